@@ -1,0 +1,38 @@
+"""The text form of a rules value: `name=value` for each field that differs from the default."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import fields, replace
+from typing import Any, TypeVar
+
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import choose, quote, read_number, tidy, words
+
+RulesT = TypeVar("RulesT", bound=Any)
+
+_TRUTH = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(("off", "false", "no", "0"), False)
+
+
+def with_switches(rules: RulesT, settings: Iterable[str]) -> RulesT:
+    """Apply settings such as `chaos=on` or `players=3`. A bare name turns a switch on."""
+    changes: dict[str, object] = {}
+    for setting in settings:
+        typed, equals, value = setting.partition("=")
+        name = choose(typed, [field.name for field in fields(rules)], "switch")
+        if not isinstance(getattr(rules, name), bool):
+            changes[name] = read_number(value, 0, 99, name)
+        elif not equals or tidy(value) in _TRUTH:
+            changes[name] = _TRUTH.get(tidy(value), True)
+        else:
+            raise BadInput(f"{name} is on or off, not {quote(value)}")
+    changed: RulesT = replace(rules, **changes)
+    return changed
+
+
+def read_rules(text: str, default: RulesT) -> RulesT:
+    return with_switches(default, words(re.sub(r"\s*=\s*", "=", text)))
+
+
+def write_rules(rules: Any) -> str:
+    values = {f.name: getattr(rules, f.name) for f in fields(rules) if getattr(rules, f.name) != f.default}
+    return " ".join(f"{name}={'on' if value is True else value}" for name, value in values.items())

@@ -1,0 +1,104 @@
+"""Reading what people type: words, ranks, cards, numbers and `name: value` fields."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from difflib import get_close_matches
+from typing import TypeVar
+
+from cardproof_spec.cards import RANK_NAMES, Card
+from cardproof_spec.errors import BadInput
+
+T = TypeVar("T")
+
+RANK_WORDS = {
+    **{name.lower(): rank for rank, name in RANK_NAMES.items()},
+    **{"10": 10, "ten": 10, "jack": 11, "queen": 12, "king": 13, "ace": 14},
+}
+_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
+_SEPARATORS = re.compile("[\\s,;\\[\\]\"'\u2018\u2019\u201c\u201d]+")
+
+
+def tidy(text: str) -> str:
+    """Lower case, with plain single spaces."""
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).lower().split())
+
+
+def words(text: str) -> list[str]:
+    return [word for word in _SEPARATORS.split(tidy(text)) if word]
+
+
+def quote(text: str) -> str:
+    """A user's text, short and safe enough to put in a message."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Say where bad input was found."""
+    try:
+        yield
+    except BadInput as error:
+        error.args = (f"{place}: {error.args[0]}", *error.args[1:])
+        raise
+
+
+def choose(name: str, choices: Collection[str], what: str) -> str:
+    """The choice that `name` spells, in any case and with hyphens, underscores or spaces."""
+    spellings = {re.sub("[-_ ]", "", choice): choice for choice in choices}
+    typed = re.sub("[-_ ]", "", tidy(name))
+    if typed in spellings:
+        return spellings[typed]
+    close = get_close_matches(typed, spellings, n=1)
+    hint = f"did you mean {spellings[close[0]]}?" if close else "choose from " + ", ".join(choices)
+    raise BadInput(f"there is no {what} {quote(name.strip())}; {hint}")
+
+
+def read_number(text: str, low: int, high: int, what: str) -> int:
+    typed = tidy(text).replace("\u2212", "-")
+    if not re.fullmatch(r"[-+]?[0-9]{1,18}", typed) or not low <= int(typed) <= high:
+        raise BadInput(f"{what} is a whole number from {low} to {high}, not {quote(text.strip())}")
+    return int(typed)
+
+
+def card_spellings(cards: Iterable[Card], suit_marks: Mapping[int, str]) -> dict[str, Card]:
+    """Each way to type a suited card: its rank, and after or before it a mark of its suit."""
+    spellings = {}
+    for card in cards:
+        assert card.suit is not None
+        letter, *symbols = suit_marks[card.suit]
+        for rank in (word for word, rank in RANK_WORDS.items() if rank == card.rank and len(word) <= 2):
+            spellings[rank + letter] = card
+            for symbol in symbols:
+                spellings[rank + symbol] = spellings[symbol + rank] = card
+    return spellings
+
+
+def write_fields(fields: Mapping[str, object]) -> str:
+    """One line for each field that has a value."""
+    return "\n".join(f"{name}: {value}" for name, value in fields.items() if value not in ("", None))
+
+
+class Fields:
+    """The `name: value` fields of a position, one to a line or set apart by semicolons."""
+
+    def __init__(self, text: str, known: Collection[str]) -> None:
+        self._fields: dict[str, tuple[int, str]] = {}
+        for number, line in enumerate(re.split("\r\n|\r|\n", text), start=1):
+            for field in filter(tidy, line.partition("#")[0].split(";")):
+                with within(f"line {number}"):
+                    typed, colon, value = tidy(field).partition(":")
+                    if not colon:
+                        raise BadInput(f"expected 'name: value', not {quote(field.strip())}")
+                    name = choose(typed, known, "field")
+                    if name in self._fields:
+                        raise BadInput(f"{name} is given twice")
+                    self._fields[name] = number, value.strip()
+        if not self._fields:
+            raise BadInput("the position is empty")
+
+    def read(self, name: str, reader: Callable[[str], T], default: T) -> T:
+        number, value = self._fields.get(name, (0, ""))
+        with within(f"line {number}"):
+            return reader(value) if value else default

@@ -1,0 +1,136 @@
+"""What a set of cards is, which play covers which, and the plays that a hand holds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from itertools import combinations
+
+from cardproof_spec.cards import ACE, RANKS, Card, Cards
+from cardproof_spec.tichu.cards import DOG, PHOENIX
+from cardproof_spec.tichu.rules import Rules
+
+
+class Kind(StrEnum):
+    DOG = "dog"
+    SINGLE = "single"
+    PAIR = "pair"
+    TRIPLE = "triple"
+    STAIRS = "stairs"
+    FULL_HOUSE = "full-house"
+    STRAIGHT = "straight"
+    FOUR_BOMB = "four-bomb"
+    STRAIGHT_BOMB = "straight-bomb"
+
+
+BOMBS = (Kind.FOUR_BOMB, Kind.STRAIGHT_BOMB)
+
+
+@dataclass(frozen=True)
+class Combination:
+    kind: Kind
+    cards: tuple[Card, ...]  # lowest first
+    rank: float
+    phoenix: float | None = None  # what the Phoenix counts as here
+
+    @property
+    def is_bomb(self) -> bool:
+        return self.kind in BOMBS
+
+    @property
+    def length(self) -> int:
+        return len(self.cards)
+
+
+def patterns() -> Iterator[tuple[Kind, int, list[int]]]:
+    """Each combination of two or more cards, suits aside: its kind, its rank and its cards' ranks."""
+    for rank in RANKS:
+        yield Kind.PAIR, rank, [rank] * 2
+        yield Kind.TRIPLE, rank, [rank] * 3
+        yield Kind.FOUR_BOMB, rank, [rank] * 4
+        for other in RANKS:
+            yield Kind.FULL_HOUSE, rank, [rank] * 3 + [other] * 2
+        for lowest in range(2, rank):
+            yield Kind.STAIRS, rank, [*range(lowest, rank + 1)] * 2
+        for lowest in range(1, rank - 3):
+            yield Kind.STRAIGHT, rank, [*range(lowest, rank + 1)]
+
+
+PATTERNS = {tuple(sorted(ranks)): (kind, rank) for kind, rank, ranks in patterns()}
+
+
+def readings(cards: tuple[Card, ...], rules: Rules, table: Combination | None = None) -> list[Combination]:
+    """Every combination that these cards, lowest first, can be played as."""
+    if len(cards) == 1:
+        return [alone(cards[0], table)]
+    if PHOENIX in cards:
+        return with_phoenix(cards, rules)
+    ranks = tuple([card.rank for card in cards])
+    if ranks not in PATTERNS:
+        return []
+    kind, rank = PATTERNS[ranks]
+    plain = Combination(kind, cards, rank)
+    if kind is Kind.STRAIGHT and len({card.suit for card in cards}) == 1:
+        bomb = Combination(Kind.STRAIGHT_BOMB, cards, rank)
+        return [bomb, plain] if rules.flush_as_straight else [bomb]
+    return [plain]
+
+
+def alone(card: Card, table: Combination | None) -> Combination:
+    if card == PHOENIX:
+        beneath = table.rank if table and table.kind is Kind.SINGLE else 1
+        rank = min(beneath, ACE) + 0.5
+        return Combination(Kind.SINGLE, (card,), rank, phoenix=rank)
+    return Combination(Kind.DOG if card == DOG else Kind.SINGLE, (card,), card.rank)
+
+
+def with_phoenix(cards: tuple[Card, ...], rules: Rules) -> list[Combination]:
+    real = tuple([card.rank for card in cards if card != PHOENIX])
+    return [
+        Combination(kind, cards, rank, stands_for)
+        for stands_for, kind, rank in completions(real)
+        if kind is not Kind.FOUR_BOMB
+        and (stands_for > 1 or rules.phoenix_as_one)
+        and (real.count(rank) < 4 or rules.five_as_full_house)
+    ]
+
+
+@lru_cache(maxsize=1 << 14)
+def completions(ranks: tuple[int, ...]) -> list[tuple[int, Kind, int]]:
+    """Each rank that would complete a pattern, with that pattern's kind and rank."""
+    tries = {extra: tuple(sorted((*ranks, extra))) for extra in (1, *RANKS)}
+    return [(extra, *PATTERNS[whole]) for extra, whole in tries.items() if whole in PATTERNS]
+
+
+def covers(play: Combination, table: Combination) -> bool:
+    if play.is_bomb and table.is_bomb:
+        return (play.length, play.rank) > (table.length, table.rank)
+    same_shape = play.kind is table.kind and play.length == table.length
+    return play.is_bomb or (same_shape and play.rank > table.rank)
+
+
+def playable(hand: Cards, table: Combination | None, rules: Rules) -> Iterator[Combination]:
+    """Every lead in the hand, shortest first, or every play in it that covers the table."""
+    cards = sorted(hand)
+    lengths = [table.length] if table else range(1, len(cards) + 1)
+    for length in lengths:
+        for subset in combinations(cards, length):
+            for play in readings(subset, rules, table):
+                if not play.is_bomb and (not table or covers(play, table)):
+                    yield play
+    yield from playable_bombs(hand, table)
+
+
+def playable_bombs(hand: Cards, table: Combination | None) -> list[Combination]:
+    return [bomb for bomb in bombs(hand) if not table or covers(bomb, table)]
+
+
+@lru_cache(maxsize=256)
+def bombs(hand: Cards) -> list[Combination]:
+    """A bomb's cards share a rank or a suit, so only such subsets need trying."""
+    groups = [sorted(card for card in hand if card.rank == rank) for rank in RANKS]
+    groups += [sorted(card for card in hand if card.suit == suit) for suit in range(4)]
+    subsets = (
+        s for group in groups for length in range(4, len(group) + 1) for s in combinations(group, length)
+    )
+    return [play for subset in subsets for play in readings(subset, Rules()) if play.is_bomb]

@@ -1,0 +1,87 @@
+"""Before the first lead: the deal, the calls and the exchange."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cardproof_spec.cards import NO_CARDS, Card, check_deal, put
+from cardproof_spec.errors import IllegalMove
+from cardproof_spec.tichu.cards import DECK, FULL_HAND, MAH_JONG
+from cardproof_spec.tichu.rules import Rule, Rules
+from cardproof_spec.tichu.state import (
+    SEATS,
+    Call,
+    Exchange,
+    Grand,
+    Phase,
+    State,
+    Tichu,
+    after,
+    partner,
+    require_held,
+    require_phase,
+)
+
+
+def start(deal: Sequence[Card], rules: Rules, scores: tuple[int, int] = (0, 0)) -> State:
+    """A deal is 14 cards for each seat in turn. The first eight of them are seen first."""
+    check_deal(deal, DECK)
+    shares = [deal[seat * FULL_HAND : (seat + 1) * FULL_HAND] for seat in SEATS]
+    return State(
+        rules,
+        hands=tuple(frozenset(share[:8]) for share in shares),
+        undealt=tuple(frozenset(share[8:]) for share in shares),
+        phase=Phase.GRAND,
+        calls=(Call.UNDECIDED,) * 4,
+        scores=scores,
+    )
+
+
+def decide_grand(state: State, move: Grand) -> State:
+    require_phase(state, Phase.GRAND)
+    if state.calls[move.seat] is not Call.UNDECIDED:
+        raise IllegalMove(Rule.CALL_GRAND, f"seat {move.seat} has already decided")
+    if state.rules.chaos and move.seat != state.calls.index(Call.UNDECIDED):
+        raise IllegalMove(Rule.CALL_GRAND, "in Tichu Chaos the seats decide in order")
+    if state.rules.chaos and not move.called and state.calls[partner(move.seat)] is Call.NONE:
+        raise IllegalMove(Rule.CALL_GRAND, "in Tichu Chaos you must call if your partner did not")
+
+    calls = put(state.calls, move.seat, Call.GRAND if move.called else Call.NONE)
+    if Call.UNDECIDED in calls:
+        return replace(state, calls=calls)
+    hands = tuple(state.hands[seat] | state.undealt[seat] for seat in SEATS)
+    return replace(state, calls=calls, hands=hands, undealt=(NO_CARDS,) * 4, phase=Phase.EXCHANGE)
+
+
+def call_tichu(state: State, move: Tichu) -> State:
+    require_phase(state, Phase.EXCHANGE, Phase.PLAY)
+    if state.calls[move.seat] is not Call.NONE:
+        raise IllegalMove(Rule.CALL_TICHU, f"seat {move.seat} has already called")
+    if len(state.hands[move.seat]) < FULL_HAND:
+        raise IllegalMove(Rule.CALL_TICHU, f"seat {move.seat} has already played")
+    return replace(state, calls=put(state.calls, move.seat, Call.TICHU))
+
+
+def exchange(state: State, move: Exchange) -> State:
+    """Gifts stay in their giver's hand until everyone has chosen."""
+    require_phase(state, Phase.EXCHANGE)
+    require_held(state, move.seat, move.cards)
+    if state.gifts[move.seat]:
+        raise IllegalMove(Rule.EXCHANGE, f"seat {move.seat} has already given")
+    if len(move.cards) != 3:
+        raise IllegalMove(Rule.EXCHANGE, "give exactly three cards")
+
+    state = replace(state, gifts=put(state.gifts, move.seat, move.cards))
+    if not all(state.gifts):
+        return state
+    hands = tuple(
+        state.hands[seat].difference(state.gifts[seat]).union(received(state, seat).values())
+        for seat in SEATS
+    )
+    leader = next(seat for seat in SEATS if MAH_JONG in hands[seat])
+    return replace(state, hands=hands, turn=leader, phase=Phase.PLAY)
+
+
+def received(state: State, seat: int) -> dict[int, Card]:
+    """The card that each other seat gave to this one, once all have given."""
+    givers = {steps: after(seat, -steps) for steps in (1, 2, 3) if all(state.gifts)}
+    return {giver: state.gifts[giver][steps - 1] for steps, giver in givers.items()}
