@@ -1,0 +1,49 @@
+"""Where compiled kernels are kept. This module does not import Numba.
+
+Numba's own cache misses a change in a callee's file, so each version of the sources gets its own folder.
+"""
+
+import hashlib
+import os
+import sys
+import tempfile
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+
+def fingerprint() -> str:
+    """A hash of the engine's sources, and of all else that changes the code made from them."""
+    root = Path(__file__).parent
+    settings = [os.environ.get(name) for name in ("NUMBA_BOUNDSCHECK", "NUMBA_OPT", "NUMBA_CPU_NAME")]
+    digest = hashlib.sha256(repr((str(root), sys.version, version("numba"), settings)).encode())
+    for source in sorted(root.rglob("*.py")):
+        digest.update(f"\0{source.relative_to(root)}\0".encode() + source.read_bytes())
+    return digest.hexdigest()[:20]
+
+
+@cache
+def folder() -> Path | None:
+    """This engine's cache folder, or None if it cannot be written."""
+    with suppress(OSError, RuntimeError):  # RuntimeError: there is no home directory
+        if chosen := os.environ.get("CARDPROOF_CACHE_DIR"):
+            base = Path(chosen)
+        else:
+            base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cardproof"
+        path = base.absolute() / fingerprint()
+        path.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+        return path
+    return None
+
+
+def is_compiled(game: str) -> bool:
+    path = folder()
+    return path is not None and (path / f"{game}.compiled").exists()
+
+
+def mark_compiled(game: str) -> None:
+    if path := folder():
+        with suppress(OSError):
+            (path / f"{game}.compiled").touch()

@@ -1,0 +1,23 @@
+"""Random numbers for kernels: SplitMix64, with its state in a one-word array."""
+
+import numpy as np
+
+from cardproof_engine.compiling import Words, kernel
+
+_STEP = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND_MIX = np.uint64(0x94D049BB133111EB)
+
+
+def generator(seed: int) -> Words:
+    return np.array([seed % 2**64], dtype=np.uint64).view(np.int64)
+
+
+@kernel
+def below(rng: Words, limit: int) -> int:
+    """A number from 0 up to a small `limit`. Unsigned, since signed overflow is undefined in Numba."""
+    word = np.uint64(rng[0]) + _STEP
+    rng[0] = np.int64(word)
+    word = (word ^ word >> np.uint64(30)) * _FIRST_MIX
+    word = (word ^ word >> np.uint64(27)) * _SECOND_MIX
+    return int(np.int64(word >> np.uint64(24))) * limit >> 40

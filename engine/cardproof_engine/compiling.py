@@ -1,0 +1,47 @@
+"""The `kernel` decorator, and the array types that kernels take."""
+
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from cardproof_engine import cache
+
+F = TypeVar("F", bound=Callable[..., object])
+
+Words = Annotated[NDArray[np.int64], numba.int64[::1]]
+
+
+def _numba_type(annotation: Any) -> Any:
+    if get_origin(annotation) is Annotated:
+        return get_args(annotation)[1]
+    if get_origin(annotation) is tuple:
+        return numba.types.Tuple([_numba_type(part) for part in get_args(annotation)])
+    return {int: numba.int64, bool: numba.boolean, None: numba.void}[annotation]
+
+
+def kernel(function: F) -> F:
+    """Compile a function for exactly its annotated types.
+
+    Kernels get no runtime, so they cannot allocate, and pass arrays without counting references.
+    They must not recurse: Numba crashes when it loads a cached caller of a recursive function.
+    """
+    signature = inspect.signature(function)
+    arguments = [_numba_type(parameter.annotation) for parameter in signature.parameters.values()]
+    folder = cache.folder()
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder or users_folder)
+    try:
+        compiler = numba.njit(
+            _numba_type(signature.return_annotation)(*arguments),
+            cache=folder is not None,
+            error_model="numpy",
+            no_cfunc_wrapper=True,
+            _nrt=False,
+        )
+        return cast(F, compiler(function))
+    finally:
+        numba.config.CACHE_DIR = users_folder

@@ -1,0 +1,142 @@
+"""Judging, making and listing moves of every sort."""
+
+from cardproof_engine.bits import trailing_zeros
+from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.tichu.cards import of_rank
+from cardproof_engine.tichu.judging import judge_pass, judge_play, judge_take
+from cardproof_engine.tichu.moves import (
+    ACTION_BITS,
+    DECLINE,
+    EXCHANGE,
+    GIVE,
+    GRAND,
+    PASS,
+    SINGLE,
+    TAKE,
+    TICHU,
+)
+from cardproof_engine.tichu.opening import decide_grand, exchange, judge_exchange, judge_grand, judge_tichu
+from cardproof_engine.tichu.plays import add_bombs, list_covers, list_leads
+from cardproof_engine.tichu.rules import BOMB_ON_EMPTY_TABLE, LEGAL, WISH_MAKE, WRONG_PHASE
+from cardproof_engine.tichu.state import (
+    EXCHANGE_PHASE,
+    LAST_GIFT_PHASE,
+    NOBODY,
+    PLAY_PHASE,
+    TICHU_CALL,
+    State,
+)
+from cardproof_engine.tichu.trick import move_turn, play_cards, take_trick
+from cardproof_engine.tichu.wish import keeps_wish
+
+_EXCHANGE_BITS = 0x3F3F3F
+
+
+@kernel
+def to_act(state: State) -> int:
+    if state.phase < PLAY_PHASE:
+        return trailing_zeros(~state.ready)
+    return state.turn if state.phase <= LAST_GIFT_PHASE else NOBODY
+
+
+@kernel
+def judge(state: State, seat: int, move: int, wish: int) -> int:
+    """Safe for any word: one that is no move at all belongs to no phase."""
+    if move >= SINGLE:
+        return judge_play(state, seat, move, wish)
+    verdict = WRONG_PHASE
+    if move == PASS:
+        verdict = judge_pass(state, seat)
+    elif move == TAKE or move & ~3 == GIVE:
+        verdict = judge_take(state, seat, move)
+    elif move in (GRAND, DECLINE):
+        verdict = judge_grand(state, seat, move)
+    elif move == TICHU:
+        verdict = judge_tichu(state, seat)
+    elif move & ~_EXCHANGE_BITS == EXCHANGE:
+        verdict = judge_exchange(state, seat, move)
+    return WISH_MAKE if wish and verdict == LEGAL else verdict
+
+
+@kernel
+def make_move(state: State, seat: int, move: int, wish: int) -> None:
+    """The move must be legal."""
+    action = move & ACTION_BITS
+    if move >= SINGLE:
+        play_cards(state, seat, move, wish)
+    elif action == PASS:
+        move_turn(state, seat + 1)
+    elif action <= GIVE:
+        take_trick(state, seat, seat if action == TAKE else move & 3)
+    elif action == TICHU:
+        state.calls[seat] = TICHU_CALL
+    elif action == EXCHANGE:
+        exchange(state, seat, move)
+    else:
+        decide_grand(state, seat, move)
+
+
+@kernel
+def try_move(state: State, seat: int, move: int, wish: int) -> int:
+    verdict = judge(state, seat, move, wish)
+    if verdict == LEGAL:
+        make_move(state, seat, move, wish)
+    return verdict
+
+
+@kernel
+def list_turn(state: State, out: Words) -> int:
+    """The plays of the seat on turn, and its pass if it has one."""
+    hand, table, wish = state.hands[state.turn], state.table, state.wish
+    if table:
+        n = list_covers(out, hand, table, state.switches)
+        out[n] = PASS
+        n += 1
+    else:
+        n = list_leads(out, hand, state.switches)
+    if not wish or not hand & of_rank(wish):
+        return n
+    playable = 0
+    for i in range(n):
+        playable |= out[i]
+    if not playable & of_rank(wish):
+        return n
+    kept = 0
+    for i in range(n):
+        out[kept] = out[i]
+        kept += keeps_wish(out[i], table, wish, state.switches)
+    return kept
+
+
+@kernel
+def list_bombs_out_of_turn(state: State, seat: int, out: Words) -> int:
+    allowed = state.table or state.switches & BOMB_ON_EMPTY_TABLE
+    return add_bombs(out, 0, state.hands[seat], state.table) if allowed else 0
+
+
+@kernel
+def list_exchanges(hand: int, out: Words) -> int:
+    n = 0
+    for first in range(56):
+        for second in range(56 if hand >> first & 1 else 0):
+            thirds = hand & ~(1 << first | 1 << second) if hand >> second & 1 and first != second else 0
+            while thirds:
+                out[n] = EXCHANGE | first | second << 8 | trailing_zeros(thirds) << 16
+                n += 1
+                thirds &= thirds - 1
+    return n
+
+
+@kernel
+def list_moves(state: State, seat: int, out: Words) -> int:
+    n = 0
+    if state.phase == EXCHANGE_PHASE and not state.ready >> seat & 1:
+        n = list_exchanges(state.hands[seat], out)
+    elif state.phase == PLAY_PHASE and seat == state.turn and seat != state.owner:
+        n = list_turn(state, out)
+    elif state.phase == PLAY_PHASE:
+        n = list_bombs_out_of_turn(state, seat, out)
+    for move in (TAKE, GIVE | seat ^ 1, GIVE | seat ^ 3, DECLINE, GRAND, TICHU):
+        out[n] = move
+        n += judge(state, seat, move, 0) == LEGAL
+    return n

@@ -1,0 +1,280 @@
+"""Listing the plays of a hand. Each `add_` kernel appends to `out[:n]` and returns the new length."""
+
+from cardproof_engine.bits import popcount
+from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.tichu.cards import (
+    DECK,
+    DOG,
+    DRAGON,
+    FIRST_SUIT,
+    FULL_HAND,
+    MAH_JONG,
+    PHOENIX,
+    SUITED,
+    above,
+    low_rank,
+    of_rank,
+    rank_span,
+    ranks_held,
+    ranks_held_thrice,
+    ranks_held_twice,
+)
+from cardproof_engine.tichu.combinations import covers, four_bombs, has_bomb, is_one_suit, straight_bomb_feet
+from cardproof_engine.tichu.moves import (
+    BOMB,
+    FULL_HOUSE,
+    KIND_BITS,
+    ONE_RANK,
+    PAIR,
+    RANK_SHIFT,
+    SINGLE,
+    STAIRS,
+    STRAIGHT,
+    TRIPLE,
+    rank_of,
+)
+from cardproof_engine.tichu.rules import FIVE_AS_FULL_HOUSE, FLUSH_AS_STRAIGHT, PHOENIX_AS_ONE
+
+# A hand has 2^14 subsets, each with at most two readings. The words after those are working space.
+SCRATCH = 2 << FULL_HAND
+BUFFER_SIZE = SCRATCH + 256
+
+_RANK_BITS = 15 << RANK_SHIFT
+
+
+@kernel
+def add_each(out: Words, n: int, cards: int, spread: int, extra: int) -> int:
+    """A play for each bit of `cards`: that bit times `spread`, with its rank and `extra`."""
+    while cards:
+        card = cards & -cards
+        out[n] = card * spread | low_rank(card) << RANK_SHIFT | extra
+        n += 1
+        cards ^= card
+    return n
+
+
+@kernel
+def add_pairs(out: Words, n: int, cards: int, extra: int) -> int:
+    """Every two cards of a rank: those one, two and three suits apart."""
+    n = add_each(out, n, cards & cards >> 1 & FIRST_SUIT * 0b0111, 0b0011, extra)
+    n = add_each(out, n, cards & cards >> 2 & FIRST_SUIT * 0b0011, 0b0101, extra)
+    return add_each(out, n, cards & cards >> 3 & FIRST_SUIT, 0b1001, extra)
+
+
+@kernel
+def add_wild_pairs(out: Words, n: int, cards: int, wild: int) -> int:
+    n = add_pairs(out, n, cards, PAIR)
+    return add_each(out, n, cards, 1, PAIR | PHOENIX) if wild else n
+
+
+@kernel
+def add_triples(out: Words, n: int, cards: int, wild: int) -> int:
+    ranks = ranks_held_thrice(cards)
+    while ranks:
+        rank = ranks & -ranks
+        ranks ^= rank
+        held = cards & rank * 15
+        tag = TRIPLE | low_rank(rank) << RANK_SHIFT
+        if held == rank * 15:
+            for suit in range(4):
+                out[n + suit] = tag | held ^ rank << suit
+            n += 4
+        else:
+            out[n] = tag | held
+            n += 1
+    return add_pairs(out, n, cards, TRIPLE | PHOENIX) if wild else n
+
+
+@kernel
+def add_full_houses(out: Words, n: int, pairs: int, triples: int, end: int, five_alike: int) -> int:
+    """Join the pairs in `out[pairs:triples]` with the triples in `out[triples:end]`."""
+    for i in range(triples, end):
+        triple = out[i] - TRIPLE + FULL_HOUSE
+        clash = of_rank(rank_of(triple)) | triple & PHOENIX
+        for j in range(pairs, triples):
+            out[n] = triple | out[j] & DECK
+            n += out[j] & clash == 0
+    return add_each(out, n, five_alike, 15, FULL_HOUSE | PHOENIX)
+
+
+@kernel
+def five_alike_ranks(cards: int, wild: int, switches: int) -> int:
+    return four_bombs(cards) if wild and switches & FIVE_AS_FULL_HOUSE else 0
+
+
+@kernel
+def add_copies(out: Words, n: int, start: int, count: int, change: int) -> int:
+    for i in range(count):
+        out[n + i] = out[start + i] ^ change
+    return n + count
+
+
+@kernel
+def add_product(out: Words, n: int, cards: int, extra: int) -> int:
+    """Every choice of one card from each rank of `cards`.
+
+    The first takes each rank's lowest card. Each other card then repeats the list so far, swapped in.
+    """
+    lowest = cards & ~(
+        cards << 1 & 14 * FIRST_SUIT | cards << 2 & 12 * FIRST_SUIT | cards << 3 & 8 * FIRST_SUIT
+    )
+    start = n
+    out[n] = lowest | extra
+    n += 1
+    others = cards ^ lowest
+    nibble = count = 0
+    while others:
+        card = others & -others
+        others ^= card
+        count = count if card & nibble else n - start
+        nibble = of_rank(low_rank(card))
+        n = add_copies(out, n, start, count, card | lowest & nibble)
+    return n
+
+
+@kernel
+def add_straights_of(out: Words, n: int, hand: int, low: int, length: int, switches: int) -> int:
+    """The straights over ranks of which the hand lacks none, or one that its Phoenix may fill."""
+    span = rank_span(low, length)
+    cards = hand & span
+    tag = STRAIGHT | low + length - 1 << RANK_SHIFT
+    wild_ranks = span & FIRST_SUIT & ~ranks_held(cards)
+    if not wild_ranks:
+        n = add_product(out, n, cards, tag)
+        wild_ranks = span & FIRST_SUIT if hand & PHOENIX else 0
+    if not switches & PHOENIX_AS_ONE:
+        wild_ranks &= SUITED
+    while wild_ranks:
+        rank = wild_ranks & -wild_ranks
+        wild_ranks ^= rank
+        n = add_product(out, n, cards & ~(rank * 15), tag | PHOENIX)
+    return n
+
+
+@kernel
+def add_straights(out: Words, n: int, hand: int, table: int, switches: int) -> int:
+    """`whole` and `gapped` hold the ranks from which `length` in a row lack none, and at most one."""
+    start = n
+    ranks = ranks_held(hand)
+    wanted = popcount(table & DECK)
+    whole = FIRST_SUIT & above(rank_of(table) - wanted + 1) if table else FIRST_SUIT
+    gapped = whole if hand & PHOENIX else 0
+    length = 0
+    while whole | gapped:
+        gapped = (gapped & ranks | (whole if hand & PHOENIX else 0)) & FIRST_SUIT >> 4 * length
+        whole &= ranks
+        ranks >>= 4
+        length += 1
+        if length == wanted or (length >= 5 and not table):
+            feet = whole | gapped
+            while feet:
+                n = add_straights_of(out, n, hand, low_rank(feet), length, switches)
+                feet &= feet - 1
+    if straight_bomb_feet(hand) and not switches & FLUSH_AS_STRAIGHT:
+        end, n = n, start
+        for i in range(start, end):
+            out[n] = out[i]
+            n += not is_one_suit(out[i] & DECK)
+    return n
+
+
+@kernel
+def add_stairs(out: Words, n: int, hand: int, low: int, wanted: int) -> int:
+    """The stairs from one rank up, of any length if `wanted` is 0. Each length extends the one before."""
+    first = n
+    start = n
+    n = add_wild_pairs(out, n, hand & of_rank(low), hand & PHOENIX)
+    keep = n
+    for rank in range(low + 1, low + wanted // 2 if wanted else 15):
+        end = n
+        steps = add_wild_pairs(out, SCRATCH, hand & of_rank(rank), hand & PHOENIX)
+        for j in range(SCRATCH, steps):
+            step = out[j] & DECK
+            for i in range(start, end):
+                out[n] = STAIRS | rank << RANK_SHIFT | step | out[i] & DECK
+                n += out[i] & step == 0
+        start = end
+        if wanted:
+            keep = end
+        if n == end:
+            break
+    return add_copies(out, first, keep, n - keep, 0)
+
+
+@kernel
+def add_all_stairs(out: Words, n: int, hand: int, table: int) -> int:
+    pairs = ranks_held_twice(hand)
+    halves = ranks_held(hand & SUITED) if hand & PHOENIX else pairs
+    wanted = popcount(table & DECK)
+    feet = pairs & halves >> 4 | halves & pairs >> 4
+    if table:
+        feet &= above(rank_of(table) - wanted // 2 + 1) & FIRST_SUIT >> 2 * wanted - 4
+    while feet:
+        n = add_stairs(out, n, hand, low_rank(feet), wanted)
+        feet &= feet - 1
+    return n
+
+
+@kernel
+def add_bombs(out: Words, n: int, hand: int, table: int) -> int:
+    """The bombs that cover the table; on an empty one, all of them."""
+    start = n
+    n = add_each(out, n, four_bombs(hand), 15, BOMB)
+    feet = straight_bomb_feet(hand)
+    while feet:
+        foot = feet & -feet
+        feet ^= foot
+        bomb = (BOMB | foot * 0x1111) + (low_rank(foot) + 3 << RANK_SHIFT)
+        top = foot << 16
+        while top & hand:
+            bomb += top + ONE_RANK
+            out[n] = bomb
+            n += 1
+            top <<= 4
+    end, n = n, start
+    for i in range(start, end):
+        out[n] = out[i]
+        n += covers(out[i], table)
+    return n
+
+
+@kernel
+def list_leads(out: Words, hand: int, switches: int) -> int:
+    cards, wild = hand & SUITED, hand & PHOENIX
+    n = add_each(out, 0, hand & (SUITED | MAH_JONG | PHOENIX), 1, SINGLE)
+    out[n] = SINGLE | DOG
+    n += hand & DOG != 0
+    out[n] = SINGLE | _RANK_BITS | DRAGON
+    pairs = n + (hand & DRAGON != 0)
+    triples = add_wild_pairs(out, pairs, cards, wild)
+    n = add_triples(out, triples, cards, wild)
+    n = add_full_houses(out, n, pairs, triples, n, five_alike_ranks(cards, wild, switches))
+    n = add_all_stairs(out, n, hand, 0)
+    n = add_straights(out, n, hand, 0, switches)
+    return add_bombs(out, n, hand, 0) if has_bomb(hand) else n
+
+
+@kernel
+def list_covers(out: Words, hand: int, table: int, switches: int) -> int:
+    kind, rank, wild = table & KIND_BITS, rank_of(table), hand & PHOENIX
+    higher = hand & above(rank)
+    n = 0
+    if kind == SINGLE:
+        n = add_each(out, 0, higher, 1, SINGLE)
+        out[n] = SINGLE | rank << RANK_SHIFT | PHOENIX
+        n += (wild != 0) & (rank < 15)
+        out[n] = SINGLE | _RANK_BITS | DRAGON
+        n += hand & DRAGON != 0
+    elif kind == PAIR:
+        n = add_wild_pairs(out, 0, higher, wild)
+    elif kind == TRIPLE:
+        n = add_triples(out, 0, higher, wild)
+    elif kind == STRAIGHT:
+        n = add_straights(out, 0, hand, table, switches)
+    elif kind == STAIRS:
+        n = add_all_stairs(out, 0, hand, table)
+    elif kind == FULL_HOUSE and (wild or ranks_held_thrice(higher)):
+        triples = add_wild_pairs(out, SCRATCH, hand & SUITED, wild)
+        end = add_triples(out, triples, higher, wild)
+        n = add_full_houses(out, 0, SCRATCH, triples, end, five_alike_ranks(higher, wild, switches))
+    return add_bombs(out, n, hand, table) if has_bomb(hand) else n
