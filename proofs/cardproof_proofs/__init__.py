@@ -1,0 +1,1 @@
+"""Z3 models of the games, and the questions put to them."""

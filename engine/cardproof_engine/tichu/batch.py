@@ -55,7 +55,7 @@ def random_rounds(count: int, seed: int, switches: int = 0) -> Words:
     """A row for each round, from the deal to the score: both teams' points and the number of moves."""
     results = np.zeros((count, 3), dtype=np.int64)
     state, rng = state_from(), generator(seed)
-    state.switches = switches
+    state["switches"] = switches
     for start in range(0, count, _SLICE):
         _play_rounds(state, rng, buffers.moves, results[start : start + _SLICE].reshape(-1))
     return results

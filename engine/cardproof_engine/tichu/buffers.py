@@ -1,14 +1,12 @@
 """The memory that kernels work in."""
 
 import threading
-from typing import cast
+from typing import Any
 
 import numpy as np
 
 from cardproof_engine.tichu.plays import BUFFER_SIZE
-from cardproof_engine.tichu.state import LAYOUT, State
-
-_RECORD = np.dtype((np.record, LAYOUT))  # gives Python the fields as attributes, as kernels have them
+from cardproof_engine.tichu.state import LAYOUT
 
 
 class _PerThread(threading.local):
@@ -19,10 +17,6 @@ class _PerThread(threading.local):
 buffers = _PerThread()
 
 
-def state_from(data: bytes = bytes(LAYOUT.itemsize)) -> State:
-    """A record over a copy of these bytes. Kernels change it in place."""
-    return cast(State, np.frombuffer(bytearray(data), dtype=_RECORD)[0])
-
-
-def bytes_of(state: State) -> bytes:
-    return cast(np.void, state).tobytes()
+def state_from(data: bytes = bytes(LAYOUT.itemsize)) -> Any:
+    """A record over a copy of these bytes. Kernels change it in place; Python reads it as `state["turn"]`."""
+    return np.frombuffer(bytearray(data), dtype=LAYOUT)[0]

@@ -7,7 +7,7 @@ import numpy as np
 
 from cardproof_engine.chance import generator
 from cardproof_engine.tichu import game
-from cardproof_engine.tichu.buffers import buffers, bytes_of, state_from
+from cardproof_engine.tichu.buffers import buffers, state_from
 from cardproof_engine.tichu.cards import DECK
 from cardproof_engine.tichu.judging import ANY_KIND, interpret
 from cardproof_engine.tichu.opening import clear_round, deal_card
@@ -37,7 +37,7 @@ class Match:
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
-        twin._state = state_from(bytes_of(self._state))
+        twin._state = state_from(self._state.tobytes())
         return twin
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -73,10 +73,10 @@ class Match:
 
     def deal(self, cards: Sequence[int]) -> None:
         """Start the next round from the 56 cards, each given by its bit."""
-        _require(LEGAL if self._state.phase == SCORED_PHASE else WRONG_PHASE)
+        _require(LEGAL if self._state["phase"] == SCORED_PHASE else WRONG_PHASE)
         if sorted(cards) != [1 << bit for bit in range(56)]:
             raise ValueError("a deal has each of the 56 cards once")
-        state = state_from(bytes_of(self._state))  # swapped in whole, in case of Ctrl-C
+        state = state_from(self._state.tobytes())  # swapped in whole, in case of Ctrl-C
         clear_round(state)
         for place, card in enumerate(cards):
             deal_card(state, place, card)

@@ -1,6 +1,6 @@
 """A state as plain Python values, and the checks that make one safe for the kernels."""
 
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from cardproof_engine.tichu.buffers import state_from
 from cardproof_engine.tichu.cards import DECK, DOG, FULL_HAND, PHOENIX
@@ -13,7 +13,6 @@ from cardproof_engine.tichu.state import (
     NOBODY,
     OVER_PHASE,
     PLAY_PHASE,
-    State,
 )
 
 
@@ -37,21 +36,21 @@ class Position(NamedTuple):
     wish: int
 
 
-def unpack(state: State) -> Position:
-    hands, tricks, unseen, table, trick, scores, gifts, calls, out, out_count, *rest = cast(Any, state).item()
+def unpack(state: Any) -> Position:
+    hands, tricks, unseen, table, trick, scores, gifts, calls, out, out_count, *rest = state.item()
     hands, tricks, scores, gifts, calls, out = (
         tuple(array.tolist()) for array in (hands, tricks, scores, gifts, calls, out)
     )
     return Position(hands, tricks, unseen, table, trick, scores, gifts, calls, out[:out_count], *rest)
 
 
-def pack(position: Position) -> State:
+def pack(position: Position) -> Any:
     if not (_in_range(position) and _playable(position)):
         raise ValueError(f"the engine cannot start from {position}")
     state = state_from()
     padded = position._replace(out=(*position.out, 0, 0, 0)[:3])
     for name, value in (padded._asdict() | {"out_count": len(position.out)}).items():
-        cast(Any, state)[name] = value
+        state[name] = value
     return state
 
 

@@ -1,0 +1,1 @@
+"""Checking engines against specs, and specs against laws, for any game."""

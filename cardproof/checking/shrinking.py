@@ -1,0 +1,79 @@
+"""Cutting a failure down to a few cards.
+
+A fault at move 80 of a deal needs all 56 cards for as long as it is tied to that deal. So the case is first
+restarted from its last position, and then words are struck from that position's text while the fault stays.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from cardproof.checking.faults import Case, Fault
+from cardproof.checking.trial import Subject, Trial
+from cardproof_spec.errors import BadInput
+
+_Text = list[tuple[str, list[str]]]  # each field's name and words
+_FEW_WORDS = 40  # few enough to try every pair
+
+
+def shrink(subject: Subject, fault: Fault) -> Fault:
+    """The same fault in the smallest case found. One that depends on earlier moves is left whole."""
+    assert fault.case
+    spec, state = subject.game.spec, fault.case.start
+    for move in fault.case.moves:
+        state = spec.apply(state, move)
+    best = _same_fault(subject, Case(state, offer=fault.case.offer), fault)
+    if best is None:
+        return fault
+    while smaller := next(filter(None, (_same_fault(subject, c, fault) for c in _cuts(subject, best))), None):
+        best = smaller
+    return best
+
+
+def _same_fault(subject: Subject, case: Case, original: Fault) -> Fault | None:
+    try:
+        trial = Trial(subject, case.start)
+        if case.offer is None:
+            trial.inspect()
+        else:
+            trial.offer(case.offer)
+    except Fault as fault:
+        return fault if fault.check == original.check else None
+    return None
+
+
+def _cuts(subject: Subject, fault: Fault) -> Iterator[Case]:
+    assert fault.case
+    spec, case = subject.game.spec, fault.case
+    lines = (line.partition(": ") for line in spec.write_state(case.start).splitlines())
+    text = [(name, value.split()) for name, _, value in lines]
+    cards = {card.name for card in spec.deck(case.start.rules)}
+    offer = [] if case.offer is None else spec.write_move(case.offer).split()
+    for struck in _places_to_strike(text):
+        kept = [[w for j, w in enumerate(words) if (i, j) not in struck] for i, (_, words) in enumerate(text)]
+        gone = {text[i][1][j].partition("=")[0] for i, j in struck} & cards
+        try:
+            state = spec.read_state(
+                "\n".join(f"{n}: {' '.join(ws)}" for (n, _), ws in zip(text, kept, strict=True))
+            )
+            move = " ".join(word for word in offer if word.partition("=")[0] not in gone)
+            smaller = Case(state, offer=spec.read_move(move, state) if offer else None)
+        except BadInput:
+            continue
+        if len(spec.write_state(state).split()) < len(spec.write_state(case.start).split()):
+            yield smaller
+
+
+def _places_to_strike(text: _Text) -> Iterator[set[tuple[int, int]]]:
+    """The largest cuts first: like fields, a field, most of a field, a word, two words."""
+    by_field = [[(i, j) for j in range(len(words))] for i, (_, words) in enumerate(text)]
+    families = [name.split()[0] for name, _ in text]
+    for family in dict.fromkeys(families):
+        yield {place for i, places in enumerate(by_field) if families[i] == family for place in places}
+    for places in by_field:
+        yield from (set(places), set(places[1:]), set(places[:-1]))
+    for one, other in combinations(by_field, 2):
+        yield {*one, *other}
+    every = [place for places in by_field for place in places]
+    yield from ({place} for place in every)
+    if len(every) <= _FEW_WORDS:
+        yield from map(set, combinations(every, 2))

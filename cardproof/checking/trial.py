@@ -1,0 +1,193 @@
+"""A game played on the spec, with an engine kept in step beside it or the laws watching, or both."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from cardproof.checking import laws
+from cardproof.checking.faults import Case, Fault
+from cardproof.games import Entry
+from cardproof.games.parts import Engine, LoadEngine
+from cardproof_spec.errors import Ambiguous, IllegalMove
+
+Refusal = IllegalMove | Ambiguous
+
+
+@dataclass
+class Tally:
+    positions: int = 0
+    rule_hits: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What is on trial."""
+
+    game: Entry
+    engine: LoadEngine | None
+    step_laws: bool = True
+    position_laws: bool = True  # these cost several milliseconds a position
+
+
+class Trial:
+    """Each method raises a Fault, with the case that shows it, if a check fails."""
+
+    def __init__(self, subject: Subject, start: Any, tally: Tally | None = None) -> None:
+        self.subject = subject
+        self.spec = subject.game.spec
+        self.coverage = subject.game.coverage
+        self.tally = tally
+        self.start = self.state = start
+        self.moves: list[Any] = []
+        self._since_shuffle = 0
+        with self.on_record():
+            self.engine = subject.engine(start) if subject.engine else None
+            if self.engine and self.engine.state() != start:
+                raise Fault("start", None, "the engine changed the position while loading it")
+        if tally:
+            tally.positions += 1
+            tally.rule_hits.update(self.coverage.rules_shown(start))
+
+    def inspect(self) -> list[Any]:
+        """Check the position as it stands, and return every seat's legal moves."""
+        spec, state = self.spec, self.state
+        with self.on_record():
+            legal = {seat: spec.legal_moves(state, seat) for seat in spec.seats(state)}
+            if self.engine:
+                for seat, moves in legal.items():
+                    self._compare_lists(self.engine, seat, moves)
+                if self.engine.to_act() != spec.to_act(state):
+                    raise Fault("to-act", None, f"the engine waits for seat {self.engine.to_act()}")
+            if self.subject.position_laws:
+                laws.someone_can_move(spec, state, legal)
+                laws.moves_are_listed_once(spec, legal)
+                laws.views_keep_secrets(spec, state, legal)
+                laws.text_reads_back(spec, state, [move for moves in legal.values() for move in moves[-3:]])
+        return [move for moves in legal.values() for move in moves]
+
+    def offer(self, move: Any) -> Any:
+        """Judge a move without making it. Returns the next state, or the refusal."""
+        return self._judge(move, self.engine and self.engine.copy())
+
+    def make(self, move: Any) -> Refusal | None:
+        """Make a move, unless it is refused."""
+        after = self._judge(move, self.engine)
+        if isinstance(after, Refusal):
+            return after
+        self._since_shuffle = 0 if self.spec.to_shuffle(self.state) else self._since_shuffle + 1
+        self.state = after
+        self.moves.append(move)
+        if self.tally:
+            self.tally.positions += 1
+        with self.on_record():
+            laws.rounds_end(self.spec, self._since_shuffle)
+        return None
+
+    def make_legal(self, move: Any, source: str) -> None:
+        """Make a move that `source` holds to be legal."""
+        if refusal := self.make(move):
+            with self.on_record(move):
+                text = f"{source} has '{self.spec.write_move(move)}', but {_say('the spec', refusal)}"
+                raise Fault("listing", getattr(refusal, "rule", None), text)
+
+    def _judge(self, move: Any, engine: Engine | None) -> Any:
+        with self.on_record(move):
+            after = self._spec_verdict(move)
+            if engine:
+                self._compare_verdicts(engine, move, after)
+            if self.subject.step_laws and not isinstance(after, Refusal):
+                laws.cards_are_conserved(self.spec, self.state, after)
+                for rule, message in self.coverage.broken_laws(self.state, after):
+                    raise Fault("game-law", rule, message)
+        if self.tally and isinstance(after, IllegalMove):
+            self.tally.rule_hits[after.rule] += 1
+        elif self.tally and not isinstance(after, Ambiguous):
+            self.tally.rule_hits.update(self.coverage.rules_at_work(self.state, move, after).keys())
+        return after
+
+    def _spec_verdict(self, move: Any) -> Any:
+        try:
+            return self.spec.apply(self.state, move)
+        except (IllegalMove, Ambiguous) as refusal:
+            return refusal
+
+    def _compare_verdicts(self, engine: Engine, move: Any, after: Any) -> None:
+        refusal = _push(engine, move)
+        expected = after if isinstance(after, Refusal) else None
+        if _gist(refusal) != _gist(expected):
+            rule = getattr(expected, "rule", None) or getattr(refusal, "rule", None)
+            text = f"on '{self.spec.write_move(move)}' {_say('the engine', refusal)}, but {_say('the spec', expected)}"
+            raise Fault("verdict", rule, text)
+        found = engine.state()
+        if expected and found != self.state:
+            raise Fault("refusal", None, f"the engine refused '{self.spec.write_move(move)}' yet changed")
+        if not expected and found != after:
+            wrong = {f.name for f in fields(after) if getattr(after, f.name) != getattr(found, f.name)}
+            engines, specs = (self.spec.write_state(state).splitlines() for state in (found, after))
+            text = (
+                f"after '{self.spec.write_move(move)}' the engine has {_lines_missing_from(specs, engines)}, "
+                f"but the spec has {_lines_missing_from(engines, specs)}"
+            )
+            raise Fault("step", self._blame(move, after, wrong), text)
+
+    def _compare_lists(self, engine: Engine, seat: int, expected: Sequence[Any]) -> None:
+        try:
+            listed = engine.legal_moves(seat)
+        except IllegalMove as refusal:
+            raise Fault(
+                "move-list", refusal.rule, f"the engine is at odds with itself: {refusal.reason}"
+            ) from None
+        if len(listed) == len(expected) and set(listed) == set(expected):
+            return
+        extra, missing = Counter(listed) - Counter(expected), Counter(expected) - Counter(listed)
+        move = min(extra or missing, key=lambda move: (len(text := self.spec.write_move(move)), text))
+        after, text = self._spec_verdict(move), self.spec.write_move(move)
+        if isinstance(after, Refusal):
+            rule = getattr(after, "rule", None)
+            raise Fault("move-list", rule, f"the engine lists '{text}', but {_say('the spec', after)}")
+        rule = getattr(_push(engine.copy(), move), "rule", None) or self._blame(move, after, set())
+        raise Fault("move-list", rule, f"the engine {'repeats' if extra else 'does not list'} '{text}'")
+
+    def _blame(self, move: Any, after: Any, wrong_fields: set[str]) -> str | None:
+        at_work = self.coverage.rules_at_work(self.state, move, after)
+        deciding = [rule for rule, decided in at_work.items() if wrong_fields.intersection(decided)]
+        return next(iter(deciding or at_work), None)
+
+    @contextmanager
+    def on_record(self, offer: Any = None) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            fault = (
+                error
+                if isinstance(error, Fault)
+                else Fault("crash", None, f"{type(error).__name__}: {error}")
+            )
+            fault.case = Case(self.start, tuple(self.moves), offer)
+            if fault is error:
+                raise
+            raise fault from error
+
+
+def _push(engine: Engine, move: Any) -> Refusal | None:
+    try:
+        engine.push(move)
+    except (IllegalMove, Ambiguous) as refusal:
+        return refusal
+    return None
+
+
+def _gist(refusal: Refusal | None) -> object:
+    return refusal.readings if isinstance(refusal, Ambiguous) else refusal and refusal.rule
+
+
+def _say(who: str, refusal: Refusal | None) -> str:
+    if isinstance(refusal, Ambiguous):
+        return f"{who} reads it as " + " or ".join(f"'{reading}'" for reading in refusal.readings)
+    return f"{who} refuses it by {refusal.rule}" if refusal else f"{who} allows it"
+
+
+def _lines_missing_from(these: Sequence[str], lines: Sequence[str]) -> str:
+    return ", ".join(f"'{line}'" for line in lines if line not in these) or "no such thing"

@@ -1,0 +1,70 @@
+"""The games, and what each adds to its spec. The additions load on first use, since some are slow to import."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from random import Random
+from typing import Any
+
+from cardproof.games.parts import Aims, Coverage, LoadEngine, Rulings
+from cardproof_spec import tichu, tower_siege
+from cardproof_spec.cards import Card
+from cardproof_spec.errors import BadInput
+from cardproof_spec.game import AnyGame
+from cardproof_spec.switches import with_switches
+from cardproof_spec.text import choose
+
+
+@dataclass(frozen=True)
+class Entry:
+    spec: AnyGame
+    folder: str  # the same in each package
+    has_engine: bool
+
+    @property
+    def name(self) -> str:
+        return self.spec.NAME
+
+    @property
+    def aims(self) -> Aims:
+        aims: Aims = self._part("aims")
+        return aims
+
+    @property
+    def coverage(self) -> Coverage:
+        coverage: Coverage = self._part("coverage")
+        return coverage
+
+    @property
+    def rulings(self) -> Rulings:
+        rulings: Rulings = self._part("rulings")
+        return rulings
+
+    def engine(self) -> LoadEngine:
+        if not self.has_engine:
+            raise BadInput(f"{self.name} has a spec but no engine")
+        load: LoadEngine = self._part("adapter").Adapter
+        return load
+
+    def rules(self, variant: str | None = None, settings: Iterable[str] = ()) -> Any:
+        variants = self.spec.VARIANTS
+        name = next(iter(variants)) if variant is None else choose(variant, variants, f"{self.name} variant")
+        return with_switches(variants[name], settings)
+
+    def deal(self, rules: Any, seed: int | None) -> list[Card]:
+        cards = list(self.spec.deck(rules))
+        Random(seed).shuffle(cards)
+        return cards
+
+    def _part(self, name: str) -> Any:
+        return import_module(f"{__name__}.{self.folder}.{name}")
+
+
+GAMES = {
+    entry.name: entry
+    for entry in [Entry(tichu, "tichu", has_engine=True), Entry(tower_siege, "tower_siege", has_engine=False)]
+}
+
+
+def find_game(name: str) -> Entry:
+    return GAMES[choose(name, GAMES, "game")]

@@ -1,0 +1,1 @@
+"""What Tichu adds to its spec."""

@@ -1,0 +1,71 @@
+"""The Tichu engine behind the spec's values. Every decision in here is the engine's."""
+
+from copy import copy
+from typing import Self
+
+from cardproof.games.tichu.conversion import (
+    SeatMove,
+    action_word,
+    bits_of,
+    combination_of,
+    move_of,
+    position_of,
+    state_of,
+)
+from cardproof_engine.tichu import Match, Refused
+from cardproof_engine.tichu.judging import ANY_KIND, KIND_NAMES
+from cardproof_spec.errors import Ambiguous, IllegalMove
+from cardproof_spec.tichu import Rule, write_move
+from cardproof_spec.tichu.reading import spell
+from cardproof_spec.tichu.state import Deal, Move, Play, State
+
+
+def illegal(rule_id: str) -> IllegalMove:
+    return IllegalMove(Rule(rule_id), Rule(rule_id).text)
+
+
+def word_of(match: Match, move: SeatMove) -> tuple[int, int]:
+    """The move's word and its wish. Raises Refused if its cards make no play for this seat."""
+    if not isinstance(move, Play):
+        return action_word(move), 0
+    kind = KIND_NAMES.index(move.kind) if move.kind else ANY_KIND
+    first, *others = match.readings(move.seat, bits_of(move.cards), kind, int(2 * (move.phoenix or 0)))
+    if others:
+        raise Ambiguous(spell(move), [spell(combination_of(word)) for word in (first, *others)])
+    return first, move.wish or 0
+
+
+class Adapter:
+    def __init__(self, start: State) -> None:
+        self.match = Match(position_of(start))
+
+    def state(self) -> State:
+        return state_of(self.match.position())
+
+    def to_act(self) -> int | None:
+        return self.match.to_act()
+
+    def legal_moves(self, seat: int) -> list[Move]:
+        listed = self.match.legal_moves(seat)
+        # A move of the spec does not show a word's rank, so a wrong one would slip through unless judged.
+        for word in listed:
+            if rule := self.match.refusal(seat, word):
+                raise IllegalMove(Rule(rule), f"it lists '{write_move(move_of(seat, word))}' and refuses it")
+        return [move_of(seat, word) for word in listed]
+
+    def push(self, move: Move) -> None:
+        try:
+            if isinstance(move, Deal):
+                self.match.deal(bits_of(move.cards))
+            else:
+                self.match.push(move.seat, *word_of(self.match, move))
+        except Refused as refusal:
+            raise illegal(refusal.rule) from None
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.match = copy(self.match)
+        return twin
+
+    def play_out(self, seed: int) -> list[Move]:
+        return [move_of(*step) for step in self.match.play_out(seed)]

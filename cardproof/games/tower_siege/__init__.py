@@ -1,0 +1,1 @@
+"""What Tower Siege adds to its spec."""

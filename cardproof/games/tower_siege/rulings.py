@@ -1,0 +1,50 @@
+"""Tower Siege for `moves`, `judge` and `ask`."""
+
+from collections.abc import Collection, Iterable
+from textwrap import wrap
+from typing import Any
+
+from cardproof_spec.cards import Card, names
+from cardproof_spec.errors import BadInput
+from cardproof_spec.tower_siege import Rules, write_move
+from cardproof_spec.tower_siege.state import Attack, EndTurn, Move, State
+
+
+def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, play: str | None) -> State:
+    raise BadInput("a Tower Siege ruling depends on the lines and the pile, so give --position, not --hand")
+
+
+def describe_play(state: State, move: Move) -> dict[str, Any] | None:
+    if not isinstance(move, Attack):
+        return None
+    cards = [card.name for card in move.cards]
+    head = state.lines[move.line][-1]
+    return {"cards": cards, "kind": "attack", "rank": head.rank, "line": move.line, "text": write_move(move)}
+
+
+def is_pass(move: Move) -> bool:
+    return isinstance(move, EndTurn)
+
+
+def draw(state: State, marked: Collection[Card]) -> str:
+    """The lines run down from the tower, so that their heads face the players."""
+
+    def face(card: Card) -> str:
+        return f"*{card}*" if card in marked else f"[{card}]"
+
+    def row(cells: Iterable[str]) -> str:
+        return "".join(cell.center(8) for cell in cells)
+
+    depth = max(map(len, state.lines))
+    tower = f" the tower, guarded by {state.guard} " if state.guard else " the tower "
+    rows = [f"{'':8}{tower:=^{8 * len(state.lines)}}"]
+    for level in range(depth):
+        label = "head" if level == depth - 1 else "foot" if level == 0 else ""
+        rows.append(
+            f"{label:8}" + row(face(line[level]) if level < len(line) else "" for line in state.lines)
+        )
+    rows += [f"{'':8}" + row(f"line {index}" for index in range(len(state.lines))), ""]
+    rows += [f"seat {seat}   " + " ".join(map(face, sorted(hand))) for seat, hand in enumerate(state.hands)]
+    for label, cards in (("pile", state.pile), ("discards", sorted(state.discards))):
+        rows += wrap(names(cards), 60, initial_indent=f"{label:9}", subsequent_indent=" " * 9)
+    return "\n".join(line.rstrip() for line in rows)

@@ -1,0 +1,35 @@
+"""What a question gives back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from cardproof_spec.cards import Card
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing that was established on the way, and by whom."""
+
+    claim: str
+    by: Literal["z3", "spec"]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    answer: Literal["yes", "no", "unknown"]
+    evidence: Literal["proof", "witness", "bounded"]
+    sentence: str
+    steps: tuple[Step, ...] = ()
+    witness: Mapping[str, Any] | None = None
+    state: Any = None  # the witness as a state of the spec, for drawing
+    marked: frozenset[Card] = field(default_factory=frozenset)  # the cards that matter in it
+
+
+class ProofFault(Exception):
+    """A model contradicts itself or the spec. This is never an answer."""
+
+
+class Undecided(Exception):
+    """Z3 gave up."""

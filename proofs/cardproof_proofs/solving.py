@@ -1,0 +1,49 @@
+"""Asking Z3 for an example or a proof."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Any, Literal
+
+import z3
+
+from cardproof_proofs.answers import ProofFault, Step, Undecided
+
+Formula = Any  # Z3's Python terms carry no types
+
+
+def example(*facts: Formula) -> Any:
+    """A Z3 model of the facts, or None if they have none."""
+    solver = z3.Solver()
+    solver.add(*facts)
+    verdict = solver.check()
+    if verdict == z3.unknown:
+        raise Undecided(solver.reason_unknown())
+    return solver.model() if verdict == z3.sat else None
+
+
+def prove(premises: Formula, conclusion: Formula) -> None:
+    if example(premises) is None:
+        raise ProofFault("the premises contradict each other, so they would prove anything")
+    if example(premises, z3.Not(conclusion)) is not None:
+        raise ProofFault("Z3 found a counterexample")
+
+
+def holds(model: Any, formula: Formula) -> bool:
+    return bool(z3.is_true(model.eval(formula, model_completion=True)))
+
+
+class Trail:
+    """The steps of an argument, each timed."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+
+    @contextmanager
+    def step(self, claim: str, by: Literal["z3", "spec"] = "z3") -> Iterator[None]:
+        started = perf_counter()
+        try:
+            yield
+        except ProofFault as fault:
+            raise ProofFault(f"could not show that {claim}: {fault}") from None
+        self.steps.append(Step(claim, by, perf_counter() - started))

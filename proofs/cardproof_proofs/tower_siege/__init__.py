@@ -1,0 +1,1 @@
+"""Tower Siege in logic."""

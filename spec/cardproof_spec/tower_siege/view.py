@@ -1,0 +1,21 @@
+"""What each seat knows."""
+
+from cardproof_spec.tower_siege.game import outcome, seats
+from cardproof_spec.tower_siege.state import State
+from cardproof_spec.zones import View, Zone, glimpses
+
+
+def zones(state: State) -> list[Zone]:
+    everyone = seats(state)
+    return [
+        *(Zone(f"hand {seat}", tuple(sorted(hand)), {seat}) for seat, hand in enumerate(state.hands)),
+        *(Zone(f"line {index}", line, everyone) for index, line in enumerate(state.lines)),
+        Zone("pile", state.pile, ()),
+        Zone("discards", tuple(sorted(state.discards)), everyone),
+        Zone("guard", (state.guard,) if state.guard else (), everyone),
+    ]
+
+
+def view(state: State, seat: int) -> View:
+    facts = {"rules": state.rules, "turn": state.turn, "chores": state.chores, "outcome": outcome(state)}
+    return View(glimpses(zones(state), seat), facts)
