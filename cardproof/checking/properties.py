@@ -14,7 +14,6 @@ from cardproof.checking.trial import Subject, Tally, Trial
 from cardproof.games import Entry
 from cardproof.games.parts import Aim, LoadEngine
 
-DEFAULT_EXAMPLES = 200
 _LONGEST_ENDLESS_WALK = 60  # moves, in a game that need not end
 _MOST_PLAYOUTS = 30  # in one game; with random Grand Tichus, Tichu Chaos goes on for ever
 

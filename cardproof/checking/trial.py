@@ -9,7 +9,7 @@ from typing import Any
 from cardproof.checking import laws
 from cardproof.checking.faults import Case, Fault
 from cardproof.games import Entry
-from cardproof.games.parts import Engine, LoadEngine
+from cardproof.games.parts import LISTING, Engine, LoadEngine
 from cardproof_spec.errors import Ambiguous, IllegalMove
 
 Refusal = IllegalMove | Ambiguous
@@ -118,8 +118,8 @@ class Trial:
         expected = after if isinstance(after, Refusal) else None
         if _gist(refusal) != _gist(expected):
             rule = getattr(expected, "rule", None) or getattr(refusal, "rule", None)
-            text = f"on '{self.spec.write_move(move)}' {_say('the engine', refusal)}, but {_say('the spec', expected)}"
-            raise Fault("verdict", rule, text)
+            verdicts = f"{_say('the engine', refusal)}, but {_say('the spec', expected)}"
+            raise Fault("verdict", rule, f"on '{self.spec.write_move(move)}' {verdicts}")
         found = engine.state()
         if expected and found != self.state:
             raise Fault("refusal", None, f"the engine refused '{self.spec.write_move(move)}' yet changed")
@@ -147,7 +147,7 @@ class Trial:
         if isinstance(after, Refusal):
             rule = getattr(after, "rule", None)
             raise Fault("move-list", rule, f"the engine lists '{text}', but {_say('the spec', after)}")
-        rule = getattr(_push(engine.copy(), move), "rule", None) or self._blame(move, after, set())
+        rule = getattr(_push(engine.copy(), move), "rule", None) or self._blame(move, after, {LISTING})
         raise Fault("move-list", rule, f"the engine {'repeats' if extra else 'does not list'} '{text}'")
 
     def _blame(self, move: Any, after: Any, wrong_fields: set[str]) -> str | None:

@@ -1,4 +1,4 @@
-"""The games, and what each adds to its spec. The additions load on first use, since some are slow to import."""
+"""The games, and what each adds to its spec. The additions are slow to import, so they load on use."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from cardproof_spec.switches import with_switches
 from cardproof_spec.text import choose
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     spec: AnyGame
     folder: str  # the same in each package

@@ -59,9 +59,12 @@ class Aims(Protocol):
         """Moves that are mostly illegal, by a small margin."""
 
 
+LISTING = "listing"  # in place of a field: the rule decided that this move exists
+
+
 class Coverage(Protocol):
     def rules_at_work(self, before: Any, move: Any, after: Any) -> Mapping[str, Collection[str]]:
-        """The rules that shaped a legal move, most particular first, each with the state fields it decided."""
+        """The rules that shaped a legal move, most particular first, with the state fields each decided."""
 
     def rules_shown(self, state: Any) -> Collection[str]:
         """The rules that a starting position puts to the test by itself."""

@@ -2,6 +2,8 @@
 
 import inspect
 from collections.abc import Callable
+from pathlib import Path
+from pickle import UnpicklingError
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
 
 import numba
@@ -31,17 +33,24 @@ def kernel(function: F) -> F:
     """
     signature = inspect.signature(function)
     arguments = [_numba_type(parameter.annotation) for parameter in signature.parameters.values()]
+    typed = _numba_type(signature.return_annotation)(*arguments)
     folder = cache.folder()
+    try:
+        return cast(F, _compile(function, typed, folder))
+    except (EOFError, OSError, UnpicklingError):  # a damaged cache, or a full disk
+        for path in folder.glob(f"*/*.{function.__name__}-*") if folder else ():
+            path.unlink(missing_ok=True)
+    try:
+        return cast(F, _compile(function, typed, folder))
+    except OSError:
+        return cast(F, _compile(function, typed, None))
+
+
+def _compile(function: Any, signature: Any, folder: Path | None) -> Any:
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder or users_folder)
     try:
-        compiler = numba.njit(
-            _numba_type(signature.return_annotation)(*arguments),
-            cache=folder is not None,
-            error_model="numpy",
-            no_cfunc_wrapper=True,
-            _nrt=False,
-        )
-        return cast(F, compiler(function))
+        options = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+        return numba.njit(signature, cache=folder is not None, **options)(function)
     finally:
         numba.config.CACHE_DIR = users_folder

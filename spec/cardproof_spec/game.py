@@ -1,6 +1,6 @@
 """The one interface that every game's package offers, and all checking is written against."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
@@ -74,7 +74,8 @@ class Game(Protocol[RulesT, StateT, MoveT]):
     def write_state(self, state: StateT, /) -> str:
         """One `name: value` field on each line."""
 
-    def read_state(self, text: str, /) -> StateT: ...
+    def read_state(self, text: str, amend: Callable[[RulesT], RulesT] = ..., /) -> StateT:
+        """`amend` may change the rules that the text gives, before the rest is read under them."""
 
 
 AnyGame = Game[Any, Any, Any]

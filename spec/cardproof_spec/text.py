@@ -11,6 +11,7 @@ from cardproof_spec.cards import RANK_NAMES, Card
 from cardproof_spec.errors import BadInput
 
 T = TypeVar("T")
+D = TypeVar("D")
 
 RANK_WORDS = {
     **{name.lower(): rank for rank, name in RANK_NAMES.items()},
@@ -67,7 +68,7 @@ def card_spellings(cards: Iterable[Card], suit_marks: Mapping[int, str]) -> dict
     spellings = {}
     for card in cards:
         assert card.suit is not None
-        letter, *symbols = suit_marks[card.suit]
+        letter, symbols = suit_marks[card.suit][0], suit_marks[card.suit][1:]
         for rank in (word for word, rank in RANK_WORDS.items() if rank == card.rank and len(word) <= 2):
             spellings[rank + letter] = card
             for symbol in symbols:
@@ -98,7 +99,7 @@ class Fields:
         if not self._fields:
             raise BadInput("the position is empty")
 
-    def read(self, name: str, reader: Callable[[str], T], default: T) -> T:
+    def read(self, name: str, reader: Callable[[str], T], default: D) -> T | D:
         number, value = self._fields.get(name, (0, ""))
         with within(f"line {number}"):
             return reader(value) if value else default

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cardproof.games.parts import LISTING
 from cardproof_spec.tichu import Rule, zones
 from cardproof_spec.tichu.cards import DECK, PHOENIX, points
 from cardproof_spec.tichu.combinations import Kind
@@ -20,9 +21,9 @@ def rules_at_work(before: State, move: Move, after: State) -> dict[str, list[str
             work += _playing(before, move, after)
         case Pass():
             work += [(Rule.TRICK_END, "turn")] if after.turn == after.played_by else []
-            work += [(Rule.TURN_ORDER, "turn")]
+            work += [(Rule.TURN_ORDER, f"turn {LISTING}")]
         case Take():
-            work += [(Rule.DRAGON_GIFT, "tricks")] if move.give_to is not None else []
+            work += [(Rule.DRAGON_GIFT, f"tricks {LISTING}")] if move.give_to is not None else []
             work += [(Rule.TRICK_END, "tricks table"), (Rule.TRICK_NEXT_LEAD, "turn")]
             work += [(Rule.WISH_STANDS, "wish")] if before.wish else []
         case Grand():
@@ -43,16 +44,16 @@ def _playing(before: State, move: Play, after: State) -> _Work:
     if bound and grants(play, before.wish):
         yield Rule.WISH_MUST_GRANT, ""
     elif before.wish and play.is_bomb and (bound or move.seat != before.turn):
-        yield Rule.WISH_BOMB, ""
+        yield Rule.WISH_BOMB, LISTING
     if play.kind is Kind.DOG:
         yield Rule.DOG_LEAD, "turn table"
     if play.is_bomb and move.seat != before.turn:
-        yield Rule.BOMB_ANY_TIME, "turn"
+        yield Rule.BOMB_ANY_TIME, f"turn {LISTING}"
     if PHOENIX in play.cards:
-        yield (Rule.PHOENIX_SINGLE if play.length == 1 else Rule.PHOENIX_WILD), "table"
+        yield (Rule.PHOENIX_SINGLE if play.length == 1 else Rule.PHOENIX_WILD), f"table {LISTING}"
     if before.table:
         yield (Rule.BEAT_BOMB if play.is_bomb else Rule.BEAT_SAME_SHAPE), ""
-    yield Rule(play.kind), "table"
+    yield Rule(play.kind), f"table {LISTING}"
     if before.wish:
         yield Rule.WISH_STANDS, "wish"
     yield Rule.TURN_ORDER, "turn"

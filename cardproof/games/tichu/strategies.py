@@ -1,4 +1,4 @@
-"""Hypothesis strategies for Tichu's cards and positions. They build their values directly, and reject none."""
+"""Hypothesis strategies for Tichu's cards and positions. They build values directly, and reject none."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A set of cards is 56 bits. Rank r is nibble r - 1, a bit for each suit; the special cards share nibble 0."""
+"""A set of cards is 56 bits. Rank r is nibble r - 1, a bit for each suit; special cards share nibble 0."""
 
 from cardproof_engine.bits import leading_zeros, popcount, trailing_zeros
 from cardproof_engine.compiling import kernel

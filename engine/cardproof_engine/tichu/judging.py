@@ -79,9 +79,9 @@ def interpret(state: State, seat: int, cards: int, kind: int, halves: int) -> tu
         verdict = LEGAL
     elif size > 1 and cards & (DOG | DRAGON):
         verdict = SPECIAL_ALONE
-    elif cards & (PHOENIX | MAH_JONG) and kind >= _FOUR_BOMB:
-        verdict = PHOENIX_NO_BOMB
-    elif cards & PHOENIX and size == 4 and ranks_held_thrice(cards):
+    elif (cards & (PHOENIX | MAH_JONG) and kind >= _FOUR_BOMB) or (
+        cards & PHOENIX and size == 4 and ranks_held_thrice(cards)
+    ):
         verdict = PHOENIX_NO_BOMB
     elif kind_fits:
         verdict = PHOENIX_SINGLE if size == 1 else PHOENIX_WILD

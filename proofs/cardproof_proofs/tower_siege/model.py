@@ -5,6 +5,7 @@ include every real game under every shuffle: what no run reaches, no game does.
 """
 
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from typing import Any
 
 import z3
@@ -75,7 +76,7 @@ class Layout:
         for zone in zones(state):
             facts += [self.at[zone.place][card] == (card in zone.cards) for card in self.cards]
         for line in state.lines:
-            facts += [self.height[low] < self.height[high] for low, high in zip(line, line[1:], strict=False)]
+            facts += [self.height[low] < self.height[high] for low, high in pairwise(line)]
         return z3.And(facts)
 
     def read(self, model: Any) -> dict[str, list[Card]]:

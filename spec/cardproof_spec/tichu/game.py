@@ -29,7 +29,7 @@ from cardproof_spec.tichu.state import (
 from cardproof_spec.tichu.trick import legal_plays, pass_turn, play_cards, take_trick
 from cardproof_spec.tichu.wish import may_wish
 
-# Each seat decides, calls and gives once. Each card is played once, and draws at most three passes and a take.
+# Each seat decides, calls and gives once. Each card is played once, with at most three passes and a take.
 LONGEST_ROUND = 3 * len(SEATS) + 5 * len(DECK)
 
 

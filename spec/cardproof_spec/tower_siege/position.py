@@ -1,5 +1,7 @@
 """A whole position as text. Cards that it does not name are out of play."""
 
+from collections.abc import Callable
+
 from cardproof_spec.cards import Card, names, repeated
 from cardproof_spec.errors import BadInput
 from cardproof_spec.switches import read_rules, write_rules
@@ -28,9 +30,9 @@ def write_state(state: State) -> str:
     )
 
 
-def read_state(text: str) -> State:
+def read_state(text: str, amend: Callable[[Rules], Rules] = lambda rules: rules) -> State:
     fields = Fields(text, _FIELDS)
-    rules = fields.read("rules", lambda value: read_rules(value, Rules()), Rules())
+    rules = amend(fields.read("rules", lambda value: read_rules(value, Rules()), Rules()))
 
     def cards(place: str) -> tuple[Card, ...]:
         return fields.read(place, read_cards, ())

@@ -1,0 +1,38 @@
+"""Outside programs to measure beside the engines, in the same run."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+YARDSTICKS = Path(os.environ.get("CARDPROOF_YARDSTICKS", Path(__file__).parents[2] / "shared" / "yardsticks"))
+RATIOS = pytest.StashKey[list[str]]()
+
+
+@pytest.fixture(scope="session")
+def build(tmp_path_factory):
+    """Compiles a yardstick by its file name, or skips the benchmark."""
+
+    def compiled(name):
+        source, compiler = YARDSTICKS / name, shutil.which("c++" if name.endswith(".cpp") else "cc")
+        if not (source.exists() and compiler):
+            pytest.skip(f"needs a compiler, and {name} in the folder that CARDPROOF_YARDSTICKS names")
+        program = tmp_path_factory.mktemp("yardstick") / source.stem
+        subprocess.run([compiler, "-O3", "-march=native", source, "-o", program], check=True)
+        return program
+
+    return compiled
+
+
+@pytest.fixture
+def report(request):
+    return request.config.stash.setdefault(RATIOS, []).append
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if lines := config.stash.get(RATIOS, []):
+        terminalreporter.section("beside the yardsticks")
+        for line in lines:
+            terminalreporter.line(line)

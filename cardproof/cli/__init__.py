@@ -1,0 +1,67 @@
+"""The `cardproof` command. Each command imports what is slow only when it runs."""
+
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+from typer.exceptions import TyperException
+
+from cardproof.cli import ask, bench, deal, replay, rulings, verify
+from cardproof.cli.output import Exit, say, write_json
+from cardproof_spec.errors import BadInput
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+)
+for command in (verify.verify, rulings.moves, rulings.judge, replay.replay, ask.ask, deal.deal, bench.bench):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def cardproof(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Check card-game rules: a readable spec, a compiled engine and Z3 proofs, held against each other."""
+    if version:
+        from importlib import metadata
+
+        typer.echo(f"cardproof {metadata.version('cardproof')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command line, and return its exit code."""
+    try:
+        return int(app(list(arguments), prog_name="cardproof", standalone_mode=False) or Exit.FINE)
+    except BadInput as error:
+        code, message = Exit.BAD_INPUT, str(error)
+    except TyperException as error:
+        code, message = Exit.BAD_INPUT, " ".join(error.format_message().split())
+    except Exception as error:
+        if os.environ.get("CARDPROOF_TRACEBACK"):
+            traceback.print_exc()
+        code = Exit.OWN_FAULT
+        message = f"internal fault ({type(error).__name__}: {error}); CARDPROOF_TRACEBACK=1 shows where"
+    if "--json" in arguments:
+        write_json({"ok": False, "error": message, "exit_code": code})
+    say(f"cardproof: {message}", err=True)
+    return code
+
+
+def main() -> NoReturn:
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly when a reader such as head has had enough
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,21 @@
+"""The arguments that several commands share."""
+
+from typing import Annotated, Any
+
+import typer
+
+from cardproof.games import GAMES, Entry
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help=" or ".join(GAMES) + ".")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Variant = Annotated[str | None, typer.Option(metavar="NAME", help="A preset of the rules.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A switch of the rules. Repeatable.")
+]
+Players = Annotated[int | None, typer.Option(metavar="N", help="The number of players, where it can vary.")]
+
+
+def rules_from(
+    game: Entry, variant: str | None, settings: list[str] | None, players: int | None = None
+) -> Any:
+    return game.rules(variant, [*(settings or ()), *([] if players is None else [f"players={players}"])])

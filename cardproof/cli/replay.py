@@ -1,0 +1,64 @@
+"""`cardproof replay`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardproof.cli.options import Json
+from cardproof.cli.output import Exit, count, load_engine, progress, say, write_json
+from cardproof.replay.report import Report
+
+
+def replay(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip archives.")],
+    as_json: Json = False,
+) -> Exit:
+    """Step spec and engine through Brettspielwelt logs or saved records.
+
+    Example: cardproof replay examples/logs
+    """
+    from cardproof.replay.run import Replayer
+
+    with progress("replaying") as update:
+        report = Replayer(load_engine, lambda so_far: update(count(so_far.rounds, "round"))).run(paths)
+
+    checked = report.rounds or report.records or any(problem.line for problem in report.problems)
+    code = Exit.BAD_INPUT if not checked else Exit.FOUND_WRONG if report.problem_count else Exit.FINE
+    error = {} if checked else {"error": _why_nothing(report, paths)}
+    if as_json:
+        write_json({"ok": code is Exit.FINE, **error, **asdict(report)})
+    elif checked:
+        _say_report(report)
+    if not checked:
+        say(f"cardproof: {error['error']}", err=True)
+    return code
+
+
+def _why_nothing(report: Report, paths: list[Path]) -> str:
+    if report.problems:
+        return f"cannot read {report.problems[0].file}: {report.problems[0].message}"
+    where = paths[0] if len(paths) == 1 else "these paths"
+    if report.incomplete:
+        return f"no round in {where} is complete, so no score could be checked"
+    return f"found no Brettspielwelt log and no cardproof record in {where}"
+
+
+def _say_report(report: Report) -> None:
+    for problem in report.problems:
+        place = problem.file + (f":{problem.line}: round {problem.round}" if problem.line else "")
+        say(": ".join(filter(None, [place, problem.rule, problem.message])))
+    if report.problem_count > len(report.problems):
+        say(f"... and {report.problem_count - len(report.problems):,} more")
+    parts = []
+    if report.rounds or report.incomplete:
+        parts.append(f"{report.agreed:,} of {count(report.rounds, 'complete round')} agree, scores included")
+    if report.incomplete:
+        parts.append(f"{report.incomplete:,} incomplete")
+    if report.records:
+        parts.append(f"{report.records_agreed:,} of {count(report.records, 'record')} agree")
+    say("; ".join([*parts, count(report.problem_count, "problem")]) + ".")
+    if report.skipped:
+        listed = ", ".join(report.skipped[:3]) + (", ..." if report.skipped_count > 3 else "")
+        say(f"Skipped {count(report.skipped_count, 'file')} with no log: {listed}")

@@ -1,0 +1,78 @@
+"""Records: a position and moves from it, as versioned JSON."""
+
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from cardproof.checking.faults import Fault
+from cardproof_spec.errors import BadInput
+from cardproof_spec.game import AnyGame
+
+FORMAT, VERSION = "cardproof-record", 1
+
+
+class NotARecord(BadInput):
+    pass
+
+
+class Failure(msgspec.Struct):
+    """What was seen when the record was saved. Replaying judges afresh, and ignores this."""
+
+    check: str
+    rule: str | None
+    message: str
+
+
+class Record(msgspec.Struct, omit_defaults=True):
+    format: str
+    version: int
+    game: str
+    position: list[str]
+    moves: list[str] = []
+    offer: str | None = None
+    failure: Failure | None = None
+
+
+def record_of(game: AnyGame, fault: Fault) -> Record:
+    case = fault.case
+    assert case
+    return Record(
+        FORMAT,
+        VERSION,
+        game.NAME,
+        position=game.write_state(case.start).splitlines(),
+        moves=[game.write_move(move) for move in case.moves],
+        offer=None if case.offer is None else game.write_move(case.offer),
+        failure=Failure(fault.check, fault.rule, fault.message),
+    )
+
+
+def save(record: Record, folder: Path) -> Path:
+    """The name comes from the content, so no other record is ever overwritten."""
+    data = msgspec.json.format(msgspec.json.encode(record), indent=2) + b"\n"
+    label = (record.failure.rule or record.failure.check) if record.failure else "record"
+    path = folder / f"{record.game}-{label}-{hashlib.sha256(data).hexdigest()[:10]}.json"
+    folder.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    return path
+
+
+def read_record(text: str) -> Record:
+    try:
+        data = msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        problem = BadInput if FORMAT in text else NotARecord
+        raise problem(f"it is not valid JSON ({error})") from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise NotARecord(f"it is JSON, but its format is not {FORMAT}")
+    if data.get("version") != VERSION:
+        raise BadInput(
+            f"it is a record of version {data.get('version')!r}, and this cardproof reads {VERSION}"
+        )
+    if unknown := set(data) - set(Record.__struct_fields__):
+        raise BadInput(f"a record has no field {min(unknown)!r}")
+    try:
+        return msgspec.convert(data, Record)
+    except msgspec.ValidationError as error:
+        raise BadInput(f"the record is malformed: {error}") from None

@@ -1,0 +1,1 @@
+"""Replaying logs and records on spec and engine."""

@@ -1,0 +1,192 @@
+"""Turning a logged round into moves of the spec.
+
+A log leaves things unsaid: what the Phoenix stood for, and whether a bomb came before or after a take. Every
+legal reading is followed, and the round is good if one of them reaches the logged score.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+from cardproof.replay.bsw_lines import Event, LoggedRound, What
+from cardproof.replay.bsw_rounds import HAND_LINES, Breach, deal_of, in_order, split_hands
+from cardproof_spec import tichu as spec
+from cardproof_spec.errors import IllegalMove
+from cardproof_spec.tichu import Rule, Rules
+from cardproof_spec.tichu.cards import DRAGON
+from cardproof_spec.tichu.combinations import readings
+from cardproof_spec.tichu.scoring import is_double_win
+from cardproof_spec.tichu.state import SEATS, Exchange, Grand, Move, Pass, Phase, Play, State, Take, Tichu
+from cardproof_spec.tichu.trick import dragon_on_top
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to understand the log so far."""
+
+    state: State
+    before: "Reading | None" = None
+    line: int = 0
+    move: Move | None = None
+    late_bomb: int | None = None  # the line of a bomb that was moved ahead of a take
+
+    def then(self, line: int, move: Move) -> "Reading":
+        return Reading(spec.apply(self.state, move), self, line, move, self.late_bomb)
+
+    def moves(self) -> list[tuple[int, Move]]:
+        found, reading = [], self
+        while reading.before and reading.move:
+            found.append((reading.line, reading.move))
+            reading = reading.before
+        return found[::-1]
+
+
+@dataclass
+class Resolved:
+    start: State | None = None
+    moves: list[tuple[int, Move]] = field(default_factory=list)  # each with its line
+    breach: Breach | None = None
+    cut_short: bool = False  # the file ends in the middle of the result
+    late_bomb: int | None = None
+
+
+def resolve(logged: LoggedRound) -> Resolved:
+    resolved = _resolve(logged, Rules())
+    if (
+        resolved.breach
+        and resolved.late_bomb
+        and not _resolve(logged, Rules(bomb_on_empty_table=True)).breach
+    ):
+        message = "the round fits only if this bomb went on an empty table, out of turn"
+        resolved.breach = Breach(resolved.late_bomb, Rule.BOMB_ANY_TIME, message)
+    return resolved
+
+
+def _resolve(logged: LoggedRound, rules: Rules) -> Resolved:
+    events = list(logged.events)
+    if not logged.complete and events and events[-1].what is What.UNREADABLE:
+        events.pop()  # the line that broke off, or a marker between games
+    hands, others = split_hands(events)
+    if logged.headless or (not logged.complete and len(hands) < HAND_LINES):
+        return Resolved()
+    try:
+        start = spec.start(deal_of(hands, others, logged.first_line), rules)
+    except Breach as breach:
+        return Resolved(breach=breach)
+
+    resolved, reading = Resolved(start), Reading(start)
+    callers, steps = in_order(others)
+    for seat in SEATS:
+        reading = reading.then(callers.get(seat, logged.first_line), Grand(seat, called=seat in callers))
+    frontier = [reading]
+    for event in steps:
+        try:
+            frontier = _advance(frontier, event)
+        except _Stuck as stuck:
+            frontier = [stuck.reading]
+            resolved.cut_short = _is_cut_result(event, stuck.reading.state)
+            cut_play = not logged.complete and event.what is What.PLAY and event is steps[-1]
+            resolved.breach = None if resolved.cut_short or cut_play else stuck.breach
+            break
+    resolved.moves, resolved.late_bomb = frontier[0].moves(), frontier[0].late_bomb
+    return resolved
+
+
+class _Stuck(Exception):
+    def __init__(self, reading: Reading, breach: Breach) -> None:
+        self.reading, self.breach = reading, breach
+
+
+def _advance(frontier: Sequence[Reading], event: Event) -> list[Reading]:
+    reached: dict[State, Reading] = {}
+    stuck: list[_Stuck] = []
+    for reading in frontier:
+        try:
+            meanings = list(_meanings(reading, event))
+        except Breach as breach:
+            stuck.append(_Stuck(reading, breach))
+            continue
+        for base, move in meanings:
+            try:
+                after = base.then(event.line, move) if move else base
+                reached.setdefault(after.state, after)
+            except IllegalMove as refusal:
+                line = event.numbers[1] if refusal.rule is Rule.WISH_MAKE else event.line
+                stuck.append(_Stuck(base, Breach(line, refusal.rule, refusal.reason, move)))
+    if not reached:
+        raise stuck[0]
+    return list(reached.values())
+
+
+def _meanings(reading: Reading, event: Event) -> Iterator[tuple[Reading, Move | None]]:
+    """The moves that an event may be, most literal first, each with the reading that it follows."""
+    state, seat = reading.state, event.seat
+    ended = state.phase in (Phase.SCORED, Phase.OVER)
+    match event.what:
+        case What.PLAY:
+            yield from _plays(reading, event)
+        case What.PASS if ended or state.phase is Phase.LAST_GIFT:
+            yield reading, None
+        case What.PASS if seat == state.turn == state.played_by:
+            yield reading, None if dragon_on_top(state) else Take(seat)  # a line of its own gives the trick
+        case What.PASS:
+            yield reading, Pass(seat)
+        case What.DRAGON if (
+            is_double_win(state) and isinstance(reading.move, Play) and DRAGON in reading.move.cards
+        ):
+            yield reading, None
+        case What.DRAGON:
+            yield reading, Take(state.turn if state.played_by is None else state.played_by, seat)
+        case What.GIFTS:
+            for cards in combinations(event.cards, 3):  # more than three if a name looks like a gift
+                yield reading, Exchange(seat, cards)
+        case What.TICHU:
+            yield reading, Tichu(seat)
+        case What.GRAND:
+            yield reading, Grand(seat, called=True)
+        case What.WISH:
+            raise Breach(event.line, Rule.WISH_MAKE, "this wish follows no play")
+        case What.RESULT:
+            _check_result(state, event)
+            yield reading, None
+        case _:
+            raise Breach(event.line, None, event.trouble or f"seat {seat}'s hand is listed twice")
+
+
+def _plays(reading: Reading, event: Event) -> Iterator[tuple[Reading, Move]]:
+    state, cards = reading.state, tuple(sorted(event.cards))
+    bases = [reading]
+    if state.phase is Phase.PLAY and not state.hands[state.turn] and not dragon_on_top(state):
+        bases.insert(0, reading.then(event.line, Take(state.turn)))  # not logged for an empty hand
+    is_bomb = any(play.is_bomb for play in readings(cards, state.rules))
+    late = isinstance(reading.move, Take) and is_bomb and event.seat != state.turn
+    if late and reading.before and not state.rules.bomb_on_empty_table:
+        bases.append(replace(reading.before, late_bomb=event.line))
+    wish = event.numbers[0] if event.numbers else None
+    for base in bases:
+        plays = readings(cards, state.rules, base.state.table)
+        for play in reversed(plays):
+            yield base, Play(event.seat, cards, play.kind, play.phoenix, wish)
+        if not plays:
+            yield base, Play(event.seat, cards, wish=wish)
+
+
+def _check_result(state: State, result: Event) -> None:
+    if state.phase is Phase.LAST_GIFT:
+        raise Breach(result.line, Rule.DRAGON_GIFT, "the Dragon's last trick was never given")
+    if state.phase not in (Phase.SCORED, Phase.OVER):
+        raise Breach(result.line, Rule.ROUND_END, "the round is scored before it has ended")
+    if state.scores != result.numbers:
+        off = [logged - due for logged, due in zip(result.numbers, state.scores, strict=True)]
+        rule = Rule.DOUBLE_WIN if is_double_win(state) else Rule.SCORE_CARDS
+        if sum(off) and not any(points % 100 for points in off):
+            rule = Rule.SCORE_CALLS
+        message = "the log scores {} to {}, but the rules give {} to {}".format(
+            *result.numbers, *state.scores
+        )
+        raise Breach(result.line, rule, message)
+
+
+def _is_cut_result(event: Event, state: State) -> bool:
+    logged, due = (" ".join(map(str, scores)) for scores in (event.numbers, state.scores))
+    return event.what is What.RESULT and event.may_be_cut and due != logged and due.startswith(logged)

@@ -1,0 +1,113 @@
+"""Stepping spec and engine through each log and record."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import IO
+
+from cardproof.checking.faults import Fault
+from cardproof.checking.trial import Subject, Trial
+from cardproof.files import NotText, as_text, read_whole, reason
+from cardproof.games import Entry, find_game
+from cardproof.games.parts import LoadEngine
+from cardproof.records import FORMAT, NotARecord, Record, read_record
+from cardproof.replay.bsw_lines import LoggedRound, read_rounds
+from cardproof.replay.bsw_moves import resolve
+from cardproof.replay.bsw_rounds import Breach
+from cardproof.replay.report import Problem, Report
+from cardproof.replay.sources import READ_ERRORS, Source, check_paths, sources
+from cardproof_spec.errors import BadInput, IllegalMove
+from cardproof_spec.text import within
+
+
+class Replayer:
+    def __init__(
+        self,
+        engine_of: Callable[[Entry], LoadEngine] = Entry.engine,
+        on_progress: Callable[[Report], None] = lambda report: None,
+    ) -> None:
+        self.engine_of = engine_of
+        self.on_progress = on_progress
+        self.report = Report()
+
+    def run(self, paths: Iterable[Path]) -> Report:
+        paths = list(paths)
+        check_paths(paths)
+        for source in sources(paths):
+            try:
+                self._replay_file(source)
+            except (BadInput, *READ_ERRORS) as error:
+                message = f"cannot read {source.name}: {reason(error)}"
+                foreign = isinstance(error, NotText | NotARecord) and not source.name.lower().endswith(".tch")
+                if source.named and len(paths) == 1:
+                    raise BadInput(message) from None
+                if foreign:
+                    self.report.skip(source.name)
+                else:
+                    self.report.add_problem(Problem(source.name, None, None, None, reason(error)))
+        return self.report
+
+    def _replay_file(self, source: Source) -> None:
+        with source.open() as stream:
+            head, text = as_text(stream)
+            if head.lstrip().startswith("{") and (FORMAT in head or source.name.lower().endswith(".json")):
+                self._replay_record(source.name, read_record(read_whole(text)))
+            else:
+                self._replay_log(source.name, text)
+
+    def _replay_log(self, file: str, text: IO[str]) -> None:
+        number = 0
+        for number, logged in enumerate(read_rounds(text), start=1):
+            breach = self._replay_round(logged)
+            if breach:
+                self.report.add_problem(Problem(file, number, breach.line, breach.rule, breach.message))
+            self.report.rounds += logged.complete
+            self.report.incomplete += not logged.complete
+            self.report.agreed += logged.complete and not breach
+            self.on_progress(self.report)
+        if not number:
+            self.report.skip(file)
+
+    def _replay_round(self, logged: LoggedRound) -> Breach | None:
+        game, resolved = find_game("tichu"), resolve(logged)
+        logged.complete &= not resolved.cut_short
+        if resolved.start is None:
+            return resolved.breach
+        line = logged.first_line
+        try:
+            trial = Trial(Subject(game, self.engine_of(game), step_laws=False), resolved.start)
+            for line, move in resolved.moves:  # noqa: B007  (the handler needs the line)
+                trial.make_legal(move, "the log")
+            if resolved.breach and resolved.breach.move:
+                line = resolved.breach.line
+                trial.offer(resolved.breach.move)
+        except Fault as fault:
+            return Breach(line, fault.rule, fault.message)
+        return resolved.breach
+
+    def _replay_record(self, file: str, record: Record) -> None:
+        game = find_game(record.game)
+        with within("position"):
+            start = game.spec.read_state("\n".join(record.position))
+        subject = Subject(game, self.engine_of(game) if game.has_engine else None)
+        try:
+            _follow_record(Trial(subject, start), record)
+        except Fault as fault:
+            self.report.add_problem(Problem(file, None, None, fault.rule, fault.message))
+        else:
+            self.report.records_agreed += 1
+        self.report.records += 1
+
+
+def _follow_record(trial: Trial, record: Record) -> None:
+    for number, text in enumerate(record.moves, start=1):
+        trial.inspect()
+        with within(f"move {number}"):
+            refusal = trial.make(trial.spec.read_move(text, trial.state))
+            if isinstance(refusal, IllegalMove):
+                raise Fault("record", refusal.rule, f"move {number} is illegal: {refusal.reason}")
+            if refusal:
+                raise refusal
+    if record.offer is not None:
+        with within("offer"):
+            trial.offer(trial.spec.read_move(record.offer, trial.state))
+    trial.inspect()

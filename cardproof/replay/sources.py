@@ -1,0 +1,87 @@
+"""The files behind some paths, one at a time, through folders and zip archives."""
+
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from lzma import LZMAError
+from pathlib import Path
+from typing import IO
+
+from cardproof.files import opened, reason
+from cardproof_spec.errors import BadInput
+
+# zipfile raises RuntimeError for a password, and its subclass for an unknown compression.
+READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, LZMAError)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    open: Callable[[], IO[bytes]]
+    named: bool  # by the user, rather than found in a folder or an archive
+
+
+def check_paths(paths: Iterable[Path]) -> None:
+    """Refuse a mistyped path now, not after the hours that the others may take."""
+    for path in paths:
+        try:
+            path.stat()
+            if _is_archive(path):
+                zipfile.ZipFile(path).close()
+            elif path.is_file():
+                with opened(path):
+                    pass
+        except READ_ERRORS as error:
+            raise BadInput(f"cannot read {path}: {reason(error)}") from None
+
+
+def sources(paths: Iterable[Path]) -> Iterator[Source]:
+    for path in paths:
+        yield from _walk(path) if path.is_dir() else _file(path, named=True)
+
+
+def _walk(folder: Path) -> Iterator[Source]:
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError as error:
+        yield _unreadable(folder, error)
+        return
+    for path in (folder / name for name in names if not _is_hidden(name)):
+        if path.is_dir() and not path.is_symlink():
+            yield from _walk(path)
+        elif path.is_file():
+            yield from _file(path, named=False)
+
+
+def _file(path: Path, named: bool) -> Iterator[Source]:
+    try:
+        if not _is_archive(path):
+            yield Source(str(path), lambda: path.open("rb"), named)
+            return
+        with zipfile.ZipFile(path) as archive:
+            for member in archive.infolist():
+                if not member.is_dir() and not any(map(_is_hidden, member.filename.split("/"))):
+                    yield Source(f"{path}/{member.filename}", partial(archive.open, member), named=False)
+    except READ_ERRORS as error:
+        yield _unreadable(path, error)
+
+
+def _unreadable(path: Path, error: Exception) -> Source:
+    def fail() -> IO[bytes]:
+        raise error
+
+    return Source(str(path), fail, named=False)
+
+
+def _is_archive(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+
+
+def _is_hidden(name: str) -> bool:
+    return (name.startswith(".") and name.strip(".") != "") or name == "__MACOSX"

@@ -1,0 +1,48 @@
+import json
+from dataclasses import dataclass
+
+import hypothesis
+import pytest
+
+from cardproof.cli import run
+from cardproof.games import GAMES
+from tests.tables import EngineTable, SpecTable
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60
+)
+hypothesis.settings.load_profile("seeded")
+
+
+def pytest_sessionstart(session):
+    """Compile once here, not in each worker at the same time."""
+    if not hasattr(session.config, "workerinput"):
+        for game in GAMES.values():
+            if game.has_engine:
+                game.engine()
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    def run_command(*arguments):
+        code = run([str(argument) for argument in arguments])
+        return Ran(code, *capsys.readouterr())
+
+    return run_command
+
+
+@pytest.fixture(params=[SpecTable, EngineTable], ids=["spec", "engine"])
+def side(request):
+    """Rules are tested by example on both sides, so that they cannot share a mistake unnoticed."""
+    return request.param
