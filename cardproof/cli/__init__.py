@@ -12,6 +12,7 @@ from typer.exceptions import TyperException
 
 from cardproof.cli import ask, bench, deal, replay, rulings, verify
 from cardproof.cli.output import Exit, say, write_json
+from cardproof.cli.per_game import game_commands
 from cardproof_spec.errors import BadInput
 
 app = typer.Typer(
@@ -22,6 +23,8 @@ app = typer.Typer(
 )
 for command in (verify.verify, rulings.moves, rulings.judge, replay.replay, ask.ask, deal.deal, bench.bench):
     app.command()(command)
+app.add_typer(game_commands("cardproof.cli.solve", "Decide one deal or position exactly."), name="solve")
+app.add_typer(game_commands("cardproof.cli.study", "Measure many deals, with 95% intervals."), name="study")
 
 
 @app.callback(invoke_without_command=True)

@@ -1,15 +1,22 @@
 """`cardproof ask`."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cardproof.cli.options import Json, Players, Settings, Variant, rules_from
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
-from cardproof.games import find_game
+from cardproof.files import reason
+from cardproof.games import Entry, find_game
+from cardproof_proofs.answers import Answer
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
+
+_HEADINGS = {"proof": "Proved:", "witness": "Shown by example:", "bounded": "Shown so far:"}
 
 
 def ask(
@@ -20,6 +27,7 @@ def ask(
     players: Players = None,
     settings: Settings = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Then the answer is unknown.")] = 30,
+    smt2: Annotated[Path | None, typer.Option(metavar="FILE", help="Write Z3's queries here.")] = None,
     as_json: Json = False,
 ) -> Exit:
     """Answer a question on the rules, with a proof or a witness.
@@ -42,23 +50,47 @@ def ask(
     asked = questions.QUESTIONS[choose(question, questions.QUESTIONS, "question")]
     game = find_game(asked.game)
     rules = rules_from(game, variant, settings, players)
-    with progress("asking Z3"):
-        answer = questions.ask(asked, rules, timeout)
+    with progress("asking Z3"), _query_writer(smt2) as on_query:
+        answer = questions.ask(asked, rules, timeout, on_query)
 
     if as_json:
-        fields = {name: getattr(answer, name) for name in ("answer", "evidence", "sentence", "witness")}
+        fields = {
+            name: getattr(answer, name) for name in ("answer", "evidence", "sentence", "witness", "details")
+        }
         write_json({"question": asked.name, **fields, "steps": [asdict(step) for step in answer.steps]})
     else:
         say_wrapped(asked.text)
-        say_wrapped(f"{answer.answer.capitalize()}. {answer.sentence}")
-        if answer.state is not None:
-            say("\n" + game.rulings.draw(answer.state, answer.marked))
-        if answer.steps:
-            say(
-                "\nProved by induction, for play of any length:" if answer.evidence == "proof" else "\nShown:"
-            )
-        for step in answer.steps:
-            say_wrapped(step.claim, "  ", f"{step.by:4} {step.seconds:5.2f} s  ")
-        if answer.witness and "deal" in answer.witness:
-            say(f"\ndeal: {answer.witness['deal']}")
+        _say_answer(game, answer)
     return Exit.UNKNOWN if answer.answer == "unknown" else Exit.FINE
+
+
+@contextmanager
+def _query_writer(path: Path | None) -> Iterator[Callable[[str], None] | None]:
+    """The queries go into one script, each with its own check-sat."""
+    if path is None:
+        yield None
+        return
+    try:
+        with path.open("w", encoding="utf-8") as file:
+            yield lambda query: file.writelines(["(set-logic ALL)\n", query, "(reset)\n"])
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {reason(error)}") from None
+
+
+def _say_answer(game: Entry, answer: Answer) -> None:
+    say_wrapped(f"{answer.answer.capitalize()}. {answer.sentence}")
+    if answer.state is not None:
+        say("\n" + game.rulings.draw(answer.state, answer.marked))
+    if answer.details:
+        say()
+    for line in answer.details:
+        say_wrapped(line)
+    if answer.steps:
+        say("\n" + _HEADINGS[answer.evidence])
+    for step in answer.steps:
+        say_wrapped(step.claim, "  ", f"{step.by:6} {step.seconds:5.2f} s  ")
+    witness = answer.witness or {}
+    if "deal" in witness:
+        say(f"\ndeal: {witness['deal']}")
+    if witness.get("moves"):
+        say_wrapped(", ".join(witness["moves"]), label="moves: ")

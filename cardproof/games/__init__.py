@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import import_module
+from importlib.util import find_spec
 from random import Random
 from typing import Any
 
@@ -18,12 +19,19 @@ from cardproof_spec.text import choose
 @dataclass(frozen=True, eq=False)
 class Entry:
     spec: AnyGame
-    folder: str  # the same in each package
-    has_engine: bool
 
     @property
     def name(self) -> str:
         return self.spec.NAME
+
+    @property
+    def folder(self) -> str:
+        """The same in each package."""
+        return self.name.replace("-", "_")
+
+    @property
+    def has_engine(self) -> bool:
+        return find_spec(f"{__name__}.{self.folder}.adapter") is not None
 
     @property
     def aims(self) -> Aims:
@@ -60,10 +68,7 @@ class Entry:
         return import_module(f"{__name__}.{self.folder}.{name}")
 
 
-GAMES = {
-    entry.name: entry
-    for entry in [Entry(tichu, "tichu", has_engine=True), Entry(tower_siege, "tower_siege", has_engine=False)]
-}
+GAMES = {entry.name: entry for entry in (Entry(tichu), Entry(tower_siege))}
 
 
 def find_game(name: str) -> Entry:

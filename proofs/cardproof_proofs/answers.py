@@ -1,4 +1,4 @@
-"""What a question gives back."""
+"""A question, and what it gives back."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,11 +8,25 @@ from cardproof_spec.cards import Card
 
 
 @dataclass(frozen=True)
+class Question:
+    name: str
+    text: str
+    function: str  # "module:name" of a function from the game's rules to an Answer
+
+    @property
+    def game(self) -> str:
+        return self.name.partition(".")[0]
+
+
+Prover = Literal["z3", "spec", "search"]
+
+
+@dataclass(frozen=True)
 class Step:
     """One thing that was established on the way, and by whom."""
 
     claim: str
-    by: Literal["z3", "spec"]
+    by: Prover
     seconds: float
 
 
@@ -22,9 +36,10 @@ class Answer:
     evidence: Literal["proof", "witness", "bounded"]
     sentence: str
     steps: tuple[Step, ...] = ()
-    witness: Mapping[str, Any] | None = None
+    witness: Mapping[str, Any] | None = None  # for JSON; its "deal" and "moves" are also printed
     state: Any = None  # the witness as a state of the spec, for drawing
     marked: frozenset[Card] = field(default_factory=frozenset)  # the cards that matter in it
+    details: tuple[str, ...] = ()  # further lines of evidence, to print
 
 
 class ProofFault(Exception):

@@ -2,64 +2,69 @@
 
 import multiprocessing
 import signal
-from dataclasses import dataclass
+from collections.abc import Callable
 from importlib import import_module
 from multiprocessing.connection import Connection
+from pathlib import Path
+from time import monotonic
 
-from cardproof_proofs.answers import Answer, ProofFault, Undecided
+from cardproof_proofs.answers import Answer, ProofFault, Question, Step, Undecided
+from cardproof_spec.errors import BadInput
 
-
-@dataclass(frozen=True)
-class Question:
-    name: str
-    text: str
-    function: str  # "module:name" of a function from the game's rules to an Answer
-
-    @property
-    def game(self) -> str:
-        return self.name.partition(".")[0]
-
-
-QUESTIONS = {
+# Each game's folder lists its own, in a module that does not import Z3.
+QUESTIONS: dict[str, Question] = {
     question.name: question
-    for question in [
-        Question(
-            "tower-siege.dead-deal",
-            "Is there a deal that nobody can win, whatever the players do and however the shuffles fall?",
-            "cardproof_proofs.tower_siege.dead_deal:dead_deal",
-        ),
-    ]
+    for catalogue in sorted(Path(__file__).parent.glob("*/catalogue.py"), reverse=True)
+    for question in import_module(f"{__package__}.{catalogue.parent.name}.catalogue").QUESTIONS
 }
 
 
-def ask(question: Question, rules: object, seconds: float) -> Answer:
-    """Z3 can overrun its own time-out, so it works in a child process that can be killed."""
+def ask(
+    question: Question, rules: object, seconds: float, on_query: Callable[[str], None] | None = None
+) -> Answer:
+    """Z3 can overrun its own time-out, so it works in a child process that can be killed.
+
+    `on_query` gets each query as SMT-LIB 2 text, before Z3 starts on it.
+    """
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_work, args=(question, rules, sender), daemon=True)
+    child = context.Process(target=_work, args=(question, rules, bool(on_query), sender), daemon=True)
     child.start()
     sender.close()
+    deadline, steps = monotonic() + seconds, []
     try:
-        if not receiver.poll(seconds):
-            return Answer("unknown", "bounded", f"Z3 did not finish within {seconds:g} seconds.")
-        result = receiver.recv()
+        while receiver.poll(max(0, deadline - monotonic())):
+            match receiver.recv():
+                case Answer() as answer:
+                    return answer
+                case Step() as step:
+                    steps.append(step)
+                case str(query) if on_query:
+                    on_query(query)
+                case Undecided() as reason:
+                    return Answer("unknown", "bounded", f"Z3 gave up ({reason}).", tuple(steps))
+                case error:
+                    raise error
+        return Answer("unknown", "bounded", f"It was not settled within {seconds:g} seconds.", tuple(steps))
     except EOFError:
         raise ProofFault("the solver's process died without an answer") from None
     finally:
         child.kill()
         child.join()
         receiver.close()
-    if not isinstance(result, Answer):
-        raise ProofFault(result)
-    return result
 
 
-def _work(question: Question, rules: object, sender: Connection) -> None:
+def _work(question: Question, rules: object, wants_queries: bool, sender: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and kills this process
+    from cardproof_proofs import solving
+
+    solving.step_listeners.append(sender.send)
+    if wants_queries:
+        solving.query_listeners.append(sender.send)
     module, _, function = question.function.partition(":")
     try:
         sender.send(getattr(import_module(module), function)(rules))
-    except Undecided as reason:
-        sender.send(Answer("unknown", "bounded", f"Z3 gave up ({reason})."))
+    except (Undecided, BadInput) as error:
+        sender.send(error)
     except Exception as error:
-        sender.send(f"{type(error).__name__}: {error}")
+        sender.send(ProofFault(f"{type(error).__name__}: {error}"))

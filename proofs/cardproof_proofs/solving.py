@@ -1,21 +1,27 @@
 """Asking Z3 for an example or a proof."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
-from typing import Any, Literal
+from typing import Any
 
 import z3
 
-from cardproof_proofs.answers import ProofFault, Step, Undecided
+from cardproof_proofs.answers import ProofFault, Prover, Step, Undecided
 
 Formula = Any  # Z3's Python terms carry no types
+
+# A process that works on one question reports to its parent through these.
+query_listeners: list[Callable[[str], None]] = []
+step_listeners: list[Callable[[Step], None]] = []
 
 
 def example(*facts: Formula) -> Any:
     """A Z3 model of the facts, or None if they have none."""
     solver = z3.Solver()
     solver.add(*facts)
+    for listener in query_listeners:
+        listener(solver.to_smt2())
     verdict = solver.check()
     if verdict == z3.unknown:
         raise Undecided(solver.reason_unknown())
@@ -40,10 +46,12 @@ class Trail:
         self.steps: list[Step] = []
 
     @contextmanager
-    def step(self, claim: str, by: Literal["z3", "spec"] = "z3") -> Iterator[None]:
+    def step(self, claim: str, by: Prover = "z3") -> Iterator[None]:
         started = perf_counter()
         try:
             yield
         except ProofFault as fault:
             raise ProofFault(f"could not show that {claim}: {fault}") from None
         self.steps.append(Step(claim, by, perf_counter() - started))
+        for listener in step_listeners:
+            listener(self.steps[-1])

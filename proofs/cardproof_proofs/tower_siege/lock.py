@@ -28,5 +28,5 @@ def prove_lock(rules: Rules, trail: Trail) -> None:
     sound = z3.And(before.each_card_in_one_place(), after.each_card_in_one_place())
     with trail.step("every attack, draw, new line card, guard and reshuffle leaves a locked table locked"):
         prove(z3.And(sound, locked(before), z3.Or(list(steps(before, after).values()))), locked(after))
-    with trail.step("a locked table has no empty line to assault through"):
+    with trail.step("a locked table has no empty line, so by induction no line ever opens"):
         prove(z3.And(sound, locked(before)), z3.Not(before.has_open_line()))

@@ -1,0 +1,1 @@
+"""`cardproof solve`: a module for each game."""

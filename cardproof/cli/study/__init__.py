@@ -1,0 +1,1 @@
+"""`cardproof study`: a module for each game, and what they share."""

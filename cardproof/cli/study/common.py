@@ -1,0 +1,96 @@
+"""The flags, checkpoint, progress and output of every study."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cardproof.cli.output import progress, say, write_json
+from cardproof.studies.tasks import Task
+from cardproof_spec.errors import BadInput
+
+if TYPE_CHECKING:
+    from cardproof.studies.checkpoint import Checkpoint
+
+Deals = Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many deals.")]
+Seed = Annotated[
+    int, typer.Option(min=0, max=2**63 - 1, metavar="S", help="The same seed gives the same result.")
+]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, max=512, metavar="N", help="Processes; by default one a core.")
+]
+Output = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the result as .csv or .json.")]
+CheckpointFile = Annotated[
+    Path | None, typer.Option("--checkpoint", metavar="FILE", help="Keep progress here, not in the cache.")
+]
+
+
+@dataclass(frozen=True)
+class Study:
+    identity: Mapping[str, Any]  # all that the counts depend on, the seed and the number of deals aside
+    tasks: Sequence[Task]
+    summarise: Callable[[Mapping[str, Counter[str]]], dict[str, Any]]  # its result has "rows", for CSV
+    show: Callable[[Mapping[str, Any]], None]
+
+
+def run_study(
+    study: Study, seed: int, jobs: int | None, output: Path | None, checkpoint: Path | None, as_json: bool
+) -> None:
+    from cardproof.studies import tables
+    from cardproof.studies.checkpoint import open_checkpoint
+    from cardproof.studies.running import all_cores, run_tasks
+
+    if output:
+        tables.check_output(output)
+    if output and checkpoint and output.resolve() == checkpoint.resolve():
+        raise BadInput("--output and --checkpoint must be different files")
+    identity = {**study.identity, "seed": seed}
+    with ExitStack() as stack:
+        kept = (
+            stack.enter_context(open_checkpoint(checkpoint, identity))
+            if checkpoint
+            else _cached(stack, identity)
+        )
+        try:
+            with progress("studying") as update:
+                counts = run_tasks(
+                    study.tasks, seed, jobs or all_cores(), kept, lambda s: update(f"{s:.1%} done")
+                )
+        except KeyboardInterrupt:
+            if kept:
+                say("cardproof: stopped; the same command resumes", err=True)
+            raise
+        result = {"game": identity["game"], "seed": seed, **study.summarise(counts)}
+        if output:
+            tables.write_output(output, result)
+        if as_json:
+            write_json(tables.plain(result))
+        else:
+            study.show(result)
+        if kept and not checkpoint:
+            kept.path.unlink(missing_ok=True)
+
+
+def _cached(stack: ExitStack, identity: Mapping[str, Any]) -> "Checkpoint | None":
+    """A checkpoint that the same command finds again. A run that cannot have one goes ahead without."""
+    from cardproof.studies.checkpoint import open_checkpoint
+    from cardproof_engine.cache import folder
+
+    name = f"study-{hashlib.sha256(repr(identity).encode()).hexdigest()[:20]}.jsonl"
+    if cache := folder():
+        with suppress(BadInput):
+            return stack.enter_context(open_checkpoint(cache / name, identity))
+    say("cardproof: this run cannot be resumed unless you give it a --checkpoint", err=True)
+    return None
+
+
+def say_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    lines = [[str(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        say("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())

@@ -1,0 +1,1 @@
+"""Measuring many deals: running, resuming and reporting, for any game."""

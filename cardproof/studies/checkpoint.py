@@ -1,0 +1,110 @@
+"""A study's finished pieces on disk: a header line, then a line for each, only ever appended to."""
+
+import fcntl
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from io import FileIO
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from cardproof.files import reason
+from cardproof.studies.tasks import Counts, Piece
+from cardproof_spec.errors import BadInput
+
+FORMAT, VERSION = "cardproof-checkpoint", 1
+
+
+class InUse(BadInput):
+    pass
+
+
+class _Header(msgspec.Struct):
+    format: str
+    version: int
+    study: dict[str, Any]
+
+
+class _Entry(msgspec.Struct):
+    task: str
+    start: int
+    stop: int
+    counts: dict[str, int]
+
+
+class Checkpoint:
+    def __init__(self, file: FileIO, path: Path, study: Mapping[str, Any]) -> None:
+        self._file, self.path = file, path
+        header = msgspec.json.encode(_Header(FORMAT, VERSION, dict(study))) + b"\n"
+        data = file.readall()
+        if header.startswith(data):  # new, or cut off while its header was written
+            self._append(header[len(data) :])
+            data = header
+        first, *lines = data.removeprefix(b"\xef\xbb\xbf").split(b"\n")
+        self._check_header(first, msgspec.json.decode(header, type=_Header).study)
+        torn = lines.pop() if lines else b""
+        self.done: dict[Piece, Counts] = {}
+        for number, line in enumerate(lines, start=2):
+            if line.strip():
+                self._read_entry(number, line)
+        file.truncate(len(data) - len(torn))
+        if not lines and not data.endswith(b"\n") and not torn:
+            self._append(b"\n")
+
+    def _check_header(self, line: bytes, study: Mapping[str, Any]) -> None:
+        try:
+            header = msgspec.json.decode(line, type=_Header)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            header = None
+        if not header or header.format != FORMAT:
+            raise BadInput(f"{self.path} is not a checkpoint, and was left as it is")
+        if header.version != VERSION:
+            raise BadInput(
+                f"{self.path} is a checkpoint of version {header.version}, and this reads {VERSION}"
+            )
+        for key in {**study, **header.study}:
+            if header.study.get(key) != study.get(key):
+                theirs, ours = (str(side.get(key))[:80] for side in (header.study, study))
+                raise BadInput(f"{self.path} is from another study: its {key} is {theirs}, not {ours}")
+
+    def _read_entry(self, number: int, line: bytes) -> None:
+        try:
+            entry = msgspec.json.decode(line, type=_Entry)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise BadInput(
+                f"{self.path}, line {number} is damaged ({error}); delete that line to go on"
+            ) from None
+        self.done[Piece(entry.task, entry.start, entry.stop)] = entry.counts
+
+    def add(self, piece: Piece, counts: Counts) -> None:
+        self._append(msgspec.json.encode(_Entry(*piece, dict(counts))) + b"\n")
+        self.done[piece] = counts
+
+    def _append(self, data: bytes) -> None:
+        try:
+            while data:
+                data = data[self._file.write(data) :]
+            os.fsync(self._file.fileno())
+        except OSError as error:
+            message = f"cannot write {self.path}: {reason(error)}; make room, and the same command resumes"
+            raise BadInput(message) from None
+
+
+@contextmanager
+def open_checkpoint(path: Path, study: Mapping[str, Any]) -> Iterator[Checkpoint]:
+    """The lock dies with the process, so a killed run leaves nothing to clean up."""
+    try:
+        file = FileIO(path, "a+")
+    except OSError as error:
+        raise BadInput(f"cannot open {path}: {reason(error)}") from None
+    with file:
+        if not path.is_file():
+            raise BadInput(f"a checkpoint is an ordinary file, and {path} is not")
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InUse(f"{path} belongs to a run that is still going") from None
+        file.seek(0)
+        yield Checkpoint(file, path, study)
