@@ -7,9 +7,10 @@ from random import Random
 from typing import Any
 
 from cardproof.checking.faults import Fault
-from cardproof_spec.cards import Card, names
+from cardproof_spec.cards import Card, names, put
 from cardproof_spec.errors import BadInput
 from cardproof_spec.game import AnyGame
+from cardproof_spec.zones import Zone
 
 MovesBySeat = Mapping[int, Sequence[Any]]
 
@@ -52,8 +53,7 @@ def views_keep_secrets(game: AnyGame, state: Any, legal: MovesBySeat) -> None:
         return
     zones = game.zones(state)
     for seat in game.seats(state):
-        unseen = [card for zone in zones if seat not in zone.seen_by for card in zone.cards]
-        other = relabel(state, dict(zip(unseen, Random(seat).sample(unseen, len(unseen)), strict=True)))
+        other = rearranged(state, [zone for zone in zones if seat not in zone.seen_by], Random(seat))
         if game.outcome(other):
             continue  # that the game goes on is itself public, as when a hidden card averts a stall
         if game.view(other, seat) != game.view(state, seat) or game.to_act(other) != game.to_act(state):
@@ -71,6 +71,22 @@ def text_reads_back(game: AnyGame, state: Any, moves: Sequence[Any]) -> None:
                 raise Fault("notation", None, f"'{game.write_move(move)}' reads back as another move")
     except BadInput as error:
         raise Fault("notation", None, f"the spec cannot read its own text: {error}") from None
+
+
+def rearranged(state: Any, zones: Sequence[Zone], rng: Random) -> Any:
+    """The state with the cards of these zones shuffled among them."""
+    cards = [card for zone in zones for card in zone.cards]
+    others = rng.sample(cards, len(cards))
+    if not any(zone.kept_in for zone in zones):
+        return relabel(state, dict(zip(cards, others, strict=True)))
+    for zone in zones:
+        assert zone.kept_in, "if one hidden zone says where it is kept, all must"
+        name, field = zone.kept_in[0], getattr(state, zone.kept_in[0])
+        index = zone.kept_in[1] if len(zone.kept_in) == 2 else None
+        staying = Counter(field if index is None else field[index]) - Counter(zone.cards)
+        held = tuple(sorted([*staying.elements(), *(others.pop() for _ in zone.cards)]))
+        state = replace(state, **{name: held if index is None else put(field, index, held)})
+    return state
 
 
 def relabel(value: Any, swaps: Mapping[Card, Card]) -> Any:

@@ -4,6 +4,7 @@ A fault at move 80 of a deal needs all 56 cards for as long as it is tied to tha
 restarted from its last position, and then words are struck from that position's text while the fault stays.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -47,20 +48,31 @@ def _cuts(subject: Subject, fault: Fault) -> Iterator[Case]:
     lines = (line.partition(": ") for line in spec.write_state(case.start).splitlines())
     text = [(name, value.split()) for name, _, value in lines]
     cards = {card.name for card in spec.deck(case.start.rules)}
+    has_equal_cards = len(cards) < len(spec.deck(case.start.rules))
     offer = [] if case.offer is None else spec.write_move(case.offer).split()
     for struck in _places_to_strike(text):
         kept = [[w for j, w in enumerate(words) if (i, j) not in struck] for i, (_, words) in enumerate(text)]
-        gone = {text[i][1][j].partition("=")[0] for i, j in struck} & cards
+        gone = Counter(name for i, j in struck if (name := text[i][1][j].partition("=")[0]) in cards)
         try:
             state = spec.read_state(
                 "\n".join(f"{n}: {' '.join(ws)}" for (n, _), ws in zip(text, kept, strict=True))
             )
-            move = " ".join(word for word in offer if word.partition("=")[0] not in gone)
-            smaller = Case(state, offer=spec.read_move(move, state) if offer else None)
         except BadInput:
             continue
-        if len(spec.write_state(state).split()) < len(spec.write_state(case.start).split()):
+        if len(spec.write_state(state).split()) >= len(spec.write_state(case.start).split()):
+            continue
+        # Among equal cards, the one struck may be the offer's or a spare.
+        for move in dict.fromkeys([_less(offer, gone), *([" ".join(offer)] if has_equal_cards else [])]):
+            try:
+                smaller = Case(state, offer=spec.read_move(move, state) if offer else None)
+            except BadInput:
+                continue
             yield smaller
+
+
+def _less(words: list[str], gone: Counter[str]) -> str:
+    names = [word.partition("=")[0] for word in words]
+    return " ".join(word for i, word in enumerate(words) if names[:i].count(names[i]) >= gone[names[i]])
 
 
 def _places_to_strike(text: _Text) -> Iterator[set[tuple[int, int]]]:

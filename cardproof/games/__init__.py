@@ -1,6 +1,6 @@
 """The games, and what each adds to its spec. The additions are slow to import, so they load on use."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -8,17 +8,21 @@ from random import Random
 from typing import Any
 
 from cardproof.games.parts import Aims, Coverage, LoadEngine, Rulings
-from cardproof_spec import tichu, tower_siege
+from cardproof_spec import teech, tichu, tower_siege
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
 from cardproof_spec.game import AnyGame
 from cardproof_spec.switches import with_switches
+from cardproof_spec.teech.cards import as_dealt
 from cardproof_spec.text import choose
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
     spec: AnyGame
+    as_dealt: Callable[[Sequence[Card]], list[Card]] = (
+        list  # where several orders make one deal, the plainest
+    )
 
     @property
     def name(self) -> str:
@@ -62,13 +66,13 @@ class Entry:
     def deal(self, rules: Any, seed: int | None) -> list[Card]:
         cards = list(self.spec.deck(rules))
         Random(seed).shuffle(cards)
-        return cards
+        return self.as_dealt(cards)
 
     def _part(self, name: str) -> Any:
         return import_module(f"{__name__}.{self.folder}.{name}")
 
 
-GAMES = {entry.name: entry for entry in (Entry(tichu), Entry(tower_siege))}
+GAMES = {entry.name: entry for entry in (Entry(tichu), Entry(tower_siege), Entry(teech, as_dealt))}
 
 
 def find_game(name: str) -> Entry:

@@ -43,10 +43,12 @@ def repeated(cards: Iterable[Card]) -> list[Card]:
 
 def check_deal(deal: Sequence[Card], deck: Sequence[Card]) -> None:
     """A deal is the whole deck in some order."""
+    excess = Counter(deal) - Counter(deck)
     faults = {
-        "has more than one": repeated(deal),
-        "lacks": sorted(set(deck) - set(deal)),
-        "should not have": sorted(set(deal) - set(deck)),
+        "has more than one": sorted(card for card in excess if deck.count(card) == 1),
+        "has too many of": sorted(card for card in excess if deck.count(card) > 1),
+        "lacks": sorted((Counter(deck) - Counter(deal)).elements()),
+        "should not have": sorted(card for card in excess if card not in deck),
     }
     if found := [f"{fault} {names(cards)}" for fault, cards in faults.items() if cards]:
         raise BadInput(f"a deal is all {len(deck)} cards, but this one " + " and ".join(found))

@@ -8,11 +8,16 @@ from cardproof_spec.cards import Card
 
 @dataclass(frozen=True)
 class Zone:
-    """Cards in one place that the same seats know. A place that is partly known is several zones."""
+    """Cards in one place that the same seats know. A place that is partly known is several zones.
+
+    Where a deck has equal cards, a card does not tell where it lies. A hidden zone then gives in `kept_in`
+    the state's field, and any index into it, that holds its cards lowest first.
+    """
 
     place: str
     cards: tuple[Card, ...]
     seen_by: Collection[int]
+    kept_in: tuple[str] | tuple[str, int] | None = None
 
 
 @dataclass(frozen=True)

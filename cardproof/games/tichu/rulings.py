@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from cardproof.games.climbing import is_pass, play_fields
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import within
@@ -10,8 +11,10 @@ from cardproof_spec.tichu import Rules, write_state
 from cardproof_spec.tichu.cards import FULL_HAND, SUITED
 from cardproof_spec.tichu.notation import read_loose_cards, read_typed, read_wish, split_wish, table_of
 from cardproof_spec.tichu.reading import combination_of, spell
-from cardproof_spec.tichu.state import Move, Pass, Play, State
+from cardproof_spec.tichu.state import Move, Play, State
 from cardproof_spec.tichu.suits import Typed, give_suits
+
+__all__ = ["describe_play", "draw", "is_pass", "position_of"]
 
 
 def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, play: str | None) -> State:
@@ -53,18 +56,7 @@ def describe_play(state: State, move: Move) -> dict[str, Any] | None:
     if not isinstance(move, Play):
         return None
     play = combination_of(move, state.rules, state.table)
-    cards = [card.name for card in play.cards]
-    return {
-        "cards": cards,
-        "kind": play.kind,
-        "rank": play.rank,
-        "phoenix": play.phoenix,
-        "text": spell(play),
-    }
-
-
-def is_pass(move: Move) -> bool:
-    return isinstance(move, Pass)
+    return play_fields(play, spell(play), phoenix=play.phoenix)
 
 
 def draw(state: State, marked: Collection[Card]) -> str:

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from cardproof_engine.chance import generator
+from cardproof_engine.refusals import Refused
 from cardproof_engine.tichu import game
 from cardproof_engine.tichu.buffers import buffers, state_from
 from cardproof_engine.tichu.cards import DECK
@@ -17,14 +18,6 @@ from cardproof_engine.tichu.rules import LEGAL, RULE_IDS, WRONG_PHASE
 from cardproof_engine.tichu.state import NOBODY, SCORED_PHASE
 
 __all__ = ["Match", "Position", "Refused"]
-
-
-class Refused(ValueError):
-    """An illegal move. The state is as it was."""
-
-    def __init__(self, verdict: int) -> None:
-        super().__init__(verdict)
-        self.rule = RULE_IDS[verdict]
 
 
 class Match:
@@ -98,4 +91,4 @@ def _seat(seat: int) -> int:
 
 def _require(verdict: int) -> None:
     if verdict != LEGAL:
-        raise Refused(verdict)
+        raise Refused(RULE_IDS[verdict])

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from cardproof_spec.cards import ACE, RANKS, Card, Cards
+from cardproof_spec.climbing import outranks
 from cardproof_spec.tichu.cards import DOG, PHOENIX
 from cardproof_spec.tichu.rules import Rules
 
@@ -105,8 +106,7 @@ def completions(ranks: tuple[int, ...]) -> list[tuple[int, Kind, int]]:
 def covers(play: Combination, table: Combination) -> bool:
     if play.is_bomb and table.is_bomb:
         return (play.length, play.rank) > (table.length, table.rank)
-    same_shape = play.kind is table.kind and play.length == table.length
-    return play.is_bomb or (same_shape and play.rank > table.rank)
+    return play.is_bomb or outranks(play, table)
 
 
 def playable(hand: Cards, table: Combination | None, rules: Rules) -> Iterator[Combination]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from cardproof_spec.cards import NO_CARDS, Card, Cards, names, repeated
+from cardproof_spec.climbing import Deal as Deal
+from cardproof_spec.climbing import Pass as Pass
 from cardproof_spec.errors import IllegalMove
 from cardproof_spec.tichu.combinations import Combination, Kind
 from cardproof_spec.tichu.rules import Rule, Rules
@@ -86,19 +88,9 @@ class Play:
 
 
 @dataclass(frozen=True)
-class Pass:
-    seat: int
-
-
-@dataclass(frozen=True)
 class Take:
     seat: int
     give_to: int | None = None  # the Dragon's trick is taken and given in one move
-
-
-@dataclass(frozen=True)
-class Deal:
-    cards: tuple[Card, ...]
 
 
 Move = Grand | Tichu | Exchange | Play | Pass | Take | Deal

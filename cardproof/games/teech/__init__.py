@@ -1,0 +1,1 @@
+"""What Teech for Two adds to its spec."""

@@ -1,0 +1,11 @@
+"""Teech for Two on counts packed in a word. `Match` checks its arguments; the kernels trust theirs.
+
+The solver is in `solver.py`, which is compiled only for those who import it.
+"""
+
+from cardproof_engine import cache
+from cardproof_engine.teech.match import Match, Position
+
+cache.mark_compiled("teech")
+
+__all__ = ["Match", "Position"]

@@ -1,0 +1,102 @@
+"""The whole game: who may do what, and what follows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cardproof_spec.cards import Card, check_deal, names, put
+from cardproof_spec.climbing import Deal, Pass
+from cardproof_spec.errors import IllegalMove
+from cardproof_spec.game import Outcome
+from cardproof_spec.teech.cards import DECK, FULL_HAND, Pile, pile, share_out, without
+from cardproof_spec.teech.combinations import covers, playable
+from cardproof_spec.teech.reading import combination_of, spell
+from cardproof_spec.teech.rules import Rule, Rules
+from cardproof_spec.teech.state import SEATS, Move, Play, State, other
+
+LONGEST_ROUND = 2 * len(SEATS) * FULL_HAND  # each play spends a card, and draws at most one pass
+
+
+def start(deal: Sequence[Card], rules: Rules, scores: tuple[int, ...] = (0, 0), dealer: int = 1) -> State:
+    check_deal(deal, DECK)
+    leaders, dealers, aside = share_out(deal)
+    hands = put((leaders, leaders), dealer, dealers)
+    return State(rules, hands, scores, dealer, turn=other(dealer), aside=aside)
+
+
+def apply(state: State, move: Move) -> State:
+    if isinstance(move, Deal):
+        if not to_shuffle(state):
+            raise IllegalMove(Rule.WRONG_PHASE, "no deal is due")
+        return start(move.cards, state.rules, state.scores, state.dealer)
+    if state.hand_is_over:
+        raise IllegalMove(Rule.WRONG_PHASE, "the hand is over")
+    if move.seat != state.turn:
+        raise IllegalMove(Rule.WRONG_PHASE, f"it is seat {state.turn}'s turn")
+    return play_cards(state, move) if isinstance(move, Play) else pass_turn(state)
+
+
+def play_cards(state: State, move: Play) -> State:
+    seat, hand = move.seat, state.hands[move.seat]
+    if missing := without(move.cards, hand):
+        raise IllegalMove(Rule.NOT_HELD, f"seat {seat} is short of {names(missing)}")
+    play = combination_of(move, state.rules)
+    if state.table and not covers(play, state.table):
+        raise IllegalMove(Rule.BEAT_SAME_SHAPE, f"'{spell(play)}' does not cover '{spell(state.table)}'")
+    hands = put(state.hands, seat, without(hand, play.cards))
+    state = replace(clear_table(state), hands=hands, table=play, turn=other(seat))
+    return win_hand(state, seat) if state.hand_is_over else state
+
+
+def pass_turn(state: State) -> State:
+    if not state.table:
+        raise IllegalMove(Rule.LEAD_FIRST, "the leader must play")
+    return replace(clear_table(state), turn=other(state.turn))
+
+
+def clear_table(state: State) -> State:
+    return replace(state, table=None, played=pile(state.played + state.table.cards)) if state.table else state
+
+
+def win_hand(state: State, winner: int) -> State:
+    scores = put(state.scores, winner, state.scores[winner] + 1)
+    dealer = next_dealer(scores, winner)
+    return replace(clear_table(state), scores=scores, dealer=dealer, turn=other(dealer))
+
+
+def next_dealer(scores: Sequence[int], winner: int) -> int:
+    return winner if scores[0] == scores[1] else scores.index(max(scores))
+
+
+def legal_moves(state: State, seat: int) -> list[Move]:
+    if seat != to_act(state):
+        return []
+    plays = playable(state.hands[seat], state.table, state.rules)
+    return [*(Play(seat, play.cards, play.kind) for play in plays), *([Pass(seat)] if state.table else [])]
+
+
+def variations(state: State, move: Move) -> list[Move]:
+    return [move]
+
+
+def to_act(state: State) -> int | None:
+    return None if state.hand_is_over else state.turn
+
+
+def outcome(state: State) -> Outcome | None:
+    return Outcome(winners=(state.scores.index(max(state.scores)),)) if state.game_is_over else None
+
+
+def deck(rules: Rules) -> Pile:
+    return DECK
+
+
+def seats(state: State) -> tuple[int, ...]:
+    return SEATS
+
+
+def to_shuffle(state: State) -> Pile:
+    return DECK if state.hand_is_over and not state.game_is_over else ()
+
+
+def shuffled(order: Sequence[Card]) -> Move:
+    return Deal(tuple(order))
