@@ -12,6 +12,7 @@ class Question:
     name: str
     text: str
     function: str  # "module:name" of a function from the game's rules to an Answer
+    expects: Literal["yes", "no"] | None = None  # makes it a theorem, which `cardproof prove` must establish
 
     @property
     def game(self) -> str:

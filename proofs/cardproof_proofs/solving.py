@@ -7,7 +7,7 @@ from typing import Any
 
 import z3
 
-from cardproof_proofs.answers import ProofFault, Prover, Step, Undecided
+from cardproof_proofs.answers import Answer, ProofFault, Prover, Step, Undecided
 
 Formula = Any  # Z3's Python terms carry no types
 
@@ -28,10 +28,15 @@ def example(*facts: Formula) -> Any:
     return solver.model() if verdict == z3.sat else None
 
 
-def prove(premises: Formula, conclusion: Formula) -> None:
+def counterexample(premises: Formula, conclusion: Formula) -> Any:
+    """A Z3 model of the premises in which the conclusion fails, or None if it follows from them."""
     if example(premises) is None:
         raise ProofFault("the premises contradict each other, so they would prove anything")
-    if example(premises, z3.Not(conclusion)) is not None:
+    return example(premises, z3.Not(conclusion))
+
+
+def prove(premises: Formula, conclusion: Formula) -> None:
+    if counterexample(premises, conclusion) is not None:
         raise ProofFault("Z3 found a counterexample")
 
 
@@ -55,3 +60,6 @@ class Trail:
         self.steps.append(Step(claim, by, perf_counter() - started))
         for listener in step_listeners:
             listener(self.steps[-1])
+
+    def proved(self, sentence: str) -> Answer:
+        return Answer("yes", "proof", sentence, tuple(self.steps))

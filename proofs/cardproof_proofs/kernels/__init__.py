@@ -1,0 +1,1 @@
+"""The source of the engines' kernels, run on unknown values and held to the models."""

@@ -1,0 +1,69 @@
+"""Holding kernels to a claim, and showing the inputs on which they break it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import z3
+
+from cardproof_proofs.answers import Answer
+from cardproof_proofs.kernels.symbolic import Run
+from cardproof_proofs.logic import both, value
+from cardproof_proofs.solving import Formula, Trail, counterexample
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What an earlier claim drew from a claim's premises: a formula, and terms that equal shorter ones."""
+
+    facts: Formula
+    equal: Sequence[tuple[Formula, Formula]]
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    run: Run
+    premises: Formula
+    conclusion: Formula
+    describe: Callable[[Any], Mapping[str, str]]  # a counterexample, with what the spec makes of it
+    outline: Outline | None = None
+
+
+class _Refuted(Exception):
+    """It leaves a step, so that the step is not reported as shown."""
+
+
+def settle(claims: Iterable[Claim], sentence: str) -> Answer:
+    """Each claim must hold, and no kernel may do anything undefined on the way."""
+    trail = Trail()
+    for claim in claims:
+        try:
+            with trail.step(claim.text):
+                if (model := _counterexample(claim)) is not None:
+                    raise _Refuted
+        except _Refuted:
+            return _refutation(claim, model)
+    return Answer("yes", "proof", sentence, tuple(trail.steps))
+
+
+def _counterexample(claim: Claim) -> Any:
+    """An outline is far quicker to prove from, but a counterexample must meet the real premises."""
+    conclusion = both(claim.run.is_defined, claim.conclusion)
+    if outline := claim.outline:
+        premises = z3.substitute(outline.facts, *outline.equal)
+        if counterexample(premises, z3.substitute(z3.And(conclusion), *outline.equal)) is None:
+            return None
+    return counterexample(claim.premises, conclusion)
+
+
+def _refutation(claim: Claim, model: Any) -> Answer:
+    faults = [fault for fault, avoided in claim.run.demands.items() if not value(model, avoided)]
+    sentence = f"On these cards, {faults[0]}." if faults else f"These cards refute that {claim.text}."
+    witness = claim.describe(model)
+    details = tuple(f"{name}: {text}" for name, text in witness.items())
+    return Answer("no", "witness", sentence, witness=witness, details=details)
+
+
+def verdicts(ruled: object, found: object) -> dict[str, str]:
+    return {"spec": str(ruled), "kernel": str(found)}

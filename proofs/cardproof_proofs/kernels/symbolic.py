@@ -1,0 +1,316 @@
+"""Running a kernel's own source on unknown values.
+
+The source is interpreted, never called: Python would read `if word == 5` as false for a Z3 term. Both sides
+of a branch run, and their values are merged where they meet, so one formula covers every path.
+"""
+
+import ast
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+import z3
+
+from cardproof_engine import bits
+from cardproof_proofs.kernels import words
+from cardproof_proofs.kernels.words import Unsupported, Value, compare, folded, merged, truth, word
+from cardproof_proofs.logic import both, either, every, implies, no
+from cardproof_proofs.solving import Formula
+
+MOST_TURNS = 64  # of one loop
+FEW = 16
+
+Kernel = Any
+
+
+@cache
+def source_of(kernel: Kernel) -> str:
+    return inspect.getsource(kernel.py_func)
+
+
+@cache
+def _parsed(source: str) -> ast.FunctionDef:
+    definition = ast.parse(source).body[0]
+    assert isinstance(definition, ast.FunctionDef)
+    return definition
+
+
+def _instruction(model: Callable[[Value], Value]) -> Callable[[Value], Value]:
+    """The model is built once, and each use puts its own operand in."""
+    operand = z3.BitVec("operand", words.BITS)
+    template = cache(lambda: model(operand))
+    return lambda value: folded(z3.substitute(template(), (operand, word(value))), value)
+
+
+def _extreme(sign: ast.cmpop) -> Callable[..., Value]:
+    return lambda *values: reduce(lambda best, new: merged(compare(sign, new, best), new, best), values)
+
+
+_PRIMITIVES: dict[Any, Callable[..., Value]] = {
+    bits.popcount: _instruction(words.popcount),
+    bits.trailing_zeros: _instruction(words.trailing_zeros),
+    bits.leading_zeros: _instruction(words.leading_zeros),
+    min: _extreme(ast.Lt()),
+    max: _extreme(ast.Gt()),
+    int: word,
+    bool: truth,
+}
+
+
+class Lemma(NamedTuple):
+    """What a kernel has been proved to return, faultlessly, for these arguments when `applies` holds."""
+
+    kernel: Kernel
+    arguments: tuple[Value, ...]
+    applies: Formula
+    result: Value
+
+
+class Run:
+    """Calls of kernels, and the faults that they must be shown never to commit."""
+
+    def __init__(self, assuming: Formula = True, lemmas: Sequence[Lemma] = ()) -> None:
+        self.demands: dict[str, Formula] = {}  # each fault, and the condition that it does not happen
+        self.lemmas = {lemma.kernel: lemma for lemma in lemmas}
+        self._assuming = assuming
+
+    def call(self, kernel: Kernel, *arguments: Value, when: Formula = True) -> Value:
+        definition = _parsed(source_of(kernel))
+        signature = inspect.signature(kernel.py_func)
+        given = zip(signature.parameters.values(), arguments, strict=True)
+        frame = _Frame(self, kernel, when)
+        rest = frame.block(definition.body, _Path(True, {p.name: _cast(a, p.annotation) for p, a in given}))
+        frame.demand(rest, False, definition, "ends without a result")
+        if not frame.results:
+            raise Unsupported(f"{definition.name} never returns")
+        results = [(taken, _cast(result, signature.return_annotation)) for taken, result in frame.results]
+        return reduce(lambda later, this: merged(*this, later), reversed(results[:-1]), results[-1][1])
+
+    @property
+    def is_defined(self) -> Formula:
+        return every(self.demands.values())
+
+    def is_possible(self, condition: Formula) -> bool:
+        """Only an `unsat` ends a loop early. That it has ended is also demanded, and so proved again."""
+        if isinstance(condition, bool):
+            return condition
+        solver = z3.SolverFor("QF_BV")
+        solver.add(self._assuming, condition)
+        return bool(solver.check() != z3.unsat)
+
+    def few_values(self, term: Value) -> list[Value]:
+        """All the values that a word can have, or none if they are many."""
+        solver, found = z3.SolverFor("QF_FD"), list[Value]()
+        solver.add(self._assuming)
+        while len(found) <= FEW and solver.check() == z3.sat:
+            found.append(solver.model().eval(word(term), model_completion=True))
+            solver.add(word(term) != found[-1])
+        return sorted(found, key=lambda known: known.as_long()) if len(found) <= FEW else []
+
+
+def _cast(value: Value, annotation: Any) -> Value:
+    if isinstance(value, tuple):
+        return tuple(_cast(*pair) for pair in zip(value, annotation.__args__, strict=True))
+    if annotation not in (int, bool):
+        raise Unsupported(f"a value of type {annotation}")
+    return word(value) if annotation is int else truth(value)
+
+
+class _Path(NamedTuple):
+    taken: Formula
+    names: Mapping[str, Value]
+
+    def given(self, condition: Formula) -> "_Path":
+        return _Path(both(self.taken, condition), self.names)
+
+
+_DEAD_END = _Path(False, {})
+
+
+def _joined(one: _Path, other: _Path) -> _Path:
+    """A name that only one side has set is forgotten."""
+    if one.taken is False or other.taken is False:
+        return other if one.taken is False else one
+    names = {n: merged(one.taken, value, other.names[n]) for n, value in one.names.items() if n in other.names}
+    return _Path(either(one.taken, other.taken), names)
+
+
+@dataclass
+class _Loop:
+    left: list[_Path] = field(default_factory=list)
+    continued: list[_Path] = field(default_factory=list)
+
+
+@dataclass
+class _Frame:
+    run: Run
+    kernel: Kernel
+    called: Formula
+    results: list[tuple[Formula, Value]] = field(default_factory=list)
+    loops: list[_Loop] = field(default_factory=list)
+
+    def demand(self, path: _Path, condition: Formula, node: ast.AST, fault: str) -> None:
+        if condition is not True and path.taken is not False:
+            code = ast.unparse(node).removeprefix("@kernel\n").partition("\n")[0]
+            text = f"in {self.kernel.__name__}, `{code}` {fault}"
+            kept = implies(both(self.called, path.taken), condition)
+            self.run.demands[text] = both(self.run.demands.get(text, True), kept)
+
+    def block(self, statements: Sequence[ast.stmt], path: _Path) -> _Path:
+        for statement in statements:
+            if path.taken is not False:
+                path = self.statement(statement, path)
+        return path
+
+    def statement(self, node: ast.stmt, path: _Path) -> _Path:
+        match node:
+            case ast.Expr(ast.Constant()) | ast.Pass():
+                return path
+            case ast.Assign(targets, value):
+                result = self.value(value, path)
+                return reduce(lambda path, target: _assigned(path, target, result), targets, path)
+            case ast.AugAssign(ast.Name() as target, sign, value):
+                return _assigned(path, target, self.value(ast.BinOp(target, sign, value), path))
+            case ast.If(test, body, otherwise):
+                holds = truth(self.value(test, path))
+                return _joined(self.block(body, path.given(holds)), self.block(otherwise, path.given(no(holds))))
+            case ast.While(_, _, []):
+                return self.while_loop(node, path)
+            case ast.For(_, _, _, []):
+                return self.for_loop(node, path)
+            case ast.Return(value) if value:
+                self.results.append((path.taken, self.value(value, path)))
+            case ast.Break():
+                self.loops[-1].left.append(path)
+            case ast.Continue():
+                self.loops[-1].continued.append(path)
+            case _:
+                raise Unsupported(f"`{ast.unparse(node)}` in {self.kernel.__name__}")
+        return _DEAD_END
+
+    def while_loop(self, node: ast.While, start: _Path) -> _Path:
+        """A loop over a word with few possible values is run for each, which keeps its turns simple."""
+        cases = [start]
+        if isinstance(node.test, ast.Name) and (few := self.run.few_values(tested := self.value(node.test, start))):
+            is_case = [compare(ast.Eq(), tested, known) for known in few]
+            self.demand(start, either(*is_case), node, "starts from a value that was not foreseen")
+            cases = [_assigned(start.given(is_it), node.test, known) for is_it, known in zip(is_case, few, strict=True)]
+
+        def enter(turn: int, path: _Path) -> tuple[Formula, _Path]:
+            return truth(self.value(node.test, path)), path
+
+        return reduce(_joined, (self.loop(node, case, enter) for case in cases))
+
+    def for_loop(self, node: ast.For, start: _Path) -> _Path:
+        match node.iter:
+            case ast.Call(ast.Name("range"), [_] | [_, _] as limits, []):
+                first, stop = [word(0), *(self.value(limit, start) for limit in limits)][-2:]
+            case _:
+                raise Unsupported(f"a loop over `{ast.unparse(node.iter)}` in {self.kernel.__name__}")
+
+        def enter(turn: int, path: _Path) -> tuple[Formula, _Path]:
+            index = folded(word(first) + turn, first)
+            return compare(ast.Lt(), index, stop), _assigned(path, node.target, index)
+
+        return self.loop(node, start, enter)
+
+    def loop(
+        self, node: ast.While | ast.For, path: _Path, enter: Callable[[int, _Path], tuple[Formula, _Path]]
+    ) -> _Path:
+        self.loops.append(loop := _Loop())
+        for turn in range(MOST_TURNS + 1):
+            goes_on, inside = enter(turn, path)
+            loop.left.append(path.given(no(goes_on)))
+            inside = inside.given(goes_on)
+            if turn == MOST_TURNS or not self.run.is_possible(goes_on):
+                self.demand(inside, False, node, f"goes round more than {turn} times")
+                break
+            path = self.block(node.body, inside)
+            path, loop.continued = reduce(_joined, loop.continued, path), []
+            if path.taken is False:
+                break
+        return reduce(_joined, self.loops.pop().left)
+
+    def value(self, node: ast.expr, path: _Path) -> Value:
+        match node:
+            case ast.Constant(int(constant)):
+                return _constant(constant)
+            case ast.Name(name):
+                return path.names[name] if name in path.names else _constant(self.outside(name))
+            case ast.Tuple(items):
+                return tuple(self.value(item, path) for item in items)
+            case ast.BinOp(left, sign, right):
+                result, defined, fault = words.binary(sign, self.value(left, path), self.value(right, path))
+                self.demand(path, defined, node, fault)
+                return result
+            case ast.UnaryOp(ast.Not(), operand):
+                return no(truth(self.value(operand, path)))
+            case ast.UnaryOp(ast.USub(), operand):
+                return self.value(ast.BinOp(ast.Constant(0), ast.Sub(), operand), path)
+            case ast.UnaryOp(ast.Invert(), operand) if not words.is_truth(inverted := self.value(operand, path)):
+                return folded(~word(inverted), inverted)
+            case ast.BoolOp(sign, [first, *others]):
+                rest = ast.BoolOp(sign, others) if others[1:] else others[0]
+                left = self.value(first, path)
+                goes_on = truth(left) if isinstance(sign, ast.And) else no(truth(left))
+                return left if goes_on is False else merged(goes_on, self.value(rest, path.given(goes_on)), left)
+            case ast.Compare(left, [sign], [right]):
+                return compare(sign, self.value(left, path), self.value(right, path))
+            case ast.Compare(left, [sign, *signs], [middle, *others]):
+                links: list[ast.expr] = [ast.Compare(left, [sign], [middle]), ast.Compare(middle, signs, others)]
+                return self.value(ast.BoolOp(ast.And(), links), path)
+            case ast.IfExp(test, then, otherwise):
+                holds = truth(self.value(test, path))
+                if isinstance(holds, bool):
+                    return self.value(then if holds else otherwise, path)
+                sides = self.value(then, path.given(holds)), self.value(otherwise, path.given(no(holds)))
+                return merged(holds, *sides)
+            case ast.Subscript(table, index):
+                return self.look_up(node, path, self.value(table, path), word(self.value(index, path)))
+            case ast.Call(ast.Name(name), arguments, []):
+                function, values = self.outside(name), [self.value(argument, path) for argument in arguments]
+                if function in _PRIMITIVES:
+                    return _PRIMITIVES[function](*values)
+                if lemma := self.run.lemmas.get(function):
+                    alike = (word(a).eq(word(b)) or a == b for a, b in zip(values, lemma.arguments, strict=True))
+                    self.demand(path, both(lemma.applies, *alike), node, "has arguments that it was not proved for")
+                    return lemma.result
+                if hasattr(function, "py_func"):
+                    return self.run.call(function, *values, when=both(self.called, path.taken))
+        raise Unsupported(f"`{ast.unparse(node)}` in {self.kernel.__name__}")
+
+    def look_up(self, node: ast.expr, path: _Path, table: Value, index: Value) -> Value:
+        if not isinstance(table, tuple):
+            raise Unsupported(f"`{ast.unparse(node)}` in {self.kernel.__name__}")
+        self.demand(path, folded(z3.ULT(index, len(table)), index), node, "reads outside its table")
+        found = table[0]
+        for place, entry in enumerate(table[1:], start=1):
+            found = merged(compare(ast.Eq(), index, place), entry, found)
+        return found
+
+    def outside(self, name: str) -> Any:
+        """A global or a built-in, which Numba freezes when it compiles."""
+        function = self.kernel.py_func
+        if name in function.__code__.co_varnames:
+            raise Unsupported(f"{name} may be read before it is set in {self.kernel.__name__}")
+        return {**function.__builtins__, **function.__globals__}[name]
+
+
+def _constant(constant: Any) -> Value:
+    if isinstance(constant, np.ndarray) and constant.dtype.kind == "i":
+        constant = constant.tolist()
+    if isinstance(constant, tuple | list):
+        return tuple(map(_constant, constant))
+    return constant if isinstance(constant, bool) else word(constant)
+
+
+def _assigned(path: _Path, target: ast.expr, value: Value) -> _Path:
+    match target:
+        case ast.Name(name):
+            return _Path(path.taken, {**path.names, name: value})
+        case ast.Tuple(targets):
+            return reduce(lambda path, pair: _assigned(path, *pair), zip(targets, value, strict=True), path)
+    raise Unsupported(f"assigning to `{ast.unparse(target)}`")
