@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import fields, replace
+from enum import StrEnum
 from typing import Any, TypeVar
 
 from cardproof_spec.errors import BadInput
@@ -19,7 +20,10 @@ def with_switches(rules: RulesT, settings: Iterable[str]) -> RulesT:
     for setting in settings:
         typed, equals, value = setting.partition("=")
         name = choose(typed, [field.name for field in fields(rules)], "switch")
-        if not isinstance(getattr(rules, name), bool):
+        old = getattr(rules, name)
+        if isinstance(old, StrEnum):
+            changes[name] = type(old)(choose(value, list(type(old)), f"{name} setting"))
+        elif not isinstance(old, bool):
             changes[name] = read_number(value, 0, 99, name)
         elif not equals or tidy(value) in _TRUTH:
             changes[name] = _TRUTH.get(tidy(value), True)

@@ -2,24 +2,41 @@
 
 from collections.abc import Iterator
 
+from cardproof.games.parts import LISTING
 from cardproof_spec.tower_siege import Rule, deck
 from cardproof_spec.tower_siege.game import is_stalled
-from cardproof_spec.tower_siege.state import Assault, Attack, EndTurn, Move, Reshuffle, State
+from cardproof_spec.tower_siege.rules import Duplicates
+from cardproof_spec.tower_siege.state import (
+    Assault,
+    Attack,
+    Discard,
+    EndTurn,
+    Move,
+    PickLine,
+    Reshuffle,
+    State,
+)
 
 
 def rules_at_work(before: State, move: Move, after: State) -> dict[str, list[str]]:
-    refilled = after.hands[after.turn] > before.hands[after.turn]
+    paid = len(move.cards) if isinstance(move, Attack) else 0
+    assaulted, ended = isinstance(move, Assault), isinstance(move, EndTurn | Discard)
+    laid = any(len(new) > len(old) for new, old in zip(after.lines, before.lines, strict=True))
+    refilled = any(new - old for new, old in zip(after.hands, before.hands, strict=True))
+    passed_over = before.rules.duplicates is not Duplicates.KEEP and not after.discards.isdisjoint(
+        before.pile
+    )
     work = {
-        Rule.ATTACK_PAIR: (isinstance(move, Attack), "hands lines discards"),
+        Rule.ATTACK_PAIR: (paid == 1, f"hands lines discards {LISTING}"),
+        Rule.ATTACK_TWO_CARDS: (paid == 2, f"hands lines discards guard {LISTING}"),
+        Rule.DISCARD: (isinstance(move, Discard), LISTING),
+        Rule.DUPLICATES: (passed_over, "lines discards"),
         Rule.ASSAULT_WIN: (after.winner is not None, "winner"),
-        Rule.ASSAULT_FAIL: (
-            isinstance(move, Assault) and after.winner is None and bool(after.guard),
-            "lines turn",
-        ),
-        Rule.ASSAULT_GUARD: (not before.guard and bool(after.guard), "guard"),
-        Rule.ASSAULT_OPEN: (isinstance(move, Assault), ""),
-        Rule.RESHUFFLE: (isinstance(move, Reshuffle) or bool(after.chores), "pile discards chores"),
-        Rule.STRENGTHEN: (isinstance(move, EndTurn) and after.turn == 0, "lines guard"),
+        Rule.ASSAULT_FAIL: (assaulted and after.winner is None and bool(laid or after.guard), "lines turn"),
+        Rule.ASSAULT_GUARD: (after.guard not in (None, before.guard), "guard"),
+        Rule.ASSAULT_OPEN: (assaulted, LISTING),
+        Rule.RESHUFFLE: (isinstance(move, Reshuffle), "pile discards chores"),
+        Rule.STRENGTHEN: (isinstance(move, PickLine) or (ended and laid), f"lines guard {LISTING}"),
         Rule.REFILL: (refilled, "hands"),
         Rule.STALL: (is_stalled(after), ""),
     }
@@ -29,7 +46,8 @@ def rules_at_work(before: State, move: Move, after: State) -> dict[str, list[str
 def rules_shown(state: State) -> list[str]:
     rules = state.rules
     dealt = rules.players * rules.hand_size + rules.lines * rules.line_length
-    return [Rule.SETUP] if len(state.pile) == len(deck(rules)) - dealt else []
+    fresh = all(len(line) == rules.line_length for line in state.lines)
+    return [Rule.SETUP] if fresh and len(state.pile) == len(deck(rules)) - dealt else []
 
 
 def broken_laws(before: State, after: State) -> Iterator[tuple[str, str]]:

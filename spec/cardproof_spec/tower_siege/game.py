@@ -7,48 +7,94 @@ from itertools import islice
 from cardproof_spec.cards import NO_CARDS, Card, check_deal, names, put
 from cardproof_spec.errors import IllegalMove
 from cardproof_spec.game import Outcome
-from cardproof_spec.tower_siege.chores import can_draw, end_turn, settle
-from cardproof_spec.tower_siege.rules import Rule, Rules, deck
-from cardproof_spec.tower_siege.state import Assault, Attack, Chore, EndTurn, Move, Reshuffle, State, Task
+from cardproof_spec.tower_siege.attacks import attacks, one_or_two, removes
+from cardproof_spec.tower_siege.chores import (
+    awaits_pick,
+    awaits_reshuffle,
+    begin_turn,
+    can_draw,
+    end_turn,
+    first,
+    settle,
+    shortest_lines,
+)
+from cardproof_spec.tower_siege.rules import Discarding, Guard, Rule, Rules, Strengthen, TwoCardAttack, deck
+from cardproof_spec.tower_siege.state import (
+    Assault,
+    Attack,
+    Chore,
+    Discard,
+    EndTurn,
+    Move,
+    PickLine,
+    Reshuffle,
+    State,
+    Task,
+)
 
 LONGEST_ROUND = None  # a lost game can cycle for ever
 
 
 def start(deal: Sequence[Card], rules: Rules) -> State:
-    """A deal is each seat's hand in turn, then each line from foot to head, then the pile from the top."""
+    """A deal is the cards in the order drawn: each seat's hand, each line from foot to head, the pile."""
     check_deal(deal, deck(rules))
     cards = iter(deal)
     hands = tuple(frozenset(islice(cards, rules.hand_size)) for _ in range(rules.players))
-    lines = tuple(tuple(islice(cards, rules.line_length)) for _ in range(rules.lines))
-    return State(rules, hands, lines, pile=tuple(cards))
+    state = begin_turn(State(rules, hands, lines=((),) * rules.lines, pile=tuple(cards)))
+    standing_guard = [Chore(Task.TURN_GUARD)] if rules.guard is Guard.STANDING else []
+    return settle(first(state, Chore(Task.SET_UP), *standing_guard))
 
 
 def apply(state: State, move: Move) -> State:
+    return settle(act(state, move))
+
+
+def act(state: State, move: Move) -> State:
+    """The move itself, with the chores that it brings still to do."""
     if isinstance(move, Reshuffle):
-        return settle(reshuffle(state, move))
+        return reshuffle(state, move)
     if move.seat != to_act(state):
         raise IllegalMove(Rule.WRONG_PHASE, f"it is not seat {move.seat}'s turn")
+    if isinstance(move, PickLine) != awaits_pick(state):
+        raise IllegalMove(Rule.WRONG_PHASE, "a line is picked when the shortest are tied, and only then")
     match move:
         case Attack():
             return attack(state, move)
         case Assault():
-            return settle(assault(state, move))
+            return assault(state, move)
+        case Discard():
+            return discard(state, move)
+        case PickLine():
+            return pick_line(state, move)
         case EndTurn():
-            return settle(end_turn(state))
+            return end_turn(state)
+
+
+def spend(state: State, cards: tuple[Card, ...]) -> State:
+    hand = state.hands[state.turn]
+    if not hand.issuperset(cards) or len(set(cards)) < len(cards):
+        raise IllegalMove(Rule.NOT_HELD, f"seat {state.turn} does not hold {names(cards)}")
+    hands = put(state.hands, state.turn, hand.difference(cards))
+    return replace(state, hands=hands, discards=state.discards.union(cards))
 
 
 def attack(state: State, move: Attack) -> State:
-    hand, line = state.hands[move.seat], state.lines[move.line]
-    if not hand.issuperset(move.cards) or len(set(move.cards)) < len(move.cards):
-        raise IllegalMove(Rule.NOT_HELD, f"seat {move.seat} does not hold {names(move.cards)}")
-    if not line or [card.rank for card in move.cards] != [line[-1].rank]:
-        raise IllegalMove(Rule.ATTACK_PAIR, f"{names(move.cards)} does not pair the head of line {move.line}")
-    return replace(
+    rules, line = state.rules, state.lines[move.line]
+    state = spend(state, move.cards)
+    two_cards = len(move.cards) == 2 and rules.two_card_attack is not TwoCardAttack.NONE
+    if not line or not removes(move.cards, line[-1].rank, rules):
+        rule = Rule.ATTACK_TWO_CARDS if two_cards else Rule.ATTACK_PAIR
+        raise IllegalMove(rule, f"{names(move.cards)} does not remove a head from line {move.line}")
+    state = replace(
         state,
-        hands=put(state.hands, move.seat, hand.difference(move.cards)),
         lines=put(state.lines, move.line, line[:-1]),
-        discards=state.discards.union(move.cards, line[-1:]),
+        discards=state.discards | {line[-1]},
+        attacked=rules.discard is Discarding.IF_NO_ATTACK,
+        head_fell=rules.strengthen is Strengthen.ROUND_IF_ATTACKED,
     )
+    if two_cards and rules.two_card_attack is TwoCardAttack.SAME_SUIT and state.guard:
+        return first(state, Chore(Task.DROP_GUARD), Chore(Task.TURN_GUARD))
+    return state
 
 
 def assault(state: State, move: Assault) -> State:
@@ -56,34 +102,65 @@ def assault(state: State, move: Assault) -> State:
         raise IllegalMove(Rule.ASSAULT_OPEN, f"line {move.line} is not empty")
     if not state.guard and not can_draw(state):
         raise IllegalMove(Rule.ASSAULT_GUARD, "there is no card to turn up as the guard")
-    return replace(state, chores=(Chore(Task.TURN_GUARD), Chore(Task.FACE_GUARD, move.line)))
+    return first(state, Chore(Task.TURN_GUARD), Chore(Task.FACE_GUARD, move.line))
+
+
+def may_discard(state: State) -> bool:
+    if state.rules.discard is Discarding.IF_NO_ATTACK:
+        return not state.attacked and not any(attacks(state, state.turn))
+    return state.rules.discard is Discarding.UP_TO_TWO
+
+
+def discard(state: State, move: Discard) -> State:
+    after = spend(state, move.cards)
+    if not may_discard(state) or len(move.cards) not in (1, 2):
+        raise IllegalMove(Rule.DISCARD, f"seat {move.seat} may not discard {names(move.cards)} now")
+    return end_turn(after)
+
+
+def pick_line(state: State, move: PickLine) -> State:
+    if move.line not in shortest_lines(state):
+        raise IllegalMove(Rule.STRENGTHEN, f"line {move.line} is not one of the shortest")
+    return replace(state, chores=(Chore(Task.LAY, move.line), *state.chores[1:]))
 
 
 def reshuffle(state: State, move: Reshuffle) -> State:
-    if not to_shuffle(state):
+    if not awaits_reshuffle(state):
         raise IllegalMove(Rule.WRONG_PHASE, "no reshuffle is due")
     if sorted(move.cards) != sorted(state.discards):
         raise IllegalMove(Rule.RESHUFFLE, "the new pile must be exactly the discards")
     return replace(state, pile=move.cards, discards=NO_CARDS)
 
 
-def attacks(state: State, seat: int) -> list[Attack]:
-    heads = {index: line[-1] for index, line in enumerate(state.lines) if line}
-    hand = sorted(state.hands[seat])
-    return [Attack(seat, line, (card,)) for line in heads for card in hand if card.rank == heads[line].rank]
-
-
 def legal_moves(state: State, seat: int) -> list[Move]:
     if seat != to_act(state):
         return []
+    if awaits_pick(state):
+        return [PickLine(seat, line) for line in shortest_lines(state)]
     open_lines = [index for index, line in enumerate(state.lines) if not line]
     assaults = [Assault(seat, line) for line in open_lines if state.guard or can_draw(state)]
-    return [*attacks(state, seat), *assaults, EndTurn(seat)]
+    discards = [Discard(seat, cards) for cards in one_or_two(state.hands[seat])] if may_discard(state) else []
+    return [*attacks(state, seat), *assaults, *discards, EndTurn(seat)]
 
 
 def is_stalled(state: State) -> bool:
-    """A card in the pile or the discards would be laid, and a guard would be discarded."""
-    return not (can_draw(state) or state.guard or any(attacks(state, seat) for seat in seats(state)))
+    """No card will be drawn, the guard will neither go nor be beaten, and nobody can attack or discard."""
+    rules, is_open = state.rules, not all(state.lines)
+    strengthens = rules.strengthen is not Strengthen.ROUND_IF_ATTACKED or state.head_fell
+    refills = any(len(hand) < rules.hand_size for hand in state.hands)
+    if state.chores or (can_draw(state) and (strengthens or refills or is_open)):
+        return False
+    if guard := state.guard:
+        goes = (
+            rules.guard is Guard.ROUND
+            or state.revealer is not None
+            or (rules.guard is Guard.FRESH and is_open)
+        )
+        if goes or (is_open and any(card.rank == guard.rank for hand in state.hands for card in hand)):
+            return False
+    if rules.discard is not Discarding.NONE and any(state.hands):
+        return False
+    return not any(any(attacks(state, seat)) for seat in seats(state))
 
 
 def outcome(state: State) -> Outcome | None:
@@ -93,7 +170,7 @@ def outcome(state: State) -> Outcome | None:
 
 
 def to_act(state: State) -> int | None:
-    return None if state.chores or outcome(state) else state.turn
+    return None if awaits_reshuffle(state) or outcome(state) else state.turn
 
 
 def seats(state: State) -> range:
@@ -105,7 +182,7 @@ def variations(state: State, move: Move) -> list[Move]:
 
 
 def to_shuffle(state: State) -> tuple[Card, ...]:
-    return tuple(sorted(state.discards)) if state.chores else ()
+    return tuple(sorted(state.discards)) if awaits_reshuffle(state) else ()
 
 
 def shuffled(order: Sequence[Card]) -> Move:

@@ -6,7 +6,16 @@ from cardproof_spec.cards import Card, names
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import card_spellings, quote, read_number, tidy, words
 from cardproof_spec.tower_siege.rules import DECK
-from cardproof_spec.tower_siege.state import Assault, Attack, EndTurn, Move, Reshuffle, State
+from cardproof_spec.tower_siege.state import (
+    Assault,
+    Attack,
+    Discard,
+    EndTurn,
+    Move,
+    PickLine,
+    Reshuffle,
+    State,
+)
 
 _SPELLINGS = card_spellings(DECK, {0: "c♣♧", 1: "d♦♢", 2: "h♥♡", 3: "s♠♤"})
 _MOVE = re.compile(r"(?:(?:seat )?(?P<seat>\d+):? )?(?P<verb>[a-z]+)(?: (?P<rest>.*))?")
@@ -30,12 +39,16 @@ def read_move(text: str, state: State, seat: int | None = None) -> Move:
             return Reshuffle(read_cards(rest))
         if verb in ("end", "pass") and not rest:
             return EndTurn(seat)
+        if verb == "discard" and rest:
+            return Discard(seat, tuple(sorted(read_cards(rest))))
         number, _, cards = rest.removeprefix("line ").partition(" ")
-        if verb == ("attack" if cards else "assault"):
+        if verb in (["attack"] if cards else ["assault", "strengthen"]):
             line = read_number(number, 0, state.rules.lines - 1, "a line")
-            paid = tuple(sorted(read_cards(cards.removeprefix("with "))))
-            return Attack(seat, line, paid) if cards else Assault(seat, line)
-    raise BadInput(f"{quote(text)} is not a move; write 'attack LINE CARDS', 'assault LINE' or 'end'")
+            if verb == "attack":
+                return Attack(seat, line, tuple(sorted(read_cards(cards.removeprefix("with ")))))
+            return Assault(seat, line) if verb == "assault" else PickLine(seat, line)
+    forms = "'attack LINE CARDS', 'assault LINE', 'strengthen LINE', 'discard CARDS' or 'end'"
+    raise BadInput(f"{quote(text)} is not a move; write {forms}")
 
 
 def write_move(move: Move) -> str:
@@ -44,6 +57,10 @@ def write_move(move: Move) -> str:
             return f"{move.seat} attack {move.line} {names(move.cards)}"
         case Assault():
             return f"{move.seat} assault {move.line}"
+        case Discard():
+            return f"{move.seat} discard {names(move.cards)}"
+        case PickLine():
+            return f"{move.seat} strengthen {move.line}"
         case EndTurn():
             return f"{move.seat} end"
         case Reshuffle():

@@ -6,15 +6,17 @@ from cardproof_spec.cards import Card, names, repeated
 from cardproof_spec.errors import BadInput
 from cardproof_spec.switches import read_rules, write_rules
 from cardproof_spec.text import Fields, choose, read_number, write_fields
-from cardproof_spec.tower_siege.chores import awaits_reshuffle
+from cardproof_spec.tower_siege.chores import awaits_pick, awaits_reshuffle
 from cardproof_spec.tower_siege.notation import read_cards
-from cardproof_spec.tower_siege.rules import MOST_LINES, Rules, deck
+from cardproof_spec.tower_siege.rules import MOST_LINES, Discarding, Guard, Rules, Strengthen, deck
 from cardproof_spec.tower_siege.state import Chore, State, Task
 from cardproof_spec.tower_siege.view import zones
 
 _HANDS = [f"hand {seat}" for seat in range(4)]
 _LINES = [f"line {line}" for line in range(MOST_LINES)]
 _FIELDS = ["rules", *_HANDS, *_LINES, "pile", "discards", "guard", "turn", "chores", "winner"]
+_FIELDS += ["starter", "next line", "revealer", "attacked", "head fell"]
+MOST_CHORES = 15
 
 
 def write_state(state: State) -> str:
@@ -26,6 +28,11 @@ def write_state(state: State) -> str:
             "turn": state.turn,
             "chores": ", ".join(chores),
             "winner": state.winner,
+            "starter": state.starter or None,
+            "next line": state.next_line or None,
+            "revealer": state.revealer,
+            "attacked": "yes" if state.attacked else None,
+            "head fell": "yes" if state.head_fell else None,
         }
     )
 
@@ -58,12 +65,32 @@ def read_state(text: str, amend: Callable[[Rules], Rules] = lambda rules: rules)
         turn=fields.read("turn", read_seat, 0),
         chores=fields.read("chores", lambda value: _read_chores(value, rules), ()),
         winner=fields.read("winner", read_seat, None),
+        starter=fields.read("starter", read_seat, 0),
+        next_line=fields.read("next line", lambda value: read_number(value, 0, rules.lines - 1, "a line"), 0),
+        revealer=fields.read("revealer", read_seat, None),
+        attacked=fields.read("attacked", _read_truth, False),
+        head_fell=fields.read("head fell", _read_truth, False),
     )
+    _check_state(state)
+    return state
+
+
+def _check_state(state: State) -> None:
+    rules = state.rules
     if any(len(hand) > rules.hand_size for hand in state.hands):
         raise BadInput(f"a hand has at most {rules.hand_size} cards")
-    if state.chores and (not awaits_reshuffle(state) or state.winner is not None):
-        raise BadInput("chores are left only while they wait for a reshuffle")
-    return state
+    if state.chores and (not (awaits_reshuffle(state) or awaits_pick(state)) or state.winner is not None):
+        raise BadInput("chores are left only while they wait for a reshuffle, or for a line to be picked")
+    if (state.revealer is not None) != (rules.guard is Guard.UNTIL_REVEALER and bool(state.guard)):
+        raise BadInput("under guard=until-revealer a guard needs its revealer, and otherwise there is none")
+    if state.head_fell and rules.strengthen is not Strengthen.ROUND_IF_ATTACKED:
+        raise BadInput("'head fell' goes with strengthen=round-if-attacked")
+    if state.attacked and rules.discard is not Discarding.IF_NO_ATTACK:
+        raise BadInput("'attacked' goes with discard=if-no-attack")
+
+
+def _read_truth(text: str) -> bool:
+    return choose(text, ("yes", "no"), "answer") == "yes"
 
 
 def _check_cards(cards: list[Card], rules: Rules) -> None:
@@ -83,4 +110,8 @@ def _read_chores(text: str, rules: Rules) -> tuple[Chore, ...]:
     tasks = [chore.task for chore in chores]
     if Task.FACE_GUARD in tasks and tasks != [Task.TURN_GUARD, Task.FACE_GUARD]:
         raise BadInput("face-guard comes only straight after turn-guard")
+    if {Task.END_TURN, Task.NEXT_TURN}.intersection(tasks[:-1]) or Task.SET_UP in tasks[1:]:
+        raise BadInput("set-up comes only first, and end-turn or next-turn only last")
+    if len(chores) > MOST_CHORES:
+        raise BadInput(f"there are at most {MOST_CHORES} chores")
     return tuple(chores)

@@ -1,12 +1,53 @@
-"""Every rule in plain words, and the sizes of the game."""
+"""Every rule in plain words, the switches, and the variants that readers proposed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from cardproof_spec.cards import Card, suited_cards
 from cardproof_spec.errors import BadInput, Rulebook
 
 DECK = suited_cards("cdhs")
 MOST_LINES = 8
+
+
+class Refill(StrEnum):
+    START = "start"
+    END = "end"
+
+
+class Strengthen(StrEnum):
+    ROUND = "round"
+    ROUND_IF_ATTACKED = "round-if-attacked"
+    TURN_END_SHORTEST = "turn-end-shortest"
+    TURN_START_SHORTEST = "turn-start-shortest"
+    TURN_END_CLOCKWISE = "turn-end-clockwise"
+
+
+class Guard(StrEnum):
+    ROUND = "round"
+    FRESH = "fresh"
+    STANDING = "standing"
+    UNTIL_REVEALER = "until-revealer"
+
+
+class TwoCardAttack(StrEnum):
+    NONE = "none"
+    SAME_SUIT = "same-suit"
+    SURROUND = "surround"
+    SUM_SAME_SUIT = "sum-same-suit"
+    SUM = "sum"
+
+
+class Discarding(StrEnum):
+    NONE = "none"
+    IF_NO_ATTACK = "if-no-attack"
+    UP_TO_TWO = "up-to-two"
+
+
+class Duplicates(StrEnum):
+    KEEP = "keep"
+    REDRAW = "redraw"
+    GAP = "gap"
 
 
 @dataclass(frozen=True)
@@ -16,6 +57,14 @@ class Rules:
     lines: int = 4
     line_length: int = 3
     ranks: int = 13  # a smaller deck keeps the lowest
+    assault_ends_turn: bool = False
+    rotate_start: bool = False
+    refill: Refill = Refill.START
+    strengthen: Strengthen = Strengthen.ROUND
+    guard: Guard = Guard.ROUND
+    two_card_attack: TwoCardAttack = TwoCardAttack.NONE
+    discard: Discarding = Discarding.NONE
+    duplicates: Duplicates = Duplicates.KEEP
 
     def __post_init__(self) -> None:
         limits = {
@@ -33,7 +82,36 @@ class Rules:
             raise BadInput(f"the hands and lines need {dealt} cards, and the deck has {4 * self.ranks}")
 
 
-VARIANTS = {"original": Rules()}
+_SURROUND = Rules(
+    two_card_attack=TwoCardAttack.SURROUND,
+    discard=Discarding.IF_NO_ATTACK,
+    strengthen=Strengthen.ROUND_IF_ATTACKED,
+    duplicates=Duplicates.REDRAW,
+)
+_ADD_UP = Rules(
+    two_card_attack=TwoCardAttack.SUM_SAME_SUIT,
+    discard=Discarding.UP_TO_TWO,
+    strengthen=Strengthen.TURN_START_SHORTEST,
+    guard=Guard.UNTIL_REVEALER,
+)
+VARIANTS = {
+    "original": Rules(),
+    "rotating": Rules(rotate_start=True),
+    "fresh-assault": Rules(guard=Guard.FRESH),
+    "per-turn": Rules(strengthen=Strengthen.TURN_END_SHORTEST),
+    "per-turn-clockwise": Rules(strengthen=Strengthen.TURN_END_CLOCKWISE),
+    "two-suited": Rules(
+        guard=Guard.STANDING,
+        refill=Refill.END,
+        strengthen=Strengthen.TURN_END_SHORTEST,
+        two_card_attack=TwoCardAttack.SAME_SUIT,
+    ),
+    "surround": _SURROUND,
+    "surround-easy": replace(_SURROUND, duplicates=Duplicates.GAP),
+    "add-up": _ADD_UP,
+    "add-up-7": replace(_ADD_UP, hand_size=7),
+    "add-up-7-any": replace(_ADD_UP, hand_size=7, two_card_attack=TwoCardAttack.SUM),
+}
 
 
 def deck(rules: Rules) -> tuple[Card, ...]:
@@ -41,7 +119,10 @@ def deck(rules: Rules) -> tuple[Card, ...]:
 
 
 class Rule(Rulebook):
-    WRONG_PHASE = "move.wrong-phase", "You move only on your own turn, and not while a shuffle is due."
+    WRONG_PHASE = (
+        "move.wrong-phase",
+        "You move only on your own turn, and not while a shuffle or the choice of a line is due.",
+    )
     NOT_HELD = "play.not-held", "You use only cards from your own hand."
     SETUP = (
         "setup",
@@ -77,3 +158,17 @@ class Rule(Rulebook):
         "With no discards either, the draw is left out.",
     )
     STALL = "stall", "If no card can ever move again, the game is over and nobody wins."
+
+    # These three come into play only through a switch.
+    ATTACK_TWO_CARDS = (
+        "attack.two-cards",
+        "Under `two_card_attack`, two cards that fit its condition remove a head. They never beat the guard.",
+    )
+    DISCARD = (
+        "discard",
+        "Under `discard`, you may end your turn by throwing away one or two cards, if its condition is met.",
+    )
+    DUPLICATES = (
+        "duplicates",
+        "Under `duplicates`, a card drawn for a line is discarded if the line's head has the same rank.",
+    )

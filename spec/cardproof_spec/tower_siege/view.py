@@ -17,5 +17,6 @@ def zones(state: State) -> list[Zone]:
 
 
 def view(state: State, seat: int) -> View:
-    facts = {"rules": state.rules, "turn": state.turn, "chores": state.chores, "outcome": outcome(state)}
+    public = ("rules", "turn", "chores", "starter", "next_line", "revealer", "attacked", "head_fell")
+    facts = {name: getattr(state, name) for name in public} | {"outcome": outcome(state)}
     return View(glimpses(zones(state), seat), facts)
