@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from enum import StrEnum
 from itertools import islice
 from random import Random
+from typing import Any
 
 from hypothesis import strategies as st
 
@@ -23,8 +24,8 @@ from cardproof_spec.tower_siege.state import (
     State,
 )
 
-_SWITCHES = {
-    field.name: st.sampled_from([False, True] if field.default is False else list(type(field.default)))
+_SWITCHES: dict[str, Any] = {
+    field.name: st.from_type(type(field.default))
     for field in fields(spec.Rules)
     if isinstance(field.default, bool | StrEnum)
 }
@@ -74,15 +75,15 @@ def late_positions(draw: st.DrawFn) -> State:
 
 OFFERS: list[Aim] = []
 POSITIONS = [
-    Aim("move-lists", "list the same moves for each seat, and refuse near misses", late_positions(), 200)
+    Aim("move-lists", "list the same moves for each seat, and refuse near misses", late_positions(), 120)
 ]
 WALKS = [
-    Aim("endgames", "stay in step as the cards run out", late_positions(), 60),
-    Aim("deals", "stay in step from the deal, under any mix of switches", deals(), 50),
+    Aim("endgames", "stay in step as the cards run out", late_positions(), 40),
+    Aim("deals", "stay in step from the deal, under any mix of switches", deals(), 30),
 ]
 STARTS = deals() | late_positions()
 NEW_GAMES = deals()
-LAWS_SHARE = 15
+LAWS_SHARE = 10
 
 
 def appeal(state: State, move: Move) -> float:

@@ -66,7 +66,7 @@ def choose(game: Game, state: State, policy: int, rng: Words, out: Words) -> int
         if worth == best:
             out[ties] = out[index]
             ties += 1
-    return out[below(rng, ties)]
+    return int(out[below(rng, ties)])
 
 
 @kernel

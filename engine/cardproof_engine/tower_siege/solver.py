@@ -13,7 +13,7 @@ from cardproof_engine.tower_siege.state import NONE, STATE_LAYOUT
 
 Verdict = Literal["reached", "exhausted", "limit"]
 
-ANYONE_WINS, A_STALL = 15, search.A_STALL
+ANYONE_WINS = 15
 # A state, its links, and up to six words of hash table while the table is being doubled.
 BYTES_PER_NODE = STATE_LAYOUT.itemsize + 8 * search.LINK_SIZE + 48
 _FIRST_ROOM = 1 << 10
@@ -27,7 +27,7 @@ class Solver:
         self._game, self._most_nodes = new_game(switches), max(1, most_nodes)
         self._states = np.empty(self._most_nodes + 1, dtype=STATE_LAYOUT)
         self._links = np.empty(search.LINK_SIZE * len(self._states), dtype=np.int64)
-        self._progress = np.zeros(search.BUCKETS + search.BUCKET_COUNT, dtype=np.int64)
+        self._progress = np.zeros(search.PROGRESS_SIZE, dtype=np.int64)
         self._out = np.empty(game.MOST_MOVES, dtype=np.int64)
 
     def _deal(self, cards: Sequence[int], state: Any) -> None:
@@ -36,11 +36,13 @@ class Solver:
         self._game["order"][: len(cards)] = cards
         game.deal(self._game, state)
 
-    def search(self, deal: Sequence[int], goal: int = ANYONE_WINS) -> Verdict:
-        """`goal` is a mask of the seats that may win, or A_STALL."""
+    def search(self, deal: Sequence[int], goal: int = ANYONE_WINS, any_pile: bool = False) -> Verdict:
+        """`goal` is a mask of the seats that may win, or A_STALL. `any_pile` lets it choose the pile's order."""
         self._deal(deal, self._states[0])
+        self._states["unordered"][0] = any_pile
         search.to_fork(self._game, self._states[0])
-        self._progress[: search.BUCKETS], self._progress[search.BUCKETS :] = 0, NONE
+        self._progress[:] = 0
+        self._progress[search.BUCKETS : search.SIGHTINGS] = NONE
         room, table = _FIRST_ROOM, np.zeros(2 * _FIRST_ROOM, dtype=np.int64)
         if search.admit(self._game, self._states, self._links, table, self._progress, goal):
             return "reached"

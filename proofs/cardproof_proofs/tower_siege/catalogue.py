@@ -1,11 +1,50 @@
-"""The questions on Tower Siege."""
+"""The questions on Tower Siege that need no engine."""
 
 from cardproof_proofs.answers import Question
 
-QUESTIONS = [
-    Question(
-        "tower-siege.dead-deal",
-        "Is there a deal that nobody can win, whatever the players do and however the shuffles fall?",
-        "cardproof_proofs.tower_siege.dead_deal:dead_deal",
+_ASKED = [
+    (
+        "dead-deal-nobody-plays",
+        "silence:nobody_plays",
+        "Is there a dead deal in which nobody can ever attack?",
+    ),
+    (
+        "lock",
+        "lock:lock_is_final",
+        "Once every line holds a card that cannot be removed, is the game lost for good?",
+    ),
+    (
+        "one-each",
+        "claims:one_each",
+        "If four players each hold one card of a rank, do those stay in their hands for good?",
+    ),
+    (
+        "useless-cards",
+        "claims:no_useless_cards",
+        "Do the two-suited changes stop useless cards from derailing the game?",
+    ),
+    (
+        "never-able-to-play",
+        "claims:never_able_to_play",
+        "Can a player go a whole game without being able to attack?",
+    ),
+    (
+        "three-nines",
+        "claims:three_nines",
+        "Under add-up, can three Nines as heads leave a player with no attack?",
+    ),
+    (
+        "unremovable-heads",
+        "attacks:unremovable_heads",
+        "Are there heads that a two-card attack can never remove, and which?",
+    ),
+    (
+        "shortest-win",
+        "attacks:shortest_win",
+        "Can the game be won in its first turn, and what is the shortest win?",
     ),
 ]
+QUESTIONS = [
+    Question(f"tower-siege.{name}", text, f"{__package__}.{function}") for name, function, text in _ASKED
+]
+QUESTIONS[:0] = __import__("importlib").import_module("cardproof.games.tower_siege.catalogue").QUESTIONS

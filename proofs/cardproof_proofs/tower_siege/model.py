@@ -1,18 +1,19 @@
 """Where each card lies, and the ways in which cards move.
 
-The model keeps the order of each line. It forgets whose turn it is and the order of the pile, so its runs
-include every real game under every shuffle: what no run reaches, no game does.
+The model keeps the order of each line. It forgets whose turn it is, the order of the pile, and when a
+switch allows a discard, so its runs include every real game: what no run reaches, no game does.
 """
 
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 import z3
 
 from cardproof_proofs.solving import Formula, holds
-from cardproof_spec.cards import Card
+from cardproof_spec.cards import ACE, Card
 from cardproof_spec.tower_siege import Rules, deck, zones
+from cardproof_spec.tower_siege.rules import Discarding, Duplicates, Guard, TwoCardAttack
 from cardproof_spec.tower_siege.state import State
 
 Choice = Mapping[Card, Formula]  # one Boolean for each card
@@ -47,6 +48,9 @@ class Layout:
     def is_empty(self, place: str) -> Formula:
         return z3.Not(z3.Or(list(self.at[place].values())))
 
+    def has_room(self, hand: str) -> Formula:
+        return z3.AtMost(*self.at[hand].values(), self.rules.hand_size - 1)
+
     def has_open_line(self) -> Formula:
         return z3.Or([self.is_empty(line) for line in self.lines])
 
@@ -61,13 +65,38 @@ class Layout:
             ]
         )
 
+    def has_rank(self, cards: Choice, rank: int) -> Formula:
+        return z3.Or([cards[card] for card in self.ranks.get(rank, [])])
+
+    def two_remove(self, cards: Choice, rank: int) -> Formula:
+        """Two of these cards remove a head of this rank."""
+        attack = self.rules.two_card_attack
+        suits = [[card for card in self.cards if card.suit == suit] for suit in range(4)]
+        if attack is TwoCardAttack.SAME_SUIT:
+            return z3.Or([z3.AtLeast(*(cards[card] for card in suit), 2) for suit in suits])
+        if attack is TwoCardAttack.NONE or rank == ACE:
+            return z3.BoolVal(False)
+        if attack is TwoCardAttack.SURROUND:
+            return z3.And(self.has_rank(cards, rank - 1 if rank > 2 else ACE), self.has_rank(cards, rank + 1))
+        return z3.Or(
+            [
+                z3.And(cards[one], cards[other])
+                for group in (suits if attack is TwoCardAttack.SUM_SAME_SUIT else [self.cards])
+                for one, other in combinations(group, 2)
+                if sum(1 if card.rank == ACE else card.rank for card in (one, other)) == rank
+            ]
+        )
+
+    def can_remove(self, cards: Choice, rank: int) -> Formula:
+        return z3.Or(self.has_rank(cards, rank), self.two_remove(cards, rank))
+
     def freshly_dealt(self) -> Formula:
         return z3.And(
             self.each_card_in_one_place(),
             *(exactly(self.rules.hand_size, self.at[hand].values()) for hand in self.hands),
             *(exactly(self.rules.line_length, self.at[line].values()) for line in self.lines),
             self.is_empty("discards"),
-            self.is_empty("guard"),
+            exactly(int(self.rules.guard is Guard.STANDING), self.at["guard"].values()),
         )
 
     def matches(self, state: State) -> Formula:
@@ -89,7 +118,7 @@ class Layout:
 
 def steps(before: Layout, after: Layout) -> dict[str, Formula]:
     """Each sort of step, as a relation between two layouts that have each card in one place."""
-    cards = before.cards
+    cards, rules = before.cards, before.rules
     stays = {
         card: z3.And(
             before.height[card] == after.height[card],
@@ -105,18 +134,19 @@ def steps(before: Layout, after: Layout) -> dict[str, Formula]:
         ]
         return z3.And(exactly(1, moved.values()), *travels)
 
-    def has_room(hand: str) -> Formula:
-        return z3.AtMost(*before.at[hand].values(), before.rules.hand_size - 1)
-
-    def of_rank(chosen: Choice, rank: int) -> Formula:
-        return z3.Or([chosen[card] for card in before.ranks[rank]])
-
+    from_one_hand = z3.Or(
+        [z3.And([z3.Implies(moved[c], before.at[hand][c]) for c in cards]) for hand in before.hands]
+    )
+    one, two = exactly(1, moved.values()), exactly(2, moved.values())
+    fits = {
+        rank: z3.Or(z3.And(one, before.has_rank(moved, rank)), z3.And(two, before.two_remove(moved, rank)))
+        for rank in before.ranks
+    }
     attack = z3.And(
-        exactly(1, moved.values()),
+        from_one_hand,
         exactly(1, struck.values()),
-        *(z3.Implies(moved[card], before.in_any(before.hands, card)) for card in cards),
         z3.Or([before.is_head(struck, line) for line in before.lines]),
-        *(of_rank(moved, rank) == of_rank(struck, rank) for rank in before.ranks),
+        *(z3.Implies(before.has_rank(struck, rank), fits[rank]) for rank in before.ranks),
         *(z3.If(z3.Or(moved[c], struck[c]), after.at["discards"][c], stays[c]) for c in cards),
     )
     reshuffle = z3.And(
@@ -124,11 +154,32 @@ def steps(before: Layout, after: Layout) -> dict[str, Formula]:
         z3.Not(before.is_empty("discards")),
         *(z3.If(before.at["discards"][card], after.at["pile"][card], stays[card]) for card in cards),
     )
-    return {
+    unprompted = rules.guard is Guard.STANDING or rules.two_card_attack is TwoCardAttack.SAME_SUIT
+    guard_is_due = z3.And(z3.Or(unprompted, before.has_open_line()), before.is_empty("guard"))
+    found = {
         "attack": attack,
-        "draw": z3.Or([z3.And(has_room(hand), one_card("pile", hand)) for hand in before.hands]),
+        "draw": z3.Or([z3.And(before.has_room(hand), one_card("pile", hand)) for hand in before.hands]),
         "lay": z3.Or([z3.And(one_card("pile", line), after.is_head(moved, line)) for line in before.lines]),
-        "turn guard": z3.And(before.has_open_line(), before.is_empty("guard"), one_card("pile", "guard")),
+        "turn guard": z3.And(guard_is_due, one_card("pile", "guard")),
         "drop guard": one_card("guard", "discards"),
         "reshuffle": reshuffle,
     }
+    if rules.discard is not Discarding.NONE:
+        thrown = (z3.If(moved[card], after.at["discards"][card], stays[card]) for card in cards)
+        found["discard"] = z3.And(from_one_hand, z3.Or(one, two), *thrown)
+    if rules.duplicates is not Duplicates.KEEP:
+        found["pass over"] = one_card("pile", "discards")
+    return found
+
+
+class Transition:
+    """Two layouts, a step apart."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.before, self.after = Layout(rules, "before"), Layout(rules, "after")
+        self.steps = steps(self.before, self.after)
+        self.sound = z3.And(self.before.each_card_in_one_place(), self.after.each_card_in_one_place())
+
+    def by(self, *names: str) -> Formula:
+        """One of these steps is made, or with no names any step."""
+        return z3.And(self.sound, z3.Or([self.steps[name] for name in names or self.steps]))

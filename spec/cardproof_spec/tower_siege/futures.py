@@ -83,7 +83,8 @@ def essence(fork: Fork) -> Hashable | None:
 def explore(start: State, limit: int) -> list[Fork] | None:
     """One fork of each essence that play can reach before the lock, or None if there are more than `limit`."""
     seen: set[Hashable | None] = {None}
-    found, waiting = [], [next_fork(start)]
+    found: list[Fork] = []
+    waiting = [next_fork(start)]
     while waiting:
         fork = waiting.pop()
         if (key := essence(fork)) not in seen:

@@ -38,6 +38,14 @@ def write_state(state: State) -> str:
 
 
 def read_state(text: str, amend: Callable[[Rules], Rules] = lambda rules: rules) -> State:
+    state = read_unsettled(text, amend)
+    if state.chores and (not (awaits_reshuffle(state) or awaits_pick(state)) or state.winner is not None):
+        raise BadInput("chores are left only while they wait for a reshuffle, or for a line to be picked")
+    return state
+
+
+def read_unsettled(text: str, amend: Callable[[Rules], Rules] = lambda rules: rules) -> State:
+    """A position that may have chores to do straight away."""
     fields = Fields(text, _FIELDS)
     rules = amend(fields.read("rules", lambda value: read_rules(value, Rules()), Rules()))
 
@@ -79,8 +87,6 @@ def _check_state(state: State) -> None:
     rules = state.rules
     if any(len(hand) > rules.hand_size for hand in state.hands):
         raise BadInput(f"a hand has at most {rules.hand_size} cards")
-    if state.chores and (not (awaits_reshuffle(state) or awaits_pick(state)) or state.winner is not None):
-        raise BadInput("chores are left only while they wait for a reshuffle, or for a line to be picked")
     if (state.revealer is not None) != (rules.guard is Guard.UNTIL_REVEALER and bool(state.guard)):
         raise BadInput("under guard=until-revealer a guard needs its revealer, and otherwise there is none")
     if state.head_fell and rules.strengthen is not Strengthen.ROUND_IF_ATTACKED:

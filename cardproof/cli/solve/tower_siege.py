@@ -1,0 +1,137 @@
+"""`cardproof solve tower-siege`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cardproof.cli.options import Json, Players, Settings, Variant, rules_from
+from cardproof.cli.output import Exit, count, load_engine, progress, say, say_wrapped, write_json
+from cardproof.files import opened, reason
+from cardproof.games import GAMES
+from cardproof_spec import tower_siege as spec
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import within
+from cardproof_spec.tower_siege.lock import frozen_cards
+from cardproof_spec.tower_siege.notation import read_cards
+from cardproof_spec.tower_siege.state import Move, State
+
+if TYPE_CHECKING:
+    from cardproof_spec.tower_siege.certificate import Doom
+
+_LONGEST_CERTIFICATE = 200_000_000  # characters
+
+
+def command(
+    deal: Annotated[str | None, typer.Option(metavar="CARDS", help="The deck, in the order drawn.")] = None,
+    players: Players = None,
+    variant: Variant = None,
+    settings: Settings = None,
+    nodes: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="Most positions to search.")] = 10
+    ** 7,
+    memory: Annotated[int, typer.Option(min=1, max=10**5, metavar="MB", help="Most memory to use.")] = 1000,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a dead deal's proof.")
+    ] = None,
+    check: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Check a saved proof on the spec.")
+    ] = None,
+    as_json: Json = False,
+) -> Exit:
+    """Decide whether anybody can win a deal.
+
+    Example: cardproof solve tower-siege --deal "$(cardproof deal tower-siege --seed 1)" --players 3
+    """
+    if check is not None:
+        if (deal, players, variant, certificate) != (None,) * 4 or settings:
+            raise BadInput("a certificate has its own deal and rules, so give --check alone")
+        return _check(check, as_json)
+    if deal is None:
+        raise BadInput("give the cards with --deal; 'cardproof deal tower-siege' prints some")
+    game = GAMES[spec.NAME]
+    rules = rules_from(game, variant, settings, players)
+    with within("--deal"):
+        cards = read_cards(deal)
+        start = spec.start(cards, rules)
+    load_engine(game)
+    from cardproof.games.tower_siege import certificates, solving
+
+    with progress("searching"):
+        verdict, searched = solving.solve(cards, rules, nodes, memory * 10**6)
+    if isinstance(verdict, solving.Line):
+        _report_win(start, verdict.moves, {"winner": verdict.end.winner, "nodes": searched}, as_json)
+    elif isinstance(verdict, solving.Dead):
+        if certificate:
+            try:
+                certificate.write_bytes(certificates.write_certificate(cards, rules, verdict.certificate))
+            except OSError as error:
+                raise BadInput(f"cannot write {certificate}: {reason(error)}") from None
+        _report_death(verdict.doom, as_json)
+    elif as_json:
+        write_json({"verdict": "unknown", "reason": verdict.reason, "nodes": searched})
+    else:
+        say(f"Unknown: {verdict.reason}, after {count(searched, 'position')}.")
+    return Exit.UNKNOWN if isinstance(verdict, solving.Unknown) else Exit.FINE
+
+
+def _check(path: Path, as_json: bool) -> Exit:
+    from cardproof.games.tower_siege.certificates import read_certificate
+    from cardproof_spec.tower_siege.certificate import BadCertificate, check_dead
+
+    with opened(path) as file, within(str(path)):
+        text = file.read(_LONGEST_CERTIFICATE + 1)
+        if len(text) > _LONGEST_CERTIFICATE:
+            raise BadInput(f"it is longer than the limit of {_LONGEST_CERTIFICATE:,} characters")
+        deal, rules, forks = read_certificate(text)
+        start = spec.start(deal, rules)
+    try:
+        with progress("checking"):
+            doom = check_dead(start, forks)
+    except BadCertificate as fault:
+        if as_json:
+            write_json({"verdict": "unknown", "reason": f"the certificate fails: {fault}"})
+        else:
+            say(f"The certificate fails: {fault}.")
+        return Exit.FOUND_WRONG
+    _report_death(doom, as_json)
+    return Exit.FINE
+
+
+def _report_win(start: State, moves: Sequence[Move], facts: dict[str, Any], as_json: bool) -> None:
+    texts = [spec.write_move(move) for move in moves]
+    if as_json:
+        write_json({"verdict": "winnable", **facts, "position": spec.write_state(start), "moves": texts})
+        return
+    luck = " and the shuffles fall as given" if any(text.startswith("reshuffle") for text in texts) else ""
+    say_wrapped(f"Winnable. Seat {facts['winner']} wins if all play as below{luck}. The spec replayed it.")
+    say("\n" + GAMES[spec.NAME].rulings.draw(start, ()) + "\n")
+    say_wrapped(", ".join(texts), label="moves: ")
+
+
+def _report_death(doom: "Doom", as_json: bool) -> None:
+    from cardproof.games.tower_siege.certificates import explain
+
+    lock = doom.first_lock
+    if as_json:
+        checked = {
+            "positions": doom.forks,
+            "locks": doom.locks,
+            "stalls": doom.stalls,
+            "circles": doom.can_circle,
+        }
+        facts = {"reason": explain(doom), "certificate": checked, "lock": lock and spec.write_state(lock)}
+        write_json({"verdict": "dead", **facts, "nodes": doom.forks})
+        return
+    say_wrapped(f"Dead. {explain(doom)}")
+    if lock:
+        say(
+            "\nThe lock, with * on each card that can never be removed:"
+            if not doom.forks
+            else "\nOne such lock:"
+        )
+        say(GAMES[spec.NAME].rulings.draw(lock, frozen_cards(lock)))
+    if doom.forks:
+        say(
+            f"\nThe spec checked every move and draw in the {count(doom.forks, 'position')} that play can reach."
+        )

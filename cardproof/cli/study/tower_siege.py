@@ -1,0 +1,108 @@
+"""`cardproof study tower-siege`."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from cardproof.cli.options import Json, Players, Settings, Variant, rules_from
+from cardproof.cli.output import load_engine, say, say_wrapped
+from cardproof.cli.study.common import CheckpointFile, Deals, Jobs, Output, Seed, Study, run_study, say_table
+from cardproof.games import GAMES
+from cardproof.studies.tasks import Task
+from cardproof_spec import tower_siege as spec
+from cardproof_spec.switches import write_rules
+from cardproof_spec.text import choose
+
+METHOD = 1  # raised whenever the same seed would give other counts, so that old checkpoints are not mixed in
+
+
+def command(
+    deals: Deals = 1000,
+    variant: Variant = None,
+    players: Players = None,
+    settings: Settings = None,
+    nodes: Annotated[
+        int, typer.Option(min=1, max=10**7, metavar="N", help="Then a deal is undecided.")
+    ] = 300_000,
+    turns: Annotated[int, typer.Option(min=1, max=10**5, metavar="N", help="Then a game is cut off.")] = 200,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    output: Output = None,
+    checkpoint: CheckpointFile = None,
+    as_json: Json = False,
+) -> None:
+    """Dead deals, and how three policies fare. By default for every variant and number of players.
+
+    Example: cardproof study tower-siege --variant original --deals 20000 --output original.csv
+    """
+    game = GAMES[spec.NAME]
+    names = (
+        list(spec.VARIANTS) if variant is None else [choose(variant, spec.VARIANTS, "tower-siege variant")]
+    )
+    fixed = players is not None or any("player" in setting.lower() for setting in settings or ())
+    setups = {
+        f"{name} {rules.players}": (name, rules)
+        for name in names
+        for rules in (
+            rules_from(game, name, settings, count) for count in ([players] if fixed else (2, 3, 4))
+        )
+    }
+    load_engine(game)
+    from cardproof.games.tower_siege.findings import findings
+    from cardproof.games.tower_siege.study import count_deals, row_of
+
+    def summarise(counts: Mapping[str, Counter[str]]) -> dict[str, Any]:
+        rows = [row_of(name, rules, counts[key]) for key, (name, rules) in setups.items()]
+        limits = {"node_limit": nodes, "turn_limit": turns, "settings": settings or []}
+        return {"deals": deals, **limits, "rows": rows, "findings": [] if settings else findings(rows)}
+
+    tasks = [
+        Task(key, partial(count_deals, rules, nodes, turns), deals, 500) for key, (_, rules) in setups.items()
+    ]
+    rule_texts = [f"{key}: {write_rules(rules)}".strip(": ") for key, (_, rules) in setups.items()]
+    identity = {"game": spec.NAME, "method": METHOD, "rules": rule_texts, "nodes": nodes, "turns": turns}
+    run_study(Study(identity, tasks, summarise, _show), seed, jobs, output, checkpoint, as_json)
+
+
+def _show(result: Mapping[str, Any]) -> None:
+    rows = result["rows"]
+    say(f"{result['deals']:,} deals for each row, seed {result['seed']}, with 95% intervals.\n")
+    say_table(
+        ["variant", "players", "dead", "undecided", "locked from the start"],
+        [
+            [
+                r["variant"],
+                r["players"],
+                r["dead_share"].percent(2),
+                r["undecided"],
+                r["locked_at_start"].percent(2),
+            ]
+            for r in rows
+        ],
+    )
+    for policy in rows[0]["policies"]:
+        say(f"\nEvery seat plays {policy}, for at most {result['turn_limit']} turns:")
+        say_table(
+            [
+                "variant",
+                "players",
+                "won",
+                "stalled",
+                "cut off",
+                "turns to win",
+                "each seat's share of the wins",
+            ],
+            [[row["variant"], row["players"], *_cells(row["policies"][policy])] for row in rows],
+        )
+    for finding in result["findings"]:
+        say()
+        say_wrapped(finding)
+
+
+def _cells(games: Mapping[str, Any]) -> list[str]:
+    length = games["turns_to_win"].plain() if games["turns_to_win"] else "-"
+    seats = "  ".join(seat.percent(0) for seat in games["seat_shares"] or ()) or "-"
+    return [*(games[ending].percent() for ending in ("won", "stalled", "cut_off")), length, seats]

@@ -1,0 +1,51 @@
+"""Dead deals of each kind: from Z3, and only where it has none from a search of random deals."""
+
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+from cardproof_proofs.answers import Answer
+from cardproof_proofs.solving import Trail
+from cardproof_proofs.tower_siege import dead_deal as by_logic
+from cardproof_proofs.tower_siege.lock import prove_lock
+from cardproof_proofs.tower_siege.witnesses import witness_of
+from cardproof_spec import tower_siege as spec
+
+DEALS, NODES = 3000, 20_000
+
+
+def dead_deal(rules: spec.Rules, kind: by_logic.Kind = by_logic.ANY) -> Answer:
+    answer = by_logic.dead_deal(rules, kind)
+    return _by_search(rules, kind, answer) if answer.answer == "unknown" else answer
+
+
+def dead_deal_no_shared_rank(rules: spec.Rules) -> Answer:
+    return dead_deal(rules, by_logic.NO_SHARED_RANK)
+
+
+def dead_deal_no_buried_rank(rules: spec.Rules) -> Answer:
+    return dead_deal(rules, by_logic.NO_BURIED_RANK)
+
+
+def _by_search(rules: spec.Rules, kind: by_logic.Kind, so_far: Answer) -> Answer:
+    from cardproof.games.tower_siege import certificates, conversion, solving
+    from cardproof_engine.tower_siege import Solver
+
+    rng, deck, verdicts = Random(0), spec.deck(rules), Counter[str]()
+    solver, trail = Solver(conversion.switches_of(rules), NODES), Trail()
+    for _ in range(DEALS):
+        deal = rng.sample(deck, len(deck))
+        verdict = solver.search(conversion.numbers_of(deal))
+        verdicts[verdict] += 1
+        if verdict == "exhausted" and kind.on_the_spec(start := spec.start(deal, rules)):
+            with trail.step(
+                "no position that play can reach from this deal, short of the lock, is won", "spec"
+            ):
+                dead = solving.confirm_dead(start, solver)
+            prove_lock(rules, trail)
+            sentence = f"Search found this deal where Z3 did not. {certificates.explain(dead.doom)}"
+            return Answer("yes", "proof", sentence, tuple(trail.steps), witness_of(deal, rules), start)
+    tried = (
+        f" Of {DEALS:,} random deals, search won {verdicts['reached']:,} and found no dead one of this kind."
+    )
+    return replace(so_far, sentence=so_far.sentence + tried)
