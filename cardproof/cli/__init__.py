@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 from typer.exceptions import TyperException
 
-from cardproof.cli import ask, bench, deal, replay, rulings, verify
+from cardproof.cli import ask, bench, deal, prove, replay, rulings, verify
 from cardproof.cli.output import Exit, say, write_json
 from cardproof.cli.per_game import game_commands
 from cardproof_spec.errors import BadInput
@@ -21,7 +21,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
 )
-for command in (verify.verify, rulings.moves, rulings.judge, replay.replay, ask.ask, deal.deal, bench.bench):
+for command in (
+    verify.verify,
+    rulings.moves,
+    rulings.judge,
+    replay.replay,
+    ask.ask,
+    prove.prove,
+    deal.deal,
+    bench.bench,
+):
     app.command()(command)
 app.add_typer(game_commands("cardproof.cli.solve", "Decide one deal or position exactly."), name="solve")
 app.add_typer(game_commands("cardproof.cli.study", "Measure many deals, with 95% intervals."), name="study")

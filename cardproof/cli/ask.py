@@ -21,12 +21,18 @@ _HEADINGS = {"proof": "Proved:", "witness": "Shown by example:", "bounded": "Sho
 
 def ask(
     question: Annotated[
-        str | None, typer.Argument(metavar="[QUESTION]", help="Leave out to list them.")
+        str | None,
+        typer.Argument(
+            metavar="[QUESTION]", help="A name, or your own FILE.py. Leave out to list the names."
+        ),
     ] = None,
     variant: Variant = None,
     players: Players = None,
     settings: Settings = None,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Then the answer is unknown.")] = 30,
+    timeout: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="Then the answer is unknown. For most questions, 30."),
+    ] = None,
     smt2: Annotated[Path | None, typer.Option(metavar="FILE", help="Write Z3's queries here.")] = None,
     as_json: Json = False,
 ) -> Exit:
@@ -34,6 +40,8 @@ def ask(
 
     Example: cardproof ask tower-siege.dead-deal --players 4
     """
+    from cardproof.questions.asking import inquiry, posed
+    from cardproof.questions.files import read_question
     from cardproof_proofs import questions
 
     if question is None:
@@ -45,19 +53,28 @@ def ask(
             say(listed.name)
             say_wrapped(listed.text, "    ")
         return Exit.FINE
-    if not 0 < timeout <= 86_400:
-        raise BadInput(f"--timeout is more than 0 and at most 86400 seconds, not {timeout:g}")
-    asked = questions.QUESTIONS[choose(question, questions.QUESTIONS, "question")]
+    if timeout is not None:
+        questions.check_timeout(timeout, "--timeout")
+    own = read_question(Path(question)) if question.lower().endswith(".py") else None
+    asked = posed(own) if own else questions.QUESTIONS[choose(question, questions.QUESTIONS, "question")]
     game = find_game(asked.game)
     rules = rules_from(game, variant, settings, players)
     with progress("asking Z3"), _query_writer(smt2) as on_query:
-        answer = questions.ask(asked, rules, timeout, on_query)
+        answer = questions.ask(
+            asked, inquiry(own, rules) if own else rules, timeout or asked.seconds, on_query
+        )
 
     if as_json:
         fields = {
             name: getattr(answer, name) for name in ("answer", "evidence", "sentence", "witness", "details")
         }
-        write_json({"question": asked.name, **fields, "steps": [asdict(step) for step in answer.steps]})
+        write_json(
+            {
+                "question": question if own else asked.name,
+                **fields,
+                "steps": [asdict(step) for step in answer.steps],
+            }
+        )
     else:
         say_wrapped(asked.text)
         _say_answer(game, answer)

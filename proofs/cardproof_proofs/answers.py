@@ -13,6 +13,7 @@ class Question:
     text: str
     function: str  # "module:name" of a function from the game's rules to an Answer
     expects: Literal["yes", "no"] | None = None  # makes it a theorem, which `cardproof prove` must establish
+    seconds: float = 30  # the time-out, unless one is given
 
     @property
     def game(self) -> str:

@@ -97,7 +97,10 @@ class Tally:
         low, high = cls.total(parts[: len(parts) // 2], limit), cls.total(parts[len(parts) // 2 :], limit)
         here, there = len(low.reached), len(high.reached)
         reached = [
-            some(both(low.at_least(k), high.at_least(n - k)) for k in range(max(0, n - there), min(n, here) + 1))
+            some(
+                both(low.at_least(k), high.at_least(n - k))
+                for k in range(max(0, n - there), min(n, here) + 1)
+            )
             for n in range(1, min(limit, here + there) + 1)
         ]
         return cls(reached, limit)

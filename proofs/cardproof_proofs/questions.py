@@ -2,11 +2,15 @@
 
 import multiprocessing
 import signal
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
+from threading import Event, Lock
 from time import monotonic
+from types import ModuleType
 
 from cardproof_proofs.answers import Answer, ProofFault, Question, Step, Undecided
 from cardproof_spec.errors import BadInput
@@ -17,23 +21,35 @@ QUESTIONS: dict[str, Question] = {
     for catalogue in sorted(Path(__file__).parent.glob("*/catalogue.py"), reverse=True)
     for question in import_module(f"{__package__}.{catalogue.parent.name}.catalogue").QUESTIONS
 }
+_starting = Lock()
+
+
+def check_timeout(seconds: float, name: str) -> None:
+    if not 0 < seconds <= 86_400:
+        raise BadInput(f"{name} is more than 0 and at most 86400 seconds, not {seconds:g}")
 
 
 def ask(
-    question: Question, rules: object, seconds: float, on_query: Callable[[str], None] | None = None
+    question: Question,
+    rules: object,
+    seconds: float,
+    on_query: Callable[[str], None] | None = None,
+    stop: Event | None = None,
 ) -> Answer:
     """Z3 can overrun its own time-out, so it works in a child process that can be killed.
 
-    `on_query` gets each query as SMT-LIB 2 text, before Z3 starts on it.
+    `on_query` gets each query as SMT-LIB 2 text, before Z3 starts on it. Another thread may set `stop`.
     """
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=_work, args=(question, rules, bool(on_query), sender), daemon=True)
-    child.start()
+    _start(child)
     sender.close()
     deadline, steps = monotonic() + seconds, []
     try:
-        while receiver.poll(max(0, deadline - monotonic())):
+        while (left := deadline - monotonic()) > 0 and not (stop and stop.is_set()):
+            if not receiver.poll(min(left, 0.2)):
+                continue
             match receiver.recv():
                 case Answer() as answer:
                     return answer
@@ -52,6 +68,16 @@ def ask(
         child.kill()
         child.join()
         receiver.close()
+
+
+def _start(child: BaseProcess) -> None:
+    """A spawned process would run the user's script again, so the script is hidden while it starts."""
+    with _starting:
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            child.start()
+        finally:
+            sys.modules["__main__"] = script
 
 
 def _work(question: Question, rules: object, wants_queries: bool, sender: Connection) -> None:

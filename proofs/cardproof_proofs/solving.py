@@ -44,6 +44,10 @@ def holds(model: Any, formula: Formula) -> bool:
     return bool(z3.is_true(model.eval(formula, model_completion=True)))
 
 
+class Refuted(Exception):
+    """Raised inside a step whose claim turns out false, so that it is not reported as shown."""
+
+
 class Trail:
     """The steps of an argument, each timed."""
 

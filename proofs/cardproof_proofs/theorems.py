@@ -28,7 +28,9 @@ class Verdict:
 
     @property
     def holds(self) -> bool:
-        return bool(self.answer and self.answer.answer == self.question.expects and self.answer.evidence != "bounded")
+        return bool(
+            self.answer and self.answer.answer == self.question.expects and self.answer.evidence != "bounded"
+        )
 
 
 def prove_all(
@@ -47,7 +49,10 @@ def prove_all(
 
     with ThreadPoolExecutor(jobs) as pool:
         try:
-            started = {q.name: pool.submit(verdict, q) for q in sorted(theorems, key=lambda q: q.name not in _SLOWEST)}
+            started = {
+                q.name: pool.submit(verdict, q)
+                for q in sorted(theorems, key=lambda q: q.name not in _SLOWEST)
+            }
             yield from (started[question.name].result() for question in theorems)
         finally:
             stop.set()

@@ -9,7 +9,7 @@ import z3
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.kernels.symbolic import Run
 from cardproof_proofs.logic import both, value
-from cardproof_proofs.solving import Formula, Trail, counterexample
+from cardproof_proofs.solving import Formula, Refuted, Trail, counterexample
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,6 @@ class Claim:
     outline: Outline | None = None
 
 
-class _Refuted(Exception):
-    """It leaves a step, so that the step is not reported as shown."""
-
-
 def settle(claims: Iterable[Claim], sentence: str) -> Answer:
     """Each claim must hold, and no kernel may do anything undefined on the way."""
     trail = Trail()
@@ -41,8 +37,8 @@ def settle(claims: Iterable[Claim], sentence: str) -> Answer:
         try:
             with trail.step(claim.text):
                 if (model := _counterexample(claim)) is not None:
-                    raise _Refuted
-        except _Refuted:
+                    raise Refuted
+        except Refuted:
             return _refutation(claim, model)
     return Answer("yes", "proof", sentence, tuple(trail.steps))
 

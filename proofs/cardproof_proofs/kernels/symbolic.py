@@ -134,7 +134,9 @@ def _joined(one: _Path, other: _Path) -> _Path:
     """A name that only one side has set is forgotten."""
     if one.taken is False or other.taken is False:
         return other if one.taken is False else one
-    names = {n: merged(one.taken, value, other.names[n]) for n, value in one.names.items() if n in other.names}
+    names = {
+        n: merged(one.taken, value, other.names[n]) for n, value in one.names.items() if n in other.names
+    }
     return _Path(either(one.taken, other.taken), names)
 
 
@@ -176,7 +178,9 @@ class _Frame:
                 return _assigned(path, target, self.value(ast.BinOp(target, sign, value), path))
             case ast.If(test, body, otherwise):
                 holds = truth(self.value(test, path))
-                return _joined(self.block(body, path.given(holds)), self.block(otherwise, path.given(no(holds))))
+                return _joined(
+                    self.block(body, path.given(holds)), self.block(otherwise, path.given(no(holds)))
+                )
             case ast.While(_, _, []):
                 return self.while_loop(node, path)
             case ast.For(_, _, _, []):
@@ -194,10 +198,15 @@ class _Frame:
     def while_loop(self, node: ast.While, start: _Path) -> _Path:
         """A loop over a word with few possible values is run for each, which keeps its turns simple."""
         cases = [start]
-        if isinstance(node.test, ast.Name) and (few := self.run.few_values(tested := self.value(node.test, start))):
+        if isinstance(node.test, ast.Name) and (
+            few := self.run.few_values(tested := self.value(node.test, start))
+        ):
             is_case = [compare(ast.Eq(), tested, known) for known in few]
             self.demand(start, either(*is_case), node, "starts from a value that was not foreseen")
-            cases = [_assigned(start.given(is_it), node.test, known) for is_it, known in zip(is_case, few, strict=True)]
+            cases = [
+                _assigned(start.given(is_it), node.test, known)
+                for is_it, known in zip(is_case, few, strict=True)
+            ]
 
         def enter(turn: int, path: _Path) -> tuple[Formula, _Path]:
             return truth(self.value(node.test, path)), path
@@ -250,17 +259,24 @@ class _Frame:
                 return no(truth(self.value(operand, path)))
             case ast.UnaryOp(ast.USub(), operand):
                 return self.value(ast.BinOp(ast.Constant(0), ast.Sub(), operand), path)
-            case ast.UnaryOp(ast.Invert(), operand) if not words.is_truth(inverted := self.value(operand, path)):
+            case ast.UnaryOp(ast.Invert(), operand) if not words.is_truth(
+                inverted := self.value(operand, path)
+            ):
                 return folded(~word(inverted), inverted)
             case ast.BoolOp(sign, [first, *others]):
                 rest = ast.BoolOp(sign, others) if others[1:] else others[0]
                 left = self.value(first, path)
                 goes_on = truth(left) if isinstance(sign, ast.And) else no(truth(left))
-                return left if goes_on is False else merged(goes_on, self.value(rest, path.given(goes_on)), left)
+                return (
+                    left if goes_on is False else merged(goes_on, self.value(rest, path.given(goes_on)), left)
+                )
             case ast.Compare(left, [sign], [right]):
                 return compare(sign, self.value(left, path), self.value(right, path))
             case ast.Compare(left, [sign, *signs], [middle, *others]):
-                links: list[ast.expr] = [ast.Compare(left, [sign], [middle]), ast.Compare(middle, signs, others)]
+                links: list[ast.expr] = [
+                    ast.Compare(left, [sign], [middle]),
+                    ast.Compare(middle, signs, others),
+                ]
                 return self.value(ast.BoolOp(ast.And(), links), path)
             case ast.IfExp(test, then, otherwise):
                 holds = truth(self.value(test, path))
@@ -275,8 +291,12 @@ class _Frame:
                 if function in _PRIMITIVES:
                     return _PRIMITIVES[function](*values)
                 if lemma := self.run.lemmas.get(function):
-                    alike = (word(a).eq(word(b)) or a == b for a, b in zip(values, lemma.arguments, strict=True))
-                    self.demand(path, both(lemma.applies, *alike), node, "has arguments that it was not proved for")
+                    alike = (
+                        word(a).eq(word(b)) or a == b for a, b in zip(values, lemma.arguments, strict=True)
+                    )
+                    self.demand(
+                        path, both(lemma.applies, *alike), node, "has arguments that it was not proved for"
+                    )
                     return lemma.result
                 if hasattr(function, "py_func"):
                     return self.run.call(function, *values, when=both(self.called, path.taken))

@@ -47,7 +47,9 @@ def _counting_claims() -> Iterator[Claim]:
         run,
         cards.is_in_deck,
         size == cards.size,
-        lambda model: {"cards": names(cards.read(model))} | verdicts(len(cards.read(model)), value(model, size)),
+        lambda model: (
+            {"cards": names(cards.read(model))} | verdicts(len(cards.read(model)), value(model, size))
+        ),
     )
     run = Run()
     held = run.call(engine_cards.contains, cards.word, part.word)
@@ -78,7 +80,9 @@ def _reading_claim(kind: Kind) -> Claim:
         return {"cards": names(cards.read(model))} | verdicts(ruled, f"{value(model, found):#x}")
 
     conclusion = both(gives_each, either(found == 0, some(fits for _, fits in ranked)))
-    return Claim(f"`reading` finds every {kind}, and nothing else", run, cards.is_in_deck, conclusion, describe)
+    return Claim(
+        f"`reading` finds every {kind}, and nothing else", run, cards.is_in_deck, conclusion, describe
+    )
 
 
 def _covering_claim() -> Claim:
@@ -97,7 +101,11 @@ def _covering_claim() -> Claim:
 
     def describe(model: Any) -> dict[str, str]:
         above, below = (
-            spec.Combination(Kind(moves.KIND_NAMES[value(model, kind)]), cards.read(model), LADDER[value(model, place)].rank)
+            spec.Combination(
+                Kind(moves.KIND_NAMES[value(model, kind)]),
+                cards.read(model),
+                LADDER[value(model, place)].rank,
+            )
             for cards, kind, place in zip(groups, kinds, places, strict=True)
         )
         told = {"play": f"{above.kind}: {names(above.cards)}", "table": f"{below.kind}: {names(below.cards)}"}

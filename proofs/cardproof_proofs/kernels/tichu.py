@@ -15,7 +15,20 @@ from cardproof_proofs.answers import Answer
 from cardproof_proofs.kernels.claims import Claim, Outline, settle, verdicts
 from cardproof_proofs.kernels.symbolic import Lemma, Run
 from cardproof_proofs.kernels.words import BITS, Word, from_bits, merged, popcount, word
-from cardproof_proofs.logic import NUMBER_BITS, Number, both, choice, either, every, implies, no, number, number_if, same, some, value
+from cardproof_proofs.logic import (
+    NUMBER_BITS,
+    Number,
+    both,
+    choice,
+    either,
+    every,
+    implies,
+    no,
+    number_if,
+    same,
+    some,
+    value,
+)
 from cardproof_proofs.solving import Formula
 from cardproof_proofs.tichu.cards import CardSet, Switches, any_switches, card_points, read_rules
 from cardproof_proofs.tichu.combinations import (
@@ -30,7 +43,7 @@ from cardproof_proofs.tichu.combinations import (
     is_read_on,
     is_table,
 )
-from cardproof_proofs.tichu.holding import Options, grants, wish_for
+from cardproof_proofs.tichu.holding import Options, wish_for
 from cardproof_spec.cards import RANK_NAMES, RANKS, names
 from cardproof_spec.switches import write_rules
 from cardproof_spec.tichu import Rules
@@ -78,7 +91,9 @@ def _play_in(found: Word, cards: CardSet, phoenix: Word) -> Play:
     tagged[Kind.STRAIGHT_BOMB] = both(tagged[Kind.STRAIGHT_BOMB], length > 4)
     kind = reduce(lambda other, kind: number_if(tagged[kind], KINDS.index(kind), other), KINDS, 0)
     half = number_if(cards.is_only(PHOENIX), 1, 0)
-    return Play(cards, kind, length, _narrowed(found >> moves.RANK_SHIFT & 15) << 1 | half, _narrowed(phoenix))
+    return Play(
+        cards, kind, length, _narrowed(found >> moves.RANK_SHIFT & 15) << 1 | half, _narrowed(phoenix)
+    )
 
 
 def _told(model: Any, switches: Switches | None = None, **parts: CardSet | Play) -> dict[str, str]:
@@ -98,7 +113,9 @@ def _reading_claims() -> Iterator[Claim]:
 
     def describe(results: Any) -> Any:
         def told(model: Any) -> dict[str, str]:
-            ruled = spec.readings(tuple(sorted(cards.read(model))), read_rules(model, switches), table.read(model))
+            ruled = spec.readings(
+                tuple(sorted(cards.read(model))), read_rules(model, switches), table.read(model)
+            )
             return _told(model, switches, cards=cards, table=table) | {
                 "spec": " or ".join(map(spell, ruled)) or "no combination",
                 "kernel": " and ".join(f"{value(model, result):#x}" for result in results),
@@ -154,7 +171,9 @@ def _outline(*plays: Play) -> Outline:
     sorts += [(Kind.SINGLE, 1, halves) for halves in LONE_PHOENIX_HALVES]
 
     def facts(play: Play) -> Formula:
-        is_sort = some(both(play.of_kind[k], play.length == n, play.halves == halves) for k, n, halves in sorts)
+        is_sort = some(
+            both(play.of_kind[k], play.length == n, play.halves == halves) for k, n, halves in sorts
+        )
         return both(
             choice(play.cards.any, is_sort, play.reads_as(NO_PLAY)),
             same(play.cards.is_only(PHOENIX), play.halves & 1 == 1),
@@ -211,7 +230,9 @@ def bombs(rules: Rules) -> Answer:
         run,
         True,
         same(found, Options(hand, NO_PLAY, any_switches()).can_play(BOMBS)),
-        lambda model: _told(model, hand=hand) | verdicts(bool(spec.bombs(hand.read(model))), value(model, found)),
+        lambda model: (
+            _told(model, hand=hand) | verdicts(bool(spec.bombs(hand.read(model))), value(model, found))
+        ),
     )
     return settle([claim], "It finds a bomb in every set of cards that holds one, and in no other.")
 
@@ -234,7 +255,9 @@ def wish_claims(wishes: Iterable[int]) -> Iterator[Claim]:
     options, outline, lies = Options(hand, table, switches), _outline(table), is_table(table, switches)
     words = mask_of(hand), word_of(table)
 
-    def claim(text: str, run: Run, found: Formula, wish: int, when: Formula, kinds: Collection[Kind]) -> Claim:
+    def claim(
+        text: str, run: Run, found: Formula, wish: int, when: Formula, kinds: Collection[Kind]
+    ) -> Claim:
         def describe(model: Any) -> dict[str, str]:
             plays = spec.playable(hand.read(model), table.read(model), read_rules(model, switches))
             ruled = wish in RANKS and any(c.rank == wish for p in plays if p.kind in kinds for c in p.cards)
@@ -242,7 +265,9 @@ def wish_claims(wishes: Iterable[int]) -> Iterator[Claim]:
             return told | verdicts(ruled, value(model, found))
 
         agrees = same(found, options.can_grant(wish_for(wish), kinds))
-        return Claim(text, run, lies, implies(both(when, no(table.cards.is_only(DOG))), agrees), describe, outline)
+        return Claim(
+            text, run, lies, implies(both(when, no(table.cards.is_only(DOG))), agrees), describe, outline
+        )
 
     yield _outline_claim()
     for wish in wishes:

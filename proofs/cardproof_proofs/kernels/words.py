@@ -60,10 +60,14 @@ def merged(condition: Formula, then: Value, otherwise: Value) -> Value:
     return then if then.eq(otherwise) else z3.If(condition, then, otherwise)
 
 
-def _exact(operation: Callable[[Word, Word], Word], spare: int) -> Callable[[Word, Word], tuple[Word, Formula]]:
+def _exact(
+    operation: Callable[[Word, Word], Word], spare: int
+) -> Callable[[Word, Word], tuple[Word, Formula]]:
     def apply(left: Word, right: Word) -> tuple[Word, Formula]:
         result = operation(left, right)
-        return result, z3.SignExt(spare, result) == operation(z3.SignExt(spare, left), z3.SignExt(spare, right))
+        return result, z3.SignExt(spare, result) == operation(
+            z3.SignExt(spare, left), z3.SignExt(spare, right)
+        )
 
     return apply
 
@@ -134,7 +138,9 @@ def popcount(value: Word) -> Word:
     """Added pairwise, so that each nibble's count is a term of its own."""
     sums = [z3.Extract(index, index, value) for index in range(BITS)]
     while len(sums) > 1:
-        sums = [z3.ZeroExt(1, low) + z3.ZeroExt(1, high) for low, high in zip(sums[::2], sums[1::2], strict=True)]
+        sums = [
+            z3.ZeroExt(1, low) + z3.ZeroExt(1, high) for low, high in zip(sums[::2], sums[1::2], strict=True)
+        ]
     return z3.ZeroExt(BITS - sums[0].size(), sums[0])
 
 

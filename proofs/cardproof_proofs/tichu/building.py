@@ -6,7 +6,18 @@ from functools import cache
 
 import z3
 
-from cardproof_proofs.logic import Number, both, choice, either, every, exactly_one, implies, no, number_if, some
+from cardproof_proofs.logic import (
+    Number,
+    both,
+    choice,
+    either,
+    every,
+    exactly_one,
+    implies,
+    no,
+    number_if,
+    some,
+)
 from cardproof_proofs.solving import Formula
 from cardproof_proofs.tichu.cards import OF_RANK, SUITS, CardSet
 from cardproof_proofs.tichu.combinations import KINDS, SHAPES, Play, Shape
@@ -40,7 +51,9 @@ def build(options: Options, wish: Wish) -> tuple[dict[Shape, Formula], Formula, 
         return both(hand[card], choice(of_kind[Kind.STRAIGHT_BOMB], in_bomb, wanted))
 
     first = CardSet(is_first)
-    gap = {r: some(both(needs(r, n), hand.copies[r].at_most(n - 1)) for n in range(1, 6)) for r in (1, *RANKS)}
+    gap = {
+        r: some(both(needs(r, n), hand.copies[r].at_most(n - 1)) for n in range(1, 6)) for r in (1, *RANKS)
+    }
 
     # A plain straight that came out in one suit swaps a card: for another suit, or else for the Phoenix.
     flush = both(of_kind[Kind.STRAIGHT], first.is_one_suit, no(some(gap.values())))

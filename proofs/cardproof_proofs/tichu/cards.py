@@ -7,7 +7,20 @@ from typing import Any
 
 import z3
 
-from cardproof_proofs.logic import Number, Tally, both, choice, either, every, implies, no, number_if, same, some, value
+from cardproof_proofs.logic import (
+    Number,
+    Tally,
+    both,
+    choice,
+    either,
+    every,
+    implies,
+    no,
+    number_if,
+    same,
+    some,
+    value,
+)
 from cardproof_proofs.solving import Formula
 from cardproof_spec.cards import Card, Cards
 from cardproof_spec.tichu import Rules
@@ -17,7 +30,9 @@ from cardproof_spec.tichu.cards import DECK, FULL_HAND, PHOENIX
 OF_RANK = {rank: [card for card in DECK if card.rank == rank] for rank in range(16)}
 SUITS = range(4)
 SCORE_BITS = 12
-_WORTH = {card: worth for rank, worth in ((5, 5), (10, 10), (13, 10), (15, 25)) for card in OF_RANK[rank]} | {PHOENIX: -25}
+_WORTH = {card: worth for rank, worth in ((5, 5), (10, 10), (13, 10), (15, 25)) for card in OF_RANK[rank]} | {
+    PHOENIX: -25
+}
 
 Switches = Mapping[str, Formula]
 

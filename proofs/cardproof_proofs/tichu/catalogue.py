@@ -50,17 +50,21 @@ def _function(module: str, name: str) -> str:
 
 QUESTIONS = [
     *(
-        Question(f"tichu.{name}", text, _function(module, name), expects="yes")
+        Question(f"tichu.{name}", text, _function(module, name), expects="yes", seconds=240)
         for module, theorems in _THEOREMS.items()
         for name, text in theorems.items()
     ),
-    *(Question(f"tichu.{name}", text, _function("edge_cases", name), expects="yes") for name, text in _EDGE_CASES.items()),
+    *(
+        Question(f"tichu.{name}", text, _function("edge_cases", name), expects="yes", seconds=240)
+        for name, text in _EDGE_CASES.items()
+    ),
     *(
         Question(
             f"tichu.switch.{switch.name.replace('_', '-')}",
             f"Does {switch.name} change what is legal, and in how small a position?",
             _function("switches", switch.name),
             expects="yes",
+            seconds=240,
         )
         for switch in fields(Rules)
     ),

@@ -5,7 +5,19 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from cardproof_proofs.logic import Number, Tally, both, choice, either, every, no, number, number_if, some, value
+from cardproof_proofs.logic import (
+    Number,
+    Tally,
+    both,
+    choice,
+    either,
+    every,
+    no,
+    number,
+    number_if,
+    some,
+    value,
+)
 from cardproof_proofs.solving import Formula
 from cardproof_proofs.tichu.cards import OF_RANK, CardSet, Switches
 from cardproof_spec.cards import RANKS
@@ -81,14 +93,18 @@ class Play:
 
         if not (cards := tuple(sorted(self.cards.read(model)))):
             return None
-        return Combination(KINDS[value(model, self.kind)], cards, halved(self.halves), halved(self.phoenix) or None)
+        return Combination(
+            KINDS[value(model, self.kind)], cards, halved(self.halves), halved(self.phoenix) or None
+        )
 
     @property
     def numbers(self) -> tuple[Number, ...]:
         return self.kind, self.length, self.halves, self.phoenix
 
     def replaced_if(self, condition: Formula, other: "Play") -> "Play":
-        numbers = (number_if(condition, new, old) for new, old in zip(other.numbers, self.numbers, strict=True))
+        numbers = (
+            number_if(condition, new, old) for new, old in zip(other.numbers, self.numbers, strict=True)
+        )
         return Play(self.cards.replaced_if(condition, other.cards), *numbers)
 
     def reads_as(self, other: "Play") -> Formula:

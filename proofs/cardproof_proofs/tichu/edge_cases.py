@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.logic import both, either, every, no, some
+from cardproof_proofs.logic import both, every, no, some
 from cardproof_proofs.solving import Formula, Trail
 from cardproof_proofs.tichu import trick
 from cardproof_proofs.tichu.cards import CardSet
@@ -54,7 +54,9 @@ def wish_forces_phoenix(rules: Rules) -> Answer:
     without = Options(state.hands[0] - CardSet.known([PHOENIX]), state.table, state.switches)
     forced = both(state.must_grant, no(without.can_grant(state.wish)), no(without.can_play(BOMBS)))
     sentence = "Seat 0 may not pass, and can play nothing without the Phoenix."
-    return _smallest(state, forced, lambda found: _is_forced(found, lambda play: PHOENIX in play.cards), sentence)
+    return _smallest(
+        state, forced, lambda found: _is_forced(found, lambda play: PHOENIX in play.cards), sentence
+    )
 
 
 def dog_comes_back(rules: Rules) -> Answer:
@@ -66,7 +68,9 @@ def dog_comes_back(rules: Rules) -> Answer:
         return is_legal(found, played) and spec.to_act(spec.apply(found, played)) == 0
 
     comes_back = both(trick.is_legal(state, move), no(later.has_ended), later.turn[0])
-    return _smallest(state, comes_back, is_right, "The partner and the seat after the partner are out.", played)
+    return _smallest(
+        state, comes_back, is_right, "The partner and the seat after the partner are out.", played
+    )
 
 
 def four_bombs(rules: Rules) -> Answer:
@@ -87,7 +91,9 @@ def out_in_one_play(rules: Rules) -> Answer:
 
 def wish_never_granted(rules: Rules) -> Answer:
     def goal(states: list[Round]) -> Formula:
-        return both(states[-1].is_over, some(every(state.wish[rank] for state in states[1:]) for rank in RANKS))
+        return both(
+            states[-1].is_over, some(every(state.wish[rank] for state in states[1:]) for rank in RANKS)
+        )
 
     def is_right(states: list[State]) -> bool:
         later = [card for move in story.moves[1:] if isinstance(move, real.Play) for card in move.cards]
@@ -112,7 +118,9 @@ def never_able_to_play(rules: Rules) -> Answer:
 
     trail = Trail()
     story = shortest_round(rules, goal, trail)
-    return story.shown(is_right, f"Seat 1 has no legal play at any moment of these {len(story.moves)} moves.", trail)
+    return story.shown(
+        is_right, f"Seat 1 has no legal play at any moment of these {len(story.moves)} moves.", trail
+    )
 
 
 def win_on_a_lost_round(rules: Rules) -> Answer:

@@ -1,14 +1,11 @@
 """Theorems on the play of a round, by induction over its moves, under every setting of the switches."""
 
-from functools import reduce
-
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.logic import Number, both, choice, either, every, exactly_one, implies, no, number_if, same, some
+from cardproof_proofs.logic import Number, both, choice, either, every, implies, no, number_if, some
 from cardproof_proofs.solving import Formula, Trail, prove
-from cardproof_proofs.tichu.building import build
-from cardproof_proofs.tichu.cards import SCORE_BITS, CardSet, any_switches, card_points
-from cardproof_proofs.tichu.combinations import NO_PLAY, Play, is_play, is_table, may_follow
-from cardproof_proofs.tichu.holding import Options, grants
+from cardproof_proofs.tichu.cards import CardSet, any_switches, card_points
+from cardproof_proofs.tichu.combinations import NO_PLAY, Play, is_play, may_follow
+from cardproof_proofs.tichu.holding import grants
 from cardproof_proofs.tichu.round import Round, Seat, overlap, pick, shifted
 from cardproof_proofs.tichu.trick import Move, after, is_legal
 from cardproof_spec.tichu import Rules
@@ -39,7 +36,9 @@ def cards_are_conserved(rules: Rules) -> Answer:
         prove(step, later.is_orderly())
     with trail.step("it leaves the table empty, as it was, or with the play just made, which is not the Dog"):
         now = later.table
-        is_table_of = [both(now.cards.equals(old.cards), now.reads_as(old)) for old in (NO_PLAY, state.table, move.play)]
+        is_table_of = [
+            both(now.cards.equals(old.cards), now.reads_as(old)) for old in (NO_PLAY, state.table, move.play)
+        ]
         laid = both(is_table_of[2], move.is_play, no(move.play.of_kind[Kind.DOG]))
         prove(step, either(*is_table_of[:2], laid))
     return trail.proved("After any moves, each of the 56 cards is in exactly one place.")
@@ -48,8 +47,12 @@ def cards_are_conserved(rules: Rules) -> Answer:
 def leader_has_cards(rules: Rules) -> Answer:
     trail = Trail()
     state, holds = any_state()
-    with trail.step("by the invariant, with the table empty and the round going on, the seat on turn has cards"):
-        prove(both(holds, no(state.table.cards.any), no(state.is_over)), overlap(state.turn, state.holds_cards))
+    with trail.step(
+        "by the invariant, with the table empty and the round going on, the seat on turn has cards"
+    ):
+        prove(
+            both(holds, no(state.table.cards.any), no(state.is_over)), overlap(state.turn, state.holds_cards)
+        )
     return trail.proved("Whoever is to lead holds a card.")
 
 
@@ -58,7 +61,9 @@ def hundred_points(rules: Rules) -> Answer:
     state, holds = any_state()
     with trail.step("by the invariant, when three are out each card counts for exactly one team"):
         won = [state.cards_won(team) for team in (0, 1)]
-        prove(both(holds, state.is_over, no(state.is_double_win)), won[1].equals(CardSet.known(DECK) - won[0]))
+        prove(
+            both(holds, state.is_over, no(state.is_double_win)), won[1].equals(CardSet.known(DECK) - won[0])
+        )
     with trail.step("however the deck is split in two, the parts' points add up to 100"):
         part = CardSet.unknown("part")
         prove(True, card_points(part) + card_points(CardSet.known(DECK) - part) == 100)
@@ -70,16 +75,25 @@ def someone_can_move(rules: Rules) -> Answer:
     state, holds = any_state()
     playing = both(holds, no(state.is_over))
     with trail.step("a seat that has won the trick can take it, or give it away"):
-        taker = [choice(state.table.cards[DRAGON], *pair) for pair in zip(shifted(state.turn, 1), state.turn, strict=True)]
+        taker = [
+            choice(state.table.cards[DRAGON], *pair)
+            for pair in zip(shifted(state.turn, 1), state.turn, strict=True)
+        ]
         prove(both(playing, state.is_won), is_legal(state, Move(state.turn, trick_to=taker)))
     with trail.step("a seat that follows, and is not bound by the wish, can pass"):
         follows = both(state.table.cards.any, no(state.is_won))
         prove(both(playing, follows, no(state.must_grant)), is_legal(state, Move(state.turn)))
     with trail.step("a leader has a play, and so has a seat that the wish binds"):
-        prove(both(playing, no(state.is_won), either(no(follows), state.must_grant)), state.options.can_play())
+        prove(
+            both(playing, no(state.is_won), either(no(follows), state.must_grant)), state.options.can_play()
+        )
     with trail.step("any play that it has is legal, if it grants the wish or the wish does not bind"):
         play = Play.unknown("play")
-        has_it = both(play.cards.within(state.options.hand), is_play(play, state.switches), may_follow(play, state.table))
+        has_it = both(
+            play.cards.within(state.options.hand),
+            is_play(play, state.switches),
+            may_follow(play, state.table),
+        )
         keeps_wish = implies(state.must_grant, grants(play.cards, state.wish))
         prove(both(playing, no(state.is_won), has_it, keeps_wish), is_legal(state, Move(state.turn, play)))
     return trail.proved("Until the round is over the seat on turn has a legal move, whatever was wished.")
@@ -95,7 +109,10 @@ def rounds_end(rules: Rules) -> Answer:
 
     with trail.step("no move adds a card to a hand, and every play takes one away"):
         shrink = every(later.hands[seat].within(state.hands[seat]) for seat in SEATS)
-        prove(step, both(shrink, implies(move.is_play, some((state.hands[s] - later.hands[s]).any for s in SEATS))))
+        prove(
+            step,
+            both(shrink, implies(move.is_play, some((state.hands[s] - later.hands[s]).any for s in SEATS))),
+        )
     with trail.step("a pass or a take shortens the wait for the next play, which is from 0 to 4 moves"):
         prove(step, both(wait(later) >= 0, wait(later) <= 4, either(move.is_play, wait(later) < wait(state))))
     return trail.proved(f"A round has at most {5 * len(DECK)} plays, passes and takes: five for each card.")
@@ -136,4 +153,6 @@ def dragon_is_given(rules: Rules) -> Answer:
         prove(both(collected, no(on_top)), goes_to(0))
     with trail.step("the lead does not go with the gift"):
         prove(both(collected, on_top, no(later.is_over)), _first_with_cards(later, winner, later.turn))
-    return trail.proved("A trick is given to an opponent exactly when the Dragon wins it, and the lead is kept.")
+    return trail.proved(
+        "A trick is given to an opponent exactly when the Dragon wins it, and the lead is kept."
+    )

@@ -3,19 +3,14 @@
 from collections.abc import Collection, Mapping
 from functools import cache
 
-import z3
-
 from cardproof_proofs.logic import (
     Number,
     at_most_one,
     both,
-    choice,
     either,
     every,
-    exactly_one,
     implies,
     no,
-    number_if,
     some,
 )
 from cardproof_proofs.solving import Formula
@@ -31,7 +26,7 @@ from cardproof_proofs.tichu.combinations import (
     lone_phoenix_halves,
     may_follow,
 )
-from cardproof_spec.cards import RANKS, Card
+from cardproof_spec.cards import RANKS
 from cardproof_spec.tichu.cards import PHOENIX
 from cardproof_spec.tichu.combinations import Kind
 
@@ -84,7 +79,8 @@ class Options:
         leads = no(table.cards.any)
         beats = cache(lambda *numbers: either(leads, covers(Play(NO_PLAY.cards, *numbers, 0), table)))
         self.shapes = {
-            shape: held is not False and both(held, beats(KINDS.index(shape.kind), shape.length, 2 * shape.rank))
+            shape: held is not False
+            and both(held, beats(KINDS.index(shape.kind), shape.length, 2 * shape.rank))
             for shape, held in shapes_held(hand, switches).items()
         }
         halves = lone_phoenix_halves(table)
@@ -96,8 +92,14 @@ class Options:
         return either(shaped, Kind.SINGLE in kinds and self.has_lone_phoenix)
 
     def can_grant(self, wish: Wish, kinds: Collection[Kind] = KINDS) -> Formula:
-        return some(both(wished, self._can_play_a(rank, kinds)) for rank, wished in wish.items() if wished is not False)
+        return some(
+            both(wished, self._can_play_a(rank, kinds))
+            for rank, wished in wish.items()
+            if wished is not False
+        )
 
     def _can_play_a(self, rank: int, kinds: Collection[Kind]) -> Formula:
-        shaped = some(open_ for shape, open_ in self.shapes.items() if rank in shape.needs and shape.kind in kinds)
+        shaped = some(
+            open_ for shape, open_ in self.shapes.items() if rank in shape.needs and shape.kind in kinds
+        )
         return both(self.hand.copies[rank].at_least(1), shaped)

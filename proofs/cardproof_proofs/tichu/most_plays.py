@@ -44,7 +44,9 @@ def count_leads(copies: Sequence[Count], mah_jong: int, phoenix: int) -> Count:
         triple * (any_pairs - pair - wild_pair) + wild_triple * (real_pairs - pair)
         for pair, wild_pair, triple, wild_triple in zip(pairs, wild_pairs, triples, wild_triples, strict=True)
     )
-    straight_bombs = sum(_runs([(n + 3 - suit) // 4 for n in copies], [0] * len(copies), 5) for suit in range(FULL_HAND // 5))
+    straight_bombs = sum(
+        _runs([(n + 3 - suit) // 4 for n in copies], [0] * len(copies), 5) for suit in range(FULL_HAND // 5)
+    )
     alike = sum(copies) + mah_jong + phoenix + any_pairs + sum(triples) + sum(wild_triples) + fours
     straights = _runs([mah_jong, *copies], [phoenix] * (len(copies) + 1), 5)
     return alike + full_houses + _runs(pairs, wild_pairs, 2) + straights + straight_bombs
@@ -64,8 +66,16 @@ def _best_hands() -> Iterator[tuple[int, int, Cards]]:
         for low, high in zip(lows, highs[suited::-1], strict=False):
             counts = count_leads([*low.T[:, :, None], *high.T[:, None, :]], mah_jong, phoenix)
             row, column = np.unravel_index(counts.argmax(), counts.shape)
-            cards = [card for rank, n in zip(RANKS, (*low[row], *high[column]), strict=True) for card in OF_RANK[rank][:n]]
-            yield int(counts.max()), counts.size, frozenset(cards + [MAH_JONG] * mah_jong + [PHOENIX] * phoenix)
+            cards = [
+                card
+                for rank, n in zip(RANKS, (*low[row], *high[column]), strict=True)
+                for card in OF_RANK[rank][:n]
+            ]
+            yield (
+                int(counts.max()),
+                counts.size,
+                frozenset(cards + [MAH_JONG] * mah_jong + [PHOENIX] * phoenix),
+            )
 
 
 def most_plays(rules: Rules) -> Answer:

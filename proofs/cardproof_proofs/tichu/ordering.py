@@ -2,15 +2,24 @@
 
 from functools import reduce
 
-import z3
-
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.logic import Number, both, choice, either, every, implies, no, number, number_if, same, some
+from cardproof_proofs.logic import (
+    Number,
+    both,
+    choice,
+    either,
+    every,
+    implies,
+    no,
+    number,
+    number_if,
+    same,
+    some,
+)
 from cardproof_proofs.solving import Formula, Trail, prove
 from cardproof_proofs.tichu.building import build
 from cardproof_proofs.tichu.cards import OF_RANK, SUITS, CardSet, Switches, any_switches
 from cardproof_proofs.tichu.combinations import (
-    BOMBS,
     KINDS,
     NO_PLAY,
     PLAIN,
@@ -24,9 +33,8 @@ from cardproof_proofs.tichu.combinations import (
 from cardproof_proofs.tichu.holding import Options, grants, wish_for
 from cardproof_spec.cards import ACE, RANKS
 from cardproof_spec.tichu import Rules
-from cardproof_spec.tichu.cards import DECK, DOG, DRAGON, MAH_JONG, PHOENIX
+from cardproof_spec.tichu.cards import DECK, DRAGON, MAH_JONG, PHOENIX
 from cardproof_spec.tichu.combinations import Kind
-
 
 
 def _plays(count: int, switches: Switches, cards: CardSet | None = None) -> tuple[list[Play], Formula]:
@@ -52,9 +60,18 @@ def strict_order(rules: Rules) -> Answer:
 def lone_phoenix(rules: Rules) -> Answer:
     trail, switches, table = Trail(), any_switches(), Play.unknown("table")
     (phoenix, later), are_plays = _plays(2, switches)
-    laid = both(are_plays, is_table(table, switches), no(table.cards[PHOENIX]), phoenix.is_lone_phoenix, is_read_on(phoenix, table))
+    laid = both(
+        are_plays,
+        is_table(table, switches),
+        no(table.cards[PHOENIX]),
+        phoenix.is_lone_phoenix,
+        is_read_on(phoenix, table),
+    )
     with trail.step("it covers every single but the Dragon, and nothing else"):
-        prove(both(laid, table.cards.any), same(covers(phoenix, table), both(table.of_kind[Kind.SINGLE], no(table.cards[DRAGON]))))
+        prove(
+            both(laid, table.cards.any),
+            same(covers(phoenix, table), both(table.of_kind[Kind.SINGLE], no(table.cards[DRAGON]))),
+        )
     answered = both(laid, no(later.cards[PHOENIX]))
     with trail.step("on a single, it is covered by exactly the plays that cover that single"):
         prove(both(answered, covers(phoenix, table)), same(covers(later, phoenix), covers(later, table)))
@@ -71,7 +88,11 @@ def bombs_are_ordered(rules: Rules) -> Answer:
     trail = Trail()
     (a, b), are_plays = _plays(2, any_switches())
     with trail.step("neither of two bombs covers the other exactly when they have the same ranks"):
-        alike = every(same(a.cards.copies[r].at_least(n), b.cards.copies[r].at_least(n)) for r in OF_RANK for n in range(1, 5))
+        alike = every(
+            same(a.cards.copies[r].at_least(n), b.cards.copies[r].at_least(n))
+            for r in OF_RANK
+            for n in range(1, 5)
+        )
         prove(both(are_plays, a.is_bomb, b.is_bomb), same(no(either(covers(a, b), covers(b, a))), alike))
     return trail.proved("Of two bombs one covers the other, unless they differ only in suit.")
 
@@ -81,8 +102,13 @@ def _double_readings(cards: CardSet, switches: Switches) -> dict[str, tuple[Form
     held = {rank: copies.at_least(1) for rank, copies in cards.copies.items()}
     high: Number = reduce(lambda lower, rank: number_if(held[rank], rank, lower), OF_RANK, 0)
     low: Number = reduce(lambda higher, rank: number_if(held[rank], rank, higher), reversed(OF_RANK), 0)
-    is_run = every(choice(both(low <= rank, high >= rank), cards.copies[rank].exactly(1), True) for rank in OF_RANK)
-    is_two_pairs = both(low < high, *(implies(held[r], both(either(low == r, high == r), cards.copies[r].exactly(2))) for r in OF_RANK))
+    is_run = every(
+        choice(both(low <= rank, high >= rank), cards.copies[rank].exactly(1), True) for rank in OF_RANK
+    )
+    is_two_pairs = both(
+        low < high,
+        *(implies(held[r], both(either(low == r, high == r), cards.copies[r].exactly(2))) for r in OF_RANK),
+    )
     has_room = both(high < ACE, either(low > 2, both(low == 2, switches["phoenix_as_one"])))
 
     def play(kind: Kind, length: Number, rank: Number, phoenix: Number) -> Play:
@@ -130,14 +156,24 @@ def top_plays(rules: Rules) -> Answer:
     with trail.step("those plays have no cover but a bomb in the rest of the deck, and all others have one"):
         is_ace_high = both(table.length > 1, table.halves == 2 * ACE)
         two_aces = both(cards.copies[ACE].exactly(2), cards[PHOENIX], table.of_kind[Kind.FULL_HOUSE])
-        is_top = either(table.is_bomb, cards[DRAGON], is_ace_high, both(two_aces, table.halves == 2 * (ACE - 1)))
+        is_top = either(
+            table.is_bomb, cards[DRAGON], is_ace_high, both(two_aces, table.halves == 2 * (ACE - 1))
+        )
         prove(lies, same(no(others.can_play(PLAIN)), is_top))
-    with trail.step("nothing covers a bomb of 13 cards, or a play that breaks every bomb; all else has a cover"):
+    with trail.step(
+        "nothing covers a bomb of 13 cards, or a play that breaks every bomb; all else has a cover"
+    ):
         breaks_bombs = both(
             *(cards.copies[rank].at_least(1) for rank in RANKS),
-            *(some(cards[OF_RANK[rank][suit]] for rank in range(foot, foot + 5)) for suit in SUITS for foot in RANKS[:-4]),
+            *(
+                some(cards[OF_RANK[rank][suit]] for rank in range(foot, foot + 5))
+                for suit in SUITS
+                for foot in RANKS[:-4]
+            ),
         )
-        prove(lies, same(no(others.can_play()), either(both(table.is_bomb, table.length == 13), breaks_bombs)))
+        prove(
+            lies, same(no(others.can_play()), either(both(table.is_bomb, table.length == 13), breaks_bombs))
+        )
     return trail.proved(
         "Only a bomb covers a bomb, the Dragon, a play of rank Ace other than the single, or K K A A PHX=K, "
         "which leaves too few Aces. "
@@ -154,14 +190,28 @@ def options_are_plays(rules: Rules) -> Answer:
     with trail.step("each play of a hand is among its options, with its kind and every rank that it grants"):
         has_it = both(play.cards.within(hand), is_play(play, switches), may_follow(play, table))
         counted = (
-            implies(is_kind, both(options.can_play([kind]), implies(grants(play.cards, wish), options.can_grant(wish, [kind]))))
+            implies(
+                is_kind,
+                both(
+                    options.can_play([kind]),
+                    implies(grants(play.cards, wish), options.can_grant(wish, [kind])),
+                ),
+            )
             for kind, is_kind in play.of_kind.items()
         )
         prove(has_it, every(counted))
     with trail.step("each option can be made into a play of its kind, which keeps a card of any one rank"):
         picked, is_picked, built = build(options, wish)
-        keeps_rank = (implies(both(wish[r], hand.copies[r].at_least(1), some(picked[s] for s in picked if r in s.needs)), built.cards.copies[r].at_least(1)) for r in RANKS)
+        keeps_rank = (
+            implies(
+                both(wish[r], hand.copies[r].at_least(1), some(picked[s] for s in picked if r in s.needs)),
+                built.cards.copies[r].at_least(1),
+            )
+            for r in RANKS
+        )
         has_kind = (implies(picked[shape], built.of_kind[shape.kind]) for shape in picked)
         has_it = both(built.cards.within(hand), is_play(built, switches), may_follow(built, table))
         prove(is_picked, both(has_it, *has_kind, *keeps_rank))
-    return trail.proved("The model says that a hand can play, or grant a wish, exactly when such a play exists.")
+    return trail.proved(
+        "The model says that a hand can play, or grant a wish, exactly when such a play exists."
+    )

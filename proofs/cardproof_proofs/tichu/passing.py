@@ -8,7 +8,7 @@ from dataclasses import replace
 from math import comb
 
 from cardproof_proofs.answers import Answer, ProofFault
-from cardproof_proofs.logic import both, either, every, no, same, some
+from cardproof_proofs.logic import both, either, every, no
 from cardproof_proofs.smallest import smallest
 from cardproof_proofs.solving import Formula, Trail, example, prove
 from cardproof_proofs.tichu.cards import CardSet, any_switches
@@ -17,7 +17,7 @@ from cardproof_proofs.tichu.holding import Options
 from cardproof_spec.cards import RANKS, names
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DECK, FULL_HAND, SUITED
-from cardproof_spec.tichu.combinations import Kind, bombs
+from cardproof_spec.tichu.combinations import bombs
 from cardproof_spec.tichu.state import after
 
 ODD = CardSet.known([card for card in SUITED if card.rank % 2])
@@ -29,7 +29,9 @@ PARITY = {LEFT: ODD, RIGHT: EVEN}
 def _received(opponent: int) -> tuple[CardSet, Formula]:
     """What seats 0 and 2 give to an opponent, and that they follow the convention."""
     gifts = {(seat, side): CardSet.unknown(f"gift {seat} {side}") for seat in (0, 2) for side in PARITY}
-    followed = every(both(gift.size.exactly(1), gift.within(PARITY[side])) for (_, side), gift in gifts.items())
+    followed = every(
+        both(gift.size.exactly(1), gift.within(PARITY[side])) for (_, side), gift in gifts.items()
+    )
     one, other = (gift for (seat, side), gift in gifts.items() if after(seat, side) == opponent)
     return one | other, both(followed, one.apart_from(other))
 
@@ -38,13 +40,20 @@ def passing_splits_ranks(rules: Rules) -> Answer:
     trail, kept = Trail(), CardSet.unknown("kept")
     for opponent in (1, 3):
         gifts, followed = _received(opponent)
-        with trail.step(f"seat {opponent} gets two ranks, so any four of a rank has three cards from elsewhere"):
+        with trail.step(
+            f"seat {opponent} gets two ranks, so any four of a rank has three cards from elsewhere"
+        ):
             is_safe = (
-                both(gifts.copies[r].at_most(1), either((kept | gifts).copies[r].at_most(3), kept.copies[r].at_least(3)))
+                both(
+                    gifts.copies[r].at_most(1),
+                    either((kept | gifts).copies[r].at_most(3), kept.copies[r].at_least(3)),
+                )
                 for r in RANKS
             )
             prove(followed, every(is_safe))
-    return trail.proved("An opponent never gets two cards of a rank, so the gifts never turn a pair into a bomb.")
+    return trail.proved(
+        "An opponent never gets two cards of a rank, so the gifts never turn a pair into a bomb."
+    )
 
 
 def passing_gives_bomb(rules: Rules) -> Answer:
@@ -78,6 +87,8 @@ def passing_can_fail(rules: Rules) -> Answer:
         f"It fails on exactly the {no_odd:,} hands with no odd card and the {no_even:,} with no even card: "
         f"one hand in {comb(len(DECK), FULL_HAND) / (no_odd + no_even):,.0f}."
     )
-    witness = {name: names(sorted(hand.read(m))) for name, m in zip(("no_odd", "no_even"), models, strict=True)}
+    witness = {
+        name: names(sorted(hand.read(m))) for name, m in zip(("no_odd", "no_even"), models, strict=True)
+    }
     details = tuple(f"{name.replace('_', ' ')}: {cards}" for name, cards in witness.items())
     return replace(trail.proved(sentence), witness=witness, details=details)

@@ -23,7 +23,10 @@ def any_position(rules: spec.Rules) -> Round:
 def is_position(state: Round) -> Formula:
     """A wish stands only once the Mah Jong is played, and only until its rank is."""
     cards = state.table.cards
-    is_due = both(no(some(hand[MAH_JONG] for hand in state.hands)), either(cards[MAH_JONG], no(grants(cards, state.wish))))
+    is_due = both(
+        no(some(hand[MAH_JONG] for hand in state.hands)),
+        either(cards[MAH_JONG], no(grants(cards, state.wish))),
+    )
     return both(
         state.is_sound(),
         state.has_no_card_twice(),
@@ -45,7 +48,9 @@ def find_position(state: Round, condition: Formula, trail: Trail, least: bool = 
         return model
 
 
-def shown(found: State, is_right: Callable[[State], bool], sentence: str, trail: Trail, *moves: Move) -> Answer:
+def shown(
+    found: State, is_right: Callable[[State], bool], sentence: str, trail: Trail, *moves: Move
+) -> Answer:
     with trail.step("the spec reads the position, and agrees", "spec"):
         text = spec.write_state(found)
         if not is_right(spec.read_state(text)):

@@ -169,7 +169,9 @@ class Round:
 
     @cached_property
     def must_grant(self) -> Formula:
-        return some(self.wish.values()) is not False and both(no(self.is_won), self.options.can_grant(self.wish))
+        return some(self.wish.values()) is not False and both(
+            no(self.is_won), self.options.can_grant(self.wish)
+        )
 
     def has_every_card_once(self) -> Formula:
         return every(exactly_one(place[card] for place in self.places) for card in DECK)
@@ -193,7 +195,10 @@ class Round:
             implies(some(second), some(first)),
             implies(some(third), both(some(second), no(self.is_double_win))),
             either(self.is_over, self.is_won, overlap(self.turn, self.holds_cards)),
-            implies(both(self.has_ended, lying), both(self.table.cards[DRAGON], self.is_won, overlap(self.turn, third))),
+            implies(
+                both(self.has_ended, lying),
+                both(self.table.cards[DRAGON], self.is_won, overlap(self.turn, third)),
+            ),
             no(overlap(self.tichu, self.grand)),
         )
 
@@ -228,5 +233,7 @@ class Round:
         score = number_if(self.is_double_win, double, card_points(self.cards_won(team)), SCORE_BITS)
         for seat in SEATS[team::2]:
             for callers, stake in ((self.tichu, 100), (self.grand, 200)):
-                score += number_if(callers[seat], number_if(first[seat], stake, -stake, SCORE_BITS), 0, SCORE_BITS)
+                score += number_if(
+                    callers[seat], number_if(first[seat], stake, -stake, SCORE_BITS), 0, SCORE_BITS
+                )
         return score

@@ -9,7 +9,7 @@ from cardproof_proofs.tichu.flow import any_state
 from cardproof_proofs.tichu.whole_rounds import Story
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu.cards import DOG, DRAGON, MAH_JONG, PHOENIX, SUITED
-from cardproof_spec.tichu.state import Call, Phase, State
+from cardproof_spec.tichu.state import Call, State
 
 LEAST, GREATEST = -425, 400
 
@@ -26,7 +26,9 @@ _ONLY_THE_PHOENIX = (
 
 def _story(rules: spec.Rules, moves: str) -> Story:
     specials = enumerate((MAH_JONG, PHOENIX, DRAGON, DOG))
-    hands = tuple(frozenset([special, *(card for card in SUITED if card.suit == seat)]) for seat, special in specials)
+    hands = tuple(
+        frozenset([special, *(card for card in SUITED if card.suit == seat)]) for seat, special in specials
+    )
     lead = State(rules, hands, calls=(Call.GRAND, Call.GRAND, Call.NONE, Call.GRAND))
     return Story(lead, [spec.read_move(move, lead) for move in moves.split(", ")])
 
@@ -39,10 +41,16 @@ def score_range(rules: spec.Rules) -> Answer:
         prove(both(holds, state.is_over), both(*(both(s >= LEAST, s <= GREATEST) for s in scores)))
     witness = {
         "greatest": _story(rules, _DOUBLE_WIN).check(
-            f"a double win with a Grand Tichu scores {GREATEST}", lambda states: GREATEST in states[-1].scores, trail
+            f"a double win with a Grand Tichu scores {GREATEST}",
+            lambda states: GREATEST in states[-1].scores,
+            trail,
         ),
         "least": _story(rules, _ONLY_THE_PHOENIX).check(
-            f"two lost Grand Tichus, and no card but the Phoenix, score {LEAST}", lambda states: LEAST in states[-1].scores, trail
+            f"two lost Grand Tichus, and no card but the Phoenix, score {LEAST}",
+            lambda states: LEAST in states[-1].scores,
+            trail,
         ),
     }
-    return replace(trail.proved(f"A team scores from {LEAST} to {GREATEST}, and both ends are reached."), witness=witness)
+    return replace(
+        trail.proved(f"A team scores from {LEAST} to {GREATEST}, and both ends are reached."), witness=witness
+    )

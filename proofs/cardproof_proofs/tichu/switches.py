@@ -1,19 +1,18 @@
 """For each switch, the smallest position in which it changes what is legal."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.logic import both, no, same
+from cardproof_proofs.logic import no, same
 from cardproof_proofs.solving import Trail
 from cardproof_proofs.tichu import trick
-from cardproof_proofs.tichu.combinations import is_table
 from cardproof_proofs.tichu.positions import any_position, cards_in, find_position, none_exists, shown
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DECK
 from cardproof_spec.tichu.game import is_legal
-from cardproof_spec.tichu.state import SEATS, Grand, Move, State
+from cardproof_spec.tichu.state import Grand, Move, State
 
 
 def _effect(switch: str, found: State, move: Move, size: str, trail: Trail) -> Answer:
@@ -22,14 +21,18 @@ def _effect(switch: str, found: State, move: Move, size: str, trail: Trail) -> A
 
     verb = "allows" if is_legal_with(found, True) else "forbids"
     sentence = f"Here {switch} {verb} '{spec.write_move(move)}'. {size}"
-    return shown(found, lambda state: is_legal_with(state, True) != is_legal_with(state, False), sentence, trail, move)
+    return shown(
+        found, lambda state: is_legal_with(state, True) != is_legal_with(state, False), sentence, trail, move
+    )
 
 
 def _in_play(switch: str, rules: Rules) -> Answer:
     trail, move = Trail(), trick.Move.unknown("move")
     off = any_position(replace(rules, **{switch: False}))
     on = replace(off, switches={**off.switches, switch: True})
-    if (model := find_position(off, no(same(trick.is_legal(off, move), trick.is_legal(on, move))), trail)) is None:
+    if (
+        model := find_position(off, no(same(trick.is_legal(off, move), trick.is_legal(on, move))), trail)
+    ) is None:
         return none_exists(trail)
     found = off.read(model)
     return _effect(switch, found, move.read(model), f"It takes {cards_in(found)} cards.", trail)
@@ -40,7 +43,9 @@ def chaos(rules: Rules) -> Answer:
     state, move = spec.start(DECK, replace(rules, chaos=False)), Grand(0, called=False)
     while is_legal(replace(state, rules=replace(rules, chaos=True)), move):
         state, move = spec.apply(state, move), Grand(move.seat + 1, called=False)
-    return _effect("chaos", state, move, "From the deal on, it also makes the seats decide in order.", Trail())
+    return _effect(
+        "chaos", state, move, "From the deal on, it also makes the seats decide in order.", Trail()
+    )
 
 
 wish_binds_bombs = partial(_in_play, "wish_binds_bombs")

@@ -5,7 +5,7 @@ from typing import Any
 
 import z3
 
-from cardproof_proofs.logic import at_most_one, both, choice, either, exactly_one, implies, no, some, value
+from cardproof_proofs.logic import at_most_one, both, choice, either, exactly_one, implies, no, some
 from cardproof_proofs.solving import Formula
 from cardproof_proofs.tichu.combinations import NO_PLAY, Play, is_play, may_follow
 from cardproof_proofs.tichu.holding import Wish, grants
@@ -62,8 +62,16 @@ def is_legal(state: Round, move: Move) -> Formula:
     may_play = move.is_play is not False and _may_play(state, move, both(on_turn, no(state.is_won)))
     may_pass = both(on_turn, state.table.cards.any, no(state.is_won), no(state.must_grant))
     to_opponent = either(*(overlap(shifted(move.seat, steps), move.trick_to) for steps in (1, 3)))
-    may_take = both(on_turn, state.is_won, choice(state.table.cards[DRAGON], to_opponent, overlap(move.seat, move.trick_to)))
-    return both(is_one_move, no(state.is_over), choice(move.is_play, may_play, choice(move.is_take, may_take, may_pass)))
+    may_take = both(
+        on_turn,
+        state.is_won,
+        choice(state.table.cards[DRAGON], to_opponent, overlap(move.seat, move.trick_to)),
+    )
+    return both(
+        is_one_move,
+        no(state.is_over),
+        choice(move.is_play, may_play, choice(move.is_take, may_take, may_pass)),
+    )
 
 
 def _may_play(state: Round, move: Move, has_turn: Formula) -> Formula:
@@ -76,7 +84,10 @@ def _may_play(state: Round, move: Move, has_turn: Formula) -> Formula:
         is_play(play, switches),
         may_follow(play, state.table),
         either(has_turn, both(play.is_bomb, either(lying, switches["bomb_on_empty_table"]))),
-        implies(both(has_turn, state.must_grant), either(grants(play.cards, state.wish), both(play.is_bomb, bombs_are_free))),
+        implies(
+            both(has_turn, state.must_grant),
+            either(grants(play.cards, state.wish), both(play.is_bomb, bombs_are_free)),
+        ),
         implies(some(move.wish.values()), brings_wish),
     )
 

@@ -7,9 +7,9 @@ from typing import Any
 from cardproof_proofs.answers import Answer, ProofFault, Undecided
 from cardproof_proofs.logic import Tally, both, either, implies
 from cardproof_proofs.smallest import smallest
-from cardproof_proofs.tichu.cards import CardSet
 from cardproof_proofs.solving import Formula, Trail, example
 from cardproof_proofs.tichu import trick
+from cardproof_proofs.tichu.cards import CardSet
 from cardproof_proofs.tichu.combinations import NO_PLAY
 from cardproof_proofs.tichu.round import NOBODY, Round, flags, seat_is
 from cardproof_spec import tichu as spec

@@ -1,0 +1,108 @@
+"""`cardproof study tichu`."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+from itertools import product
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cardproof.cli.options import Json
+from cardproof.cli.output import count, load_engine, say, say_wrapped
+from cardproof.cli.study.common import CheckpointFile, Deals, Jobs, Output, Seed, Study, run_study, say_table
+from cardproof.games import GAMES
+from cardproof.studies.tasks import Task
+
+if TYPE_CHECKING:
+    from cardproof.studies.intervals import Estimate
+
+METHOD = 1  # part of a checkpoint's identity: raise it when a seed's counts change
+_MEASURES = {"bombs": "bombs", "pairs": "ranks held twice or more", "given_a_pair": "given two of a rank"}
+
+
+def command(
+    deals: Deals = 50_000,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=10**9, metavar="N", help="For each Chaos row; by default a tenth of the deals."
+        ),
+    ] = None,
+    rounds: Annotated[
+        int, typer.Option(min=1, max=10_000, metavar="N", help="Then a game is cut off.")
+    ] = 100,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    output: Output = None,
+    checkpoint: CheckpointFile = None,
+    as_json: Json = False,
+) -> None:
+    """What the passing convention spares the opponents, and what Tichu Chaos does to a game.
+
+    Example: cardproof study tichu --deals 1000000 --output tichu.csv
+    """
+    load_engine(GAMES["tichu"])
+    from cardproof.games.tichu import chaos_study, passing_study
+
+    played = games or -(-deals // 10)
+    setups = {
+        f"{variant} {policy}": (variant, policy)
+        for policy, variant in product(chaos_study.POLICIES, ("standard", "chaos"))
+    }
+    tasks = [Task("passing", passing_study.count_deals, deals, 10_000)]
+    tasks += [
+        Task(key, partial(chaos_study.count_games, *setup, rounds), played, 1000)
+        for key, setup in setups.items()
+    ]
+
+    def summarise(counts: Mapping[str, Counter[str]]) -> dict[str, Any]:
+        rows = passing_study.rows_of(counts["passing"], deals)
+        rows += [chaos_study.row_of(*setup, counts[key], played) for key, setup in setups.items()]
+        return {"deals": deals, "games": played, "round_limit": rounds, "rows": rows}
+
+    identity = {"game": "tichu", "method": METHOD, "rounds": rounds}
+    run_study(Study(identity, tasks, summarise, _show), seed, jobs, output, checkpoint, as_json)
+
+
+def _plain(estimate: "Estimate | None") -> str:
+    return estimate.plain() if estimate else "-"
+
+
+def _show(result: Mapping[str, Any]) -> None:
+    passing, chaos = (
+        [row for row in result["rows"] if row["study"] == name] for name in ("passing", "chaos")
+    )
+    say(f"Seed {result['seed']}, with 95% intervals.\n")
+    say(
+        f"The passing convention, on {count(result['deals'], 'deal')}. What the two opponents have, per 1000 deals:"
+    )
+    say_table(
+        ["", "two lowest at random", "convention", "spared"],
+        [
+            [_MEASURES[row["measure"]], *(_plain(row[way]) for way in ("lowest", "convention", "spared"))]
+            for row in passing
+        ],
+    )
+    say(
+        f"\nTichu Chaos, on {count(result['games'], 'game')} a row, cut off after {count(result['round_limit'], 'round')}:"
+    )
+    say_table(
+        ["policy", "variant", "swing of a round", "swing 300 to 500", "games that end", "rounds, if it ends"],
+        [
+            [
+                r["policy"],
+                r["variant"],
+                _plain(r["swing"]),
+                r["swing_300_to_500"].percent(),
+                r["ended"].percent(),
+                _plain(r["rounds_to_end"]),
+            ]
+            for r in chaos
+        ],
+    )
+    say()
+    say_wrapped(
+        "Every seat plays the policy, and calls only when forced. The plain policy leads its longest play, covers "
+        "as low as it can, and makes way for a partner who has called."
+    )

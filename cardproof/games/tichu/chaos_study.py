@@ -1,0 +1,41 @@
+"""How far a round swings, and how long a game lasts, with and without Tichu Chaos."""
+
+from collections import Counter
+from random import Random
+from typing import Any
+
+from cardproof.games.tichu.conversion import switches_of
+from cardproof.studies.intervals import mean, share
+from cardproof_engine.tichu.policies import play_game
+from cardproof_spec.tichu import VARIANTS
+
+POLICIES = ("plain", "random")
+ABOUT_400 = range(300, 501)
+
+
+def count_games(
+    variant: str, policy: str, most_rounds: int, seed: int, start: int, stop: int
+) -> Counter[str]:
+    """Swings come from first rounds only: which later rounds are played depends on how the earlier swung."""
+    counts, switches = Counter[str](), switches_of(VARIANTS[variant])
+    for number in range(start, stop):
+        totals, ended = play_game(
+            Random(f"game {seed} {number}").getrandbits(64), switches, policy == "plain", most_rounds
+        )
+        swing, rounds = abs(totals[0][0] - totals[0][1]), len(totals) * ended
+        counts.update(swing=swing, swing_squared=swing**2, about_400=int(swing in ABOUT_400))
+        counts.update(ended=int(ended), rounds=rounds, rounds_squared=rounds**2)
+    return counts
+
+
+def row_of(variant: str, policy: str, counts: Counter[str], games: int) -> dict[str, Any]:
+    return {
+        "study": "chaos",
+        "variant": variant,
+        "policy": policy,
+        "games": games,
+        "swing": mean(counts["swing"], counts["swing_squared"], games),
+        "swing_300_to_500": share(counts["about_400"], games),
+        "ended": share(counts["ended"], games),
+        "rounds_to_end": mean(counts["rounds"], counts["rounds_squared"], counts["ended"]),
+    }

@@ -1,0 +1,57 @@
+"""A user's question, and how it is put to the models."""
+
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
+
+from cardproof.games import GAMES
+from cardproof_proofs import answers
+from cardproof_proofs.conditions import Condition, Inquiry, game_of
+from cardproof_spec.errors import BadInput
+
+_ANSWERED_BY = {
+    "tichu": "cardproof_proofs.tichu.inquiry:answer",
+    "tower-siege": "cardproof_proofs.siege_inquiry:answer",
+}
+SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Question:
+    """Is there a Tichu position, or a Tower Siege deal, that meets the condition?
+
+    `then` asks also that moves lead from the deal to a second condition.
+    """
+
+    text: str
+    condition: Condition
+    _: KW_ONLY
+    then: Condition | None = None
+    smallest: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise BadInput("a question starts with its text: Question('Can ...?', condition)")
+        game = game_of(self.condition, *(() if self.then is None else (self.then,)))
+        if game == "tichu" and self.then is not None:
+            raise BadInput("a question on Tichu is on one position, so it has no 'then'")
+
+    def ask(
+        self, *, variant: str | None = None, settings: Iterable[str] = (), timeout: float = SECONDS
+    ) -> answers.Answer:
+        """`settings` are switches as `--set` takes them. After `timeout` seconds the answer is unknown."""
+        from cardproof_proofs.questions import ask, check_timeout
+
+        check_timeout(timeout, "timeout")
+        rules = GAMES[self.condition.game].rules(
+            variant, [settings] if isinstance(settings, str) else settings
+        )
+        return ask(posed(self), inquiry(self, rules), timeout)
+
+
+def posed(question: Question) -> answers.Question:
+    game = question.condition.game
+    return answers.Question(f"{game}.own", question.text, _ANSWERED_BY[game], seconds=SECONDS)
+
+
+def inquiry(question: Question, rules: object) -> Inquiry:
+    return Inquiry(rules, question.condition, question.then, question.smallest)

@@ -1,0 +1,30 @@
+"""A word's arguments are checked where it is written, so that an error names the user's line."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from cardproof_spec.cards import RANK_NAMES, Card, names, repeated
+from cardproof_spec.errors import BadInput
+
+
+def whole_number(number: object, most: int, what: str) -> int:
+    if type(number) is not int or not 0 <= number <= most:
+        raise BadInput(f"{what} is a whole number from 0 to {most}, not {number!r}")
+    return number
+
+
+def card_text(text: object) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise BadInput(f"write cards as text, such as '5 5 9', not {text!r}")
+    return text
+
+
+def checked_cards(typed: Sequence[Card | int]) -> tuple[Card | int, ...]:
+    if not typed:
+        raise BadInput("name at least one card")
+    if twice := repeated(item for item in typed if isinstance(item, Card)):
+        raise BadInput(f"{names(twice)} appears twice, and the deck has one of each card")
+    [(rank, copies)] = Counter(item.rank if isinstance(item, Card) else item for item in typed).most_common(1)
+    if copies > 4:
+        raise BadInput(f"there are more than four cards of rank {RANK_NAMES[rank]}")
+    return tuple(typed)

@@ -1,0 +1,62 @@
+"""Words for a table of Tower Siege. Seats and lines count from 0."""
+
+from dataclasses import dataclass
+
+from cardproof.questions.checks import card_text, checked_cards, whole_number
+from cardproof_proofs.conditions import Condition
+from cardproof_spec.cards import Card
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import RANK_WORDS, words
+from cardproof_spec.tower_siege.notation import read_cards
+from cardproof_spec.tower_siege.rules import MOST_LINES
+
+__all__ = ["hand", "line", "locked"]
+
+
+def _word(word: str, *arguments: object) -> Condition:
+    return Condition("tower-siege", word, arguments)
+
+
+def _cards(text: str) -> tuple[Card | int, ...]:
+    return checked_cards([RANK_WORDS.get(word) or read_cards(word)[0] for word in words(card_text(text))])
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+
+    @property
+    def is_empty(self) -> Condition:
+        return _word("line_is_empty", self.number)
+
+    def holds(self, cards: str) -> Condition:
+        """At least these cards, in any order. A bare rank is any card of that rank."""
+        return _word("line_holds", self.number, _cards(cards))
+
+    def head_is(self, card: str) -> Condition:
+        if len(typed := _cards(card)) != 1:
+            raise BadInput(f"a head is one card, not {len(typed)}")
+        return _word("head_is", self.number, typed)
+
+
+@dataclass(frozen=True)
+class Hand:
+    seat: int
+
+    def holds(self, cards: str) -> Condition:
+        return _word("holds", self.seat, _cards(cards))
+
+    def can_attack(self, number: int | None = None) -> Condition:
+        """Its cards remove the head of this line, or of any. Whose turn it is does not matter."""
+        return _word("can_attack", self.seat, None if number is None else line(number).number)
+
+
+def hand(seat: int) -> Hand:
+    return Hand(whole_number(seat, 3, "a seat"))
+
+
+def line(number: int) -> Line:
+    return Line(whole_number(number, MOST_LINES - 1, "a line"))
+
+
+locked = _word("locked")

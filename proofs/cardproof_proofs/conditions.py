@@ -1,0 +1,79 @@
+"""A user's condition, as plain data that another process can read. This module does not import Z3."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from cardproof_spec.errors import BadInput
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Something that is true or false of a position. Join conditions with `&` and `|`, and deny one with `~`."""
+
+    game: str
+    word: str
+    arguments: tuple[Any, ...] = ()
+
+    def __and__(self, other: "Condition") -> "Condition":
+        return all_of([self, other])
+
+    def __or__(self, other: "Condition") -> "Condition":
+        return any_of([self, other])
+
+    def __invert__(self) -> "Condition":
+        return Condition(self.game, "not", (self,))
+
+    def __bool__(self) -> NoReturn:
+        raise BadInput("a condition is not yet true or false: write &, | and ~ for 'and', 'or' and 'not'")
+
+
+def all_of(conditions: Iterable[Condition]) -> Condition:
+    return _joined("all", conditions)
+
+
+def any_of(conditions: Iterable[Condition]) -> Condition:
+    return _joined("any", conditions)
+
+
+def game_of(*conditions: object) -> str:
+    games = set()
+    for condition in conditions:
+        if not isinstance(condition, Condition):
+            hint = "call it, with ()" if callable(condition) else "try hand(0).holds('5 5')"
+            raise BadInput(f"a {type(condition).__name__} is not a condition; {hint}")
+        games.add(condition.game)
+    if len(games) != 1:
+        raise BadInput(
+            f"a question is on one game, and this one is on {' and '.join(sorted(games)) or 'none'}"
+        )
+    return games.pop()
+
+
+def _joined(word: str, conditions: Iterable[Condition]) -> Condition:
+    """Like joins are flattened, so that a long chain of `&` is not a deep tree."""
+    given = list(conditions)
+    game = game_of(*given)
+    return Condition(game, word, tuple(p for c in given for p in (c.arguments if c.word == word else (c,))))
+
+
+def evaluate(
+    condition: Condition,
+    meanings: object,
+    every: Callable[[Iterable[Any]], Any] = all,
+    some: Callable[[Iterable[Any]], Any] = any,
+    no: Callable[[Any], Any] = lambda truth: not truth,
+) -> Any:
+    """`meanings` has a method for each word."""
+    if condition.word not in ("all", "any", "not"):
+        return getattr(meanings, condition.word)(*condition.arguments)
+    parts = [evaluate(part, meanings, every, some, no) for part in condition.arguments]
+    return no(*parts) if condition.word == "not" else (every if condition.word == "all" else some)(parts)
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    rules: Any
+    condition: Condition
+    then: Condition | None
+    smallest: bool
