@@ -9,7 +9,7 @@ from cardproof_spec.errors import BadInput
 
 @dataclass(frozen=True)
 class Condition:
-    """Something that is true or false of a position. Join conditions with `&` and `|`, and deny one with `~`."""
+    """True or false of a position. Join conditions with `&` and `|`, and deny one with `~`."""
 
     game: str
     word: str

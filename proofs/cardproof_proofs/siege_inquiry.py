@@ -130,8 +130,8 @@ def answer(inquiry: Inquiry) -> Answer:
             sentence = f"It happens at move {len(moves)} of this game." if moves else "Here is such a deal."
             return Answer("yes", "witness", sentence, tuple(trail.steps), witness, states[0])
     sentence = (
-        f"Induction does not rule it out. No example was found in a first turn of up to {MOST_ATTACKS} attacks, "
-        f"or in {RANDOM_GAMES} random games."
+        f"Induction does not rule it out. No example was found in a first turn of up to {MOST_ATTACKS} "
+        f"attacks, or in {RANDOM_GAMES} random games."
     )
     return Answer("unknown", "bounded", sentence, tuple(trail.steps))
 

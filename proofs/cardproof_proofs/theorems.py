@@ -9,7 +9,7 @@ from time import perf_counter
 from cardproof_proofs.answers import Answer, ProofFault, Question
 from cardproof_proofs.questions import QUESTIONS, ask
 
-_ALSO_YES = ("tower-siege.dead-deal",)
+_ALSO_YES = ("tower-siege.dead-deal", "tower-siege.lock")
 _SLOWEST = ("tichu.kernel.wishes",)
 
 THEOREMS = {

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from cardproof.studies.intervals import Estimate
 
 METHOD = 1  # part of a checkpoint's identity: raise it when a seed's counts change
+_SPARE = {"lone": "all give lone cards before others", "any": "all may give any suited card"}
 _MEASURES = {"bombs": "bombs", "pairs": "ranks held twice or more", "given_a_pair": "given two of a rank"}
 
 
@@ -70,23 +71,20 @@ def _plain(estimate: "Estimate | None") -> str:
 
 
 def _show(result: Mapping[str, Any]) -> None:
-    passing, chaos = (
-        [row for row in result["rows"] if row["study"] == name] for name in ("passing", "chaos")
-    )
-    say(f"Seed {result['seed']}, with 95% intervals.\n")
-    say(
-        f"The passing convention, on {count(result['deals'], 'deal')}. What the two opponents have, per 1000 deals:"
-    )
-    say_table(
-        ["", "two lowest at random", "convention", "spared"],
-        [
-            [_MEASURES[row["measure"]], *(_plain(row[way]) for way in ("lowest", "convention", "spared"))]
-            for row in passing
-        ],
-    )
-    say(
-        f"\nTichu Chaos, on {count(result['games'], 'game')} a row, cut off after {count(result['round_limit'], 'round')}:"
-    )
+    passing, chaos = ([r for r in result["rows"] if r["study"] == name] for name in ("passing", "chaos"))
+    say(f"The passing convention: {count(result['deals'], 'deal')}, seed {result['seed']}, 95% intervals.")
+    for spare, heading in _SPARE.items():
+        say(f"\nIf {heading}, the two opponents have, in 1000 deals:")
+        say_table(
+            ["", "two lowest at random", "convention", "spared"],
+            [
+                [_MEASURES[r["measure"]], *(_plain(r[way]) for way in ("lowest", "convention", "spared"))]
+                for r in passing
+                if r["spare"] == spare
+            ],
+        )
+    limit = count(result["round_limit"], "round")
+    say(f"\nTichu Chaos: {count(result['games'], 'game')} a row, each cut off after {limit}.\n")
     say_table(
         ["policy", "variant", "swing of a round", "swing 300 to 500", "games that end", "rounds, if it ends"],
         [
@@ -103,6 +101,6 @@ def _show(result: Mapping[str, Any]) -> None:
     )
     say()
     say_wrapped(
-        "Every seat plays the policy, and calls only when forced. The plain policy leads its longest play, covers "
-        "as low as it can, and makes way for a partner who has called."
+        "Every seat plays the policy, and calls only when forced. The plain policy leads its longest play, "
+        "covers as low as it can, and makes way for a partner who has called."
     )

@@ -1,6 +1,6 @@
 """What the passing convention spares the opponents.
 
-Seats 0 and 2 either follow it, or give their two lowest suited cards to the opponents in a random order, as
+Seats 0 and 2 either follow it, or give their two lowest spare cards to the opponents in a random order, as
 seats 1 and 3 always do. Both ways are tried on each deal, so the difference is measured in pairs.
 """
 
@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from cardproof.studies.intervals import mean
+from cardproof.studies.intervals import Estimate, mean
 from cardproof_engine.tichu.cards import DECK, FULL_HAND, SUITED, of_rank, ranks_held_twice
 from cardproof_engine.tichu.combinations import four_bombs, straight_bomb_feet
 from cardproof_engine.tichu.policies import best_card
 
+SPARE = ("lone", "any")
 WAYS = ("lowest", "convention", "spared")
 MEASURES = ("bombs", "pairs", "given_a_pair")
 ODD = sum(of_rank(rank) for rank in range(3, 15, 2))
@@ -21,20 +22,27 @@ ODD = sum(of_rank(rank) for rank in range(3, 15, 2))
 Gifts = tuple[int, int]  # to the right, which is the next seat, and to the left
 
 
-def _lowest(cards: int) -> int:
+def spare_cards(hand: int, spare: str) -> int:
+    """The convention leaves open what is spare: here any suited card, or one that is alone of its rank."""
+    return hand & SUITED & ~(15 * ranks_held_twice(hand) if spare == "lone" else 0)
+
+
+def _lowest(*choices: int) -> int:
+    """The lowest card of the first set that has one."""
+    cards = next(filter(None, choices), 0)
     return cards & -cards
 
 
-def two_lowest(hand: int, rng: Random) -> Gifts:
-    first = _lowest(hand & SUITED)
-    second = _lowest(hand & SUITED ^ first)
-    return (first, second) if rng.random() < 0.5 else (second, first)
+def two_lowest(hand: int, spare: int, swapped: bool) -> Gifts:
+    first = _lowest(spare, hand & SUITED)
+    second = _lowest(spare & ~first, hand & SUITED & ~first)
+    return (second, first) if swapped else (first, second)
 
 
-def by_convention(hand: int) -> Gifts:
-    """Every suited card counts as spare. For a parity that it lacks, a hand gives its lowest other card."""
-    even, odd = _lowest(hand & SUITED & ~ODD), _lowest(hand & ODD)
-    other = _lowest(hand & SUITED & ~even & ~odd)
+def by_convention(hand: int, spare: int) -> Gifts:
+    """With no spare card of a parity it gives another of that parity, and with none at all its lowest."""
+    even, odd = (_lowest(spare & parity, hand & parity) for parity in (SUITED & ~ODD, ODD))
+    other = _lowest(spare & ~even & ~odd, hand & SUITED & ~even & ~odd)
     return even or other, odd or other
 
 
@@ -43,7 +51,8 @@ def opponents_get(hands: Sequence[int], gifts: Sequence[Gifts]) -> Counter[str]:
     counts = Counter[str]()
     for seat in (1, 3):
         given = gifts[seat - 1][0] | gifts[(seat + 1) % 4][1]
-        hand = hands[seat] & ~sum(gifts[seat]) & ~best_card(hands[seat]) | best_card(hands[seat ^ 2]) | given
+        kept, partners = (hands[s] - sum(gifts[s]) for s in (seat, seat ^ 2))
+        hand = kept - best_card(kept) + best_card(partners) + given
         feet = straight_bomb_feet(hand)
         counts["bombs"] += (
             four_bombs(hand).bit_count() + (feet & ~(feet << 4)).bit_count()
@@ -59,25 +68,30 @@ def count_deals(seed: int, start: int, stop: int) -> Counter[str]:
         rng = Random(f"passing {seed} {number}")
         cards = rng.sample(deck, len(deck))
         hands = [sum(cards[seat * FULL_HAND :][:FULL_HAND]) for seat in range(4)]
-        gifts = [two_lowest(hand, rng) for hand in hands]
-        lowest = opponents_get(hands, gifts)
-        gifts[::2] = map(by_convention, hands[::2])
-        convention = opponents_get(hands, gifts)
-        for measure in MEASURES:
-            found = lowest[measure], convention[measure], lowest[measure] - convention[measure]
-            for way, amount in zip(WAYS, found, strict=True):
-                counts[f"{measure} {way}"] += amount
-                counts[f"{measure} {way} squared"] += amount**2
+        swaps = [rng.random() < 0.5 for _ in hands]
+        for spare in SPARE:
+            spares = [spare_cards(hand, spare) for hand in hands]
+            gifts = list(map(two_lowest, hands, spares, swaps))
+            lowest = opponents_get(hands, gifts)
+            gifts[::2] = map(by_convention, hands[::2], spares[::2])
+            convention = opponents_get(hands, gifts)
+            for measure in MEASURES:
+                found = lowest[measure], convention[measure], lowest[measure] - convention[measure]
+                for way, amount in zip(WAYS, found, strict=True):
+                    counts[f"{spare} {measure} {way}"] += amount
+                    counts[f"{spare} {measure} {way} squared"] += amount**2
     return counts
 
 
 def rows_of(counts: Counter[str], deals: int) -> list[dict[str, Any]]:
     """Each figure is for both opponents together, in 1000 deals."""
+
+    def in_1000(key: str) -> Estimate | None:
+        return mean(1000 * counts[key], 1000**2 * counts[f"{key} squared"], deals)
+
     return [
-        {"study": "passing", "measure": measure, "deals": deals}
-        | {
-            way: mean(1000 * counts[f"{measure} {way}"], 1000**2 * counts[f"{measure} {way} squared"], deals)
-            for way in WAYS
-        }
+        {"study": "passing", "spare": spare, "measure": measure, "deals": deals}
+        | {way: in_1000(f"{spare} {measure} {way}") for way in WAYS}
+        for spare in SPARE
         for measure in MEASURES
     ]

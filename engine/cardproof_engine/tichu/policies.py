@@ -1,9 +1,9 @@
 """Whole games played by a simple policy, for studies. Nobody calls unless Tichu Chaos forces it.
 
-Under the plain policy a seat gives its two lowest cards to the opponents, and its highest to the partner unless
-it has called. It leads its longest play, covers with its lowest, keeps bombs for last, and never wishes. It does
-not cover its partner. Until someone is out, a caller's partner passes whenever it may, and leads its shortest
-play, the Dog first.
+Under the plain policy a seat gives its two lowest cards to the opponents, and its best to the partner unless
+it has called. It leads its longest play, covers with its lowest, bombs only on turn and as a last resort, and
+never wishes. It does not cover its partner. Until someone is out, a caller's partner passes whenever it may,
+and leads its shortest play, the Dog first.
 """
 
 import numpy as np

@@ -85,7 +85,7 @@ def _reading_claim(kind: Kind) -> Claim:
     )
 
 
-def _covering_claim() -> Claim:
+def covering_claim() -> Claim:
     groups = play, table = _Group("play"), _Group("table")
     kinds, places = (z3.BitVecs(f"{field}_above {field}_below", BITS) for field in ("kind", "rank"))
 
@@ -123,7 +123,7 @@ def _covering_claim() -> Claim:
 def _claims() -> Iterator[Claim]:
     yield from _counting_claims()
     yield from map(_reading_claim, Kind)
-    yield _covering_claim()
+    yield covering_claim()
 
 
 def kernels(rules: Rules) -> Answer:

@@ -84,7 +84,7 @@ def word_of(play: Play) -> Word:
 
 
 def _play_in(found: Word, cards: CardSet, phoenix: Word) -> Play:
-    """The play that a word seems to be. Nothing rests on this guess: the proof turns it back into the word."""
+    """The play that a word seems to be. Nothing rests on this guess: it must give the word back."""
     length = _narrowed(popcount(mask_of(cards)))
     tagged = {kind: found & moves.KIND_BITS == tag for kind, tag in _TAGS.items()}
     tagged[Kind.SINGLE] = both(tagged[Kind.SINGLE], no(cards[DOG]))

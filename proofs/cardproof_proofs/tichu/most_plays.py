@@ -1,7 +1,8 @@
 """The most plays that a hand can have, by counting them for every hand, suits aside.
 
-Switches only add plays, so all are on. Suits then matter only to straight bombs, of which a hand has most when
-each rank takes its suits in the same order. The Dog or the Dragon adds one play, and any other card at least one.
+Switches only add plays, so all are on. Suits then matter only to straight bombs, of which a hand has most
+when each rank takes its suits in the same order. The Dog or the Dragon adds one play, and any other card at
+least one, so hands with them, and shorter hands, need no counting.
 """
 
 from collections.abc import Iterator, Sequence
@@ -58,8 +59,8 @@ def _spreads(ranks: int) -> list[Any]:
     return [spreads[spreads.sum(axis=1) == cards] for cards in range(FULL_HAND + 1)]
 
 
-def _best_hands() -> Iterator[tuple[int, int, Cards]]:
-    """For each batch of hands: the most leads, the size of the batch, and a hand that has the most."""
+def _best_hands() -> Iterator[tuple[int, Cards]]:
+    """For each batch of hands: the most leads, and a hand that has them."""
     lows, highs = _spreads(_LOW_RANKS), _spreads(len(RANKS) - _LOW_RANKS)
     for mah_jong, phoenix in product((0, 1), repeat=2):
         suited = FULL_HAND - mah_jong - phoenix
@@ -73,7 +74,7 @@ def _best_hands() -> Iterator[tuple[int, int, Cards]]:
             ]
             yield (
                 int(counts.max()),
-                counts.size,
+                
                 frozenset(cards + [MAH_JONG] * mah_jong + [PHOENIX] * phoenix),
             )
 
@@ -81,12 +82,10 @@ def _best_hands() -> Iterator[tuple[int, int, Cards]]:
 def most_plays(rules: Rules) -> Answer:
     trail = Trail()
     with trail.step("the leads of every hand of 14 cards were counted, suits aside", "search"):
-        batches = list(_best_hands())
-        most, _, hand = max(batches, key=lambda batch: batch[0])
+        most, hand = max(_best_hands(), key=lambda batch: batch[0])
     with trail.step(f"the spec lists {most:,} leads for the best of them", "spec"):
         if (listed := len(list(playable(hand, None, MOST_GENEROUS)))) != most:
             raise ProofFault(f"it lists {listed} for {names(sorted(hand))}")
-    searched = sum(size for _, size, _ in batches)
-    sentence = f"No hand has more than {most:,} plays, under any switches. {searched:,} patterns of ranks were counted."
+    sentence = f"No hand has more than {most:,} plays, under any switches."
     witness = {"hand": names(sorted(hand)), "plays": most}
     return replace(trail.proved(sentence), witness=witness, details=(f"hand: {witness['hand']}",))

@@ -37,7 +37,7 @@ def is_position(state: Round) -> Formula:
 
 
 def find_position(state: Round, condition: Formula, trail: Trail, least: bool = True) -> Any:
-    """A Z3 model, or None. With `least`, it has the fewest cards in hands and on the table, and no idle wish."""
+    """A Z3 model, or None. With `least`, it has the fewest cards, and no needless wish."""
     facts = is_position(state), condition
     with trail.step("all positions were searched" + (", for one with the fewest cards" if least else "")):
         size = Tally.total([place.size for place in (*state.hands, state.table.cards)], len(DECK) + 1)

@@ -1,4 +1,4 @@
-"""The play of a round, from the first lead to the score. Calls are fixed, since they change only the score."""
+"""The play of a round, from the first lead to the score. Calls change only the score, so they are fixed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace

@@ -13,7 +13,7 @@ from cardproof_spec.tichu.state import Call, State
 
 LEAST, GREATEST = -425, 400
 
-# Each seat holds one whole suit. Seat 0 goes out at once, on a Grand Tichu; both opponents have called one too.
+# Each seat holds one whole suit. Seat 0 goes out at once, on a Grand Tichu that both opponents called too.
 _ALL_AT_ONCE = "0 play MAH 2j 3j 4j 5j 6j 7j 8j 9j Tj Jj Qj Kj Aj"
 _PARTNER_BOMBS = "2 straight-bomb: 2p 3p 4p 5p 6p 7p 8p 9p Tp Jp Qp Kp Ap"
 _DOUBLE_WIN = f"{_ALL_AT_ONCE}, {_PARTNER_BOMBS}, 3 pass, 1 pass, 2 take, 2 play DRG"

@@ -39,7 +39,7 @@ def _in_play(switch: str, rules: Rules) -> Answer:
 
 
 def chaos(rules: Rules) -> Answer:
-    """It bears only on the Grand Tichu decisions, where all 56 cards are in play. Seats decline in turn until one may not."""
+    """It bears only on the Grand Tichu decisions, so seats decline in turn until one may not."""
     state, move = spec.start(DECK, replace(rules, chaos=False)), Grand(0, called=False)
     while is_legal(replace(state, rules=replace(rules, chaos=True)), move):
         state, move = spec.apply(state, move), Grand(move.seat + 1, called=False)

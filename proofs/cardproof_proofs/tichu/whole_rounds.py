@@ -78,7 +78,7 @@ def shortest_round(rules: spec.Rules, goal: Callable[[list[Round]], Formula], tr
         tichu=flags("tichu"),
         grand=flags("grand"),
     )
-    states, moves, facts = [lead], [], [lead.is_first_lead(), has_due_calls(lead)]
+    states, moves, facts = [lead], list[trick.Move](), [lead.is_first_lead(), has_due_calls(lead)]
     with trail.step("this round has the fewest moves that will do"):
         while len(moves) < MOST_MOVES:
             moves.append(move := trick.Move.unknown(f"move {len(moves)}"))

@@ -1,0 +1,131 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+
+from cardproof import BadInput
+from cardproof.games.tichu import strategies
+from cardproof.questions import Question, all_of, any_of, tichu
+from cardproof.questions import tower_siege as siege
+from cardproof.questions.asking import inquiry
+from cardproof_proofs import siege_inquiry
+from cardproof_proofs.answers import ProofFault
+from cardproof_proofs.conditions import evaluate
+from cardproof_proofs.tichu import inquiry as tichu_inquiry
+from cardproof_proofs.tichu.round import Round
+from cardproof_spec import tower_siege
+from cardproof_spec.tichu import Rules, read_state
+from tests.tables import ROOT
+
+EXAMPLES = ROOT / "examples/questions"
+SMALL = tower_siege.Rules(players=2, hand_size=2, lines=2, line_length=2, ranks=4)
+HEAD = "from cardproof.questions import Question\nfrom cardproof.questions.tichu import hand\n"
+
+
+def on_a_small_siege(condition, then=None):
+    return siege_inquiry.answer(inquiry(Question("?", condition, then=then), SMALL))
+
+
+def test_the_smallest_example(cli):
+    found = cli("ask", EXAMPLES / "forced_full_house.py", "--json").json
+    state = read_state(found["witness"]["position"])
+    assert (found["answer"], sorted(map(len, state.hands)), state.wish) == ("yes", [0, 0, 1, 5], 2)
+
+
+def test_a_proof_that_there_is_none(cli):
+    found = cli("ask", EXAMPLES / "only_singles.py", "--json").json
+    assert (found["answer"], found["evidence"]) == ("no", "proof")
+
+
+def test_moves_that_lead_somewhere(cli):
+    found = cli("ask", EXAMPLES / "open_a_line.py", "--json").json
+    assert [move.split()[:3] for move in found["witness"]["moves"]] == [["0", "attack", "0"]] * 3
+
+
+def test_a_script_needs_no_main_guard_and_switches_count(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        HEAD + "me = hand(0)\n"
+        "asked = Question('?', me.holds('5 5 5 5') & me.has_at_most(5) & me.holds_a('full-house'))\n"
+        "print(asked.ask().answer, asked.ask(settings=['five_as_full_house']).answer)"
+    )
+    assert subprocess.run([sys.executable, script], capture_output=True, text=True).stdout == "no yes\n"
+
+
+@settings(max_examples=25)
+@given(strategies.positions(most_cards=8))
+def test_each_word_means_the_same_in_the_model_and_on_the_spec(state):
+    hand, table, wish = tichu.hand(state.turn), tichu.table, tichu.wish
+    words = [
+        *(hand.holds("PHX"), hand.holds("2j 2"), hand.has_at_least(5), hand.has_at_most(3)),
+        *(hand.holds_a("pair"), hand.can_play(), hand.can_play("bomb"), hand.can_grant()),
+        *(hand.covers("5 5"), hand.covers("PHX=9.5"), table.is_empty, table.is_a("single", "stairs")),
+        *(table.holds("PHX"), table.played_by(3), wish.stands, wish.is_for(2), tichu.may_pass, tichu.must_grant),
+    ]
+    sides = tichu_inquiry.InModel(Round.known(state), state.rules), tichu_inquiry.OnSpec(state)
+    assert [word for word in words if evaluate(word, sides[0]) != evaluate(word, sides[1])] == []
+
+
+def test_an_example_that_the_spec_denies_is_never_shown(monkeypatch):
+    monkeypatch.setattr(tichu_inquiry.InModel, "holds", lambda self, seat, cards: self.state.hands[seat].size.at_most(1))
+    with pytest.raises(ProofFault):
+        tichu_inquiry.answer(inquiry(Question("?", tichu.hand(0).holds("5 5")), Rules()))
+
+
+@pytest.mark.parametrize(
+    ("condition", "then", "expected"),
+    [
+        (siege.line(0).head_is("2c") & siege.line(0).head_is("3"), None, ("no", "proof")),
+        (siege.line(0).head_is("2") & siege.hand(1).holds("2") & ~siege.hand(1).can_attack(), None, ("no", "proof")),
+        (siege.locked & siege.hand(0).holds("5"), None, ("yes", "witness")),
+        (siege.locked, any_of(siege.line(n).is_empty for n in range(2)), ("no", "proof")),
+        (siege.line(0).holds("2 2"), siege.line(0).is_empty, ("yes", "witness")),
+        (siege.line(0).holds("2 2"), siege.line(0).holds("2 2 3"), ("yes", "witness")),
+        (siege.line(0).holds("2 2") & siege.line(1).holds("2 2"), siege.hand(0).holds("2"), ("no", "proof")),
+        (siege.locked, all_of(siege.hand(0).holds(rank) for rank in "345"), ("unknown", "bounded")),
+    ],
+)
+def test_tower_siege_answers(monkeypatch, condition, then, expected):
+    monkeypatch.setattr(siege_inquiry, "RANDOM_GAMES", 5)
+    answer = on_a_small_siege(condition, then)
+    assert (answer.answer, answer.evidence) == expected
+
+
+def test_a_line_that_the_rules_lack_is_named():
+    with pytest.raises(BadInput, match="the last is line 1"):
+        on_a_small_siege(siege.line(2).is_empty)
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("question = Question('?', hand(0).holds('5') and hand(1).holds('5'))", "line 3: a condition is not yet"),
+        ("question = Question('?', hand(4).holds('5'))", "line 3: a seat is a whole number from 0 to 3"),
+        ("question = Question('?', hand(0).holds('5x'))", "line 3: '5x' is not a card"),
+        ("question = Question('?', hand(0).holds('5 5 5 5 5'))", "more than four cards of rank 5"),
+        ("question = Question('?', hand(0).holds_a('stair'))", "did you mean stairs?"),
+        ("question = Question('?', hand(0).can_play)", "call it, with ()"),
+        ("question = Question(hand(0).can_play(), '?')", "starts with its text"),
+        ("question = Question('?', hand(0).hold('5'))", "line 3: AttributeError"),
+        ("from cardproof.questions.tower_siege import locked\nhand(0).can_play() & locked", "on one game"),
+        ("question = (", "line 3: '(' was never closed"),
+        ("raise SystemExit(0)", "line 3: SystemExit"),
+        ("print('hello')", "it has none"),
+        ("a = b = Question('?', hand(0).can_play())", "several (a, b)"),
+    ],
+)
+def test_a_mistake_in_a_file_is_named_with_its_line(cli, tmp_path, source, message):
+    path = tmp_path / "mine.py"
+    path.write_text(HEAD + source)
+    ran = cli("ask", path, "--json")
+    assert (ran.code, message in ran.json["error"]) == (2, True), ran.out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+def test_a_file_is_read_however_it_was_saved(tmp_path, encoding):
+    from cardproof.questions.files import read_question
+
+    path = tmp_path / "mine.py"
+    path.write_text(HEAD + "mine = Question('Drachenkönig?', hand(0).holds('Dragon, 10'))", encoding, newline="\r\n")
+    assert read_question(path) == Question("Drachenkönig?", tichu.hand(0).holds("DRG T"))

@@ -1,0 +1,168 @@
+"""The symbolic run against compiled code."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+import z3
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cardproof.games.tichu import strategies
+from cardproof.games.tichu.conversion import mask_of, position_of
+from cardproof_engine.bits import leading_zeros, popcount, trailing_zeros
+from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.teech import cards as teech_cards
+from cardproof_engine.teech import combinations as teech
+from cardproof_engine.tichu import cards, combinations, wish
+from cardproof_proofs.kernels.symbolic import Lemma, Run
+from cardproof_proofs.kernels.tichu import word_of
+from cardproof_proofs.kernels.words import Unsupported, word
+from cardproof_proofs.logic import no, value
+from cardproof_proofs.solving import example
+from cardproof_proofs.tichu.combinations import Play
+
+X, Y, Z = UNKNOWNS = z3.BitVecs("x y z", 64)
+SQUARES = np.array([0, 1, 4, 9], dtype=np.int64)
+WORDS = st.one_of(st.integers(-70, 70), st.integers(-(2**63), 2**63 - 1))
+
+
+@kernel
+def arithmetic(a: int, b: int) -> tuple[int, int, int, int, int, int, bool]:
+    count, small = b & 63, (b & 15) + 1
+    shifts = a << count ^ a >> count
+    bits = popcount(a) + 100 * trailing_zeros(a) + 10_000 * leading_zeros(a)
+    either = a & 3 or min(a, b, 5)
+    return shifts, a // small, a % small, bits, either, (a < 0) + (b > 0), -3 < a <= b or a not in (7, b)
+
+
+@kernel
+def loops(a: int, b: int) -> int:
+    total, bits = 0, a & 15
+    while bits:
+        total += SQUARES[trailing_zeros(bits)]
+        bits &= bits - 1
+    for step in range(a & 3, b & 7):
+        if step == 2:
+            continue
+        if step == 5:
+            break
+        if total > 16:
+            return -step
+        total += step
+    return total
+
+
+@kernel
+def is_five(a: int) -> bool:
+    if a == 5:  # noqa: SIM103
+        return True
+    return False
+
+
+@kernel
+def risky(a: int, b: int) -> int:
+    if b == 0:
+        return a + 1
+    if b == 1:
+        return 1 << a
+    if b == 2:
+        return SQUARES[a]
+    if b == 3:
+        return a * 3
+    return is_five(7 // a)
+
+
+@kernel
+def writes(out: Words) -> int:
+    out[0] = 1
+    return 0
+
+
+@cache
+def formula_of(function, arity, *known):
+    run = Run()
+    result = run.call(function, *UNKNOWNS[:arity], *known)
+    return result, run.is_defined
+
+
+def symbolically(function, *arguments, known=()):
+    """One formula for all inputs, read at these."""
+    result, is_defined = formula_of(function, len(arguments), *known)
+    model = z3.Model()
+    for unknown, argument in zip(UNKNOWNS, arguments, strict=False):
+        model.update_value(unknown, word(argument))
+    assert value(model, is_defined)
+    return tuple(value(model, part) for part in result) if isinstance(result, tuple) else value(model, result)
+
+
+def assert_alike(function, *arguments, known=()):
+    assert symbolically(function, *arguments, known=known) == function(*arguments, *known)
+
+
+@given(WORDS, WORDS)
+def test_operators_and_loops_run_as_compiled(a, b):
+    assert_alike(arithmetic, a, b)
+    assert_alike(loops, a, b)
+
+
+@given(strategies.card_sets(), strategies.positions())
+def test_tichus_kernels_run_as_compiled(card_set, state):
+    position, mask = position_of(state), mask_of(card_set)
+    hand, table = position.hands[state.turn], position.table
+    assert z3.simplify(word_of(Play.known(state.table))).as_long() == table
+    assert_alike(combinations.readings, mask, table, position.switches)
+    for play in filter(None, combinations.readings(mask, table, position.switches)):
+        assert_alike(combinations.phoenix_halves, play)
+        assert_alike(combinations.covers, play, table)
+    assert_alike(combinations.has_bomb, hand)
+    assert_alike(cards.points, hand)
+    for wished in (4, 11):
+        assert_alike(wish.can_grant, hand, table, known=(wished,))
+
+
+@given(st.lists(st.integers(0, 2), min_size=1, max_size=5), st.integers(0, 7), st.integers(0, 3), st.integers(1, 4))
+def test_teechs_kernels_run_as_compiled(counts, low, twos, kind):
+    group = sum(count << 4 * place for place, count in enumerate(counts, low)) | twos // 2 * teech_cards.TWO
+    assert_alike(teech.reading, group, kind, 1)
+    assert_alike(teech.covers, teech.as_set(group & -group), teech.as_set(1 << 4 * twos))
+    assert_alike(teech_cards.contains, group, twos << 4 * low)
+
+
+def test_an_equality_forks_the_run():
+    assert value(example(Run().call(is_five, X)), X) == 5
+
+
+@pytest.mark.parametrize(
+    ("branch", "fault", "safe", "unsafe"),
+    [
+        (0, "`a + 1` overflows", 2**63 - 2, 2**63 - 1),
+        (1, "`1 << a` shifts", 63, 64),
+        (1, "`1 << a` shifts", 0, -1),
+        (2, "reads outside its table", 3, 4),
+        (2, "reads outside its table", 0, -1),
+        (3, "`a * 3` overflows", 2**61, 2**62),
+        (4, "divides", 1, 0),
+    ],
+)
+def test_what_is_undefined_is_a_fault(branch, fault, safe, unsafe):
+    run = Run()
+    run.call(risky, X, Y)
+
+    def faults(a):
+        model = example(word(a) == X, word(branch) == Y)
+        return [text for text, avoided in run.demands.items() if not value(model, avoided)]
+
+    assert (faults(safe), [fault in text for text in faults(unsafe)]) == ([], [True])
+
+
+def test_a_lemma_serves_only_for_its_own_arguments():
+    run = Run(lemmas=[Lemma(is_five, (word(1),), True, False)])
+    run.call(risky, X, 4)
+    assert example(word(7) == X, no(run.is_defined)) is None
+    assert example(word(1) == X, no(run.is_defined)) is not None
+
+
+def test_what_has_no_model_is_refused():
+    with pytest.raises(Unsupported):
+        Run().call(writes, X)

@@ -1,0 +1,87 @@
+"""`cardproof prove` establishes the theorems. Here each sort of them fails when the model is wrong."""
+
+from dataclasses import replace
+
+import pytest
+
+from cardproof_proofs import theorems
+from cardproof_proofs.answers import ProofFault, Question
+from cardproof_proofs.logic import both, either
+from cardproof_proofs.tichu import combinations, edge_cases, flow, most_plays, ordering, passing, score_range, trick
+from cardproof_proofs.tichu import round as rounds
+from cardproof_proofs.tichu.cards import CardSet
+from cardproof_proofs.tichu.combinations import covers
+from cardproof_spec.tichu import Rules
+from cardproof_spec.tichu.cards import DOG, DRAGON, PHOENIX, SUITED
+
+
+def losing_what_lies_beneath(state, move):
+    return replace(trick.after(state, move), beneath=CardSet.known(()))
+
+
+def keeping_the_turn(state, move):
+    return replace(trick.after(state, move), turn=state.turn)
+
+
+FAULTS = [
+    (ordering.strict_order, ordering, "covers", lambda a, b: either(covers(a, b), a.is_bomb)),
+    (ordering.bombs_are_ordered, ordering, "covers", lambda a, b: both(covers(a, b), a.kind == b.kind)),
+    (ordering.lone_phoenix, combinations, "lone_phoenix_halves", lambda table: 29),
+    (ordering.two_readings, ordering, "ACE", 15),
+    (ordering.top_plays, ordering, "DRAGON", PHOENIX),
+    (flow.cards_are_conserved, flow, "after", losing_what_lies_beneath),
+    (flow.rounds_end, flow, "after", keeping_the_turn),
+    (flow.dog_passes_lead, flow, "after", keeping_the_turn),
+    (flow.dragon_is_given, trick, "DRAGON", DOG),
+    (flow.someone_can_move, flow, "DRAGON", PHOENIX),
+    (flow.leader_has_cards, rounds.Round, "is_orderly", lambda state: True),
+    (flow.hundred_points, rounds.Round, "cards_won", lambda state, team: state.tricks[team]),
+    (score_range.score_range, score_range, "LEAST", -420),
+    (score_range.score_range, score_range, "GREATEST", 405),
+    (passing.passing_splits_ranks, passing, "PARITY", {1: passing.ODD, 3: CardSet.known(SUITED)}),
+    (most_plays.most_plays, most_plays, "_best_hands", lambda: [(2, frozenset([DRAGON]))]),
+    (edge_cases.dog_comes_back, trick, "after", lambda state, move: state),
+    (edge_cases.out_in_one_play, trick, "is_play", lambda play, switches: True),
+]
+
+
+@pytest.mark.parametrize(("theorem", "owner", "name", "wrong"), FAULTS, ids=[fault[0].__name__ for fault in FAULTS])
+def test_a_theorem_fails_on_a_planted_fault(monkeypatch, theorem, owner, name, wrong):
+    monkeypatch.setattr(owner, name, wrong)
+    with pytest.raises(ProofFault):
+        theorem(Rules())
+
+
+def test_an_edge_case_is_shown_in_its_smallest_position(cli):
+    found = cli("ask", "tichu.dog-comes-back", "--json").json
+    assert (found["answer"], found["witness"]["moves"]) == ("yes", ["0 dog: DOG"])
+    assert found["sentence"].endswith("3 cards.")
+
+
+def test_prove_times_each_theorem_of_a_group(cli):
+    ran = cli("prove", "tichu.leader-has-cards", "Tichu.Passing-Can-Fail", "--jobs", 1)
+    assert [line.split()[::3] for line in ran.out.splitlines()[:2]] == [
+        ["proved", "tichu.leader-has-cards"],
+        ["proved", "tichu.passing-can-fail"],
+    ]
+    assert (ran.code, "2 of 2 theorems" in ran.out) == (0, True)
+
+
+def test_prove_exits_1_on_a_time_out(cli):
+    ran = cli("prove", "tichu.switch", "--timeout", 0.01, "--json")
+    assert (ran.code, ran.json["ok"], [each["ok"] for each in ran.json["theorems"]]) == (1, False, [False] * 8)
+
+
+def test_prove_exits_1_on_a_fault_or_the_other_answer(cli, monkeypatch):
+    wrong = {
+        "tichu.broken": Question("tichu.broken", "?", "cardproof_proofs.solving:prove", "yes"),
+        "tichu.denied": replace(theorems.THEOREMS["tichu.passing-can-fail"], name="tichu.denied", expects="no"),
+    }
+    monkeypatch.setattr(theorems, "THEOREMS", wrong)
+    ran = cli("prove", "--jobs", 1)
+    assert (ran.code, ran.out.count("NOT PROVED")) == (1, 2)
+
+
+def test_prove_names_the_nearest_theorem(cli):
+    ran = cli("prove", "tichu.kernels")
+    assert (ran.code, "did you mean tichu.kernel?" in ran.err) == (2, True)
