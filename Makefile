@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test lint bench clean
+.PHONY: demo install test prove lint bench clean
 
 demo: install
 	$(BIN)/cardproof verify
@@ -18,6 +18,9 @@ install: .venv/installed
 
 test: install
 	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+prove: install
+	$(BIN)/cardproof prove
 
 lint: install
 	$(BIN)/ruff check .

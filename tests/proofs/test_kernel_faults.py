@@ -1,12 +1,18 @@
 """One wrong character in a kernel's source, and its proof fails with cards that show it."""
 
 import pytest
+import z3
 
 from cardproof_engine.teech import cards as teech_cards
 from cardproof_engine.teech import combinations as teech_plays
 from cardproof_engine.tichu import cards, combinations, wish
 from cardproof_proofs.kernels import symbolic, teech, tichu
 from cardproof_proofs.kernels.claims import settle
+from cardproof_spec.teech.combinations import Kind
+
+
+def only(claim, *arguments):
+    return lambda rules: settle([claim(*arguments)], "")
 
 
 def wish_for_a_three(rules):
@@ -22,7 +28,9 @@ def plant(monkeypatch):
             symbolic, "source_of", lambda k: source_of(k).replace(right, wrong) if k is kernel else source_of(k)
         )
 
-    return plant_fault
+    z3.set_param("timeout", 60_000)  # these run in the test's own process, which nothing else would stop
+    yield plant_fault
+    z3.reset_params()
 
 
 @pytest.mark.parametrize(
@@ -36,11 +44,11 @@ def plant(monkeypatch):
         (wish_for_a_three, wish.can_bomb_with, ">= 5", ">= 6"),
         (wish_for_a_three, wish.can_grant, "range(2, 15)", "range(2, 14)"),
         (teech.kernels, teech_cards.size_of, "+ 2 *", "+ 3 *"),
-        (teech.kernels, teech_cards.contains, ") - part", ") + part"),
-        (teech.kernels, teech_plays.as_set, "plain - 1", "plain + 1"),
-        (teech.kernels, teech_plays.as_run, "length < 3", "length < 2"),
-        (teech.kernels, teech_plays.reading, "SEQUENCE + 1", "SEQUENCE + 2"),
-        (lambda rules: settle([teech.covering_claim()], ""), teech_plays.covers, "SHIFT > t", "SHIFT < t"),
+        (only(teech.containing_claim), teech_cards.contains, ") - part", ") + part"),
+        (only(teech.reading_claim, Kind.SET), teech_plays.as_set, "plain - 1", "plain + 1"),
+        (only(teech.reading_claim, Kind.SEQUENCE), teech_plays.as_run, "length < 3", "length < 2"),
+        (only(teech.reading_claim, Kind.SEQUENCE), teech_plays.reading, "SEQUENCE + 1", "SEQUENCE + 2"),
+        (only(teech.covering_claim), teech_plays.covers, "SHIFT > t", "SHIFT < t"),
     ],
     ids=lambda part: part.__name__ if hasattr(part, "py_func") else "",
 )

@@ -83,7 +83,7 @@ def test_an_example_that_the_spec_denies_is_never_shown(monkeypatch):
         (siege.line(0).holds("2 2"), siege.line(0).is_empty, ("yes", "witness")),
         (siege.line(0).holds("2 2"), siege.line(0).holds("2 2 3"), ("yes", "witness")),
         (siege.line(0).holds("2 2") & siege.line(1).holds("2 2"), siege.hand(0).holds("2"), ("no", "proof")),
-        (siege.locked, all_of(siege.hand(0).holds(rank) for rank in "345"), ("unknown", "bounded")),
+        (siege.hand(0).holds("2"), all_of(siege.line(0).holds(4 * f"{rank} ") for rank in "2345"), ("unknown", "bounded")),
     ],
 )
 def test_tower_siege_answers(monkeypatch, condition, then, expected):

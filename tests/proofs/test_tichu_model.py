@@ -4,12 +4,15 @@ from dataclasses import asdict, replace
 from itertools import product
 from random import Random
 
+import numpy as np
 import pytest
 import z3
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardproof.games.tichu import strategies
+from cardproof.games.tichu.conversion import mask_of
+from cardproof_engine.tichu import count_leads
 from cardproof_engine.tichu.plays import SCRATCH
 from cardproof_proofs.kernels.teech_model import ranked_as
 from cardproof_proofs.logic import Tally, both, no, value
@@ -29,6 +32,7 @@ from cardproof_spec.tichu import combinations
 from cardproof_spec.tichu import state as real
 from cardproof_spec.tichu.cards import MAH_JONG, PHOENIX
 from cardproof_spec.tichu.game import is_legal
+from cardproof_spec.tichu.notation import read_cards
 from cardproof_spec.tichu.state import SEATS, Phase
 
 
@@ -110,7 +114,7 @@ def walk(state, rng):
     while state.phase in (Phase.PLAY, Phase.LAST_GIFT):
         known = Round.known(state)
         if rng.random() < 0.15:
-            assert both(known.is_sound(), known.has_every_card_once())
+            assert both(known.is_sound(), known.has_no_card_twice())
             for move in candidates(state, rng):
                 assert trick.is_legal(known, in_model(state, move)) == is_legal(state, move), move
         moves = [move for s in SEATS for move in spec.legal_moves(state, s) if not isinstance(move, real.Tichu)]
@@ -135,6 +139,22 @@ def test_z3_finds_no_legal_move_that_the_spec_lacks(state):
     assert example(*facts) is None
 
 
+@pytest.mark.parametrize(
+    "position",
+    [
+        "hand 0: DRG; hand 1: 3j 5j; out: 3 2; table: Kj; played by: 1",  # a last gift
+        "hand 0: DRG; hand 1: 3j 5j; hand 3: 9j",  # a double win on the Dragon
+        "hand 0: DOG 5j; hand 1: 3j; out: 3 2",  # the Dog comes back
+        "hand 0: DOG; hand 1: 3j; hand 2: Kj; hand 3: 5j",
+        "hand 0: 8j 8s 8p 8t; hand 1: 9j 9s 9p 9t; out: 3 2; table: DRG; played by: 1; wish: 8",
+        "hand 0: MAH 2j 3j 4j 5s 9j; hand 1: 9s PHX; hand 2: 2s; hand 3: 4s; call 0: grand; call 1: tichu",
+    ],
+)
+def test_the_model_plays_rare_endings_as_the_spec_does(position):
+    for seed in range(4):
+        walk(spec.read_state(position), Random(seed))
+
+
 def test_a_model_with_a_wrong_rule_is_caught(monkeypatch):
     state = spec.read_state("hand 0: DOG 2j; hand 1: 3j; hand 2: 4j; hand 3: 5j")
     assert_same_step(state, real.Play(0, tuple(sorted(state.hands[0]))[:1], combinations.Kind.DOG))
@@ -153,9 +173,9 @@ def test_the_count_of_leads_is_the_specs(run, foot, mah_jong, phoenix):
     assert most_plays.count_leads(copies, int(mah_jong), int(phoenix)) == len(listed)
 
 
-def test_the_engines_buffer_has_room_for_the_most_plays():
-    answer = most_plays.most_plays(spec.Rules())
-    assert answer.witness["plays"] == 1859 < SCRATCH // 2
+def test_the_engine_lists_the_most_plays_with_room_to_spare():
+    hand = mask_of(read_cards("Tj Ts Jj Js Jp Jt Qj Qs Qp Qt Kj Ks Kp PHX"))
+    assert count_leads(np.array([hand]), switches=255) == most_plays.MOST_PLAYS < SCRATCH // 2
 
 
 def test_teechs_model_reads_cards_as_its_spec_does():

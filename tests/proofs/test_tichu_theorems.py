@@ -39,7 +39,7 @@ FAULTS = [
     (score_range.score_range, score_range, "LEAST", -420),
     (score_range.score_range, score_range, "GREATEST", 405),
     (passing.passing_splits_ranks, passing, "PARITY", {1: passing.ODD, 3: CardSet.known(SUITED)}),
-    (most_plays.most_plays, most_plays, "_best_hands", lambda: [(2, frozenset([DRAGON]))]),
+    (most_plays.most_plays, most_plays, "_best_hands", lambda: [(1859, frozenset([DRAGON]))]),
     (edge_cases.dog_comes_back, trick, "after", lambda state, move: state),
     (edge_cases.out_in_one_play, trick, "is_play", lambda play, switches: True),
 ]

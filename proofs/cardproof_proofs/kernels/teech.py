@@ -10,7 +10,7 @@ from cardproof_engine.teech import combinations as engine
 from cardproof_engine.teech import moves
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.kernels.claims import Claim, settle, verdicts
-from cardproof_proofs.kernels.symbolic import Run
+from cardproof_proofs.kernels.symbolic import Lemma, Run
 from cardproof_proofs.kernels.teech_model import PLACES, ranked_as
 from cardproof_proofs.kernels.words import BITS, Word, word
 from cardproof_proofs.logic import both, either, every, implies, same, some, value
@@ -38,19 +38,22 @@ class _Group:
         return tag | word(place) << moves.RANK_SHIFT | self.word
 
 
-def _counting_claims() -> Iterator[Claim]:
+def size_claim(place: int) -> Claim:
+    """One rank at a time: two whole sums, added in different orders, can keep Z3 busy for minutes."""
+    cards, run = _Group("cards"), Run()
+    lower, higher = [run.call(engine_cards.size_of, cards.word & (1 << 4 * ranks) - 1) for ranks in (place, place + 1)]
+
+    def describe(model: Any) -> dict[str, str]:
+        piles = [[card for card in cards.read(model) if card in LADDER[:ranks]] for ranks in (place, place + 1)]
+        pile, size = (piles[0], lower) if len(piles[0]) != value(model, lower) else (piles[1], higher)
+        return {"cards": names(pile)} | verdicts(len(pile), value(model, size))
+
+    grows = both(place > 0 or lower == 0, higher == lower + z3.ZeroExt(BITS - 8, cards.counts[place]))
+    return Claim(f"`size_of` counts the cards up to rank {LADDER[place]}", run, cards.is_in_deck, grows, describe)
+
+
+def containing_claim() -> Claim:
     cards, part = _Group("cards"), _Group("part")
-    run = Run()
-    size = run.call(engine_cards.size_of, cards.word)
-    yield Claim(
-        "`size_of` counts the cards",
-        run,
-        cards.is_in_deck,
-        size == cards.size,
-        lambda model: (
-            {"cards": names(cards.read(model))} | verdicts(len(cards.read(model)), value(model, size))
-        ),
-    )
     run = Run()
     held = run.call(engine_cards.contains, cards.word, part.word)
 
@@ -58,7 +61,7 @@ def _counting_claims() -> Iterator[Claim]:
         told = {"cards": names(cards.read(model)), "part": names(part.read(model))}
         return told | verdicts(not without(part.read(model), cards.read(model)), value(model, held))
 
-    yield Claim(
+    return Claim(
         "`contains` is true exactly when no rank falls short",
         run,
         both(cards.is_in_deck, part.is_in_deck),
@@ -67,8 +70,9 @@ def _counting_claims() -> Iterator[Claim]:
     )
 
 
-def _reading_claim(kind: Kind) -> Claim:
-    cards, multiples, run, code = _Group("cards"), z3.Bool("multiples"), Run(), moves.KIND_NAMES.index(kind)
+def reading_claim(kind: Kind) -> Claim:
+    cards, multiples, code = _Group("cards"), z3.Bool("multiples"), moves.KIND_NAMES.index(kind)
+    run = Run(lemmas=[Lemma(engine_cards.size_of, (cards.word,), cards.is_in_deck, cards.size)])
     found = run.call(engine.reading, cards.word, code, multiples)
     ranked = ranked_as(cards.counts, kind, multiples)
     gives_each = every(implies(fits, found == cards.played(code, place)) for place, fits in ranked)
@@ -121,8 +125,9 @@ def covering_claim() -> Claim:
 
 
 def _claims() -> Iterator[Claim]:
-    yield from _counting_claims()
-    yield from map(_reading_claim, Kind)
+    yield from map(size_claim, PLACES)
+    yield containing_claim()
+    yield from map(reading_claim, Kind)
     yield covering_claim()
 
 

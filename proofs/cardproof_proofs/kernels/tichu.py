@@ -69,7 +69,7 @@ def mask_of(cards: CardSet) -> Word:
 
 
 def _widened(term: Number) -> Word:
-    return z3.SignExt(BITS - NUMBER_BITS, term)
+    return word(term) if isinstance(term, int) else z3.SignExt(BITS - NUMBER_BITS, term)
 
 
 def _narrowed(term: Word) -> Number:

@@ -24,7 +24,7 @@ _THEOREMS = {
         "leader-has-cards": "Does the lead always go to a seat with cards?",
     },
     "score_range": {"score-range": "Are -425 and 400 the least and the greatest score of a round?"},
-    "most_plays": {"most-plays": "Is the most plays of a hand, under any switches, known exactly?"},
+    "most_plays": {"most-plays": "Is 1,859 the most plays that a hand can have, under any switches?"},
     "passing": {
         "passing-splits-ranks": "Does the passing convention keep two cards of a rank from one opponent?",
         "passing-can-fail": "Are there hands on which the passing convention cannot be followed?",

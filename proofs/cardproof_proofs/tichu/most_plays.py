@@ -22,6 +22,7 @@ from cardproof_spec.tichu.combinations import playable
 
 Count = Any  # an int, or an array of them for many hands at once
 MOST_GENEROUS = Rules(flush_as_straight=True, phoenix_as_one=True, five_as_full_house=True)
+MOST_PLAYS = 1859
 _LOW_RANKS = 7
 
 
@@ -83,6 +84,8 @@ def most_plays(rules: Rules) -> Answer:
     trail = Trail()
     with trail.step("the leads of every hand of 14 cards were counted, suits aside", "search"):
         most, hand = max(_best_hands(), key=lambda batch: batch[0])
+        if most != MOST_PLAYS:
+            raise ProofFault(f"the most is {most}, and the engine's buffer is tested against {MOST_PLAYS}")
     with trail.step(f"the spec lists {most:,} leads for the best of them", "spec"):
         if (listed := len(list(playable(hand, None, MOST_GENEROUS)))) != most:
             raise ProofFault(f"it lists {listed} for {names(sorted(hand))}")
