@@ -35,7 +35,17 @@ def say(text: str = "", err: bool = False) -> None:
 def say_wrapped(text: str, indent: str = "", label: str = "") -> None:
     width = min(100, shutil.get_terminal_size((100, 0)).columns)
     first, rest = indent + label, indent + " " * len(label)
-    say(textwrap.fill(text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False))
+    # A list of moves breaks only between them.
+    text = text.replace(" ", "\u00a0").replace(",\u00a0", ", ") if label == "moves: " else text
+    lines = textwrap.fill(
+        text,
+        width,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+    say(lines.replace("\u00a0", " "))
 
 
 def write_json(fields: Mapping[str, object]) -> None:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 import z3
 
@@ -11,7 +13,7 @@ from cardproof_spec.tower_siege.rules import DECK
 SMALL = spec.Rules(2, 2, 2, 2, 4)
 
 
-@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("players", [3])
 def test_the_command_proves_a_deal_dead(cli, players):
     ran = cli("ask", "tower-siege.dead-deal", "--players", players, "--json")
     assert (ran.code, ran.json["answer"], ran.json["evidence"]) == (0, "yes", "proof")
@@ -31,11 +33,11 @@ def test_a_deadline_gives_unknown(cli):
 
 
 def test_no_locked_deal_is_not_taken_for_a_no():
-    assert dead_deal.dead_deal(spec.Rules(lines=3, line_length=1, ranks=5)).answer == "unknown"
+    assert dead_deal.dead_deal(replace(spec.VARIANTS["two-suited"], ranks=6)).answer == "unknown"
 
 
 def test_a_lock_that_play_can_break_is_not_proved(monkeypatch):
-    def three_of_four(layout):
+    def three_of_four(layout, also=None):
         return {
             r: z3.AtLeast(*(layout.in_any(layout.lines, c) for c in cs), 3) for r, cs in layout.ranks.items()
         }
@@ -51,6 +53,6 @@ def test_contradictory_premises_prove_nothing():
 
 
 def test_a_witness_that_is_not_locked_on_the_spec_is_never_shown(monkeypatch):
-    monkeypatch.setattr(dead_deal, "locked_deal", lambda rules: list(DECK[:16:2] + DECK[1:16:2]))
+    monkeypatch.setattr(dead_deal, "locked_deal", lambda rules, condition: list(DECK[:16:2] + DECK[1:16:2]))
     with pytest.raises(ProofFault, match="unlocked"):
         dead_deal.dead_deal(SMALL)

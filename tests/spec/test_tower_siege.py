@@ -4,11 +4,11 @@ from cardproof import BadInput
 from cardproof_spec import tower_siege
 from cardproof_spec.cards import names
 from cardproof_spec.tower_siege.rules import DECK
-from tests.tables import SpecTable
 
 
-def siege(position):
-    return SpecTable(position, "tower-siege")
+@pytest.fixture
+def siege(side):
+    return lambda position: side(position, "tower-siege")
 
 
 def shown(state):
@@ -27,7 +27,7 @@ def test_a_bad_deal_names_the_cards():
         tower_siege.start([*DECK[:-1], DECK[0]], tower_siege.Rules())
 
 
-def test_pairing_uncovers_the_next_head():
+def test_pairing_uncovers_the_next_head(siege):
     table = siege("rules: lines=1; hand 0: 5c 9c; line 0: 9d 5d; pile: 2c")
     assert table.moves() == ["attack 0 5c", "end"]
     refused = [table.refusal(move) for move in ("attack 0 9c", "attack 0 5h", "1 end", "assault 0")]
@@ -36,25 +36,25 @@ def test_pairing_uncovers_the_next_head():
     assert table.moves() == ["assault 0", "end"]
 
 
-def test_an_assault_wins_with_the_guards_rank():
+def test_an_assault_wins_with_the_guards_rank(siege):
     state = siege("rules: lines=1; hand 0: 5c; pile: 5d").play("assault 0")
     assert tower_siege.outcome(state).winners == (0,)
 
 
-def test_a_failed_assault_refills_the_line_and_the_turn_goes_on():
+def test_a_failed_assault_refills_the_line_and_the_turn_goes_on(siege):
     state = siege("rules: lines=1; hand 0: 5c; pile: 6d 2c 3c 4c 7c").play("assault 0")
     assert shown(state)[2:] == ["line 0: 2c 3c 4c", "pile: 7c", "guard: 6d", "turn: 0"]
 
 
-def test_a_failed_assault_with_no_card_to_lay_ends_the_turn():
+def test_a_failed_assault_with_no_card_to_lay_ends_the_turn(siege):
     assert siege("rules: lines=1; hand 0: 5c; pile: 6d").play("assault 0").turn == 1
 
 
-def test_no_assault_without_a_card_for_the_guard():
+def test_no_assault_without_a_card_for_the_guard(siege):
     assert siege("rules: lines=2; hand 0: 5c; line 1: 5d").refusal("assault 0") == "assault.guard"
 
 
-def test_a_round_ends_with_strengthening_then_the_guard_then_a_refill():
+def test_a_round_ends_with_strengthening_then_the_guard_then_a_refill(siege):
     table = siege("rules: lines=2 hand_size=1; hand 1: 9c; line 1: 8c; pile: 2c 3c; guard: Kc; turn: 1")
     assert shown(table.play("end"))[2:] == [
         "line 0: 2c",
@@ -67,7 +67,7 @@ def test_a_round_ends_with_strengthening_then_the_guard_then_a_refill():
     assert names(table.play("reshuffle Kc").hands[0]) == "Kc"
 
 
-def test_the_game_stalls_when_no_card_can_move():
+def test_the_game_stalls_when_no_card_can_move(siege):
     assert tower_siege.outcome(siege("rules: lines=1; hand 1: 5c; line 0: 5d 6d").state).winners == ()
     assert tower_siege.outcome(siege("rules: lines=1; hand 1: 5c; line 0: 6d 5d").state) is None
 

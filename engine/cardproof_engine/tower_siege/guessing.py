@@ -35,7 +35,7 @@ def guess(game: Game, state: State, frozen: int, goal: int, sightings: Words) ->
         if card == NONE and work + 6 * coming < least:
             least, sketch, wanted = work + 6 * coming, word, ranks
     if goal == A_STALL:
-        distance = 4 * popcount(held | pool) + 8 * popcount(held)
+        distance = 4 * popcount(held | pool) + popcount(held)
     elif goal & LATE:
         distance = (
             2 * least

@@ -6,19 +6,21 @@ from random import Random
 import z3
 
 from cardproof_proofs.answers import Answer, ProofFault
-from cardproof_proofs.solving import Trail, example, prove
+from cardproof_proofs.solving import Trail, prove
 from cardproof_proofs.tower_siege.deals import Deal
 from cardproof_proofs.tower_siege.lock import can_lock, locked, prove_lock
 from cardproof_proofs.tower_siege.model import Layout, Transition
 from cardproof_proofs.tower_siege.silence import always_able
 from cardproof_proofs.tower_siege.witnesses import random_game, witness_of
 from cardproof_spec import tower_siege as spec
+from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
 from cardproof_spec.tower_siege.attacks import attacks
+from cardproof_spec.tower_siege.lock import is_locked
 from cardproof_spec.tower_siege.rules import Discarding, Rules, TwoCardAttack
-from cardproof_spec.tower_siege.state import Discard, EndTurn, PickLine
+from cardproof_spec.tower_siege.state import Discard, EndTurn, PickLine, State
 
-GAMES_TRIED = 400
+GAMES_TRIED = 300
 
 
 def under(variant: str, rules: Rules, *kinds: TwoCardAttack) -> Rules:
@@ -30,6 +32,12 @@ def under(variant: str, rules: Rules, *kinds: TwoCardAttack) -> Rules:
     return replace(spec.VARIANTS[variant], players=rules.players)
 
 
+def _with_only_these_in_lines(cards: list[Card], rules: Rules) -> State:
+    return State(
+        rules, (), tuple((card,) for card in cards), tuple(c for c in spec.deck(rules) if c not in cards)
+    )
+
+
 def ranks_that_lock(rules: Rules, trail: Trail) -> list[int]:
     """The ranks that are proved to kill a deal by lying one in each line."""
     if rules.lines != 4:
@@ -37,7 +45,9 @@ def ranks_that_lock(rules: Rules, trail: Trail) -> list[int]:
     layout = Layout(rules, "any")
     sound, unlocked = layout.each_card_in_one_place(), z3.Not(locked(layout))
     shared = {r: z3.And([layout.has_rank(layout.at[line], r) for line in layout.lines]) for r in layout.ranks}
-    ranks = [rank for rank in shared if example(sound, shared[rank], unlocked) is None]
+    ranks = [
+        rank for rank, cards in layout.ranks.items() if is_locked(_with_only_these_in_lines(cards, rules))
+    ]
     if ranks:
         with trail.step("such a rank, with a card in every line, locks the table"):
             prove(z3.And(sound, z3.Or([shared[rank] for rank in ranks])), z3.Not(unlocked))

@@ -1,6 +1,7 @@
 """A deal for Z3 to choose: a fresh layout whose lines, and the top of whose pile, are in order."""
 
 from itertools import pairwise
+from typing import Any
 
 import z3
 
@@ -19,6 +20,7 @@ class Deal(Layout):
         }
         self.heads = [self.slots[line][-1] for line in self.lines]
         self.top = self.slots["pile"]
+        self.model: Any = None  # from the last `find`
 
     def _is_a_deal(self) -> Formula:
         facts = [self.freshly_dealt()]
@@ -48,7 +50,7 @@ class Deal(Layout):
 
     def find(self, *facts: Formula) -> list[Card] | None:
         """The cards of a deal of which the facts hold, in the order drawn. None is a proof that there is none."""
-        model = example(self._is_a_deal(), *facts)
+        self.model = model = example(self._is_a_deal(), *facts)
         if model is None:
             return None
         places, deal = self.read(model), []

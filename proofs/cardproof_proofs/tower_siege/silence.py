@@ -3,16 +3,21 @@
 The invariant: some ranks are safe from every hand there can be, and only safe cards can ever be heads.
 """
 
+from collections.abc import Mapping
+from typing import TypeVar
+
 import z3
 
 from cardproof_proofs.answers import Answer, ProofFault
-from cardproof_proofs.solving import Formula, Trail, example, prove
+from cardproof_proofs.solving import Formula, Trail, example, holds, prove
 from cardproof_proofs.tower_siege.deals import Deal
-from cardproof_proofs.tower_siege.model import Layout, Transition, exactly
+from cardproof_proofs.tower_siege.model import Choice, Layout, Transition, exactly
 from cardproof_proofs.tower_siege.witnesses import random_states, witness_of
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.attacks import attacks
 from cardproof_spec.tower_siege.rules import Discarding, Rules, Strengthen
+
+T = TypeVar("T")
 
 
 def _lays_unprovoked(rules: Rules) -> bool:
@@ -20,27 +25,22 @@ def _lays_unprovoked(rules: Rules) -> bool:
     return rules.strengthen is not Strengthen.ROUND_IF_ATTACKED
 
 
-def silent(layout: Layout) -> Formula:
-    """`safe` and `level` are the same in every layout. A line's cards from its level up are all safe."""
-    rules, cards = layout.rules, layout.cards
-    safe = {rank: z3.Bool(f"safe {rank}") for rank in layout.ranks}
-    facts = []
-    for line in layout.lines:
-        level, here = z3.Int(f"level {line}"), layout.at[line]
-        facts.append(z3.Or([z3.And(here[card], layout.height[card] == level) for card in cards]))
-        facts += [z3.Implies(z3.And(here[c], layout.height[c] >= level), safe[c.rank]) for c in cards]
+def silent(layout: Layout, safe: Mapping[int, Formula], hands: Mapping[str, Choice]) -> Formula:
+    """Each line has a card at height 0, and those from there up are safe. Without discards, hands are fixed."""
+    cards, height, facts = layout.cards, layout.height, []
+    for here in (layout.at[line] for line in layout.lines):
+        facts.append(z3.Or([z3.And(here[card], height[card] == 0) for card in cards]))
+        facts += [z3.Implies(z3.And(here[card], height[card] >= 0), safe[card.rank]) for card in cards]
     loose = {card: z3.Not(layout.in_any(layout.lines, card)) for card in cards}
-    if rules.discard is Discarding.NONE:  # full hands never change
-        facts += [z3.Not(layout.has_room(hand)) for hand in layout.hands]
-        hands = [layout.at[hand] for hand in layout.hands]
-        loose = {card: z3.And(loose[card], z3.Not(layout.in_any(layout.hands, card))) for card in cards}
-    else:
-        hands = [loose]
-    if _lays_unprovoked(rules):
+    possible_hands: list[Choice] = [loose]
+    if layout.rules.discard is Discarding.NONE:
+        facts += [layout.at[hand][card] == hands[hand][card] for hand in hands for card in cards]
+        possible_hands = list(hands.values())
+        loose = {card: z3.And(loose[card], z3.Not(layout.in_any(hands, card))) for card in cards}
+    if _lays_unprovoked(layout.rules):
         facts += [z3.Implies(loose[card], safe[card.rank]) for card in cards]
-    facts += [
-        z3.Implies(safe[rank], z3.Not(layout.can_remove(hand, rank))) for hand in hands for rank in safe
-    ]
+    for hand in possible_hands:
+        facts += [z3.Implies(safe[rank], z3.Not(layout.can_remove(hand, rank))) for rank in safe]
     return z3.And(facts)
 
 
@@ -65,32 +65,43 @@ def nobody_plays(rules: Rules) -> Answer:
         return Answer(
             "no", "proof", "Whatever is dealt, seat 0 can attack in its first turn.", tuple(trail.steps)
         )
+    if rules.discard is not Discarding.NONE and _lays_unprovoked(rules):
+        sentence = (
+            "With discards, any card outside the lines may be held or be laid, so no rank is plainly safe."
+        )
+        return Answer("unknown", "bounded", sentence)
     deal = Deal(rules)
     heights = [
-        z3.Implies(slot[card], deal.height[card] == level)
+        z3.Implies(slot[card], deal.height[card] == -depth)
         for line in deal.lines
-        for level, slot in enumerate(deal.slots[line])
+        for depth, slot in enumerate(reversed(deal.slots[line]))
         for card in deal.cards
     ]
-    # Left to itself Z3 drowns in symmetry, so full hands are drawn from as few ranks as can fill them.
+    # Left to itself Z3 drowns in symmetry, so fixed hands are drawn from as few ranks as can fill them.
     enough = -(-rules.players * rules.hand_size // 4)
-    unheld = [card for card in deal.cards[4 * enough :] if rules.discard is Discarding.NONE]
-    cards = deal.find(silent(deal), *heights, *(z3.Not(deal.in_any(deal.hands, card)) for card in unheld))
+    unheld = deal.cards[4 * enough :] if rules.discard is Discarding.NONE else ()
+    safe = {rank: z3.Bool(f"safe {rank}") for rank in deal.ranks}
+    invariant = silent(deal, safe, {hand: deal.at[hand] for hand in deal.hands})
+    cards = deal.find(invariant, *heights, *(z3.Not(deal.in_any(deal.hands, card)) for card in unheld))
     if cards is None:
         sentence = (
             "No deal was found that keeps every head out of reach of every card that a hand could hold."
         )
         return Answer("unknown", "bounded", sentence + " One might be silent for another reason.")
 
-    step = Transition(rules)
+    def fixed(flags: Mapping[T, Formula]) -> dict[T, Formula]:
+        return {key: z3.BoolVal(holds(deal.model, flag)) for key, flag in flags.items()}
+
+    step, hands = Transition(rules), {hand: fixed(deal.at[hand]) for hand in deal.hands}
+    was, still = (silent(layout, fixed(safe), hands) for layout in (step.before, step.after))
     others = [name for name in step.steps if name != "attack" and (name != "lay" or _lays_unprovoked(rules))]
     with trail.step("while only safe cards can be heads, no attack is possible and no line is open"):
         prove(
-            z3.And(step.sound, silent(step.before)),
+            z3.And(step.sound, was),
             z3.Not(z3.Or(step.steps["attack"], step.before.has_open_line())),
         )
     with trail.step("every other step keeps it so, and so by induction nobody ever attacks"):
-        prove(z3.And(step.by(*others), silent(step.before)), silent(step.after))
+        prove(z3.And(step.by(*others), was), still)
     start = spec.start(cards, rules)
     with trail.step("nobody can attack in 10 random games from Z3's deal", "spec"):
         if any(any(attacks(state, seat)) for state in random_states(start, 10) for seat in spec.seats(state)):
