@@ -49,7 +49,10 @@ class Replayer:
     def _replay_file(self, source: Source) -> None:
         with source.open() as stream:
             head, text = as_text(stream)
-            if head.lstrip().startswith("{") and (FORMAT in head or source.name.lower().endswith(".json")):
+            if (
+                sum([head.lstrip().startswith("{"), FORMAT in head, source.name.lower().endswith(".json")])
+                >= 2
+            ):
                 self._replay_record(source.name, read_record(read_whole(text)))
             else:
                 self._replay_log(source.name, text)

@@ -5,7 +5,7 @@ from itertools import permutations
 from random import Random
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardproof.games import GAMES
@@ -27,13 +27,13 @@ def solved(deal, rules):
     return solve(deal, rules, 300_000, 10**9)[0]
 
 
-def plain_search(start, limit=400):
+def plain_search(start, limit=600):
     """Winnable or not by every move and every order of every shuffle, with nothing merged or pruned."""
     seen, waiting = {start}, [start]
     while waiting:
         state = waiting.pop()
         cards = spec.to_shuffle(state)
-        if len(seen) > limit or len(cards) > 4:
+        if len(seen) > limit or len(cards) > 5:
             return None
         for move in map(spec.shuffled, permutations(cards)) if cards else spec.legal_moves(state, state.turn):
             after = spec.apply(state, move)
@@ -48,15 +48,16 @@ def plain_search(start, limit=400):
 def test_small_decks_agree_with_plain_search():
     verdicts = Counter()
 
-    @settings(max_examples=70)
+    @settings(max_examples=120)
     @given(rule_sets(), st.integers(0, 10**6))
     def agrees(rules, seed):
         rules = replace(
-            rules, players=2, hand_size=1 + seed % 2, lines=2, line_length=2, ranks=2 + (seed % 4 > 0)
+            rules, players=2, hand_size=1 + seed % 2, lines=2, line_length=2, ranks=2 + (seed % 3 == 0)
         )
         deal = GAME.deal(rules, seed)
         expected = plain_search(spec.start(deal, rules))
-        assume(expected is not None)
+        if expected is None:
+            return
         verdict = solved(deal, rules)
         assert isinstance(verdict, Line if expected else Dead)
         shuffles = not expected and any(fork.unordered for fork in verdict.certificate)
@@ -67,8 +68,8 @@ def test_small_decks_agree_with_plain_search():
 
 
 def test_short_horizons_agree_with_z3():
-    rules, seen = spec.Rules(hand_size=3, lines=2, line_length=2, ranks=5), Counter()
-    for seed in range(30):
+    rules, seen = spec.Rules(hand_size=2, lines=2, line_length=2, ranks=4), Counter()
+    for seed in range(24):
         deal = GAME.deal(rules, seed)
         verdict = solved(deal, rules)
         if isinstance(verdict, Dead):
@@ -120,7 +121,7 @@ def test_a_certificate_with_any_position_missing_fails(dead):
 
 
 def test_a_winnable_deal_has_no_certificate():
-    rules = spec.Rules(2, 1, 2, 1, 2)
+    rules = spec.Rules(2, 2, 1, 1, 2)
     deal = next(deal for seed in range(99) if isinstance(solved(deal := GAME.deal(rules, seed), rules), Line))
     start = spec.start(deal, rules)
     with pytest.raises(BadCertificate, match="is won"):

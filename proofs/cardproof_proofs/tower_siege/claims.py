@@ -1,6 +1,7 @@
 """Readers' claims that Z3 and the spec settle between them."""
 
 from dataclasses import replace
+from itertools import takewhile
 from random import Random
 
 import z3
@@ -111,11 +112,13 @@ def never_able_to_play(rules: Rules) -> Answer:
         sentence = "A player's first turn starts with a full hand, and that can remove any head."
         return Answer("no", "proof", sentence, tuple(trail.steps))
     rng, deck = Random(0), spec.deck(rules)
-    most, answer = 0, Answer("unknown", "bounded", f"It did not happen in {GAMES_TRIED} random games.")
-    for _ in range(GAMES_TRIED):
+    # Long games make the better witnesses. Failing those, many short ones are tried.
+    lengths = [80] * (GAMES_TRIED // 2) + [9] * (20 * GAMES_TRIED)
+    most, answer = 0, Answer("unknown", "bounded", f"It did not happen in {len(lengths):,} random games.")
+    for length in takewhile(lambda length: length == lengths[0] or not most, lengths):
         cards = rng.sample(deck, len(deck))
         start = spec.start(cards, rules)
-        game = list(random_game(start, rng, 80))
+        game = list(random_game(start, rng, length))
         if not game or not spec.outcome(game[-1][2]):
             continue
         able = {state.turn for state, _, _ in game if not state.chores and any(attacks(state, state.turn))}
