@@ -1,10 +1,12 @@
 """The arguments that several commands share."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
 from cardproof.games import GAMES, Entry
+from cardproof_spec.switches import with_switches
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help=" or ".join(GAMES) + ".")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -19,3 +21,8 @@ def rules_from(
     game: Entry, variant: str | None, settings: list[str] | None, players: int | None = None
 ) -> Any:
     return game.rules(variant, [*(settings or ()), *([] if players is None else [f"players={players}"])])
+
+
+def amender(game: Entry, variant: str | None, settings: list[str] | None) -> Callable[[Any], Any]:
+    """What the flags do to the rules of a file: a variant replaces them, and switches amend them."""
+    return lambda rules: with_switches(rules if variant is None else game.rules(variant), settings or ())

@@ -1,0 +1,164 @@
+"""`cardproof solve teech`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardproof.cli.options import Json, Settings, Variant, amender
+from cardproof.cli.output import Exit, count, progress, say, say_wrapped, write_json
+from cardproof.files import opened, read_whole
+from cardproof.games import GAMES
+from cardproof.games.teech.rulings import describe_play, read_hand, read_table_flag
+from cardproof_spec import teech as spec
+from cardproof_spec.errors import BadInput, IllegalMove
+from cardproof_spec.teech.consistency import check_state
+from cardproof_spec.teech.notation import read_cards
+from cardproof_spec.teech.state import Move, State, other
+from cardproof_spec.text import choose, quote, within
+
+_ROLES = ("leader", "dealer")
+_MOST_MOVES = 2000  # in a record to mark; a game to five has at most 550
+
+
+def command(
+    leader: Annotated[
+        str | None, typer.Option(metavar="CARDS", help="The hand of the first to play.")
+    ] = None,
+    dealer: Annotated[str | None, typer.Option(metavar="CARDS", help="The other hand.")] = None,
+    table: Annotated[str | None, typer.Option(metavar="CARDS", help="A play to cover.")] = None,
+    turn: Annotated[
+        str | None, typer.Option(metavar="leader|dealer", help="Who is to move; by default the leader.")
+    ] = None,
+    deal: Annotated[str | None, typer.Option(metavar="CARDS", help="A deal, in place of the hands.")] = None,
+    position: Annotated[Path | None, typer.Option(metavar="FILE", help="A position, in their place.")] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Mark the moves in it that threw away a win.")
+    ] = None,
+    variant: Variant = None,
+    settings: Settings = None,
+    as_json: Json = False,
+) -> Exit:
+    """Find who wins with open cards, and every winning move.
+
+    Example: cardproof solve teech --leader "5 6 7 K K 2" --dealer "9 9 A X"
+    """
+    amend = amender(GAMES["teech"], variant, settings)
+    by_hands = any(flag is not None for flag in (leader, dealer, table, turn))
+    if by_hands + sum(source is not None for source in (deal, position, record)) != 1:
+        raise BadInput("give --leader and --dealer, or else just one of --deal, --position and --record")
+    if record is not None:
+        return _mark(record, amend, as_json)
+    if position is not None:
+        with opened(position) as file, within(str(position)):
+            state = spec.read_state(read_whole(file), amend)
+            if state.hand_is_over:
+                raise BadInput("the hand is over, so there is nothing to solve")
+    elif deal is not None:
+        with within("--deal"):
+            state = spec.start(read_cards(deal), amend(spec.Rules()))
+    else:
+        state = _from_hands(amend(spec.Rules()), leader, dealer, table, turn)
+    _solve(state, as_json)
+    return Exit.FINE
+
+
+def load_solver() -> None:
+    from cardproof_engine import cache
+
+    if sys.stderr.isatty() and not cache.is_compiled("teech-solver"):
+        say("Compiling the teech solver. This takes some seconds.", err=True)
+    import cardproof_engine.teech.solver  # noqa: F401
+
+
+def _from_hands(
+    rules: spec.Rules, leader: str | None, dealer: str | None, table: str | None, turn: str | None
+) -> State:
+    if leader is None or dealer is None:
+        raise BadInput("give both hands, with --leader and --dealer")
+    hands = read_hand(leader, "--leader"), read_hand(dealer, "--dealer")
+    seat = 0 if turn is None else _ROLES.index(choose(turn, _ROLES, "--turn"))
+    state = State(rules, hands, turn=seat, table=read_table_flag(table, rules))
+    with within("the hands and the table" if state.table else "the two hands"):
+        check_state(state)
+    return state
+
+
+def _text(move: Move) -> str:
+    return spec.write_move(move).partition(" ")[2]
+
+
+def _solve(state: State, as_json: bool) -> None:
+    load_solver()
+    from cardproof.games.teech.solving import winning_moves
+
+    best, legal = winning_moves(state), spec.legal_moves(state, state.turn)
+    seat = state.turn if best else other(state.turn)
+    winner, mover = _ROLES[seat == state.dealer], _ROLES[state.turn == state.dealer]
+    if as_json:
+        a_pass = {"cards": [], "kind": "pass", "rank": None, "text": "pass"}
+        moves = [describe_play(state, move) or a_pass for move in best]
+        write_json({"winner": winner, "winning_seat": seat, "to_move": mover, "best_moves": moves})
+    elif best:
+        say(f"The {winner} wins with open cards, by {len(best)} of {count(len(legal), 'move')}:")
+        say("\n".join(f"  {_text(move)}" for move in best))
+    else:
+        say(f"The {winner} wins with open cards, whatever the {mover} does.")
+
+
+def _steps(text: str, amend: Callable[[spec.Rules], spec.Rules]) -> Iterator[tuple[State, Move]]:
+    from cardproof.records import read_record
+
+    record = read_record(text)
+    if record.game.strip().lower() != spec.NAME:
+        raise BadInput(f"it is a record of {quote(record.game)}, not of teech")
+    if not 1 <= len(record.moves) <= _MOST_MOVES:
+        raise BadInput(f"a record to mark has 1 to {_MOST_MOVES:,} moves, not {len(record.moves):,}")
+    with within("position"):
+        state = spec.read_state("\n".join(record.position), amend)
+    for number, typed in enumerate(record.moves, start=1):
+        with within(f"move {number}"):
+            move = spec.read_move(typed, state)
+            try:
+                after = spec.apply(state, move)
+            except IllegalMove as refusal:
+                raise IllegalMove(refusal.rule, f"move {number} is illegal: {refusal.reason}") from None
+        yield state, move
+        state = after
+
+
+def _mark(path: Path, amend: Callable[[spec.Rules], spec.Rules], as_json: bool) -> Exit:
+    try:
+        with opened(path) as file, within(str(path)):
+            steps = list(_steps(read_whole(file), amend))
+    except IllegalMove as refusal:
+        if as_json:
+            write_json({"ok": False, "rule": refusal.rule, "error": f"{path}: {refusal.reason}"})
+        say(f"cardproof: {path}: {refusal.reason} ({refusal.rule})", err=True)
+        return Exit.FOUND_WRONG
+    load_solver()
+    from cardproof.games.teech.solving import review
+
+    with progress("solving each position"):
+        remarks = list(review(steps))
+    thrown = [remark.number for remark in remarks if remark.threw_away_win]
+    if as_json:
+        moves = [
+            {
+                "number": remark.number,
+                "move": spec.write_move(remark.move),
+                "threw_away_win": remark.threw_away_win,
+                "winning_moves": [_text(move) for move in remark.winning],
+            }
+            for remark in remarks
+        ]
+        write_json({"ok": True, "thrown_away": thrown, "moves": moves})
+        return Exit.FINE
+    for remark in remarks:
+        say(f"{remark.number:3}. {spec.write_move(remark.move)}{'  ??' if remark.threw_away_win else ''}")
+        if remark.threw_away_win:
+            say_wrapped(", ".join(map(_text, remark.winning)), " " * 7, "would have won: ")
+    say(f"With open cards, {count(len(thrown), 'move')} threw away a win.")
+    return Exit.FINE

@@ -1,0 +1,94 @@
+"""`cardproof study teech`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from cardproof.cli.options import Json
+from cardproof.cli.output import count, say, say_wrapped
+from cardproof.cli.solve.teech import load_solver
+from cardproof.cli.study.common import CheckpointFile, Deals, Jobs, Output, Seed, Study, run_study, say_table
+
+_MEASURES = {
+    "leader_wins": "The leader wins",
+    "lead_decides": "Either hand would win with the lead",
+    "lead_loses": "Either hand would lose with the lead",
+    "draft_holds_multiple": "First draft: a hand can lead a double or triple sequence",
+    "draft_holds_triple": "  a triple sequence",
+    "draft_holds_plain_multiple": "  either, with no Two or Joker",
+    "draft_leader_wins": "  the leader wins",
+    "draft_winner_changes": "  the winner is not that of the standard game",
+    "draft_turns_loss_as_leader": "  allowed to the leader alone, they turn a loss into a win",
+    "draft_turns_loss_as_dealer": "  allowed to the dealer alone, they do",
+    "loser_had_win": "Between simple players, the loser once had a forced win",
+}
+_GAME_FIGURES = {
+    "first_leader_wins": "first leader wins",
+    "goes_the_distance": "goes the distance",
+    "shutout": "shutout",
+    "comeback": "won from 0-1",
+}
+
+
+def command(
+    deals: Deals = 400,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    output: Output = None,
+    checkpoint: CheckpointFile = None,
+    as_json: Json = False,
+) -> None:
+    """Solve random deals with open cards, and test the designer's claims.
+
+    Example: cardproof study teech --deals 2000 --seed 1
+    """
+    load_solver()
+    from cardproof.games.teech.study import summarise, tasks
+
+    study = Study({"game": "teech", "method": 1}, tasks(deals), summarise, _show)
+    run_study(study, seed, jobs, output, checkpoint, as_json)
+
+
+def _show(result: Mapping[str, Any]) -> None:
+    say_wrapped(
+        f"Teech for Two with open cards and best play, on {count(result['deals'], 'deal')} with seed "
+        f"{result['seed']}. Open cards are not the real game, in which neither player sees the other's hand. "
+        "Intervals are 95%."
+    )
+    say()
+    rows = [
+        (_MEASURES[row["measure"]], row["share"].percent(), f"{row['deals']:,}") for row in result["rows"]
+    ]
+    say_table(("", "share", "deals"), rows)
+    say()
+    games = [
+        (game["points_to_win"], game["lead_goes_to"], *(game[name].percent() for name in _GAME_FIGURES))
+        for game in result["games"]
+    ]
+    say_table(("to", "lead goes to", *_GAME_FIGURES.values()), games)
+    say("\nThe designer's claims, as far as open cards can tell:")
+    for number, finding in enumerate(_findings({row["measure"]: row["share"] for row in result["rows"]}), 1):
+        say_wrapped(finding, "  ", f"{number}. ")
+    say()
+    say_wrapped(
+        "Solving all {distinct_deals:,} distinct deals would take {sweeps:,} sweeps, "
+        "and about as long as solving {in_random_deals:,} random deals.".format(**result["all_deals"])
+    )
+
+
+def _findings(shares: Mapping[str, Any]) -> list[str]:
+    def over_half(name: str) -> str:
+        return (
+            "Yes" if shares[name].low > 0.5 else "No" if shares[name].high < 0.5 else "Too few deals to say"
+        )
+
+    def percent(name: str) -> str:
+        return f"{shares[name].value:.0%}"
+
+    return [
+        f"Do most hands hold a double or triple sequence? {over_half('draft_holds_multiple')}: "
+        f"{percent('draft_holds_multiple')} hold one, and {percent('draft_holds_plain_multiple')} without a Two "
+        f"or Joker. As to their strength, they change the winner of {percent('draft_winner_changes')} of deals.",
+        f"Does the first lead help? {over_half('leader_wins')}: the leader wins {percent('leader_wins')}.",
+        f"Could the loser usually have won by another line? {over_half('loser_had_win')}: between simple players, "
+        f"in {percent('loser_had_win')} of hands. Whether it could have been deduced, open cards cannot show.",
+    ]

@@ -1,0 +1,76 @@
+"""The study of Teech with open cards: its tasks, and what their counts come to."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from cardproof.games.teech import counting
+from cardproof.games.teech.odds import LEAD_RULES, cost_of_all_deals, game_odds
+from cardproof.studies.intervals import Estimate, mean, share
+from cardproof.studies.tasks import Task
+
+_FEWEST_PAIRED = 100  # deals for which a normal interval will do
+
+DRAFT_SHARES = (
+    "holds multiple",
+    "holds triple",
+    "holds plain multiple",
+    "leader wins",
+    "winner changes",
+    "turns loss as leader",
+    "turns loss as dealer",
+)
+
+
+def tasks(deals: int) -> list[Task]:
+    """The side questions cost several sweeps a deal and need less precision, so they get fewer deals."""
+    fewer = min(deals, max(50, deals // 25))
+    return [
+        Task("first draft", counting.count_first_draft, fewer, 5),
+        Task("mistakes", counting.count_mistakes, fewer, 20),
+        Task("leads", counting.count_leads, deals, 20),
+    ]
+
+
+def leaders_share(counts: Counter[str]) -> Estimate:
+    """Playing each deal both ways round cancels the luck of the cards, and about halves the interval."""
+    once, twice, deals = counts["leaders 1"], counts["leaders 2"], counts["deals"]
+    both_ways = mean(once + 2 * twice, once + 4 * twice, deals)
+    if not both_ways or deals < _FEWEST_PAIRED:
+        return share(counts["first"], deals)
+    return Estimate(both_ways.value / 2, both_ways.low / 2, both_ways.high / 2)
+
+
+def _game(leader: Estimate, target: int, rule: str) -> dict[str, Any]:
+    """Each figure's interval is its range while the leader's share crosses its own."""
+    shares = [leader.value, *(leader.low + (leader.high - leader.low) * step / 20 for step in range(21))]
+    odds = [game_odds(each, target, LEAD_RULES[rule]) for each in shares]
+    spans = {name: [each[name] for each in odds] for name in odds[0]}
+    figures = {name: Estimate(span[0], min(span), max(span)) for name, span in spans.items()}
+    return {"points_to_win": target, "lead_goes_to": rule, **figures}
+
+
+def summarise(counts: Mapping[str, Counter[str]]) -> dict[str, Any]:
+    leads, draft, mistakes = counts["leads"], counts["first draft"], counts["mistakes"]
+    leader = leaders_share(leads)
+    tallies = {
+        "lead_decides": (leads["leaders 2"], leads["deals"]),
+        "lead_loses": (leads["leaders 0"], leads["deals"]),
+        **{f"draft_{name.replace(' ', '_')}": (draft[name], draft["deals"]) for name in DRAFT_SHARES},
+        "loser_had_win": (mistakes["loser had win"], mistakes["deals"]),
+    }
+    games = [_game(leader, target, rule) for target in (3, 5) for rule in LEAD_RULES]
+    rows = [
+        {"measure": "leader_wins", "deals": leads["deals"], "share": leader},
+        *(
+            {"measure": name, "count": hits, "deals": of, "share": share(hits, of)}
+            for name, (hits, of) in tallies.items()
+        ),
+    ]
+    return {
+        "deals": leads["deals"],
+        "leader_wins": leader,
+        "rows": rows,
+        "games": games,
+        "all_deals": cost_of_all_deals(),
+    }

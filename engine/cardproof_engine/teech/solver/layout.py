@@ -1,0 +1,130 @@
+"""Numbering the parts of a hand, so that making a play subtracts a constant.
+
+A part's number has a digit for each rank. One player's parts are the rows of a table, and the other's are
+the bits along each row.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+from math import prod
+
+import numpy as np
+
+from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.teech.cards import CARD_BITS, RANKS, TWO_RANK, contains
+from cardproof_engine.teech.moves import PASS, RANK_SHIFT
+from cardproof_engine.teech.plays import MOST_MOVES, list_moves
+from cardproof_engine.teech.solver.thrift import lesser_cards, loose_ranks
+from cardproof_engine.teech.solver.vectors import LANES
+
+_NIBBLES = 4 * np.arange(RANKS)
+
+
+def leads_of(hand: int, multiples: bool) -> Words:
+    """Shape by shape, and in each from the highest rank down."""
+    out = np.empty(MOST_MOVES, dtype=np.int64)
+    return np.sort(out[: list_moves(out, 0, hand, PASS, multiples)])[::-1].copy()
+
+
+def counts_of(groups: int | Words) -> Words:
+    counts: Words = np.asarray(groups)[..., None] >> _NIBBLES & 15
+    return counts
+
+
+def numbered(hand: int, digits: Sequence[int]) -> tuple[Words, Words]:
+    """Every part of the hand within these ranks, in order, and what a card of each rank adds to the number."""
+    parts, strides = np.zeros(1, dtype=np.int64), np.zeros(RANKS, dtype=np.int64)
+    for rank in digits:
+        if count := hand >> 4 * rank & 15:
+            strides[rank] = len(parts)
+            parts = ((np.arange(count + 1) << 4 * rank)[:, None] + parts).ravel()
+    return parts, strides
+
+
+@kernel
+def mark_leavings(masks: Words, hand: int, plays: Words, words: Words, bits: Words, thrift: bool) -> None:
+    """For each play and each word, set the bits of the parts that the play can leave."""
+    for index, play in enumerate(plays):
+        rest, lesser = hand - (play & CARD_BITS), lesser_cards(play) * thrift
+        for word in range(len(words)):
+            mask = 0
+            for bit in range(len(bits) if contains(rest, words[word]) else 0):
+                part = words[word] + bits[bit]
+                mask |= (contains(rest, part) & (loose_ranks(part) & lesser == 0)) << bit
+            masks[index * len(words) + word] = mask
+
+
+@cache
+def _fullest(counts: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Which digits, by their counts, should choose the bit and which the lane, to leave the fewest unused."""
+
+    def choices(pool: Sequence[int], room: int) -> list[tuple[int, ...]]:
+        found = {choice for size in range(7) for choice in combinations(pool, size)}
+        return sorted(choice for choice in found if prod(count + 1 for count in choice) <= room)
+
+    pairs = [
+        (bits, lanes)
+        for bits in choices(counts, 64)
+        for lanes in choices(sorted((Counter(counts) - Counter(bits)).elements()), LANES)
+    ]
+    return max(pairs, key=lambda pair: prod(count + 1 for count in pair[0] + pair[1]))
+
+
+class Columns:
+    """A hand's parts as bits. Some ranks choose the bit in a word, some the lane in a vector, the rest the vector.
+
+    A card of the second sort also moves a part on by one vector, so that no lane depends on its neighbours.
+    """
+
+    def __init__(self, hand: int, multiples: bool, thrift: bool) -> None:
+        counts, outer = counts_of(hand).tolist(), list(range(RANKS))
+        in_word, in_vector = (
+            [outer.pop([counts[rank] for rank in outer].index(count)) for count in choice]
+            for choice in _fullest(tuple(sorted(filter(None, counts[:TWO_RANK]))))
+        )
+        bits, bit_strides = numbered(hand, in_word)
+        strides = numbered(hand, in_vector)[1] + LANES * numbered(hand, outer)[1]
+        strides[in_vector] += LANES
+        words = numbered(hand, in_vector + outer)[0]
+        places = counts_of(words) @ strides
+        self.width = (int(places[-1]) // LANES + 1) * LANES
+        self.whole_hand = 64 * int(places[-1]) + len(bits) - 1
+
+        plays = leads_of(hand, multiples)
+        cards = plays & CARD_BITS
+        self.tables = plays >> RANK_SHIFT
+        self.shifts, self.offsets = counts_of(cards) @ bit_strides, counts_of(cards) @ strides
+        found = np.zeros((len(plays), len(words)), dtype=np.int64)
+        mark_leavings(found.ravel(), hand, plays, words, bits, thrift)
+        masks = np.zeros((len(plays), self.width), dtype=np.int64)
+        masks[:, places] = found
+
+        # The steps of a row: for each vector the plays that stay in a word, and then the others.
+        masks = masks.reshape(len(plays), -1, LANES)
+        due = masks.any(axis=2).T[:, None] & np.stack([self.offsets == 0, self.offsets > 0])
+        vectors, _, self.steps = np.nonzero(due)
+        self.masks = masks[self.steps, vectors].ravel()
+        self.starts = np.concatenate([[0], due.sum(axis=2).cumsum()])
+
+
+class Rows:
+    """A hand's parts as rows. Wild cards are the lowest digits, so that most plays lead to a recent row."""
+
+    def __init__(self, hand: int, multiples: bool, thrift: bool) -> None:
+        self.moves = leads_of(hand, multiples)
+        cards = self.moves & CARD_BITS
+        self.parts, strides = numbered(hand, [*range(TWO_RANK, RANKS), *range(TWO_RANK)])
+        self.offsets = counts_of(cards) @ strides
+
+        # Plays of one shape and rank share a ring, which keeps a row for as long as any of them can need it.
+        tables, firsts, self.rings = np.unique(
+            -(self.moves >> RANK_SHIFT), return_index=True, return_inverse=True
+        )
+        uses = np.add.reduceat(np.prod(counts_of(hand - cards) + 1, axis=1), firsts)
+        self.ring_sizes = np.minimum(np.maximum.reduceat(self.offsets, firsts) + 1, uses)
+        self.tables = -tables
+        lesser = np.array([lesser_cards(move) * thrift for move in self.moves.tolist()])
+        self.tried = np.array([loose_ranks(rest) for rest in (hand - cards).tolist()]) & lesser == 0
+        self.plays = np.stack([cards, self.offsets, self.rings, lesser], axis=1).ravel()
