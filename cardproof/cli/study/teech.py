@@ -84,11 +84,13 @@ def _findings(shares: Mapping[str, Any]) -> list[str]:
     def percent(name: str) -> str:
         return f"{shares[name].value:.0%}"
 
+    held, plain = "draft_holds_multiple", "draft_holds_plain_multiple"
     return [
-        f"Do most hands hold a double or triple sequence? {over_half('draft_holds_multiple')}: "
-        f"{percent('draft_holds_multiple')} hold one, and {percent('draft_holds_plain_multiple')} without a Two "
-        f"or Joker. As to their strength, they change the winner of {percent('draft_winner_changes')} of deals.",
+        f"Do most hands hold a double or triple sequence? {over_half(held)}: {percent(held)} do, "
+        f"and {percent(plain)} without a Two or Joker. "
+        f"As to their strength, they change the winner of {percent('draft_winner_changes')} of deals.",
         f"Does the first lead help? {over_half('leader_wins')}: the leader wins {percent('leader_wins')}.",
-        f"Could the loser usually have won by another line? {over_half('loser_had_win')}: between simple players, "
-        f"in {percent('loser_had_win')} of hands. Whether it could have been deduced, open cards cannot show.",
+        f"Could the loser usually have won by another line? {over_half('loser_had_win')}: "
+        f"between simple players, in {percent('loser_had_win')} of hands. "
+        "Whether that line could have been deduced, open cards cannot show.",
     ]

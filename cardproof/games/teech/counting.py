@@ -46,7 +46,7 @@ def count_first_draft(seed: int, start: int, stop: int) -> Counter[str]:
 
 
 def simple_move(hand: int, moves: list[int]) -> int:
-    """Go out if possible, and pass only if forced. Else spend the fewest wild cards, then the lowest, then most."""
+    """Go out, or else spend the fewest wild cards, then the lowest card, then the most. Pass if forced."""
 
     def cost(move: int) -> tuple[int, ...]:
         cards = move & CARD_BITS

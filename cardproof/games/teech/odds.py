@@ -58,7 +58,7 @@ def _over_deals(weight: Callable[[int, int], int]) -> int:
 
 
 def cost_of_all_deals() -> dict[str, int]:
-    """A sweep decides a deal and its mirror image. Its work goes by the parts of one hand times the other's."""
+    """A sweep decides a deal and its mirror image. Its work goes by the pairs of parts of the hands."""
 
     def ways(one: int, two: int) -> int:
         return comb(3, one) * comb(3 - one, two)
@@ -66,10 +66,10 @@ def cost_of_all_deals() -> dict[str, int]:
     def pairs(one: int, two: int) -> int:
         return (one + 1) * (two + 1)
 
-    distinct, own_mirrors = _over_deals(lambda *_: 1), _over_deals(lambda one, two: one == two)
+    distinct = _over_deals(lambda *_: 1)  # none is its own mirror image, which would need 12 ranks
     pairs_in_random_deal = _over_deals(lambda *held: ways(*held) * pairs(*held)) / _over_deals(ways)
     return {
         "distinct_deals": distinct,
-        "sweeps": (distinct + own_mirrors) // 2,
+        "sweeps": distinct // 2,
         "in_random_deals": round(_over_deals(pairs) / 2 / pairs_in_random_deal),
     }

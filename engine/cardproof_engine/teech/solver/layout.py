@@ -34,7 +34,7 @@ def counts_of(groups: int | Words) -> Words:
 
 
 def numbered(hand: int, digits: Sequence[int]) -> tuple[Words, Words]:
-    """Every part of the hand within these ranks, in order, and what a card of each rank adds to the number."""
+    """The hand's parts within these ranks, in order, and what a card of each rank adds to the number."""
     parts, strides = np.zeros(1, dtype=np.int64), np.zeros(RANKS, dtype=np.int64)
     for rank in digits:
         if count := hand >> 4 * rank & 15:
@@ -73,7 +73,7 @@ def _fullest(counts: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]
 
 
 class Columns:
-    """A hand's parts as bits. Some ranks choose the bit in a word, some the lane in a vector, the rest the vector.
+    """A hand's parts as bits. Some ranks choose the bit, some the lane, and the rest the vector.
 
     A card of the second sort also moves a part on by one vector, so that no lane depends on its neighbours.
     """

@@ -81,7 +81,7 @@ def match_up(width: int, tables: Words, rings: Words, theirs: Words) -> None:
 
 @kernel
 def spread_wins(space: Words, width: int, masks: int, theirs: Words, steps: Words, starts: Words) -> None:
-    """Fill `their lead` and `refuted`: from each part that wins for them, undo each play that I cannot answer."""
+    """Fill `their lead` and `refuted`: from each part that wins for them, undo each unanswered play."""
     lead, new, seen = THEIR_LEAD * width, _NEW * width, _SEEN * width
     for word in range(lead, lead + width, LANES):
         unite(space, (word, NONE, NONE))
@@ -108,7 +108,7 @@ def spread_wins(space: Words, width: int, masks: int, theirs: Words, steps: Word
 
 @kernel
 def keep_row(space: Words, width: int, row: int, tables: Words, rings: Words, kept: Words) -> None:
-    """A cover for a play is one for each lower play of its shape, so each ring row narrows the one above."""
+    """What covers a play covers the lower ones of its shape, so each ring row narrows the one above."""
     shape = wins = 0
     for ring in range(len(tables)):
         if at(rings, RING * ring + _WANTED):

@@ -1,0 +1,1 @@
+"""Teech for Two as logic, and the questions put to it."""

@@ -1,0 +1,97 @@
+"""Groups of cards as a count for each rank, and what it takes for one to be a play."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import z3
+
+from cardproof_proofs.solving import Formula
+from cardproof_spec.teech import Rules
+from cardproof_spec.teech.cards import LADDER, Pile
+from cardproof_spec.teech.combinations import Combination, Kind
+
+FIVE, ACE, TWO, JOKER = 5, 14, 15, 16
+_IN_DECK = dict.fromkeys(range(FIVE, TWO), 3) | {TWO: 4, JOKER: 2}
+_WIDTHS = {Kind.SEQUENCE: 1, Kind.DOUBLE_SEQUENCE: 2, Kind.TRIPLE_SEQUENCE: 3}
+_KINDS = list(Kind)
+
+
+class Form(NamedTuple):
+    """All that matters of a play once it is on the table."""
+
+    kind: Kind
+    length: int
+    rank: int
+
+
+def forms(rules: Rules) -> Iterator[Form]:
+    yield from (Form(Kind.SET, length, rank) for length in range(1, 7) for rank in _IN_DECK)
+    for kind in _WIDTHS if rules.multiple_sequences else [Kind.SEQUENCE]:
+        for span in range(3, len(_IN_DECK) + 1):
+            yield from (Form(kind, span * _WIDTHS[kind], top) for top in range(FIVE + span - 1, JOKER + 1))
+
+
+class Group:
+    def __init__(self, name: str) -> None:
+        self.counts = {rank: z3.Int(f"{name} {rank}") for rank in _IN_DECK}
+        self.size = z3.Sum(*self.counts.values())
+        self._lacks = {rank: count == 0 for rank, count in self.counts.items()}
+        self._has = {rank: count >= 1 for rank, count in self.counts.items()}
+
+    def equals(self, cards: Pile) -> Formula:
+        return z3.And(*(self.counts[card.rank] == cards.count(card) for card in LADDER))
+
+    def read(self, model: Any) -> Pile:
+        counts = {
+            rank: model.eval(count, model_completion=True).as_long() for rank, count in self.counts.items()
+        }
+        return tuple(card for card in LADDER for _ in range(counts[card.rank]))
+
+    def is_dealt(self) -> Formula:
+        return z3.And(self.size == 15, self.counts[TWO] == 2, self.counts[JOKER] == 1)
+
+    def holds(self, part: "Group") -> Formula:
+        return z3.And(
+            *(z3.And(count >= 0, count <= self.counts[rank]) for rank, count in part.counts.items())
+        )
+
+    def splits_into(self, parts: list["Group"]) -> Formula:
+        sums = (count == z3.Sum([part.counts[rank] for part in parts]) for rank, count in self.counts.items())
+        return z3.And(*map(self.holds, parts), *sums)
+
+    def makes(self, form: Form) -> Formula:
+        """Each rank of the play has a card of its own, and no plain card is left over."""
+        width = form.length if form.kind is Kind.SET else _WIDTHS[form.kind]
+        ranks = range(form.rank - form.length // width + 1, form.rank + 1)
+        facts = [self.size == form.length, *(self._has[rank] for rank in ranks)]
+        facts += [self.counts[r] <= width if r in ranks else self._lacks[r] for r in range(FIVE, TWO)]
+        if form.rank == JOKER:
+            facts.append(self.counts[JOKER] >= width)  # nothing stands in for a Joker
+        return z3.And(*facts)
+
+
+def in_one_deck(*groups: Group) -> Formula:
+    totals = (z3.Sum([group.counts[rank] for group in groups]) <= most for rank, most in _IN_DECK.items())
+    return z3.And(*totals, *(count >= 0 for group in groups for count in group.counts.values()))
+
+
+class Play:
+    """A group with a kind and a rank. `is_legal` ties the three together."""
+
+    def __init__(self, name: str, rules: Rules, cards: Group | None = None) -> None:
+        self.cards = cards or Group(name)
+        self.kind, self.rank = z3.Int(f"{name} kind"), z3.Int(f"{name} rank")
+        self.is_legal = z3.Or(*(z3.And(self.has(form), self.cards.makes(form)) for form in forms(rules)))
+
+    def has(self, form: Form) -> Formula:
+        return z3.And(
+            self.kind == _KINDS.index(form.kind), self.rank == form.rank, self.cards.size == form.length
+        )
+
+    def covers(self, table: "Play") -> Formula:
+        return z3.And(self.kind == table.kind, self.cards.size == table.cards.size, self.rank > table.rank)
+
+    def read(self, model: Any) -> Combination:
+        return Combination(
+            _KINDS[model[self.kind].as_long()], self.cards.read(model), model[self.rank].as_long()
+        )
