@@ -25,7 +25,9 @@ def plant(monkeypatch):
         source_of = symbolic.source_of
         assert sum(a != b for a, b in zip(right, wrong, strict=True)) == source_of(kernel).count(right) == 1
         monkeypatch.setattr(
-            symbolic, "source_of", lambda k: source_of(k).replace(right, wrong) if k is kernel else source_of(k)
+            symbolic,
+            "source_of",
+            lambda k: source_of(k).replace(right, wrong) if k is kernel else source_of(k),
         )
 
     z3.set_param("timeout", 60_000)  # these run in the test's own process, which nothing else would stop

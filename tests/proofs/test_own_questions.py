@@ -61,14 +61,23 @@ def test_each_word_means_the_same_in_the_model_and_on_the_spec(state):
         *(hand.holds("PHX"), hand.holds("2j 2"), hand.has_at_least(5), hand.has_at_most(3)),
         *(hand.holds_a("pair"), hand.can_play(), hand.can_play("bomb"), hand.can_grant()),
         *(hand.covers("5 5"), hand.covers("PHX=9.5"), table.is_empty, table.is_a("single", "stairs")),
-        *(table.holds("PHX"), table.played_by(3), wish.stands, wish.is_for(2), tichu.may_pass, tichu.must_grant),
+        *(
+            table.holds("PHX"),
+            table.played_by(3),
+            wish.stands,
+            wish.is_for(2),
+            tichu.may_pass,
+            tichu.must_grant,
+        ),
     ]
     sides = tichu_inquiry.InModel(Round.known(state), state.rules), tichu_inquiry.OnSpec(state)
     assert [word for word in words if evaluate(word, sides[0]) != evaluate(word, sides[1])] == []
 
 
 def test_an_example_that_the_spec_denies_is_never_shown(monkeypatch):
-    monkeypatch.setattr(tichu_inquiry.InModel, "holds", lambda self, seat, cards: self.state.hands[seat].size.at_most(1))
+    monkeypatch.setattr(
+        tichu_inquiry.InModel, "holds", lambda self, seat, cards: self.state.hands[seat].size.at_most(1)
+    )
     with pytest.raises(ProofFault):
         tichu_inquiry.answer(inquiry(Question("?", tichu.hand(0).holds("5 5")), Rules()))
 
@@ -77,13 +86,21 @@ def test_an_example_that_the_spec_denies_is_never_shown(monkeypatch):
     ("condition", "then", "expected"),
     [
         (siege.line(0).head_is("2c") & siege.line(0).head_is("3"), None, ("no", "proof")),
-        (siege.line(0).head_is("2") & siege.hand(1).holds("2") & ~siege.hand(1).can_attack(), None, ("no", "proof")),
+        (
+            siege.line(0).head_is("2") & siege.hand(1).holds("2") & ~siege.hand(1).can_attack(),
+            None,
+            ("no", "proof"),
+        ),
         (siege.locked & siege.hand(0).holds("5"), None, ("yes", "witness")),
         (siege.locked, any_of(siege.line(n).is_empty for n in range(2)), ("no", "proof")),
         (siege.line(0).holds("2 2"), siege.line(0).is_empty, ("yes", "witness")),
         (siege.line(0).holds("2 2"), siege.line(0).holds("2 2 3"), ("yes", "witness")),
         (siege.line(0).holds("2 2") & siege.line(1).holds("2 2"), siege.hand(0).holds("2"), ("no", "proof")),
-        (siege.hand(0).holds("2"), all_of(siege.line(0).holds(4 * f"{rank} ") for rank in "2345"), ("unknown", "bounded")),
+        (
+            siege.hand(0).holds("2"),
+            all_of(siege.line(0).holds(4 * f"{rank} ") for rank in "2345"),
+            ("unknown", "bounded"),
+        ),
     ],
 )
 def test_tower_siege_answers(monkeypatch, condition, then, expected):
@@ -100,7 +117,10 @@ def test_a_line_that_the_rules_lack_is_named():
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("question = Question('?', hand(0).holds('5') and hand(1).holds('5'))", "line 3: a condition is not yet"),
+        (
+            "question = Question('?', hand(0).holds('5') and hand(1).holds('5'))",
+            "line 3: a condition is not yet",
+        ),
         ("question = Question('?', hand(4).holds('5'))", "line 3: a seat is a whole number from 0 to 3"),
         ("question = Question('?', hand(0).holds('5x'))", "line 3: '5x' is not a card"),
         ("question = Question('?', hand(0).holds('5 5 5 5 5'))", "more than four cards of rank 5"),
@@ -127,5 +147,7 @@ def test_a_file_is_read_however_it_was_saved(tmp_path, encoding):
     from cardproof.questions.files import read_question
 
     path = tmp_path / "mine.py"
-    path.write_text(HEAD + "mine = Question('Drachenkönig?', hand(0).holds('Dragon, 10'))", encoding, newline="\r\n")
+    path.write_text(
+        HEAD + "mine = Question('Drachenkönig?', hand(0).holds('Dragon, 10'))", encoding, newline="\r\n"
+    )
     assert read_question(path) == Question("Drachenkönig?", tichu.hand(0).holds("DRG T"))

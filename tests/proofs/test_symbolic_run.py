@@ -121,7 +121,12 @@ def test_tichus_kernels_run_as_compiled(card_set, state):
         assert_alike(wish.can_grant, hand, table, known=(wished,))
 
 
-@given(st.lists(st.integers(0, 2), min_size=1, max_size=5), st.integers(0, 7), st.integers(0, 3), st.integers(1, 4))
+@given(
+    st.lists(st.integers(0, 2), min_size=1, max_size=5),
+    st.integers(0, 7),
+    st.integers(0, 3),
+    st.integers(1, 4),
+)
 def test_teechs_kernels_run_as_compiled(counts, low, twos, kind):
     group = sum(count << 4 * place for place, count in enumerate(counts, low)) | twos // 2 * teech_cards.TWO
     assert_alike(teech.reading, group, kind, 1)

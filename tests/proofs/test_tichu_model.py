@@ -58,7 +58,9 @@ def test_z3_finds_exactly_the_specs_readings(cards, state):
     while (model := example(*facts)) is not None:
         found.add(reading := play.read(model))
         facts.append(no(play.reads_as(Play.known(reading))))
-        assert not table or covers(Play.known(reading), Play.known(table)) == combinations.covers(reading, table)
+        assert not table or covers(Play.known(reading), Play.known(table)) == combinations.covers(
+            reading, table
+        )
     assert found == set(combinations.readings(tuple(sorted(cards)), state.rules, table))
 
 
@@ -117,7 +119,9 @@ def walk(state, rng):
             assert both(known.is_sound(), known.has_no_card_twice())
             for move in candidates(state, rng):
                 assert trick.is_legal(known, in_model(state, move)) == is_legal(state, move), move
-        moves = [move for s in SEATS for move in spec.legal_moves(state, s) if not isinstance(move, real.Tichu)]
+        moves = [
+            move for s in SEATS for move in spec.legal_moves(state, s) if not isinstance(move, real.Tichu)
+        ]
         state = assert_same_step(state, rng.choice(spec.variations(state, rng.choice(moves))))
 
 
@@ -134,8 +138,19 @@ def test_z3_finds_no_legal_move_that_the_spec_lacks(state):
     legal = [m for seat in SEATS for m in spec.legal_moves(state, seat) if not isinstance(m, real.Tichu)]
     facts = [trick.is_legal(Round.known(state), move)]
     for known in (in_model(state, each) for each in legal):
-        alike = [mine == theirs for mine, theirs in zip([*move.seat, *move.trick_to], [*known.seat, *known.trick_to], strict=True)]
-        facts.append(no(both(*alike, move.play.cards.equals(known.play.cards), move.play.reads_as(known.play) if known.is_play else True)))
+        alike = [
+            mine == theirs
+            for mine, theirs in zip([*move.seat, *move.trick_to], [*known.seat, *known.trick_to], strict=True)
+        ]
+        facts.append(
+            no(
+                both(
+                    *alike,
+                    move.play.cards.equals(known.play.cards),
+                    move.play.reads_as(known.play) if known.is_play else True,
+                )
+            )
+        )
     assert example(*facts) is None
 
 
@@ -184,6 +199,11 @@ def test_teechs_model_reads_cards_as_its_spec_does():
         for counts in product(*(range(TEECH_DECK.count(card) + 1) for card in places)):
             cards = tuple(card for card, count in zip(places, counts, strict=True) for _ in range(count))
             held, multiples = [cards.count(card) for card in LADDER], sum(counts[:2]) != 5
-            found = {(k, LADDER[top].rank) for k in teech_plays.Kind for top, fits in ranked_as(held, k, multiples) if fits}
+            found = {
+                (k, LADDER[top].rank)
+                for k in teech_plays.Kind
+                for top, fits in ranked_as(held, k, multiples)
+                if fits
+            }
             ruled = teech_plays.readings(cards, teech.Rules(multiple_sequences=multiples))
             assert found == {(play.kind, play.rank) for play in ruled}, cards

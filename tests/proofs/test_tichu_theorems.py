@@ -7,7 +7,16 @@ import pytest
 from cardproof_proofs import theorems
 from cardproof_proofs.answers import ProofFault, Question
 from cardproof_proofs.logic import both, either
-from cardproof_proofs.tichu import combinations, edge_cases, flow, most_plays, ordering, passing, score_range, trick
+from cardproof_proofs.tichu import (
+    combinations,
+    edge_cases,
+    flow,
+    most_plays,
+    ordering,
+    passing,
+    score_range,
+    trick,
+)
 from cardproof_proofs.tichu import round as rounds
 from cardproof_proofs.tichu.cards import CardSet
 from cardproof_proofs.tichu.combinations import covers
@@ -45,7 +54,9 @@ FAULTS = [
 ]
 
 
-@pytest.mark.parametrize(("theorem", "owner", "name", "wrong"), FAULTS, ids=[fault[0].__name__ for fault in FAULTS])
+@pytest.mark.parametrize(
+    ("theorem", "owner", "name", "wrong"), FAULTS, ids=[fault[0].__name__ for fault in FAULTS]
+)
 def test_a_theorem_fails_on_a_planted_fault(monkeypatch, theorem, owner, name, wrong):
     monkeypatch.setattr(owner, name, wrong)
     with pytest.raises(ProofFault):
@@ -69,13 +80,19 @@ def test_prove_times_each_theorem_of_a_group(cli):
 
 def test_prove_exits_1_on_a_time_out(cli):
     ran = cli("prove", "tichu.switch", "--timeout", 0.01, "--json")
-    assert (ran.code, ran.json["ok"], [each["ok"] for each in ran.json["theorems"]]) == (1, False, [False] * 8)
+    assert (ran.code, ran.json["ok"], [each["ok"] for each in ran.json["theorems"]]) == (
+        1,
+        False,
+        [False] * 8,
+    )
 
 
 def test_prove_exits_1_on_a_fault_or_the_other_answer(cli, monkeypatch):
     wrong = {
         "tichu.broken": Question("tichu.broken", "?", "cardproof_proofs.solving:prove", "yes"),
-        "tichu.denied": replace(theorems.THEOREMS["tichu.passing-can-fail"], name="tichu.denied", expects="no"),
+        "tichu.denied": replace(
+            theorems.THEOREMS["tichu.passing-can-fail"], name="tichu.denied", expects="no"
+        ),
     }
     monkeypatch.setattr(theorems, "THEOREMS", wrong)
     ran = cli("prove", "--jobs", 1)
@@ -85,3 +102,7 @@ def test_prove_exits_1_on_a_fault_or_the_other_answer(cli, monkeypatch):
 def test_prove_names_the_nearest_theorem(cli):
     ran = cli("prove", "tichu.kernels")
     assert (ran.code, "did you mean tichu.kernel?" in ran.err) == (2, True)
+
+
+def test_no_listed_theorem_is_silently_left_out():
+    assert set(theorems.ALSO_YES) <= set(theorems.THEOREMS)

@@ -87,7 +87,9 @@ class Run:
         if not frame.results:
             raise Unsupported(f"{definition.name} never returns")
         results = [(taken, _cast(result, signature.return_annotation)) for taken, result in frame.results]
-        return reduce(lambda later, this: merged(this[0], this[1], later), reversed(results[:-1]), results[-1][1])
+        return reduce(
+            lambda later, this: merged(this[0], this[1], later), reversed(results[:-1]), results[-1][1]
+        )
 
     @property
     def is_defined(self) -> Formula:

@@ -41,15 +41,21 @@ class _Group:
 def size_claim(place: int) -> Claim:
     """One rank at a time: two whole sums, added in different orders, can keep Z3 busy for minutes."""
     cards, run = _Group("cards"), Run()
-    lower, higher = [run.call(engine_cards.size_of, cards.word & (1 << 4 * ranks) - 1) for ranks in (place, place + 1)]
+    lower, higher = [
+        run.call(engine_cards.size_of, cards.word & (1 << 4 * ranks) - 1) for ranks in (place, place + 1)
+    ]
 
     def describe(model: Any) -> dict[str, str]:
-        piles = [[card for card in cards.read(model) if card in LADDER[:ranks]] for ranks in (place, place + 1)]
+        piles = [
+            [card for card in cards.read(model) if card in LADDER[:ranks]] for ranks in (place, place + 1)
+        ]
         pile, size = (piles[0], lower) if len(piles[0]) != value(model, lower) else (piles[1], higher)
         return {"cards": names(pile)} | verdicts(len(pile), value(model, size))
 
     grows = both(place > 0 or lower == 0, higher == lower + z3.ZeroExt(BITS - 8, cards.counts[place]))
-    return Claim(f"`size_of` counts the cards up to rank {LADDER[place]}", run, cards.is_in_deck, grows, describe)
+    return Claim(
+        f"`size_of` counts the cards up to rank {LADDER[place]}", run, cards.is_in_deck, grows, describe
+    )
 
 
 def containing_claim() -> Claim:

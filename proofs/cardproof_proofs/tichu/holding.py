@@ -77,7 +77,9 @@ class Options:
     def __init__(self, hand: CardSet, table: Play, switches: Switches) -> None:
         self.hand, self.table, self.switches = hand, table, switches
         leads = no(table.cards.any)
-        beats = cache(lambda kind, n, halves: either(leads, covers(Play(NO_PLAY.cards, kind, n, halves, 0), table)))
+        beats = cache(
+            lambda kind, n, halves: either(leads, covers(Play(NO_PLAY.cards, kind, n, halves, 0), table))
+        )
         self.shapes = {
             shape: held is not False
             and both(held, beats(KINDS.index(shape.kind), shape.length, 2 * shape.rank))

@@ -75,7 +75,6 @@ def _best_hands() -> Iterator[tuple[int, Cards]]:
             ]
             yield (
                 int(counts.max()),
-                
                 frozenset(cards + [MAH_JONG] * mah_jong + [PHOENIX] * phoenix),
             )
 

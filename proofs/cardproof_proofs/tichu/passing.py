@@ -73,6 +73,20 @@ def passing_gives_bomb(rules: Rules) -> Answer:
     return Answer("yes", "witness", sentence, tuple(trail.steps), witness)
 
 
+def share_without_lone_cards() -> float:
+    """The share of hands with no odd card, or no even card, that is alone of its rank."""
+
+    def hands(ranks: int) -> int:
+        """Those in which so many given ranks are not held singly, by inclusion and exclusion."""
+        return sum(
+            (-4) ** lone * comb(ranks, lone) * comb(len(DECK) - 4 * lone, FULL_HAND - lone)
+            for lone in range(ranks + 1)
+        )
+
+    odd = sum(rank % 2 for rank in RANKS)
+    return (hands(odd) + hands(len(RANKS) - odd) - hands(len(RANKS))) / comb(len(DECK), FULL_HAND)
+
+
 def passing_can_fail(rules: Rules) -> Answer:
     trail, hand = Trail(), CardSet.unknown("hand")
     is_full, lacks = hand.size.exactly(FULL_HAND), [hand.apart_from(parity) for parity in (ODD, EVEN)]
@@ -85,7 +99,8 @@ def passing_can_fail(rules: Rules) -> Answer:
     no_odd, no_even = (comb(len(DECK) - len(parity.read(None)), FULL_HAND) for parity in (ODD, EVEN))
     sentence = (
         f"It fails on exactly the {no_odd:,} hands with no odd card and the {no_even:,} with no even card: "
-        f"one hand in {comb(len(DECK), FULL_HAND) / (no_odd + no_even):,.0f}."
+        f"one hand in {comb(len(DECK), FULL_HAND) / (no_odd + no_even):,.0f}. If only a card that is alone of "
+        f"its rank is spare, it fails on {share_without_lone_cards():.1%}."
     )
     witness = {
         name: names(sorted(hand.read(m))) for name, m in zip(("no_odd", "no_even"), models, strict=True)
