@@ -11,7 +11,7 @@ from cardproof_proofs.tower_siege.lock import prove_lock
 from cardproof_proofs.tower_siege.witnesses import witness_of
 from cardproof_spec import tower_siege as spec
 
-DEALS, NODES = 3000, 20_000
+DEALS, NODES = 30_000, 5000
 
 
 def dead_deal(rules: spec.Rules, kind: by_logic.Kind = by_logic.ANY) -> Answer:

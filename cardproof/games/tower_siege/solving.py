@@ -11,7 +11,7 @@ from cardproof_engine.tower_siege.position import cards_in
 from cardproof_engine.tower_siege.solver import BYTES_PER_NODE
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.cards import Card
-from cardproof_spec.errors import IllegalMove
+from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.tower_siege.certificate import Doom, check_dead
 from cardproof_spec.tower_siege.futures import Fork
 from cardproof_spec.tower_siege.state import Move, State
@@ -49,7 +49,10 @@ def solve(
     """The verdict, and the number of positions searched. A quarter of `memory` is left to Python itself."""
     start, spare = spec.start(deal, rules), memory * 3 // 4
     room = min(most_nodes, spare // BYTES_PER_NODE)
-    solver = Solver(switches_of(rules), room)
+    try:
+        solver = Solver(switches_of(rules), room)
+    except MemoryError:
+        raise BadInput(f"this machine cannot reserve {memory // 10**6:,} MB, so lower the limit") from None
     verdict = solver.search(numbers_of(deal))
     nodes = solver.node_count
     if verdict == "reached":
