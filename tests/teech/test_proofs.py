@@ -59,6 +59,12 @@ def test_plays_that_cannot_be_covered():
     assert safe == {("set", *form) for form in sets} | {("sequence", length, 16) for length in range(3, 13)}
 
 
+def test_a_play_of_the_whole_hand_cannot_be_covered(monkeypatch):
+    longest = [form for form in model.forms(DRAFT) if form.length == 15]
+    monkeypatch.setattr(hands, "forms", lambda rules: longest)
+    assert [play["rank"] for play in hands.uncoverable(DRAFT).witness["plays"]] == list(range(9, 16))
+
+
 @pytest.mark.parametrize(("rules", "fewest"), [(STANDARD, 2), (DRAFT, 1)])
 def test_the_fewest_plays(rules, fewest):
     assert hands.fewest_plays(rules).witness["fewest"] == fewest

@@ -98,7 +98,7 @@ def _solve(state: State, as_json: bool) -> None:
     seat = state.turn if best else other(state.turn)
     winner, mover = _ROLES[seat == state.dealer], _ROLES[state.turn == state.dealer]
     if as_json:
-        a_pass = {"cards": [], "kind": "pass", "rank": None, "text": "pass"}
+        a_pass: dict[str, object] = {"cards": [], "kind": "pass", "rank": None, "text": "pass"}
         moves = [describe_play(state, move) or a_pass for move in best]
         write_json({"winner": winner, "winning_seat": seat, "to_move": mover, "best_moves": moves})
     elif best:

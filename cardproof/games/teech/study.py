@@ -24,7 +24,7 @@ DRAFT_SHARES = (
 
 def tasks(deals: int) -> list[Task]:
     """The side questions cost several sweeps a deal and need less precision, so they get fewer deals."""
-    fewer = min(deals, max(50, deals // 25))
+    fewer = min(deals, max(50, deals // 10), 1000)
     return [
         Task("first draft", counting.count_first_draft, fewer, 5),
         Task("mistakes", counting.count_mistakes, fewer, 20),

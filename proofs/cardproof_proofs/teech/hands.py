@@ -11,6 +11,7 @@ from cardproof_proofs.teech.model import Form, Group, Play, forms, in_one_deck
 from cardproof_proofs.teech.replay import as_move, deal_with, follow, run_out
 from cardproof_spec import teech as spec
 from cardproof_spec.cards import names
+from cardproof_spec.climbing import Pass
 from cardproof_spec.teech.cards import DECK, FULL_HAND, JOKER, LADDER, Pile, without
 from cardproof_spec.teech.combinations import Combination, playable
 from cardproof_spec.teech.reading import spell
@@ -25,12 +26,13 @@ def uncoverable(rules: spec.Rules) -> Answer:
     dealt = z3.And(
         in_one_deck(mine, theirs), mine.is_dealt(), theirs.is_dealt(), mine.holds(lead), theirs.holds(cover)
     )
+    goes_on = lead.size < FULL_HAND  # a whole hand wins at once
     safe, covered = {}, []
     with trail.step("in no deal are these plays covered, and every other shape and rank is in some deal"):
-        for form in (form for form in every if form.length <= 15):
+        for form in (form for form in every if form.length <= FULL_HAND):
             led = z3.And(dealt, lead.makes(form))
             higher = [f for f in every if f[:2] == form[:2] and f.rank > form.rank]
-            if (model := example(led, z3.Or(*map(cover.makes, higher)))) is not None:
+            if (model := example(led, goes_on, z3.Or(*map(cover.makes, higher)))) is not None:
                 covered.append((form, model))
             elif (model := example(led)) is not None:
                 safe[form] = model
@@ -40,7 +42,7 @@ def uncoverable(rules: spec.Rules) -> Answer:
             follow(state, [spec.read_move(f"{form.kind}: {names(cover.read(model))}", state)])
         for form, model in safe.items():
             state = _after_lead(rules, mine.read(model), theirs.read(model), lead.read(model), form)
-            if playable(state.hands[1], state.table, rules):
+            if set(spec.legal_moves(state, 1)) - {Pass(1)}:
                 raise ProofFault(f"the spec covers {form}")
     details = tuple(
         f"{kind} of {length}: rank " + " or ".join(_RANK_NAMES[form.rank] for form in alike)

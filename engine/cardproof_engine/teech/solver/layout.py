@@ -102,10 +102,12 @@ class Columns:
         masks[:, places] = found
 
         # The steps of a row: for each vector the plays that stay in a word, and then the others.
-        masks = masks.reshape(len(plays), -1, LANES)
-        due = masks.any(axis=2).T[:, None] & np.stack([self.offsets == 0, self.offsets > 0])
+        by_vector = masks.reshape(len(plays), -1, LANES)
+        due = np.count_nonzero(by_vector, axis=2).T[:, None].astype(bool) & np.stack(
+            [self.offsets == 0, self.offsets > 0]
+        )
         vectors, _, self.steps = np.nonzero(due)
-        self.masks = masks[self.steps, vectors].ravel()
+        self.masks = by_vector[self.steps, vectors].ravel()
         self.starts = np.concatenate([[0], due.sum(axis=2).cumsum()])
 
 

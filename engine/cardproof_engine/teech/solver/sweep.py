@@ -138,7 +138,7 @@ def sweep(
     steps: Words,
     starts: Words,
 ) -> None:
-    """Afterwards `leading` and `their lead` are those of my whole hand. `kept` says where each ring row went."""
+    """Afterwards `their lead` is that of my whole hand, and `kept` says where each ring row went."""
     for row in range(len(parts)):
         gather_replies(space, width, row, parts, plays, tables, rings, kept)
         if row:
