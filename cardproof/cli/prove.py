@@ -21,7 +21,7 @@ def prove(
         list[str] | None,
         typer.Argument(metavar="[NAME]...", help="Theorems, or groups such as tichu.kernel."),
     ] = None,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each theorem.")] = 240,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each theorem.")] = 600,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> Exit:

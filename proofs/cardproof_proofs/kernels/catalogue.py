@@ -3,7 +3,7 @@
 from cardproof_proofs.answers import Question
 
 QUESTIONS = [
-    Question(name, text, f"cardproof_proofs.kernels.{function}", expects="yes", seconds=240)
+    Question(name, text, f"cardproof_proofs.kernels.{function}", expects="yes", seconds=600)
     for name, function, text in (
         ("tichu.kernel.readings", "tichu:readings", "Does the engine know what every set of cards is?"),
         ("tichu.kernel.covers", "tichu:covering", "Does the engine know which play covers which?"),

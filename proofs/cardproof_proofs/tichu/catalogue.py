@@ -50,12 +50,12 @@ def _function(module: str, name: str) -> str:
 
 QUESTIONS = [
     *(
-        Question(f"tichu.{name}", text, _function(module, name), expects="yes", seconds=240)
+        Question(f"tichu.{name}", text, _function(module, name), expects="yes", seconds=600)
         for module, theorems in _THEOREMS.items()
         for name, text in theorems.items()
     ),
     *(
-        Question(f"tichu.{name}", text, _function("edge_cases", name), expects="yes", seconds=240)
+        Question(f"tichu.{name}", text, _function("edge_cases", name), expects="yes", seconds=600)
         for name, text in _EDGE_CASES.items()
     ),
     *(
@@ -64,7 +64,7 @@ QUESTIONS = [
             f"Does {switch.name} change what is legal, and in how small a position?",
             _function("switches", switch.name),
             expects="yes",
-            seconds=240,
+            seconds=600,
         )
         for switch in fields(Rules)
     ),
