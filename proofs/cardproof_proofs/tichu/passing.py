@@ -99,8 +99,8 @@ def passing_can_fail(rules: Rules) -> Answer:
     no_odd, no_even = (comb(len(DECK) - len(parity.read(None)), FULL_HAND) for parity in (ODD, EVEN))
     sentence = (
         f"It fails on exactly the {no_odd:,} hands with no odd card and the {no_even:,} with no even card: "
-        f"one hand in {comb(len(DECK), FULL_HAND) / (no_odd + no_even):,.0f}. If only a card that is alone of "
-        f"its rank is spare, it fails on {share_without_lone_cards():.1%}."
+        f"one hand in {comb(len(DECK), FULL_HAND) / (no_odd + no_even):,.0f}. If only a card that is "
+        f"alone of its rank is spare, it fails on {share_without_lone_cards():.1%}."
     )
     witness = {
         name: names(sorted(hand.read(m))) for name, m in zip(("no_odd", "no_even"), models, strict=True)
