@@ -82,7 +82,7 @@ def _findings(shares: Mapping[str, Any]) -> list[str]:
         )
 
     def percent(name: str) -> str:
-        return f"{shares[name].value:.0%}"
+        return f"{shares[name].value:.1%}"
 
     held, plain = "draft_holds_multiple", "draft_holds_plain_multiple"
     return [

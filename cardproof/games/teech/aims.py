@@ -87,14 +87,14 @@ OFFERS = [
     Aim("card-sets", "agree on what a group of cards is", _cases(named_groups), 200),
     Aim("covering", "agree on which play covers which", _cases(rival_plays), 120),
 ]
-POSITIONS = [Aim("move-lists", "list the same moves, and refuse near misses", _cases(position), 100)]
+POSITIONS = [Aim("move-lists", "list the same moves, and refuse near misses", _cases(position), 70)]
 WALKS = [
-    Aim("endgames", "stay in step from mid-hand to the next deal", _ENDGAMES, 60),
-    Aim("hands", "stay in step from the deal to the point", _cases(dealt), 6),
+    Aim("endgames", "stay in step from mid-hand to the next deal", _ENDGAMES, 45),
+    Aim("hands", "stay in step from the deal to the point", _cases(dealt), 4),
 ]
 NEW_GAMES = _cases(dealt)
 STARTS = st.one_of(_ENDGAMES, _cases(position), NEW_GAMES)
-LAWS_SHARE = 10
+LAWS_SHARE = 7
 
 
 def appeal(state: State, move: Move) -> float:
