@@ -1,4 +1,4 @@
-"""The original game for Z3, move by move up to the first reshuffle. Bit j of a mask is the deal's j-th card."""
+"""The original game for Z3, move by move up to the first reshuffle. Bit j is the deal's j-th card."""
 
 import z3
 

@@ -132,6 +132,4 @@ def _report_death(doom: "Doom", as_json: bool) -> None:
         )
         say(GAMES[spec.NAME].rulings.draw(lock, frozen_cards(lock)))
     if doom.forks:
-        say(
-            f"\nThe spec checked every move and draw in the {count(doom.forks, 'position')} that play can reach."
-        )
+        say(f"\nThe spec checked each move and draw in all {count(doom.forks, 'position')} within reach.")

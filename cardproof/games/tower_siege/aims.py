@@ -33,7 +33,7 @@ _SWITCHES: dict[str, Any] = {
 
 @st.composite
 def rule_sets(draw: st.DrawFn) -> spec.Rules:
-    """A variant or any mix of switches. Most games are small, and soon come to assaults, shuffles and stalls."""
+    """A variant or any mix of switches. Most games are small, and soon come to shuffles and stalls."""
     rules = draw(st.sampled_from(list(spec.VARIANTS.values())) | st.builds(spec.Rules, **_SWITCHES))
     players = draw(st.integers(2, 4))
     if draw(st.integers(0, 4)) == 4:

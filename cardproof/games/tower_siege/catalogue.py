@@ -4,14 +4,14 @@ from cardproof_proofs.answers import Question
 
 _ASKED = {
     "dead_deals": {
-        "dead-deal": "Is there a deal that nobody can win, whatever the players do and however the shuffles fall?",
+        "dead-deal": "Is there a deal that nobody can win, however they play and the shuffles fall?",
         "dead-deal-no-shared-rank": "Is there a dead deal in which no rank lies in every line?",
         "dead-deal-no-buried-rank": "Is there a dead deal in which no rank has all four cards in the lines?",
     },
     "searched": {
         "rank-in-every-line": "If the four cards of a rank lie one in each line, is the deal dead?",
         "four-of-a-rank": "Is a player who is dealt four of a rank unable to win?",
-        "surround-gets-past": "Does surround get past a rank with all four cards in the lines, yet seldom get won?",
+        "surround-gets-past": "Does surround get past a rank that lies wholly in the lines, yet seldom get won?",
         "stall": "Can the game stall?",
     },
 }

@@ -40,7 +40,8 @@ def _two_against_four(games: _Games) -> Iterator[str]:
             two, four = (games[variant, players]["won"] for players in (2, 4))
             harder, even = four.low - two.high > SMALL_GAP, four.high - two.low < SMALL_GAP
             verdict = "harder for two" if harder else "about even" if even else "unsettled"
-            yield f"In {variant}, two {POLICY} players win {two.percent()} of games and four {four.percent()}: {verdict}."
+            won = f"two {POLICY} players win {two.percent()} of games and four {four.percent()}"
+            yield f"In {variant}, {won}: {verdict}."
 
 
 def _choice(games: _Games) -> Iterator[str]:
@@ -55,6 +56,6 @@ def _choice(games: _Games) -> Iterator[str]:
     if len(worst) > 1:
         best, second = sorted(worst, key=lambda variant: -worst[variant])[:2]
         yield (
-            f"Best here is {best}: its unluckiest seat has {worst[best]:.0%} of the chance that a fair game which "
-            f"is always won would give it. Next is {second}, with {worst[second]:.0%}."
+            f"Best here is {best}: its unluckiest seat has {worst[best]:.0%} of the chance that a fair "
+            f"game which is always won would give it. Next is {second}, with {worst[second]:.0%}."
         )

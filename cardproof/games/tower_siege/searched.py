@@ -112,7 +112,8 @@ def surround_gets_past(rules: spec.Rules) -> Answer:
     ]
     won = share(sum(ending < STALLED for ending in endings), POLICY_GAMES)
     sentence = (
-        f"Not as stated. With a card in every line, search got past the ranks {_listed(list(wins)) or '(none)'}, "
+        "Not as stated. With a card in every line, "
+        f"search got past the ranks {_listed(list(wins)) or '(none)'}, "
         f"but {_listed(locking)} is proved to lock the table. Greedy players won {won.percent()} of "
         f"{POLICY_GAMES:,} games within {POLICY_TURNS} turns."
     )

@@ -1,4 +1,4 @@
-"""What the rules do between moves. Chores are pushed on a stack, so each list of them is written backwards."""
+"""What the rules do between moves. Chores go on a stack, so each list of them is written backwards."""
 
 from cardproof_engine.bits import popcount
 from cardproof_engine.compiling import kernel

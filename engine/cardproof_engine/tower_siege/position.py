@@ -28,7 +28,7 @@ _LIMITS |= {name: (0, len(settings) - 1) for name, settings in SETTINGS.items()}
 
 
 class Position(NamedTuple):
-    """Cards are numbers here. Lines run from foot to head, the pile from the top, and chores from the next."""
+    """Cards are numbers. Lines run from foot to head, the pile from the top, and chores from the next."""
 
     switches: Mapping[str, int]
     hands: Sequence[Sequence[int]]

@@ -37,7 +37,7 @@ class Solver:
         game.deal(self._game, state)
 
     def search(self, deal: Sequence[int], goal: int = ANYONE_WINS, any_pile: bool = False) -> Verdict:
-        """`goal` is a mask of the seats that may win, or A_STALL. `any_pile` lets it choose the pile's order."""
+        """`goal` is a mask of the seats that may win, or A_STALL. `any_pile` lets it order the pile."""
         self._deal(deal, self._states[0])
         self._states["unordered"][0] = any_pile
         search.to_fork(self._game, self._states[0])
@@ -76,7 +76,7 @@ class Solver:
             yield unpack(self._game, state), bool(state["unordered"])
 
     def play(self, deal: Sequence[int], policy: str, most_turns: int, seed: int) -> tuple[int, int]:
-        """One game with every seat on this policy: its ending, and its last turn. This ends the last search."""
+        """One game with every seat on this policy: its ending and last turn. This voids the last search."""
         if most_turns < 1:
             raise ValueError("a game has at least one turn")
         state = new_state()

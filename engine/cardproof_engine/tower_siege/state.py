@@ -1,6 +1,6 @@
 """Two flat records: a game's switches and pile order, which a search shares, and its state, which it copies.
 
-Card number 4 * r + s has rank r (0 for the Two, 12 for the Ace) and suit s. A set of cards is a mask of these.
+Card number 4 * r + s has rank r (0 for the Two, 12 for the Ace) and suit s. A set of cards is a mask.
 """
 
 from typing import Annotated, Protocol

@@ -1,7 +1,6 @@
 """Readers' claims that Z3 and the spec settle between them."""
 
 from dataclasses import replace
-from itertools import takewhile
 from random import Random
 
 import z3
@@ -86,7 +85,7 @@ def one_each(rules: Rules) -> Answer:
         for _, move, state in random_game(start, rng, 12):
             moves.append(move)
             if not state.discards.isdisjoint(deck[:4]):
-                sentence = "With four players each dealt a Two, this game, found by random play on the spec, spends one."
+                sentence = "Four players are each dealt a Two, and this random game on the spec spends one."
                 return Answer(
                     "no", "witness", sentence, (), witness_of(cards, rules, moves), start, frozenset(deck[:4])
                 )
@@ -101,7 +100,8 @@ def no_useless_cards(rules: Rules) -> Answer:
         )
     sentence = (
         "In this sense: under two-suited a full hand can remove any head, "
-        "since it has two of a suit, so no card is useless and none blocks a line. That is not a proof that every deal can be won."
+        "since it has two of a suit, so no card is useless and none blocks a line. "
+        "That is not a proof that every deal can be won."
     )
     return Answer("yes", "proof", sentence, tuple(trail.steps))
 
@@ -115,7 +115,9 @@ def never_able_to_play(rules: Rules) -> Answer:
     # Long games make the better witnesses. Failing those, many short ones are tried.
     lengths = [80] * (GAMES_TRIED // 2) + [9] * (20 * GAMES_TRIED)
     most, answer = 0, Answer("unknown", "bounded", f"It did not happen in {len(lengths):,} random games.")
-    for length in takewhile(lambda length: length == lengths[0] or not most, lengths):
+    for length in lengths:
+        if most and length < lengths[0]:
+            break
         cards = rng.sample(deck, len(deck))
         start = spec.start(cards, rules)
         game = list(random_game(start, rng, length))

@@ -78,8 +78,8 @@ def _locked_at_once(rules: Rules, condition: Condition, trail: Trail) -> Answer 
             raise ProofFault("the spec reached an unlocked table")
     frozen = frozen_cards(start)
     sentence = (
-        f"All four cards of {_ranks(frozen)} lie in the lines, and each line has one. No hand can ever remove "
-        "them, so no line opens and nobody can assault, in play of any length."
+        f"All four cards of {_ranks(frozen)} lie in the lines, and each line has one. No hand can ever "
+        "remove them, so no line opens and nobody can assault, in play of any length."
     )
     return Answer("yes", "proof", sentence, tuple(trail.steps), witness_of(cards, rules), start, frozen)
 
@@ -103,8 +103,8 @@ def _locked_by_force(rules: Rules, condition: Condition, trail: Trail) -> Answer
         ranks = {card.rank for card in start.pile[:count]} & set(doom.frozen)
         marked = frozenset(card for card in cards if card.rank in ranks)
         sentence = (
-            f"Nobody can attack before strengthening lays the last free cards of {_ranks(marked)} from the top "
-            "of the pile. Then each line holds a card that no hand can ever remove, so no line opens."
+            f"Nobody can attack before strengthening lays the last free cards of {_ranks(marked)} from the "
+            "top of the pile. Then each line holds a card that no hand can remove, so no line opens."
         )
         return Answer("yes", "proof", sentence, tuple(trail.steps), witness_of(cards, rules), start, marked)
     return None

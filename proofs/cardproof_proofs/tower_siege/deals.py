@@ -49,7 +49,7 @@ class Deal(Layout):
         }
 
     def find(self, *facts: Formula) -> list[Card] | None:
-        """The cards of a deal of which the facts hold, in the order drawn. None is a proof that there is none."""
+        """A deal of which the facts hold, in the order drawn. None is a proof that there is none."""
         self.model = model = example(self._is_a_deal(), *facts)
         if model is None:
             return None

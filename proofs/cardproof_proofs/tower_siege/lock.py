@@ -74,5 +74,5 @@ def can_lock(rules: Rules, trail: Trail) -> bool:
 def lock_is_final(rules: Rules) -> Answer:
     trail = Trail()
     prove_lock(rules, trail)
-    sentence = "A card whose whole rank lies in the lines, with no other way to be removed, keeps its line shut for good."
+    sentence = "A card that nothing outside the lines can remove keeps its line shut for good."
     return Answer("yes", "proof", sentence, tuple(trail.steps))

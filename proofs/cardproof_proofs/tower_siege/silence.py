@@ -26,7 +26,7 @@ def _lays_unprovoked(rules: Rules) -> bool:
 
 
 def silent(layout: Layout, safe: Mapping[int, Formula], hands: Mapping[str, Choice]) -> Formula:
-    """Each line has a card at height 0, and those from there up are safe. Without discards, hands are fixed."""
+    """Each line has a card at height 0, and is safe from there up. Without discards, hands are fixed."""
     cards, height, facts = layout.cards, layout.height, []
     for here in (layout.at[line] for line in layout.lines):
         facts.append(z3.Or([z3.And(here[card], height[card] == 0) for card in cards]))

@@ -1,6 +1,7 @@
 """Tower Siege, by David McD.
 
-To read it as a rulebook: rules, state, attacks, game, chores, view. Then lock and futures say when a game is lost.
+To read it as a rulebook: rules, state, attacks, game, chores, view.
+Then lock and futures say when a game is lost.
 """
 
 from cardproof_spec.tower_siege.game import (

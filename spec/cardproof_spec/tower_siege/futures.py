@@ -1,6 +1,6 @@
 """Everything that can come of a position, over every choice and every shuffle.
 
-A shuffled pile is left unordered, and each draw from it is a fork. That covers all orders without listing them.
+A shuffled pile is left unordered, and each draw from it is a fork. That covers every order.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
@@ -81,7 +81,7 @@ def essence(fork: Fork) -> Hashable | None:
 
 
 def explore(start: State, limit: int) -> list[Fork] | None:
-    """One fork of each essence that play can reach before the lock, or None if there are more than `limit`."""
+    """One fork of each essence that play can reach before the lock, or None past `limit` of them."""
     seen: set[Hashable | None] = {None}
     found: list[Fork] = []
     waiting = [next_fork(start)]
