@@ -1,4 +1,4 @@
-"""Card-game rules that can be checked. The public API is these names and those of `cardproof.tichu`."""
+"""Card-game rules that can be checked. These names are public, and those of `tichu` and `questions`."""
 
 from cardproof_spec.errors import Ambiguous, BadInput, IllegalMove
 

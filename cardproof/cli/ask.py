@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from cardproof.catalogue import QUESTIONS
 from cardproof.cli.options import Json, Players, Settings, Variant, rules_from
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
 from cardproof.files import reason
@@ -46,17 +47,15 @@ def ask(
 
     if question is None:
         if as_json:
-            write_json(
-                {"questions": [{"name": q.name, "text": q.text} for q in questions.QUESTIONS.values()]}
-            )
-        for listed in () if as_json else questions.QUESTIONS.values():
+            write_json({"questions": [{"name": q.name, "text": q.text} for q in QUESTIONS.values()]})
+        for listed in () if as_json else QUESTIONS.values():
             say(listed.name)
             say_wrapped(listed.text, "    ")
         return Exit.FINE
     if timeout is not None:
         questions.check_timeout(timeout, "--timeout")
     own = read_question(Path(question)) if question.lower().endswith(".py") else None
-    asked = posed(own) if own else questions.QUESTIONS[choose(question, questions.QUESTIONS, "question")]
+    asked = posed(own) if own else QUESTIONS[choose(question, QUESTIONS, "question")]
     game = find_game(asked.game)
     rules = rules_from(game, variant, settings, players)
     with progress("asking Z3"), _query_writer(smt2) as on_query:

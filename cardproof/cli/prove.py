@@ -29,9 +29,10 @@ def prove(
 
     Example: cardproof prove tichu.kernel
     """
+    from cardproof.catalogue import THEOREMS
     from cardproof.studies.running import all_cores
     from cardproof_proofs.questions import check_timeout
-    from cardproof_proofs.theorems import THEOREMS, prove_all
+    from cardproof_proofs.theorems import prove_all
 
     check_timeout(timeout, "--timeout")
     groups = {name: {name.rsplit(".", dots)[0] for dots in range(3)} for name in THEOREMS}

@@ -2,31 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from threading import Event
 from time import perf_counter
 
 from cardproof_proofs.answers import Answer, ProofFault, Question
-from cardproof_proofs.questions import QUESTIONS, ask
+from cardproof_proofs.questions import ask
 
-# Theorems among the questions that other catalogues list with no `expects`.
-ALSO_YES = (
-    *(
-        f"tower-siege.{name}"
-        for name in ("dead-deal", "lock", "one-each", "unremovable-heads", "shortest-win")
-    ),
-    *(
-        f"teech.{name}"
-        for name in ("covering-order", "two-readings", "uncoverable", "fewest-plays", "unbeatable-hand")
-    ),
-)
 _SLOWEST = ("tichu.kernel.wishes",)
-
-THEOREMS = {
-    name: replace(question, expects=question.expects or "yes")
-    for name, question in QUESTIONS.items()
-    if question.expects or name in ALSO_YES
-}
 
 
 @dataclass(frozen=True)

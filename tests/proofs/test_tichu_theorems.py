@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from cardproof_proofs import theorems
+from cardproof import catalogue
 from cardproof_proofs.answers import ProofFault, Question
 from cardproof_proofs.logic import both, either
 from cardproof_proofs.tichu import (
@@ -91,10 +91,10 @@ def test_prove_exits_1_on_a_fault_or_the_other_answer(cli, monkeypatch):
     wrong = {
         "tichu.broken": Question("tichu.broken", "?", "cardproof_proofs.solving:prove", "yes"),
         "tichu.denied": replace(
-            theorems.THEOREMS["tichu.passing-can-fail"], name="tichu.denied", expects="no"
+            catalogue.THEOREMS["tichu.passing-can-fail"], name="tichu.denied", expects="no"
         ),
     }
-    monkeypatch.setattr(theorems, "THEOREMS", wrong)
+    monkeypatch.setattr(catalogue, "THEOREMS", wrong)
     ran = cli("prove", "--jobs", 1)
     assert (ran.code, ran.out.count("NOT PROVED")) == (1, 2)
 
@@ -104,5 +104,5 @@ def test_prove_names_the_nearest_theorem(cli):
     assert (ran.code, "did you mean tichu.kernel?" in ran.err) == (2, True)
 
 
-def test_no_listed_theorem_is_silently_left_out():
-    assert set(theorems.ALSO_YES) <= set(theorems.THEOREMS)
+def test_every_game_has_theorems():
+    assert {question.game for question in catalogue.THEOREMS.values()} == {"tichu", "tower-siege", "teech"}

@@ -7,8 +7,8 @@ import pytest
 import z3
 
 from cardproof import BadInput
+from cardproof.catalogue import QUESTIONS
 from cardproof_proofs.answers import ProofFault
-from cardproof_proofs.questions import QUESTIONS
 from cardproof_proofs.tower_siege import model, silence
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.attacks import attacks

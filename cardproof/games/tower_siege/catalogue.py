@@ -11,12 +11,18 @@ _ASKED = {
     "searched": {
         "rank-in-every-line": "If the four cards of a rank lie one in each line, is the deal dead?",
         "four-of-a-rank": "Is a player who is dealt four of a rank unable to win?",
-        "surround-gets-past": "Does surround get past a rank that lies wholly in the lines, yet seldom get won?",
+        "surround-gets-past": "Does surround get past a rank wholly in the lines, yet seldom get won?",
         "stall": "Can the game stall?",
     },
 }
+_THEOREMS = ("dead-deal", "dead-deal-no-buried-rank")
 QUESTIONS = [
-    Question(f"tower-siege.{name}", text, f"{__package__}.{module}:{name.replace('-', '_')}")
+    Question(
+        f"tower-siege.{name}",
+        text,
+        f"{__package__}.{module}:{name.replace('-', '_')}",
+        expects="yes" if name in _THEOREMS else None,
+    )
     for module, questions in _ASKED.items()
     for name, text in questions.items()
 ]

@@ -44,7 +44,10 @@ _ASKED = [
         "Can the game be won in its first turn, and what is the shortest win?",
     ),
 ]
+_THEOREMS = ("lock", "one-each", "unremovable-heads", "shortest-win", "dead-deal-nobody-plays")
 QUESTIONS = [
-    Question(f"tower-siege.{name}", text, f"{__package__}.{function}") for name, function, text in _ASKED
+    Question(
+        f"tower-siege.{name}", text, f"{__package__}.{function}", expects="yes" if name in _THEOREMS else None
+    )
+    for name, function, text in _ASKED
 ]
-QUESTIONS[:0] = __import__("importlib").import_module("cardproof.games.tower_siege.catalogue").QUESTIONS
