@@ -113,7 +113,8 @@ def never_able_to_play(rules: Rules) -> Answer:
         return Answer("no", "proof", sentence, tuple(trail.steps))
     rng, deck = Random(0), spec.deck(rules)
     # Long games make the better witnesses. Failing those, many short ones are tried.
-    lengths = [80] * (GAMES_TRIED // 2) + [9] * (20 * GAMES_TRIED)
+    long_games = 400 if rules.discard is Discarding.NONE else 150  # with discards they seldom end
+    lengths = [80] * long_games + [9] * (20 * GAMES_TRIED)
     most, answer = 0, Answer("unknown", "bounded", f"It did not happen in {len(lengths):,} random games.")
     for length in lengths:
         if most and length < lengths[0]:
