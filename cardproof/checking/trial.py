@@ -118,6 +118,7 @@ class Trial:
         expected = after if isinstance(after, Refusal) else None
         if _gist(refusal) != _gist(expected):
             rule = getattr(expected, "rule", None) or getattr(refusal, "rule", None)
+            rule = rule or self._blame_readings(move, expected, refusal)
             verdicts = f"{_say('the engine', refusal)}, but {_say('the spec', expected)}"
             raise Fault("verdict", rule, f"on '{self.spec.write_move(move)}' {verdicts}")
         found = engine.state()
@@ -149,6 +150,17 @@ class Trial:
             raise Fault("move-list", rule, f"the engine lists '{text}', but {_say('the spec', after)}")
         rule = getattr(_push(engine.copy(), move), "rule", None) or self._blame(move, after, {LISTING})
         raise Fault("move-list", rule, f"the engine {'repeats' if extra else 'does not list'} '{text}'")
+
+    def _blame_readings(self, move: Any, *verdicts: Refusal | None) -> str | None:
+        """The rule behind a reading that only one side gives."""
+        one, other = (set(getattr(verdict, "readings", ())) for verdict in verdicts)
+        reading = self.spec.read_move(min(one ^ other), self.state, move.seat)
+        after = self._spec_verdict(reading)
+        return (
+            getattr(after, "rule", None)
+            if isinstance(after, Refusal)
+            else self._blame(reading, after, {LISTING})
+        )
 
     def _blame(self, move: Any, after: Any, wrong_fields: set[str]) -> str | None:
         at_work = self.coverage.rules_at_work(self.state, move, after)

@@ -41,7 +41,7 @@ def verify(
     games = list(GAMES.values()) if game is None else [find_game(game)]
     seed = secrets.randbelow(10**9) if seed is None else seed
     if not as_json:
-        say(f"Checking {' and '.join(entry.name for entry in games)} with seed {seed}.\n")
+        say(f"Checking {', '.join(entry.name for entry in games)} with seed {seed}.\n")
     report, found = _run(games, examples, seed, failures, quiet=as_json)
 
     # A shorter run than the default cannot be expected to reach every rule.
@@ -79,14 +79,14 @@ def _run(
             report, found = Report(games), []
             for entry in games:
                 for prop in properties_of(entry, load_engine(entry) if entry.has_engine else None):
-                    with progress(f"{prop.name}: {prop.claim}"):
+                    with progress(prop.name):
                         result = check(prop, examples, seed)
                     report.results.append(result)
                     if result.fault:
                         found.append({"property": prop.name, **_keep(entry, result.fault, folder)})
                     if not quiet:
                         mark = "FAIL" if result.fault else "ok"
-                        say(f"{mark:4} {prop.name:18} {result.tally.positions:>7,} positions  {prop.claim}")
+                        say(f"{mark:4} {prop.name:22} {result.tally.positions:>6,} positions  {prop.claim}")
         finally:
             set_hypothesis_home_dir(None)
     return report, found

@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import replace
 from random import Random
 
-from cardproof import IllegalMove
+from cardproof import Ambiguous, IllegalMove
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import put
 from cardproof_spec.tichu.cards import DOG, DRAGON, PHOENIX
@@ -50,6 +50,16 @@ class PhoenixPairsTheDragon(Sound):
         return super().after(move)
 
 
+class PicksThePhoenixsRankItself(Sound):
+    def after(self, move):
+        try:
+            return super().after(move)
+        except Ambiguous as doubt:
+            return super().after(
+                spec.read_move(doubt.readings[0], self.now) if PHOENIX in move.cards else move
+            )
+
+
 class PhoenixCoversTheDragon(Sound):
     def after(self, move):
         if (
@@ -72,6 +82,17 @@ class ListsTriplesTwice(Sound):
     def legal_moves(self, seat):
         moves = super().legal_moves(seat)
         return moves + [m for m in moves if isinstance(m, Play) and m.kind is Kind.TRIPLE and not m.phoenix]
+
+
+class ListsNoPhoenixAsOne(Sound):
+    def legal_moves(self, seat):
+        return [m for m in super().legal_moves(seat) if getattr(m, "phoenix", None) != 1]
+
+
+class CoversWithNoFiveAlike(Sound):
+    def legal_moves(self, seat):
+        rules = replace(self.now.rules, five_as_full_house=False) if self.now.table else self.now.rules
+        return spec.legal_moves(replace(self.now, rules=rules), seat)
 
 
 class WishNeverForcesThePhoenix(Sound):

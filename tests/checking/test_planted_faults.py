@@ -25,10 +25,13 @@ def run(name, engine, examples=200):
     ("name", "engine", "rule", "most_cards"),
     [
         ("card-sets", faulty.PhoenixPairsTheDragon, "special.alone", 5),
+        ("card-sets", faulty.PicksThePhoenixsRankItself, "phoenix.wild", 14),
         ("covering", faulty.PhoenixCoversTheDragon, "phoenix.single", 5),
         ("move-lists", faulty.MissesWildStairs, "phoenix.wild", 14),
         ("move-lists", faulty.ListsTriplesTwice, "triple", 6),
         ("wishes", faulty.WishNeverForcesThePhoenix, "wish.must-grant", 14),
+        ("switches", faulty.ListsNoPhoenixAsOne, "phoenix.wild", 8),
+        ("switches", faulty.CoversWithNoFiveAlike, "phoenix.wild", 14),
         ("endgames", faulty.DogGoesToTheNextSeat, "dog.lead", 5),
         ("endgames", faulty.TakingEndsTheWish, "wish.stands", 9),
         ("scoring", faulty.DoubleWinForgetsCalls, "round.double-win", 8),

@@ -4,15 +4,18 @@ from random import Random
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cardproof.checking.laws import relabel
 from cardproof.games import GAMES
 from cardproof.games.tower_siege import aims
 from cardproof.games.tower_siege.adapter import Adapter
-from cardproof.games.tower_siege.conversion import move_of, numbers_of, position_of, switches_of
+from cardproof.games.tower_siege.conversion import move_of, numbers_of, position_of, state_of, switches_of
 from cardproof.games.tower_siege.study import chance_of_a_rank_in_every_line
 from cardproof_engine.tower_siege import Match, Solver
+from cardproof_engine.tower_siege.game import deal as deal_kernel
 from cardproof_engine.tower_siege.playout import CUT_OFF, POLICY_NAMES, STALLED
+from cardproof_engine.tower_siege.position import new_game, new_state, unpack
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.state import Discard, EndTurn
 
@@ -103,3 +106,12 @@ def test_the_engine_refuses_a_damaged_position(state):
     ):
         with pytest.raises(ValueError, match="cannot start"):
             Match(damaged)
+
+
+@settings(max_examples=200)
+@given(aims.rule_sets(), st.integers(0, 10**6))
+def test_the_engine_sets_up_a_deal_as_the_spec_does(rules, seed):
+    deal, game, state = GAMES["tower-siege"].deal(rules, seed), new_game(switches_of(rules)), new_state()
+    game["order"][: len(deal)] = numbers_of(deal)
+    deal_kernel(game, state)
+    assert state_of(unpack(game, state)) == spec.start(deal, rules)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from cardproof.games.parts import Aim
 from cardproof.games.tichu.near_misses import near_misses
 from cardproof.games.tichu.strategies import (
+    SPECIALS,
     card_sets,
     deals,
     draw_blemish,
@@ -20,7 +21,7 @@ from cardproof.games.tichu.strategies import (
 )
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import RANKS, Cards, put
-from cardproof_spec.tichu.cards import DECK, FULL_HAND, PHOENIX
+from cardproof_spec.tichu.cards import DECK, FULL_HAND, MAH_JONG, PHOENIX, SUITED
 from cardproof_spec.tichu.combinations import BOMBS, Combination, Kind, readings
 from cardproof_spec.tichu.rules import Rules
 from cardproof_spec.tichu.state import Exchange, Grand, Move, Phase, Play, State, Tichu
@@ -58,7 +59,9 @@ def rival_plays(draw: st.DrawFn) -> tuple[State, list[Move]]:
     cards = draw_cards(draw, shape, taken) or draw_blemish(draw, frozenset(), taken)
     plays = readings(tuple(sorted(cards)), rules, table)
     offers: list[Move] = [Play(0, play.cards, play.kind, play.phoenix) for play in plays]
-    return _facing(rules, cards, table), offers or [Play(0, tuple(sorted(cards)))]
+    offers = offers or [Play(0, tuple(sorted(cards)))]
+    specials = [card for card in SPECIALS if card not in taken | cards][: FULL_HAND - len(cards)]
+    return _facing(rules, cards.union(specials), table), offers + [Play(0, (card,)) for card in specials]
 
 
 @st.composite
@@ -74,6 +77,40 @@ def wishes_at_the_edge(draw: st.DrawFn) -> State:
     hand |= bomb if draw(st.booleans()) and len(hand | bomb) <= FULL_HAND else frozenset()
     ranks = sorted({card.rank for card in hand}.intersection(RANKS))
     return replace(_facing(rules, hand, table), wish=pick(draw, ranks or RANKS))
+
+
+@st.composite
+def where_switches_bite(draw: st.DrawFn) -> State:
+    """A hand with the very cards that one switch is about. That switch is mostly on."""
+    rank, length, suit = (
+        pick(draw, RANKS[:0:-1] + RANKS[-4:] * 2),
+        pick(draw, (5, 5, 6, 7)),
+        pick(draw, range(4)),
+    )
+    four = {card for card in SUITED if card.rank == rank}
+    from_two = {SUITED[4 * step + pick(draw, range(4))] for step in range(length - 1)}
+    low = pick(draw, range(2, 16 - length))
+    flush = {card for card in SUITED if card.suit == suit and low <= card.rank < low + length}
+    switch, cards, shape = pick(
+        draw,
+        [
+            ("five_as_full_house", four | {PHOENIX}, (Kind.FULL_HOUSE, 5)),
+            ("phoenix_as_one", from_two | {PHOENIX}, (Kind.STRAIGHT, length)),
+            ("wish_on_single_only", from_two | {MAH_JONG}, (Kind.STRAIGHT, length)),
+            ("flush_as_straight", flush, (Kind.STRAIGHT, length)),
+            ("wish_binds_bombs", four | from_two, (Kind.SINGLE, 1)),
+            ("wish_frees_bomb_lead", four | from_two, (Kind.SINGLE, 1)),
+            ("bomb_on_empty_table", four | flush, (Kind.PAIR, 2)),
+        ],
+    )
+    rules = replace(draw(rule_sets), **{switch: not draw(one_in(8))})
+    lying = draw_cards(draw, shape, frozenset(cards)) if not draw(one_in(3)) else ()
+    table = next(iter(readings(tuple(sorted(lying)), rules)), None)
+    wish = (
+        pick(draw, sorted({card.rank for card in cards}.intersection(RANKS))) if draw(st.booleans()) else None
+    )
+    turn = 1 if switch == "bomb_on_empty_table" else 0
+    return replace(_facing(rules, frozenset(cards), table), wish=wish, turn=turn)
 
 
 @st.composite
@@ -94,20 +131,21 @@ def last_plays(draw: st.DrawFn) -> State:
 
 
 OFFERS = [
-    Aim("card-sets", "agree on what a set of cards is", named_sets(), 400),
+    Aim("card-sets", "agree on what a set of cards is", named_sets(), 300),
     Aim("covering", "agree on which play covers which", rival_plays(), 400),
 ]
 POSITIONS = [
-    Aim("move-lists", "list the same moves for each seat, and refuse near misses", positions(), 200),
-    Aim("wishes", "agree on what a wish forces", wishes_at_the_edge(), 350),
+    Aim("move-lists", "list the same moves for each seat, and refuse near misses", positions(), 170),
+    Aim("wishes", "agree on what a wish forces", wishes_at_the_edge(), 300),
+    Aim("switches", "agree where each switch makes a difference", where_switches_bite(), 220),
 ]
 WALKS = [
-    Aim("endgames", "stay in step from mid-round to the score", positions(most_cards=7), 100),
-    Aim("scoring", "agree on scores, and on when the game is won", last_plays(), 80),
-    Aim("rounds", "stay in step from the deal to the score", deals(), 7),
+    Aim("endgames", "stay in step from mid-round to the score", positions(most_cards=7), 75),
+    Aim("scoring", "agree on scores, and on when the game is won", last_plays(), 60),
+    Aim("rounds", "stay in step from the deal to the score", deals(), 4),
 ]
 STARTS = st.one_of(positions(most_cards=9), positions(most_cards=5), deals())
-LAWS_SHARE = 7
+LAWS_SHARE = 5
 NEW_GAMES = deals().map(lambda state: replace(state, scores=(0, 0)))
 
 

@@ -12,16 +12,19 @@ from hypothesis import strategies as st
 from cardproof.games.parts import Aim
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.cards import ACE, RANKS
+from cardproof_spec.tower_siege.chores import begin_turn, first
 from cardproof_spec.tower_siege.rules import Guard
 from cardproof_spec.tower_siege.state import (
     Assault,
     Attack,
+    Chore,
     Discard,
     EndTurn,
     Move,
     PickLine,
     Reshuffle,
     State,
+    Task,
 )
 
 _SWITCHES: dict[str, Any] = {
@@ -73,13 +76,29 @@ def late_positions(draw: st.DrawFn) -> State:
     )
 
 
-OFFERS: list[Aim] = []
+@st.composite
+def set_ups(draw: st.DrawFn) -> State:
+    """Hands are dealt and the rest waits to be shuffled, so that the engine lays out the lines itself."""
+    dealt = draw(deals())
+    rest = frozenset(spec.deck(dealt.rules)).difference(*dealt.hands)
+    state = begin_turn(State(dealt.rules, dealt.hands, ((),) * dealt.rules.lines, discards=rest))
+    return first(state, Chore(Task.SET_UP))
+
+
+@st.composite
+def shuffled_set_ups(draw: st.DrawFn) -> tuple[State, list[Move]]:
+    state, rng = draw(set_ups()), draw(st.randoms(use_true_random=True))
+    cards = sorted(state.discards)
+    return state, [Reshuffle(tuple(rng.sample(cards, len(cards)))) for _ in range(5)]
+
+
+OFFERS = [Aim("set-ups", "lay out the same lines", shuffled_set_ups(), 80)]
 POSITIONS = [
     Aim("move-lists", "list the same moves for each seat, and refuse near misses", late_positions(), 120)
 ]
 WALKS = [
-    Aim("endgames", "stay in step as the cards run out", late_positions(), 40),
-    Aim("deals", "stay in step from the deal, under any mix of switches", deals(), 30),
+    Aim("endgames", "stay in step as the cards run out", late_positions(), 30),
+    Aim("deals", "stay in step from the deal, under any mix of switches", deals(), 25),
 ]
 STARTS = deals() | late_positions()
 NEW_GAMES = deals()

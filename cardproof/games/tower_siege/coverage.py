@@ -9,12 +9,14 @@ from cardproof_spec.tower_siege.rules import Duplicates
 from cardproof_spec.tower_siege.state import (
     Assault,
     Attack,
+    Chore,
     Discard,
     EndTurn,
     Move,
     PickLine,
     Reshuffle,
     State,
+    Task,
 )
 
 
@@ -27,6 +29,7 @@ def rules_at_work(before: State, move: Move, after: State) -> dict[str, list[str
         before.pile
     )
     work = {
+        Rule.SETUP: (before.chores[:1] == (Chore(Task.SET_UP),), "lines"),
         Rule.ATTACK_PAIR: (paid == 1, f"hands lines discards {LISTING}"),
         Rule.ATTACK_TWO_CARDS: (paid == 2, f"hands lines discards guard {LISTING}"),
         Rule.DISCARD: (isinstance(move, Discard), LISTING),
