@@ -1,5 +1,6 @@
 """The `cardproof` command. Each command imports what is slow only when it runs."""
 
+import gc
 import os
 import signal
 import sys
@@ -76,4 +77,5 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000)  # the specs make many small values and few cycles, beside Numba's large heap
     sys.exit(run(sys.argv[1:]))
