@@ -8,9 +8,8 @@ from typing import Annotated
 
 import typer
 
-from cardproof.catalogue import QUESTIONS
 from cardproof.cli.options import Json, Players, Settings, Variant, rules_from
-from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
+from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
 from cardproof.files import reason
 from cardproof.games import Entry, find_game
 from cardproof_proofs.answers import Answer
@@ -41,6 +40,7 @@ def ask(
 
     Example: cardproof ask tower-siege.dead-deal --players 4
     """
+    from cardproof.catalogue import QUESTIONS
     from cardproof.questions.asking import inquiry, posed
     from cardproof.questions.files import read_question
     from cardproof_proofs import questions
@@ -109,4 +109,4 @@ def _say_answer(game: Entry, answer: Answer) -> None:
     if "deal" in witness:
         say(f"\ndeal: {witness['deal']}")
     if witness.get("moves"):
-        say_wrapped(", ".join(witness["moves"]), label="moves: ")
+        say_moves(witness["moves"])

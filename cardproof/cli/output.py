@@ -4,7 +4,7 @@ import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import IntEnum
 from functools import cache
@@ -35,8 +35,6 @@ def say(text: str = "", err: bool = False) -> None:
 def say_wrapped(text: str, indent: str = "", label: str = "") -> None:
     width = min(100, shutil.get_terminal_size((100, 0)).columns)
     first, rest = indent + label, indent + " " * len(label)
-    # A list of moves breaks only between them.
-    text = text.replace(" ", "\u00a0").replace(",\u00a0", ", ") if label == "moves: " else text
     lines = textwrap.fill(
         text,
         width,
@@ -46,6 +44,11 @@ def say_wrapped(text: str, indent: str = "", label: str = "") -> None:
         break_long_words=False,
     )
     say(lines.replace("\u00a0", " "))
+
+
+def say_moves(moves: Iterable[str], indent: str = "") -> None:
+    """Lines break between moves, never inside one."""
+    say_wrapped(", ".join(move.replace(" ", "\u00a0") for move in moves), indent, "moves: ")
 
 
 def write_json(fields: Mapping[str, object]) -> None:

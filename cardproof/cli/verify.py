@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cardproof.cli.options import Json
-from cardproof.cli.output import Exit, count, load_engine, progress, say, say_wrapped, write_json
+from cardproof.cli.output import Exit, count, load_engine, progress, say, say_moves, say_wrapped, write_json
 from cardproof.files import reason
 from cardproof.games import GAMES, Entry, find_game
 
@@ -142,7 +142,7 @@ def _say_failure(failure: dict[str, Any]) -> None:
     for line in record["position"]:
         say(f"  {line}")
     if "moves" in record:
-        say_wrapped(", ".join(record["moves"]), "  ", "moves: ")
+        say_moves(record["moves"], "  ")
     if "file" in failure:
         say(f"  again: cardproof replay {shlex.quote(failure['file'])}")
     else:

@@ -17,10 +17,6 @@ from cardproof_spec.errors import BadInput
 FORMAT, VERSION = "cardproof-checkpoint", 1
 
 
-class InUse(BadInput):
-    pass
-
-
 class _Header(msgspec.Struct):
     format: str
     version: int
@@ -105,6 +101,6 @@ def open_checkpoint(path: Path, study: Mapping[str, Any]) -> Iterator[Checkpoint
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise InUse(f"{path} belongs to a run that is still going") from None
+            raise BadInput(f"{path} belongs to a run that is still going") from None
         file.seek(0)
         yield Checkpoint(file, path, study)

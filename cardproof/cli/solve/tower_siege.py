@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cardproof.cli.options import Json, Players, Settings, Variant, rules_from
-from cardproof.cli.output import Exit, count, load_engine, progress, say, say_wrapped, write_json
+from cardproof.cli.output import Exit, count, load_engine, progress, say, say_moves, say_wrapped, write_json
 from cardproof.files import opened, reason
 from cardproof.games import GAMES
 from cardproof_spec import tower_siege as spec
@@ -106,7 +106,7 @@ def _report_win(start: State, moves: Sequence[Move], facts: dict[str, Any], as_j
     luck = " and the shuffles fall as given" if any(text.startswith("reshuffle") for text in texts) else ""
     say_wrapped(f"Winnable. Seat {facts['winner']} wins if all play as below{luck}. The spec replayed it.")
     say("\n" + GAMES[spec.NAME].rulings.draw(start, ()) + "\n")
-    say_wrapped(", ".join(texts), label="moves: ")
+    say_moves(texts)
 
 
 def _report_death(doom: "Doom", as_json: bool) -> None:

@@ -1,6 +1,6 @@
 """Answers whose witnesses come from the engine's search. Each game is replayed on the spec."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
 
 from cardproof.games.tower_siege.conversion import numbers_of, switches_of
@@ -17,7 +17,6 @@ from cardproof_proofs.tower_siege.witnesses import witness_of
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.cards import RANK_NAMES, Card
 from cardproof_spec.errors import BadInput
-from cardproof_spec.tower_siege.state import State
 
 NODES = 100_000  # for each deal tried
 POLICY_GAMES, POLICY_TURNS = 2000, 200
@@ -28,7 +27,6 @@ def find_line(
     goal: int,
     tries: int,
     fixed: dict[int, Card] | None = None,
-    fits: Callable[[State], bool] = lambda start: True,
 ) -> Line | None:
     """Search random hands and lines, with some cards fixed by their place in the deal. It picks the pile."""
     rng, solver, fixed = Random(1), Solver(switches_of(rules), NODES), fixed or {}
@@ -39,7 +37,7 @@ def find_line(
             deal.insert(place, fixed[place])
         start = spec.start(deal, rules)
         free_pile = not start.discards and tuple(deal[len(deal) - len(start.pile) :]) == start.pile
-        if free_pile and fits(start) and solver.search(numbers_of(deal), goal, any_pile=True) == "reached":
+        if free_pile and solver.search(numbers_of(deal), goal, any_pile=True) == "reached":
             line = replay_path(deal, rules, solver.path(), any_pile=True)
             outcome = spec.outcome(line.end)
             if not outcome or (goal >> outcome.winners[0] & 1 if outcome.winners else goal == A_STALL) != 1:

@@ -179,9 +179,6 @@ class Round:
     def has_no_card_twice(self) -> Formula:
         return every(at_most_one(place[card] for place in self.places) for card in DECK)
 
-    def has_legal_hands(self) -> Formula:
-        return every(hand.size.at_most(FULL_HAND) for hand in self.hands)
-
     def is_orderly(self) -> Formula:
         """All that the invariant says of seats."""
         lying, (first, second, third) = self.table.cards.any, self.out
