@@ -53,7 +53,7 @@ def test_deep_json(cli, tmp_path, command):
 
 
 def test_brackets_in_a_string_are_no_nesting(cli, tmp_path):
-    record = json.loads((ROOT / "tests/data/record-v1-teech.json").read_text())
+    record = json.loads((ROOT / "tests/releases/0.1.0/records/teech.json").read_text())
     record["position"].append('# \\"' + "[" * 100)
     (tmp_path / "record.json").write_text(json.dumps(record))
     assert cli("replay", "record.json").code == 0

@@ -72,7 +72,7 @@ def test_a_won_deal_of_tower_siege_steps_to_its_win(cli, viewed):
 
 
 def test_a_dead_deal_shows_its_lock(viewed):
-    _, page = viewed("solve", "tower-siege", "--check", ROOT / "tests/data/certificate-v1.json")
+    _, page = viewed("solve", "tower-siege", "--check", ROOT / "tests/releases/0.1.0/certificate.json")
     lines = page.locator(".story").last.locator(".place", has_text="line")
     assert lines.count() == lines.filter(has=page.locator("mark")).count() > 0
 
@@ -85,7 +85,7 @@ def test_a_hand_of_teech_steps_to_its_winner(viewed, dealer, scores):
 
 
 def test_a_marked_game_of_teech(viewed):
-    _, page = viewed("solve", "teech", "--record", ROOT / "tests/data/record-v1-teech.json")
+    _, page = viewed("solve", "teech", "--record", ROOT / "tests/releases/0.1.0/records/teech.json")
     assert page.locator("td").all_text_contents()[:3] == ["3", "0 pass", "0 sequence: A 2 X"]
 
 

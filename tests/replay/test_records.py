@@ -5,7 +5,7 @@ import pytest
 from tests.tables import ROOT
 
 STORED = sorted((ROOT / "tests/data").glob("record-*.json"))
-RECORD = json.loads((ROOT / "tests/data/record-v1-tichu.json").read_text())
+RECORD = json.loads((ROOT / "tests/releases/0.1.0/records/tichu.json").read_text())
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.name)

@@ -6,7 +6,7 @@ import pytest
 
 from tests.tables import ROOT
 
-RECORD_FILE = ROOT / "tests/data/record-v1-teech.json"
+RECORD_FILE = ROOT / "tests/releases/0.1.0/records/teech.json"
 RECORD = json.loads(RECORD_FILE.read_text())
 
 
@@ -74,7 +74,7 @@ def test_solving(cli, arguments, winner, best):
         (["--leader", "5"], "both hands"),
         ([], "give --leader and --dealer"),
         (["--deal", "5 5 5 5"], "has too many of 5"),
-        (["--record", ROOT / "tests/data/record-v1-tichu.json"], "not of teech"),
+        (["--record", ROOT / "tests/releases/0.1.0/records/tichu.json"], "not of teech"),
     ],
 )
 def test_refusals(cli, arguments, complaint):

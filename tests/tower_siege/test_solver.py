@@ -20,7 +20,7 @@ from tests.tables import ROOT
 from tests.tower_siege.horizon import can_win_within
 
 GAME = GAMES["tower-siege"]
-STORED = ROOT / "tests/data/certificate-v1.json"
+STORED = ROOT / "tests/releases/0.1.0/certificate.json"
 
 
 def solved(deal, rules):

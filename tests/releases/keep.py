@@ -1,0 +1,193 @@
+"""Store what the installed release offers and writes: python -m tests.releases.keep FOLDER
+
+Run it once, when a release is cut. FOLDER starts with copies of the last release's `inputs`, `records` and
+`certificate.json`. What it then holds is never edited.
+"""
+
+import inspect
+import json
+import lzma
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+import cardproof
+from cardproof import conform, tichu
+from cardproof.questions import Question
+from cardproof.questions.tichu import hand
+from cardproof.questions.tower_siege import line
+from tests.releases import surface
+from tests.test_public_api import MODULES
+
+HELPS = [
+    *("", "verify", "conform", "moves", "judge", "replay", "ask", "prove", "check", "search", "report"),
+    *("deal", "bench", "solve teech", "solve tower-siege"),
+    *("study teech", "study tichu", "study tower-siege", "study FILE.py"),
+]
+LENIENT = "conform teech --level judge --examples 1 {} -- python inputs/lenient.py"
+COMMANDS = [
+    "verify teech --examples 1 --seed 1",
+    LENIENT.format(""),
+    "conform teech --init --output new.py",
+    "conform teech --level name --examples 1 --export new.jsonl",
+    "moves tichu --hand '5 5 9 9 phoenix' --table '7 7'",
+    "moves tichu --position inputs/position.txt --seat 0 --using engine",
+    "moves teech --hand '5 6 7 2 X' --variant standard",
+    "judge tichu --hand '8j 8s 8p 8t' --table Kj --wish 8 --play pass --set chaos=off",
+    "judge tichu --hand '5 5 9' --table 7j --play 9",
+    "judge tichu --hand '5 5 9' --play nonsense",
+    "replay inputs/round.tch records/teech.json",
+    "replay inputs/wrong-score.tch",
+    "ask",
+    "ask tower-siege.dead-deal --players 3",
+    "ask inputs/question.py",
+    "prove teech.two-readings --jobs 1",
+    "solve teech --leader '5 6 7 K' --dealer '9 9 A'",
+    "solve teech --record records/teech.json",
+    "solve tower-siege --check certificate.json",
+    "solve tower-siege --deal '{dead}'",
+    "solve tower-siege --deal '{winnable}'",
+    "solve tower-siege --deal '{winnable}' --nodes 1",
+    "check inputs/relay.py --games 5 --seed 1",
+    "check inputs/relay.py --games 5 --seed 1 --set leaky=on",
+    "search inputs/relay.py --reach second_leads",
+    "search inputs/relay.py --dead",
+    "search inputs/relay.py --force win --seed 1",
+    "study inputs/relay.py --deals 20 --policy first_card --against leaky=off --jobs 1",
+    "study teech --deals 4 --seed 2 --jobs 1",
+    "study tichu --deals 200 --rounds 20 --jobs 1",
+    "study tower-siege --variant original --players 2 --deals 100 --jobs 1",
+    "report --output new.html --ask teech.two-readings --deals 2 --jobs 1",
+    "deal tichu --seed 7",
+    "bench",
+]
+STUDIES = {
+    "teech": "study teech --deals 6 --seed 3",
+    "tichu": "study tichu --deals 200 --rounds 20 --seed 3",
+    "tower-siege": "study tower-siege --variant original --deals 60 --seed 3",
+    "relay": "study inputs/relay.py --deals 300 --seed 3 --policy first_card --against leaky=off",
+}
+NOT_CONSTRUCTED = ("cardproof.conform:Report", "cardproof.tichu:Move", "cardproof.questions:Condition")
+VECTORS = ["teech", "tichu", "tower-siege", "tichu --variant chaos --level round", "inputs/relay.py"]
+
+
+def run(line):
+    command = [sys.executable, "-m", "cardproof", *surface.words(line)]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def with_json(line):
+    return line.replace(" -- ", " --json -- ") if " -- " in line else f"{line} --json"
+
+
+def keep(name, value):
+    Path(name).write_text(json.dumps(value, indent=1) + "\n")
+
+
+def keep_commands():
+    keep("flags.json", {command: surface.flags(run(f"{command} --help").stdout) for command in HELPS})
+    deals = {
+        "dead": json.loads(Path("certificate.json").read_text())["deal"],
+        "winnable": run("deal tower-siege --seed 1").stdout.strip(),
+    }
+    kept = {}
+    for command in COMMANDS:
+        ran = run(command := with_json(command.format(**deals)))
+        fields = sorted(set(surface.json_fields(json.loads(ran.stdout))) - {""})
+        kept[command] = {"exit_code": ran.returncode, "fields": fields}
+    keep("commands.json", kept)
+    for path in Path().glob("new.*"):
+        path.unlink()
+    [record] = Path("cardproof-failures").iterdir()
+    record.rename("relay-record.json")
+    record.parent.rmdir()
+
+
+def keep_signatures():
+    names = [f"{module}:{name}" for module in MODULES for name in import_module(module).__all__]
+    for name in [*names]:
+        found = surface.public(name)
+        if inspect.isclass(found) and found is not conform.Report and not issubclass(found, Exception):
+            names += [f"{name}.{member}" for member in dir(found) if member[0] != "_"]
+    keep(
+        "signatures.json",
+        {name: {} if name in NOT_CONSTRUCTED else surface.parameters(surface.public(name)) for name in names},
+    )
+
+
+def keep_checkpoints():
+    """Each stops half way, in the middle of a line, as a killed run may."""
+    Path("checkpoints").mkdir()
+    kept = {}
+    for name, command in STUDIES.items():
+        path = Path(f"checkpoints/{name}.jsonl")
+        run(f"{command} --jobs 1 --checkpoint {path}").check_returncode()
+        header, *pieces = path.read_text().splitlines(keepends=True)
+        half = (len(pieces) + 1) // 2
+        path.write_text("".join([header, *pieces[:half], pieces[half][:20]]))
+        kept[str(path)] = {"command": command, "pieces_left": len(pieces) - half}
+    keep("checkpoints.json", kept)
+
+
+def keep_conformance():
+    Path("protocol.schema.json").write_text(run("conform --schema").stdout)
+    run(LENIENT.format("--write-known known-cases.txt"))
+    failures = json.loads(run(with_json(LENIENT.format(""))).stdout)["failures"]
+    Path("known-rules.txt").write_text("".join(f"{each['rule']}  # not done yet\n" for each in failures))
+    cases = sorted({case for each in failures for case in each["cases"]})
+    keep("known.json", {LENIENT.format(f"--known known-{sort}.txt"): cases for sort in ("cases", "rules")})
+    Path("vectors").mkdir()
+    kept = {}
+    for number, arguments in enumerate(VECTORS):
+        command, path = f"conform {arguments} --examples 2", f"vectors/{number}.jsonl.xz"
+        with tempfile.NamedTemporaryFile() as file:
+            run(f"{command} --export {file.name}").check_returncode()
+            Path(path).write_bytes(lzma.compress(Path(file.name).read_bytes()))
+        kept[path] = command
+    keep("vectors.json", kept)
+
+
+def raised(call, *arguments):
+    try:
+        call(*arguments)
+    except ValueError as error:
+        return error
+
+
+def keep_pickles():
+    board = tichu.Board(seed=7, phoenix_as_one=True)
+    while board.phase != "play" or len(board.move_stack) < 20:
+        board.push(board.legal_moves[-1 if board.phase == "play" else 0])
+    small = tichu.Board.from_position("hand 0: MAH 2j 3s 4j 5p 6t PHX; hand 1: 8s; hand 2: DRG; hand 3: 9j")
+    question = Question("Can a hand hold a bomb?", hand(0).holds_a("bomb") & ~hand(0).holds("DOG"))
+    values = [
+        cardproof.Card("star3", rank=3, suit="star"),
+        board,
+        small.parse_move("MAH 2j 3s 4j PHX wish 8"),
+        tichu.Round(board),
+        tichu.Batch.repeat(tichu.Round(board), 2, seed=1),
+        raised(small.push, "nonsense"),
+        raised(small.push, "3s 4j 5p 6t PHX"),
+        raised(small.push, "pass"),
+        line(0).head_is("9") | line(1).is_empty,
+        question,
+        question.ask(),
+        conform.check("teech", ["python3", "inputs/lenient.py"], examples=1),
+    ]
+    Path("pickles").mkdir()
+    kept = {}
+    for value in values:
+        path = f"pickles/{type(value).__name__}.pickle"
+        Path(path).write_bytes(pickle.dumps(value))
+        kept[path] = surface.use(value)
+    keep("pickles.json", kept)
+
+
+if __name__ == "__main__":
+    os.chdir(sys.argv[1])
+    for step in (keep_commands, keep_signatures, keep_checkpoints, keep_conformance, keep_pickles):
+        step()

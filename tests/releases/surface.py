@@ -1,0 +1,128 @@
+"""What a user can see of a release. `keep.py` stores it, and the tests look at it again in the same way."""
+
+import inspect
+import json
+import re
+import shlex
+import sys
+from importlib import import_module
+from pathlib import Path
+
+RELEASES = sorted(folder for folder in Path(__file__).parent.iterdir() if folder.name[0].isdigit())
+
+
+def stored(name):
+    """Each entry of this file in each release, with the release's folder."""
+    return [(r, *entry) for r in RELEASES for entry in json.loads((r / name).read_text()).items()]
+
+
+def words(line):
+    return [sys.executable if word == "python" else word for word in shlex.split(line)]
+
+
+def lacks(kept, found, place=""):
+    """The places where what was kept is no longer found. An object may have gained fields."""
+    if isinstance(kept, dict) and isinstance(found, dict):
+        missing = [f"{place}.{name} is gone" for name in kept if name not in found]
+        inner = (lacks(kept[name], found[name], f"{place}.{name}") for name in kept if name in found)
+        return missing + [line for lines in inner for line in lines]
+    if isinstance(kept, list) and isinstance(found, list) and len(kept) == len(found):
+        pairs = enumerate(zip(kept, found, strict=True))
+        return [line for index, pair in pairs for line in lacks(*pair, f"{place}[{index}]")]
+    is_same = kept == found and isinstance(kept, bool) == isinstance(found, bool)
+    return [] if is_same else [f"{place} was {kept!r:.200}, and is {found!r:.200}"]
+
+
+def json_fields(value, path=""):
+    """Each field's path and type. A null promises only that the field is there."""
+    yield path
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from json_fields(inner, f"{path}.{name}")
+    elif isinstance(value, list):
+        for inner in value:
+            yield from json_fields(inner, f"{path}[]")
+    elif value is not None:
+        yield f"{path}: {'number' if type(value) in (int, float) else type(value).__name__}"
+
+
+def flags(help_text):
+    """Whether each flag takes a value."""
+    entries = re.findall(r"^  (?:-\w, )?(--[\w-]+)( \S)?", help_text, re.MULTILINE)
+    return {flag: bool(value) for flag, value in entries}
+
+
+def public(name):
+    module, _, path = name.partition(":")
+    found = import_module(module)
+    for part in path.split("."):
+        found = getattr(found, part)
+    return found
+
+
+def parameters(function):
+    """How each can be passed, and its default."""
+    try:
+        listed = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return {}
+    return {
+        each.name: {
+            **({"keyword": True} if each.kind in (each.KEYWORD_ONLY, each.POSITIONAL_OR_KEYWORD) else {}),
+            **({"place": place} if each.kind <= each.VAR_POSITIONAL else {}),
+            **({} if each.default is each.empty else {"default": repr(each.default)}),
+        }
+        for place, each in enumerate(listed)
+    }
+
+
+def _round(game):
+    moves = sorted(str(game.describe(move)) for move in game.legal_moves())
+    return [game.board().position(), game.to_act, moves]
+
+
+def _board(board):
+    past = board.copy()
+    while past.move_stack:
+        past.pop()
+    return [
+        board.position(),
+        past.position(),
+        list(map(str, board.move_stack)),
+        sorted(map(str, board.legal_moves)),
+    ]
+
+
+def _batch(batch):
+    before = [_round(batch[number]) for number in range(len(batch))]
+    batch.step(batch.random_moves())
+    return [before, len(batch.play_out())]
+
+
+def _answer(answer):
+    return [answer.answer, answer.evidence, answer.sentence, answer.witness, "<" in answer._repr_html_()]
+
+
+def _condition(condition):
+    return public("cardproof.questions:Question")("Can it be?", condition).ask().answer
+
+
+_USES = {
+    "Ambiguous": lambda error: [str(error), error.readings],
+    "BadInput": str,
+    "Batch": _batch,
+    "Board": _board,
+    "Card": lambda card: [card.name, card.rank, card.suit],
+    "Condition": _condition,
+    "DrawnAnswer": _answer,
+    "IllegalMove": lambda error: [str(error), error.rule, error.reason],
+    "Move": lambda move: [str(move), move.seat, move.cards, move.kind, move.rank, move.phoenix, move.wish],
+    "Question": lambda question: [question.text, question.ask().answer],
+    "Report": lambda report: [report.ok, report.checked, report.to_json(), bool(str(report))],
+    "Round": _round,
+}
+
+
+def use(value):
+    """What a program gets from an object of a public class."""
+    return json.loads(json.dumps(_USES[type(value).__name__](value)))

@@ -1,0 +1,123 @@
+"""What each release offered still works, and what users stored with it still opens."""
+
+import json
+import lzma
+import pickle
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.releases import surface
+
+
+def each(name):
+    entries = surface.stored(name)
+    ids = [f"{release.name} {key:.60}" for release, key, _ in entries]
+    return pytest.mark.parametrize(("release", "key", "kept"), entries, ids=ids, indirect=["release"])
+
+
+each_release = pytest.mark.parametrize("release", surface.RELEASES, ids=lambda r: r.name, indirect=True)
+
+
+@pytest.fixture
+def release(request, tmp_path, monkeypatch):
+    """Work in a copy, so that no fault can change what is kept."""
+    monkeypatch.chdir(shutil.copytree(request.param, tmp_path / "release"))
+
+
+@each("flags.json")
+def test_flags(cli, release, key, kept):
+    assert surface.lacks(kept, surface.flags(cli(*key.split(), "--help").out)) == []
+
+
+@each("commands.json")
+def test_json_fields_and_exit_codes(cli, release, key, kept):
+    ran = cli(*surface.words(key))
+    assert ran.code == kept["exit_code"], ran.err
+    assert set(kept["fields"]) - set(surface.json_fields(ran.json)) == set()
+
+
+@each_release
+def test_signatures(release):
+    for name, kept in json.loads(Path("signatures.json").read_text()).items():
+        found = surface.public(name)
+        if kept:
+            now = surface.parameters(found)
+            assert surface.lacks(kept, now, name) == []
+            added = [now[new] for new in now.keys() - kept.keys()]
+            assert all("default" in new or "keyword" not in new for new in added), name
+
+
+@each("pickles.json")
+def test_pickles(release, key, kept):
+    assert surface.lacks(kept, surface.use(pickle.loads(Path(key).read_bytes()))) == []
+
+
+@each_release
+def test_records(cli, release):
+    replayed = cli("replay", "records", "--json").json
+    assert (replayed["records"], replayed["records_agreed"]) == (len(list(Path("records").iterdir())),) * 2
+
+
+@each_release
+def test_a_record_of_an_own_game(cli, release):
+    failures = cli("check", "inputs/relay.py", "--replay", "relay-record.json", "--json").json["failures"]
+    kept = json.loads(Path("relay-record.json").read_text())
+    assert [(each["check"], each["moves"]) for each in failures] == [
+        (kept["failure"]["check"], kept["moves"])
+    ]
+
+
+@each_release
+def test_a_certificate(cli, release):
+    assert cli("solve", "tower-siege", "--check", "certificate.json", "--json").json["verdict"] == "dead"
+
+
+@each("checkpoints.json")
+def test_a_half_done_study_resumes_to_the_result_of_a_whole_one(cli, release, key, kept):
+    command = [*kept["command"].split(), "--jobs", 1, "--json"]
+    *done, _torn = Path(key).read_text().split("\n")
+    assert cli(*command, "--checkpoint", key).json["rows"] == cli(*command).json["rows"]
+    lines = Path(key).read_text().splitlines()
+    assert (lines[1 : len(done)], len(lines)) == (done[1:], len(done) + kept["pieces_left"])
+
+
+@each("known.json")
+def test_known_failures(cli, release, key, kept):
+    only = [word for case in kept for word in ("--case", case)]
+    command, *rest = surface.words(key)
+    report = cli(command, "--json", *only, *rest).json
+    assert (report["ok"], report["known"]) == (True, kept)
+
+
+@each("vectors.json")
+def test_each_exported_case_keeps_its_id_requests_and_answers(cli, release, key, kept):
+    def read(text):
+        header, *cases = map(json.loads, text.splitlines())
+        return {"header": header, **{case["id"]: case for case in cases}}
+
+    assert cli(*kept.split(), "--export", "now.jsonl").code == 0
+    then = read(lzma.decompress(Path(key).read_bytes()))
+    assert surface.lacks(then, read(Path("now.jsonl").read_text()))[:5] == []
+
+
+@each_release
+def test_the_protocol_keeps_its_messages(cli, release):
+    def fields(schema):
+        return {
+            name: {
+                "properties": dict.fromkeys(shape.get("properties", ())),
+                "required": shape.get("required"),
+            }
+            for name, shape in schema["$defs"].items()
+        }
+
+    then = json.loads(Path("protocol.schema.json").read_text())
+    assert surface.lacks(fields(then), fields(cli("conform", "--schema").json)) == []
+
+
+def test_a_lost_or_changed_field_is_noticed_and_a_new_one_is_not():
+    kept = {"ok": True, "rows": [{"low": 1}]}
+    assert surface.lacks(kept, {"ok": True, "rows": [{"low": 1, "high": 2}], "more": 0}) == []
+    assert surface.lacks(kept, {"ok": 1, "rows": [{}]}) == [".ok was True, and is 1", ".rows[0].low is gone"]
