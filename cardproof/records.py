@@ -1,6 +1,8 @@
 """Records: a position and moves from it, as versioned JSON."""
 
 import hashlib
+import json
+from collections import Counter
 from pathlib import Path
 
 import msgspec
@@ -61,6 +63,20 @@ def save(record: Record, folder: Path) -> Path:
     return path
 
 
+def _resembles_a_record(data: object) -> bool:
+    """Such a file is reported as damaged, where other JSON is skipped."""
+    if isinstance(data, list):
+        return any(map(_resembles_a_record, data))
+    return isinstance(data, dict) and {"version", "game", "position"} <= data.keys()
+
+
+def _refuse_repeats(fields: list[tuple[str, object]]) -> None:
+    """A decoder keeps the last, so the others would go unchecked."""
+    for name, copies in Counter(name for name, _ in fields).items():
+        if copies > 1:
+            raise BadInput(f"the field {quote(name)} is given twice")
+
+
 def read_record(text: str, own_game: str | None = None) -> Record:
     """A record of a built-in game, or else of `own_game`. No record can have other code loaded."""
     try:
@@ -69,7 +85,9 @@ def read_record(text: str, own_game: str | None = None) -> Record:
         problem = BadInput if FORMAT in text else NotARecord
         raise problem(f"it is not valid JSON ({error})") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise NotARecord(f"it is JSON, but its format is not {FORMAT}")
+        problem = BadInput if _resembles_a_record(data) else NotARecord
+        raise problem(f"it is JSON, but its format is not {FORMAT}")
+    json.loads(text, object_pairs_hook=_refuse_repeats, parse_int=str)
     if data.get("version") != VERSION:
         raise BadInput(
             f"it is a record of version {data.get('version')!r:.60}, and this cardproof reads {VERSION}"

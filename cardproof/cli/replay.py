@@ -1,5 +1,6 @@
 """`cardproof replay`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 from cardproof.cli.compiling import load_engine
 from cardproof.cli.options import Cluster, Html, Jobs, Json
 from cardproof.cli.output import Exit, count, progress, say, write_json
-from cardproof.replay.report import Report
+from cardproof.replay.report import Note, Report
 from cardproof.workers import Workers
 from cardproof.writing import check_writable, write_whole
 
@@ -44,6 +45,8 @@ def replay(
         write_json({"ok": code is Exit.FINE, **error, **report.to_json()})
     elif checked:
         _say_report(report)
+    else:
+        _say_all(_remarks("incomplete", report.incomplete_rounds), report.incomplete, err=True)
     if not checked:
         say(f"cardproof: {error['error']}", err=True)
     return code
@@ -58,11 +61,21 @@ def _why_nothing(report: Report, paths: list[Path]) -> str:
     return f"found no Brettspielwelt log and no cardproof record in {where}"
 
 
+def _remarks(label: str, notes: Sequence[Note]) -> list[str]:
+    return [f"{note.place}: {label}: {note.message}" for note in notes]
+
+
+def _say_all(lines: Sequence[str], total: int, err: bool = False) -> None:
+    for line in lines:
+        say(line, err)
+    if total > len(lines):
+        say(f"... and {total - len(lines):,} more", err)
+
+
 def _say_report(report: Report) -> None:
-    for problem in report.problems:
-        say(str(problem))
-    if report.problem_count > len(report.problems):
-        say(f"... and {report.problem_count - len(report.problems):,} more")
+    _say_all(_remarks("note", report.notes), report.note_count)
+    _say_all(_remarks("incomplete", report.incomplete_rounds), report.incomplete)
+    _say_all([str(problem) for problem in report.problems], report.problem_count)
     for line in _summary(report):
         say(line)
 

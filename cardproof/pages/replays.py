@@ -9,11 +9,16 @@ from cardproof.studies.exhibits import Exhibit, Table
 
 def replay_page(report: Report, summary: list[str]) -> str:
     exhibits: list[Exhibit] = [*summary]
-    if report.problems:
-        rows = [(p.place, ": ".join(filter(None, [p.rule, p.message]))) for p in report.problems]
-        exhibits.append(Table(("where", "problem"), rows))
-    if report.problem_count > len(report.problems):
-        exhibits.append(f"Those are the first {len(report.problems)}.")
+    problems = [(p.place, ": ".join(filter(None, [p.rule, p.message]))) for p in report.problems]
+    for heading, rows, total in (
+        ("problem", problems, report.problem_count),
+        ("incomplete round", [(r.place, r.message) for r in report.incomplete_rounds], report.incomplete),
+        ("note", [(note.place, note.message) for note in report.notes], report.note_count),
+    ):
+        if rows:
+            exhibits.append(Table(("where", heading), rows))
+        if total > len(rows):
+            exhibits.append(f"Those are the first {len(rows)}.")
     if report.broken or report.sound:
         exhibits.append(
             f"Below are up to {MOST_KEPT} games with a problem, each opened where it goes wrong, "

@@ -1,11 +1,12 @@
-"""Reading Brettspielwelt logs into rounds of events, one round in memory at a time.
+"""Reading the lines of a Brettspielwelt log as events.
 
 Names may be empty, change, or look like anything, so lines are read by their seat number and from the right.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from enum import Enum, auto
 from typing import IO
 
@@ -15,7 +16,7 @@ from cardproof_spec.text import quote
 from cardproof_spec.tichu.cards import DOG, DRAGON, MAH_JONG, PHOENIX, SUITED
 
 LONGEST_LINE = 10_000
-MOST_EVENTS = 2_000  # in a round; the rules allow about 300
+SECTIONS = ("gr.tichukarten", "startkarten", "schupfen", "rundenverlauf")
 
 _OVERLONG = "(overlong line)\n"
 _RANKS = {**{str(rank): rank for rank in range(2, 11)}, "b": 11, "d": 12, "k": 13, "a": 14}
@@ -28,6 +29,7 @@ _CARDS = {"ma": MAH_JONG, "hu": DOG, "ph": PHOENIX, "dr": DRAGON} | {
 _WISHES = _RANKS | {"t": 10, "j": 11, "q": 12}
 
 _NEW_ROUND = re.compile(r"(?:^|---) ?gr\. ?tichukarten ?-*$")
+_KEYWORDS = (*SECTIONS, "grosses tichu", "drache an", "wunsch", "ergebnis")
 _SECTION = re.compile(r"-* ?(startkarten|schupfen|rundenverlauf) ?[-:]*")
 _SEAT_LINE = re.compile(r"\(([0-3])\)(.*)")
 _ANNOUNCEMENT = re.compile(r"(grosses tichu|tichu|drache an) ?: ?\(([0-3])\).*")
@@ -38,6 +40,7 @@ _TYPOGRAPHY = str.maketrans({"\ufeff": "", "\u200b": "", "\x1a": "", "\0": "", "
 
 
 class What(Enum):
+    HEADING = auto()
     EIGHT = auto()
     FOURTEEN = auto()
     GRAND = auto()
@@ -48,7 +51,9 @@ class What(Enum):
     WISH = auto()
     DRAGON = auto()
     RESULT = auto()
-    UNREADABLE = auto()
+    UNREADABLE = auto()  # a damaged line of a log
+    FOREIGN = auto()  # nothing like a line of a log
+    BLANK = auto()
 
 
 _ANNOUNCED = {"grosses tichu": What.GRAND, "tichu": What.TICHU, "drache an": What.DRAGON}
@@ -60,57 +65,44 @@ class Event:
     what: What
     seat: int = 0
     cards: tuple[Card, ...] = ()  # for gifts, every card that the line may mean
-    numbers: tuple[int, ...] = ()  # a wish's rank, or the two scores
+    numbers: tuple[int, ...] = ()  # a wish's rank, the two scores, or a heading's place in SECTIONS
     trouble: str = ""
     may_be_cut: bool = False  # the line has no line end
+    name: str = ""  # of a hand or a pass
+    is_result: bool = False  # readable or not
+
+    @property
+    def starts_round(self) -> bool:
+        return self.what is What.HEADING and self.numbers == (0,)
+
+    @property
+    def name_ends_in_a_card(self) -> bool:
+        """Or else the hand has a card too many."""
+        return " " in self.name and self.name.split()[-1] in _CARDS
+
+    @property
+    def name_looks_like_a_gift(self) -> bool:
+        return any(word in _CARDS for word in _GIFT.findall(f": {self.name}:"))
 
 
-@dataclass
-class LoggedRound:
-    first_line: int
-    headless: bool = False  # the log starts in the middle of it
-    complete: bool = False
-    events: list[Event] = field(default_factory=list)
-
-    def add(self, event: Event) -> None:
-        if len(self.events) == MOST_EVENTS:
-            trouble = f"the round goes on past the limit of {MOST_EVENTS} lines"
-            event = Event(event.line, What.UNREADABLE, trouble=trouble)
-        repeats = event.what is What.UNREADABLE and self.events and self.events[-1].what is What.UNREADABLE
-        if len(self.events) <= MOST_EVENTS and not repeats:
-            self.events.append(event)
-
-
-def read_rounds(text: IO[str]) -> Iterator[LoggedRound]:
-    logged: LoggedRound | None = None
-    section = ""
+def read_events(text: IO[str]) -> Iterator[Event]:
+    """An event for each line but `BOMBE`, which only repeats what the hands show."""
+    section: str | None = None
     for number, raw in enumerate(_lines(text), start=1):
         line = " ".join(raw.translate(_TYPOGRAPHY).casefold().split())
-        if _NEW_ROUND.search(line):  # perhaps glued to the broken-off line of another game
-            if logged:
-                yield logged
-            logged, section = LoggedRound(number), "tichukarten"
-        elif heading := _SECTION.fullmatch(line):
-            logged, section = logged or LoggedRound(number, headless=True), heading[1]
-        elif line and not line.startswith("bombe:"):
+        header = _NEW_ROUND.search(line)
+        if header:  # perhaps glued to the broken-off line of another game
+            raw = line = line[: header.start()].rstrip("- ")
+        if (line or not header) and not line.startswith("bombe:"):
             event = _read_event(number, line, raw, section)
-            if not logged and event.what in (What.PLAY, What.RESULT):
-                logged = LoggedRound(number, headless=True)
-            if logged:
-                logged.add(event)
-            # A result that cannot be read still closes its round, unless the file breaks off in it.
-            if logged and (
-                event.what is What.RESULT or (line.startswith("ergebnis:") and _is_whole(line, raw))
-            ):
-                logged.complete = not logged.headless
-                yield logged
-                logged, section = None, ""
-    if logged:
-        yield logged
-
-
-def _is_whole(line: str, raw: str) -> bool:
-    return raw.endswith("\n") and not re.fullmatch(r"ergebnis:[-0-9 ]*", line)
+            if event.what is What.HEADING:
+                section = SECTIONS[event.numbers[0]]
+            elif event.is_result:
+                section = None
+            yield event if raw.endswith("\n") else replace(event, may_be_cut=True)
+        if header:
+            section = SECTIONS[0]
+            yield Event(number, What.HEADING, numbers=(0,))
 
 
 def _lines(text: IO[str]) -> Iterator[str]:
@@ -122,45 +114,68 @@ def _lines(text: IO[str]) -> Iterator[str]:
         yield line
 
 
-def _read_event(number: int, line: str, raw: str, section: str) -> Event:
+def _read_event(number: int, line: str, raw: str, section: str | None) -> Event:
     if raw is _OVERLONG:
-        return Event(
-            number, What.UNREADABLE, trouble=f"the line is past the limit of {LONGEST_LINE:,} characters"
-        )
+        trouble = f"the line is past the limit of {LONGEST_LINE:,} characters"
+        return Event(number, What.FOREIGN, trouble=trouble)
+    if not line:
+        return Event(number, What.BLANK)
     try:
         if found := _SEAT_LINE.fullmatch(line):
-            what, cards = _read_seat_line(found[2], section)
-            return Event(number, what, int(found[1]), cards)
+            what, cards, name = _read_seat_line(found[2], section or _section_of(found[2]))
+            return Event(number, what, int(found[1]), cards, name=name)
+        if found := _SECTION.fullmatch(line):
+            return Event(number, What.HEADING, numbers=(SECTIONS.index(found[1]),))
         if found := _ANNOUNCEMENT.fullmatch(line):
             return Event(number, _ANNOUNCED[found[1]], int(found[2]))
         if (found := _WISH.fullmatch(line)) and found[1] in _WISHES:
             return Event(number, What.WISH, numbers=(_WISHES[found[1]],))
         if found := _RESULT.fullmatch(line):
-            scores = (int(found[1]), int(found[2]))
-            return Event(number, What.RESULT, numbers=scores, may_be_cut=not raw.endswith("\n"))
+            return Event(number, What.RESULT, numbers=(int(found[1]), int(found[2])), is_result=True)
         raise BadInput("it is no line of a log")
     except BadInput as error:
-        return Event(number, What.UNREADABLE, trouble=f"cannot read {quote(raw.strip())}: {error}")
+        return Event(
+            number,
+            What.UNREADABLE if _resembles_a_log(line) else What.FOREIGN,
+            trouble=f"cannot read {quote(raw.strip())}: {error}",
+            is_result=line.startswith("ergebnis:") and raw.endswith("\n"),
+        )
 
 
-def _read_seat_line(rest: str, section: str) -> tuple[What, tuple[Card, ...]]:
-    if section in ("tichukarten", "startkarten"):
-        what, count = (What.EIGHT, 8) if section == "tichukarten" else (What.FOURTEEN, 14)
-        cards = rest.split()[-count:]
-        if len(cards) < count or cards[0] not in _CARDS:
+def _resembles_a_log(line: str) -> bool:
+    start = line.partition(":")[0].strip("- ")[:30]
+    has_a_seat = re.search(r"^.?\d\)|^\(\d|: ?\(\d\)|passt\.$", line)
+    return bool(has_a_seat or get_close_matches(start, _KEYWORDS, cutoff=0.8))
+
+
+def _section_of(rest: str) -> str:
+    """For a line under no heading."""
+    if " gibt:" in rest and rest.endswith("-"):
+        return "schupfen"
+    last = rest.split()[-14:]
+    if ":" in rest or rest.endswith(("passt.", "passt")):
+        return "rundenverlauf"
+    return SECTIONS[len(last) == 14 and last[0] in _CARDS]
+
+
+def _read_seat_line(rest: str, section: str) -> tuple[What, tuple[Card, ...], str]:
+    if section in SECTIONS[:2]:
+        what, count = (What.EIGHT, 8) if section == SECTIONS[0] else (What.FOURTEEN, 14)
+        words = rest.split(" ")
+        if len(words) < count or words[-count] not in _CARDS:
             raise BadInput(f"it should end in {count} cards")
-        return what, _read_cards(cards)
+        return what, _read_cards(words[-count:]), " ".join(words[:-count])
     if section == "schupfen":
         gifts = tuple(_CARDS[word] for word in _GIFT.findall(rest) if word in _CARDS)
         if "gibt" not in rest or not 3 <= len(gifts) <= 7:
             raise BadInput("it should give three cards")
-        return What.GIFTS, gifts
+        return What.GIFTS, gifts, ""
     if rest.endswith(("passt.", "passt")):
-        return What.PASS, ()
+        return What.PASS, (), rest.rpartition("passt")[0].rstrip()
     _, colon, played = rest.rpartition(":")
     if not colon or not played:
         raise BadInput("it is neither a play nor a pass")
-    return What.PLAY, _read_cards(played.split())
+    return What.PLAY, _read_cards(played.split()), ""
 
 
 def _read_cards(words: list[str]) -> tuple[Card, ...]:

@@ -1,23 +1,47 @@
 """Turning a logged round into moves of the spec.
 
-A log leaves things unsaid: what the Phoenix stood for, and whether a bomb came before or after a take. Every
-legal reading is followed, and the round is good if one of them reaches the logged score.
+A log leaves things unsaid: what the Phoenix stood for, whether a bomb came before or after a take, and for a
+while who got the Dragon. Every legal reading is followed, and the round is good if one of them reaches the
+logged score.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, takewhile
+from typing import NamedTuple
 
-from cardproof.replay.bsw_lines import Event, LoggedRound, What
-from cardproof.replay.bsw_rounds import HAND_LINES, Breach, deal_of, in_order, split_hands
+from cardproof.replay.bsw_games import LoggedRound
+from cardproof.replay.bsw_lines import Event, What
+from cardproof.replay.bsw_rounds import HAND_LINES, Breach, check_opening, deal_of, in_order, split_hands
 from cardproof_spec import tichu as spec
 from cardproof_spec.errors import IllegalMove
 from cardproof_spec.tichu import Rule, Rules
 from cardproof_spec.tichu.cards import DRAGON
 from cardproof_spec.tichu.combinations import readings
 from cardproof_spec.tichu.scoring import is_double_win
-from cardproof_spec.tichu.state import SEATS, Exchange, Grand, Move, Pass, Phase, Play, State, Take, Tichu
+from cardproof_spec.tichu.state import (
+    SEATS,
+    Exchange,
+    Grand,
+    Move,
+    Pass,
+    Phase,
+    Play,
+    State,
+    Take,
+    Tichu,
+    team,
+)
 from cardproof_spec.tichu.trick import dragon_on_top
+
+_OPEN_ENDED = (What.UNREADABLE, What.EIGHT, What.FOURTEEN, What.GIFTS, What.PLAY)  # more may have followed
+
+
+class Gift(NamedTuple):
+    """The Dragon's trick as it must have been given for the lead on this line to be legal."""
+
+    line: int
+    seat: int
 
 
 @dataclass(frozen=True)
@@ -29,9 +53,10 @@ class Reading:
     line: int = 0
     move: Move | None = None
     late_bomb: int | None = None  # the line of a bomb that was moved ahead of a take
+    unlogged: Gift | None = None
 
     def then(self, line: int, move: Move) -> "Reading":
-        return Reading(spec.apply(self.state, move), self, line, move, self.late_bomb)
+        return Reading(spec.apply(self.state, move), self, line, move, self.late_bomb, self.unlogged)
 
     def moves(self) -> list[tuple[int, Move]]:
         found, reading = [], self
@@ -46,7 +71,9 @@ class Resolved:
     start: State | None = None
     moves: list[tuple[int, Move]] = field(default_factory=list)  # each with its line
     breach: Breach | None = None
-    cut_short: bool = False  # the file ends in the middle of the result
+    cut_line: int | None = None  # a last line that has no line end, and is wrong only if it is whole
+    checked_to: int | None = None  # the last line that was found right
+    played_out: bool = False
     late_bomb: int | None = None
 
     def moves_up_to(self, line: int | None) -> tuple[Move, ...]:
@@ -66,32 +93,50 @@ def resolve(logged: LoggedRound) -> Resolved:
 
 
 def _resolve(logged: LoggedRound, rules: Rules) -> Resolved:
-    events = list(logged.events)
-    if not logged.complete and events and events[-1].what is What.UNREADABLE:
-        events.pop()  # the line that broke off, or a marker between games
-    hands, others = split_hands(events)
-    if logged.headless or (not logged.complete and len(hands) < HAND_LINES):
+    if logged.headless:
         return Resolved()
-    try:
-        start = spec.start(deal_of(hands, others, logged.first_line), rules)
-    except Breach as breach:
-        return Resolved(breach=breach)
+    resolved = _follow(logged.first_line, logged.events, rules)
+    if not resolved.breach:
+        return resolved
+    last = logged.events[-1]
+    is_open = last.may_be_cut and last.what in _OPEN_ENDED and resolved.breach.line == last.line
+    if is_open or resolved.cut_line:
+        resolved = _follow(logged.first_line, logged.events[:-1], rules)
+        resolved.cut_line = last.line
+    return resolved
 
+
+def _follow(first_line: int, events: Sequence[Event], rules: Rules) -> Resolved:
+    resolved = Resolved()
+    try:
+        check_opening(events)
+        hands, others = split_hands(events)
+        if len(hands) < HAND_LINES:
+            events = hands  # calls cannot be judged without a deal
+        else:
+            resolved = _play(spec.start(deal_of(hands), rules), first_line, others)
+    except Breach as breach:
+        resolved.breach = breach
+    lines = (event.line for event in events if not resolved.breach or event.line < resolved.breach.line)
+    resolved.checked_to = max(lines, default=None)
+    return resolved
+
+
+def _play(start: State, first_line: int, events: Sequence[Event]) -> Resolved:
     resolved, reading = Resolved(start), Reading(start)
-    callers, steps = in_order(others)
+    callers, steps = in_order(events)
     for seat in SEATS:
-        reading = reading.then(callers.get(seat, logged.first_line), Grand(seat, called=seat in callers))
+        reading = reading.then(callers.get(seat, first_line), Grand(seat, called=seat in callers))
     frontier = [reading]
     for event in steps:
         try:
             frontier = _advance(frontier, event)
         except _Stuck as stuck:
-            frontier = [stuck.reading]
-            resolved.cut_short = _is_cut_result(event, stuck.reading.state)
-            cut_play = not logged.complete and event.what is What.PLAY and event is steps[-1]
-            resolved.breach = None if resolved.cut_short or cut_play else stuck.breach
+            frontier, resolved.breach = [stuck.reading], stuck.breach
+            resolved.cut_line = event.line if _is_cut_result(event, stuck.reading.state) else None
             break
     resolved.moves, resolved.late_bomb = frontier[0].moves(), frontier[0].late_bomb
+    resolved.played_out = frontier[0].state.phase in (Phase.SCORED, Phase.OVER)
     return resolved
 
 
@@ -101,7 +146,7 @@ class _Stuck(Exception):
 
 
 def _advance(frontier: Sequence[Reading], event: Event) -> list[Reading]:
-    reached: dict[State, Reading] = {}
+    reached: dict[tuple[State, Gift | None], Reading] = {}
     stuck: list[_Stuck] = []
     for reading in frontier:
         try:
@@ -112,7 +157,7 @@ def _advance(frontier: Sequence[Reading], event: Event) -> list[Reading]:
         for base, move in meanings:
             try:
                 after = base.then(event.line, move) if move else base
-                reached.setdefault(after.state, after)
+                reached.setdefault((after.state, after.unlogged), after)
             except IllegalMove as refusal:
                 line = event.numbers[1] if refusal.rule is Rule.WISH_MAKE else event.line
                 stuck.append(_Stuck(base, Breach(line, refusal.rule, refusal.reason, move)))
@@ -131,9 +176,14 @@ def _meanings(reading: Reading, event: Event) -> Iterator[tuple[Reading, Move | 
         case What.PASS if ended or state.phase is Phase.LAST_GIFT:
             yield reading, None
         case What.PASS if seat == state.turn == state.played_by:
+            _require_gift_logged(reading)
             yield reading, None if dragon_on_top(state) else Take(seat)  # a line of its own gives the trick
         case What.PASS:
             yield reading, Pass(seat)
+        case What.DRAGON if reading.unlogged:
+            if seat != reading.unlogged.seat:
+                raise Breach(event.line, Rule.DRAGON_GIFT, "the Dragon's trick must go to an opponent")
+            yield replace(reading, unlogged=None), None
         case What.DRAGON if (
             is_double_win(state) and isinstance(reading.move, Play) and DRAGON in reading.move.cards
         ):
@@ -150,18 +200,28 @@ def _meanings(reading: Reading, event: Event) -> Iterator[tuple[Reading, Move | 
         case What.WISH:
             raise Breach(event.line, Rule.WISH_MAKE, "this wish follows no play")
         case What.RESULT:
+            _require_gift_logged(reading)
             _check_result(state, event)
             yield reading, None
         case _:
-            raise Breach(event.line, None, event.trouble or f"seat {seat}'s hand is listed twice")
+            raise Breach(event.line, None, event.trouble)
 
 
 def _plays(reading: Reading, event: Event) -> Iterator[tuple[Reading, Move]]:
     state, cards = reading.state, tuple(sorted(event.cards))
+    is_bomb = any(play.is_bomb for play in readings(cards, state.rules))
     bases = [reading]
     if state.phase is Phase.PLAY and not state.hands[state.turn] and not dragon_on_top(state):
+        if reading.unlogged and not is_bomb:
+            _require_gift_logged(reading)
         bases.insert(0, reading.then(event.line, Take(state.turn)))  # not logged for an empty hand
-    is_bomb = any(play.is_bomb for play in readings(cards, state.rules))
+    if state.phase is Phase.PLAY and state.turn == state.played_by and dragon_on_top(state):
+        given = [
+            replace(reading.then(event.line, Take(state.turn, seat)), unlogged=Gift(event.line, seat))
+            for seat in SEATS
+            if team(seat) != team(state.turn)
+        ]
+        bases = bases + given if is_bomb else given
     late = isinstance(reading.move, Take) and is_bomb and event.seat != state.turn
     if late and reading.before and not state.rules.bomb_on_empty_table:
         bases.append(replace(reading.before, late_bomb=event.line))
@@ -172,6 +232,13 @@ def _plays(reading: Reading, event: Event) -> Iterator[tuple[Reading, Move]]:
             yield base, Play(event.seat, cards, play.kind, play.phoenix, wish)
         if not plays:
             yield base, Play(event.seat, cards, wish=wish)
+
+
+def _require_gift_logged(reading: Reading) -> None:
+    """The site may log the gift after the next lead, but before that trick is over."""
+    if reading.unlogged:
+        message = "this lead follows the Dragon's trick, and no 'Drache an' says who got that"
+        raise Breach(reading.unlogged.line, Rule.DRAGON_GIFT, message)
 
 
 def _check_result(state: State, result: Event) -> None:

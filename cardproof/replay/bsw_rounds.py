@@ -1,7 +1,8 @@
 """Sorting a logged round's events into its deal, its Grand Tichus, and the rest in their true order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 from cardproof.replay.bsw_lines import Event, What
 from cardproof_spec.cards import Card, names, repeated
@@ -9,6 +10,8 @@ from cardproof_spec.tichu import Rule
 from cardproof_spec.tichu.state import SEATS, Move
 
 HAND_LINES = 8
+
+_SIZES = {What.EIGHT: 8, What.FOURTEEN: 14}
 
 
 class Breach(Exception):
@@ -19,45 +22,77 @@ class Breach(Exception):
 
 
 def split_hands(events: Sequence[Event]) -> tuple[list[Event], list[Event]]:
-    hands = [event for event in events if event.what in (What.EIGHT, What.FOURTEEN)][:HAND_LINES]
-    return hands, [event for event in events if event not in hands]
+    hands = [event for event in events if event.what in _SIZES]
+    return hands, [event for event in events if event.what not in _SIZES]
 
 
-def deal_of(hands: Sequence[Event], others: Sequence[Event], first_line: int) -> list[Card]:
-    by_seat = {(event.what, event.seat): event for event in hands}
-    if len(by_seat) < HAND_LINES:
-        for event in others:
-            if event.what is What.UNREADABLE:
-                raise Breach(event.line, None, event.trouble)
-        raise Breach(first_line, None, "the round does not list each seat's first eight cards and all 14")
-    deal: list[Card] = []
-    for seat in SEATS:
-        eight, fourteen = by_seat[What.EIGHT, seat], by_seat[What.FOURTEEN, seat]
-        if twice := repeated([*deal, *fourteen.cards]):
-            raise Breach(fourteen.line, None, f"{names(twice)} is dealt twice")
-        if len(set(eight.cards).intersection(fourteen.cards)) < 8:
-            raise Breach(
-                fourteen.line, Rule.CALL_GRAND, f"seat {seat}'s 14 cards lack one of its first eight"
-            )
-        deal += [*eight.cards, *(card for card in fourteen.cards if card not in eight.cards)]
-    return deal
+def check_opening(events: Sequence[Event]) -> None:
+    """The hands, however few of them are listed, and every other line before the exchange."""
+    listed: dict[tuple[What, int], Event] = {}
+    has_odd_name = any(event.name_looks_like_a_gift for event in events if event.what in _SIZES)
+    for event in events:
+        if event.what is What.UNREADABLE and len(listed) < HAND_LINES:
+            raise Breach(event.line, None, event.trouble)
+        if event.what in _SIZES:
+            _check_size(event, events)
+            _check_hand(event, listed)
+            listed[event.what, event.seat] = event
+        elif len(listed) < HAND_LINES and event.what not in (What.GRAND, What.TICHU):
+            what, seat = next(key for key in product(_SIZES, SEATS) if key not in listed)
+            message = f"the round goes on, but has not listed seat {seat}'s {_SIZES[what]} cards"
+            raise Breach(event.line, None, message)
+        elif event.what is What.GIFTS and len(event.cards) > 3 and not has_odd_name:
+            raise Breach(event.line, Rule.EXCHANGE, f"seat {event.seat} gives {len(event.cards)} cards")
+
+
+def _check_size(hand: Event, events: Sequence[Event]) -> None:
+    """A name may end in a word such as `Dr`, but then it does so on other lines too."""
+    if hand.name_ends_in_a_card and sum(event.name == hand.name for event in events) == 1:
+        raise Breach(hand.line, None, f"seat {hand.seat} is dealt more than {_SIZES[hand.what]} cards")
+
+
+def _check_hand(hand: Event, listed: Mapping[tuple[What, int], Event]) -> None:
+    seat = hand.seat
+    if (hand.what, seat) in listed:
+        raise Breach(hand.line, None, f"seat {seat}'s hand is listed twice")
+    elsewhere = {card for other in listed.values() if other.seat != seat for card in other.cards}
+    if twice := repeated([*elsewhere, *hand.cards]):
+        raise Breach(hand.line, None, f"{names(twice)} is dealt twice")
+    if hand.what is What.FOURTEEN:
+        if not (eight := listed.get((What.EIGHT, seat))):
+            raise Breach(hand.line, None, f"seat {seat}'s first eight cards are not listed")
+        if not set(eight.cards).issubset(hand.cards):
+            raise Breach(hand.line, Rule.CALL_GRAND, f"seat {seat}'s 14 cards lack one of its first eight")
+
+
+def deal_of(hands: Sequence[Event]) -> list[Card]:
+    """Each seat's first eight, and then its other six."""
+    by_seat = sorted(hands, key=lambda hand: (hand.seat, len(hand.cards)))
+    return list(dict.fromkeys(card for hand in by_seat for card in hand.cards))
 
 
 def in_order(events: Sequence[Event]) -> tuple[dict[int, int], list[Event]]:
     """The line of each seat's Grand Tichu, and the other events. A wish joins its play, as rank and line."""
     callers: dict[int, int] = {}
     steps: list[Event] = []
-    latest = None  # the index of the latest step that is no call
+    latest = None  # the index of the latest step that is no call and no gift of the Dragon
     for event in events:
         play = steps[latest] if latest is not None and steps[latest].what is What.PLAY else None
-        if event.what is What.GRAND and latest is None and event.seat not in callers:
-            callers[event.seat] = event.line
+        if event.what is What.GRAND and latest is None:
+            callers.setdefault(event.seat, event.line)
         elif event.what is What.WISH and latest is not None and play and not play.numbers:
             steps[latest] = replace(play, numbers=(*event.numbers, event.line))
         elif event.what is What.TICHU and latest is not None and play and play.seat == event.seat:
-            steps.insert(latest, event)  # the site may log a call just after the play that it came with
-            latest += 1
-        else:
-            latest = latest if event.what is What.TICHU else len(steps)
+            if not _has_called(event.seat, steps[:latest]):
+                steps.insert(latest, event)  # the site may log a call just after the play that it came with
+                latest += 1
+        elif event.what is not What.TICHU or not _has_called(event.seat, steps):
+            latest = latest if event.what in (What.TICHU, What.DRAGON) else len(steps)
             steps.append(event)
     return callers, steps
+
+
+def _has_called(seat: int, steps: Sequence[Event]) -> bool:
+    """And has not played since. The site may write one call on two lines."""
+    own = (step.what for step in reversed(steps) if step.seat == seat)
+    return next((what for what in own if what in (What.TICHU, What.PLAY)), None) is What.TICHU

@@ -7,6 +7,10 @@ MOST_LISTED = 100
 MOST_KEPT = 12  # games of each sort, for a page to show
 
 
+def _place(file: str, line: int | None, round: int | None) -> str:
+    return file + (f":{line}: round {round}" if line else "")
+
+
 @dataclass(frozen=True)
 class Problem:
     file: str
@@ -17,10 +21,29 @@ class Problem:
 
     @property
     def place(self) -> str:
-        return self.file + (f":{self.line}: round {self.round}" if self.line else "")
+        return _place(self.file, self.line, self.round)
 
     def __str__(self) -> str:
         return ": ".join(filter(None, [self.place, self.rule, self.message]))
+
+
+@dataclass(frozen=True)
+class Note:
+    """What a reader should know of a round, though nothing is wrong with it."""
+
+    file: str
+    round: int
+    line: int  # the round's first
+    message: str
+
+    @property
+    def place(self) -> str:
+        return _place(self.file, self.line, self.round)
+
+
+@dataclass(frozen=True)
+class IncompleteRound(Note):
+    checked_to: int | None  # the last line that was checked and found right
 
 
 @dataclass(frozen=True)
@@ -44,6 +67,9 @@ class Report:
     records_agreed: int = 0
     problem_count: int = 0
     problems: list[Problem] = field(default_factory=list)
+    incomplete_rounds: list[IncompleteRound] = field(default_factory=list)
+    note_count: int = 0
+    notes: list[Note] = field(default_factory=list)
     skipped_count: int = 0
     skipped: list[str] = field(default_factory=list)  # files that are neither logs nor records
     broken: list[Played] = field(default_factory=list, repr=False)
@@ -62,6 +88,16 @@ class Report:
         self.problem_count += 1
         if len(self.problems) < MOST_LISTED:
             self.problems.append(problem)
+
+    def add_incomplete(self, incomplete: IncompleteRound) -> None:
+        self.incomplete += 1
+        if len(self.incomplete_rounds) < MOST_LISTED:
+            self.incomplete_rounds.append(incomplete)
+
+    def add_note(self, note: Note) -> None:
+        self.note_count += 1
+        if len(self.notes) < MOST_LISTED:
+            self.notes.append(note)
 
     def merge(self, later: "Report") -> None:
         for name, value in vars(later).items():

@@ -10,13 +10,17 @@ from cardproof.files import NotText, as_text, read_whole, reason
 from cardproof.games import Entry, find_game
 from cardproof.games.parts import LoadEngine
 from cardproof.records import FORMAT, NotARecord, Record, read_record
-from cardproof.replay.bsw_lines import LoggedRound, read_rounds
+from cardproof.replay.bsw_games import LoggedRound, RunningScore, read_rounds
+from cardproof.replay.bsw_lines import read_events
 from cardproof.replay.bsw_moves import Resolved, resolve
 from cardproof.replay.bsw_rounds import Breach
-from cardproof.replay.report import Played, Problem, Report
+from cardproof.replay.report import IncompleteRound, Note, Played, Problem, Report
 from cardproof.replay.sources import READ_ERRORS, Source, check_paths, sources
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.text import within
+
+_STRAY = "this line comes after a score, and before the next round's 'Gr.Tichukarten'"
+_STAGES = ("in the deal", "before the exchange", "in the exchange", "in play")
 
 
 class Replayer:
@@ -43,7 +47,7 @@ class Replayer:
         except (BadInput, *READ_ERRORS) as error:
             if source.named and alone:
                 raise BadInput(f"cannot read {source.name}: {reason(error)}") from None
-            if isinstance(error, NotText | NotARecord) and not source.name.lower().endswith(".tch"):
+            if isinstance(error, NotText | NotARecord) and not _promises_a_log(source):
                 self.report.skip(source.name)
             else:
                 self.report.add_problem(Problem(source.name, None, None, None, reason(error)))
@@ -60,10 +64,14 @@ class Replayer:
                 self._replay_log(source.name, text)
 
     def _replay_log(self, file: str, text: IO[str]) -> None:
-        number = 0
-        for number, logged in enumerate(read_rounds(text), start=1):
+        number, score, follows_sound = 0, RunningScore(), False
+        for number, logged in enumerate(read_rounds(read_events(text)), start=1):
             resolved = resolve(logged)
             breach = self._replay_round(logged, resolved)
+            # Only a file's start, or a score that was found out of place, explains lines of no round.
+            if logged.headless and follows_sound:
+                breach = Breach(logged.first_line, None, _STRAY)
+            follows_sound = not breach
             problem = Problem(file, number, breach.line, breach.rule, breach.message) if breach else None
             if problem:
                 self.report.add_problem(problem)
@@ -71,7 +79,10 @@ class Replayer:
                 moves = resolved.moves_up_to(problem.line if problem else None)
                 self.report.keep(Played(file, number, "tichu", resolved.start, moves, problem))
             self.report.rounds += logged.complete
-            self.report.incomplete += not logged.complete
+            if not logged.complete:
+                self.report.add_incomplete(_incomplete(file, number, logged, resolved, breach))
+            if note := score.follow(logged):
+                self.report.add_note(Note(file, number, logged.first_line, note))
             self.report.agreed += logged.complete and not breach
             self.on_progress(self.report)
         if not number:
@@ -79,7 +90,7 @@ class Replayer:
 
     def _replay_round(self, logged: LoggedRound, resolved: Resolved) -> Breach | None:
         game = find_game("tichu")
-        logged.complete &= not resolved.cut_short
+        logged.complete &= not resolved.cut_line
         if resolved.start is None:
             return resolved.breach
         line = logged.first_line
@@ -107,6 +118,33 @@ class Replayer:
         self.report.keep(Played(file, None, game.name, start, tuple(trial.moves if trial else ()), problem))
         self.report.records_agreed += not problem
         self.report.records += 1
+
+
+def _promises_a_log(source: Source) -> bool:
+    name = source.name.lower()
+    return name.endswith(".tch") or (name.endswith(".zip") and ".zip/" not in name)
+
+
+def _incomplete(
+    file: str, number: int, logged: LoggedRound, resolved: Resolved, breach: Breach | None
+) -> IncompleteRound:
+    reached = resolved.checked_to
+    if breach and reached:
+        reached = min(reached, breach.line - 1)
+    if logged.headless:
+        what = "its start is missing"
+    elif breach:
+        what = f"it has no score, and a problem on line {breach.line}"
+    elif resolved.played_out:
+        what = "it is played out, but has no score"
+    else:
+        what = f"it breaks off {_STAGES[logged.section]}"
+    parts = [what, f"checked to line {reached}" if reached else "nothing was checked"]
+    if resolved.cut_line:
+        parts.append(f"line {resolved.cut_line} has no line end, and is taken as cut")
+    if logged.marker and not logged.headless:
+        parts.append(f"line {logged.marker} is no line of a log, and is ignored")
+    return IncompleteRound(file, number, logged.first_line, "; ".join(parts), reached)
 
 
 def _follow_record(trial: Trial, record: Record) -> None:

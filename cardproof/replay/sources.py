@@ -2,21 +2,17 @@
 
 import os
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from lzma import LZMAError
 from pathlib import Path
 from typing import IO
 
 from cardproof.files import DEEPEST, opened, reason
-from cardproof.replay.members import open_member
+from cardproof.replay.members import open_archive, open_member
 from cardproof_spec.errors import BadInput
 
-# zipfile raises RuntimeError for a password, and its subclass for an unknown compression.
-# A damaged name in an archive is a UnicodeDecodeError.
-READ_ERRORS = (OSError, EOFError, RuntimeError, UnicodeDecodeError, zipfile.BadZipFile, zlib.error, LZMAError)
+READ_ERRORS = (OSError, UnicodeError, zipfile.BadZipFile)
 
 LARGEST_LOG = 4_000_000_000  # bytes; a game takes about 20,000
 MOST_EXPANSION = 100  # real logs shrink about sixfold
@@ -36,7 +32,7 @@ def check_paths(paths: Iterable[Path]) -> None:
         try:
             path.stat()
             if _is_archive(path):
-                with zipfile.ZipFile(path) as archive:
+                with open_archive(path) as archive:
                     _check_expansion(path, archive)
             elif path.is_file():
                 _check_size(path.stat().st_size)
@@ -74,7 +70,7 @@ def _walk(folder: Path, depth: int = 1) -> Iterator[Source]:
     for path in (folder / name for name in names if not _is_hidden(name)):
         if path.is_dir() and not path.is_symlink():
             yield from _walk(path, depth + 1)
-        elif path.is_file():
+        elif path.is_file() or (path.suffix.lower() in (".tch", ".json", ".zip") and not path.exists()):
             yield from _file(path, named=False)
 
 
@@ -84,7 +80,7 @@ def _file(path: Path, named: bool) -> Iterator[Source]:
             _check_size(path.stat().st_size)
             yield Source(str(path), lambda: path.open("rb"), named)
             return
-        with zipfile.ZipFile(path) as archive:
+        with open_archive(path) as archive:
             _check_expansion(path, archive)
             for member in archive.infolist():
                 if not member.filename.endswith("/") and not any(map(_is_hidden, member.filename.split("/"))):

@@ -66,7 +66,7 @@ def test_encodings_and_line_ends(replay, encoding, line_end):
 
 
 @pytest.mark.parametrize(
-    "name", ["", "a: Dr - b", "Ph", "x passt.", "(2)gibt: ", "Ergebnis: 1 - 2", "Tichu:"]
+    "name", ["", "a: Dr - b", "Ph", "x passt.", "(2)gibt: ", "Ergebnis: 1 - 2", "Tichu:", "Big Ma", "Dr - b"]
 )
 def test_awkward_names(replay, name):
     half = len(LOG) // 2
@@ -118,6 +118,12 @@ def changed(found, template):
         (r"^\((\d)\)\w+: Dr \n(?=Ergebnis)", r"\g<0>", 2793),
         (r"^\((\d)\)\w+: Dr \n(?=Ergebnis)", r"\g<0>Drache an: (1)west\n", 2793),
         (r"^Schupfen:\n", r"\g<0>BOMBE: (0)north (2)south \n", 0),
+        (r"^Tichu: .*\n", r"\g<0>\g<0>", 0),
+        (r"^Grosses Tichu: .*\n", r"\g<0>\g<0>", 0),
+        (r"^Tichu: (\(\d\)\w+)\n\1: .*\n", r"\g<0>Tichu: \1\n", 0),
+        (r"^(Drache an.*\n)(.*: .*\n)", r"\2\1", 0),
+        (r"^(Drache an.*\n)(.*: .*\n.*passt.\n)", r"\2\1", 0),
+        (r"^(Drache an.*\n)(.*: .*Ma \n)(?=Wunsch)", r"\2\1", 0),
     ],
     ids=[
         "passes after the end",
@@ -126,6 +132,12 @@ def changed(found, template):
         "no last gift",
         "idle gift",
         "bomb holders",
+        "call twice",
+        "grand call twice",
+        "call before and after the play",
+        "gift after the lead",
+        "gift after a pass",
+        "gift before the wish",
     ],
 )
 def test_the_sites_quirks(replay, pattern, quirk, first_seed):
@@ -155,6 +167,11 @@ def test_a_bomb_on_an_empty_table_is_not_excused(replay):
         (r"^Ergebnis: .*", r"Ergebnis: fifty", None),
         (r"^(\(0\)north gibt: west: )(\w+)( - south: )\w+", r"\1\2\3\2", "play.not-held"),
         (r"^(\(3\)east (\w+ ){13})\w+ $", r"\1", None),
+        (r"^(\(3\)east )((\w+ ){14})$", r"\1G2 \2", None),
+        (r"^(\(3\)east )((\w+ ){8})$", r"\1G2 \2", None),
+        (r"^\(0\)north gibt: .*", r"\g<0>north: G2 - ", "exchange"),
+        (r"^Drache an.*\n", "", "dragon.gift"),
+        (r"^(?=\(0\)north passt)", r"Schupfen:\n", None),
     ],
 )
 def test_a_broken_round_is_placed_and_the_rest_are_checked(replay, pattern, damage, rule):
