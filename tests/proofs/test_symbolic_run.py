@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import numba
 import numpy as np
 import pytest
 import z3
@@ -171,3 +172,75 @@ def test_a_lemma_serves_only_for_its_own_arguments():
 def test_what_has_no_model_is_refused():
     with pytest.raises(Unsupported):
         Run().call(writes, X)
+
+
+@kernel
+def enters(a: int, b: int) -> bool:
+    for _ in range(a, b):
+        return True
+    return False
+
+
+@pytest.mark.parametrize(("a", "b"), [(2**63 - 1, -2), (-(2**63), 1)])
+def test_a_range_whose_count_overflows_is_a_fault(a, b):
+    assert enters(a, b) != (a < b)  # compiled code really goes wrong here
+    run = Run()
+    run.call(enters, X, Y)
+    model = example(word(a) == X, word(b) == Y)
+    assert [text for text, avoided in run.demands.items() if not value(model, avoided)] == [
+        "in enters, `range(a, b)` has a count that overflows"
+    ]
+    assert_alike(enters, a // 2, b)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "int16", "int32", "uint8", "uint64", "bool", ">i8"])
+def test_only_tables_of_words_have_a_model(monkeypatch, dtype):
+    monkeypatch.setitem(risky.py_func.__globals__, "SQUARES", SQUARES.astype(dtype))
+    with pytest.raises(Unsupported, match="a table of"):
+        Run().call(risky, X, 2)
+
+
+def narrow(a: int) -> int:
+    doubled = a * 2
+    return doubled  # noqa: RET504
+
+
+def enclosing(Z):
+    def enclosed(a: int) -> int:
+        return a + Z
+
+    return numba.njit("int64(int64)")(enclosed)
+
+
+@kernel
+def least_square(a: int) -> int:
+    return min(SQUARES)
+
+
+@kernel
+def flips(a: bool) -> int:
+    while a:
+        return ~a
+    return 0
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: numba.njit("int8(int64)")(narrow),
+        lambda: numba.njit("int64(int64)", locals={"doubled": numba.int8})(narrow),
+        lambda: enclosing(5),
+        lambda: least_square,
+        lambda: flips,
+    ],
+    ids=[
+        "a narrow result",
+        "a narrow local",
+        "a closure that hides a global",
+        "min of a table",
+        "~ of a truth",
+    ],
+)
+def test_what_would_be_modelled_wrongly_is_refused(make):
+    with pytest.raises(Unsupported):
+        Run().call(make(), X)

@@ -9,8 +9,10 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, reduce
-from typing import Any, NamedTuple
+from textwrap import dedent
+from typing import Any, NamedTuple, get_args, get_origin
 
+import numba
 import numpy as np
 import z3
 
@@ -33,7 +35,7 @@ def source_of(kernel: Kernel) -> str:
 
 @cache
 def _parsed(source: str) -> ast.FunctionDef:
-    definition = ast.parse(source).body[0]
+    definition = ast.parse(dedent(source)).body[0]
     assert isinstance(definition, ast.FunctionDef)
     return definition
 
@@ -80,6 +82,9 @@ class Run:
     def call(self, kernel: Kernel, *arguments: Value, when: Formula = True) -> Value:
         definition = _parsed(source_of(kernel))
         signature = inspect.signature(kernel.py_func)
+        _require_words(kernel, signature)
+        if len(arguments) != len(signature.parameters):
+            raise Unsupported(f"a call of {definition.name} that does not give each of its arguments")
         given = zip(signature.parameters.values(), arguments, strict=True)
         frame = _Frame(self, kernel, when)
         rest = frame.block(definition.body, _Path(True, {p.name: _cast(a, p.annotation) for p, a in given}))
@@ -113,11 +118,25 @@ class Run:
         return sorted(found, key=lambda known: known.as_long()) if len(found) <= FEW else []
 
 
+def _require_words(kernel: Kernel, signature: inspect.Signature) -> None:
+    """The model goes by the annotations, so Numba must have compiled for those and nothing narrower."""
+    annotated = [*(each.annotation for each in signature.parameters.values()), signature.return_annotation]
+    compiled = [[*each.args, each.return_type] for each in kernel.nopython_signatures]
+    if kernel.locals or compiled != [[_compiled_type(annotation) for annotation in annotated]]:
+        raise Unsupported(f"{kernel.__name__} is not compiled for exactly its annotated types")
+
+
+def _compiled_type(annotation: object) -> object:
+    if get_origin(annotation) is tuple:
+        return numba.types.Tuple([_compiled_type(part) for part in get_args(annotation)])
+    if annotation not in (int, bool):
+        raise Unsupported(f"a value of type {annotation}")
+    return numba.int64 if annotation is int else numba.boolean
+
+
 def _cast(value: Value, annotation: Any) -> Value:
     if isinstance(value, tuple):
         return tuple(_cast(*pair) for pair in zip(value, annotation.__args__, strict=True))
-    if annotation not in (int, bool):
-        raise Unsupported(f"a value of type {annotation}")
     return word(value) if annotation is int else truth(value)
 
 
@@ -200,8 +219,10 @@ class _Frame:
     def while_loop(self, node: ast.While, start: _Path) -> _Path:
         """A loop over a word with few possible values is run for each, which keeps its turns simple."""
         cases = [start]
-        if isinstance(node.test, ast.Name) and (
-            few := self.run.few_values(tested := self.value(node.test, start))
+        if (
+            isinstance(node.test, ast.Name)
+            and not words.is_truth(tested := self.value(node.test, start))  # it must not become a word
+            and (few := self.run.few_values(tested))
         ):
             is_case = [compare(ast.Eq(), tested, known) for known in few]
             self.demand(start, either(*is_case), node, "starts from a value that was not foreseen")
@@ -217,10 +238,13 @@ class _Frame:
 
     def for_loop(self, node: ast.For, start: _Path) -> _Path:
         match node.iter:
-            case ast.Call(ast.Name("range"), [_] | [_, _] as limits, []):
+            case ast.Call(ast.Name("range"), [_] | [_, _] as limits, []) if self.outside("range") is range:
                 first, stop = [word(0), *(self.value(limit, start) for limit in limits)][-2:]
             case _:
                 raise Unsupported(f"a loop over `{ast.unparse(node.iter)}` in {self.kernel.__name__}")
+        # Numba counts the turns beforehand, as `stop - first`.
+        _, is_counted, _ = words.binary(ast.Sub(), stop, first)
+        self.demand(start, is_counted, node.iter, "has a count that overflows")
 
         def enter(turn: int, path: _Path) -> tuple[Formula, _Path]:
             index = folded(word(first) + turn, first)
@@ -290,7 +314,7 @@ class _Frame:
                 return self.look_up(node, path, self.value(table, path), word(self.value(index, path)))
             case ast.Call(ast.Name(name), arguments, []):
                 function, values = self.outside(name), [self.value(argument, path) for argument in arguments]
-                if function in _PRIMITIVES:
+                if function in _PRIMITIVES and (len(values) > 1) == (function in (min, max)) and values:
                     return _PRIMITIVES[function](*values)
                 if lemma := self.run.lemmas.get(function):
                     alike = (
@@ -305,7 +329,7 @@ class _Frame:
         raise Unsupported(f"`{ast.unparse(node)}` in {self.kernel.__name__}")
 
     def look_up(self, node: ast.expr, path: _Path, table: Value, index: Value) -> Value:
-        if not isinstance(table, tuple):
+        if not isinstance(table, tuple) or not table:
             raise Unsupported(f"`{ast.unparse(node)}` in {self.kernel.__name__}")
         self.demand(path, folded(z3.ULT(index, len(table)), index), node, "reads outside its table")
         found = table[0]
@@ -318,11 +342,16 @@ class _Frame:
         function = self.kernel.py_func
         if name in function.__code__.co_varnames:
             raise Unsupported(f"{name} may be read before it is set in {self.kernel.__name__}")
+        if name in function.__code__.co_freevars:
+            raise Unsupported(f"{name} comes from a function around {self.kernel.__name__}")
         return {**function.__builtins__, **function.__globals__}[name]
 
 
 def _constant(constant: Any) -> Value:
-    if isinstance(constant, np.ndarray) and constant.dtype.kind == "i":
+    if isinstance(constant, np.ndarray):
+        # Numba keeps a narrower entry's type, and some operators then work in that width.
+        if constant.dtype != np.int64:
+            raise Unsupported(f"a table of {constant.dtype}, not of int64")
         constant = constant.tolist()
     if isinstance(constant, tuple | list):
         return tuple(map(_constant, constant))
