@@ -1,10 +1,13 @@
 """A word's arguments are checked where it is written, so that an error names the user's line."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from cardproof_proofs.conditions import spread
 from cardproof_spec.cards import RANK_NAMES, Card, names, repeated
 from cardproof_spec.errors import BadInput
+
+Texts = str | Iterable[str]
 
 
 def whole_number(number: object, most: int, what: str) -> int:
@@ -13,10 +16,13 @@ def whole_number(number: object, most: int, what: str) -> int:
     return number
 
 
-def card_text(text: object) -> str:
-    if not isinstance(text, str) or not text.strip():
-        raise BadInput(f"write cards as text, such as '5 5 9', not {text!r}")
-    return text
+def card_text(*given: object) -> str:
+    """One text, from several or from a list of them."""
+    texts = spread(given)
+    for text in texts:
+        if not isinstance(text, str) or not text.strip():
+            raise BadInput(f"write cards as text, such as '5 5 9', not {text!r}")
+    return ", ".join(map(str, texts))
 
 
 def checked_cards(typed: Sequence[Card | int]) -> tuple[Card | int, ...]:

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from cardproof.questions.checks import card_text, checked_cards, whole_number
+from cardproof.questions.checks import Texts, card_text, checked_cards, whole_number
 from cardproof_proofs.conditions import Condition
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
-from cardproof_spec.text import RANK_WORDS, words
-from cardproof_spec.tower_siege.notation import read_cards
+from cardproof_spec.tower_siege.notation import SPELLINGS
 from cardproof_spec.tower_siege.rules import MOST_LINES
 
 __all__ = ["hand", "line", "locked"]
@@ -17,8 +16,8 @@ def _word(word: str, *arguments: object) -> Condition:
     return Condition("tower-siege", word, arguments)
 
 
-def _cards(text: str) -> tuple[Card | int, ...]:
-    return checked_cards([RANK_WORDS.get(word) or read_cards(word)[0] for word in words(card_text(text))])
+def _cards(*texts: Texts) -> tuple[Card | int, ...]:
+    return checked_cards(SPELLINGS.read(card_text(*texts)))
 
 
 @dataclass(frozen=True)
@@ -29,9 +28,9 @@ class Line:
     def is_empty(self) -> Condition:
         return _word("line_is_empty", self.number)
 
-    def holds(self, cards: str) -> Condition:
+    def holds(self, cards: Texts, *more: str) -> Condition:
         """At least these cards, in any order. A bare rank is any card of that rank."""
-        return _word("line_holds", self.number, _cards(cards))
+        return _word("line_holds", self.number, _cards(cards, *more))
 
     def head_is(self, card: str) -> Condition:
         if len(typed := _cards(card)) != 1:
@@ -43,8 +42,8 @@ class Line:
 class Hand:
     seat: int
 
-    def holds(self, cards: str) -> Condition:
-        return _word("holds", self.seat, _cards(cards))
+    def holds(self, cards: Texts, *more: str) -> Condition:
+        return _word("holds", self.seat, _cards(cards, *more))
 
     def can_attack(self, number: int | None = None) -> Condition:
         """Its cards remove the head of this line, or of any. Whose turn it is does not matter."""

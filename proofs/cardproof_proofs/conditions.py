@@ -21,6 +21,9 @@ class Condition:
     def __or__(self, other: "Condition") -> "Condition":
         return any_of([self, other])
 
+    # These are reached only when the left side is no condition, and say so.
+    __rand__, __ror__ = __and__, __or__
+
     def __invert__(self) -> "Condition":
         return Condition(self.game, "not", (self,))
 
@@ -28,12 +31,23 @@ class Condition:
         raise BadInput("a condition is not yet true or false: write &, | and ~ for 'and', 'or' and 'not'")
 
 
-def all_of(conditions: Iterable[Condition]) -> Condition:
-    return _joined("all", conditions)
+def all_of(conditions: Condition | Iterable[Condition] = (), *more: Condition) -> Condition:
+    """`all_of(a, b)`, or `all_of([a, b])`."""
+    return _joined("all", spread((conditions, *more)))
 
 
-def any_of(conditions: Iterable[Condition]) -> Condition:
-    return _joined("any", conditions)
+def any_of(conditions: Condition | Iterable[Condition] = (), *more: Condition) -> Condition:
+    """`any_of(a, b)`, or `any_of([a, b])`."""
+    return _joined("any", spread((conditions, *more)))
+
+
+def spread(arguments: Iterable[object]) -> list[object]:
+    """The arguments, with each collection among them replaced by its items."""
+    return [
+        item
+        for given in arguments
+        for item in (given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given])
+    ]
 
 
 def game_of(*conditions: object) -> str:
@@ -50,10 +64,12 @@ def game_of(*conditions: object) -> str:
     return games.pop()
 
 
-def _joined(word: str, conditions: Iterable[Condition]) -> Condition:
+def _joined(word: str, conditions: list[object]) -> Condition:
     """Like joins are flattened, so that a long chain of `&` is not a deep tree."""
-    given = list(conditions)
-    game = game_of(*given)
+    if not conditions:
+        raise BadInput(f"{word}_of needs at least one condition")
+    game = game_of(*conditions)
+    given = [condition for condition in conditions if isinstance(condition, Condition)]
     return Condition(game, word, tuple(p for c in given for p in (c.arguments if c.word == word else (c,))))
 
 

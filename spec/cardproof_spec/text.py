@@ -1,13 +1,12 @@
-"""Reading what people type: words, ranks, cards, numbers and `name: value` fields."""
+"""Reading what people type: words, numbers and `name: value` fields."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import TypeVar
 
-from cardproof_spec.cards import RANK_NAMES, Card
 from cardproof_spec.errors import BadInput
 
 T = TypeVar("T")
@@ -15,10 +14,6 @@ D = TypeVar("D")
 
 LONGEST_TEXT = 20_000  # characters in one field, move or list of cards
 
-RANK_WORDS = {
-    **{name.lower(): rank for rank, name in RANK_NAMES.items()},
-    **{"10": 10, "ten": 10, "jack": 11, "queen": 12, "king": 13, "ace": 14},
-}
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
 _SEPARATORS = re.compile("[\\s,;\\[\\]\"'\u2018\u2019\u201c\u201d]+")
 
@@ -65,19 +60,6 @@ def read_number(text: str, low: int, high: int, what: str) -> int:
     if not re.fullmatch(r"[-+]?[0-9]{1,18}", typed) or not low <= int(typed) <= high:
         raise BadInput(f"{what} is a whole number from {low} to {high}, not {quote(text.strip())}")
     return int(typed)
-
-
-def card_spellings(cards: Iterable[Card], suit_marks: Mapping[int, str]) -> dict[str, Card]:
-    """Each way to type a suited card: its rank, and after or before it a mark of its suit."""
-    spellings = {}
-    for card in cards:
-        assert card.suit is not None
-        letter, symbols = suit_marks[card.suit][0], suit_marks[card.suit][1:]
-        for rank in (word for word, rank in RANK_WORDS.items() if rank == card.rank and len(word) <= 2):
-            spellings[rank + letter] = card
-            for symbol in symbols:
-                spellings[rank + symbol] = spellings[symbol + rank] = card
-    return spellings
 
 
 def write_fields(fields: Mapping[str, object]) -> str:

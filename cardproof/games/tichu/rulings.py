@@ -1,24 +1,27 @@
 """Tichu for `moves` and `judge`."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 from cardproof.games.climbing import is_pass, play_fields
-from cardproof_spec.cards import Card
-from cardproof_spec.errors import BadInput
+from cardproof_spec.cards import Card, put
+from cardproof_spec.errors import BadInput, IllegalMove
+from cardproof_spec.spellings import Typed
 from cardproof_spec.text import within
-from cardproof_spec.tichu import Rules, write_state
-from cardproof_spec.tichu.cards import FULL_HAND, SUITED
+from cardproof_spec.tichu import Rule, Rules, write_state
+from cardproof_spec.tichu.cards import DOG, FULL_HAND, SUITED
+from cardproof_spec.tichu.combinations import Kind
 from cardproof_spec.tichu.notation import read_loose_cards, read_typed, read_wish, split_wish, table_of
 from cardproof_spec.tichu.reading import combination_of, spell
 from cardproof_spec.tichu.state import Move, Play, State
-from cardproof_spec.tichu.suits import Typed, give_suits
+from cardproof_spec.tichu.suits import give_suits
 
-__all__ = ["describe_play", "draw", "is_pass", "position_of"]
+__all__ = ["describe_play", "draw", "is_pass", "position_of", "reworded"]
 
 
 def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, play: str | None) -> State:
-    """Seat 0 is to act after seat 3. The others hold one spare card each, which affects no ruling."""
+    """Seat 0 holds the hand, after seat 3. The others hold one spare card each, which affects no ruling."""
     with within("--hand"):
         typed_hand = list(read_loose_cards(hand))
         if not 1 <= len(typed_hand) <= FULL_HAND:
@@ -34,12 +37,23 @@ def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, pl
             typed_hand[typed_hand.index(card.rank)] = card
     with within("--hand and --table" if typed_table.cards else "--hand"):
         held, on_table = give_suits([typed_hand, typed_table.cards])
+    spare = [frozenset([card]) for card in SUITED if card not in held + on_table]
+    state = State(rules, (frozenset(held), *spare[:3]), wish=wished)
+    if on_table == (DOG,) and typed_table.kind in (None, Kind.DOG):
+        # The Dog leaves the table at once, and the lead is with seat 3's partner.
+        return replace(state, turn=1, tricks=put(state.tricks, 3, frozenset(on_table)))
     with within("--table"):
         lying = table_of(on_table, typed_table, rules) if on_table else None
-    spare = [frozenset([card]) for card in SUITED if card not in held + on_table]
-    return State(
-        rules, (frozenset(held), *spare[:3]), table=lying, played_by=3 if lying else None, wish=wished
-    )
+    return replace(state, table=lying, played_by=3 if lying else None)
+
+
+def reworded(state: State, refusal: IllegalMove) -> IllegalMove:
+    if DOG in state.tricks[3] and refusal.rule in (Rule.BOMB_ANY_TIME, Rule.TURN_ORDER):
+        what = (
+            "cannot be bombed" if refusal.rule is Rule.BOMB_ANY_TIME else "is neither covered nor passed on"
+        )
+        return IllegalMove(Rule.DOG_LEAD, f"the Dog {what}; for the lead after it, leave out --table")
+    return refusal
 
 
 def _suited_cards_in(play: str) -> list[Card]:

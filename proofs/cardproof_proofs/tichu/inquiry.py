@@ -14,12 +14,13 @@ from cardproof_proofs.tichu.holding import Options
 from cardproof_proofs.tichu.positions import any_position, cards_in, find_position, none_exists, shown
 from cardproof_proofs.tichu.round import Round
 from cardproof_proofs.typed_cards import includes
+from cardproof_spec.spellings import Typed
 from cardproof_spec.tichu.combinations import Combination, Kind, playable
 from cardproof_spec.tichu.game import is_legal
 from cardproof_spec.tichu.notation import read_typed, table_of
 from cardproof_spec.tichu.rules import Rules
 from cardproof_spec.tichu.state import Pass, State
-from cardproof_spec.tichu.suits import Typed, give_suits
+from cardproof_spec.tichu.suits import give_suits
 from cardproof_spec.tichu.wish import grants, must_grant
 
 

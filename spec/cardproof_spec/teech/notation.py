@@ -5,20 +5,14 @@ import re
 from cardproof_spec.cards import Card, check_deal, names
 from cardproof_spec.climbing import Deal, Pass
 from cardproof_spec.errors import BadInput, IllegalMove
-from cardproof_spec.teech.cards import DECK, JOKER, LADDER, PLAIN, TWO, Pile, pile
+from cardproof_spec.teech.cards import DECK, Pile, pile
 from cardproof_spec.teech.combinations import Combination, Kind
 from cardproof_spec.teech.reading import combination_of, spell
 from cardproof_spec.teech.rules import Rules
+from cardproof_spec.teech.spellings import spelt_cards
 from cardproof_spec.teech.state import Move, Play, State
-from cardproof_spec.text import RANK_WORDS, choose, quote, read_number, tidy, words
+from cardproof_spec.text import choose, quote, read_number, tidy
 
-_SPELLINGS = {
-    **{card.name.lower(): card for card in LADDER},
-    **{word: card for word, rank in RANK_WORDS.items() for card in PLAIN if card.rank == rank},
-    **{"two": TWO, "joker": JOKER, "🃏": JOKER},
-}
-_SUITS = "♣♧♦♢♥♡♠♤"
-_CARD = re.compile(f"[{_SUITS}]?({'|'.join(sorted(_SPELLINGS, key=len, reverse=True))})[cdhs{_SUITS}]?")
 _MOVE = re.compile(
     r"(?:(?:seat )?(?P<seat>[01]|\d+(?=:? p)):? )?(?:(?P<verb>pass|play|deal)\b:?)?(?P<rest>.*)"
 )
@@ -26,11 +20,7 @@ _MOVE = re.compile(
 
 def read_cards(text: str) -> tuple[Card, ...]:
     """Cards in the order typed. Suits are ignored, and spaces are optional: `55TJ2X`."""
-    cards = []
-    for word in words(text):
-        if _CARD.sub("", word):
-            raise BadInput(f"{quote(word)} is not a card; write 5-9 T J Q K A 2, or X for a Joker")
-        cards += [_SPELLINGS[name] for name in _CARD.findall(word)]
+    cards = spelt_cards(text)
     if len(cards) > 2 * len(DECK):
         raise BadInput(f"{len(cards)} cards are more than the deck has")
     return tuple(cards)

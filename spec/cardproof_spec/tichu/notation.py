@@ -5,23 +5,17 @@ from dataclasses import dataclass
 
 from cardproof_spec.cards import RANK_NAMES, RANKS, Card, Cards, check_deal, names
 from cardproof_spec.errors import Ambiguous, BadInput, IllegalMove
-from cardproof_spec.text import RANK_WORDS, card_spellings, choose, quote, read_number, tidy, words
+from cardproof_spec.spellings import RANK_WORDS, Typed
+from cardproof_spec.text import choose, quote, read_number, tidy, words
 from cardproof_spec.tichu.cards import DECK, DOG, DRAGON, MAH_JONG, PHOENIX, SUITED
 from cardproof_spec.tichu.combinations import Combination, Kind
 from cardproof_spec.tichu.game import to_act
 from cardproof_spec.tichu.reading import combination_of, spell
 from cardproof_spec.tichu.rules import Rules
+from cardproof_spec.tichu.spellings import GERMAN_RANKS, SPELLINGS
 from cardproof_spec.tichu.state import Deal, Exchange, Grand, Move, Pass, Play, State, Take, Tichu
-from cardproof_spec.tichu.suits import Typed, pick_from
+from cardproof_spec.tichu.suits import pick_from
 
-# The French suits go by the colours of a four-colour deck: green, black, blue, red.
-_SUIT_MARKS = {0: "j♣♧💎", 1: "s♠♤⚔🗡", 2: "p♦♢🏯🛕", 3: "t♥♡★☆⭐"}
-_SPELLINGS: dict[str, Typed] = {
-    **RANK_WORDS,
-    **card_spellings(SUITED, _SUIT_MARKS),
-    **{card.name.lower(): card for card in (MAH_JONG, DOG, PHOENIX, DRAGON)},
-    **{"phoenix": PHOENIX, "dragon": DRAGON},
-}
 _VERBS = "pass|take|give|grand|decline|tichu|exchange|play"
 _MOVE = re.compile(
     rf"(?:(?:seat )?(?P<seat>\d+):? (?=(?:{_VERBS})\b|[a-z][a-z_ -]*:))?"
@@ -41,23 +35,18 @@ class TypedCards:
 def read_typed(text: str) -> TypedCards:
     prefix, colon, rest = tidy(text).rpartition(":")
     kind = Kind(choose(prefix, list(Kind), "kind")) if colon else None
-    rest = re.sub(r"\bmah[ -]?jongg?\b", "mah", re.sub(" ?= ?", "=", rest))
-    cards, phoenix = [], None
+    rest = re.sub(r"\bmah[ _-]?jongg?\b", "mah", re.sub(" ?= ?", "=", rest))
+    phoenix = None
     for word in words(rest):
         name, equals, value = word.partition("=")
-        if name not in _SPELLINGS:
-            raise BadInput(
-                f"{quote(word)} is not a card; write a rank (2-9 T J Q K A) and a suit (j s p t), "
-                "or MAH, DOG, PHX or DRG"
-            )
-        if equals and _SPELLINGS[name] != PHOENIX:
+        if equals and SPELLINGS.read(name)[-1:] != (PHOENIX,):
             raise BadInput(f"only the Phoenix can stand for a rank, so {quote(word)} is not a card")
         if equals:
             phoenix = read_rank(value.removesuffix(".5")) + (0.5 if value.endswith(".5") else 0)
-        cards.append(_SPELLINGS[name])
+    cards = SPELLINGS.read(re.sub(r"=[\w.]*", "", rest))
     if len(cards) > len(DECK):
         raise BadInput(f"{len(cards)} cards are more than the deck has")
-    return TypedCards(tuple(cards), kind, phoenix)
+    return TypedCards(cards, kind, phoenix)
 
 
 def read_loose_cards(text: str) -> tuple[Typed, ...]:
@@ -79,7 +68,7 @@ def read_cards(text: str) -> tuple[Card, ...]:
 def read_rank(text: str) -> int:
     """A rank by name or number, from the Mah Jong's 1 to the Dragon's 15."""
     numbers = {str(rank): rank for rank in range(MAH_JONG.rank, DRAGON.rank + 1)}
-    if rank := (RANK_WORDS | numbers).get(tidy(text)):
+    if rank := (RANK_WORDS | GERMAN_RANKS | numbers).get(tidy(text)):
         return rank
     raise BadInput(f"{quote(text)} is not a rank; write one of 2-9 T J Q K A")
 

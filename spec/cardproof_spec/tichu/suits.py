@@ -6,9 +6,8 @@ from itertools import combinations, product
 
 from cardproof_spec.cards import RANK_NAMES, Card, Cards, names, repeated
 from cardproof_spec.errors import BadInput
+from cardproof_spec.spellings import Typed
 from cardproof_spec.tichu.cards import SUITED
-
-Typed = Card | int  # a card, or only its rank
 
 _MOST_TRIES = 20_000  # real hands need a few dozen
 

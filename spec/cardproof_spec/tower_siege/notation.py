@@ -2,9 +2,10 @@
 
 import re
 
-from cardproof_spec.cards import Card, names
+from cardproof_spec.cards import RANK_NAMES, Card, names
 from cardproof_spec.errors import BadInput
-from cardproof_spec.text import card_spellings, quote, read_number, tidy, words
+from cardproof_spec.spellings import FRENCH_MARKS, FRENCH_NAMES, Spellings, card_spellings, suit_names
+from cardproof_spec.text import quote, read_number, tidy
 from cardproof_spec.tower_siege.rules import DECK
 from cardproof_spec.tower_siege.state import (
     Assault,
@@ -17,15 +18,19 @@ from cardproof_spec.tower_siege.state import (
     State,
 )
 
-_SPELLINGS = card_spellings(DECK, {0: "c♣♧", 1: "d♦♢", 2: "h♥♡", 3: "s♠♤"})
+SPELLINGS = Spellings(
+    suited=card_spellings(DECK, FRENCH_MARKS, before="cdhs"),
+    suits=suit_names(FRENCH_NAMES),
+    advice="a rank (2-9 T J Q K A) and a suit (c d h s)",
+)
 _MOVE = re.compile(r"(?:(?:seat )?(?P<seat>\d+):? )?(?P<verb>[a-z]+)(?: (?P<rest>.*))?")
 
 
 def read_cards(text: str) -> tuple[Card, ...]:
-    for word in words(text):
-        if word not in _SPELLINGS:
-            raise BadInput(f"{quote(word)} is not a card; write a rank (2-9 T J Q K A) and a suit (c d h s)")
-    return tuple(_SPELLINGS[word] for word in words(text))
+    typed = SPELLINGS.read(text)
+    if bare := [rank for rank in typed if isinstance(rank, int)]:
+        raise SPELLINGS.refusal(RANK_NAMES[bare[0]])
+    return tuple(card for card in typed if isinstance(card, Card))
 
 
 def read_move(text: str, state: State, seat: int | None = None) -> Move:
