@@ -12,7 +12,7 @@ from cardproof.cli.output import Exit, count, say, say_wrapped, write_json
 from cardproof.files import document
 from cardproof.games import Entry, find_game
 from cardproof.games.parts import Engine
-from cardproof_spec.errors import BadInput, IllegalMove, Rulebook
+from cardproof_spec.errors import GAME_IS_OVER, BadInput, IllegalMove, Rulebook
 from cardproof_spec.text import choose, within
 
 Hand = Annotated[str | None, typer.Option(metavar="CARDS", help="The hand of the player on turn.")]
@@ -99,7 +99,10 @@ def judge(
             if engine:
                 engine.push(move)
             after = engine.state() if engine else spec.apply(at.state, move)
-    except IllegalMove as refusal:
+    except IllegalMove as error:
+        refusal = error if position else at.game.rulings.reworded(at.state, error)
+        if spec.outcome(at.state):  # an engine names only the rule
+            refusal = IllegalMove(refusal.rule, GAME_IS_OVER)
         legal, rule, reason, played = False, refusal.rule, refusal.reason, None
     else:
         played = at.game.rulings.describe_play(at.state, move)
@@ -144,11 +147,11 @@ def _situation(
         if seat is not None:
             raise BadInput("--seat goes with --position; --hand is always that of the player on turn")
         state = game.rulings.position_of(rules_from(game, variant, settings), hand, table, wish, play)
-    elif (hand, table, wish) != (None, None, None):
+        return Situation(game, state, 0)
+    if (hand, table, wish) != (None, None, None):
         raise BadInput("--position already has the hands, the table and the wish, so leave those flags out")
-    else:
-        with document(position) as text:
-            state = game.spec.read_state(text, amender(game, variant, settings))
+    with document(position) as text:
+        state = game.spec.read_state(text, amender(game, variant, settings))
     if seat is not None and seat not in game.spec.seats(state):
         raise BadInput(f"--seat is from 0 to {max(game.spec.seats(state))}, not {seat}")
     return Situation(game, state, (game.spec.to_act(state) or 0) if seat is None else seat)

@@ -6,6 +6,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from cardproof_spec.cards import Card
+from cardproof_spec.errors import IllegalMove
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -77,7 +78,10 @@ class Rulings(Protocol):
     def position_of(
         self, rules: Any, hand: str, table: str | None, wish: str | None, play: str | None
     ) -> Any:
-        """A state in which the seat to act holds this hand."""
+        """A state in which seat 0 holds this hand, and faces this table."""
+
+    def reworded(self, state: Any, refusal: IllegalMove) -> IllegalMove:
+        """A refusal in a state of `position_of`, in terms of the table as it was typed."""
 
     def describe_play(self, state: Any, move: Any) -> dict[str, Any] | None:
         """`cards`, `kind`, `rank` and `text` of a legal move, or None if it plays no card."""

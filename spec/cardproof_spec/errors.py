@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Self
 
+GAME_IS_OVER = "the game is over"
+
 
 class Rulebook(StrEnum):
     """A game's rules. Each member is a lasting id, and carries the rule in plain words."""

@@ -93,7 +93,7 @@ def test_bench_reports_the_work_that_it_timed(cli, monkeypatch):
         ("moves tichu --hand '2 2 3 3 4 4 5 5 6 6 7 7 8 8 9'", "1 to 14 cards, not 15"),
         ("moves tichu --hand ''", "1 to 14 cards, not 0"),
         ("moves tichu --hand 5j --table '6j 9j'", "--table: the table must be a combination"),
-        ("moves tichu --hand 5j --table DOG", "the Dog never stays"),
+        ("moves tichu --hand 'D 5'", "--hand: 'D' is ambiguous: write 'DOG' or 'DRG' or 'Q'"),
         ("moves tichu --hand 5j --table PHX", "'PHX=1.5' or 'PHX=8.5'"),
         ("moves tichu --hand 5j --table '6j 7s 8j 9j PHX'", "PHX=10' or 'straight: 6j 7s 8j 9j PHX=5'"),
         ("judge tichu --hand '5 5 9 9 PHX' --play '5 5 9 9 PHX'", "--play: 5j 5s 9j 9s PHX is ambiguous"),

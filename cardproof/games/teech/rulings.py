@@ -5,7 +5,7 @@ from typing import Any
 
 from cardproof.games.climbing import is_pass, play_fields
 from cardproof_spec.cards import Card
-from cardproof_spec.errors import BadInput
+from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.teech import Rules, write_state
 from cardproof_spec.teech.cards import DECK, FULL_HAND, Pile, without
 from cardproof_spec.teech.combinations import Combination
@@ -15,7 +15,7 @@ from cardproof_spec.teech.reading import combination_of, spell
 from cardproof_spec.teech.state import Move, Play, State
 from cardproof_spec.text import within, words
 
-__all__ = ["describe_play", "draw", "is_pass", "position_of"]
+__all__ = ["describe_play", "draw", "is_pass", "position_of", "reworded"]
 
 
 def read_hand(text: str, flag: str) -> Pile:
@@ -46,6 +46,10 @@ def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, pl
     with within("--hand and --table"):
         check_within_deck(held + (lying.cards if lying else ()))
     return facing(rules, held, lying)
+
+
+def reworded(state: State, refusal: IllegalMove) -> IllegalMove:
+    return refusal
 
 
 def describe_play(state: State, move: Move) -> dict[str, Any] | None:

@@ -5,13 +5,17 @@ from textwrap import wrap
 from typing import Any
 
 from cardproof_spec.cards import Card, names
-from cardproof_spec.errors import BadInput
+from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.tower_siege import Rules, write_move
 from cardproof_spec.tower_siege.state import Attack, EndTurn, Move, State
 
 
 def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, play: str | None) -> State:
     raise BadInput("a Tower Siege ruling depends on the lines and the pile, so give --position, not --hand")
+
+
+def reworded(state: State, refusal: IllegalMove) -> IllegalMove:
+    return refusal
 
 
 def describe_play(state: State, move: Move) -> dict[str, Any] | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cardproof_spec.cards import Card, check_deal, names, put
 from cardproof_spec.climbing import Deal, Pass
-from cardproof_spec.errors import IllegalMove
+from cardproof_spec.errors import GAME_IS_OVER, IllegalMove
 from cardproof_spec.game import Outcome
 from cardproof_spec.teech.cards import DECK, FULL_HAND, Pile, pile, share_out, without
 from cardproof_spec.teech.combinations import covers, playable
@@ -24,6 +24,8 @@ def start(deal: Sequence[Card], rules: Rules, scores: tuple[int, ...] = (0, 0), 
 
 
 def apply(state: State, move: Move) -> State:
+    if outcome(state):
+        raise IllegalMove(Rule.WRONG_PHASE, GAME_IS_OVER)
     if isinstance(move, Deal):
         if not to_shuffle(state):
             raise IllegalMove(Rule.WRONG_PHASE, "no deal is due")

@@ -25,7 +25,8 @@ VARIANTS = {
 class Rule(Rulebook):
     WRONG_PHASE = (
         "move.wrong-phase",
-        "You move only on your own turn, and cards are dealt only between hands.",
+        "You move only on your own turn, and cards are dealt only between hands. "
+        "Neither happens once the game is over.",
     )
     NOT_HELD = "play.not-held", "You play only cards from your own hand."
     NO_COMBINATION = "play.no-combination", "The cards that you play must make a set or a sequence."

@@ -6,7 +6,7 @@ from enum import StrEnum
 from cardproof_spec.cards import NO_CARDS, Card, Cards, names, repeated
 from cardproof_spec.climbing import Deal as Deal
 from cardproof_spec.climbing import Pass as Pass
-from cardproof_spec.errors import IllegalMove
+from cardproof_spec.errors import GAME_IS_OVER, IllegalMove
 from cardproof_spec.tichu.combinations import Combination, Kind
 from cardproof_spec.tichu.rules import Rule, Rules
 
@@ -97,6 +97,10 @@ Move = Grand | Tichu | Exchange | Play | Pass | Take | Deal
 
 
 def require_phase(state: State, *phases: Phase) -> None:
+    if state.phase is Phase.OVER:
+        raise IllegalMove(Rule.WRONG_PHASE, GAME_IS_OVER)
+    if state.phase is Phase.SCORED and Phase.SCORED not in phases:
+        raise IllegalMove(Rule.WRONG_PHASE, "the round is over, and a deal is due")
     if state.phase not in phases:
         raise IllegalMove(Rule.WRONG_PHASE, f"this is no move for the {state.phase} phase")
 

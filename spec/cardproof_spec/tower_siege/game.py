@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from cardproof_spec.cards import NO_CARDS, Card, check_deal, names, put
-from cardproof_spec.errors import IllegalMove
+from cardproof_spec.errors import GAME_IS_OVER, IllegalMove
 from cardproof_spec.game import Outcome
 from cardproof_spec.tower_siege.attacks import attacks, one_or_two, removes
 from cardproof_spec.tower_siege.chores import (
@@ -51,9 +51,13 @@ def apply(state: State, move: Move) -> State:
 
 def act(state: State, move: Move) -> State:
     """The move itself, with the chores that it brings still to do."""
+    if outcome(state):
+        raise IllegalMove(Rule.WRONG_PHASE, GAME_IS_OVER)
     if isinstance(move, Reshuffle):
         return reshuffle(state, move)
-    if move.seat != to_act(state):
+    if awaits_reshuffle(state):
+        raise IllegalMove(Rule.WRONG_PHASE, "a reshuffle is due")
+    if move.seat != state.turn:
         raise IllegalMove(Rule.WRONG_PHASE, f"it is not seat {move.seat}'s turn")
     if isinstance(move, PickLine) != awaits_pick(state):
         raise IllegalMove(Rule.WRONG_PHASE, "a line is picked when the shortest are tied, and only then")

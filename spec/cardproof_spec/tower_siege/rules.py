@@ -121,7 +121,8 @@ def deck(rules: Rules) -> tuple[Card, ...]:
 class Rule(Rulebook):
     WRONG_PHASE = (
         "move.wrong-phase",
-        "You move only on your own turn, and not while a shuffle or the choice of a line is due.",
+        "You move only on your own turn, and not while a shuffle or the choice of a line is due, "
+        "nor once the game is over.",
     )
     NOT_HELD = "play.not-held", "You use only cards from your own hand."
     SETUP = (
