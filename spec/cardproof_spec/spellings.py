@@ -21,7 +21,7 @@ RANK_WORDS = {
 FRENCH_MARKS = ("c♣♧", "d♦♢", "h♥♡", "s♠♤")
 FRENCH_NAMES = ("club clubs", "diamond diamonds", "heart hearts", "spade spades")
 
-_JOINT = re.compile(r"(?<=[^-_])[-_\u2010-\u2014](?=[^-_])|(?<=[a-zäöü]{3})(?=[0-9]+$)")
+_JOINT = re.compile(r"(?<=[^-_])[-_\u2010-\u2014](?=[^-_])")
 
 
 def card_spellings(cards: Iterable[Card], marks: Sequence[str], before: str = "") -> dict[str, Card]:
@@ -110,6 +110,8 @@ class Spellings:
             raise Ambiguous(quote(word.upper()), self.doubtful[word])
         if word in self.suits or word == "of":
             return [word]
+        if (suit := word.rstrip("0123456789")) in self.suits:
+            return self._phrase([suit, word.removeprefix(suit)], as_ranks)
         if card := self._known(word):
             return (as_ranks and self._close_ranks(word)) or [card]
         if len(parts := _JOINT.split(word)) > 1:

@@ -63,7 +63,7 @@ def test_two_meanings_are_both_shown(typed, readings):
 
 
 @pytest.mark.parametrize(
-    "typed", ["green", "7 of", "of stars", "red Dragon", "red blue 7", "-5", "5--6", "0"]
+    "typed", ["green", "7 of", "of stars", "red Dragon", "red blue 7", "-5", "5--6", "PHX7", "0"]
 )
 def test_what_names_no_card_is_refused(typed):
     with pytest.raises(BadInput, match=r"not a card|needs a rank"):
