@@ -29,7 +29,7 @@ READ_CARDS = {"tichu": read_tichu_cards, "tower-siege": read_siege_cards, "teech
 OWN = str(ROOT / "examples/hollywood.py")
 LOG = (ROOT / "examples/logs/generated-1.tch").read_text()
 ROUND = LOG[: LOG.index("\n", LOG.index("Ergebnis")) + 1]
-RECORDS = [path.read_text() for path in sorted((ROOT / "tests/data").glob("record-*.json"))]
+RECORDS = [path.read_text() for path in sorted((ROOT / "tests/releases").glob("*/records/*.json"))]
 CERTIFICATE = (ROOT / "tests/releases/0.1.0/certificate.json").read_text()
 EXAMPLES = int(os.environ.get("CARDPROOF_FUZZ_EXAMPLES", 60))
 fuzzing = settings(max_examples=EXAMPLES)

@@ -162,7 +162,7 @@ def test_a_new_game_is_noted_only_where_it_is_assumed(replay):
     assert replay(game + "\n" + best, "--json").json["notes"] == []
 
 
-RECORD = (ROOT / "tests/data/record-v1-tichu.json").read_text()
+RECORD = (ROOT / "tests/releases/0.1.0/records/tichu.json").read_text()
 
 
 @pytest.mark.parametrize(

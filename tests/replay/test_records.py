@@ -4,7 +4,7 @@ import pytest
 
 from tests.tables import ROOT
 
-STORED = sorted((ROOT / "tests/data").glob("record-*.json"))
+STORED = sorted((ROOT / "tests/releases").glob("*/records/*.json"))
 RECORD = json.loads((ROOT / "tests/releases/0.1.0/records/tichu.json").read_text())
 
 
