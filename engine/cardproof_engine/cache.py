@@ -12,6 +12,8 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+_SEAL = "sha256"
+
 
 def fingerprint() -> str:
     """A hash of the engine's sources, and of all else that changes the code made from them."""
@@ -36,6 +38,36 @@ def folder() -> Path | None:
         tempfile.TemporaryFile(dir=path).close()
         return path
     return None
+
+
+def sound_folder(kernel: str) -> Path | None:
+    """A kernel's own folder, emptied unless it is as it was sealed. Damaged code could run, and be wrong."""
+    if not (base := folder()):
+        return None
+    path = base / kernel
+    with suppress(OSError):
+        if (path / _SEAL).read_bytes() == _digest(path):
+            return path
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        for file in _files(path):  # not the folders, in which another process may be at work
+            file.unlink(missing_ok=True)
+    except OSError:
+        return None
+    return path
+
+
+def seal(path: Path) -> None:
+    with suppress(OSError):
+        (path / _SEAL).write_bytes(_digest(path))
+
+
+def _files(path: Path) -> list[Path]:
+    return sorted(path.glob("*/*.nb?"))
+
+
+def _digest(path: Path) -> bytes:
+    return hashlib.sha256(b"".join(file.read_bytes() for file in _files(path))).digest()
 
 
 def is_compiled(game: str) -> bool:

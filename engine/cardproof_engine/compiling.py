@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from pickle import UnpicklingError
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
 
 import numba
@@ -75,23 +74,23 @@ def _cached(function: F, **options: bool) -> F:
     signature = inspect.signature(function)
     arguments = [_numba_type(parameter.annotation) for parameter in signature.parameters.values()]
     typed = _numba_type(signature.return_annotation)(*arguments)
-    folder = cache.folder()
+    folder = cache.sound_folder(f"{function.__module__}.{function.__qualname__}")
     try:
-        return cast(F, _compile(function, typed, folder, options))
-    except (EOFError, OSError, UnpicklingError):  # a damaged cache, or a full disk
-        for path in folder.glob(f"*/*.{function.__name__}-*") if folder else ():
-            path.unlink(missing_ok=True)
-    try:
-        return cast(F, _compile(function, typed, folder, options))
-    except OSError:
+        compiled = _compile(function, typed, folder, options)
+    except OSError:  # a full disk
         return cast(F, _compile(function, typed, None, options))
+    if folder and not compiled.stats.cache_hits:
+        cache.seal(folder)
+    return cast(F, compiled)
 
 
 def _compile(function: Any, signature: Any, folder: Path | None, options: dict[str, bool]) -> Any:
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or users_folder)
+    """Kernels use the processor's instructions, so NUMBA_DISABLE_JIT holds only for the user's own code."""
+    config = numba.config
+    users = config.CACHE_DIR, config.DISABLE_JIT
+    config.CACHE_DIR, config.DISABLE_JIT = str(folder or config.CACHE_DIR), False
     try:
         lean = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
         return numba.njit(signature, cache=folder is not None, **lean, **options)(function)
     finally:
-        numba.config.CACHE_DIR = users_folder
+        config.CACHE_DIR, config.DISABLE_JIT = users

@@ -44,6 +44,7 @@ def test_the_cache_is_shared_and_notices_a_change_in_a_callee(package, tmp_path)
     files = sorted(package.rglob("*"))
     at_once = [launch(package, tmp_path / "cache") for _ in range(3)]
     assert [result(process)[0] for process in at_once] == [2, 2, 2]
+    result(launch(package, tmp_path / "cache"))  # a race may have left the seal out of date
     assert result(launch(package, tmp_path / "cache")) == (2, True)
     assert sorted(package.rglob("*")) == files, "the install may be read-only"
     (package / "callee.py").write_text(KERNEL.format("", "inner", "x + 2"))
@@ -55,10 +56,19 @@ def test_the_engine_runs_without_a_cache(package, tmp_path):
     assert result(launch(package, tmp_path / "file" / "cache")) == (2, False)
 
 
-def test_a_damaged_cache_is_rebuilt(package, tmp_path):
+@pytest.mark.parametrize(
+    ("files", "damage"),
+    [
+        ("*.nb?", lambda data: data[:40]),
+        ("*.nbi", lambda data: data[:30] + b"\xff" * 20 + data[50:]),
+        ("*.nbc", lambda data: data[:200] + b"\xcc" * 200 + data[400:]),  # it still unpickles
+    ],
+    ids=["cut", "index", "machine code"],
+)
+def test_a_damaged_cache_is_rebuilt(package, tmp_path, files, damage):
     result(launch(package, tmp_path / "cache"))
-    for path in (tmp_path / "cache").rglob("*.nb?"):
-        path.write_bytes(path.read_bytes()[:40])
+    for path in (tmp_path / "cache").rglob(files):
+        path.write_bytes(damage(path.read_bytes()))
     assert result(launch(package, tmp_path / "cache")) == (2, False)
     assert result(launch(package, tmp_path / "cache")) == (2, True)
 
@@ -67,3 +77,21 @@ def test_the_real_engine_runs_from_its_cache_in_a_second_process():
     probe = "import cardproof.tichu as t, cardproof_engine.tichu.playout as p\n"
     probe += "print(len(t.random_rounds(9)), len(p.play_out.stats.cache_hits))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).split() == ["9", "1"]
+
+
+def test_a_bot_can_be_debugged_with_the_compiler_off():
+    probe = """
+import numba
+from cardproof.kernels import tichu
+from cardproof.tichu import Board, Round
+
+@numba.njit
+def bot(state, out):
+    return tichu.legal_moves(state, 0, False, out)
+
+game = Round(Board(seed=1))
+print(type(bot).__name__, bot(game.state, tichu.new_buffer()), len(game.legal_moves()))
+"""
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    printed = subprocess.check_output([sys.executable, "-c", probe], text=True, env=environment)
+    assert printed.split() == ["function", "2", "2"]
