@@ -1,6 +1,5 @@
 """Reading text files however they were saved, within limits."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterator
@@ -15,7 +14,9 @@ from cardproof_spec.text import within
 
 LONGEST_DOCUMENT = 4_000_000  # characters in a position or a record
 DEEPEST = 50  # levels of JSON, or of folders
-HEAD_SIZE = 4096
+
+_SAMPLE = 200_000  # bytes that decide a file's encoding
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
 
@@ -24,37 +25,16 @@ class NotText(BadInput):
     pass
 
 
-def _as_latin_1(error: UnicodeError) -> tuple[str, int]:
-    """Falling back byte by byte also reads files joined from both encodings."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("latin-1"), error.end
-
-
-codecs.register_error("cardproof-latin-1", _as_latin_1)
-
-
-def _encoding_of(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # Without a byte-order mark, mostly Latin UTF-16 shows as a zero in every other byte.
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if high_bytes.count(0) > 0.8 * len(high_bytes):
-            return encoding
-    return "utf-8-sig"
-
-
 def as_text(stream: IO[bytes]) -> tuple[str, io.TextIOWrapper]:
     """The start of the text, to tell formats apart by, and the whole of it with plain line ends."""
-    buffered = io.BufferedReader(stream, HEAD_SIZE)  # type: ignore[type-var]
-    head = buffered.peek(HEAD_SIZE)
-    encoding = _encoding_of(head)
-    start = head.decode(encoding, "cardproof-latin-1")
-    controls = sum(character < "\t" or "\x0e" <= character < "\x1a" for character in start)
-    if controls > len(start) / 50 + 1:
+    import chardet
+
+    buffered = io.BufferedReader(stream, _SAMPLE)  # type: ignore[type-var]
+    sample = buffered.peek(_SAMPLE)
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
         raise NotText("it is a binary file, not text")
-    return start, io.TextIOWrapper(buffered, encoding, "cardproof-latin-1")
+    return sample[:4096].decode(encoding, "replace"), io.TextIOWrapper(buffered, encoding, "replace")
 
 
 def read_whole(text: IO[str], longest: int = LONGEST_DOCUMENT) -> str:
