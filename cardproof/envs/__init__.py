@@ -1,6 +1,5 @@
 """PettingZoo environments. They need the extra `envs`."""
 
-from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -35,5 +34,4 @@ def env(
     if max_moves < 1:
         raise BadInput(f"max_moves must be at least 1, not {max_moves}")
     rules = entry.rules(variant, [f"{name}={setting}" for name, setting in switches.items()])
-    encoding = import_module(f"{__name__}.{entry.folder}")
-    return OrderEnforcingWrapper(CardEnv(entry, rules, encoding, out_of_turn, max_moves, render_mode))
+    return OrderEnforcingWrapper(CardEnv(entry, rules, out_of_turn, max_moves, render_mode))

@@ -1,6 +1,7 @@
 """One environment for any game: the engine plays it, and a move is chosen a card at a time."""
 
 from collections.abc import Mapping
+from importlib import import_module
 from operator import index
 from random import Random
 from typing import Any
@@ -20,15 +21,15 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         self,
         game: Entry,
         rules: Any,
-        encoding: Encoding,
         out_of_turn: bool,
         max_moves: int,
         render_mode: str | None,
     ) -> None:
         super().__init__()
+        self._game, self._rules = game, rules
+        encoding = self._encoding
         self.metadata = {"name": f"{game.folder}_v0", "render_modes": ["ansi"], "is_parallelizable": False}
         self.render_mode, self.action_names = render_mode, tuple(encoding.actions(rules))
-        self._game, self._rules, self._encoding = game, rules, encoding
         self._out_of_turn, self._max_moves, self._rng = out_of_turn, max_moves, Random()
         self._chosen: list[str] = []  # the actions so far of the move under way
         self._options: dict[tuple[str, ...], Any] = {}  # the legal moves that begin so, by their actions
@@ -46,6 +47,11 @@ class CardEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in self.possible_agents
         }
+
+    @property
+    def _encoding(self) -> Encoding:
+        encoding: Encoding = import_module(f"cardproof.envs.{self._game.folder}")
+        return encoding
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]

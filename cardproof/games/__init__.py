@@ -75,6 +75,10 @@ class Entry:
         Random(seed).shuffle(cards)
         return self.as_dealt(cards)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A spec is a module, which does not pickle."""
+        return find_game, (self.name,)
+
     def _part(self, name: str) -> Any:
         return import_module(f"{__name__}.{self.folder}.{name}")
 

@@ -129,3 +129,18 @@ def test_a_second_wish_forgets_the_first():
     batch = Batch.repeat(Round(board), 50, seed=0)
     batch.redeal(0)
     assert (batch.hands & card_set("9j")).any(axis=0).tolist() == [False, True, True, False]
+
+
+def test_one_seed_for_a_redeal_and_a_playout_biases_nothing():
+    """Seat 0 has two leads, and two cards are unseen: one stream would pick both alike."""
+    start = Round(Board.from_position("hand 0: 5j Kj; hand 1: 9j; hand 3: Aj; out: 2; turn: 0"))
+
+    def outcomes(offset):
+        for seed in range(2000):
+            guess = start.copy()
+            guess.redeal(0, seed=seed)
+            yield guess.hand(1), guess.play_out(seed=seed + offset)
+
+    same, apart = Counter(outcomes(0)), Counter(outcomes(10**6))
+    assert len(apart) > 2
+    assert all(abs(same[each] - apart[each]) < 4 * (same[each] + apart[each]) ** 0.5 for each in same | apart)

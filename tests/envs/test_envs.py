@@ -1,5 +1,6 @@
 """The PettingZoo environments: its own tests, then the spec as the judge of moves and of secrets."""
 
+import pickle
 from copy import copy
 from dataclasses import replace
 from random import Random
@@ -175,3 +176,15 @@ def test_a_missing_extra_names_its_command(monkeypatch):
     monkeypatch.setattr("cardproof.extras.find_spec", lambda module: None)
     with pytest.raises(ImportError, match=r'pip install "\.\[envs\]"'):
         env("tichu")
+
+
+@each_setup
+def test_a_pickled_environment_plays_on_as_the_original_does(game, options):
+    table, rng = pickle.loads(pickle.dumps(env(game, **options))), Random(0)
+    table.reset(seed=3)
+    for _ in range(15):
+        twin, name = pickle.loads(pickle.dumps(table)), rng.choice(allowed(table))
+        act(table, name)
+        act(twin, name)
+        assert (twin.agent_selection, allowed(twin)) == (table.agent_selection, allowed(table))
+        assert twin.last()[0]["observation"].tolist() == table.last()[0]["observation"].tolist()

@@ -27,6 +27,8 @@ _to_act, _legal_moves, _try_move = (
     unchecked(rows.try_move),
 )
 
+_REDEALS = 2**63  # half the generator's cycle away, or one seed would tie the cards to the play that follows
+
 
 class Round:
     """What a Board holds, without its history. A call that fails changes nothing."""
@@ -83,7 +85,7 @@ class Round:
 
     def redeal(self, seat: int, seed: int | None = None) -> None:
         """Deal afresh the cards that a seat cannot see, in a way that fits all that it knows."""
-        rows.redeal(self._state, checked_seat(seat), generator(seed_or_chance(seed)))
+        rows.redeal(self._state, checked_seat(seat), generator(seed_or_chance(seed) + _REDEALS))
 
     def play_out(self, seed: int | None = None) -> tuple[int, int]:
         """The scores after finishing the round at random. The round stays as it is."""
