@@ -11,7 +11,8 @@ def junit(report: Report) -> str:
     suite = Element("testsuite", name=f"cardproof conform {report.game}")
 
     def test(name: str, result: str | None = None, message: str = "", text: str | None = None) -> None:
-        case = SubElement(suite, "testcase", classname=f"conform.{report.game}", name=name)
+        seconds = f"{report.seconds.get(name.removeprefix('level '), 0):.3f}"
+        case = SubElement(suite, "testcase", classname=f"conform.{report.game}", name=name, time=seconds)
         if result:
             SubElement(case, result, message=printable(message)).text = text
 
@@ -32,7 +33,8 @@ def junit(report: Report) -> str:
     suite.set("tests", str(len(suite)))
     for tag, attribute in (("failure", "failures"), ("error", "errors"), ("skipped", "skipped")):
         suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
-    root = Element("testsuites")
+    suite.set("time", time := f"{report.seconds['all']:.3f}")
+    root = Element("testsuites", time=time)
     root.append(suite)
     indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(root, "unicode") + "\n"

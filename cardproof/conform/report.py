@@ -72,6 +72,8 @@ class Report:
     known: list[str] = field(default_factory=list)  # cases that failed, as the known-failures file says
     now_passing: list[str] = field(default_factory=list)  # lines of that file that no longer hold
     notes: list[str] = field(default_factory=list)
+    known_rules: tuple[tuple[str, int], ...] = ()  # listed whole in that file, and how many cases each covers
+    seconds: dict[str, float] = field(default_factory=dict, compare=False, repr=False)  # by level, and `all`
 
     @property
     def checked(self) -> int:
@@ -95,6 +97,7 @@ class Report:
             "levels": {level: asdict(tally) for level, tally in self.levels.items()},
             "failures": [failure.to_json() for failure in self.failures],
             **{name: getattr(self, name) for name in ("known", "now_passing", "notes")},
+            "known_rules": dict(self.known_rules),
         }
 
     def __str__(self) -> str:

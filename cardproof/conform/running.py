@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 from cardproof.conform import corpus
@@ -107,7 +108,7 @@ def cases_of(game: Entry, rules: Any, level: Level, seed: int, examples: int) ->
 
 def run(plan: Plan, link: Link, tell: Callable[[str], None] = lambda text: None) -> Report:
     whole = not (plan.levels or plan.only) and plan.examples >= corpus.DEFAULT_EXAMPLES
-    report = Report(plan.game.name, whole=whole)
+    report, started = Report(plan.game.name, whole=whole), perf_counter()
     try:
         try:
             dialect = greet(plan, link)
@@ -121,6 +122,7 @@ def run(plan: Plan, link: Link, tell: Callable[[str], None] = lambda text: None)
         Diagnosis(dialect, link, plan.arguments()).explain(found, report, plan.known)
     finally:
         link.close()
+        report.seconds["all"] = perf_counter() - started
     if not any(tally.declared for tally in report.levels.values()):
         hint = " For a class in that file, write --python FILE:NAME." if "--python" in link.arguments else ""
         report.notes.append(f"The engine declares none of these levels.{hint}")
@@ -152,7 +154,9 @@ class _Run:
                 cases = cases_of(plan.game, self.dialect.rules, level, plan.seed, plan.examples)
                 chosen = {name: case for name, case in cases.items() if not plan.only or name in plan.only}
                 self.tell(f"Checking {len(chosen):,} {level} cases")
+                started = perf_counter()
                 found += self._level(chosen, tally)
+                self.report.seconds[level] = perf_counter() - started
         if absent := set(plan.only) - self.report.verdicts.keys():
             raise BadInput(
                 f"this run has no case {min(absent)}; it needs the same switches, --seed and level"

@@ -8,7 +8,8 @@ import pytest
 
 from cardproof.conform import check
 from cardproof.conform.junit import junit
-from cardproof.conform.known import known_text
+from cardproof.conform.known import Known, known_text
+from cardproof.conform.report import Failure, Report
 from cardproof_spec.errors import BadInput
 from tests.conform.bugs import ON_NO_LIST, SEEN_IN_PUBLIC_ENGINES
 from tests.conform.planting import planted
@@ -224,3 +225,35 @@ def test_the_command_that_is_shown_reproduces_the_failure(cli, tmp_path):
 def test_bad_arguments(cli, arguments, words):
     ran = cli("conform", *arguments)
     assert (ran.code, words in ran.err) == (2, True)
+
+
+def test_junit_has_times():
+    root = ElementTree.fromstring(junit(checked(with_bug("no wish on a lead"), "judge")))
+    [suite] = root
+    level, *rules = (float(case.get("time")) for case in suite)
+    assert float(root.get("time")) == float(suite.get("time")) >= level > 0 == sum(rules)
+
+
+def test_a_known_rule_says_how_many_cases_it_covers_and_a_pin_holds_it_to_them(tmp_path):
+    def listed(line, engine=None, **options):
+        (tmp_path / "known").write_text(line)
+        return checked(engine or with_bug("no wish on a lead"), "judge", known=tmp_path / "known", **options)
+
+    loose = listed("wish.must-grant")
+    cases = loose.to_json()["known_rules"]["wish.must-grant"]
+    assert (loose.ok, len(loose.known)) == (True, cases)
+    assert f"write: wish.must-grant {cases}" in " ".join(loose.notes)
+    for form in ("wish.must-grant {}", "Wish.Must-Grant = {}  # soon", "wish.must-grant: {} cases"):
+        assert listed(form.format(cases)).ok
+    grown = listed(f"wish.must-grant {cases - 1}")
+    assert (grown.ok, [failure.rule for failure in grown.failures]) == (False, ["wish.must-grant"])
+    assert f"covers {cases} cases, but is pinned at {cases - 1}" in " ".join(grown.notes)
+    with pytest.raises(BadInput, match=r"line 2: wish\.must-grant is pinned both at 1200 and at 3"):
+        listed("wish.must-grant 1,200\nwish.must-grant 3")
+
+
+@pytest.mark.parametrize(("whole", "stale"), [(True, ["pair"]), (False, [])])
+def test_a_pin_that_is_too_high_is_out_of_date_after_a_whole_run(whole, stale):
+    report = Report("tichu", whole=whole, failures=[Failure("pair", "", ["judge-0123456789"], [])])
+    Known(rules={"pair": 2}).apply(report)
+    assert (report.failures, report.now_passing) == ([], stale)
