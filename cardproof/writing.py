@@ -1,28 +1,11 @@
 """Writing a result to the file that a user named."""
 
 import os
-from collections.abc import Iterable
+import shutil
 from pathlib import Path
 
 from cardproof.files import reason
 from cardproof_spec.errors import BadInput
-
-
-def _is_writable(path: Path) -> bool:
-    if path.exists() and not path.is_file():
-        return not path.is_dir()
-    return path.parent.is_dir() and os.access(path.parent, os.W_OK)
-
-
-def check_writable(path: Path | None, apart_from: Iterable[Path | None] = ()) -> None:
-    """Fail before a long run, not after it. `apart_from` are the other files that the command was given."""
-    try:
-        if path and any(other and os.path.realpath(other) == os.path.realpath(path) for other in apart_from):
-            raise BadInput(f"cannot write {path}: the command also uses that file for something else")
-        if path and not _is_writable(path):
-            raise BadInput(f"cannot write {path}: it needs a folder that exists and can be written")
-    except OSError as error:
-        raise BadInput(f"cannot write {path}: {reason(error)}") from None
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -32,6 +15,8 @@ def write_whole(path: Path, text: str) -> None:
     try:
         draft.write_text(text, encoding="utf-8", newline="")
         if is_plain:
+            if path.exists():
+                shutil.copymode(path, draft)
             draft.replace(path)
     except OSError as error:
         raise BadInput(f"cannot write {path}: {reason(error)}") from None

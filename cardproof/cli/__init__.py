@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 import traceback
 from collections.abc import Sequence
@@ -13,8 +12,11 @@ import typer
 from typer.exceptions import TyperException
 
 from cardproof.cli import ask, bench, check, conform, deal, prove, replay, report, rulings, search, verify
+from cardproof.cli.command import Command
 from cardproof.cli.output import Exit, say, write_json
 from cardproof.cli.per_game import game_commands
+from cardproof.cli.streams import OutputLost, end_as_by_sigpipe, guard_streams
+from cardproof.files import reason
 from cardproof_spec.errors import BadInput
 
 app = typer.Typer(
@@ -36,7 +38,7 @@ for command in (
     deal.deal,
     bench.bench,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 for name, summary, example in (
     ("solve", "Decide one deal or position exactly.", 'teech --leader "5 6 7 K" --dealer "9 9 A"'),
     ("study", "Measure many deals, with 95% intervals.", "tower-siege --variant original"),
@@ -83,10 +85,16 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    if hasattr(signal, "SIGPIPE"):
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly when a reader such as head has had enough
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+    guard_streams()
     gc.set_threshold(100_000)  # the specs make many small values and few cycles, beside Numba's large heap
-    sys.exit(run(sys.argv[1:]))
+    try:
+        code = run(sys.argv[1:])
+        if sys.stdout:
+            sys.stdout.flush()
+    except OutputLost as lost:
+        if isinstance(lost.cause, BrokenPipeError):
+            end_as_by_sigpipe()
+        else:
+            say(f"cardproof: cannot write to standard output: {reason(lost.cause)}", err=True)
+        code = Exit.BAD_INPUT
+    sys.exit(code)

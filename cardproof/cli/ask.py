@@ -8,18 +8,19 @@ from typing import Annotated
 
 import typer
 
+from cardproof.cli.command import refuse_flags
 from cardproof.cli.options import Json, Players, Settings, Variant, complete_question, rules_from
 from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
-from cardproof.files import reason
 from cardproof.games import Entry, find_game
+from cardproof.writing import write_whole
 from cardproof_proofs.answers import Answer
-from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
 
 _HEADINGS = {"proof": "Proved:", "witness": "Shown by example:", "bounded": "Shown so far:"}
 
 
 def ask(
+    context: typer.Context,
     question: Annotated[
         str | None,
         typer.Argument(
@@ -48,6 +49,7 @@ def ask(
     from cardproof_proofs import questions
 
     if question is None:
+        refuse_flags(context, "with no question, it only lists the names", but=("as_json",))
         if as_json:
             write_json({"questions": [{"name": q.name, "text": q.text} for q in QUESTIONS.values()]})
         for listed in () if as_json else QUESTIONS.values():
@@ -85,14 +87,10 @@ def ask(
 @contextmanager
 def _query_writer(path: Path | None) -> Iterator[Callable[[str], None] | None]:
     """The queries go into one script, each with its own check-sat."""
-    if path is None:
-        yield None
-        return
-    try:
-        with path.open("w", encoding="utf-8") as file:
-            yield lambda query: file.writelines(["(set-logic ALL)\n", query, "(reset)\n"])
-    except OSError as error:
-        raise BadInput(f"cannot write {path}: {reason(error)}") from None
+    queries: list[str] = []
+    yield queries.append if path else None
+    if path:
+        write_whole(path, "".join(f"(set-logic ALL)\n{query}(reset)\n" for query in queries))
 
 
 def _say_answer(game: Entry, answer: Answer) -> None:

@@ -1,11 +1,12 @@
 """`cardproof conform`."""
 
 import json
+import os
 import shlex
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,10 +14,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cardproof.cli.command import refuse_flags
 from cardproof.cli.options import Html, Json, Players, Settings, Variant
 from cardproof.cli.output import Exit, count, progress, say, write_json
-from cardproof.files import reason
-from cardproof.writing import check_writable, write_whole
+from cardproof.writing import write_whole
 from cardproof_spec.errors import BadInput
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ _NO_ENGINE = "name the engine: put its command after --, or give --python FILE. 
 
 
 def conform(
+    context: typer.Context,
     game: Annotated[
         str | None, typer.Argument(metavar="GAME", help="A game, or the file of your own.")
     ] = None,
@@ -74,6 +76,7 @@ def conform(
     from cardproof.conform.links import CommandLink
     from cardproof.conform.running import Plan
 
+    _refuse_unused(context, schema, init, export, has_engine=bool(python or command))
     if schema:
         typer.echo(json.dumps(protocol.schema(), indent=1))
         return Exit.FINE
@@ -83,27 +86,44 @@ def conform(
     plan = Plan.read(game or "tichu", variant, switches, level or (), seed, examples, case or (), known)
     if init:
         text, runs_it = starters.starter(plan.game, output)
-        _write(output, [text], mode="x")
+        if os.path.lexists(output):
+            raise BadInput(f"{output} is there already; name another file with --output")
+        write_whole(output, text)
         again = shlex.join(["cardproof", "conform", *plan.arguments(), "--", *runs_it])
         return _done(as_json, f"Wrote {output}. Fill in its handlers, and run: {again}", output)
     if not 0 < timeout <= 3600:
         raise BadInput(f"--timeout is above 0 and at most 3600 seconds, not {timeout:g}")
     if python and command:
         raise BadInput("give a command or --python, not both")
-    if known and write_known:
-        raise BadInput("--write-known lists every failure, so leave out --known")
+    if write_known:
+        refuse_flags(context, "--write-known lists every failure", "known")
     link = (
         CommandLink.hosting(python, timeout) if python else CommandLink(command, timeout) if command else None
     )
     if link and trace:
         link.trace = lambda line: say(line, err=True)
-    check_writable(html, apart_from=(junit, known, write_known))
     with _ending_in_order():
         if export:
             return _done(as_json, f"Wrote {count(_export(plan, link, export), 'case')} to {export}.", export)
         if not link:
             raise BadInput(_NO_ENGINE)
         return _check(plan, link, junit, write_known, html, as_json)
+
+
+def _refuse_unused(
+    context: typer.Context, schema: bool, init: bool, export: Path | None, has_engine: bool
+) -> None:
+    if schema:
+        refuse_flags(context, "--schema only prints the schema", but=("schema", "as_json", "game"))
+    elif init:
+        repeated = ("game", "variant", "settings", "players", "seed", "examples")  # in the command it prints
+        refuse_flags(context, "--init only writes a starter", but=("init", "output", "as_json", *repeated))
+    else:
+        refuse_flags(context, "only --init writes a starter", "output")
+    if export:
+        refuse_flags(context, "--export checks nothing", "known", "write_known", "junit", "html")
+        if not has_engine:
+            refuse_flags(context, "no engine is named", "trace", "timeout")
 
 
 def _check(
@@ -113,19 +133,14 @@ def _check(
     from cardproof.conform.known import known_text
     from cardproof.conform.running import run
 
-    for path in filter(None, (xml, listing)):
-        if path.is_dir() or not path.resolve().parent.is_dir():
-            raise BadInput(
-                f"cannot write {path}: {'it is a folder' if path.is_dir() else 'its folder is missing'}"
-            )
     with progress("Starting the engine") as tell:
         report = run(plan, link, tell)
     if not as_json:
         say(str(report).lstrip("\n"))
     if xml:
-        _write(xml, [junit(report)])
+        write_whole(xml, junit(report))
     if listing and report.checked:
-        _write(listing, [known_text(report)])
+        write_whole(listing, known_text(report))
     if html:
         from cardproof.conform.text import verdict
         from cardproof.pages.conformance import conformance_page
@@ -144,7 +159,7 @@ def _export(plan: "Plan", link: "Link | None", path: Path) -> int:
         lines = [f"{line}\n" for line in vector_lines(plan, dialect_for(plan, link))]
     if len(lines) == 1:
         raise BadInput("there is no such case to export")
-    _write(path, lines)
+    write_whole(path, "".join(lines))
     return len(lines) - 1
 
 
@@ -153,20 +168,10 @@ def _done(as_json: bool, message: str, path: Path) -> Exit:
     return Exit.FINE
 
 
-def _write(path: Path, texts: Iterable[str], mode: str = "w") -> None:
-    try:
-        with path.open(mode, encoding="utf-8", newline="\n") as file:
-            file.writelines(texts)
-    except FileExistsError:
-        raise BadInput(f"{path} is there already; name another file with --output") from None
-    except OSError as error:
-        raise BadInput(f"cannot write {path}: {reason(error)}") from None
-
-
 @contextmanager
 def _ending_in_order() -> Iterator[None]:
     """Signals do not reach the engine's own process group, so they must unwind this one to kill it."""
-    names = ("SIGTERM", "SIGHUP", "SIGPIPE") if threading.current_thread() is threading.main_thread() else ()
+    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
     for number in fatal:

@@ -7,6 +7,8 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+from cardproof.cli.command import Command
+
 _OTHER_GAMES = "FILE.py"
 
 
@@ -25,7 +27,7 @@ def game_commands(package: str, summary: str) -> typer.Typer:
     for found in pkgutil.iter_modules(import_module(package).__path__):
         module = import_module(f"{package}.{found.name}")
         if command := getattr(module, "command", None):
-            group.command(found.name.replace("_", "-"))(command)
+            group.command(found.name.replace("_", "-"), cls=Command)(command)
         if command := getattr(module, "other_games", None):
-            group.command(_OTHER_GAMES)(command)
+            group.command(_OTHER_GAMES, cls=Command)(command)
     return group

@@ -11,7 +11,7 @@ from cardproof.cli.options import Cluster, Html, Jobs, Json
 from cardproof.cli.output import Exit, count, progress, say, write_json
 from cardproof.replay.report import Note, Report
 from cardproof.workers import Workers
-from cardproof.writing import check_writable, write_whole
+from cardproof.writing import write_whole
 
 
 def replay(
@@ -26,7 +26,6 @@ def replay(
     Example: cardproof replay examples/logs
     """
     workers = Workers.chosen(jobs, cluster)
-    check_writable(html, apart_from=paths)
     from cardproof.replay.parcels import replay_with
     from cardproof.replay.run import Replayer
 

@@ -13,7 +13,7 @@ from cardproof.cli.study import tower_siege
 from cardproof.games import GAMES
 from cardproof.studies.exhibits import Exhibit, Plot
 from cardproof.workers import Workers
-from cardproof.writing import check_writable, write_whole
+from cardproof.writing import write_whole
 
 if TYPE_CHECKING:
     from cardproof_proofs.answers import Question
@@ -43,7 +43,6 @@ def report(
     from cardproof_proofs.questions import check_timeout
 
     check_timeout(timeout, "--timeout")
-    check_writable(output)
     questions, jobs = selected(QUESTIONS, ask or (), "question"), jobs or all_cores()
     for game in GAMES.values():
         load_engine(game)  # compiled once here, not by each process on its own clock

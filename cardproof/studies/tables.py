@@ -10,7 +10,7 @@ from typing import Any
 
 from cardproof.inert import as_cell
 from cardproof.studies.intervals import Estimate
-from cardproof.writing import check_writable, write_whole
+from cardproof.writing import write_whole
 from cardproof_spec.errors import BadInput
 
 Row = Mapping[str, Any]
@@ -45,7 +45,6 @@ def as_csv(rows: Sequence[Row]) -> str:
 def check_output(path: Path) -> None:
     if path.suffix.lower() not in (".csv", ".json"):
         raise BadInput(f"--output must end in .csv or .json, and {path} does not")
-    check_writable(path)
 
 
 def write_output(path: Path, result: Mapping[str, Any]) -> None:

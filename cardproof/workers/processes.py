@@ -2,15 +2,13 @@
 
 import gc
 import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
+from cardproof_proofs.children import follow_parent
 from cardproof_spec.errors import BadInput
 
 T = TypeVar("T")
@@ -35,7 +33,7 @@ def open_processes(jobs: int) -> Iterator[_Processes]:
     with ProcessPoolExecutor(jobs, context, _start, (gc.get_threshold(),)) as executor:
         try:
             yield _Processes(executor, jobs)
-        except BrokenExecutor:
+        except (BrokenExecutor, BrokenPipeError):
             raise BadInput("a worker process was killed, perhaps for memory; try fewer --jobs") from None
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
@@ -44,14 +42,5 @@ def open_processes(jobs: int) -> Iterator[_Processes]:
 
 
 def _start(garbage_thresholds: tuple[int, int, int]) -> None:
-    """The parent alone hears Ctrl-C. If it is killed, its workers go too."""
     gc.set_threshold(*garbage_thresholds)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = multiprocessing.parent_process()
-    assert parent
-
-    def watch() -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+    follow_parent()

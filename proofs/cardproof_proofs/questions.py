@@ -15,6 +15,7 @@ from time import monotonic
 from types import ModuleType
 
 from cardproof_proofs.answers import Answer, ProofFault, Question, Step, Undecided
+from cardproof_proofs.children import follow_parent
 from cardproof_spec.errors import BadInput
 
 # Each game's folder lists its own, in a module that does not import Z3.
@@ -24,6 +25,7 @@ QUESTIONS: dict[str, Question] = {
     for question in import_module(f"{__package__}.{catalogue.parent.name}.catalogue").QUESTIONS
 }
 _starting = Lock()
+_KILLED = (-9, -15)  # by SIGKILL or SIGTERM, and so from outside
 
 
 def check_timeout(seconds: float, name: str) -> None:
@@ -64,7 +66,10 @@ def ask(
                 case error:
                     raise error
         return Answer("unknown", "bounded", f"It was not settled within {seconds:g} seconds.", tuple(steps))
-    except EOFError:
+    except (EOFError, ConnectionError):
+        child.join(1)
+        if child.exitcode in _KILLED:
+            return Answer("unknown", "bounded", "Z3's process was killed, perhaps for memory.", tuple(steps))
         raise ProofFault("the solver's process died without an answer") from None
     finally:
         child.kill()
@@ -98,7 +103,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
 
 
 def _work(question: Question, rules: object, wants_queries: bool, sender: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and kills this process
+    follow_parent()
     from cardproof_proofs import solving
 
     solving.step_listeners.append(sender.send)

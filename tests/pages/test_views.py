@@ -103,7 +103,7 @@ def test_a_study_has_the_figures_that_it_prints(viewed, monkeypatch, study, plot
 
 
 @pytest.mark.parametrize(
-    ("page", "complaint"), [("log.tch", "also uses"), ("no/page.html", "needs a folder")]
+    ("page", "complaint"), [("log.tch", "also uses"), ("no/page.html", "its folder is missing")]
 )
 def test_a_page_that_cannot_be_written_is_refused_first(cli, tmp_path, page, complaint):
     (tmp_path / "log.tch").write_text(LOG)

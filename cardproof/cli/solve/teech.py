@@ -12,7 +12,7 @@ from cardproof.cli.output import Exit, count, progress, say, say_wrapped, write_
 from cardproof.files import document
 from cardproof.games import GAMES
 from cardproof.games.teech.rulings import describe_play, read_hand, read_table_flag
-from cardproof.writing import check_writable, write_whole
+from cardproof.writing import write_whole
 from cardproof_spec import teech as spec
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.teech.consistency import check_state
@@ -48,7 +48,6 @@ def command(
     Example: cardproof solve teech --leader "5 6 7 K K 2" --dealer "9 9 A X"
     """
     amend = amender(GAMES["teech"], variant, settings)
-    check_writable(html, apart_from=(position, record))
     by_hands = any(flag is not None for flag in (leader, dealer, table, turn))
     if by_hands + sum(source is not None for source in (deal, position, record)) != 1:
         raise BadInput("give --leader and --dealer, or else just one of --deal, --position and --record")

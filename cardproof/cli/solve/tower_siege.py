@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cardproof.cli.command import refuse_flags
 from cardproof.cli.compiling import load_engine
 from cardproof.cli.options import Html, Json, Players, Settings, Variant, rules_from
 from cardproof.cli.output import Exit, count, progress, say, say_moves, say_wrapped, write_json
 from cardproof.files import document
 from cardproof.games import GAMES
-from cardproof.writing import check_writable, write_whole
+from cardproof.writing import write_whole
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import within
@@ -26,6 +27,7 @@ _LONGEST_CERTIFICATE = 200_000_000  # characters
 
 
 def command(
+    context: typer.Context,
     deal: Annotated[str | None, typer.Option(metavar="CARDS", help="The deck, in the order drawn.")] = None,
     players: Players = None,
     variant: Variant = None,
@@ -46,11 +48,8 @@ def command(
 
     Example: cardproof solve tower-siege --deal "$(cardproof deal tower-siege --seed 1)" --players 3
     """
-    check_writable(certificate)
-    check_writable(html, apart_from=(certificate, check))
     if check is not None:
-        if (deal, players, variant, certificate) != (None,) * 4 or settings:
-            raise BadInput("a certificate has its own deal and rules, so give --check alone")
+        refuse_flags(context, "--check takes all from the certificate", but=("check", "html", "as_json"))
         return _check(check, html, as_json)
     if deal is None:
         raise BadInput("give the cards with --deal; 'cardproof deal tower-siege' prints some")
@@ -77,6 +76,8 @@ def command(
         _write_page(html, sentence, start)
         facts = {"verdict": "unknown", "reason": verdict.reason, "nodes": searched}
         write_json(facts) if as_json else say(sentence)
+    if certificate and not isinstance(verdict, solving.Dead):
+        say(f"cardproof: only a dead deal has a certificate, so {certificate} was not written", err=True)
     return Exit.UNKNOWN if isinstance(verdict, solving.Unknown) else Exit.FINE
 
 

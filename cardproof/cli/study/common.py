@@ -14,7 +14,7 @@ from cardproof.cli.output import progress, say, say_exhibits, write_json
 from cardproof.studies.exhibits import Exhibit
 from cardproof.studies.tasks import Task
 from cardproof.workers import Workers
-from cardproof.writing import check_writable, write_whole
+from cardproof.writing import write_whole
 from cardproof_spec.errors import BadInput
 
 if TYPE_CHECKING:
@@ -56,9 +56,6 @@ def run_study(
 
     if output:
         tables.check_output(output)
-    if output and checkpoint and output.resolve() == checkpoint.resolve():
-        raise BadInput("--output and --checkpoint must be different files")
-    check_writable(html, apart_from=(output, checkpoint))
     identity = {**study.identity, "seed": seed}
     with ExitStack() as stack:
         kept = (

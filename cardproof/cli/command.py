@@ -1,0 +1,64 @@
+"""What holds for every command: no flag is dropped in silence, and no input is overwritten."""
+
+from collections import Counter
+from copy import copy
+from pathlib import Path
+from typing import Any
+
+import typer
+from typer.core import TyperCommand
+
+from cardproof.overwriting import sparing_inputs
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import quote
+
+# Any other FILE is taken for an output, so that a new flag is guarded from the start.
+_READ = {"check", "checkpoint", "known", "position", "record"}
+
+
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing:
+            self._refuse_repeats(ctx, args)
+        return super().parse_args(ctx, args)
+
+    def _refuse_repeats(self, context: typer.Context, words: list[str]) -> None:
+        """The parser would keep only the last value."""
+        parser = self.make_parser(context)
+        for parameter, times in Counter(parser.parse_args([*words])[2]).items():
+            if times > 1 and not parameter.multiple and parameter.metavar:
+                collecting = copy(parameter)
+                collecting.multiple = True
+                collecting.add_to_parser(parser, context)
+                values = dict.fromkeys(parser.parse_args([*words])[0][str(parameter.name)])
+                if len(values) > 1:
+                    given = " and ".join(map(quote, values))
+                    raise BadInput(f"{parameter.opts[0]} takes one value, and was given {given}")
+
+    def invoke(self, ctx: Any) -> object:
+        outputs, named = [], [ctx.info_name]  # `study FILE.py` is a command of that name
+        for parameter in self.params:
+            if _is_given(ctx, str(parameter.name)):
+                value = ctx.params[parameter.name]
+                if parameter.metavar == "FILE" and parameter.name not in _READ:
+                    outputs.append(Path(value))
+                elif parameter.param_type_name == "argument" or "FILE" in (parameter.metavar or ""):
+                    named += map(str, value if isinstance(value, list | tuple) else [value])
+        with sparing_inputs(outputs, named):
+            return super().invoke(ctx)
+
+
+def refuse_flags(context: typer.Context, reason: str, *names: str, but: tuple[str, ...] = ()) -> None:
+    """Refuse those of the named parameters that were given; with no names, all but some."""
+    given = [
+        each.opts[0] if each.param_type_name == "option" else str(each.metavar).strip("[]-. ")
+        for each in context.command.params
+        if (each.name in names if names else each.name not in but) and _is_given(context, str(each.name))
+    ]
+    if given:
+        raise BadInput(f"{reason}, so leave out {' and '.join(given)}")
+
+
+def _is_given(context: typer.Context, name: str) -> bool:
+    source = context.get_parameter_source(name)
+    return source is not None and source.name == "COMMANDLINE" and context.params.get(name) not in (None, ())
