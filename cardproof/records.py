@@ -11,7 +11,7 @@ from cardproof.checking.faults import Fault
 from cardproof.files import decode_json
 from cardproof.games import GAMES
 from cardproof_spec.errors import BadInput
-from cardproof_spec.game import AnyGame
+from cardproof_spec.interface import AnyGame
 from cardproof_spec.text import choose, quote
 
 FORMAT, VERSION = "cardproof-record", 1

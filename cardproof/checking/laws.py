@@ -9,7 +9,7 @@ from typing import Any
 from cardproof.checking.faults import Fault
 from cardproof_spec.cards import Card, names, put
 from cardproof_spec.errors import BadInput
-from cardproof_spec.game import AnyGame
+from cardproof_spec.interface import AnyGame
 from cardproof_spec.zones import Zone
 
 MovesBySeat = Mapping[int, Sequence[Any]]

@@ -6,7 +6,7 @@ from typing import Any
 
 from cardproof.conform.protocol import Level, Message
 from cardproof_spec.errors import IllegalMove
-from cardproof_spec.game import AnyGame
+from cardproof_spec.interface import AnyGame
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from cardproof.conform.report import Report
 from cardproof.conform.trouble import Kind
 from cardproof.files import opened, read_whole
 from cardproof_spec.errors import BadInput
-from cardproof_spec.game import AnyGame
+from cardproof_spec.interface import AnyGame
 from cardproof_spec.text import choose, quote, read_number, within, words
 
 _CASE = re.compile(f"({'|'.join(LEVELS)})-[0-9a-f]{{10}}")

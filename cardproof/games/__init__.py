@@ -12,7 +12,7 @@ from cardproof.games.parts import Aims, Coverage, LoadEngine, Rulings
 from cardproof_spec import teech, tichu, tower_siege
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
-from cardproof_spec.game import AnyGame
+from cardproof_spec.interface import AnyGame
 from cardproof_spec.switches import with_switches
 from cardproof_spec.teech.cards import as_dealt
 from cardproof_spec.text import choose, tidy

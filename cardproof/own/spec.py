@@ -1,4 +1,4 @@
-"""A user's few functions, made up into the whole `Game` protocol."""
+"""A user's few functions, made up into the whole `Spec` protocol."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from cardproof.own.position import Move, Position, Shuffle, move_key
 from cardproof.own.settings import split_settings, write_settings
 from cardproof_spec.cards import check_deal, names
 from cardproof_spec.errors import BadInput, IllegalMove, Rulebook
-from cardproof_spec.game import Outcome
+from cardproof_spec.interface import Outcome
 from cardproof_spec.text import choose, quote, read_number, tidy, within, words, write_fields
 from cardproof_spec.zones import View, Zone, glimpses
 
@@ -42,6 +42,9 @@ class OwnSpec:
         check_deal(deal, self.deck(rules))  # type: ignore[arg-type]
         return Position(self.game, rules, tuple(deal))
 
+    def rules_of(self, position: Position) -> Any:
+        return position.rules
+
     def seats(self, position: Position) -> range:
         return range(position.rules.players)
 
@@ -59,6 +62,13 @@ class OwnSpec:
 
     def shuffled(self, order: Sequence[Card]) -> Shuffle:
         return Shuffle(tuple(order))
+
+    def seat_of(self, move: Move | Shuffle) -> int | None:
+        return move.seat if isinstance(move, Move) else None
+
+    def cards_of(self, move: Move | Shuffle) -> tuple[Card, ...]:
+        """A seat's move is known by its words alone."""
+        return move.cards if isinstance(move, Shuffle) else ()
 
     def apply(self, position: Position, move: Move | Shuffle) -> Position:
         return position.after(self.listed(position, move))

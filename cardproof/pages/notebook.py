@@ -5,7 +5,7 @@ from typing import Any
 
 from cardproof.pages.rendering import render
 from cardproof.pages.scenes import row_of, scene_of
-from cardproof_spec.game import AnyGame
+from cardproof_spec.interface import AnyGame
 
 
 def draw_cards(cards: Iterable[object], label: str = "") -> str:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from cardproof_spec.errors import IllegalMove
-from cardproof_spec.game import AnyGame
+from cardproof_spec.interface import AnyGame
 
 _SUIT_LETTERS = "jsptcdh"
 

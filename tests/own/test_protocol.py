@@ -10,7 +10,7 @@ from cardproof.checking import laws
 from cardproof.checking.faults import Fault
 from cardproof.checking.trial import Subject, Trial
 from cardproof.games import find_game
-from cardproof_spec.game import Game
+from cardproof_spec.interface import Spec
 from tests.tables import ROOT
 
 BUM = str(ROOT / "examples/bum_game.py")
@@ -18,7 +18,7 @@ BUM = str(ROOT / "examples/bum_game.py")
 
 def test_a_file_gives_every_member_of_the_protocol():
     spec = find_game(BUM).spec
-    assert [name for name in vars(Game) if not name.startswith("_") and not hasattr(spec, name)] == []
+    assert [name for name in vars(Spec) if not name.startswith("_") and not hasattr(spec, name)] == []
 
 
 def test_a_whole_game_keeps_the_general_laws_and_reads_back():

@@ -19,6 +19,7 @@ from cardproof_spec.teech.game import (
 from cardproof_spec.teech.notation import read_move, write_move
 from cardproof_spec.teech.position import read_state, write_state
 from cardproof_spec.teech.rules import VARIANTS, Rule, Rules
+from cardproof_spec.teech.state import cards_of, rules_of, seat_of
 from cardproof_spec.teech.view import view, zones
 
 NAME = "teech"
@@ -30,11 +31,14 @@ __all__ = [
     "Rule",
     "Rules",
     "apply",
+    "cards_of",
     "deck",
     "legal_moves",
     "outcome",
     "read_move",
     "read_state",
+    "rules_of",
+    "seat_of",
     "seats",
     "shuffled",
     "start",

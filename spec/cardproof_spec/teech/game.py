@@ -6,7 +6,7 @@ from dataclasses import replace
 from cardproof_spec.cards import Card, check_deal, names, put
 from cardproof_spec.climbing import Deal, Pass
 from cardproof_spec.errors import GAME_IS_OVER, IllegalMove
-from cardproof_spec.game import Outcome
+from cardproof_spec.interface import Outcome
 from cardproof_spec.teech.cards import DECK, FULL_HAND, Pile, pile, share_out, without
 from cardproof_spec.teech.combinations import covers, playable
 from cardproof_spec.teech.reading import combination_of, spell

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cardproof_spec.cards import Card
 from cardproof_spec.climbing import Deal, Pass
 from cardproof_spec.teech.cards import Pile
 from cardproof_spec.teech.combinations import Combination, Kind
@@ -46,3 +47,15 @@ class Play:
 
 
 Move = Play | Pass | Deal
+
+
+def rules_of(state: State) -> Rules:
+    return state.rules
+
+
+def seat_of(move: Move) -> int | None:
+    return None if isinstance(move, Deal) else move.seat
+
+
+def cards_of(move: Move) -> tuple[Card, ...]:
+    return move.cards if isinstance(move, Play | Deal) else ()

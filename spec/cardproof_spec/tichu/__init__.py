@@ -19,6 +19,7 @@ from cardproof_spec.tichu.notation import read_move, write_move
 from cardproof_spec.tichu.opening import start
 from cardproof_spec.tichu.position import read_state, write_state
 from cardproof_spec.tichu.rules import VARIANTS, Rule, Rules
+from cardproof_spec.tichu.state import cards_of, rules_of, seat_of
 from cardproof_spec.tichu.view import view, zones
 
 NAME = "tichu"
@@ -30,11 +31,14 @@ __all__ = [
     "Rule",
     "Rules",
     "apply",
+    "cards_of",
     "deck",
     "legal_moves",
     "outcome",
     "read_move",
     "read_state",
+    "rules_of",
+    "seat_of",
     "seats",
     "shuffled",
     "start",

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from cardproof_spec.cards import RANKS, Card
 from cardproof_spec.errors import IllegalMove
-from cardproof_spec.game import Outcome
+from cardproof_spec.interface import Outcome
 from cardproof_spec.tichu.cards import DECK
 from cardproof_spec.tichu.opening import call_tichu, decide_grand, exchange, start
 from cardproof_spec.tichu.rules import Rules

@@ -110,3 +110,15 @@ def require_held(state: State, seat: int, cards: tuple[Card, ...]) -> None:
         raise IllegalMove(Rule.NOT_HELD, f"seat {seat} does not hold {names(sorted(missing))}")
     if len(set(cards)) < len(cards):
         raise IllegalMove(Rule.NOT_HELD, f"{names(repeated(cards))} is used twice")
+
+
+def rules_of(state: State) -> Rules:
+    return state.rules
+
+
+def seat_of(move: Move) -> int | None:
+    return None if isinstance(move, Deal) else move.seat
+
+
+def cards_of(move: Move) -> tuple[Card, ...]:
+    return move.cards if isinstance(move, Play | Exchange | Deal) else ()

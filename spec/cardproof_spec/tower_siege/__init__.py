@@ -19,6 +19,7 @@ from cardproof_spec.tower_siege.game import (
 from cardproof_spec.tower_siege.notation import read_move, write_move
 from cardproof_spec.tower_siege.position import read_state, write_state
 from cardproof_spec.tower_siege.rules import VARIANTS, Rule, Rules, deck
+from cardproof_spec.tower_siege.state import cards_of, rules_of, seat_of
 from cardproof_spec.tower_siege.view import view, zones
 
 NAME = "tower-siege"
@@ -30,11 +31,14 @@ __all__ = [
     "Rule",
     "Rules",
     "apply",
+    "cards_of",
     "deck",
     "legal_moves",
     "outcome",
     "read_move",
     "read_state",
+    "rules_of",
+    "seat_of",
     "seats",
     "shuffled",
     "start",

@@ -6,7 +6,7 @@ from itertools import islice
 
 from cardproof_spec.cards import NO_CARDS, Card, check_deal, names, put
 from cardproof_spec.errors import GAME_IS_OVER, IllegalMove
-from cardproof_spec.game import Outcome
+from cardproof_spec.interface import Outcome
 from cardproof_spec.tower_siege.attacks import attacks, one_or_two, removes
 from cardproof_spec.tower_siege.chores import (
     awaits_pick,

@@ -83,3 +83,15 @@ class Reshuffle:
 
 
 Move = Attack | Assault | Discard | PickLine | EndTurn | Reshuffle
+
+
+def rules_of(state: State) -> Rules:
+    return state.rules
+
+
+def seat_of(move: Move) -> int | None:
+    return None if isinstance(move, Reshuffle) else move.seat
+
+
+def cards_of(move: Move) -> tuple[Card, ...]:
+    return move.cards if isinstance(move, Attack | Discard | Reshuffle) else ()

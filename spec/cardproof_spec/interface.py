@@ -18,8 +18,8 @@ class Outcome:
     winners: tuple[int, ...]  # seats; none after a stall
 
 
-class Game(Protocol[RulesT, StateT, MoveT]):
-    """States and moves are frozen values. A state keeps its rules value in a field called `rules`."""
+class Spec(Protocol[RulesT, StateT, MoveT]):
+    """Rules values, states and moves are frozen values."""
 
     @property
     def NAME(self) -> str: ...
@@ -39,6 +39,8 @@ class Game(Protocol[RulesT, StateT, MoveT]):
 
     def start(self, deal: Sequence[Card], rules: RulesT, /) -> StateT: ...
 
+    def rules_of(self, state: StateT, /) -> RulesT: ...
+
     def seats(self, state: StateT, /) -> Sequence[int]: ...
 
     def to_act(self, state: StateT, /) -> int | None:
@@ -55,6 +57,12 @@ class Game(Protocol[RulesT, StateT, MoveT]):
 
     def shuffled(self, order: Sequence[Card], /) -> MoveT:
         """The chance move that picks this order."""
+
+    def seat_of(self, move: MoveT, /) -> int | None:
+        """Who makes the move. None for chance."""
+
+    def cards_of(self, move: MoveT, /) -> tuple[Card, ...]:
+        """The cards that the move names."""
 
     def apply(self, state: StateT, move: MoveT, /) -> StateT:
         """The next state. Raises IllegalMove, or Ambiguous if the move has two meanings."""
@@ -78,4 +86,4 @@ class Game(Protocol[RulesT, StateT, MoveT]):
         """`amend` may change the rules that the text gives, before the rest is read under them."""
 
 
-AnyGame = Game[Any, Any, Any]
+AnyGame = Spec[Any, Any, Any]
