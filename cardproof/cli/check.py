@@ -21,6 +21,7 @@ _MOST_FINDINGS = 5
 
 
 def check(
+    context: typer.Context,
     game: OwnGame,
     games: Annotated[int, typer.Option(min=1, max=10**7, metavar="N", help="How many games to play.")] = 100,
     seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed repeats a run.")] = None,
@@ -43,8 +44,10 @@ def check(
     if replay is None:
         seed = random.randrange(10**6) if seed is None else seed
         findings, fields, summary = _hunt(entry, rules_from(entry, variant, settings, players), games, seed)
-    elif variant or settings or players is not None:
+    elif variant is not None or settings or players is not None:
         raise BadInput("a record has its own rules, so leave out --variant, --set and --players")
+    elif unused := [f"--{name}" for name in ("games", "seed", "failures") if _is_given(context, name)]:
+        raise BadInput(f"--replay plays one saved game and saves none, so leave out {' and '.join(unused)}")
     else:
         findings, fields, summary = _replay(entry, replay)
     paths = [replay or _save(entry, finding, failures) for finding in findings]
@@ -59,10 +62,16 @@ def check(
     return Exit.UNKNOWN if all(finding.is_undecided for finding in findings) else Exit.FOUND_WRONG
 
 
+def _is_given(context: typer.Context, parameter: str) -> bool:
+    source = context.get_parameter_source(parameter)
+    return source is not None and source.name == "COMMANDLINE"
+
+
 def _hunt(
     entry: "OwnEntry", rules: Any, games: int, seed: int
 ) -> tuple[list["Finding"], dict[str, Any], str]:
     from cardproof.own.checking import Referee, hunt
+    from cardproof.own.laws import play_begins
     from cardproof.own.shrinking import shrink
 
     referee, played = Referee(entry.own.game, rules), 0
@@ -77,8 +86,7 @@ def _hunt(
         update("shrinking")
         findings = list(map(shrink, first.values()))
     if referee.positions == played and not findings:
-        problem = "every game is over before its first move; while play goes on, winners() must return None"
-        raise referee.game.fault("interface", "winners", problem)
+        play_begins(referee.game, rules)
     holes = sum(not finding.is_undecided for finding in findings)
     verdict = f"Found {count(holes, 'hole')}" if holes else "Undecided" if findings else "Found no hole"
     summary = f"{verdict} in {count(played, 'game')} ({count(referee.positions, 'position')}, seed {seed})."

@@ -44,7 +44,7 @@ class Caller:
 
     def place_of(self, function: Any) -> str:
         code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
-        if code is None or not self._is_theirs(code.co_filename):
+        if code is None or not self.is_theirs(code.co_filename):
             return self.file
         return f"{code.co_filename}, line {code.co_firstlineno}"
 
@@ -75,18 +75,18 @@ class Caller:
             self._has_handler = True
         signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS)
 
-    def _is_theirs(self, file: str) -> bool:
+    def is_theirs(self, file: str) -> bool:
         """The game's file, or a neighbour that it imports."""
         return file == self.file or (
             file.endswith(".py") and Path(file).resolve().parent == Path(self.file).resolve().parent
         )
 
     def _fault(self, error: BaseException, function: Any) -> GameFault:
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if self._is_theirs(f.filename)]
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if self.is_theirs(f.filename)]
         place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else self.place_of(function)
         named = [frame.name for frame in frames if not frame.name.startswith("<")]
         inside = f" in {named[-1]}()" if named else ""
-        if isinstance(error, SyntaxError) and error.lineno and self._is_theirs(error.filename or ""):
+        if isinstance(error, SyntaxError) and error.lineno and self.is_theirs(error.filename or ""):
             return GameFault("crash", f"{error.filename}, line {error.lineno}", error.msg)
         if isinstance(error, _Overdue):
             return GameFault("time-limit", place, f"still running{inside} after {MOST_SECONDS:g} seconds")

@@ -8,8 +8,10 @@ from difflib import get_close_matches
 from typing import Any
 
 from cardproof.own.calls import GameFault
+from cardproof.own.identity import are_alike, key_of
 from cardproof.own.kit import Card
 from cardproof.own.loading import Source
+from cardproof.own.outside import Outside
 from cardproof.own.settings import is_setting, read_changes, write_settings
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, quote, tidy, words
@@ -52,6 +54,7 @@ class Definition:
             raise self.fault("interface", "MOST_MOVES", problem)
         self.default_rules = self._default_rules()
         self.variants = self._variants()
+        self.outside = Outside(self.module, self.code(), self.call.is_theirs)
 
     def code(self) -> str:
         """The text of the game's file, if it has one."""
@@ -185,7 +188,7 @@ class Definition:
                 problem = f'a deck holds cards such as Card("7h", rank=7, suit="h"), not {brief(card)}'
             elif not isinstance(card.name, str) or words(card.name) != [tidy(card.name)] or "#" in card.name:
                 problem = f"a card's name is one word, without commas, brackets or quotes, not {card.name!r}"
-            elif by_name.setdefault(tidy(card.name), card) != card:
+            elif not self.call(_are_copies, by_name.setdefault(tidy(card.name), card), card):
                 problem = f"two different cards are both called {card.name}"
             else:
                 continue
@@ -197,6 +200,11 @@ class Definition:
                 "interface", "deck", "each card's rank is a number, and its suit a string"
             ) from None
         return tuple(cards)
+
+
+def _are_copies(one: Card, other: Card) -> bool:
+    """A search tries only one order of equal cards."""
+    return one == other and are_alike(key_of(one), key_of(other))
 
 
 def brief(value: Any) -> str:

@@ -1,24 +1,44 @@
 """The laws of a user's game. A position knows the way to it, so each law is a function of one position."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from random import Random
 
 from cardproof.own import secrecy, zones
 from cardproof.own.calls import GameFault
+from cardproof.own.definition import Definition
+from cardproof.own.identity import are_alike
 from cardproof.own.position import Move, Position
 from cardproof.own.searching import OutOfBudget, can_end
 
 UNDECIDED = ("too-long", "time-limit")  # a limit was passed, which shows no law to be broken
 _VISITS_BEFORE_SEARCH = 4
 _STATES_IN_A_TRAP = 2000
+_OPENINGS = 100  # deals that must all be over at once for winners() to be blamed
+_NO_CHANCE = "take all chance from the deal or from to_shuffle(), and keep nothing outside the state"
 
 
 def examine(position: Position) -> None:
     """Raises a GameFault for the first law that is broken."""
     step_is_repeatable(position)
     cards_are_conserved(position)
+    answers_are_repeatable(position)
     someone_can_move(position)
     play_ends(position)
     secrecy.views_keep_secrets(position)
+
+
+def play_begins(game: Definition, rules: object, may_deal_decide: bool = False) -> None:
+    """With `may_deal_decide`, a game may need no move, if it has winners and they depend on the deal."""
+    deck, results = game.deck(rules), set()
+    for number in range(_OPENINGS):
+        results.add(Position(game, rules, tuple(Random(number).sample(deck, len(deck)))).winners)
+        if None in results:
+            return
+    if not (may_deal_decide and len(results) > 1 and all(results)):
+        problem = "every game is over before its first move; while play goes on, winners() must return None"
+        raise game.fault("interface", "winners", problem)
 
 
 def cards_are_conserved(position: Position) -> None:
@@ -37,16 +57,61 @@ def cards_are_conserved(position: Position) -> None:
 
 
 def step_is_repeatable(position: Position) -> None:
-    if position.before and position.move:
-        again = position.before.after(position.move)
-    else:
-        again = Position(position.game, position.rules, position.deal)
-    if again.key != position.key:
-        problem = (
-            f"{_step(position)} gives another state when it is repeated; "
-            "take all chance from the deal or from to_shuffle(), and keep nothing outside the state"
-        )
-        raise position.game.fault("determinism", position.maker, problem)
+    game, key = position.game, position.key
+
+    def is_same_again() -> bool:
+        if position.before and position.move:
+            return are_alike(key, position.before.after(position.move).key)
+        return are_alike(key, Position(game, position.rules, position.deal).key)
+
+    if not _is_repeatable(game, is_same_again):
+        problem = f"{_step(position)} gives another state when it is repeated; {_NO_CHANCE}"
+        raise game.fault("determinism", position.maker, problem)
+
+
+def answers_are_repeatable(position: Position) -> None:
+    def answer(at: Position, name: str) -> object:
+        return getattr(at, name).keys() if name == "moves" else getattr(at, name)
+
+    def are_same_again(*names: str) -> bool:
+        again = position.holding(position.state)
+        again.watched = False
+        return all(answer(position, name) == answer(again, name) for name in names)
+
+    game, names = position.game, ("winners", "to_shuffle", "moves")
+    for name in names:
+        answer(position, name)
+    if _is_repeatable(game, partial(are_same_again, *names)):
+        return
+    # Chance may not show at each try.
+    tries = (
+        name for name in names for _ in range(50) if not _is_repeatable(game, partial(are_same_again, name))
+    )
+    raise unsteady(game, next(tries, "moves"))
+
+
+def question_is_repeatable(game: Definition, name: str, is_same_again: Callable[[], bool]) -> None:
+    """For a function of the game's that a search asks about."""
+    if not _is_repeatable(game, is_same_again):
+        raise unsteady(game, name)
+
+
+def unsteady(game: Definition, name: str) -> GameFault:
+    return game.fault("determinism", name, f"{name}() gives another answer when it is repeated; {_NO_CHANCE}")
+
+
+def _is_repeatable(game: Definition, is_same_again: Callable[[], bool]) -> bool:
+    """To draw a random number fails too, since a second try may be the same by luck.
+
+    Another thread may be the one that draws, so it counts only if it happens each time.
+    """
+    for _ in range(5):
+        luck = game.outside.luck()
+        if not is_same_again():
+            return False
+        if luck == game.outside.luck():
+            return True
+    return False
 
 
 def someone_can_move(position: Position) -> None:

@@ -9,8 +9,9 @@ from typing import Any
 
 from cardproof.own.calls import GameFault
 from cardproof.own.definition import Definition, brief
+from cardproof.own.identity import Reader, are_alike, changed_fields, key_of
 from cardproof.own.kit import Card
-from cardproof.own.values import parts, remembered, show, snapshot, spell
+from cardproof.own.values import parts, show, spell
 from cardproof_spec.cards import names
 from cardproof_spec.text import words
 
@@ -58,6 +59,7 @@ class Position:
         self.before: Position | None = None
         self.move: Move | Shuffle | None = None
         self.depth = 0
+        self.opaque: type | None = None  # the class of a value in the state that `key` cannot look into
 
     @cached_property
     def state(self) -> Any:
@@ -66,12 +68,13 @@ class Position:
 
     @cached_property
     def key(self) -> Hashable:
-        """The state as it was when first looked at."""
+        """The state as it was when first looked at. Equal only if the game cannot tell the states apart."""
         return self._snapshot()
 
     def _snapshot(self) -> Hashable:
-        if (key := remembered(self.state)) is None:
-            key = self.game.call(snapshot, self.state, at=self.game.functions[self.maker])
+        reader = Reader(self.game.outside.constants)
+        key: Hashable = self.game.call(reader.key, self.state, at=self.game.functions[self.maker])
+        self.opaque = reader.opaque
         return key
 
     @property
@@ -134,7 +137,9 @@ class Position:
             text = _RESERVED.sub(" ", spelled).strip() or "nothing"
             key = move_key(text)
             first = found.setdefault(key, Move(self.turn, key, text, value)).value
-            if first is not value and self.game.call(lambda a, b: snapshot(a) != snapshot(b), first, value):
+            if first is not value and not are_alike(
+                *self.game.call(list, map(key_of, (first, value)), at=lister)
+            ):
                 problem = f"{brief(first)} and {brief(value)} are both written '{text}'; add a word to one"
                 raise self.game.fault("notation", "moves", problem)
         return dict(sorted(found.items()))
@@ -179,9 +184,8 @@ class Position:
         """What the game's function `name` gives for this state."""
         key = self.key if self.watched else None
         result = self.game.result(name, self.state, *arguments)
-        if self.watched and (now := self._snapshot()) is not key and now != key:
-            pairs = zip(parts(self.state), now[1:], key[1:], strict=False)  # type: ignore[index]
-            changed = ", ".join(f"`{field}`" for field, new, old in pairs if new != old)
+        if self.watched and not are_alike(key, now := self._snapshot()):
+            changed = ", ".join(f"`{field}`" for field in changed_fields(key, now)) or "a part"
             problem = f"{name}() changes {changed} of the state that it was given; change a copy instead"
             raise self.game.fault("in-place", name, problem)
         return result
@@ -200,7 +204,7 @@ class Position:
     def describe(self) -> dict[str, str]:
         """The state's fields as text. Nothing, if it could not be made or has since been changed."""
         try:
-            if self.key != self._snapshot():
+            if not are_alike(self.key, self._snapshot()):
                 return {}
             named = parts(self.state).items()
             return {name: self.game.call(show, value) for name, value in named if value is not self.rules}

@@ -1,17 +1,18 @@
 """The questions that `cardproof search` answers, each in a sentence that says how far the answer holds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from cardproof.own import searching
+from cardproof.own import laws, searching
 from cardproof.own.entry import OwnEntry
 from cardproof.own.forcing import DEEPEST, Forcer, on_offer
 from cardproof.own.kit import Card
 from cardproof.own.position import Position
 from cardproof.own.searching import Budget, OutOfBudget
 from cardproof.own.values import spell
+from cardproof.own.watching import Watch
 
 
 @dataclass(frozen=True)
@@ -28,18 +29,27 @@ class Inquiry:
 
     def __init__(self, entry: OwnEntry, rules: Any, deal: tuple[Card, ...] | None, states: int) -> None:
         self.entry, self.game, self.rules, self.deal = entry, entry.own.game, rules, deal
-        self.budget = Budget(states)
+        laws.play_begins(self.game, rules, may_deal_decide=True)
+        self._watch = Watch()
+        self.budget = Budget(states, self._watch.examine)
+        self._won: dict[tuple[Hashable, int], list[str]] = {}
         self.deals = 1 if deal else searching.count_orders(self.game.deck(rules))
 
     def reach(self, test: str) -> Answer:
         name = self.game.adopt(test, "state")
+
+        def holds(position: Position) -> bool:
+            call, test = self.game.call, self.game.functions[name]
+            return self._watch.asked(position, name, lambda: bool(call(bool, position.ask(name), at=test)))
+
         try:
-            found = searching.reach(self._starts(), lambda position: bool(position.ask(name)), self.budget)
+            found = searching.reach(self._starts(), holds, self.budget)
         except OutOfBudget:
             return self._unknown(f"no state with {name}()")
         if found:
-            return Answer("yes", "witness", f"Yes: {name}() holds at the end of this game.", found)
-        return Answer("no", "proof", f"No: in {self._scope}, no play makes {name}() true.")
+            witnessed = Answer("yes", "witness", f"Yes: {name}() holds at the end of this game.", found)
+            return self._doubt(is_proof=False) or witnessed
+        return self._doubt() or Answer("no", "proof", f"No: in {self._scope}, no play makes {name}() true.")
 
     def dead_deal(self) -> Answer:
         try:
@@ -47,8 +57,10 @@ class Inquiry:
         except OutOfBudget:
             return self._unknown("no dead deal")
         if found:
-            return Answer("yes", "witness", "Yes: however this deal is played, nobody wins.", found)
-        return Answer("no", "proof", f"No: some play gives a winner in {self._scope}.")
+            return self._doubt() or Answer(
+                "yes", "witness", "Yes: however this deal is played, nobody wins.", found
+            )
+        return self._doubt() or Answer("no", "proof", f"No: some play gives a winner in {self._scope}.")
 
     def force(self, prizes: str) -> Answer:
         is_win = prizes.strip().lower() == "win" and not hasattr(self.game.module, "win")
@@ -61,7 +73,7 @@ class Inquiry:
         except OutOfBudget:
             return self._unknown("no answer", f" and {DEEPEST} moves")
         sentence = f"What each seat can force in {self._scope}, with open cards and all others against it:"
-        return Answer("yes" if any(forced) else "no", "proof", sentence, forced=forced)
+        return self._doubt() or Answer("yes" if any(forced) else "no", "proof", sentence, forced=forced)
 
     def _forced(self, name: str | None, seat: int) -> list[str]:
         def can_force(prize: str) -> bool:
@@ -76,10 +88,15 @@ class Inquiry:
     def _prizes(self, position: Position, name: str | None, seat: int) -> list[str]:
         if name is None:
             return ["win"] if seat in (position.winners or ()) else []
+        if (asked := (position.key, seat)) not in self._won:
+            self._won[asked] = self._watch.asked(position, name, lambda: self._listed(position, name, seat))
+        return self._won[asked]
+
+    def _listed(self, position: Position, name: str, seat: int) -> list[str]:
         found = position.ask(name, seat)
         if isinstance(found, bool):
             return [name] if found else []
-        return list(map(spell, self.game.as_list(name, found)))
+        return sorted(self.game.call(list, map(spell, self.game.as_list(name, found))))
 
     def _starts(self) -> Iterator[Position]:
         deals: Iterable[Any]
@@ -91,7 +108,24 @@ class Inquiry:
             deals = (self.entry.deal(self.rules, seed) for seed in count())
         for deal in deals:
             self.budget.spend()
-            yield Position(self.game, self.rules, tuple(deal))
+            self.budget.examine(start := Position(self.game, self.rules, tuple(deal)))
+            yield start
+
+    def _doubt(self, is_proof: bool = True) -> Answer | None:
+        """Why a finished search cannot be believed, if it cannot."""
+        if name := self.game.outside.changed():
+            sentence = (
+                f"Unknown: play changes `{name}`, which is outside the state, so one line of play may affect "
+                "another. Keep it in the state; or if it only saves work, use functools.cache."
+            )
+        elif is_proof and (kind := self._watch.opaque):
+            sentence = (
+                f"Unknown: a state holds a {kind.__name__}, which cardproof cannot look into, so it cannot "
+                "tell which states are the same. Use plain values, such as tuples and dataclasses."
+            )
+        else:
+            return None
+        return Answer("unknown", "bounded", sentence)
 
     @property
     def _scope(self) -> str:

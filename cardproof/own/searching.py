@@ -13,10 +13,10 @@ class OutOfBudget(Exception):
 
 
 class Budget:
-    """Counts the states made, those met before included."""
+    """Counts the states made, those met before included, and hands each to `examine`."""
 
-    def __init__(self, states: int) -> None:
-        self.limit, self.spent = states, 0
+    def __init__(self, states: int, examine: Callable[[Position], None] = lambda position: None) -> None:
+        self.limit, self.spent, self.examine = states, 0, examine
 
     def spend(self) -> None:
         if self.spent >= self.limit:
@@ -45,7 +45,8 @@ def successors(position: Position, budget: Budget, first: object = None) -> Iter
     moves = sorted(position.moves.values(), key=lambda move: move != first)
     for step in map(Shuffle, orders(position.to_shuffle)) if position.to_shuffle else moves:
         budget.spend()
-        yield position.after(step)
+        budget.examine(following := position.after(step))
+        yield following
 
 
 def explore(

@@ -3,23 +3,18 @@
 import copy
 import re
 from collections import Counter, deque
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache
 from typing import Any
 
+from cardproof.own.identity import key_of
 from cardproof.own.kit import Card
 
 _ATOMS = frozenset({int, bool, str, float, type(None)})
-_LEAVES = _ATOMS | {Card}
 _ROWS = (tuple, list, deque)
 _SETS = (set, frozenset)
-
-# Snapshots of values that cannot change, by id, since a state shares most of its parts with the one before.
-# Holding the value keeps its id from being used again.
-_unchanging: dict[int, tuple[Any, Hashable]] = {}
-_MOST_REMEMBERED = 5000
 
 
 @cache
@@ -27,6 +22,11 @@ def _field_names(kind: type) -> tuple[str, ...] | None:
     return (
         tuple(field.name for field in fields(kind)) if is_dataclass(kind) else getattr(kind, "_fields", None)
     )
+
+
+@cache
+def _has_own_text(kind: type) -> bool:
+    return any("__str__" in vars(base) for base in kind.__mro__[:-1])
 
 
 def parts(value: Any) -> dict[str, Any]:
@@ -45,47 +45,20 @@ def with_parts(value: Any, changes: Mapping[str, Any]) -> Any:
     return changed
 
 
-def snapshot(value: Any) -> Hashable:
-    """A hashable copy, equal for equal values, which no later change to the value reaches."""
-    kind = type(value)
-    if kind in _ATOMS:
-        return value  # type: ignore[no-any-return]
-    if kind is Card:
-        return f"\0{value.name}"
-    if (known := remembered(value)) is not None:
-        return known
-    if kind is tuple:
-        return _of_items(value, value, is_frozen=True)
-    if kind in _ROWS:
-        return _of_items(value, value, is_frozen=False)
+def snapshot(value: object) -> Hashable:
+    """A hashable copy of what a seat is shown, in which a dict or a set has no order."""
+    if type(value) in _ATOMS or type(value) is Card:
+        return value
+    if isinstance(value, _ROWS):
+        return tuple(map(snapshot, value))
     if isinstance(value, _SETS):
         return frozenset(map(snapshot, value))
     if isinstance(value, Mapping):
-        items = (+value if isinstance(value, Counter) else value).items()
-        return frozenset((snapshot(key), snapshot(item)) for key, item in items)
-    if isinstance(value, Iterator):
-        raise TypeError(f"a {kind.__name__} can be read only once, so put tuple() around it")
+        items = [pair for pair in value.items() if not isinstance(value, Counter) or pair[1]]
+        return frozenset(map(snapshot, items))
     if (inside := parts(value)) or is_dataclass(value):
-        is_frozen = isinstance(value, tuple) or (is_dataclass(kind) and kind.__dataclass_params__.frozen)  # type: ignore[attr-defined]
-        return _of_items(value, (kind.__name__, *inside.values()), is_frozen)
-    if isinstance(value, _ROWS):
-        return snapshot(tuple(value))
-    hash(value)
-    return value  # type: ignore[no-any-return]
-
-
-def remembered(value: Any) -> Hashable | None:
-    known = _unchanging.get(id(value))
-    return known and known[1]
-
-
-def _of_items(value: Any, items: Iterable[Any], is_frozen: bool) -> Hashable:
-    copied = tuple([item if type(item) in _ATOMS else snapshot(item) for item in items])
-    if is_frozen and all(type(item) in _LEAVES or id(item) in _unchanging for item in items):
-        if len(_unchanging) >= _MOST_REMEMBERED:
-            _unchanging.clear()
-        _unchanging[id(value)] = value, copied
-    return copied
+        return type(value).__name__, *map(snapshot, inside.values())
+    return value if isinstance(value, Hashable) and not isinstance(value, Iterator) else key_of(value)
 
 
 def cards_within(value: Any) -> list[Card]:
@@ -122,11 +95,13 @@ def refilled(value: Any, cards: Iterator[Card]) -> Any:
 
 def spell(value: Any) -> str:
     """A move as words: `("play", card)` and `Play(card)` are both `play 7h`."""
+    if type(value) is str:
+        return value
     if isinstance(value, Card):
         return value.name
     if isinstance(value, Enum):
         return value.name.lower()
-    if any("__str__" in vars(kind) for kind in type(value).__mro__[:-1]):
+    if _has_own_text(value.__class__):
         return str(value)
     if is_dataclass(value) or (inside := parts(value)):
         inside = parts(value)
