@@ -1,17 +1,18 @@
 """A study's finished pieces on disk: a header line, then a line for each, only ever appended to."""
 
-import fcntl
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from filelock import FileLock, Timeout
 
 from cardproof.files import decode_json, reason
-from cardproof.studies.tasks import Counts, Piece
+from cardproof.studies.audit import Audit, Impossible
+from cardproof.studies.tasks import Counts, Piece, Task
 from cardproof_spec.errors import BadInput
 
 FORMAT, VERSION = "cardproof-checkpoint", 1
@@ -45,6 +46,7 @@ class Checkpoint:
         self._check_header(first, msgspec.json.decode(header, type=_Header).study)
         torn = lines.pop() if lines else b""
         self.done: dict[Piece, Counts] = {}
+        self._lines: dict[Piece, int] = {}
         for number, line in enumerate(lines, start=2):
             if line.strip():
                 self._read_entry(number, line)
@@ -72,10 +74,26 @@ class Checkpoint:
         try:
             entry = decode_json(line, _Entry)
         except msgspec.DecodeError as error:
-            raise BadInput(
-                f"{self.path}, line {number} is damaged ({error}); delete that line to go on"
-            ) from None
-        self.done[Piece(entry.task, entry.start, entry.stop)] = entry.counts
+            raise self._damaged(number, str(error)) from None
+        piece = Piece(entry.task, entry.start, entry.stop)
+        if not 0 <= piece.start < piece.stop:
+            raise self._damaged(number, "its start and stop take in no deal")
+        if self.done.setdefault(piece, entry.counts) != entry.counts:
+            raise self._damaged(number, f"line {self._lines[piece]} has other counts for the same deals")
+        self._lines.setdefault(piece, number)
+
+    def _damaged(self, number: int, problem: str) -> BadInput:
+        return BadInput(f"{self.path}, line {number} is damaged ({problem}); delete that line to go on")
+
+    def audited(self, task: Task, piece: Piece) -> Counts:
+        """The counts that were read for a piece, if its deals could have given them."""
+        audit = Audit(self.done[piece], piece.stop - piece.start)
+        try:
+            task.audit(audit)
+            audit.finish()
+        except Impossible as error:
+            raise self._damaged(self._lines[piece], f"impossible counts: {error}") from None
+        return self.done[piece]
 
     def add(self, piece: Piece, counts: Counts) -> None:
         self._append(msgspec.json.encode(_Entry(*piece, dict(counts))) + b"\n")
@@ -93,7 +111,6 @@ class Checkpoint:
 
 @contextmanager
 def open_checkpoint(path: Path, study: Mapping[str, Any]) -> Iterator[Checkpoint]:
-    """The lock dies with the process, so a killed run leaves nothing to clean up."""
     try:
         file = FileIO(path, "a+")
     except OSError as error:
@@ -101,9 +118,28 @@ def open_checkpoint(path: Path, study: Mapping[str, Any]) -> Iterator[Checkpoint
     with file:
         if not path.is_file():
             raise BadInput(f"a checkpoint is an ordinary file, and {path} is not")
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise BadInput(f"{path} belongs to a run that is still going") from None
-        file.seek(0)
-        yield Checkpoint(file, path, study)
+        with _locked(path):
+            file.seek(0)
+            yield Checkpoint(file, path, study)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """The lock dies with the process, so a killed run does not stand in the way of the next.
+
+    It is a file of its own, since taking it empties it, and beside the real file, whichever link is named.
+    """
+    real = path.resolve()
+    lock = FileLock(real.with_name(f".{real.name[:50]}.cardproof-lock"), blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise BadInput(f"{path} belongs to a run that is still going") from None
+    except OSError as error:
+        raise BadInput(f"cannot lock {path}: {reason(error)}") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows refuses, and there the library tidies up
+            os.unlink(lock.lock_file)
+        lock.release()

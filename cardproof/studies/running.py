@@ -26,8 +26,9 @@ def run_tasks(
     done = checkpoint.done if checkpoint else {}
     work = [(task, piece) for task in tasks for piece in task.pieces()]
     due = [(task, piece) for task, piece in work if piece not in done]
-    for _, piece in work:
-        totals[piece.task].update(done.get(piece, {}))
+    for task, piece in work:
+        if checkpoint and piece in done:
+            totals[piece.task].update(checkpoint.audited(task, piece))
     calls = (partial(task.work, seed, piece.start, piece.stop) for task, piece in due)
     results = Workers(min(workers.jobs, len(due)), workers.cluster).as_finished(calls)
     for finished, (number, counts) in enumerate(results, start=len(work) - len(due) + 1):

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cardproof.studies.audit import Audit
+
 Counts = Mapping[str, int]
 
 
@@ -25,6 +27,7 @@ class Task:
     work: Callable[[int, int, int], Counts]
     deals: int
     piece_size: int  # about a second's work
+    audit: Callable[[Audit], None]  # holds a piece's counts to what is possible
 
     def pieces(self) -> Iterator[Piece]:
         for start in range(0, self.deals, self.piece_size):

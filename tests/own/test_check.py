@@ -194,5 +194,5 @@ def test_a_package_adds_a_game(cli, game, tmp_path, monkeypatch):
     assert (found["check"], found["place"]) == ("conservation", line_with("def apply", file))
     assert cli("check", "follow-suit", "--replay", found["record"]).code == 1
     assert cli("replay", found["record"]).code == 2
-    assert cli("study", "follow-suit", "--deals", 5, "--jobs", 1, "--json").json["game"] == "follow-suit"
+    assert f"{found['place']}: " in cli("study", "follow-suit", "--deals", 5, "--jobs", 1).err
     assert "did you mean follow-suit?" in cli("check", "folow-suit").err

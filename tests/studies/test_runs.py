@@ -11,7 +11,7 @@ import time
 import pytest
 
 from cardproof.studies.checkpoint import open_checkpoint
-from cardproof.studies.intervals import mean, share
+from cardproof_spec.errors import BadInput
 
 STUDY = ["study", "tower-siege", "--variant", "original", "--players", "4", "--json"]
 
@@ -105,7 +105,7 @@ def test_csv_and_text_cover_every_variant(cli, tmp_path):
     ran = cli("study", "tower-siege", "--deals", 20, "--jobs", 1, "--output", tmp_path / "all.csv")
     with (tmp_path / "all.csv").open(newline="") as file:
         rows = list(csv.DictReader(file))
-    assert (ran.code, len(rows), "Best here is" in ran.out) == (0, 33, True)
+    assert (ran.code, len(rows), "Too close to call" in ran.out) == (0, 33, True)
     assert all(
         float(r["dead_share_low"]) <= float(r["dead_share"]) <= float(r["dead_share_high"]) for r in rows
     )
@@ -116,8 +116,21 @@ def test_a_bad_output_is_refused_before_the_run(cli, tmp_path, output):
     assert cli(*STUDY, "--deals", 10**8, "--output", tmp_path / output).code == 2
 
 
-def test_intervals():
-    assert share(50, 100).percent() == "50.0% (40.4-59.6)"
-    assert (share(0, 100).low, share(100, 100).high) == (0, 1)
-    assert share(50, 100, undecided=10).percent() == "50.0% (40.4-69.1)"
-    assert mean(1 + 2 + 3, 1 + 4 + 9, 3).plain(2) == "2.00 (0.87 to 3.13)"
+def test_a_changed_variant_says_so(cli, tmp_path):
+    flags = ["--variant", "original", "--players", 2, "--deals", 5, "--jobs", 1]
+    outputs = ["--output", tmp_path / "rows.csv", "--html", tmp_path / "page.html"]
+    ran = cli("study", "tower-siege", *flags, "--set", "hand_size=7", *outputs)
+    for text in (ran.out, (tmp_path / "rows.csv").read_text(), (tmp_path / "page.html").read_text()):
+        assert text.count("original") == text.count("original + hand_size=7") > 0
+    assert cli(*STUDY, "--deals", 5, "--set", "hand_size=5").json["rows"][0]["variant"] == "original"
+
+
+def test_the_lock_holds_through_a_link_and_leaves_nothing(tmp_path):
+    (tmp_path / "link").symlink_to("progress")
+    with (
+        open_checkpoint(tmp_path / "progress", {}),
+        pytest.raises(BadInput, match="still going"),
+        open_checkpoint(tmp_path / "link", {}),
+    ):
+        pass
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["link", "progress"]

@@ -79,8 +79,9 @@ def run_study(
             write_json(tables.plain(result))
         else:
             say_exhibits(study.exhibits(result))
-        if kept and not checkpoint:
-            kept.path.unlink(missing_ok=True)
+    if kept and not checkpoint:
+        with suppress(OSError):  # Windows deletes no open file, and another run may have it by now
+            kept.path.unlink()
 
 
 def _write(study: Study, result: Mapping[str, Any], output: Path | None, html: Path | None) -> None:

@@ -56,9 +56,10 @@ def command(
         f"{variant} {policy}": (variant, policy)
         for policy, variant in product(chaos_study.POLICIES, ("standard", "chaos"))
     }
-    tasks = [Task("passing", passing_study.count_deals, deals, 10_000)]
+    tasks = [Task("passing", passing_study.count_deals, deals, 10_000, passing_study.audit_deals)]
+    audit = partial(chaos_study.audit_games, rounds)
     tasks += [
-        Task(key, partial(chaos_study.count_games, *setup, rounds), played, 1000)
+        Task(key, partial(chaos_study.count_games, *setup, rounds), played, 1000, audit)
         for key, setup in setups.items()
     ]
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import fields, replace
 from functools import partial
 from typing import Annotated, Any
 
@@ -82,20 +83,41 @@ def planned(
         )
     }
     load_engine(game)
-    from cardproof.games.tower_siege.findings import findings
-    from cardproof.games.tower_siege.study import count_deals, row_of
+    from cardproof.games.tower_siege.findings import contenders, findings, unluckiest_seats
+    from cardproof.games.tower_siege.study import audit_deals, count_deals, row_of
 
     def summarise(counts: Mapping[str, Counter[str]]) -> dict[str, Any]:
-        rows = [row_of(name, rules, counts[key]) for key, (name, rules) in setups.items()]
+        rows = [row_of(_label(name, rules), rules, counts[key]) for key, (name, rules) in setups.items()]
         limits = {"node_limit": nodes, "turn_limit": turns, "settings": settings or []}
-        return {"deals": deals, **limits, "rows": rows, "findings": [] if settings else findings(rows)}
+        scores = unluckiest_seats(rows)
+        choice = {"unluckiest_seat": scores, "contenders": contenders(scores)}
+        return {"deals": deals, **limits, "rows": rows, "findings": findings(rows), **choice}
 
     tasks = [
-        Task(key, partial(count_deals, rules, nodes, turns), deals, 500) for key, (_, rules) in setups.items()
+        Task(
+            key,
+            partial(count_deals, rules, nodes, turns),
+            deals,
+            500,
+            partial(audit_deals, rules.players, turns),
+        )
+        for key, (_, rules) in setups.items()
     ]
     rule_texts = [f"{key}: {write_rules(rules)}".strip(": ") for key, (_, rules) in setups.items()]
     identity = {"game": spec.NAME, "method": METHOD, "rules": rule_texts, "nodes": nodes, "turns": turns}
     return Study(identity, tasks, summarise, _exhibits)
+
+
+def _label(variant: str, rules: spec.Rules) -> str:
+    """A changed game does not go by the variant's bare name, so no finding about the variant takes it in."""
+    preset = replace(spec.VARIANTS[variant], players=rules.players)
+    values = {field.name: getattr(rules, field.name) for field in fields(rules)}
+    changes = [
+        f"{name}={('off', 'on')[value] if isinstance(value, bool) else value}"
+        for name, value in values.items()
+        if value != getattr(preset, name)
+    ]
+    return " + ".join([variant, *changes])
 
 
 def _exhibits(result: Mapping[str, Any]) -> Iterator[Exhibit]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from cardproof.games.teech import counting
 from cardproof.games.teech.odds import LEAD_RULES, cost_of_all_deals, game_odds
+from cardproof.studies.audit import Audit
 from cardproof.studies.intervals import Estimate, mean, share
 from cardproof.studies.tasks import Task
 
@@ -26,10 +27,29 @@ def tasks(deals: int) -> list[Task]:
     """The side questions cost several sweeps a deal and need less precision, so they get fewer deals."""
     fewer = min(deals, max(50, deals // 10), 1000)
     return [
-        Task("first draft", counting.count_first_draft, fewer, 5),
-        Task("mistakes", counting.count_mistakes, fewer, 20),
-        Task("leads", counting.count_leads, deals, 20),
+        Task("first draft", counting.count_first_draft, fewer, 5, _audit_first_draft),
+        Task("mistakes", counting.count_mistakes, fewer, 20, _audit_mistakes),
+        Task("leads", counting.count_leads, deals, 20, _audit_leads),
     ]
+
+
+def _audit_first_draft(audit: Audit) -> None:
+    audit.split(["deals"])
+    for name in DRAFT_SHARES:
+        audit.tally(name)
+    for name in ("holds triple", "holds plain multiple"):
+        audit.tally(name, audit.tally("holds multiple"))
+
+
+def _audit_mistakes(audit: Audit) -> None:
+    audit.split(["deals"])
+    audit.tally("loser had win")
+
+
+def _audit_leads(audit: Audit) -> None:
+    audit.split(["deals"])
+    _, once, twice = audit.split(f"leaders {wins}" for wins in range(3))
+    audit.tally("first", once + twice, twice)
 
 
 def leaders_share(counts: Counter[str]) -> Estimate:
@@ -38,7 +58,7 @@ def leaders_share(counts: Counter[str]) -> Estimate:
     both_ways = mean(once + 2 * twice, once + 4 * twice, deals)
     if not both_ways or deals < _FEWEST_PAIRED:
         return share(counts["first"], deals)
-    return Estimate(both_ways.value / 2, both_ways.low / 2, both_ways.high / 2)
+    return Estimate(both_ways.value / 2, both_ways.low / 2, min(both_ways.high / 2, 1))
 
 
 def _game(leader: Estimate, target: int, rule: str) -> dict[str, Any]:

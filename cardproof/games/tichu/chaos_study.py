@@ -5,12 +5,14 @@ from random import Random
 from typing import Any
 
 from cardproof.games.tichu.conversion import switches_of
+from cardproof.studies.audit import Audit
 from cardproof.studies.intervals import mean, share
 from cardproof_engine.tichu.policies import play_game
 from cardproof_spec.tichu import VARIANTS
 
 POLICIES = ("plain", "random")
 ABOUT_400 = range(300, 501)
+_WIDEST_SWING = 1200  # more than a double victory and every seat's Grand Tichu can make
 
 
 def count_games(
@@ -26,6 +28,12 @@ def count_games(
         counts.update(swing=swing, swing_squared=swing**2, about_400=int(swing in ABOUT_400))
         counts.update(ended=int(ended), rounds=rounds, rounds_squared=rounds**2)
     return counts
+
+
+def audit_games(most_rounds: int, audit: Audit) -> None:
+    swing = audit.sums("swing", audit.deals, 0, _WIDEST_SWING, "swing_squared")
+    audit.tally("about_400", min(audit.deals, swing // ABOUT_400.start))
+    audit.sums("rounds", audit.tally("ended"), 1, most_rounds, "rounds_squared")
 
 
 def row_of(variant: str, policy: str, counts: Counter[str], games: int) -> dict[str, Any]:

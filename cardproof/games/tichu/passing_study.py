@@ -6,10 +6,12 @@ seats 1 and 3 always do. Both ways are tried on each deal, so the difference is 
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 from random import Random
 from typing import Any
 
-from cardproof.studies.intervals import Estimate, mean
+from cardproof.studies.audit import Audit
+from cardproof.studies.intervals import Estimate, difference, mean
 from cardproof_engine.tichu.cards import DECK, FULL_HAND, SUITED, of_rank, ranks_held_twice
 from cardproof_engine.tichu.combinations import four_bombs, straight_bomb_feet
 from cardproof_engine.tichu.policies import best_card
@@ -83,11 +85,21 @@ def count_deals(seed: int, start: int, stop: int) -> Counter[str]:
     return counts
 
 
+def audit_deals(audit: Audit) -> None:
+    for spare, measure in product(SPARE, MEASURES):
+        key, most = f"{spare} {measure}", 2 if measure == "given_a_pair" else FULL_HAND
+        lowest, convention = (audit.sums(f"{key} {way}", audit.deals, 0, most) for way in WAYS[:2])
+        spared = audit.sums(f"{key} spared", audit.deals, -most, most)
+        audit.require(spared == lowest - convention, f"'{key} spared' is not the difference of the two ways")
+
+
 def rows_of(counts: Counter[str], deals: int) -> list[dict[str, Any]]:
     """Each figure is for both opponents together, in 1000 deals."""
 
     def in_1000(key: str) -> Estimate | None:
-        return mean(1000 * counts[key], 1000**2 * counts[f"{key} squared"], deals)
+        sums = counts[key], counts[f"{key} squared"], deals
+        found = difference(*sums, step=2) if key.endswith("spared") else mean(*sums)  # one for each opponent
+        return found and found.times(1000)
 
     return [
         {"study": "passing", "spare": spare, "measure": measure, "deals": deals}

@@ -3,20 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from cardproof.studies.intervals import Estimate
+from cardproof.studies.intervals import Estimate, share_among
 
 POLICY = "greedy"
 SERIOUS = 0.75  # a seat with less than this part of a fair share of the wins is at a serious disadvantage
 SMALL_GAP = 0.05  # between the shares of games won by two and by four players
 
-_Games = Mapping[tuple[str, int], Mapping[str, Any]]
+_Row = Mapping[str, Any]
+_Games = Mapping[tuple[str, int], _Row]
 _FIXES = ("rotating", "per-turn", "per-turn-clockwise")
 
 
-def findings(rows: Sequence[Mapping[str, Any]]) -> list[str]:
+def findings(rows: Sequence[_Row]) -> list[str]:
     """Each is given only if the study has the rows that it needs."""
     games = {(row["variant"], row["players"]): row["policies"][POLICY] for row in rows}
-    found = [*_first_seat(games), *_two_against_four(games), *_choice(games)]
+    found = [*_first_seat(games), *_two_against_four(games), *_choice(unluckiest_seats(rows))]
     if chance := next((row["rank_in_every_line"] for row in rows if row["variant"] == "original"), None):
         found.append(f"The exact chance that a rank lies in every line of the original is {chance:.5%}.")
     return found
@@ -44,18 +45,48 @@ def _two_against_four(games: _Games) -> Iterator[str]:
             yield f"In {variant}, {won}: {verdict}."
 
 
-def _choice(games: _Games) -> Iterator[str]:
-    def worst_seat(games: Mapping[str, Any]) -> float:
-        """The least chance of winning that a seat has, as a part of what a sure and fair game would give."""
-        seats: Sequence[Estimate] = games["seat_shares"] or ()
-        return float(games["won"].value * len(seats) * min((seat.value for seat in seats), default=0))
+def unluckiest_seats(rows: Sequence[_Row]) -> dict[str, Estimate]:
+    """By variant, the least chance of winning that a seat has, as a part of what a sure and fair game gives.
 
-    worst: dict[str, float] = {}
-    for (variant, _), played in games.items():
-        worst[variant] = min(worst.get(variant, 1.0), worst_seat(played))
-    if len(worst) > 1:
-        best, second = sorted(worst, key=lambda variant: -worst[variant])[:2]
+    The intervals hold all at once, so they allow for picking the worst seat and then the best variant.
+    """
+    seats: dict[str, list[Estimate]] = {}
+    shares = sum(row["players"] for row in rows)
+    for row in rows:
+        for wins in row["policies"][POLICY]["wins"]:
+            chance = share_among(wins, row["deals"], shares).times(row["players"])
+            seats.setdefault(row["variant"], []).append(chance)
+    return {
+        variant: Estimate(
+            min(seat.value for seat in found),
+            min(seat.low for seat in found),
+            min(1, *(seat.high for seat in found)),
+        )
+        for variant, found in seats.items()
+    }
+
+
+def contenders(scores: Mapping[str, Estimate]) -> list[str]:
+    """The variants that no other is shown to beat, the highest score first."""
+    bar = max(score.low for score in scores.values())
+    return [name for name in _ranked(scores) if scores[name].high >= bar]
+
+
+def _ranked(scores: Mapping[str, Estimate]) -> list[str]:
+    return sorted(scores, key=lambda name: -scores[name].value)
+
+
+def _choice(scores: Mapping[str, Estimate]) -> Iterator[str]:
+    measure = "of the chance that a fair game which is always won would give it"
+    best, *close = contenders(scores)
+    if len(scores) == 1:
+        yield f"In {best}, the unluckiest {POLICY} seat has {scores[best].percent()} {measure}."
+    elif close:
+        listed = ", ".join(f"{name} {scores[name].percent(0)}" for name in (best, *close))
+        yield f"Too close to call: {listed}. Each figure is what the unluckiest seat has {measure}."
+    else:
+        second = _ranked(scores)[1]
         yield (
-            f"Best here is {best}: its unluckiest seat has {worst[best]:.0%} of the chance that a fair "
-            f"game which is always won would give it. Next is {second}, with {worst[second]:.0%}."
+            f"Best here is {best}: its unluckiest seat has {scores[best].percent()} {measure}. "
+            f"Next is {second}, with {scores[second].percent()}."
         )

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from cardproof.games.tower_siege.conversion import switches_of
+from cardproof.studies.audit import Audit
 from cardproof.studies.intervals import mean, share
 from cardproof_engine.tower_siege import Solver
 from cardproof_engine.tower_siege.playout import CUT_OFF, POLICY_NAMES, STALLED
@@ -35,6 +36,16 @@ def count_deals(rules: Rules, nodes: int, turns: int, seed: int, start: int, sto
                 counts[f"{policy} turns"] += length
                 counts[f"{policy} squares"] += length**2
     return counts
+
+
+def audit_deals(players: int, turns: int, audit: Audit) -> None:
+    audit.split(["deals"])
+    _, dead, _ = audit.split(["reached", "exhausted", "limit"])
+    audit.tally("locked at start", dead)
+    for policy in POLICY_NAMES:
+        *wins, _, _ = audit.split(f"{policy} {ending}" for ending in (*range(players), STALLED, CUT_OFF))
+        audit.require(sum(wins) <= audit.deals - dead, f"{policy} play wins more deals than can be won")
+        audit.sums(f"{policy} turns", sum(wins), 0, turns + 1, f"{policy} squares")
 
 
 def row_of(variant: str, rules: Rules, counts: Counter[str]) -> dict[str, Any]:

@@ -1,0 +1,51 @@
+"""Whether counts that were read from a checkpoint could have come from their deals."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from cardproof_spec.text import quote
+
+
+class Impossible(Exception):
+    pass
+
+
+class Audit:
+    """A task puts each of its counts through one of these methods. Each raises `Impossible`."""
+
+    def __init__(self, counts: Mapping[str, int], deals: int) -> None:
+        self.counts, self.deals = Counter(counts), deals
+        self._unread = set(counts)
+
+    def require(self, condition: bool, problem: str) -> None:
+        if not condition:
+            raise Impossible(problem)
+
+    def tally(self, name: str, most: int | None = None, least: int = 0) -> int:
+        """A count of deals, by default of up to all of them."""
+        return self._within(name, max(least, 0), self.deals if most is None else most)
+
+    def split(self, names: Iterable[str]) -> list[int]:
+        """Counts under just one of which each deal falls."""
+        found = {name: self.tally(name) for name in names}
+        listed = ", ".join(map(quote, found))
+        self.require(sum(found.values()) == self.deals, f"{listed} must add up to {self.deals:,}")
+        return list(found.values())
+
+    def sums(self, name: str, count: int, low: int, high: int, squares: str | None = None) -> int:
+        """The sum of `count` whole numbers from `low` to `high`, beside which is that of their squares."""
+        total = self._within(name, count * low, count * high)
+        each, left = divmod(total, count or 1)
+        evenest = count * each**2 + left * (2 * each + 1)
+        self._within(squares or f"{name} squared", evenest, (low + high) * total - count * low * high)
+        return total
+
+    def finish(self) -> None:
+        if self._unread:
+            raise Impossible(f"this study does not count {quote(min(self._unread))}")
+
+    def _within(self, name: str, least: int, most: int) -> int:
+        self._unread.discard(name)
+        due = f"{least:,}" if least == most else f"from {least:,} to {most:,}"
+        self.require(least <= self.counts[name] <= most, f"{quote(name)} must be {due}")
+        return self.counts[name]
