@@ -1,12 +1,15 @@
 """The arguments that several commands share."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from cardproof.games import GAMES, Entry
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import quote, tidy
 
 
 def complete_game() -> list[str]:
@@ -49,9 +52,26 @@ Cluster = Annotated[
 def rules_from(
     game: Entry, variant: str | None, settings: list[str] | None, players: int | None = None
 ) -> Any:
-    return game.rules(variant, [*(settings or ()), *([] if players is None else [f"players={players}"])])
+    given = [*(settings or ()), *([] if players is None else [f"players={players}"])]
+    rules = game.rules(variant, given)
+    refuse_clashes(given)
+    return rules
+
+
+def setting_name(setting: str) -> str:
+    return re.sub(r"[\W_]", "", tidy(setting.partition("=")[0]))
+
+
+def refuse_clashes(settings: Iterable[str]) -> None:
+    """The later of two values for one setting would win in silence."""
+    first: dict[str, str] = {}
+    for setting in settings:
+        earlier = first.setdefault(setting_name(setting), setting)
+        if len({tidy(text.partition("=")[2]) or "on" for text in (earlier, setting)}) > 1:
+            raise BadInput(f"{quote(earlier)} and {quote(setting)} set the same thing, so give only one")
 
 
 def amender(game: Entry, variant: str | None, settings: list[str] | None) -> Callable[[Any], Any]:
     """What the flags do to the rules of a file: a variant replaces them, and switches amend them."""
+    refuse_clashes(settings or ())
     return lambda rules: game.amend(rules if variant is None else game.rules(variant), settings or ())

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
+from dataclasses import fields
 from functools import partial
+from math import floor, log10
 from typing import Annotated, Any
 
 import typer
@@ -17,13 +19,16 @@ from cardproof.cli.options import (
     Seed,
     Settings,
     Variant,
+    refuse_clashes,
     rules_from,
+    setting_name,
 )
 from cardproof.cli.output import count
 from cardproof.cli.study import common
 from cardproof.games import Entry
 from cardproof.studies.exhibits import Exhibit, Plot, Table
 from cardproof.studies.intervals import Estimate
+from cardproof_spec.errors import BadInput
 from cardproof_spec.text import tidy, within
 
 Against = Annotated[
@@ -64,12 +69,13 @@ def other_games(
     entry = find_own(context.info_name or "", "study")
     game, sides = entry.own.game, [rules_from(entry, variant, settings, players)]
     if against:
+        flags = [*(settings or ()), *([] if players is None else [f"players={players}"])]
         with within("--against"):
-            sides.append(_other_side(entry, sides[0], against))
+            sides.append(_other_side(entry, sides[0], flags, against))
     about = {
         "rules": write_settings(sides[0]),
         "against": write_settings(sides[1]) if against else None,
-        "policy": policy and game.adopt(policy, "state, moves, rng"),
+        "policy": None if policy is None else game.adopt(policy, "state, moves, rng"),
         "same_deals": len({game.deck(rules) for rules in sides}) == 1,
     }
     code = hashlib.sha256(game.code().encode(errors="replace")).hexdigest()
@@ -84,11 +90,21 @@ def other_games(
     common.run_study(planned, seed, workers, output, checkpoint, as_json, html)
 
 
-def _other_side(game: Entry, rules: Any, against: list[str]) -> Any:
-    """A variant replaces the rules, and settings amend them."""
-    for name in against:
-        rules = game.spec.VARIANTS.get(tidy(name), rules)
-    return game.amend(rules, [text for text in against if tidy(text) not in game.spec.VARIANTS])
+def _other_side(game: Entry, rules: object, flags: list[str], against: list[str]) -> object:
+    """A variant takes the place of --variant. The other flags hold for it too, where it sets nothing."""
+    variants = game.spec.VARIANTS
+    named = list(dict.fromkeys(tidy(text) for text in against if tidy(text) in variants))
+    settings = [text for text in against if tidy(text) not in variants]
+    if len(named) > 1:
+        raise BadInput(f"a study has two sides, so name one variant, not {' and '.join(named)}")
+    refuse_clashes(settings)
+    if not named:
+        return game.amend(rules, settings)
+    variant, default = variants[named[0]], game.rules()
+    own = {
+        setting_name(f.name) for f in fields(variant) if getattr(variant, f.name) != getattr(default, f.name)
+    }
+    return game.amend(variant, [*(flag for flag in flags if setting_name(flag) not in own), *settings])
 
 
 def _exhibits(result: Mapping[str, Any]) -> Iterator[Exhibit]:
@@ -125,4 +141,5 @@ def _cell(measure: str, column: str, estimate: Estimate | None) -> str:
         return estimate.plain() if measure == "moves" else estimate.percent()
     scale, unit = (1, "") if measure == "moves" else (100, "%")
     value, low, high = (scale * number for number in (estimate.value, estimate.low, estimate.high))
-    return f"{value:+.1f}{unit} ({low:+.1f} to {high:+.1f})"
+    digits = max(1, -floor(log10((high - low) / 2)))  # enough for the interval to show its width
+    return f"{value:+.{digits}f}{unit} ({low:+.{digits}f} to {high:+.{digits}f})"
