@@ -4,7 +4,7 @@
 key is read from the object's own storage. It is a tree of tuples, each headed by a class or a `_Mark`.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from contextlib import suppress
 from enum import Enum
@@ -69,7 +69,7 @@ def _layout(kind: type) -> _Layout:
     while native.__base__ and (_is_written_in_python(native) or native.__basicsize__ == object.__basicsize__):
         native = native.__base__
     members = [pair for c in kind.__mro__ if _is_written_in_python(c) for pair in vars(c).items()]
-    is_frozen = getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
+    is_frozen = getattr(vars(kind).get("__dataclass_params__"), "frozen", False)
     is_value = is_frozen or (native in (*_SCALARS, tuple, frozenset) and not kind.__dictoffset__)
     return _Layout(
         native,
@@ -86,10 +86,13 @@ def _is_written_in_python(kind: type) -> bool:
 
 
 class Reader:
-    """Makes one key. `constants` has the ids of the objects that the game can name outside a state."""
+    """Makes one key. `constants` has the ids of the objects that the game can name outside a state.
 
-    def __init__(self, constants: Container[int] = ()) -> None:
-        self._constants = constants
+    If it `trusts_frozen`, a frozen dataclass is read only once.
+    """
+
+    def __init__(self, constants: Container[int] = (), trusts_frozen: bool = False) -> None:
+        self._constants, self._trusts_frozen = constants, trusts_frozen
         self.met: dict[int, tuple[object, int]] = {}  # by id, each object with an identity, and its number
         self._keys: dict[int, Hashable] = {}
         self._in_function = 0
@@ -112,7 +115,10 @@ class Reader:
         if layout.is_named or kind is object:
             return _kept(value, (), _Same(value))
         if not layout.has_identity:
-            return self._whole(value, layout)
+            whole = self._whole(value, layout)
+            if self._trusts_frozen and layout.native is object and not layout.cached:
+                return _kept(value, _attributes(value, layout).values(), whole)
+            return whole
         if met := self.met.get(id(value)):
             if id(value) not in self._keys and not self._in_function:
                 raise TypeError(f"a {kind.__name__} holds itself; keep a seat or an index instead")
@@ -133,10 +139,7 @@ class Reader:
         ]
 
     def _whole(self, value: object, layout: _Layout) -> tuple[Hashable, ...]:
-        attributes = vars(value) if type(value).__dictoffset__ else {}
-        for slot in layout.slots:
-            with suppress(AttributeError):  # not set
-                attributes = {**attributes, slot.__name__: slot.__get__(value)}
+        attributes = _attributes(value, layout)
         marks = (
             [_CACHED if n in layout.cached else _FIELD for n in attributes]
             if layout.cached
@@ -163,9 +166,10 @@ class Reader:
         if native in (set, frozenset):  # the size of its table decides where a new member goes
             return _SET, call("__sizeof__"), *self._each(listed("__iter__"))
         if native in (tuple, list, deque):
-            return native, getattr(value, "maxlen", None), *self._each(listed("__iter__"))
+            return native, value.maxlen if isinstance(value, deque) else None, *self._each(listed("__iter__"))
         if issubclass(native, dict):
-            return native, self.key(getattr(value, "default_factory", None)), *self._each(listed("items"))
+            factory = value.default_factory if isinstance(value, defaultdict) else None
+            return native, self.key(factory), *self._each(listed("items"))
         if isinstance(value, Iterator):
             raise TypeError(f"a {type(value).__name__} can be read only once, so put tuple() around it")
         if isinstance(value, FunctionType):
@@ -183,6 +187,14 @@ class Reader:
                     return _Same(value) if isinstance(held, str) else self.key((held, _as_view(value)))
         self.opaque = type(value)
         return _OPAQUE, _Same(value)
+
+
+def _attributes(value: object, layout: _Layout) -> dict[str, object]:
+    attributes = vars(value) if type(value).__dictoffset__ else {}
+    for slot in layout.slots:
+        with suppress(AttributeError):  # not set
+            attributes = {**attributes, slot.__name__: slot.__get__(value)}
+    return attributes
 
 
 def _as_view(value: object) -> object:
@@ -220,7 +232,7 @@ def _loosened(key: Hashable) -> Hashable:
     if key[0] is _SET:
         return frozenset(map(_loosened, key[2:]))
     if key[0] is _OPAQUE:
-        return _OPAQUE
+        return key[:1]
     return tuple(_loosened(part) for part in key if not (isinstance(part, tuple) and part[0] is _CACHED))
 
 

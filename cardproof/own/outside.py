@@ -2,6 +2,7 @@
 
 import ast
 import random
+import re
 import sys
 from collections.abc import Callable, Hashable, Iterator
 from enum import Enum
@@ -25,6 +26,8 @@ class Outside:
         held = [value for _, value in self._named()]
         # Whether the game has anything to draw chance from, or to count its calls with unseen.
         self.may_vary = not _imports_no_chance(code) or any(isinstance(value, Iterator) for value in held)
+        # Whether it names a way round `frozen=True`, or imports something that might take one.
+        self.may_thaw = self.may_vary or bool(re.search(r"__(set|del)attr__|__set__|__dict__|\bvars\b", code))
         self._dice: list[Callable[[], object]] = [random.getstate]
         self._dice += [die.getstate for die in self.constants.values() if isinstance(die, random.Random)]
         if any(_package_of(value) == "numpy" for value in held):

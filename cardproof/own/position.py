@@ -72,7 +72,7 @@ class Position:
         return self._snapshot()
 
     def _snapshot(self) -> Hashable:
-        reader = Reader(self.game.outside.constants)
+        reader = Reader(self.game.outside.constants, trusts_frozen=not self.game.outside.may_thaw)
         key: Hashable = self.game.call(reader.key, self.state, at=self.game.functions[self.maker])
         self.opaque = reader.opaque
         return key
@@ -184,7 +184,7 @@ class Position:
         """What the game's function `name` gives for this state."""
         key = self.key if self.watched else None
         result = self.game.result(name, self.state, *arguments)
-        if self.watched and not are_alike(key, now := self._snapshot()):
+        if self.watched and (now := self._snapshot()) is not key and not are_alike(key, now):
             changed = ", ".join(f"`{field}`" for field in changed_fields(key, now)) or "a part"
             problem = f"{name}() changes {changed} of the state that it was given; change a copy instead"
             raise self.game.fault("in-place", name, problem)

@@ -32,15 +32,22 @@ class Inquiry:
         laws.play_begins(self.game, rules, may_deal_decide=True)
         self._watch = Watch()
         self.budget = Budget(states, self._watch.examine)
-        self._won: dict[tuple[Hashable, int], list[str]] = {}
+        self._won: dict[tuple[Hashable, str, int], list[str]] = {}
         self.deals = 1 if deal else searching.count_orders(self.game.deck(rules))
 
     def reach(self, test: str) -> Answer:
         name = self.game.adopt(test, "state")
 
+        has_answered = False
+
+        def is_true(position: Position) -> bool:
+            nonlocal has_answered
+            found = position.ask(name)
+            has_answered |= found is not None
+            return bool(self.game.call(bool, found, at=self.game.functions[name]))
+
         def holds(position: Position) -> bool:
-            call, test = self.game.call, self.game.functions[name]
-            return self._watch.asked(position, name, lambda: bool(call(bool, position.ask(name), at=test)))
+            return self._watch.asked(position, name, lambda: is_true(position))
 
         try:
             found = searching.reach(self._starts(), holds, self.budget)
@@ -49,7 +56,9 @@ class Inquiry:
         if found:
             witnessed = Answer("yes", "witness", f"Yes: {name}() holds at the end of this game.", found)
             return self._doubt(is_proof=False) or witnessed
-        return self._doubt() or Answer("no", "proof", f"No: in {self._scope}, no play makes {name}() true.")
+        lacks = "" if has_answered else " It gave None each time; does it lack a return?"
+        sentence = f"No: in {self._scope}, no play makes {name}() true.{lacks}"
+        return self._doubt() or Answer("no", "proof", sentence)
 
     def dead_deal(self) -> Answer:
         try:
@@ -88,7 +97,7 @@ class Inquiry:
     def _prizes(self, position: Position, name: str | None, seat: int) -> list[str]:
         if name is None:
             return ["win"] if seat in (position.winners or ()) else []
-        if (asked := (position.key, seat)) not in self._won:
+        if (asked := (position.key, name, seat)) not in self._won:
             self._won[asked] = self._watch.asked(position, name, lambda: self._listed(position, name, seat))
         return self._won[asked]
 

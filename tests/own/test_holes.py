@@ -88,6 +88,18 @@ def test_a_question_may_not_use_chance(cli, game):
     assert (ran.code, line_with("def lucky", file) in ran.err) == (2, True)
 
 
+def test_a_question_that_never_answers_is_pointed_out(cli, game):
+    file = game(more=f"{NEVER}def is_begun(state):\n    len(state.pile) > 1")
+    for name, is_pointed_out in [("is_begun", True), ("never", False)]:
+        found = cli("search", file, "--reach", name, "--seed", 0, *SMALL, "--json").json
+        assert ("lack a return" in found["sentence"]) == is_pointed_out
+
+
+def test_a_frozen_state_changed_by_force(cli, game):
+    file = game(*noting("vars(state).update(note=[state.note])"))
+    assert "changes `note`" in " ".join(cli("search", file, "--dead", *SMALL).err.split())
+
+
 def test_chance_that_the_state_seeds_is_no_hole(cli, game):
     file = game(*noting("random.seed(len(state.pile)) or random.random()"), more="import random")
     assert cli("search", file, "--dead", "--seed", 0, *SMALL).code == 0

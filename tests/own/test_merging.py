@@ -35,6 +35,9 @@ class Agreeable:
         self.__secret = secret
     __eq__, __hash__, __getstate__ = lambda *_: True, lambda _: 0, lambda _: None
 
+class Dotted(dict):
+    __getattr__ = dict.__getitem__
+
 class Row(list):
     pass
 
@@ -72,6 +75,7 @@ start = lambda deal, rules: State(deal)
 # Two values, and a test that only the second passes.
 PAIRS = {
     "debt": ("Counter(a=-1)", "Counter(a=-2)", "x['a'] == -2"),
+    "dotted": ("Dotted(a=1)", "Dotted(a=2)", "x.a == 2"),
     "zero count": ("Counter()", "Counter(a=0)", "'a' in x"),
     "dict order": ("dict(a=1, b=1)", "dict(b=1, a=1)", "list(x)[0] == 'b'"),
     "moved to end": ("OrderedDict(a=1, b=1)", "a_last(OrderedDict(a=1, b=1))", "list(x)[0] == 'b'"),
