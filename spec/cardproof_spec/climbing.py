@@ -18,7 +18,7 @@ class Ranked(Protocol):
 
 
 def outranks(play: Ranked, table: Ranked) -> bool:
-    """Of the same kind and length, and higher."""
+    """A play covers one of the same kind and length, and of a lower rank [beat.same-shape]."""
     return play.kind == table.kind and len(play.cards) == len(table.cards) and play.rank > table.rank
 
 

@@ -7,30 +7,35 @@ from cardproof_spec.cards import ACE, RANK_NAMES, Card
 
 Pile = tuple[Card, ...]  # lowest first
 
-PLAIN = tuple(Card(rank, None, RANK_NAMES[rank]) for rank in range(5, ACE + 1))
-TWO = Card(15, None, "2")
-JOKER = Card(16, None, "X")
+PLAIN = tuple(Card(rank, None, RANK_NAMES[rank]) for rank in range(5, ACE + 1))  # [deck]
+TWO = Card(15, None, "2")  # [deck]
+JOKER = Card(16, None, "X")  # [deck]
 WILD = (TWO, JOKER)
 LADDER = (*PLAIN, *WILD)  # one card of each rank
 
-WILD_SHARE = (TWO, TWO, JOKER)  # what each player is given
+WILD_SHARE = (TWO, TWO, JOKER)  # what each player is given [deal]
 PLAIN_SHARE = 12
 FULL_HAND = PLAIN_SHARE + len(WILD_SHARE)
 
 
 def pile(cards: Iterable[Card]) -> Pile:
+    """These cards, lowest first."""
     return tuple(sorted(cards))
 
 
-DECK = pile(PLAIN * 3 + WILD_SHARE * 2)
+DECK = pile(PLAIN * 3 + WILD_SHARE * 2)  # [deck]
 
 
 def without(cards: Iterable[Card], taken: Iterable[Card]) -> Pile:
+    """These cards, less one copy for each that is taken."""
     return pile((Counter(cards) - Counter(taken)).elements())
 
 
 def share_out(deal: Sequence[Card]) -> tuple[Pile, Pile, Pile]:
-    """The leader's hand, the dealer's, and the six left over. Where the wild cards lie is of no account."""
+    """Each player gets two Twos, a Joker and 12 plain cards, and six are left over [deal].
+
+    The leader's hand comes first, then the dealer's. Where the wild cards lie in the deal is of no account.
+    """
     plain = [card for card in deal if card not in WILD]
     leaders, dealers, rest = (
         plain[:PLAIN_SHARE],

@@ -33,17 +33,19 @@ class Combination:
 
 
 def stands_for(card: Card, other: Card) -> bool:
+    """A Joker stands for any card, and a Two for any but a Joker [set]."""
     return card in (other, JOKER) or (card == TWO and other != JOKER)
 
 
 def is_set(cards: Pile) -> bool:
+    """A set is up to six cards, each of which is its lowest card or stands for it [set]."""
     return len(cards) <= LARGEST_SET and all(stands_for(card, cards[0]) for card in cards)
 
 
 def run_of(cards: Pile, copies: int) -> Pile:
-    """The ranks in a row that these cards fill with so many copies of each, or none.
+    """The three or more ranks in a row that these cards fill with so many copies of each, or none.
 
-    Each rank needs a card of its own, so with one copy there is no room for a wild card.
+    Each rank needs a card of its own [sequence.multiple], so with one copy nothing is wild [sequence].
     """
     run = LADDER[LADDER.index(cards[0]) :][: len(cards) // copies]
     if len(run) < SHORTEST_RUN or len(run) * copies != len(cards) or not set(run) <= set(cards):
@@ -54,7 +56,11 @@ def run_of(cards: Pile, copies: int) -> Pile:
 
 @lru_cache(maxsize=1 << 16)
 def readings(cards: Pile, rules: Rules) -> tuple[Combination, ...]:
-    """Every combination that these cards can be played as."""
+    """Every combination that these cards can be played as, if any [play.no-combination].
+
+    A set ranks as its lowest card [set], and a sequence as its highest [sequence]. Only the first draft has
+    sequences of pairs and triples [sequence.multiple].
+    """
     if not cards:
         return ()
     found = [Combination(Kind.SET, cards, cards[0].rank)] if is_set(cards) else []
@@ -65,6 +71,7 @@ def readings(cards: Pile, rules: Rules) -> tuple[Combination, ...]:
 
 
 def covers(play: Combination, table: Combination) -> bool:
+    """Only a higher play of the same kind and length covers [beat.same-shape]."""
     return outranks(play, table)
 
 
@@ -75,6 +82,7 @@ def playable(hand: Pile, table: Combination | None, rules: Rules) -> list[Combin
 
 @lru_cache(maxsize=1 << 12)
 def leads(hand: Pile, rules: Rules) -> tuple[Combination, ...]:
+    """Every set and sequence that the hand holds."""
     return tuple(play for cards in groups(hand) for play in readings(cards, rules))
 
 

@@ -13,6 +13,10 @@ def spell(play: Combination | Play) -> str:
 
 
 def combination_of(play: Play, rules: Rules) -> Combination:
+    """The cards must be a set or a sequence [play.no-combination].
+
+    If they are both, the player says which [two-readings].
+    """
     meant = [reading for reading in readings(play.cards, rules) if play.kind in (None, reading.kind)]
     if len(meant) > 1:
         raise Ambiguous(spell(play), map(spell, meant))

@@ -12,6 +12,7 @@ SEATS = (0, 1)
 
 
 def other(seat: int) -> int:
+    """The opponent."""
     return 1 - seat
 
 
@@ -30,10 +31,12 @@ class State:
 
     @property
     def hand_is_over(self) -> bool:
+        """A player has no cards left."""
         return not all(self.hands)
 
     @property
     def game_is_over(self) -> bool:
+        """A player has the points to win."""
         return max(self.scores) >= self.rules.points_to_win
 
 
@@ -50,12 +53,15 @@ Move = Play | Pass | Deal
 
 
 def rules_of(state: State) -> Rules:
+    """The switches in force."""
     return state.rules
 
 
 def seat_of(move: Move) -> int | None:
+    """Who makes the move. Chance has no seat."""
     return None if isinstance(move, Deal) else move.seat
 
 
 def cards_of(move: Move) -> tuple[Card, ...]:
+    """The cards that the move names."""
     return move.cards if isinstance(move, Play | Deal) else ()

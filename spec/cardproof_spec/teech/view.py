@@ -20,5 +20,6 @@ def zones(state: State) -> list[Zone]:
 
 
 def view(state: State, seat: int) -> View:
+    """A seat knows its own hand and what is public. Nobody sees the six cards left over [deal]."""
     facts = {name: getattr(state, name) for name in ("rules", "scores", "dealer", "turn", "table")}
     return View(glimpses(zones(state), seat), facts)

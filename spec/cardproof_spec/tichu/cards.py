@@ -13,8 +13,9 @@ SUITED = suited_cards("jspt")  # jade, sword, pagoda, star
 DECK = (DOG, MAH_JONG, *SUITED, DRAGON, PHOENIX)
 FULL_HAND = 14
 
-POINTS_BY_RANK = {5: 5, 10: 10, 13: 10, DRAGON.rank: 25, PHOENIX.rank: -25}
+POINTS_BY_RANK = {5: 5, 10: 10, 13: 10, DRAGON.rank: 25, PHOENIX.rank: -25}  # [score.cards]
 
 
 def points(cards: Iterable[Card]) -> int:
+    """Fives score 5, Tens and Kings 10, the Dragon 25 and the Phoenix -25 [score.cards]."""
     return sum(POINTS_BY_RANK.get(card.rank, 0) for card in cards)

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from cardproof_spec.cards import ACE, RANKS, Card, Cards
 from cardproof_spec.climbing import outranks
-from cardproof_spec.tichu.cards import DOG, PHOENIX
+from cardproof_spec.tichu.cards import DOG, MAH_JONG, PHOENIX
 from cardproof_spec.tichu.rules import Rules
 
 
@@ -36,20 +36,27 @@ class Combination:
 
     @property
     def is_bomb(self) -> bool:
+        """Four of a rank, or a straight in one suit."""
         return self.kind in BOMBS
 
     @property
     def length(self) -> int:
+        """The number of cards."""
         return len(self.cards)
 
 
 def patterns() -> Iterator[tuple[Kind, int, list[int]]]:
-    """Each combination of two or more cards, suits aside: its kind, its rank and its cards' ranks."""
+    """Each combination of two or more cards, suits aside: its kind, its rank and its cards' ranks.
+
+    Two, three or four of a rank have that rank [pair] [triple] [four-bomb], and a full house has its triple's
+    [full-house]. Two or more pairs in a row [stairs], and five or more cards in a row [straight], have the
+    highest. Only a straight has room for the Mah Jong, and nothing for the Dog or the Dragon [special.alone].
+    """
     for rank in RANKS:
         yield Kind.PAIR, rank, [rank] * 2
         yield Kind.TRIPLE, rank, [rank] * 3
         yield Kind.FOUR_BOMB, rank, [rank] * 4
-        for other in RANKS:
+        for other in RANKS:  # five alike take the Phoenix, and a switch
             yield Kind.FULL_HOUSE, rank, [rank] * 3 + [other] * 2
         for lowest in range(2, rank):
             yield Kind.STAIRS, rank, [*range(lowest, rank + 1)] * 2
@@ -61,9 +68,13 @@ PATTERNS = {tuple(sorted(ranks)): (kind, rank) for kind, rank, ranks in patterns
 
 
 def readings(cards: tuple[Card, ...], rules: Rules, table: Combination | None = None) -> list[Combination]:
-    """Every combination that these cards, lowest first, can be played as."""
+    """Every combination that these cards, lowest first, can be played as, if any [play.no-combination].
+
+    A straight in one suit is a bomb, and no plain straight [straight-bomb]. The Mah Jong and the Phoenix have
+    no suit, so neither is ever part of one [phoenix.no-bomb].
+    """
     if len(cards) == 1:
-        return [alone(cards[0], table)]
+        return [lone_phoenix(table) if cards[0] == PHOENIX else alone(cards[0])]
     if PHOENIX in cards:
         return with_phoenix(cards, rules)
     ranks = tuple([card.rank for card in cards])
@@ -77,33 +88,57 @@ def readings(cards: tuple[Card, ...], rules: Rules, table: Combination | None = 
     return [plain]
 
 
-def alone(card: Card, table: Combination | None) -> Combination:
-    if card == PHOENIX:
-        beneath = table.rank if table and table.kind is Kind.SINGLE else 1
-        rank = min(beneath, ACE) + 0.5
-        return Combination(Kind.SINGLE, (card,), rank, phoenix=rank)
+def alone(card: Card) -> Combination:
+    """One card is a single of its own rank [single], but the Dog is a kind by itself [dog]."""
     return Combination(Kind.DOG if card == DOG else Kind.SINGLE, (card,), card.rank)
 
 
+def lone_phoenix(table: Combination | None) -> Combination:
+    """Alone, the Phoenix counts half a rank more than the single beneath it [phoenix.single].
+
+    Led, it counts as if on the Mah Jong. It never counts more than on an Ace, so the Dragon stays above it.
+    """
+    beneath = table.rank if table and table.kind is Kind.SINGLE else MAH_JONG.rank
+    rank = min(beneath, ACE) + 0.5
+    return Combination(Kind.SINGLE, (PHOENIX,), rank, phoenix=rank)
+
+
 def with_phoenix(cards: tuple[Card, ...], rules: Rules) -> list[Combination]:
+    """With other cards the Phoenix stands for a rank that they lack. Each choice is a play [phoenix.wild]."""
     real = tuple([card.rank for card in cards if card != PHOENIX])
     return [
-        Combination(kind, cards, rank, stands_for)
-        for stands_for, kind, rank in completions(real)
-        if kind is not Kind.FOUR_BOMB
-        and (stands_for > 1 or rules.phoenix_as_one)
-        and (real.count(rank) < 4 or rules.five_as_full_house)
+        Combination(kind, cards, rank, phoenix=missing)
+        for missing, kind, rank in completions(real)
+        if phoenix_may_be(missing, kind, real, rules)
     ]
+
+
+def phoenix_may_be(missing: int, kind: Kind, real: tuple[int, ...], rules: Rules) -> bool:
+    """The Phoenix may be any rank from 2 to Ace [phoenix.wild], but never in a bomb [phoenix.no-bomb].
+
+    Only a switch lets it be the 1 of a straight, or a fifth card of one rank.
+    """
+    if kind in BOMBS:
+        return False
+    if missing == MAH_JONG.rank:
+        return rules.phoenix_as_one
+    if real.count(missing) == 4:
+        return rules.five_as_full_house
+    return True
 
 
 @lru_cache(maxsize=1 << 14)
 def completions(ranks: tuple[int, ...]) -> list[tuple[int, Kind, int]]:
-    """Each rank that would complete a pattern, with that pattern's kind and rank."""
+    """Each rank that would complete a pattern, with that pattern's kind and rank [phoenix.wild]."""
     tries = {extra: tuple(sorted((*ranks, extra))) for extra in (1, *RANKS)}
     return [(extra, *PATTERNS[whole]) for extra, whole in tries.items() if whole in PATTERNS]
 
 
 def covers(play: Combination, table: Combination) -> bool:
+    """A bomb covers any other play, and a shorter bomb, or a lower one as long [beat.bomb].
+
+    Otherwise only a higher play of the same shape covers [beat.same-shape].
+    """
     if play.is_bomb and table.is_bomb:
         return (play.length, play.rank) > (table.length, table.rank)
     return play.is_bomb or outranks(play, table)
@@ -122,12 +157,13 @@ def playable(hand: Cards, table: Combination | None, rules: Rules) -> Iterator[C
 
 
 def playable_bombs(hand: Cards, table: Combination | None) -> list[Combination]:
+    """Every bomb in the hand that covers the table, if there is one [beat.bomb]."""
     return [bomb for bomb in bombs(hand) if not table or covers(bomb, table)]
 
 
 @lru_cache(maxsize=256)
 def bombs(hand: Cards) -> list[Combination]:
-    """A bomb's cards share a rank or a suit, so only such subsets need trying."""
+    """A bomb's cards share a rank [four-bomb] or a suit [straight-bomb], so only such subsets need trying."""
     groups = [sorted(card for card in hand if card.rank == rank) for rank in RANKS]
     groups += [sorted(card for card in hand if card.suit == suit) for suit in range(4)]
     subsets = (

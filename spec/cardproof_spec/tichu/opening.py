@@ -23,7 +23,7 @@ from cardproof_spec.tichu.state import (
 
 
 def start(deal: Sequence[Card], rules: Rules, scores: tuple[int, int] = (0, 0)) -> State:
-    """A deal is 14 cards for each seat in turn. The first eight of them are seen first."""
+    """A deal is 14 cards for each seat in turn. The first eight of them are seen first [call.grand]."""
     check_deal(deal, DECK)
     shares = [deal[seat * FULL_HAND : (seat + 1) * FULL_HAND] for seat in SEATS]
     return State(
@@ -37,6 +37,7 @@ def start(deal: Sequence[Card], rules: Rules, scores: tuple[int, int] = (0, 0)) 
 
 
 def decide_grand(state: State, move: Grand) -> State:
+    """Each player decides once on Grand Tichu, and when all have, they get six more cards [call.grand]."""
     require_phase(state, Phase.GRAND)
     if state.calls[move.seat] is not Call.UNDECIDED:
         raise IllegalMove(Rule.CALL_GRAND, f"seat {move.seat} has already decided")
@@ -53,6 +54,7 @@ def decide_grand(state: State, move: Grand) -> State:
 
 
 def call_tichu(state: State, move: Tichu) -> State:
+    """A player who has not called may call Tichu while still holding all 14 cards [call.tichu]."""
     require_phase(state, Phase.EXCHANGE, Phase.PLAY)
     if state.calls[move.seat] is not Call.NONE:
         raise IllegalMove(Rule.CALL_TICHU, f"seat {move.seat} has already called")
@@ -62,7 +64,10 @@ def call_tichu(state: State, move: Tichu) -> State:
 
 
 def exchange(state: State, move: Exchange) -> State:
-    """Gifts stay in their giver's hand until everyone has chosen."""
+    """Each player gives a card to each of the others, and none moves until all have chosen [exchange].
+
+    Whoever then holds the Mah Jong leads [lead.first].
+    """
     require_phase(state, Phase.EXCHANGE)
     require_held(state, move.seat, move.cards)
     if state.gifts[move.seat]:
@@ -82,6 +87,6 @@ def exchange(state: State, move: Exchange) -> State:
 
 
 def received(state: State, seat: int) -> dict[int, Card]:
-    """The card that each other seat gave to this one, once all have given."""
+    """The card that each other seat gave to this one, once all have given [exchange]."""
     givers = {steps: after(seat, -steps) for steps in (1, 2, 3) if all(state.gifts)}
     return {giver: state.gifts[giver][steps - 1] for steps, giver in givers.items()}

@@ -17,6 +17,11 @@ def spell(play: Combination | Play) -> str:
 
 
 def combination_of(play: Play, rules: Rules, table: Combination | None) -> Combination:
+    """Cards played together must form a combination [play.no-combination].
+
+    If they form two, the player says which [phoenix.wild]. If a special card spoils them, the refusal names
+    that card's rule.
+    """
     possible = readings(play.cards, rules, table)
     of_kind = [reading for reading in possible if play.kind in (None, reading.kind)]
     meant = [reading for reading in of_kind if play.phoenix in (None, reading.phoenix)]

@@ -3,43 +3,59 @@
 from dataclasses import replace
 
 from cardproof_spec.tichu.cards import points
-from cardproof_spec.tichu.state import SEATS, Call, Phase, State, partner, team
+from cardproof_spec.tichu.state import SEATS, TEAMS, Call, Phase, State, partner, team
 
-STAKES = {Call.TICHU: 100, Call.GRAND: 200}
-DOUBLE_WIN = 200
-TARGET = 1000
+STAKES = {Call.TICHU: 100, Call.GRAND: 200}  # [score.calls]
+DOUBLE_WIN = 200  # [round.double-win]
+TARGET = 1000  # [game.end]
 
 
 def is_double_win(state: State) -> bool:
+    """The first two players out are partners [round.double-win]."""
     return len(state.out) == 2 and state.out[1] == partner(state.out[0])
 
 
-def card_scores(state: State) -> list[int]:
-    scores = [0, 0]
-    first = state.out[0]
+def keeper_of_tricks(state: State, seat: int) -> int:
+    """Players who went out keep their tricks. The last player's go to the first one out [score.last]."""
+    return seat if seat in state.out else state.out[0]
+
+
+def card_score(state: State, side: int) -> int:
+    """A team scores the tricks that it keeps [score.cards], and what an opponent still holds [score.last].
+
+    After a double win no card counts: the winners score 200, the others nothing [round.double-win].
+    """
     if is_double_win(state):
-        scores[team(first)] = DOUBLE_WIN
-        return scores
-    for seat in SEATS:
-        scores[team(seat if seat in state.out else first)] += points(state.tricks[seat])
-        scores[1 - team(seat)] += points(state.hands[seat])
-    return scores
+        return DOUBLE_WIN if team(state.out[0]) == side else 0
+    tricks = [state.tricks[seat] for seat in SEATS if team(keeper_of_tricks(state, seat)) == side]
+    opponents_hands = [state.hands[seat] for seat in SEATS if team(seat) != side]
+    return sum(points(cards) for cards in tricks + opponents_hands)
+
+
+def card_scores(state: State) -> list[int]:
+    """What the cards bring each team. But for a double win, that is 100 between them [score.cards]."""
+    return [card_score(state, side) for side in TEAMS]
+
+
+def call_score(state: State, seat: int) -> int:
+    """A call wins its stake if the caller went out first, and else loses it [score.calls]."""
+    stake = STAKES.get(state.calls[seat], 0)
+    return stake if seat == state.out[0] else -stake
 
 
 def call_scores(state: State) -> list[int]:
-    scores = [0, 0]
-    for seat in SEATS:
-        stake = STAKES.get(state.calls[seat], 0)
-        scores[team(seat)] += stake if seat == state.out[0] else -stake
-    return scores
+    """Each call counts for its team on its own, even if both partners called [score.calls]."""
+    return [sum(call_score(state, seat) for seat in SEATS if team(seat) == side) for side in TEAMS]
 
 
 def is_game_over(scores: tuple[int, int]) -> bool:
+    """The game ends once a team has 1000 or more, unless the teams are level [game.end]."""
     return max(scores) >= TARGET and scores[0] != scores[1]
 
 
 def score_round(state: State) -> State:
+    """Each team adds its cards and its calls to its score, which may end the game [game.end]."""
     cards, calls = card_scores(state), call_scores(state)
-    scores = (state.scores[0] + cards[0] + calls[0], state.scores[1] + cards[1] + calls[1])
-    phase = Phase.OVER if is_game_over(scores) else Phase.SCORED
-    return replace(state, scores=scores, phase=phase, turn=0, wish=None)
+    first, second = (state.scores[side] + cards[side] + calls[side] for side in TEAMS)
+    phase = Phase.OVER if is_game_over((first, second)) else Phase.SCORED
+    return replace(state, scores=(first, second), phase=phase, turn=0, wish=None)

@@ -11,17 +11,21 @@ from cardproof_spec.tichu.combinations import Combination, Kind
 from cardproof_spec.tichu.rules import Rule, Rules
 
 SEATS = (0, 1, 2, 3)
+TEAMS = (0, 1)
 
 
 def after(seat: int, steps: int = 1) -> int:
+    """The seat so many places further on in the order of play [turn.order]."""
     return (seat + steps) % 4
 
 
 def partner(seat: int) -> int:
+    """Partners sit opposite each other."""
     return after(seat, 2)
 
 
 def team(seat: int) -> int:
+    """Seats 0 and 2 are team 0, and seats 1 and 3 team 1."""
     return seat % 2
 
 
@@ -96,7 +100,13 @@ class Take:
 Move = Grand | Tichu | Exchange | Play | Pass | Take | Deal
 
 
+def is_on_turn(state: State, seat: int) -> bool:
+    """The seat is to lead, cover or pass. Taking a trick is no turn [wish.must-grant]."""
+    return seat == state.turn and seat != state.played_by
+
+
 def require_phase(state: State, *phases: Phase) -> None:
+    """Each move belongs to its own stage of the round [move.wrong-phase]."""
     if state.phase is Phase.OVER:
         raise IllegalMove(Rule.WRONG_PHASE, GAME_IS_OVER)
     if state.phase is Phase.SCORED and Phase.SCORED not in phases:
@@ -106,6 +116,7 @@ def require_phase(state: State, *phases: Phase) -> None:
 
 
 def require_held(state: State, seat: int, cards: tuple[Card, ...]) -> None:
+    """Players use only their own cards, and each of them once [play.not-held]."""
     if missing := set(cards) - state.hands[seat]:
         raise IllegalMove(Rule.NOT_HELD, f"seat {seat} does not hold {names(sorted(missing))}")
     if len(set(cards)) < len(cards):
@@ -113,12 +124,15 @@ def require_held(state: State, seat: int, cards: tuple[Card, ...]) -> None:
 
 
 def rules_of(state: State) -> Rules:
+    """The switches in force."""
     return state.rules
 
 
 def seat_of(move: Move) -> int | None:
+    """Who makes the move. Chance has no seat."""
     return None if isinstance(move, Deal) else move.seat
 
 
 def cards_of(move: Move) -> tuple[Card, ...]:
+    """The cards that the move names."""
     return move.cards if isinstance(move, Play | Exchange | Deal) else ()

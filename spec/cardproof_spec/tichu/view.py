@@ -21,6 +21,7 @@ def zones(state: State) -> list[Zone]:
 
 
 def view(state: State, seat: int) -> View:
+    """A seat knows what is public, what it gave and, once all have given, what it received [exchange]."""
     public = ("rules", "phase", "scores", "calls", "turn", "table", "played_by", "wish", "out")
     facts = {name: getattr(state, name) for name in public}
     facts["has_given"] = tuple(bool(gifts) for gifts in state.gifts)

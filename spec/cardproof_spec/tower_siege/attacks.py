@@ -9,10 +9,15 @@ from cardproof_spec.tower_siege.state import Attack, State
 
 
 def value(rank: int) -> int:
+    """In a sum the Ace counts 1, and the King 13 [attack.two-cards]."""
     return 1 if rank == ACE else rank
 
 
 def removes(cards: tuple[Card, ...], head_rank: int, rules: Rules) -> bool:
+    """One card removes a head of its own rank [attack.pair].
+
+    Two cards remove it if they meet the condition of `two_card_attack` [attack.two-cards].
+    """
     if len(cards) != 2:
         return [card.rank for card in cards] == [head_rank]
     one, other = cards
@@ -32,10 +37,12 @@ def removes(cards: tuple[Card, ...], head_rank: int, rules: Rules) -> bool:
 
 
 def one_or_two(hand: Cards) -> list[tuple[Card, ...]]:
+    """Every choice of one or two cards from the hand."""
     return [cards for size in (1, 2) for cards in combinations(sorted(hand), size)]
 
 
 def attacks(state: State, seat: int) -> Iterator[Attack]:
+    """Every way in which this seat's cards remove the head of a line [attack.pair] [attack.two-cards]."""
     for cards in one_or_two(state.hands[seat]):
         if len(cards) == 1 or state.rules.two_card_attack is not TwoCardAttack.NONE:
             for index, line in enumerate(state.lines):

@@ -18,10 +18,15 @@ def settle(state: State) -> State:
 
 
 def can_draw(state: State) -> bool:
+    """A card can be drawn so long as the pile or the discards have one [reshuffle]."""
     return bool(state.pile or state.discards)
 
 
 def needs_card(state: State) -> bool:
+    """Does the next chore draw? Lines are dealt in full [setup], and a hand is filled up [turn.refill].
+
+    A guard is turned up only if none shows [assault.guard].
+    """
     match state.chores[0].task if state.chores else None:
         case Task.SET_UP:
             return len(state.lines[-1]) < state.rules.line_length
@@ -34,24 +39,28 @@ def needs_card(state: State) -> bool:
 
 
 def awaits_reshuffle(state: State) -> bool:
+    """When a card is needed and the pile is empty, any discards are shuffled into a new one [reshuffle]."""
     return needs_card(state) and not state.pile and bool(state.discards)
 
 
 def shortest_lines(state: State) -> list[int]:
+    """The lines with the fewest cards."""
     fewest = min(map(len, state.lines))
     return [index for index, line in enumerate(state.lines) if len(line) == fewest]
 
 
 def awaits_pick(state: State) -> bool:
+    """The player breaks a tie for the shortest line, before seeing the card [strengthen]."""
     return state.chores[:1] == (Chore(Task.PICK_LINE),) and can_draw(state) and len(shortest_lines(state)) > 1
 
 
 def first(state: State, *chores: Chore) -> State:
+    """These chores go before those that are waiting."""
     return replace(state, chores=(*chores, *state.chores))
 
 
 def do_chore(state: State) -> State:
-    """The first chore, as far as it moves one card."""
+    """The first chore, as far as it moves one card. A draw with no card to be had is skipped [reshuffle]."""
     chore, rest = state.chores[0], state.chores[1:]
     if needs_card(state) and state.pile:
         return place(replace(state, pile=state.pile[1:], chores=rest), chore, state.pile[0])
@@ -71,6 +80,11 @@ def do_chore(state: State) -> State:
 
 
 def place(state: State, chore: Chore, card: Card) -> State:
+    """A drawn card joins the hand [turn.refill], is the guard [assault.guard], or goes on a line [setup].
+
+    Under `duplicates`, a card of the head's rank is discarded. Another is drawn in its stead, or a gap is
+    left; but where no other rank is left to draw, it is laid after all [duplicates].
+    """
     rules = state.rules
     if chore.task is Task.REFILL:
         return first(
@@ -96,6 +110,10 @@ def place(state: State, chore: Chore, card: Card) -> State:
 
 
 def face_guard(state: State, assault: Chore) -> State:
+    """A player who holds the guard's rank wins [assault.win].
+
+    Otherwise the line gets three new cards and the turn goes on, unless no card can be laid [assault.fail].
+    """
     rules = state.rules
     assert state.guard
     if any(card.rank == state.guard.rank for card in state.hands[state.turn]):
@@ -109,10 +127,15 @@ def face_guard(state: State, assault: Chore) -> State:
 
 
 def ends_round(state: State) -> bool:
+    """A round ends when everyone has had a turn [strengthen]."""
     return (state.turn + 1) % state.rules.players == state.starter
 
 
 def end_turn(state: State) -> State:
+    """After a round's last turn each line gets a card, and then the guard is discarded [strengthen].
+
+    Switches move the refill here [turn.refill], or lay one card after every turn instead.
+    """
     rules = state.rules
     chores = [Chore(Task.REFILL)] if rules.refill is Refill.END else []
     if rules.strengthen is Strengthen.TURN_END_SHORTEST:
@@ -128,6 +151,7 @@ def end_turn(state: State) -> State:
 
 
 def next_turn(state: State) -> State:
+    """Turns go round the seats. Under `rotate_start` each round starts one seat further on."""
     players = state.rules.players
     if not ends_round(state):
         return begin_turn(replace(state, turn=(state.turn + 1) % players, attacked=False))
@@ -136,6 +160,10 @@ def next_turn(state: State) -> State:
 
 
 def begin_turn(state: State) -> State:
+    """A turn starts by drawing up to a full hand [turn.refill].
+
+    Under switches, the player's own guard goes first, and the shortest line gets a card [strengthen].
+    """
     chores = [Chore(Task.DROP_GUARD)] if state.revealer == state.turn else []
     if state.rules.strengthen is Strengthen.TURN_START_SHORTEST:
         chores.append(Chore(Task.PICK_LINE))

@@ -36,7 +36,10 @@ LONGEST_ROUND = None  # a lost game can cycle for ever
 
 
 def start(deal: Sequence[Card], rules: Rules) -> State:
-    """A deal is the cards in the order drawn: each seat's hand, each line from foot to head, the pile."""
+    """Each player gets a hand, the lines are laid, and seat 0 starts [setup].
+
+    A deal is the cards in the order drawn: each seat's hand, each line from foot to head, the pile.
+    """
     check_deal(deal, deck(rules))
     cards = iter(deal)
     hands = tuple(frozenset(islice(cards, rules.hand_size)) for _ in range(rules.players))
@@ -46,11 +49,16 @@ def start(deal: Sequence[Card], rules: Rules) -> State:
 
 
 def apply(state: State, move: Move) -> State:
+    """The state after a move, and after all that the rules then do by themselves."""
     return settle(act(state, move))
 
 
 def act(state: State, move: Move) -> State:
-    """The move itself, with the chores that it brings still to do."""
+    """The move itself, with the chores that it brings still to do.
+
+    Players move only on their own turn, and not while a shuffle or a choice of line is due
+    [move.wrong-phase].
+    """
     if outcome(state):
         raise IllegalMove(Rule.WRONG_PHASE, GAME_IS_OVER)
     if isinstance(move, Reshuffle):
@@ -75,6 +83,7 @@ def act(state: State, move: Move) -> State:
 
 
 def spend(state: State, cards: tuple[Card, ...]) -> State:
+    """Cards go to the discards from the hand of the player on turn, who must hold them [play.not-held]."""
     hand = state.hands[state.turn]
     if not hand.issuperset(cards) or len(set(cards)) < len(cards):
         raise IllegalMove(Rule.NOT_HELD, f"seat {state.turn} does not hold {names(cards)}")
@@ -83,6 +92,10 @@ def spend(state: State, cards: tuple[Card, ...]) -> State:
 
 
 def attack(state: State, move: Attack) -> State:
+    """The cards are discarded with the head that they remove, which bares the next [attack.pair].
+
+    Two cards of a suit also have a guard that shows replaced [attack.two-cards].
+    """
     rules, line = state.rules, state.lines[move.line]
     state = spend(state, move.cards)
     two_cards = len(move.cards) == 2 and rules.two_card_attack is not TwoCardAttack.NONE
@@ -102,6 +115,7 @@ def attack(state: State, move: Attack) -> State:
 
 
 def assault(state: State, move: Assault) -> State:
+    """An assault needs an empty line [assault.open], and a guard, turned up if need be [assault.guard]."""
     if state.lines[move.line]:
         raise IllegalMove(Rule.ASSAULT_OPEN, f"line {move.line} is not empty")
     if not state.guard and not can_draw(state):
@@ -110,12 +124,14 @@ def assault(state: State, move: Assault) -> State:
 
 
 def may_discard(state: State) -> bool:
+    """Discarding takes a switch and, under `if-no-attack` no attack made or to be had [discard]."""
     if state.rules.discard is Discarding.IF_NO_ATTACK:
         return not state.attacked and not any(attacks(state, state.turn))
     return state.rules.discard is Discarding.UP_TO_TWO
 
 
 def discard(state: State, move: Discard) -> State:
+    """Throwing away one or two cards ends the turn [discard]."""
     after = spend(state, move.cards)
     if not may_discard(state) or len(move.cards) not in (1, 2):
         raise IllegalMove(Rule.DISCARD, f"seat {move.seat} may not discard {names(move.cards)} now")
@@ -123,12 +139,14 @@ def discard(state: State, move: Discard) -> State:
 
 
 def pick_line(state: State, move: PickLine) -> State:
+    """The card goes on whichever of the shortest lines the player picks [strengthen]."""
     if move.line not in shortest_lines(state):
         raise IllegalMove(Rule.STRENGTHEN, f"line {move.line} is not one of the shortest")
     return replace(state, chores=(Chore(Task.LAY, move.line), *state.chores[1:]))
 
 
 def reshuffle(state: State, move: Reshuffle) -> State:
+    """The discards, in their shuffled order, become the pile [reshuffle]."""
     if not awaits_reshuffle(state):
         raise IllegalMove(Rule.WRONG_PHASE, "no reshuffle is due")
     if sorted(move.cards) != sorted(state.discards):
@@ -137,6 +155,7 @@ def reshuffle(state: State, move: Reshuffle) -> State:
 
 
 def legal_moves(state: State, seat: int) -> list[Move]:
+    """The player on turn may attack, assault, discard or end the turn, unless a line is to be picked."""
     if seat != to_act(state):
         return []
     if awaits_pick(state):
@@ -148,7 +167,10 @@ def legal_moves(state: State, seat: int) -> list[Move]:
 
 
 def is_stalled(state: State) -> bool:
-    """No card will be drawn, the guard will neither go nor be beaten, and nobody can attack or discard."""
+    """No card can ever move again [stall].
+
+    None will be drawn, the guard will neither go nor be beaten, and nobody can attack or discard.
+    """
     rules, is_open = state.rules, not all(state.lines)
     strengthens = rules.strengthen is not Strengthen.ROUND_IF_ATTACKED or state.head_fell
     refills = any(len(hand) < rules.hand_size for hand in state.hands)
@@ -168,26 +190,32 @@ def is_stalled(state: State) -> bool:
 
 
 def outcome(state: State) -> Outcome | None:
+    """Whoever beats the guard wins [assault.win], and a stalled game has no winner [stall]."""
     if state.winner is not None:
         return Outcome(winners=(state.winner,))
     return Outcome(winners=()) if is_stalled(state) else None
 
 
 def to_act(state: State) -> int | None:
+    """The seat on turn, or nobody while a shuffle is due or once the game is over."""
     return None if awaits_reshuffle(state) or outcome(state) else state.turn
 
 
 def seats(state: State) -> range:
+    """Two to four players, each for themselves."""
     return range(state.rules.players)
 
 
 def variations(state: State, move: Move) -> list[Move]:
+    """No move leaves anything more to choose."""
     return [move]
 
 
 def to_shuffle(state: State) -> tuple[Card, ...]:
+    """The discards, when a new pile is due [reshuffle]."""
     return tuple(sorted(state.discards)) if awaits_reshuffle(state) else ()
 
 
 def shuffled(order: Sequence[Card]) -> Move:
+    """The reshuffle that leaves the cards in this order."""
     return Reshuffle(tuple(order))

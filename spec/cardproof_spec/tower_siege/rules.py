@@ -115,6 +115,7 @@ VARIANTS = {
 
 
 def deck(rules: Rules) -> tuple[Card, ...]:
+    """Four suits of each rank in use."""
     return DECK[: 4 * rules.ranks]
 
 

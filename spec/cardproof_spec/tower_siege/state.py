@@ -86,12 +86,15 @@ Move = Attack | Assault | Discard | PickLine | EndTurn | Reshuffle
 
 
 def rules_of(state: State) -> Rules:
+    """The switches in force."""
     return state.rules
 
 
 def seat_of(move: Move) -> int | None:
+    """Who makes the move. Chance has no seat."""
     return None if isinstance(move, Reshuffle) else move.seat
 
 
 def cards_of(move: Move) -> tuple[Card, ...]:
+    """The cards that the move names."""
     return move.cards if isinstance(move, Attack | Discard | Reshuffle) else ()

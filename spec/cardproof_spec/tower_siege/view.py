@@ -6,6 +6,7 @@ from cardproof_spec.zones import View, Zone, glimpses
 
 
 def zones(state: State) -> list[Zone]:
+    """Lines, discards and guard lie face up. A hand is known to its holder, and the pile to nobody."""
     everyone = seats(state)
     return [
         *(Zone(f"hand {seat}", tuple(sorted(hand)), {seat}) for seat, hand in enumerate(state.hands)),
@@ -17,6 +18,7 @@ def zones(state: State) -> list[Zone]:
 
 
 def view(state: State, seat: int) -> View:
+    """A seat knows its own hand and what is public."""
     public = ("rules", "turn", "chores", "starter", "next_line", "revealer", "attacked", "head_fell")
     facts = {name: getattr(state, name) for name in public} | {"outcome": outcome(state)}
     return View(glimpses(zones(state), seat), facts)
