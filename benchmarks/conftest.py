@@ -12,7 +12,7 @@ import msgspec
 import pytest
 
 from benchmarks.racing import HEADER, Race
-from cardproof.pages import speeds
+from cardproof.tools.explorer import speeds
 
 YARDSTICKS = Path(os.environ.get("CARDPROOF_YARDSTICKS", Path(__file__).parents[2] / "shared" / "yardsticks"))
 RATIOS, ROWS = pytest.StashKey[list[str]](), pytest.StashKey[list[str]]()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 from time import process_time
 
-from cardproof.pages.speeds import Ratios
+from cardproof.tools.explorer.speeds import Ratios
 
 Cost = Callable[[], float]  # does some work, and returns the seconds that a unit of it took
 

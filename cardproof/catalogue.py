@@ -1,16 +1,20 @@
-"""Every named question, and the theorems among them. This module imports neither Z3 nor an engine."""
+"""Every named question, and the theorems among them."""
 
 from collections.abc import Iterable, Mapping
 
-from cardproof.games.tower_siege import catalogue as searched
-from cardproof_proofs import questions
+from cardproof.games import ENTRIES
 from cardproof_proofs.answers import Question
 from cardproof_spec.text import choose
 
-QUESTIONS: dict[str, Question] = {
-    question.name: question for question in searched.QUESTIONS
-} | questions.QUESTIONS
-THEOREMS = {name: question for name, question in QUESTIONS.items() if question.expects}
+
+def questions() -> dict[str, Question]:
+    """Tower Siege's come first, since `tower-siege.dead-deal` is the one to start with."""
+    entries = [ENTRIES[name] for name in sorted(ENTRIES, reverse=True)]
+    return {question.name: question for entry in entries for question in entry.questions()}
+
+
+def theorems() -> dict[str, Question]:
+    return {name: question for name, question in questions().items() if question.expects}
 
 
 def selected(among: Mapping[str, Question], names: Iterable[str], what: str) -> list[Question]:

@@ -7,13 +7,13 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from cardproof.conform import playouts
-from cardproof.conform.cases import Case
-from cardproof.conform.dialect import Dialect, fullest_dialect
-from cardproof.conform.examining import course, questions
-from cardproof.conform.protocol import Level
-from cardproof.conform.wire import as_json
-from cardproof.games import find_game
+from cardproof.games import find_entry
+from cardproof.tools.conform import playouts
+from cardproof.tools.conform.cases import Case
+from cardproof.tools.conform.conformance import Dialect, fullest_dialect
+from cardproof.tools.conform.examining import course, questions
+from cardproof.tools.conform.protocol import Level
+from cardproof.tools.conform.wire import as_json
 from cardproof_spec.cards import put
 from cardproof_spec.errors import BadInput, IllegalMove
 
@@ -73,8 +73,12 @@ def games(
 
 
 def _dialect(game: str, variant: str | None, switches: Iterable[str]) -> Dialect:
-    entry = find_game(game)
-    return fullest_dialect(entry, entry.rules(variant, [switches] if isinstance(switches, str) else switches))
+    entry = find_entry(game)
+    return fullest_dialect(
+        entry.conformance,
+        entry.game,
+        entry.game.rules(variant, [switches] if isinstance(switches, str) else switches),
+    )
 
 
 def _case(dialect: Dialect, level: Level, seed: int, name: str = "") -> Case:

@@ -5,7 +5,6 @@
 ['0 single: 5j', '0 single: 5s', '0 pair: 5j 5s']
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from cardproof.games.tichu.board import Board, random_rounds
@@ -23,6 +22,9 @@ else:
         """What bots need has kernels of its own, which a user of `Board` should not wait for."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = {"Batch": "batch", "Round": "round"}.get(name, "card_sets")
-        globals()[name] = getattr(import_module(f"cardproof.games.tichu.{module}"), name)
+        from cardproof.games.tichu.batch import Batch
+        from cardproof.games.tichu.card_sets import card_names, card_set, leads
+        from cardproof.games.tichu.round import Round
+
+        globals().update(Batch=Batch, Round=Round, card_names=card_names, card_set=card_set, leads=leads)
         return globals()[name]

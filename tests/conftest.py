@@ -18,7 +18,7 @@ def pytest_sessionstart(session):
     """Compile once here, not in each worker at the same time."""
     if not hasattr(session.config, "workerinput"):
         for game in GAMES.values():
-            if game.has_engine:
+            if game.engine:
                 game.engine()
 
 

@@ -1,9 +1,12 @@
 """A game driven by text, on the spec or on the engine."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from cardproof import IllegalMove
-from cardproof.games import GAMES
+from cardproof.games import ENTRIES, GAMES
+from cardproof.tools.replay.run import Replayer
 
 ROOT = Path(__file__).parent.parent
 
@@ -61,3 +64,17 @@ class EngineTable(SpecTable):
 
     def legal(self, seat):
         return self.engine.legal_moves(seat)
+
+
+def with_engine(game, engine):
+    return replace(game, engine=partial(_loaded, engine))
+
+
+def _loaded(engine):
+    return engine
+
+
+def replayer(engine=None):
+    """With another engine for Tichu, if one is given."""
+    games = GAMES | ({"tichu": with_engine(GAMES["tichu"], engine)} if engine else {})
+    return Replayer(games, {"tichu": ENTRIES["tichu"].logs})

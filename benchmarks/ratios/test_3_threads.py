@@ -7,8 +7,8 @@ from time import perf_counter
 import pytest
 
 from benchmarks.racing import cost_of
-from cardproof.studies.running import all_cores
 from cardproof.tichu import Batch
+from cardproof.tools.study.running import all_cores
 
 pytestmark = pytest.mark.skipif(all_cores() < 2, reason="needs two cores")
 

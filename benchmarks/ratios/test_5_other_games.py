@@ -11,7 +11,6 @@ import pytest
 from benchmarks.racing import cost_of
 from cardproof.envs import env
 from cardproof.games.tower_siege.conversion import switches_of
-from cardproof.replay.run import Replayer
 from cardproof_engine.chance import generator
 from cardproof_engine.teech import Position, game, plays
 from cardproof_engine.teech.dealing import random_deal
@@ -19,6 +18,7 @@ from cardproof_engine.tower_siege import game as siege
 from cardproof_engine.tower_siege import playout
 from cardproof_engine.tower_siege.position import new_game, new_state
 from cardproof_spec.tower_siege import Rules
+from tests.tables import replayer
 
 DEALS = 10_000
 
@@ -90,4 +90,4 @@ def test_environments(race, name):
 
 def test_replay(race):
     logs = Path(os.environ.get("CARDPROOF_REAL_LOGS", Path(__file__).parents[2] / "examples/logs"))
-    race("Replaying a logged round on spec and engine", cost_of(lambda: Replayer().run([logs]).agreed))
+    race("Replaying a logged round on spec and engine", cost_of(lambda: replayer().run([logs]).agreed))

@@ -1,22 +1,36 @@
-"""The `cardproof` command. Each command imports what is slow only when it runs."""
+"""The `cardproof` command. Numba, Z3 and Hypothesis load only when a command needs them."""
 
 import gc
 import os
 import sys
 import traceback
 from collections.abc import Sequence
+from importlib import metadata
 from itertools import takewhile
 from typing import Annotated, NoReturn
 
 import typer
 from typer.exceptions import TyperException
 
-from cardproof.cli import ask, bench, check, conform, deal, prove, replay, report, rulings, search, verify
+from cardproof.base.files import reason
+from cardproof.cli import (
+    ask,
+    bench,
+    check,
+    conform,
+    deal,
+    prove,
+    replay,
+    report,
+    rulings,
+    search,
+    solve,
+    study,
+    verify,
+)
 from cardproof.cli.command import Command
 from cardproof.cli.output import Exit, say, write_json
-from cardproof.cli.per_game import game_commands
 from cardproof.cli.streams import OutputLost, end_as_by_sigpipe, guard_streams
-from cardproof.files import reason
 from cardproof_spec.errors import BadInput
 
 app = typer.Typer(
@@ -39,12 +53,8 @@ for command in (
     bench.bench,
 ):
     app.command(cls=Command)(command)
-for name, summary, example in (
-    ("solve", "Decide one deal or position exactly.", 'teech --leader "5 6 7 K" --dealer "9 9 A"'),
-    ("study", "Measure many deals, with 95% intervals.", "tower-siege --variant original"),
-):
-    described = f"{summary}\n\nExample: cardproof {name} {example}"
-    app.add_typer(game_commands(f"cardproof.cli.{name}", described), name=name)
+app.add_typer(solve.group, name="solve")
+app.add_typer(study.group, name="study")
 
 
 @app.callback(invoke_without_command=True)
@@ -57,8 +67,6 @@ def cardproof(
     Example: cardproof judge tichu --hand "5 5 9" --table 7j --play 9
     """
     if version:
-        from importlib import metadata
-
         typer.echo(f"cardproof {metadata.version('cardproof')}")
         raise typer.Exit
     if context.invoked_subcommand is None:

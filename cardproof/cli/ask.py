@@ -8,11 +8,16 @@ from typing import Annotated
 
 import typer
 
+from cardproof import catalogue
+from cardproof.base.writing import write_whole
 from cardproof.cli.command import refuse_flags
 from cardproof.cli.options import Json, Players, Settings, Variant, complete_question, rules_from
 from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
-from cardproof.games import Entry, find_game
-from cardproof.writing import write_whole
+from cardproof.core.game import SomeGame
+from cardproof.games import find_game
+from cardproof.questions.asking import inquiry, posed
+from cardproof.questions.files import read_question
+from cardproof_proofs import questions
 from cardproof_proofs.answers import Answer
 from cardproof_spec.text import choose
 
@@ -43,23 +48,20 @@ def ask(
 
     Example: cardproof ask tower-siege.dead-deal --players 4
     """
-    from cardproof.catalogue import QUESTIONS
-    from cardproof.questions.asking import inquiry, posed
-    from cardproof.questions.files import read_question
-    from cardproof_proofs import questions
+    named = catalogue.questions()
 
     if question is None:
         refuse_flags(context, "with no question, it only lists the names", but=("as_json",))
         if as_json:
-            write_json({"questions": [{"name": q.name, "text": q.text} for q in QUESTIONS.values()]})
-        for listed in () if as_json else QUESTIONS.values():
+            write_json({"questions": [{"name": q.name, "text": q.text} for q in named.values()]})
+        for listed in () if as_json else named.values():
             say(listed.name)
             say_wrapped(listed.text, "    ")
         return Exit.FINE
     if timeout is not None:
         questions.check_timeout(timeout, "--timeout")
     own = read_question(Path(question)) if question.lower().endswith(".py") else None
-    asked = posed(own) if own else QUESTIONS[choose(question, QUESTIONS, "question")]
+    asked = posed(own) if own else named[choose(question, named, "question")]
     game = find_game(asked.game)
     rules = rules_from(game, variant, settings, players)
     with progress("asking Z3"), _query_writer(smt2) as on_query:
@@ -93,7 +95,7 @@ def _query_writer(path: Path | None) -> Iterator[Callable[[str], None] | None]:
         write_whole(path, "".join(f"(set-logic ALL)\n{query}(reset)\n" for query in queries))
 
 
-def _say_answer(game: Entry, answer: Answer) -> None:
+def _say_answer(game: SomeGame, answer: Answer) -> None:
     say_wrapped(f"{answer.answer.capitalize()}. {answer.sentence}")
     if answer.state is not None:
         say("\n" + game.rulings.draw(answer.state, answer.marked))

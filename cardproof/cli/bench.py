@@ -5,7 +5,8 @@ from dataclasses import asdict
 from cardproof.cli.compiling import load_engine
 from cardproof.cli.options import Json
 from cardproof.cli.output import progress, say, write_json
-from cardproof.games import GAMES
+from cardproof.games.tichu.entry import GAME
+from cardproof.tools.bench.timing import REPEATS
 
 
 def bench(as_json: Json = False) -> None:
@@ -13,8 +14,8 @@ def bench(as_json: Json = False) -> None:
 
     Example: cardproof bench --json
     """
-    load_engine(GAMES["tichu"])
-    from cardproof.speed import REPEATS, measure
+    load_engine(GAME)
+    from cardproof.games.tichu.speed import measure
 
     with progress("measuring"):
         speed = measure()

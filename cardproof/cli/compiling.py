@@ -1,26 +1,31 @@
 """Loading compiled code, with a word to whoever has to wait for it."""
 
 import sys
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 
 from cardproof.cli.output import say
-from cardproof.games import Entry
-from cardproof.games.parts import LoadEngine
+from cardproof.core.game import Game
+from cardproof.core.parts import LoadEngine, M, R, S
+from cardproof_engine import cache as builds
 
 
+@cache
 def _announce(folder: str, what: str) -> None:
-    from cardproof_engine import cache as builds
-
     if sys.stderr.isatty() and not builds.is_compiled(folder):
         lasting = "once" if builds.folder() else "each time until CARDPROOF_CACHE_DIR names a writable folder"
         say(f"Compiling the {what}. This takes some seconds, {lasting}.", err=True)
 
 
-@cache
-def load_engine(game: Entry) -> LoadEngine:
-    if game.has_engine:
-        _announce(game.folder, f"{game.name} engine")
-    return game.engine()
+def load_engine(game: Game[R, S, M]) -> LoadEngine[S, M]:
+    if game.engine:
+        _announce(game.name.replace("-", "_"), f"{game.name} engine")
+    return game.load_engine()
+
+
+def announcing(game: Game[R, S, M]) -> Game[R, S, M]:
+    """For a tool that loads the engine only if it turns out to need it."""
+    return replace(game, engine=partial(load_engine, game)) if game.engine else game
 
 
 def load_solver() -> None:

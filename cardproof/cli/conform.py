@@ -8,21 +8,27 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from cardproof.base.values import changed
+from cardproof.base.wording import count
+from cardproof.base.writing import write_whole
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.options import Html, Json, Players, Settings, Variant
-from cardproof.cli.output import Exit, count, progress, say, write_json
-from cardproof.writing import write_whole
+from cardproof.cli.options import Html, Json, Players, Settings, Variant, with_players
+from cardproof.cli.output import Exit, progress, say, write_json
+from cardproof.games import find_entry
+from cardproof.tools.conform import protocol, starters
+from cardproof.tools.conform.connections import CommandConnection, Connection
+from cardproof.tools.conform.junit import junit
+from cardproof.tools.conform.known import known_text
+from cardproof.tools.conform.page import conformance_page
+from cardproof.tools.conform.running import Plan, run
+from cardproof.tools.conform.text import verdict
+from cardproof.tools.conform.vectors import dialect_for, vector_lines
 from cardproof_spec.errors import BadInput
-
-if TYPE_CHECKING:
-    from cardproof.conform.links import Link
-    from cardproof.conform.running import Plan
 
 _NO_ENGINE = "name the engine: put its command after --, or give --python FILE. --init writes a starter"
 
@@ -72,9 +78,6 @@ def conform(
 
     Example: cardproof conform tichu -- node adapter.js
     """
-    from cardproof.conform import protocol, starters
-    from cardproof.conform.links import CommandLink
-    from cardproof.conform.running import Plan
 
     _refuse_unused(context, schema, init, export, has_engine=bool(python or command))
     if schema:
@@ -82,10 +85,13 @@ def conform(
         return Exit.FINE
     if game is None and not init:
         raise BadInput("name the game and the engine, as in: cardproof conform tichu -- node adapter.js")
-    switches = [*(settings or ()), *([] if players is None else [f"players={players}"])]
-    plan = Plan.read(game or "tichu", variant, switches, level or (), seed, examples, case or (), known)
+    game = game or "tichu"
+    entry, switches = find_entry(game), with_players(settings, players)
+    plan = Plan.read(
+        entry.game, entry.conformance, game, variant, switches, level or (), seed, examples, case or (), known
+    )
     if init:
-        text, runs_it = starters.starter(plan.game, output)
+        text, runs_it = starters.starter(plan.game, plan.conformance, output)
         if os.path.lexists(output):
             raise BadInput(f"{output} is there already; name another file with --output")
         write_whole(output, text)
@@ -97,17 +103,23 @@ def conform(
         raise BadInput("give a command or --python, not both")
     if write_known:
         refuse_flags(context, "--write-known lists every failure", "known")
-    link = (
-        CommandLink.hosting(python, timeout) if python else CommandLink(command, timeout) if command else None
+    connection = (
+        CommandConnection.hosting(python, timeout)
+        if python
+        else CommandConnection(command, timeout)
+        if command
+        else None
     )
-    if link and trace:
-        link.trace = lambda line: say(line, err=True)
+    if connection and trace:
+        connection.trace = lambda line: say(line, err=True)
     with _ending_in_order():
         if export:
-            return _done(as_json, f"Wrote {count(_export(plan, link, export), 'case')} to {export}.", export)
-        if not link:
+            return _done(
+                as_json, f"Wrote {count(_export(plan, connection, export), 'case')} to {export}.", export
+            )
+        if not connection:
             raise BadInput(_NO_ENGINE)
-        return _check(plan, link, junit, write_known, html, as_json)
+        return _check(plan, connection, junit, write_known, html, as_json)
 
 
 def _refuse_unused(
@@ -127,14 +139,16 @@ def _refuse_unused(
 
 
 def _check(
-    plan: "Plan", link: "Link", xml: Path | None, listing: Path | None, html: Path | None, as_json: bool
+    plan: Plan,
+    connection: Connection,
+    xml: Path | None,
+    listing: Path | None,
+    html: Path | None,
+    as_json: bool,
 ) -> Exit:
-    from cardproof.conform.junit import junit
-    from cardproof.conform.known import known_text
-    from cardproof.conform.running import run
 
     with progress("Starting the engine") as tell:
-        report = run(plan, link, tell)
+        report = run(plan, connection, tell)
     if not as_json:
         say(str(report).lstrip("\n"))
     if xml:
@@ -142,21 +156,17 @@ def _check(
     if listing and report.checked:
         write_whole(listing, known_text(report))
     if html:
-        from cardproof.conform.text import verdict
-        from cardproof.pages.conformance import conformance_page
-
-        rules = replace(plan.game.rules(), **report.switches)
+        rules = changed(plan.game.rules(), **report.switches)
         write_whole(html, conformance_page(plan.game, rules, report.to_json(), verdict(report)))
     if as_json:
         write_json(report.to_json())
     return Exit.FINE if report.ok else Exit.FOUND_WRONG if report.checked else Exit.BAD_INPUT
 
 
-def _export(plan: "Plan", link: "Link | None", path: Path) -> int:
-    from cardproof.conform.vectors import dialect_for, vector_lines
+def _export(plan: Plan, connection: Connection | None, path: Path) -> int:
 
     with progress("Making the cases"):
-        lines = [f"{line}\n" for line in vector_lines(plan, dialect_for(plan, link))]
+        lines = [f"{line}\n" for line in vector_lines(plan, dialect_for(plan, connection))]
     if len(lines) == 1:
         raise BadInput("there is no such case to export")
     write_whole(path, "".join(lines))

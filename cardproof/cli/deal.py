@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from cardproof.cli.options import Game, Json, Players, Settings, Variant, rules_from
+from cardproof.cli.options import GameName, Json, Players, Settings, Variant, rules_from
 from cardproof.cli.output import say, write_json
 from cardproof.games import find_game
 from cardproof_spec.cards import names
 
 
 def deal(
-    game: Game,
+    game: GameName,
     seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same deal.")] = None,
     as_position: Annotated[
         bool, typer.Option("--as-position", help="Print it as --position reads it.")

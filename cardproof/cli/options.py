@@ -3,11 +3,15 @@
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from cardproof.games import GAMES, Entry
+from cardproof import catalogue
+from cardproof.core.game import Game
+from cardproof.core.parts import M, R, S
+from cardproof.games import GAMES, find_game
+from cardproof.own.game import OwnGame
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote, tidy
 
@@ -17,18 +21,18 @@ def complete_game() -> list[str]:
 
 
 def complete_question() -> list[str]:
-    from cardproof.catalogue import QUESTIONS
-
-    return list(QUESTIONS)
+    return list(catalogue.questions())
 
 
-Game = Annotated[
+GameName = Annotated[
     str,
     typer.Argument(
         metavar="GAME", help=", ".join(GAMES) + ", or your own FILE.py.", autocompletion=complete_game
     ),
 ]
-OwnGame = Annotated[str, typer.Argument(metavar="GAME", help="Your FILE.py, or a game that a package adds.")]
+OwnGameName = Annotated[
+    str, typer.Argument(metavar="GAME", help="Your FILE.py, or a game that a package adds.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the result as a web page.")]
 Variant = Annotated[str | None, typer.Option(metavar="NAME", help="A preset of the rules.")]
@@ -49,13 +53,24 @@ Cluster = Annotated[
 ]
 
 
-def rules_from(
-    game: Entry, variant: str | None, settings: list[str] | None, players: int | None = None
-) -> Any:
+def find_own(name: str, command: str) -> OwnGame:
+    game: object = find_game(name)
+    if not isinstance(game, OwnGame):
+        others = f"{find_game(name).name} has `verify`, `ask` and `solve`"
+        raise BadInput(f"`{command}` is for a game of your own, such as FILE.py; {others}")
+    return game
+
+
+def with_players(settings: list[str] | None, players: int | None) -> list[str]:
     given = [*(settings or ()), *([] if players is None else [f"players={players}"])]
-    rules = game.rules(variant, given)
     refuse_clashes(given)
-    return rules
+    return given
+
+
+def rules_from(
+    game: Game[R, S, M], variant: str | None, settings: list[str] | None, players: int | None = None
+) -> R:
+    return game.rules(variant, with_players(settings, players))
 
 
 def setting_name(setting: str) -> str:
@@ -71,7 +86,7 @@ def refuse_clashes(settings: Iterable[str]) -> None:
             raise BadInput(f"{quote(earlier)} and {quote(setting)} set the same thing, so give only one")
 
 
-def amender(game: Entry, variant: str | None, settings: list[str] | None) -> Callable[[Any], Any]:
+def amender(game: Game[R, S, M], variant: str | None, settings: list[str] | None) -> Callable[[R], R]:
     """What the flags do to the rules of a file: a variant replaces them, and switches amend them."""
     refuse_clashes(settings or ())
     return lambda rules: game.amend(rules if variant is None else game.rules(variant), settings or ())

@@ -3,15 +3,15 @@
 import json
 import shutil
 import sys
-import textwrap
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 
 import typer
 
-from cardproof.inert import printable as printable
-from cardproof.studies.exhibits import Exhibit, Table
+from cardproof.base.escaping import printable
+from cardproof.base.figures import Figure, Table
+from cardproof.base.wording import unbroken, wrapped
 
 
 class Exit(IntEnum):
@@ -28,21 +28,12 @@ def say(text: str = "", err: bool = False) -> None:
 
 def say_wrapped(text: str, indent: str = "", label: str = "") -> None:
     width = min(100, shutil.get_terminal_size((100, 0)).columns)
-    first, rest = indent + label, indent + " " * len(label)
-    lines = textwrap.fill(
-        text,
-        width,
-        initial_indent=first,
-        subsequent_indent=rest,
-        break_on_hyphens=False,
-        break_long_words=False,
-    )
-    say(lines.replace("\u00a0", " "))
+    typer.echo(wrapped(text, width, indent + label, indent + " " * len(label)))
 
 
 def say_moves(moves: Iterable[str], indent: str = "") -> None:
     """Lines break between moves, never inside one."""
-    say_wrapped(", ".join(move.replace(" ", "\u00a0") for move in moves), indent, "moves: ")
+    say_wrapped(", ".join(map(unbroken, moves)), indent, "moves: ")
 
 
 def say_table(table: Table) -> None:
@@ -53,23 +44,19 @@ def say_table(table: Table) -> None:
             say("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
 
 
-def say_exhibits(exhibits: Iterable[Exhibit]) -> None:
+def say_figures(figures: Iterable[Figure]) -> None:
     """A sentence that ends in a colon sits right on what follows it. Plots are left out."""
     is_due_gap = False
-    for exhibit in exhibits:
-        if isinstance(exhibit, str | Table):
+    for figure in figures:
+        if isinstance(figure, str | Table):
             if is_due_gap:
                 say()
-            say_table(exhibit) if isinstance(exhibit, Table) else say_wrapped(exhibit)
-            is_due_gap = isinstance(exhibit, Table) or not exhibit.endswith(":")
+            say_table(figure) if isinstance(figure, Table) else say_wrapped(figure)
+            is_due_gap = isinstance(figure, Table) or not figure.endswith(":")
 
 
-def write_json(fields: Mapping[str, object]) -> None:
+def write_json(fields: object) -> None:
     typer.echo(json.dumps(fields))
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 @contextmanager

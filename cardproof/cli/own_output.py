@@ -1,20 +1,17 @@
 """Showing a game that was played under a user's rules."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
 
 from cardproof.cli.output import say, say_moves, say_wrapped
+from cardproof.own.position import Position
+from cardproof.own.settings import write_settings
 from cardproof_spec.cards import names
-
-if TYPE_CHECKING:
-    from cardproof.own.position import Position
 
 _MOST_MOVES_SHOWN = 60
 
 
-def game_fields(position: "Position", steps: Sequence[object]) -> dict[str, Any]:
+def game_fields(position: Position, steps: Sequence[object]) -> dict[str, object]:
     """`state` is that of `position`, which may be a step short of the end."""
-    from cardproof.own.settings import write_settings
 
     return {
         "rules": write_settings(position.rules),
@@ -24,14 +21,14 @@ def game_fields(position: "Position", steps: Sequence[object]) -> dict[str, Any]
     }
 
 
-def say_game(position: "Position", steps: Sequence[object]) -> None:
-    fields = game_fields(position, steps)
-    say_wrapped(fields["rules"], "  ", "rules: ")
-    say_wrapped(fields["deal"], "  ", "deal:  ")
-    if moves := fields["moves"]:
+def say_game(position: Position, steps: Sequence[object]) -> None:
+    state = position.describe()
+    say_wrapped(write_settings(position.rules), "  ", "rules: ")
+    say_wrapped(names(position.deal), "  ", "deal:  ")
+    if moves := list(map(str, steps)):
         earlier = len(moves) - _MOST_MOVES_SHOWN
         say_moves([f"({earlier:,} earlier)", *moves[earlier:]] if earlier > 0 else moves, "  ")
-    if fields["state"]:
+    if state:
         say("  state before the last move:" if len(steps) > position.depth else "  state:")
-    for name, value in fields["state"].items():
+    for name, value in state.items():
         say_wrapped(value or "-", "    ", f"{name}: ")

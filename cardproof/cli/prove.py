@@ -2,17 +2,20 @@
 
 from dataclasses import asdict
 from time import perf_counter
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from cardproof.base.wording import count
+from cardproof.catalogue import selected
+from cardproof.catalogue import theorems as all_theorems
 from cardproof.cli.compiling import load_engine
 from cardproof.cli.options import JobsOnAllCores, Json
-from cardproof.cli.output import Exit, count, say, say_wrapped, write_json
+from cardproof.cli.output import Exit, say, say_wrapped, write_json
 from cardproof.games import GAMES
-
-if TYPE_CHECKING:
-    from cardproof_proofs.theorems import Verdict
+from cardproof.workers import all_cores
+from cardproof_proofs.questions import check_timeout
+from cardproof_proofs.theorems import Verdict, prove_all
 
 
 def prove(
@@ -28,13 +31,9 @@ def prove(
 
     Example: cardproof prove tichu.kernel
     """
-    from cardproof.catalogue import THEOREMS, selected
-    from cardproof.studies.running import all_cores
-    from cardproof_proofs.questions import check_timeout
-    from cardproof_proofs.theorems import prove_all
 
     check_timeout(timeout, "--timeout")
-    theorems = selected(THEOREMS, names or (), "theorem")
+    theorems = selected(all_theorems(), names or (), "theorem")
     started, verdicts = perf_counter(), []
     for game in {question.game for question in theorems if ".kernel" in question.name}:
         load_engine(GAMES[game])  # compiled once here, not by each process on its own clock
@@ -52,7 +51,7 @@ def prove(
     return Exit.FOUND_WRONG if failed else Exit.FINE
 
 
-def _say_verdict(verdict: "Verdict") -> None:
+def _say_verdict(verdict: Verdict) -> None:
     answer = verdict.answer
     label = (
         "NOT PROVED"
@@ -66,7 +65,7 @@ def _say_verdict(verdict: "Verdict") -> None:
         say_wrapped(line, " " * 21)
 
 
-def _fields(verdict: "Verdict") -> dict[str, Any]:
+def _fields(verdict: Verdict) -> dict[str, Any]:
     answer = verdict.answer
     return {
         "name": verdict.question.name,

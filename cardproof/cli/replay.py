@@ -6,12 +6,17 @@ from typing import Annotated
 
 import typer
 
-from cardproof.cli.compiling import load_engine
+from cardproof.base.wording import count
+from cardproof.base.writing import write_whole
+from cardproof.cli.compiling import announcing
 from cardproof.cli.options import Cluster, Html, Jobs, Json
-from cardproof.cli.output import Exit, count, progress, say, write_json
-from cardproof.replay.report import Note, Report
+from cardproof.cli.output import Exit, progress, say, write_json
+from cardproof.games import ENTRIES, GAMES
+from cardproof.tools.replay.jobs import replay_with
+from cardproof.tools.replay.page import replay_page
+from cardproof.tools.replay.report import Note, ReplayReport
+from cardproof.tools.replay.run import Replayer
 from cardproof.workers import Workers
-from cardproof.writing import write_whole
 
 
 def replay(
@@ -26,20 +31,18 @@ def replay(
     Example: cardproof replay examples/logs
     """
     workers = Workers.chosen(jobs, cluster)
-    from cardproof.replay.parcels import replay_with
-    from cardproof.replay.run import Replayer
 
+    games = {name: announcing(game) for name, game in GAMES.items()}
+    readers = {name: entry.logs for name, entry in ENTRIES.items() if entry.logs}
     with progress("replaying") as update:
-        replayer = Replayer(load_engine, lambda so_far: update(count(so_far.rounds, "round")))
+        replayer = Replayer(games, readers, lambda so_far: update(count(so_far.rounds, "round")))
         report = replay_with(workers, replayer, paths)
 
     checked = report.rounds or report.records or any(problem.line for problem in report.problems)
     code = Exit.BAD_INPUT if not checked else Exit.FOUND_WRONG if report.problem_count else Exit.FINE
     error = {} if checked else {"error": _why_nothing(report, paths)}
     if html and checked:
-        from cardproof.pages.replays import replay_page
-
-        write_whole(html, replay_page(report, _summary(report)))
+        write_whole(html, replay_page(report, _summary(report), games))
     if as_json:
         write_json({"ok": code is Exit.FINE, **error, **report.to_json()})
     elif checked:
@@ -51,7 +54,7 @@ def replay(
     return code
 
 
-def _why_nothing(report: Report, paths: list[Path]) -> str:
+def _why_nothing(report: ReplayReport, paths: list[Path]) -> str:
     if report.problems:
         return f"cannot read {report.problems[0].file}: {report.problems[0].message}"
     where = paths[0] if len(paths) == 1 else "these paths"
@@ -71,7 +74,7 @@ def _say_all(lines: Sequence[str], total: int, err: bool = False) -> None:
         say(f"... and {total - len(lines):,} more", err)
 
 
-def _say_report(report: Report) -> None:
+def _say_report(report: ReplayReport) -> None:
     _say_all(_remarks("note", report.notes), report.note_count)
     _say_all(_remarks("incomplete", report.incomplete_rounds), report.incomplete)
     _say_all([str(problem) for problem in report.problems], report.problem_count)
@@ -79,7 +82,7 @@ def _say_report(report: Report) -> None:
         say(line)
 
 
-def _summary(report: Report) -> list[str]:
+def _summary(report: ReplayReport) -> list[str]:
     parts = []
     if report.rounds or report.incomplete:
         parts.append(f"{report.agreed:,} of {count(report.rounds, 'complete round')} agree, scores included")

@@ -2,22 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from cardproof.base.figures import Figure, Plot
+from cardproof.base.wording import count
+from cardproof.base.writing import write_whole
+from cardproof.catalogue import questions as all_questions
+from cardproof.catalogue import selected
 from cardproof.cli.compiling import load_engine
 from cardproof.cli.options import Deals, JobsOnAllCores, Json, Seed
-from cardproof.cli.output import Exit, count, progress, say, write_json
+from cardproof.cli.output import Exit, progress, say, write_json
 from cardproof.cli.study import tower_siege
-from cardproof.games import GAMES
-from cardproof.studies.exhibits import Exhibit, Plot
-from cardproof.workers import Workers
-from cardproof.writing import write_whole
-
-if TYPE_CHECKING:
-    from cardproof_proofs.answers import Question
-    from cardproof_proofs.theorems import Verdict
+from cardproof.games import ENTRIES, GAMES
+from cardproof.tools.explorer.speeds import speed_figures
+from cardproof.workers import Workers, all_cores
+from cardproof_proofs.answers import Question
+from cardproof_proofs.questions import check_timeout
+from cardproof_proofs.theorems import Verdict, prove_all
 
 
 def report(
@@ -36,24 +39,21 @@ def report(
 
     Example: cardproof report --output rules.html
     """
-    from cardproof.catalogue import QUESTIONS, selected
-    from cardproof.pages.report import report_page
-    from cardproof.pages.speeds import speed_exhibits
-    from cardproof.studies.running import all_cores
-    from cardproof_proofs.questions import check_timeout
+    from cardproof.tools.explorer.page import explorer_page
 
     check_timeout(timeout, "--timeout")
-    questions, jobs = selected(QUESTIONS, ask or (), "question"), jobs or all_cores()
-    for game in GAMES.values():
+    questions, jobs = selected(all_questions(), ask or (), "question"), jobs or all_cores()
+    showcases = {entry.game: entry.showcase for entry in ENTRIES.values() if entry.showcase}
+    for game in showcases:
         load_engine(game)  # compiled once here, not by each process on its own clock
     with progress("asking Z3") as tell:
         verdicts = _ask_all(questions, timeout, jobs, tell)
         plotted = {
-            "Tower Siege's variants": _siege_exhibits(deals, seed, jobs, tell),
-            "Speed": speed_exhibits(),
+            "Tower Siege's variants": _siege_figures(deals, seed, jobs, tell),
+            "Speed": speed_figures(),
         }
         tell("writing")
-        write_whole(output, report_page(verdicts, plotted))
+        write_whole(output, explorer_page(showcases, list(all_questions().values()), verdicts, plotted))
 
     unknown = [v.question.name for v in verdicts if v.answer and v.answer.answer == "unknown"]
     failed = [v.question.name for v in verdicts if not v.answer or (v.question.expects and not v.holds)]
@@ -71,9 +71,8 @@ def report(
 
 
 def _ask_all(
-    questions: Sequence["Question"], timeout: float, jobs: int, tell: Callable[[str], None]
-) -> list["Verdict"]:
-    from cardproof_proofs.theorems import prove_all
+    questions: Sequence[Question], timeout: float, jobs: int, tell: Callable[[str], None]
+) -> list[Verdict]:
 
     verdicts: list[Verdict] = []
     for verdict in prove_all(questions, lambda game: GAMES[game].rules(), timeout, jobs):
@@ -82,14 +81,14 @@ def _ask_all(
     return verdicts
 
 
-def _siege_exhibits(deals: int, seed: int, jobs: int, tell: Callable[[str], None]) -> list[Exhibit]:
-    from cardproof.studies.running import run_tasks
+def _siege_figures(deals: int, seed: int, jobs: int, tell: Callable[[str], None]) -> list[Figure]:
+    from cardproof.tools.study.running import run_tasks
 
     study = tower_siege.planned(deals)
     counts = run_tasks(
         study.tasks, seed, Workers(jobs), None, lambda share: tell(f"{share:.0%} of the deals studied")
     )
-    result = {"seed": seed, **study.summarise(counts)}
-    opening, *rest = study.exhibits(result)
+    result = study.summarise(counts)
+    opening, *rest = study.figures(result, seed)
     again = f"cardproof study tower-siege --deals {deals} --seed {seed} gives the other policies too."
     return [opening, *(item for item in rest if isinstance(item, Plot)), *result["findings"], again]

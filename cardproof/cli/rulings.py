@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from cardproof.base.files import document
+from cardproof.base.wording import count
 from cardproof.cli.compiling import load_engine
-from cardproof.cli.options import Game, Json, Settings, Variant, amender, rules_from
-from cardproof.cli.output import Exit, count, say, say_wrapped, write_json
-from cardproof.files import document
-from cardproof.games import Entry, find_game
-from cardproof.games.parts import Engine
+from cardproof.cli.options import GameName, Json, Settings, Variant, amender, rules_from
+from cardproof.cli.output import Exit, say, say_wrapped, write_json
+from cardproof.core.game import SomeGame
+from cardproof.core.parts import Engine
+from cardproof.games import find_game
 from cardproof_spec.errors import GAME_IS_OVER, BadInput, IllegalMove, Rulebook
 from cardproof_spec.text import choose, within
 
@@ -27,18 +29,18 @@ _MOST_SHOWN = 20  # of the moves that play no card
 
 @dataclass(frozen=True)
 class Situation:
-    game: Entry
-    state: Any
+    game: SomeGame
+    state: object
     seat: int
 
-    def engine(self, using: str) -> Engine | None:
+    def engine(self, using: str) -> Engine[object, object] | None:
         if choose(using, ("spec", "engine"), "--using") == "spec":
             return None
         return load_engine(self.game)(self.state)
 
 
 def moves(
-    game: Game,
+    game: GameName,
     hand: Hand = None,
     table: Table = None,
     wish: Wish = None,
@@ -57,16 +59,21 @@ def moves(
     spec, rulings, engine = at.game.spec, at.game.rulings, at.engine(using)
     legal = engine.legal_moves(at.seat) if engine else spec.legal_moves(at.state, at.seat)
     described = {move: rulings.describe_play(at.state, move) for move in legal if not rulings.is_pass(move)}
-    plays = sorted(
-        filter(None, described.values()), key=lambda p: (len(p["cards"]), p["kind"], p["rank"], p["text"])
-    )
+    plays = sorted(filter(None, described.values()), key=lambda p: (len(p.cards), p.kind, p.rank, p.text))
     # With only a hand to go by, it is not known whether its holder may still call.
     others = sorted(spec.write_move(move) for move, play in described.items() if position and not play)
     may_pass = any(map(rulings.is_pass, legal))
     if as_json:
-        write_json({"seat": at.seat, "moves": plays, "may_pass": may_pass, "other_moves": others})
+        write_json(
+            {
+                "seat": at.seat,
+                "moves": [play.to_json() for play in plays],
+                "may_pass": may_pass,
+                "other_moves": others,
+            }
+        )
         return
-    for text in [play["text"] for play in plays] + others[-_MOST_SHOWN:]:
+    for text in [play.text for play in plays] + others[-_MOST_SHOWN:]:
         say(text)
     if len(others) > _MOST_SHOWN:
         say(f"... and {len(others) - _MOST_SHOWN:,} more moves, which --json lists")
@@ -74,7 +81,7 @@ def moves(
 
 
 def judge(
-    game: Game,
+    game: GameName,
     play: Annotated[str, typer.Option(metavar="MOVE", help="Cards, 'pass', or any other move.")],
     hand: Hand = None,
     table: Table = None,
@@ -110,10 +117,10 @@ def judge(
         legal, rule, reason = (
             True,
             next(iter(at_work), None),
-            played["text"] if played else spec.write_move(move),
+            played.text if played else spec.write_move(move),
         )
     if as_json:
-        because = {"rule_text": rule and rule.text, "reason": reason, "play": played}
+        because = {"rule_text": rule and rule.text, "reason": reason, "play": played and played.to_json()}
         write_json(
             {
                 "legal": legal,

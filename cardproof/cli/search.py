@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from cardproof.cli.options import Json, OwnGame, Players, Settings, Variant, rules_from
+from cardproof.cli.options import Json, OwnGameName, Players, Settings, Variant, find_own, rules_from
 from cardproof.cli.output import Exit, progress, say_wrapped, write_json
 from cardproof.cli.own_output import game_fields, say_game
+from cardproof.tools.search.answers import Search
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import within
 
@@ -20,7 +21,7 @@ States = Annotated[int, typer.Option(min=1, max=10**7, metavar="N", help="Give u
 
 
 def search(
-    game: OwnGame,
+    game: OwnGameName,
     reach: Reach = None,
     dead: Dead = False,
     force: Force = None,
@@ -36,8 +37,6 @@ def search(
 
     Example: cardproof search examples/hollywood.py --variant one-round --force places --seed 0
     """
-    from cardproof.own.entry import find_own
-    from cardproof.own.questions import Inquiry
 
     if (reach is not None) + dead + (force is not None) != 1:
         raise BadInput("ask one question: --reach NAME, --dead or --force NAME")
@@ -50,15 +49,15 @@ def search(
             cards = entry.own.start(entry.own.read_cards(deal, rules), rules).deal
     elif seed is not None:
         cards = entry.own.start(entry.deal(rules, seed), rules).deal
-    inquiry = Inquiry(entry, rules, cards, states)
+    searcher = Search(entry, rules, cards, states)
     with progress("searching"):
         if reach is not None:
-            found = inquiry.reach(reach)
+            found = searcher.reach(reach)
         else:
-            found = inquiry.dead_deal() if force is None else inquiry.force(force)
+            found = searcher.dead_deal() if force is None else searcher.force(force)
     if as_json:
         witness = found.witness and game_fields(found.witness, found.witness.history)
-        write_json({**vars(found), "witness": witness, "states": inquiry.budget.spent})
+        write_json({**vars(found), "witness": witness, "states": searcher.budget.spent})
     else:
         say_wrapped(found.sentence)
         if found.witness:

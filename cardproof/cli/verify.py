@@ -2,23 +2,45 @@
 
 import secrets
 import shlex
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
+import msgspec
 import typer
 
+from cardproof.base.files import reason
+from cardproof.base.wording import count
 from cardproof.cli.compiling import load_engine
 from cardproof.cli.options import Cluster, Jobs, Json
-from cardproof.cli.output import Exit, count, progress, say, say_moves, say_wrapped, write_json
-from cardproof.files import reason
-from cardproof.games import GAMES, Entry, find_game
+from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
+from cardproof.core.game import SomeGame
+from cardproof.core.records import Record, save
+from cardproof.games import GAMES, find_game
+from cardproof.tools.verify.results import PropertyResult, Verification
 from cardproof.workers import Workers
 
-if TYPE_CHECKING:
-    from cardproof.checking.verify import Report, Result
-    from cardproof.records import Record
-
 DEFAULT_EXAMPLES = 200
+
+
+@dataclass(frozen=True)
+class _SavedFailure:
+    """The output holds the record too, so a folder that cannot be written loses nothing."""
+
+    result: PropertyResult
+    record: Record
+    rule_text: str | None
+    file: Path | None
+    unsaved: str | None
+
+    def to_json(self) -> dict[str, object]:
+        facts = {
+            "property": self.result.name,
+            **msgspec.to_builtins(self.record.failure),
+            "rule_text": self.rule_text,
+        }
+        saved = {"file": str(self.file)} if self.file else {"unsaved": self.unsaved}
+        return {**facts, "record": msgspec.to_builtins(self.record), **saved}
 
 
 def verify(
@@ -46,7 +68,7 @@ def verify(
     seed = secrets.randbelow(10**9) if seed is None else seed
     if not as_json:
         say(f"Checking {', '.join(entry.name for entry in games)} with seed {seed}.\n")
-    report, found = _run(names, examples, seed, workers, failures, quiet=as_json)
+    report, found = _run(games, examples, seed, workers, failures, quiet=as_json)
 
     # A shorter run than the default cannot be expected to reach every rule.
     unproven = report.never_hit if examples >= DEFAULT_EXAMPLES and not found else []
@@ -61,7 +83,7 @@ def verify(
                 "rule_hits": report.rule_hits,
                 "never_hit": report.never_hit,
                 "properties": [_summary(result) for result in report.results],
-                "failures": found,
+                "failures": [failure.to_json() for failure in found],
             }
         )
     else:
@@ -70,57 +92,47 @@ def verify(
 
 
 def _run(
-    names: list[str], examples: int, seed: int, workers: Workers, folder: Path, quiet: bool
-) -> tuple["Report", list[Any]]:
-    from cardproof.checking.portions import check_games
-    from cardproof.checking.verify import Report
+    games: list[SomeGame], examples: int, seed: int, workers: Workers, folder: Path, quiet: bool
+) -> tuple[Verification, list[_SavedFailure]]:
+    from cardproof.tools.verify.jobs import verify_games
 
-    report, found = Report([find_game(name) for name in names]), list[Any]()
-    for game in report.games:
-        if game.has_engine:
+    report, found = Verification(games), list[_SavedFailure]()
+    for game in games:
+        if game.engine:
             load_engine(game)  # before the spinner, since it may say that it is compiling
-    results = check_games(names, load_engine, examples, seed, workers)
+    results = verify_games(games, examples, seed, workers)
     while True:
         with progress("checking"):
-            checked = next(results, None)
-        if not checked:
+            result = next(results, None)
+        if not result:
             return report, found
-        result, prop = checked.result, checked.result.property
         report.results.append(result)
-        if checked.failure:
-            found.append({"property": prop.name, **_keep(prop.subject.game, checked.failure, folder)})
+        if result.failure:
+            found.append(_keep(result, result.failure, folder))
         if not quiet:
-            mark = "FAIL" if result.fault else "ok"
-            say(f"{mark:4} {prop.name:22} {result.tally.positions:>6,} positions  {prop.claim}")
+            mark = "FAIL" if result.failure else "ok"
+            say(f"{mark:4} {result.name:22} {result.hits.positions:>6,} positions  {result.claim}")
 
 
-def _keep(game: Entry, record: "Record", folder: Path) -> dict[str, Any]:
-    """Save a failure. The report holds the record too, so a folder that cannot be written loses nothing."""
-    import msgspec
-
-    from cardproof.records import save
-
+def _keep(result: PropertyResult, record: Record, folder: Path) -> _SavedFailure:
+    rule = record.failure.rule if record.failure else None
+    rule_text = rule and find_game(result.game).spec.Rule(rule).text
     try:
-        saved = {"file": str(save(record, folder))}
+        return _SavedFailure(result, record, rule_text, save(record, folder), None)
     except OSError as error:
-        saved = {"unsaved": f"cannot write to {folder}: {reason(error)}"}
-    fault = record.failure
-    assert fault
-    rule_text = fault.rule and game.spec.Rule(fault.rule).text
-    facts = {"check": fault.check, "rule": fault.rule, "rule_text": rule_text, "message": fault.message}
-    return {**facts, "record": msgspec.to_builtins(record), **saved}
+        return _SavedFailure(result, record, rule_text, None, f"cannot write to {folder}: {reason(error)}")
 
 
-def _summary(result: "Result") -> dict[str, Any]:
+def _summary(result: PropertyResult) -> dict[str, object]:
     return {
-        "name": result.property.name,
-        "ok": not result.fault,
-        "positions": result.tally.positions,
+        "name": result.name,
+        "ok": not result.failure,
+        "positions": result.hits.positions,
         "seconds": round(result.seconds, 2),
     }
 
 
-def _say_ending(report: "Report", found: list[Any], ok: bool) -> None:
+def _say_ending(report: Verification, found: list[_SavedFailure], ok: bool) -> None:
     for game in report.games:
         say(f"\nHits on each rule of {game.name}:")
         cells = [f"  {rule:20}{hits:>8,}  " for rule, hits in report.hits_of(game)]
@@ -136,17 +148,18 @@ def _say_ending(report: "Report", found: list[Any], ok: bool) -> None:
     say(f"{verdict} in {report.positions:,} positions ({seconds:.0f} s).")
 
 
-def _say_failure(failure: dict[str, Any]) -> None:
-    record = failure["record"]
+def _say_failure(failure: _SavedFailure) -> None:
+    record, fault = failure.record, failure.record.failure
+    assert fault
     say()
-    say_wrapped(failure["message"], label=f"{failure['rule'] or failure['check']}   ")
-    if failure["rule_text"]:
-        say_wrapped(failure["rule_text"], "  ", "rule: ")
-    for line in record["position"]:
+    say_wrapped(fault.message, label=f"{fault.rule or fault.check}   ")
+    if failure.rule_text:
+        say_wrapped(failure.rule_text, "  ", "rule: ")
+    for line in record.position:
         say(f"  {line}")
-    if "moves" in record:
-        say_moves(record["moves"], "  ")
-    if "file" in failure:
-        say(f"  again: cardproof replay {shlex.quote(failure['file'])}")
+    if record.moves:
+        say_moves(record.moves, "  ")
+    if failure.file:
+        say(f"  again: cardproof replay {shlex.quote(str(failure.file))}")
     else:
-        say(f"  not saved: {failure['unsaved']}")
+        say(f"  not saved: {failure.unsaved}")

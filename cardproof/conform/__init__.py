@@ -4,7 +4,10 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from cardproof.conform.report import Report
+from cardproof.games import find_entry
+from cardproof.tools.conform.connections import CommandConnection, ObjectConnection
+from cardproof.tools.conform.report import Report
+from cardproof.tools.conform.running import Plan, run
 
 __all__ = ["Report", "check"]
 
@@ -23,12 +26,22 @@ def check(
     timeout: float = 5,
 ) -> Report:
     """`engine` is a Python object with a method for each op, or a command as a list of its words."""
-    from cardproof.conform.links import CommandLink, ObjectLink
-    from cardproof.conform.running import Plan, run
 
     if isinstance(engine, str | bytes | os.PathLike):
         raise TypeError("give a command as a list of its words, such as ['node', 'adapter.js']")
-    plan = Plan.read(game, variant, switches, levels, seed, examples, cases, Path(known) if known else None)
+    entry = find_entry(game)
+    plan = Plan.read(
+        entry.game,
+        entry.conformance,
+        game,
+        variant,
+        switches,
+        levels,
+        seed,
+        examples,
+        cases,
+        Path(known) if known else None,
+    )
     if isinstance(engine, Sequence):
-        return run(plan, CommandLink([os.fspath(word) for word in engine], timeout))
-    return run(plan, ObjectLink(engine() if isinstance(engine, type) else engine))
+        return run(plan, CommandConnection([os.fspath(word) for word in engine], timeout))
+    return run(plan, ObjectConnection(engine() if isinstance(engine, type) else engine))

@@ -1,10 +1,9 @@
 """PettingZoo environments. They need the extra `envs`."""
 
-from importlib.util import find_spec
 from typing import Any
 
-from cardproof.extras import missing_extra
-from cardproof.games import find_game
+from cardproof.base.extras import missing_extra
+from cardproof.games import find_entry
 from cardproof_spec.errors import BadInput
 
 __all__ = ["env"]
@@ -24,14 +23,16 @@ def env(
         raise ImportError(message)
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-    from cardproof.envs.aec import CardEnv
+    from cardproof.tools.env.aec import CardEnv
 
-    entry = find_game(game)
-    if not find_spec(f"{__name__}.{entry.folder}"):
-        raise BadInput(f"{entry.name} has no environment")
+    entry = find_entry(game)
+    if not entry.encoding:
+        raise BadInput(f"{entry.game.name} has no environment")
     if render_mode not in (None, "ansi"):
         raise BadInput(f"render_mode is 'ansi' or None, not {render_mode!r}")
     if max_moves < 1:
         raise BadInput(f"max_moves must be at least 1, not {max_moves}")
-    rules = entry.rules(variant, [f"{name}={setting}" for name, setting in switches.items()])
-    return OrderEnforcingWrapper(CardEnv(entry, rules, out_of_turn, max_moves, render_mode))
+    rules = entry.game.rules(variant, [f"{name}={setting}" for name, setting in switches.items()])
+    return OrderEnforcingWrapper(
+        CardEnv(entry.game, rules, entry.encoding, out_of_turn, max_moves, render_mode)
+    )

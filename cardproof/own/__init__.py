@@ -1,1 +1,1 @@
-"""A user's own game: loading its rules, and checking, searching and studying them."""
+"""A user's file as a Game: loading it, calling it, and the laws that it is held to."""

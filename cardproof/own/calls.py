@@ -7,23 +7,26 @@ import traceback
 from collections.abc import Callable
 from dataclasses import FrozenInstanceError
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
+from cardproof.core.faults import Fault
 from cardproof.own.kit import Unmet
 from cardproof_spec.errors import BadInput, IllegalMove
+
+T = TypeVar("T")
 
 MOST_SECONDS = 10.0  # of processor time, in one call
 
 
-class GameFault(BadInput):
+class GameFault(Fault, BadInput):
     """A mistake in a game's rules. `check` is its kind, and `place` a file and line."""
 
     def __init__(self, check: str, place: str, problem: str) -> None:
-        super().__init__(f"{place}: {problem}")
-        self.check, self.place, self.problem = check, place, problem
+        super().__init__(check, None, f"{place}: {problem}")
+        self.args, self.place, self.problem = (check, place, problem), place, problem
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return GameFault, (self.check, self.place, self.problem)
+    def __str__(self) -> str:
+        return self.message
 
 
 class _Overdue(BaseException):
@@ -42,13 +45,13 @@ class Caller:
         self._is_timed = is_timed and hasattr(signal, "setitimer")
         self._has_handler = False
 
-    def place_of(self, function: Any) -> str:
+    def place_of(self, function: object) -> str:
         code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
         if code is None or not self.is_theirs(code.co_filename):
             return self.file
         return f"{code.co_filename}, line {code.co_firstlineno}"
 
-    def __call__(self, function: Callable[..., Any], *arguments: Any, at: Any = None) -> Any:
+    def __call__(self, function: Callable[..., T], *arguments: object, at: object = None) -> T:
         """`at` is the function to blame if no line of theirs is."""
         is_main = threading.current_thread() is threading.main_thread()
         timed = is_main and self._is_timed
@@ -81,7 +84,7 @@ class Caller:
             file.endswith(".py") and Path(file).resolve().parent == Path(self.file).resolve().parent
         )
 
-    def _fault(self, error: BaseException, function: Any) -> GameFault:
+    def _fault(self, error: BaseException, function: object) -> GameFault:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if self.is_theirs(f.filename)]
         place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else self.place_of(function)
         named = [frame.name for frame in frames if not frame.name.startswith("<")]

@@ -3,18 +3,19 @@
 import inspect
 import linecache
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import MISSING, dataclass, fields, is_dataclass, replace
+from dataclasses import MISSING, dataclass, fields, is_dataclass
 from difflib import get_close_matches
-from typing import Any
+from typing import Protocol, cast
 
+from cardproof.base.values import changed
 from cardproof.own.calls import GameFault
 from cardproof.own.identity import are_alike, key_of
 from cardproof.own.kit import Card
 from cardproof.own.loading import Source
 from cardproof.own.outside import Outside
-from cardproof.own.settings import is_setting, read_changes, write_settings
+from cardproof.own.settings import is_setting, read_changes, settings_of, write_settings
 from cardproof_spec.errors import BadInput
-from cardproof_spec.text import choose, quote, tidy, words
+from cardproof_spec.text import quote, tidy, words
 
 REQUIRED = {
     "deck": ("rules", "returns the cards"),
@@ -25,8 +26,16 @@ REQUIRED = {
 }
 OPTIONAL = {"view": "state, seat", "to_shuffle": "state", "shuffled": "state, order"}
 AUDIENCES = ("everyone", "owner", "nobody")
+Audience = str | Callable[[object, object], object]
 MOST_CARDS, MOST_PLAYERS = 1000, 100
 MOST_MOVES = 2000  # after which a game is given up, unless its file says otherwise
+
+
+class Rules(Protocol):
+    """A dataclass of the user's."""
+
+    @property
+    def players(self) -> int: ...
 
 
 @dataclass(frozen=True)
@@ -72,7 +81,7 @@ class Definition:
                 return f"{self.file}, line {number}"
         return self.file
 
-    def function(self, name: str, parameters: str) -> Callable[..., Any]:
+    def function(self, name: str, parameters: str) -> Callable[..., object]:
         """A function of the file, which must take these parameters."""
         found = getattr(self.module, name, None)
         if not callable(found):
@@ -85,12 +94,12 @@ class Definition:
             inspect.signature(found).bind(*parameters.split(", "))
         except (TypeError, ValueError):
             raise self.fault("interface", name, f"{name}() must take ({parameters})") from None
-        return found  # type: ignore[no-any-return]
+        return cast(Callable[..., object], found)
 
-    def _defines(self, function: Any) -> bool:
+    def _defines(self, function: object) -> bool:
         return self.call.place_of(function) != self.file
 
-    def _required(self, name: str) -> Callable[..., Any]:
+    def _required(self, name: str) -> Callable[..., object]:
         parameters, purpose = REQUIRED[name]
         try:
             return self.function(name, parameters)
@@ -99,7 +108,7 @@ class Definition:
         except BadInput as error:
             raise BadInput(f"{error}. A game needs one that {purpose}") from None
 
-    def _zones(self) -> dict[str, Any]:
+    def _zones(self) -> dict[str, Audience]:
         zones = getattr(self.module, "ZONES", None)
         if not isinstance(zones, Mapping) or not zones:
             example = 'ZONES = {"hands": "owner", "stock": "nobody", "pile": "everyone"}'
@@ -111,7 +120,7 @@ class Definition:
                 raise self.fault("interface", "ZONES", problem)
         return dict(zones)
 
-    def _default_rules(self) -> Any:
+    def _default_rules(self) -> Rules:
         kind = getattr(self.module, "Rules", _TwoPlayers)
         if not isinstance(kind, type) or not is_dataclass(kind):
             raise self.fault(
@@ -122,7 +131,7 @@ class Definition:
                 raise self.fault("interface", "Rules", f"the setting {field.name} needs a default value")
         return self._checked(self.call(kind), "Rules")
 
-    def _variants(self) -> dict[str, Any]:
+    def _variants(self) -> dict[str, Rules]:
         variants = getattr(self.module, "VARIANTS", {})
         kind = type(self.default_rules)
         if not isinstance(variants, Mapping) or not all(isinstance(v, kind) for v in variants.values()):
@@ -132,25 +141,20 @@ class Definition:
         named = {tidy(str(name)): self._checked(rules, "VARIANTS") for name, rules in variants.items()}
         return {"standard": self.default_rules, **named}
 
-    def _checked(self, rules: Any, origin: str) -> Any:
-        for field in fields(rules):
-            if field.init and not is_setting(value := getattr(rules, field.name)):
+    def _checked(self, rules: object, origin: str) -> Rules:
+        for name, value in settings_of(rules).items():
+            if not is_setting(value):
                 kinds = "a bool, a number, a string, an enum or a tuple of whole numbers"
-                raise self.fault(
-                    "interface", origin, f"the setting {field.name} must be {kinds}, not {value!r}"
-                )
+                raise self.fault("interface", origin, f"the setting {name} must be {kinds}, not {value!r}")
         players = getattr(rules, "players", None)
         if type(players) is not int or not 1 <= players <= MOST_PLAYERS:
             problem = f"Rules needs `players`, a whole number from 1 to {MOST_PLAYERS}; it has {players}"
             raise self.fault("interface", origin, problem)
-        return rules
+        return cast(Rules, rules)
 
-    def amend(self, rules: Any, settings: Iterable[str]) -> Any:
+    def amend(self, rules: Rules, settings: Iterable[str]) -> Rules:
         changes = read_changes(self.default_rules, settings)
-        return self._checked(self.call(lambda: replace(rules, **changes)), "Rules") if changes else rules
-
-    def variant(self, name: str | None) -> Any:
-        return self.variants["standard" if name is None else choose(name, self.variants, "variant")]
+        return self._checked(self.call(lambda: changed(rules, **changes)), "Rules") if changes else rules
 
     def adopt(self, name: str, parameters: str) -> str:
         """Make a further function of the file known to `result`, and return the name that it goes by."""
@@ -158,24 +162,24 @@ class Definition:
         self.functions[name] = self.function(name, parameters)
         return name
 
-    def result(self, name: str, *arguments: Any) -> Any:
+    def result(self, name: str, *arguments: object) -> object:
         """What a function returns, or a list of what it yields."""
         function = self.functions[name]
         found = self.call(function, *arguments)
         return self.call(list, found, at=function) if isinstance(found, Iterator) else found
 
-    def as_list(self, name: str, result: Any) -> list[Any]:
+    def as_list(self, name: str, result: object) -> list[object]:
         if isinstance(result, str) or not isinstance(result, Iterable):
             lacks = "; does it lack a return?" if result is None else ""
             raise self.fault("interface", name, f"{name}() must return a list, not {brief(result)}{lacks}")
         return list(result)
 
-    def deck(self, rules: Any) -> tuple[Card, ...]:
+    def deck(self, rules: Rules) -> tuple[Card, ...]:
         if (key := write_settings(rules)) not in self._decks:
             self._decks[key] = self._checked_deck(rules)
         return self._decks[key]
 
-    def _checked_deck(self, rules: Any) -> tuple[Card, ...]:
+    def _checked_deck(self, rules: Rules) -> tuple[Card, ...]:
         cards = self.as_list("deck", self.result("deck", rules))
         if not 1 <= len(cards) <= MOST_CARDS:
             problem = (
@@ -193,13 +197,14 @@ class Definition:
             else:
                 continue
             raise self.fault("interface", "deck", problem)
+        deck = cast(tuple[Card, ...], tuple(cards))
         try:
-            sorted(cards), hash(tuple((card.rank, card.suit) for card in cards))
+            sorted(deck), hash(tuple((card.rank, card.suit) for card in deck))
         except TypeError:
             raise self.fault(
                 "interface", "deck", "each card's rank is a number, and its suit a string"
             ) from None
-        return tuple(cards)
+        return deck
 
 
 def _are_copies(one: Card, other: Card) -> bool:
@@ -207,6 +212,6 @@ def _are_copies(one: Card, other: Card) -> bool:
     return one == other and are_alike(key_of(one), key_of(other))
 
 
-def brief(value: Any) -> str:
+def brief(value: object) -> str:
     text = repr(value)
     return text if len(text) <= 60 else text[:57] + "..."

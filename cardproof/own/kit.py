@@ -24,7 +24,7 @@ class Card:
         return str(self.name)
 
     def _repr_html_(self) -> str:
-        from cardproof.pages.notebook import draw_cards
+        from cardproof.pages.notebook import draw_cards  # `import cardproof` stays quick
 
         return draw_cards([self])
 

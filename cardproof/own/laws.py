@@ -7,7 +7,7 @@ from random import Random
 
 from cardproof.own import secrecy, zones
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import Definition
+from cardproof.own.definition import Definition, Rules
 from cardproof.own.identity import are_alike
 from cardproof.own.position import Move, Position
 from cardproof.own.searching import OutOfBudget, can_end
@@ -29,21 +29,21 @@ def examine(position: Position) -> None:
     secrecy.views_keep_secrets(position)
 
 
-def play_begins(game: Definition, rules: object, may_deal_decide: bool = False) -> None:
+def play_begins(definition: Definition, rules: Rules, may_deal_decide: bool = False) -> None:
     """With `may_deal_decide`, a game may need no move, if it has winners and they depend on the deal."""
-    deck, results = game.deck(rules), set()
+    deck, results = definition.deck(rules), set()
     for number in range(_OPENINGS):
-        results.add(Position(game, rules, tuple(Random(number).sample(deck, len(deck)))).winners)
+        results.add(Position(definition, rules, tuple(Random(number).sample(deck, len(deck)))).winners)
         if None in results:
             return
     if not (may_deal_decide and len(results) > 1 and all(results)):
         problem = "every game is over before its first move; while play goes on, winners() must return None"
-        raise game.fault("interface", "winners", problem)
+        raise definition.fault("interface", "winners", problem)
 
 
 def cards_are_conserved(position: Position) -> None:
-    game, places = position.game, zones.places(position)
-    due = Counter(card.name for card in game.deck(position.rules))
+    definition, places = position.definition, zones.places(position)
+    due = Counter(card.name for card in definition.deck(position.rules))
     found = Counter([card.name for place in places for card in place.cards])
     if found.items() == due.items():
         return
@@ -53,20 +53,20 @@ def cards_are_conserved(position: Position) -> None:
     for name in found - due:
         where = " and ".join(f"`{p.name}`" for p in places if any(card.name == name for card in p.cards))
         problems.append(f"doubles {name}, now in {where}" if name in due else f"makes up {name}, in {where}")
-    raise game.fault("conservation", position.maker, f"{_step(position)} {'; '.join(problems[:3])}")
+    raise definition.fault("conservation", position.maker, f"{_step(position)} {'; '.join(problems[:3])}")
 
 
 def step_is_repeatable(position: Position) -> None:
-    game, key = position.game, position.key
+    definition, key = position.definition, position.key
 
     def is_same_again() -> bool:
         if position.before and position.move:
             return are_alike(key, position.before.after(position.move).key)
-        return are_alike(key, Position(game, position.rules, position.deal).key)
+        return are_alike(key, Position(definition, position.rules, position.deal).key)
 
-    if not _is_repeatable(game, is_same_again):
+    if not _is_repeatable(definition, is_same_again):
         problem = f"{_step(position)} gives another state when it is repeated; {_NO_CHANCE}"
-        raise game.fault("determinism", position.maker, problem)
+        raise definition.fault("determinism", position.maker, problem)
 
 
 def answers_are_repeatable(position: Position) -> None:
@@ -78,38 +78,43 @@ def answers_are_repeatable(position: Position) -> None:
         again.watched = False
         return all(answer(position, name) == answer(again, name) for name in names)
 
-    game, names = position.game, ("winners", "to_shuffle", "moves")
+    definition, names = position.definition, ("winners", "to_shuffle", "moves")
     for name in names:
         answer(position, name)
-    if _is_repeatable(game, partial(are_same_again, *names)):
+    if _is_repeatable(definition, partial(are_same_again, *names)):
         return
     # Chance may not show at each try.
     tries = (
-        name for name in names for _ in range(50) if not _is_repeatable(game, partial(are_same_again, name))
+        name
+        for name in names
+        for _ in range(50)
+        if not _is_repeatable(definition, partial(are_same_again, name))
     )
-    raise unsteady(game, next(tries, "moves"))
+    raise unsteady(definition, next(tries, "moves"))
 
 
-def question_is_repeatable(game: Definition, name: str, is_same_again: Callable[[], bool]) -> None:
+def question_is_repeatable(definition: Definition, name: str, is_same_again: Callable[[], bool]) -> None:
     """For a function of the game's that a search asks about."""
-    if not _is_repeatable(game, is_same_again):
-        raise unsteady(game, name)
+    if not _is_repeatable(definition, is_same_again):
+        raise unsteady(definition, name)
 
 
-def unsteady(game: Definition, name: str) -> GameFault:
-    return game.fault("determinism", name, f"{name}() gives another answer when it is repeated; {_NO_CHANCE}")
+def unsteady(definition: Definition, name: str) -> GameFault:
+    return definition.fault(
+        "determinism", name, f"{name}() gives another answer when it is repeated; {_NO_CHANCE}"
+    )
 
 
-def _is_repeatable(game: Definition, is_same_again: Callable[[], bool]) -> bool:
+def _is_repeatable(definition: Definition, is_same_again: Callable[[], bool]) -> bool:
     """To draw a random number fails too, since a second try may be the same by luck.
 
     Another thread may be the one that draws, so it counts only if it happens each time.
     """
     for _ in range(5):
-        luck = game.outside.luck()
+        luck = definition.outside.luck()
         if not is_same_again():
             return False
-        if luck == game.outside.luck():
+        if luck == definition.outside.luck():
             return True
     return False
 
@@ -117,16 +122,16 @@ def _is_repeatable(game: Definition, is_same_again: Callable[[], bool]) -> bool:
 def someone_can_move(position: Position) -> None:
     if position.turn is not None and not position.moves:
         problem = f"seat {position.turn} is on turn and has no move, yet winners() says that play goes on"
-        raise position.game.fault("progress", "moves", problem)
+        raise position.definition.fault("progress", "moves", problem)
 
 
 def play_ends(position: Position) -> None:
-    game = position.game
+    definition = position.definition
     if position.winners is not None:
         return
     visits = [other for other in position.line() if other.fingerprint == position.fingerprint]
     visits = [other for other in visits if other.key == position.key]
-    if len(visits) > 1 and not game.may_repeat:
+    if len(visits) > 1 and not definition.may_repeat:
         circle = position.history[visits[1].depth :]
         if all(isinstance(move, Move) for move in circle):  # a shuffle would give chance a way out
             last = "move leads" if len(circle) == 1 else f"{len(circle)} moves lead"
@@ -134,12 +139,12 @@ def play_ends(position: Position) -> None:
                 f"the last {last} back to the same state, so the players can go on for ever; "
                 "if that is meant, set MAY_REPEAT = True"
             )
-            raise game.fault("ending", "winners", problem)
+            raise definition.fault("ending", "winners", problem)
     if len(visits) == _VISITS_BEFORE_SEARCH and _is_trapped(position):
-        raise game.fault("ending", "winners", "from here no play and no shuffle ever ends the game")
-    if position.depth >= game.most_moves:
+        raise definition.fault("ending", "winners", "from here no play and no shuffle ever ends the game")
+    if position.depth >= definition.most_moves:
         problem = f"the game is not over after {position.depth:,} moves; if it may be longer, set MOST_MOVES"
-        raise game.fault("too-long", "winners", problem)
+        raise definition.fault("too-long", "winners", problem)
 
 
 def _is_trapped(position: Position) -> bool:

@@ -5,17 +5,15 @@ import os
 import re
 import sys
 from dataclasses import dataclass
+from importlib.metadata import EntryPoint, entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
 
-from cardproof.files import document
+from cardproof.base.files import document
 from cardproof.own.calls import Caller
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import within
-
-if TYPE_CHECKING:
-    from importlib.metadata import EntryPoint
 
 ENTRY_POINTS = "cardproof.games"
 
@@ -28,7 +26,7 @@ class Source:
     file: str = ""
     text: str | None = None
 
-    def run(self, is_timed: bool = True) -> tuple[Any, Caller]:
+    def run(self, is_timed: bool = True) -> tuple[object, Caller]:
         """The game's module, and a caller for its functions."""
         if self.text is None:
             return _import(self.name)
@@ -58,15 +56,11 @@ def file_source(file: str) -> Source:
         return Source(name_of_file(str(path)), str(path), text)
 
 
-def installed() -> dict[str, "EntryPoint"]:
-    from importlib.metadata import entry_points
-
+def installed() -> dict[str, EntryPoint]:
     return {point.name: point for point in entry_points(group=ENTRY_POINTS)}
 
 
-def _import(name: str) -> tuple[Any, Caller]:
-    from importlib.util import find_spec
-
+def _import(name: str) -> tuple[object, Caller]:
     point = installed().get(name)
     if point is None:
         raise BadInput(f"no package installed here adds the game {name}")

@@ -1,14 +1,14 @@
 """A moment in a user's game, with the way to it."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import NamedTuple, TypeGuard
 
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import Definition, brief
+from cardproof.own.definition import Definition, Rules, brief
 from cardproof.own.identity import Reader, are_alike, changed_fields, key_of
 from cardproof.own.kit import Card
 from cardproof.own.values import parts, show, spell
@@ -25,7 +25,7 @@ class Move:
     seat: int
     key: str
     text: str = field(compare=False)
-    value: Any = field(compare=False, default=None)
+    value: object = field(compare=False, default=None)
 
     def __str__(self) -> str:
         return f"{self.seat} {self.text}"
@@ -37,6 +37,22 @@ class Shuffle:
 
     def __str__(self) -> str:
         return f"shuffle {names(self.cards)}"
+
+
+Step = Move | Shuffle
+
+
+class Place(NamedTuple):
+    """A field of the state, or one entry of it."""
+
+    field: str
+    entry: object  # an index or a key; None for the whole field
+    cards: list[Card]
+    seen_by: Collection[int]
+
+    @property
+    def name(self) -> str:
+        return self.field if self.entry is None else f"{self.field} {self.entry}"
 
 
 def move_key(text: str) -> str:
@@ -53,18 +69,20 @@ class Position:
     If `watched`, each call is also checked to leave the state as it was.
     """
 
-    def __init__(self, game: Definition, rules: Any, deal: tuple[Card, ...], watched: bool = True) -> None:
-        self.game, self.rules, self.deal, self.watched = game, rules, deal, watched
-        self.places: list[Any] | None = None  # kept here by `zones.places`
+    def __init__(
+        self, definition: Definition, rules: Rules, deal: tuple[Card, ...], watched: bool = True
+    ) -> None:
+        self.definition, self.rules, self.deal, self.watched = definition, rules, deal, watched
+        self.places: list[Place] | None = None  # kept here by `zones.places`
         self.before: Position | None = None
         self.move: Move | Shuffle | None = None
         self.depth = 0
         self.opaque: type | None = None  # the class of a value in the state that `key` cannot look into
 
     @cached_property
-    def state(self) -> Any:
+    def state(self) -> object:
         """A start is made on first use, so that a deal on which it fails can still be written down."""
-        return self._as_state("start", self.game.result("start", self.deal, self.rules))
+        return self._as_state("start", self.definition.result("start", self.deal, self.rules))
 
     @cached_property
     def key(self) -> Hashable:
@@ -72,8 +90,8 @@ class Position:
         return self._snapshot()
 
     def _snapshot(self) -> Hashable:
-        reader = Reader(self.game.outside.constants, trusts_frozen=not self.game.outside.may_thaw)
-        key: Hashable = self.game.call(reader.key, self.state, at=self.game.functions[self.maker])
+        reader = Reader(self.definition.outside.constants, trusts_frozen=not self.definition.outside.may_thaw)
+        key: Hashable = self.definition.call(reader.key, self.state, at=self.definition.functions[self.maker])
         self.opaque = reader.opaque
         return key
 
@@ -100,30 +118,34 @@ class Position:
         seats = list(found) if isinstance(found, Iterable) else [found]
         if not all(map(self.is_seat, seats)):
             due = f"None while play goes on, and then a list of seats from 0 to {self.rules.players - 1}"
-            raise self.game.fault("interface", "winners", f"winners() must return {due}, not {brief(found)}")
-        return tuple(sorted(set(seats)))
+            raise self.definition.fault(
+                "interface", "winners", f"winners() must return {due}, not {brief(found)}"
+            )
+        return tuple(sorted(set(filter(self.is_seat, seats))))
 
     @cached_property
     def to_shuffle(self) -> tuple[Card, ...]:
-        if "to_shuffle" not in self.game.functions or self.winners is not None:
+        if "to_shuffle" not in self.definition.functions or self.winners is not None:
             return ()
         found = self.ask("to_shuffle") or ()
         if not isinstance(found, Iterable) or not all(isinstance(card, Card) for card in found):
             problem = f"to_shuffle() must return a list of cards, not {brief(found)}"
-            raise self.game.fault("interface", "to_shuffle", problem)
+            raise self.definition.fault("interface", "to_shuffle", problem)
         return tuple(sorted(found))
 
     @cached_property
     def turn(self) -> int | None:
         if self.winners is not None or self.to_shuffle:
             return None
-        turn: int = self.game.call(getattr, self.state, "turn", 0 if self.rules.players == 1 else None)
+        turn: object = self.definition.call(
+            getattr, self.state, "turn", 0 if self.rules.players == 1 else None
+        )
         if not self.is_seat(turn):
             seats = f"a seat from 0 to {self.rules.players - 1}, as Rules.players is {self.rules.players}"
             problem = f"the state's `turn` must be {seats}, but {self.maker}() made it {brief(turn)}"
             if not hasattr(self.state, "turn"):
                 problem = "the state needs a field `turn`, with the seat that is to move"
-            raise self.game.fault("interface", self.maker, problem)
+            raise self.definition.fault("interface", self.maker, problem)
         return turn
 
     @cached_property
@@ -131,20 +153,24 @@ class Position:
         """By key, and in its order, so that nothing depends on the order of a set."""
         if self.turn is None:
             return {}
-        values, lister = self.game.as_list("moves", self.ask("moves")), self.game.functions["moves"]
+        values, lister = (
+            self.definition.as_list("moves", self.ask("moves")),
+            self.definition.functions["moves"],
+        )
         found: dict[str, Move] = {}
-        for value, spelled in zip(values, self.game.call(list, map(spell, values), at=lister), strict=True):
+        texts: list[str] = self.definition.call(list, map(spell, values), at=lister)
+        for value, spelled in zip(values, texts, strict=True):
             text = _RESERVED.sub(" ", spelled).strip() or "nothing"
             key = move_key(text)
             first = found.setdefault(key, Move(self.turn, key, text, value)).value
             if first is not value and not are_alike(
-                *self.game.call(list, map(key_of, (first, value)), at=lister)
+                *self.definition.call(list, map(key_of, (first, value)), at=lister)
             ):
                 problem = f"{brief(first)} and {brief(value)} are both written '{text}'; add a word to one"
-                raise self.game.fault("notation", "moves", problem)
+                raise self.definition.fault("notation", "moves", problem)
         return dict(sorted(found.items()))
 
-    def is_seat(self, value: Any) -> bool:
+    def is_seat(self, value: object) -> TypeGuard[int]:
         return isinstance(value, int) and not isinstance(value, bool) and 0 <= value < self.rules.players
 
     def after(self, move: Move | Shuffle) -> "Position":
@@ -164,30 +190,30 @@ class Position:
     def shuffle(self, rng: Random) -> Shuffle:
         return Shuffle(tuple(rng.sample(self.to_shuffle, len(self.to_shuffle))))
 
-    def holding(self, state: Any) -> "Position":
-        other = Position(self.game, self.rules, self.deal, self.watched)
+    def holding(self, state: object) -> "Position":
+        other = Position(self.definition, self.rules, self.deal, self.watched)
         other.state = state
         return other
 
-    def _as_state(self, maker: str, state: Any) -> Any:
-        if not all(hasattr(state, zone) for zone in self.game.zones):
+    def _as_state(self, maker: str, state: object) -> object:
+        if not all(hasattr(state, zone) for zone in self.definition.zones):
             if not parts(state):
                 lacks = "; does it lack a return?" if state is None else ""
                 problem = f"{maker}() must return a state, which is a dataclass, not {brief(state)}{lacks}"
-                raise self.game.fault("interface", maker, problem)
-            zone = next(zone for zone in self.game.zones if not hasattr(state, zone))
+                raise self.definition.fault("interface", maker, problem)
+            zone = next(zone for zone in self.definition.zones if not hasattr(state, zone))
             problem = f"ZONES names `{zone}`, but the fields of the state are {', '.join(parts(state))}"
-            raise self.game.fault("interface", "ZONES", problem)
+            raise self.definition.fault("interface", "ZONES", problem)
         return state
 
-    def ask(self, name: str, *arguments: Any) -> Any:
+    def ask(self, name: str, *arguments: object) -> object:
         """What the game's function `name` gives for this state."""
         key = self.key if self.watched else None
-        result = self.game.result(name, self.state, *arguments)
+        result = self.definition.result(name, self.state, *arguments)
         if self.watched and (now := self._snapshot()) is not key and not are_alike(key, now):
             changed = ", ".join(f"`{field}`" for field in changed_fields(key, now)) or "a part"
             problem = f"{name}() changes {changed} of the state that it was given; change a copy instead"
-            raise self.game.fault("in-place", name, problem)
+            raise self.definition.fault("in-place", name, problem)
         return result
 
     def line(self) -> Iterator["Position"]:
@@ -207,6 +233,8 @@ class Position:
             if not are_alike(self.key, self._snapshot()):
                 return {}
             named = parts(self.state).items()
-            return {name: self.game.call(show, value) for name, value in named if value is not self.rules}
+            return {
+                name: self.definition.call(show, value) for name, value in named if value is not self.rules
+            }
         except GameFault:
             return {}

@@ -6,7 +6,7 @@ from random import Random
 from cardproof.own import zones
 from cardproof.own.calls import GameFault
 from cardproof.own.kit import Card
-from cardproof.own.position import Move, Position
+from cardproof.own.position import Move, Place, Position
 from cardproof.own.values import cards_within, parts, refilled, snapshot
 
 
@@ -16,28 +16,28 @@ def views_keep_secrets(position: Position) -> None:
     loose = {
         field: cards
         for field, value in parts(position.state).items()
-        if field not in position.game.zones and (cards := cards_within(value))
+        if field not in position.definition.zones and (cards := cards_within(value))
     }
     for seat in range(position.rules.players):
         hidden = [place for place in zones.places(position) if seat not in place.seen_by and place.cards]
-        if "view" in position.game.functions:
+        if "view" in position.definition.functions:
             _facts(position, seat)  # a crash on the real state counts, and one on an altered state does not
         if not hidden:
             continue
-        if seat == position.turn or "view" in position.game.functions:
+        if seat == position.turn or "view" in position.definition.functions:
             _rearranging_changes_nothing(position, seat, hidden)
         for field, cards in loose.items():
             _field_shows_no_secret(position, seat, field, cards)
 
 
-def _rearranging_changes_nothing(position: Position, seat: int, hidden: list[zones.Place]) -> None:
+def _rearranging_changes_nothing(position: Position, seat: int, hidden: list[Place]) -> None:
     def leak(luck: int) -> tuple[str, str] | None:
         other = zones.rearranged(position, hidden, Random(luck))
         try:
             # That the game goes on, and who is to move, is public.
             if other.turn != position.turn:
                 return None
-            if "view" in position.game.functions and (fact := _changed_fact(position, other, seat)):
+            if "view" in position.definition.functions and (fact := _changed_fact(position, other, seat)):
                 return "view", f"`{fact}` in seat {seat}'s view"
             if seat == position.turn and (odd := other.moves.keys() ^ position.moves.keys()):
                 return "moves", f"whether seat {seat} may '{min(odd)}'"
@@ -47,7 +47,7 @@ def _rearranging_changes_nothing(position: Position, seat: int, hidden: list[zon
 
     if found := leak(2 * position.depth) or leak(2 * position.depth + 1):
         problem = f"{found[1]} depends on cards that it cannot see, in {_names(hidden)}"
-        raise position.game.fault("secrecy", found[0], problem)
+        raise position.definition.fault("secrecy", found[0], problem)
 
 
 def _field_shows_no_secret(position: Position, seat: int, field: str, cards: list[Card]) -> None:
@@ -60,8 +60,8 @@ def _field_shows_no_secret(position: Position, seat: int, field: str, cards: lis
             secrets -= set(cards_within(move.value)) - _seen_by(earlier.before, move.seat)
         if not secrets:
             return
-    game, secret = position.game, min(secrets)
-    stand_ins = [card for card in game.deck(position.rules) if card != secret]
+    definition, secret = position.definition, min(secrets)
+    stand_ins = [card for card in definition.deck(position.rules) if card != secret]
     value = getattr(position.state, field)
     for stand_in in (*stand_ins[:1], *stand_ins[-1:]):
         swapped = refilled(value, iter(stand_in if card == secret else card for card in cards))
@@ -71,10 +71,10 @@ def _field_shows_no_secret(position: Position, seat: int, field: str, cards: lis
             continue
         if fact:
             problem = f"`{field}` shows {secret} to seat {seat}, which has never seen that card"
-            if "view" in game.functions:
-                raise game.fault("secrecy", "view", problem)
+            if "view" in definition.functions:
+                raise definition.fault("secrecy", "view", problem)
             advice = "every field outside ZONES is public, unless you write view(state, seat)"
-            raise game.fault("secrecy", position.maker, f"{problem}; {advice}")
+            raise definition.fault("secrecy", position.maker, f"{problem}; {advice}")
 
 
 def _seen_by(position: Position, seat: int) -> set[Card]:
@@ -87,9 +87,9 @@ def _changed_fact(position: Position, other: Position, seat: int) -> str | None:
 
 
 def _facts(position: Position, seat: int) -> dict[str, Hashable]:
-    call, viewer = position.game.call, position.game.functions.get("view")
+    call, viewer = position.definition.call, position.definition.functions.get("view")
     return {name: call(snapshot, fact, at=viewer) for name, fact in zones.facts(position, seat).items()}
 
 
-def _names(places: list[zones.Place]) -> str:
+def _names(places: list[Place]) -> str:
     return " or ".join(dict.fromkeys(f"`{place.field}`" for place in places))

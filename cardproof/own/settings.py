@@ -4,9 +4,8 @@ import math
 import re
 import shlex
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import Field, fields
 from enum import Enum
-from typing import Any
 
 from cardproof_spec.errors import BadInput
 from cardproof_spec.switches import read_truth
@@ -15,24 +14,30 @@ from cardproof_spec.text import choose, quote, read_number, tidy, words
 _LARGEST = 10**9
 
 
-def is_setting(value: Any) -> bool:
+def is_setting(value: object) -> bool:
     if isinstance(value, tuple):
         return all(type(item) is int for item in value)
     return isinstance(value, bool | int | float | str | Enum)
 
 
-def read_changes(default: Any, settings: Iterable[str]) -> dict[str, Any]:
+def settings_of(rules: object) -> dict[str, object]:
+    """The fields that a caller can set."""
+    every: tuple[Field[object], ...] = fields(rules)  # type: ignore[arg-type]
+    return {field.name: getattr(rules, field.name) for field in every if field.init}
+
+
+def read_changes(default: object, settings: Iterable[str]) -> dict[str, object]:
     """The fields that settings such as `players=3` or `columns=4,4,3` change. A default gives the type."""
     changes = {}
     for setting in settings:
         typed, equals, text = setting.partition("=")
-        name = choose(typed, [field.name for field in fields(default) if field.init], "setting")
+        name = choose(typed, settings_of(default), "setting")
         old = getattr(default, name)
         changes[name] = True if isinstance(old, bool) and not equals else _read_like(old, text, name)
     return changes
 
 
-def _read_like(old: Any, text: str, name: str) -> Any:
+def _read_like(old: object, text: str, name: str) -> object:
     if isinstance(old, bool):
         return read_truth(text, name)
     if isinstance(old, Enum):
@@ -49,7 +54,7 @@ def _read_like(old: Any, text: str, name: str) -> Any:
     return float(tidy(text))
 
 
-def _write(value: Any) -> str:
+def _write(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, Enum):
@@ -57,8 +62,8 @@ def _write(value: Any) -> str:
     return ",".join(map(str, value)) if isinstance(value, tuple) else shlex.quote(str(value))
 
 
-def write_settings(rules: Any) -> str:
-    return " ".join(f"{f.name}={_write(getattr(rules, f.name))}" for f in fields(rules) if f.init)
+def write_settings(rules: object) -> str:
+    return " ".join(f"{name}={_write(value)}" for name, value in settings_of(rules).items())
 
 
 def split_settings(text: str) -> list[str]:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import cast
 
 from cardproof.own import zones
-from cardproof.own.definition import Definition
+from cardproof.own.definition import Definition, Rules
 from cardproof.own.kit import Card
-from cardproof.own.position import Move, Position, Shuffle, move_key
+from cardproof.own.position import Move, Position, Shuffle, Step, move_key
 from cardproof.own.settings import split_settings, write_settings
-from cardproof_spec.cards import check_deal, names
+from cardproof_spec.cards import Named, check_deal, names
 from cardproof_spec.errors import BadInput, IllegalMove, Rulebook
 from cardproof_spec.interface import Outcome
 from cardproof_spec.text import choose, quote, read_number, tidy, within, words, write_fields
@@ -30,19 +30,19 @@ class OwnSpec:
     Rule = Rule
     LONGEST_ROUND = None
 
-    def __init__(self, game: Definition) -> None:
-        self.game = game
-        self.NAME = game.source.name
-        self.VARIANTS = game.variants
+    def __init__(self, definition: Definition) -> None:
+        self.definition = definition
+        self.NAME = definition.source.name
+        self.VARIANTS = definition.variants
 
-    def deck(self, rules: Any) -> tuple[Card, ...]:
-        return self.game.deck(rules)
+    def deck(self, rules: Rules) -> tuple[Card, ...]:
+        return self.definition.deck(rules)
 
-    def start(self, deal: Sequence[Any], rules: Any) -> Position:
+    def start(self, deal: Sequence[Named], rules: Rules) -> Position:
         check_deal(deal, self.deck(rules))  # type: ignore[arg-type]
-        return Position(self.game, rules, tuple(deal))
+        return Position(self.definition, rules, cast(tuple[Card, ...], tuple(deal)))
 
-    def rules_of(self, position: Position) -> Any:
+    def rules_of(self, position: Position) -> Rules:
         return position.rules
 
     def seats(self, position: Position) -> range:
@@ -63,17 +63,17 @@ class OwnSpec:
     def shuffled(self, order: Sequence[Card]) -> Shuffle:
         return Shuffle(tuple(order))
 
-    def seat_of(self, move: Move | Shuffle) -> int | None:
+    def seat_of(self, move: Step) -> int | None:
         return move.seat if isinstance(move, Move) else None
 
-    def cards_of(self, move: Move | Shuffle) -> tuple[Card, ...]:
+    def cards_of(self, move: Step) -> tuple[Card, ...]:
         """A seat's move is known by its words alone."""
         return move.cards if isinstance(move, Shuffle) else ()
 
-    def apply(self, position: Position, move: Move | Shuffle) -> Position:
+    def apply(self, position: Position, move: Step) -> Position:
         return position.after(self.listed(position, move))
 
-    def listed(self, position: Position, move: Move | Shuffle) -> Move | Shuffle:
+    def listed(self, position: Position, move: Step) -> Step:
         """The position's own form of a legal move."""
         if isinstance(move, Shuffle):
             if not move.cards or tuple(sorted(move.cards)) != position.to_shuffle:
@@ -92,16 +92,16 @@ class OwnSpec:
         return None if position.winners is None else Outcome(position.winners)
 
     def zones(self, position: Position) -> list[Zone]:
-        found: list[Any] = zones.places(position)
-        return [Zone(place.name, tuple(place.cards), place.seen_by) for place in found]
+        found = zones.places(position)
+        return [Zone(place.name, tuple(place.cards), place.seen_by) for place in found]  # type: ignore[arg-type]
 
     def view(self, position: Position, seat: int) -> View:
         return View(glimpses(self.zones(position), seat), zones.facts(position, seat))
 
-    def write_move(self, move: Move | Shuffle) -> str:
+    def write_move(self, move: Step) -> str:
         return str(move)
 
-    def read_move(self, text: str, position: Position, seat: int | None = None) -> Move | Shuffle:
+    def read_move(self, text: str, position: Position, seat: int | None = None) -> Step:
         """Words that name no listed move are read as a move, which `apply` then refuses."""
         first, _, rest = (key := move_key(" ".join(text.split()))).partition(" ")
         if not key:
@@ -117,7 +117,7 @@ class OwnSpec:
         listed = position.moves.get(key) or position.moves.get(_plain_cards(key))
         return listed if listed and listed.seat == seat else Move(seat, key, key)
 
-    def read_cards(self, text: str, rules: Any) -> tuple[Card, ...]:
+    def read_cards(self, text: str, rules: Rules) -> tuple[Card, ...]:
         known = {tidy(card.name): card for card in self.deck(rules)}
         cards = []
         for word in words(text):
@@ -132,7 +132,7 @@ class OwnSpec:
             {"rules": write_settings(position.rules), "deal": names(position.deal), "moves": moves}
         )
 
-    def read_state(self, text: str, amend: Callable[[Any], Any] = lambda rules: rules) -> Position:
+    def read_state(self, text: str, amend: Callable[[Rules], Rules] = lambda rules: rules) -> Position:
         given: dict[str, str] = {}
         for line in text.splitlines():
             if line.partition("#")[0].strip():
@@ -140,7 +140,9 @@ class OwnSpec:
                 if (name := choose(typed, ("rules", "deal", "moves"), "field")) in given:
                     raise BadInput(f"{name} is given twice")
                 given[name] = value if name == "rules" else value.partition("#")[0]
-        rules = amend(self.game.amend(self.game.default_rules, split_settings(given.get("rules", ""))))
+        rules = amend(
+            self.definition.amend(self.definition.default_rules, split_settings(given.get("rules", "")))
+        )
         if "deal" not in given:
             raise BadInput("the position has no deal")
         position = self.start(self.read_cards(given["deal"], rules), rules)

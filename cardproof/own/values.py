@@ -3,11 +3,11 @@
 import copy
 import re
 from collections import Counter, deque
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache
-from typing import Any
+from typing import cast
 
 from cardproof.own.identity import key_of
 from cardproof.own.kit import Card
@@ -29,14 +29,15 @@ def _has_own_text(kind: type) -> bool:
     return any("__str__" in vars(base) for base in kind.__mro__[:-1])
 
 
-def parts(value: Any) -> dict[str, Any]:
+def parts(value: object) -> dict[str, object]:
     """The attributes of a dataclass, a named tuple or a plain object. Other values have none."""
-    if (names := _field_names(value.__class__)) is not None:
+    kind: type = type(value)
+    if (names := _field_names(kind)) is not None:
         return {name: getattr(value, name) for name in names}
     return {} if isinstance(value, Enum) or callable(value) else getattr(value, "__dict__", {})
 
 
-def with_parts(value: Any, changes: Mapping[str, Any]) -> Any:
+def with_parts(value: object, changes: Mapping[str, object]) -> object:
     if isinstance(value, tuple):
         return value._replace(**changes)  # type: ignore[attr-defined]
     changed = copy.copy(value)
@@ -61,7 +62,7 @@ def snapshot(value: object) -> Hashable:
     return value if isinstance(value, Hashable) and not isinstance(value, Iterator) else key_of(value)
 
 
-def cards_within(value: Any) -> list[Card]:
+def cards_within(value: object) -> list[Card]:
     if isinstance(value, Card):
         return [value]
     if type(value) in _ATOMS:
@@ -78,7 +79,7 @@ def cards_within(value: Any) -> list[Card]:
     return cards_within(list((value if isinstance(value, Mapping) else parts(value)).items()))
 
 
-def refilled(value: Any, cards: Iterator[Card]) -> Any:
+def refilled(value: object, cards: Iterator[Card]) -> object:
     """A value of the same shape, with the next of `cards` wherever it had one."""
     if isinstance(value, Card):
         return next(cards)
@@ -90,10 +91,16 @@ def refilled(value: Any, cards: Iterator[Card]) -> Any:
         return {refilled(key, cards): refilled(item, cards) for key, item in value.items()}
     if inside := parts(value):
         return with_parts(value, {name: refilled(item, cards) for name, item in inside.items()})
-    return type(value)(refilled(item, cards) for item in value)
+    return rebuilt(value, lambda index, item: refilled(item, cards))
 
 
-def spell(value: Any) -> str:
+def rebuilt(row: object, change: Callable[[int, object], object]) -> object:
+    """A tuple, list or set of the same class, with each item changed."""
+    make: Callable[[list[object]], object] = getattr(row, "_make", type(row))
+    return make([change(index, item) for index, item in enumerate(cast(Iterable[object], row))])
+
+
+def spell(value: object) -> str:
     """A move as words: `("play", card)` and `Play(card)` are both `play 7h`."""
     if type(value) is str:
         return value
@@ -101,7 +108,8 @@ def spell(value: Any) -> str:
         return value.name
     if isinstance(value, Enum):
         return value.name.lower()
-    if _has_own_text(value.__class__):
+    kind: type = type(value)
+    if _has_own_text(kind):
         return str(value)
     if is_dataclass(value) or (inside := parts(value)):
         inside = parts(value)
@@ -116,7 +124,7 @@ def spell(value: Any) -> str:
     return str(value).lower()
 
 
-def show(value: Any) -> str:
+def show(value: object) -> str:
     """A field of a state, for people to read. Brackets keep inner collections apart."""
     if isinstance(value, Card | Enum) or type(value) in _ATOMS:
         return spell(value)
@@ -127,5 +135,5 @@ def show(value: Any) -> str:
     return " ".join(map(_inner, value if isinstance(value, _ROWS) else parts(value).values()))
 
 
-def _inner(value: Any) -> str:
+def _inner(value: object) -> str:
     return show(value) if isinstance(value, Card | Enum) or type(value) in _ATOMS else f"[{show(value)}]"

@@ -58,22 +58,22 @@ class Watch:
         with located(position):
             first = answer()
             for _ in range(self._tries(position, self._asked)):
-                laws.question_is_repeatable(position.game, name, lambda: answer() == first)
+                laws.question_is_repeatable(position.definition, name, lambda: answer() == first)
         return first
 
     def _tries(self, position: Position, number: int) -> int:
         """A tiny game has too few positions for chance to show at one try each."""
-        return self._early_tries // number + (position.game.outside.may_vary or number % _SELDOM == 0)
+        return self._early_tries // number + (position.definition.outside.may_vary or number % _SELDOM == 0)
 
 
 def examine_game(end: Position, is_first: bool) -> None:
     """Play a game again, under the laws."""
-    watch, at = Watch(_EARLY_TRIES if is_first else 0), Position(end.game, end.rules, end.deal)
+    watch, at = Watch(_EARLY_TRIES if is_first else 0), Position(end.definition, end.rules, end.deal)
     watch.examine(at)
     for step in end.history:
         # The first play's moves may hold parts of its states, which it may have changed since.
         if (again := at.moves.get(step.key) if isinstance(step, Move) else step) is None:
-            raise laws.unsteady(end.game, "moves")
+            raise laws.unsteady(end.definition, "moves")
         with located(at):
             at = at.after(again)
         watch.examine(at)

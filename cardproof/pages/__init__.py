@@ -1,1 +1,1 @@
-"""Self-contained HTML: the report, the `--html` views, and what a notebook shows."""
+"""Drawing: positions, plots and tables as self-contained HTML, for any game."""

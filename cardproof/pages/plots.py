@@ -9,7 +9,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from cardproof.studies.exhibits import Plot
+from cardproof.base.figures import Plot
 
 _SHAPES = "os^Dv"
 _COLOURS = ("#0072b2", "#d55e00", "#007a59", "#000000", "#a8558a")

@@ -4,18 +4,22 @@ import hashlib
 from base64 import b64encode
 from functools import cache
 from importlib.metadata import version
-from importlib.resources import files
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from cardproof.inert import printable
-from cardproof.studies.exhibits import Plot, Table
+from cardproof.base.escaping import printable
+from cardproof.base.figures import Plot, Table
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+TEMPLATES = Path(__file__).with_name("templates")
 
 
 def _asset(name: str) -> Markup:
-    return Markup((files(__package__) / "templates" / name).read_text(encoding="utf-8"))
+    return Markup((TEMPLATES / name).read_text(encoding="utf-8"))
 
 
 def _digest(script: str) -> str:
@@ -39,9 +43,11 @@ def _visible(value: object) -> object:
 
 
 @cache
-def _templates() -> Environment:
+def _templates(folder: Path) -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
     templates = Environment(
-        loader=PackageLoader(__package__),
+        loader=FileSystemLoader([TEMPLATES, folder]),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_visible,
@@ -56,5 +62,6 @@ def _templates() -> Environment:
     return templates
 
 
-def render(template: str, **values: Any) -> str:
-    return _templates().get_template(f"{template}.html").render(values)
+def render(template: Path, **values: object) -> str:
+    """A tool's template lies with the tool, and may build on the shared ones."""
+    return _templates(template.parent).get_template(template.name).render(values)

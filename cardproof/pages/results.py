@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from cardproof.pages.rendering import render
+from cardproof.base.figures import Figure
+from cardproof.pages.rendering import TEMPLATES, render
 from cardproof.pages.scenes import Story
-from cardproof.studies.exhibits import Exhibit
 
 
-def result_page(title: str, exhibits: Iterable[Exhibit], stories: Iterable[Story] = ()) -> str:
-    """The exhibits start with a sentence."""
-    return render("result", title=title, exhibits=list(exhibits), stories=list(stories))
+def result_page(title: str, figures: Iterable[Figure], stories: Iterable[Story] = ()) -> str:
+    """The figures start with a sentence."""
+    return render(TEMPLATES / "result.html", title=title, figures=list(figures), stories=list(stories))

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from cardproof.core.parts import M, R, S
 from cardproof_spec.errors import IllegalMove
-from cardproof_spec.interface import AnyGame
+from cardproof_spec.interface import Spec
 
 _SUIT_LETTERS = "jsptcdh"
 
@@ -50,7 +51,7 @@ def row_of(name: str, cards: Iterable[object]) -> Row:
     return Row(name, tuple(Face(str(card)) for card in cards))
 
 
-def scene_of(spec: AnyGame, state: Any) -> Scene:
+def scene_of(spec: Spec[R, S, M], state: S) -> Scene:
     """Every card lies open. The facts are the fields of the position's text that name no place."""
     places: dict[str, list[str]] = {}
     for zone in spec.zones(state):
@@ -120,10 +121,10 @@ def still(title: str, rows: Iterable[Row]) -> Story:
 
 
 def story_of(
-    spec: AnyGame,
+    spec: Spec[R, S, M],
     title: str,
-    start: Any,
-    moves: Sequence[Any] = (),
+    start: S,
+    moves: Sequence[M | str] = (),
     *,
     marked: Iterable[object] = (),
     remarks: Mapping[int, str] = {},

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
 
 from cardproof.games import GAMES
+from cardproof.pages.notebook import draw_position
 from cardproof_proofs import answers
 from cardproof_proofs.conditions import Condition, Inquiry, game_of
+from cardproof_proofs.questions import ask, check_timeout
 from cardproof_spec.errors import BadInput
 
 _ANSWERED_BY = {
@@ -22,7 +24,6 @@ class DrawnAnswer(answers.Answer):
     game: str = field(default="", repr=False)
 
     def _repr_html_(self) -> str:
-        from cardproof.pages.notebook import draw_position
 
         return draw_position(
             GAMES[self.game].spec, self.state, f"{self.answer.capitalize()}. {self.sentence}"
@@ -53,7 +54,6 @@ class Question:
         self, *, variant: str | None = None, settings: Iterable[str] = (), timeout: float = SECONDS
     ) -> answers.Answer:
         """`settings` are switches as `--set` takes them. After `timeout` seconds the answer is unknown."""
-        from cardproof_proofs.questions import ask, check_timeout
 
         check_timeout(timeout, "timeout")
         rules = GAMES[self.condition.game].rules(

@@ -1,5 +1,6 @@
-"""Doing pieces of work in this process, in several, or on a Dask cluster, with the same results."""
+"""Doing jobs in this process, in several, or on a Dask cluster, with the same results."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager
@@ -7,7 +8,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
+from cardproof.workers.cluster import open_cluster
 from cardproof.workers.pool import Pool
+from cardproof.workers.processes import open_processes
 from cardproof_spec.errors import BadInput
 
 T = TypeVar("T")
@@ -15,9 +18,13 @@ T = TypeVar("T")
 _PATIENCE = 1.0  # seconds without a result, after which the pool is asked whether it still lives
 
 
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 @dataclass(frozen=True)
 class Workers:
-    """Where work is done. A piece is a call that pickles, and gives the same result if it is made twice."""
+    """Where work is done. A job is a call that pickles, and gives the same result if it is made twice."""
 
     jobs: int = 1
     cluster: str | None = None
@@ -36,27 +43,27 @@ class Workers:
     def are_here(self) -> bool:
         return self.cluster is None and self.jobs <= 1
 
-    def as_finished(self, pieces: Iterable[Callable[[], T]]) -> Iterator[tuple[int, T]]:
-        """Each piece's number and result. Pieces are taken only as there is room, so they may be many."""
-        waiting = enumerate(pieces)
+    def as_finished(self, jobs: Iterable[Callable[[], T]]) -> Iterator[tuple[int, T]]:
+        """Each job's number and result. Jobs are taken only as there is room, so they may be many."""
+        waiting = enumerate(jobs)
         if self.are_here:
-            yield from ((number, piece()) for number, piece in waiting)
+            yield from ((number, job()) for number, job in waiting)
             return
         running: dict[Future[T], int] = {}
         with self._open() as pool:
             while True:
-                for number, piece in islice(waiting, max(0, 2 * pool.size - len(running))):
-                    running[pool.submit(piece)] = number
+                for number, job in islice(waiting, max(0, 2 * pool.size - len(running))):
+                    running[pool.submit(job)] = number
                 if not running:
                     return
                 for future in wait(running, _PATIENCE, FIRST_COMPLETED).done:
                     yield running.pop(future), future.result()
                 pool.check()
 
-    def in_order(self, pieces: Iterable[Callable[[], T]]) -> Iterator[T]:
+    def in_order(self, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
         early: dict[int, T] = {}
         due = 0
-        for number, result in self.as_finished(pieces):
+        for number, result in self.as_finished(jobs):
             early[number] = result
             while due in early:
                 yield early.pop(due)
@@ -64,9 +71,5 @@ class Workers:
 
     def _open(self) -> AbstractContextManager[Pool]:
         if self.cluster is None:
-            from cardproof.workers.processes import open_processes
-
             return open_processes(self.jobs)
-        from cardproof.workers.cluster import open_cluster
-
         return open_cluster(self.cluster)

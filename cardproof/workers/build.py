@@ -11,12 +11,12 @@ import cardproof
 import cardproof_engine
 import cardproof_spec
 
-ONE_AT_A_TIME = threading.Lock()  # pieces share their process's solvers and Hypothesis's settings
+ONE_AT_A_TIME = threading.Lock()  # jobs share their process's solvers and Hypothesis's settings
 
 
 @cache
 def build() -> str:
-    """All that a piece's result depends on. Two checkouts of one version differ by their sources' hash."""
+    """All that a job's result depends on. Two checkouts of one version differ by their sources' hash."""
     digest = hashlib.sha256()
     for package in (cardproof, cardproof_spec, cardproof_engine):
         root = Path(package.__path__[0])

@@ -1,4 +1,4 @@
-"""Workers behind a Dask scheduler, which gives a lost worker's pieces to the others."""
+"""Workers behind a Dask scheduler, which gives a lost worker's jobs to the others."""
 
 import logging
 import pickle
@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any, TypeVar
 
-from cardproof.extras import missing_extra
+from cardproof.base.extras import missing_extra
 from cardproof.workers.build import build
 from cardproof_spec.errors import BadInput
 
@@ -23,10 +23,10 @@ WORKERLESS_SECONDS = 30  # in mid-run; long enough for Dask to restart a worker
 def _runner() -> Callable[[str, bytes | None], Any]:
     """The function that workers run. Being local, it travels as code, to those without cardproof too.
 
-    The piece travels as bytes, so that only a worker of the right build reads it, and never the scheduler.
+    The job travels as bytes, so that only a worker of the right build reads it, and never the scheduler.
     """
 
-    def run_piece(expected: str, piece: bytes | None) -> Any:
+    def run_job(expected: str, job: bytes | None) -> Any:
         from distributed import get_worker
 
         try:
@@ -36,14 +36,14 @@ def _runner() -> Callable[[str, bytes | None], Any]:
         else:
             found = build()
         if found != expected:
-            where = f"the worker at {get_worker().address}" if piece else "it"
+            where = f"the worker at {get_worker().address}" if job else "it"
             raise ImportError(f"{where} has {found}, and this is {expected}", name="cardproof")
-        if piece is None:
+        if job is None:
             return None
         with ONE_AT_A_TIME:
-            return pickle.loads(piece)()
+            return pickle.loads(job)()
 
-    return run_piece
+    return run_job
 
 
 class _Cluster:
@@ -58,9 +58,9 @@ class _Cluster:
             if error:
                 raise BadInput(f"cannot use the worker at {worker}: {error}")
 
-    def submit(self, piece: Callable[[], T]) -> Future[T]:
+    def submit(self, job: Callable[[], T]) -> Future[T]:
         self._require_scheduler()
-        future: Future[T] = self._executor.submit(self._run, build(), pickle.dumps(piece))
+        future: Future[T] = self._executor.submit(self._run, build(), pickle.dumps(job))
         return future
 
     def check(self) -> None:
@@ -97,7 +97,7 @@ def open_cluster(address: str) -> Iterator[_Cluster]:
         except (CancelledError, distributed.comm.CommClosedError):
             raise BadInput(f"lost the scheduler at {address}") from None
         except distributed.KilledWorker:
-            raise BadInput("several workers died on the same piece, perhaps for memory") from None
+            raise BadInput("several workers died on the same job, perhaps for memory") from None
         except ImportError as error:
             raise BadInput(str(error)) if error.name == "cardproof" else error from None
         finally:

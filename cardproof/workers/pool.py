@@ -8,9 +8,9 @@ T = TypeVar("T")
 
 
 class Pool(Protocol):
-    size: int  # how many pieces can run at once
+    size: int  # how many jobs can run at once
 
-    def submit(self, piece: Callable[[], T]) -> Future[T]: ...
+    def submit(self, job: Callable[[], T]) -> Future[T]: ...
 
     def check(self) -> None:
-        """Raises BadInput if the pieces under way can never finish."""
+        """Raises BadInput if the jobs under way can never finish."""

@@ -19,11 +19,11 @@ class _Processes:
     executor: Executor
     size: int
 
-    def submit(self, piece: Callable[[], T]) -> Future[T]:
-        return self.executor.submit(piece)
+    def submit(self, job: Callable[[], T]) -> Future[T]:
+        return self.executor.submit(job)
 
     def check(self) -> None:
-        """The executor itself fails every piece when a process dies."""
+        """The executor itself fails every job when a process dies."""
 
 
 @contextmanager

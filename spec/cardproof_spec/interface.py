@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import Rulebook
@@ -84,6 +84,3 @@ class Spec(Protocol[RulesT, StateT, MoveT]):
 
     def read_state(self, text: str, amend: Callable[[RulesT], RulesT] = ..., /) -> StateT:
         """`amend` may change the rules that the text gives, before the rest is read under them."""
-
-
-AnyGame = Spec[Any, Any, Any]

@@ -77,7 +77,7 @@ def test_ask_lists_the_questions(cli):
 
 
 def test_bench_reports_the_work_that_it_timed(cli, monkeypatch):
-    monkeypatch.setattr("cardproof.speed.REPEATS", 1)
+    monkeypatch.setattr("cardproof.tools.bench.timing.REPEATS", 1)
     speed = cli("bench", "--json").json
     assert (round(speed["leads_per_hand"]), 120 < speed["moves_per_round"] < 130) == (61, True)
     assert min(speed["leads_ns_per_hand"], speed["rounds_per_s"]) > 0

@@ -7,7 +7,6 @@ from random import Random
 
 from hypothesis import given, settings
 
-from cardproof.games.tichu import strategies
 from cardproof.games.tichu.conversion import position_of
 from cardproof_engine.chance import below, generator
 from cardproof_engine.tichu.buffers import buffers
@@ -17,6 +16,7 @@ from cardproof_engine.tichu.drawing import draw_turn
 from cardproof_engine.tichu.game import list_turn
 from cardproof_engine.tichu.plays import list_leads
 from cardproof_engine.tichu.position import pack
+from tests import drawing
 
 
 def test_leads_are_counted_as_they_are_listed():
@@ -36,7 +36,7 @@ def test_leads_are_counted_as_they_are_listed():
 
 
 @settings(max_examples=150)
-@given(strategies.positions())
+@given(drawing.positions())
 def test_a_draw_is_the_listed_move_of_its_number(start):
     if start.turn != start.played_by:
         state = pack(position_of(start))

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardproof.games.tichu import aims
+from cardproof.games.tichu import generators
 from cardproof.games.tichu.adapter import Adapter
 from cardproof.games.tichu.conversion import position_of
 from cardproof_engine.tichu import Match, Position, count_leads, random_hands
@@ -20,7 +20,7 @@ from cardproof_spec.tichu.cards import DECK as CARDS
 words = st.integers(-3, 16) | st.integers(0, DECK) | st.integers(-(2**64), 2**64)
 
 
-@given(aims.STARTS, st.data())
+@given(generators.STARTS, st.data())
 def test_a_damaged_position_is_refused_or_plays_to_its_end(state, data):
     for name in Position._fields:
         sound = position_of(state)

@@ -14,10 +14,10 @@ from collections import Counter
 from dataclasses import fields
 from random import Random
 
-from cardproof.conform.examining import examine
-from cardproof.conform.links import ObjectLink, answer_of
-from cardproof.conform.running import Plan, cases_of, greet
 from cardproof.games import GAMES
+from cardproof.tools.conform.connections import ObjectConnection, answer_of
+from cardproof.tools.conform.examining import examine
+from cardproof.tools.conform.running import Plan, cases_of, greet
 from tests.mutation.mutants import mutants_of
 from tests.mutation.subjects import FILES, engine_with, spec_with
 
@@ -29,7 +29,7 @@ PATIENCE = 60  # seconds of processor time, after which it counts as a hang
 
 
 def linked(plan, engine):
-    link = ObjectLink(engine)
+    link = ObjectConnection(engine)
     return greet(plan, link), link
 
 

@@ -6,13 +6,13 @@ from unittest.mock import patch
 
 import numpy as np
 
-from cardproof.games.tichu.dialect.shapes import facing
+from cardproof.games.tichu.shapes import facing
 from cardproof_engine import cache, compiling
 from cardproof_spec import tichu
 from cardproof_spec.errors import Ambiguous, IllegalMove
-from tests.conform.reference import SpecEngine, plain
 from tests.mutation.mutants import imported_afresh
 from tests.tables import ROOT
+from tests.tools.conform.reference import SpecEngine, plain
 
 SPEC, ENGINE, GLUE = "cardproof_spec.tichu", "cardproof_engine.tichu", "cardproof.games.tichu"
 _FLOW = ("combinations", "opening", "trick", "wish", "scoring", "game")

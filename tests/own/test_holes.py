@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardproof.own import shrinking
+from cardproof.tools.check import shrinking
 from tests.own.tutorial import line_with
 
 SMALL = ("--set", "ranks=23", "--set", "hand=2")

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from cardproof import IllegalMove
-from cardproof.checking import laws
-from cardproof.checking.faults import Fault
-from cardproof.checking.trial import Subject, Trial
+from cardproof.core import laws
+from cardproof.core.faults import Fault
+from cardproof.core.lockstep import Lockstep, Subject
 from cardproof.games import find_game
 from cardproof_spec.interface import Spec
 from tests.tables import ROOT
@@ -47,4 +47,4 @@ def test_a_trial_holds_a_file_to_its_laws(game):
     entry = find_game(str(game(more="def view(state, seat):\n    return state.stock")))
     start = entry.spec.start(entry.deal(entry.rules(), 1), entry.rules())
     with pytest.raises(Fault, match=r"secrecy: follow\.py, line \d+: "):
-        Trial(Subject(entry, None), start).inspect()
+        Lockstep(Subject(entry, None), start).inspect()

@@ -9,8 +9,8 @@ import pytest
 from cardproof import Card
 from cardproof.questions import Question
 from cardproof.questions.tichu import hand
-from cardproof.studies.tables import as_csv
 from cardproof.tichu import Board, Round
+from cardproof.tools.study.tables import as_csv
 from tests.tables import ROOT
 
 LOG = (ROOT / "examples/logs/generated-1.tch").read_text()

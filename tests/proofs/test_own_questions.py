@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 
 from cardproof import BadInput
-from cardproof.games.tichu import strategies
 from cardproof.questions import Question, all_of, any_of, tichu
 from cardproof.questions import tower_siege as siege
 from cardproof.questions.asking import inquiry
@@ -16,6 +15,7 @@ from cardproof_proofs.tichu.round import Round
 from cardproof_proofs.tower_siege import inquiry as siege_inquiry
 from cardproof_spec import tower_siege
 from cardproof_spec.tichu import Rules, read_state
+from tests import drawing
 from tests.tables import ROOT
 
 EXAMPLES = ROOT / "examples/questions"
@@ -54,7 +54,7 @@ def test_a_script_needs_no_main_guard_and_switches_count(tmp_path):
 
 
 @settings(max_examples=25)
-@given(strategies.positions(most_cards=8))
+@given(drawing.positions(most_cards=8))
 def test_each_word_means_the_same_in_the_model_and_on_the_spec(state):
     hand, table, wish = tichu.hand(state.turn), tichu.table, tichu.wish
     words = [

@@ -9,7 +9,6 @@ import z3
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardproof.games.tichu import strategies
 from cardproof.games.tichu.conversion import mask_of, position_of
 from cardproof_engine.bits import leading_zeros, popcount, trailing_zeros
 from cardproof_engine.compiling import Words, kernel
@@ -22,6 +21,7 @@ from cardproof_proofs.kernels.words import Unsupported, word
 from cardproof_proofs.logic import no, value
 from cardproof_proofs.solving import example
 from cardproof_proofs.tichu.combinations import Play
+from tests import drawing
 
 X, Y, Z = UNKNOWNS = z3.BitVecs("x y z", 64)
 SQUARES = np.array([0, 1, 4, 9], dtype=np.int64)
@@ -107,7 +107,7 @@ def test_operators_and_loops_run_as_compiled(a, b):
     assert_alike(loops, a, b)
 
 
-@given(strategies.card_sets(), strategies.positions())
+@given(drawing.card_sets(), drawing.positions())
 def test_tichus_kernels_run_as_compiled(card_set, state):
     position, mask = position_of(state), mask_of(card_set)
     hand, table = position.hands[state.turn], position.table

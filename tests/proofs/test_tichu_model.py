@@ -10,7 +10,6 @@ import z3
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cardproof.games.tichu import strategies
 from cardproof.games.tichu.conversion import mask_of
 from cardproof_engine.tichu import count_leads
 from cardproof_engine.tichu.plays import SCRATCH
@@ -34,6 +33,7 @@ from cardproof_spec.tichu.cards import MAH_JONG, PHOENIX
 from cardproof_spec.tichu.game import is_legal
 from cardproof_spec.tichu.notation import read_cards
 from cardproof_spec.tichu.state import SEATS, Phase
+from tests import drawing
 
 
 @given(st.lists(st.booleans(), max_size=9), st.integers(0, 10))
@@ -50,7 +50,7 @@ def test_the_shapes_are_the_specs_patterns():
     assert {shape for shape in shapes if shape[0] not in ("dog", "single", "straight-bomb")} == patterns
 
 
-@given(strategies.card_sets(), strategies.positions(most_cards=4))
+@given(drawing.card_sets(), drawing.positions(most_cards=4))
 def test_z3_finds_exactly_the_specs_readings(cards, state):
     table = None if state.table and PHOENIX in state.table.cards else state.table
     play, found = Play.unknown("play", CardSet.known(cards)), set()
@@ -64,7 +64,7 @@ def test_z3_finds_exactly_the_specs_readings(cards, state):
     assert found == set(combinations.readings(tuple(sorted(cards)), state.rules, table))
 
 
-@given(strategies.positions(most_cards=10))
+@given(drawing.positions(most_cards=10))
 def test_a_hands_options_are_the_specs_plays(state):
     hand = state.hands[state.turn]
     options = Options(CardSet.known(hand), Play.known(state.table), asdict(state.rules))
@@ -126,13 +126,13 @@ def walk(state, rng):
 
 
 @settings(max_examples=30)
-@given(strategies.positions(most_cards=5), st.integers(0, 99))
+@given(drawing.positions(most_cards=5), st.integers(0, 99))
 def test_the_model_plays_a_round_out_as_the_spec_does(state, seed):
     walk(state, Random(seed))
 
 
 @settings(max_examples=25)
-@given(strategies.positions(most_cards=7))
+@given(drawing.positions(most_cards=7))
 def test_z3_finds_no_legal_move_that_the_spec_lacks(state):
     move = trick.Move.unknown("move")
     legal = [m for seat in SEATS for m in spec.legal_moves(state, seat) if not isinstance(m, real.Tichu)]

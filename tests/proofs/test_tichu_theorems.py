@@ -91,10 +91,10 @@ def test_prove_exits_1_on_a_fault_or_the_other_answer(cli, monkeypatch):
     wrong = {
         "tichu.broken": Question("tichu.broken", "?", "cardproof_proofs.solving:prove", "yes"),
         "tichu.denied": replace(
-            catalogue.THEOREMS["tichu.passing-can-fail"], name="tichu.denied", expects="no"
+            catalogue.theorems()["tichu.passing-can-fail"], name="tichu.denied", expects="no"
         ),
     }
-    monkeypatch.setattr(catalogue, "THEOREMS", wrong)
+    monkeypatch.setattr("cardproof.cli.prove.all_theorems", lambda: wrong)
     ran = cli("prove", "--jobs", 1)
     assert (ran.code, ran.out.count("NOT PROVED")) == (1, 2)
 
@@ -105,4 +105,4 @@ def test_prove_names_the_nearest_theorem(cli):
 
 
 def test_every_game_has_theorems():
-    assert {question.game for question in catalogue.THEOREMS.values()} == {"tichu", "tower-siege", "teech"}
+    assert {question.game for question in catalogue.theorems().values()} == {"tichu", "tower-siege", "teech"}

@@ -9,11 +9,11 @@ import numpy as np
 from hypothesis import given
 
 from cardproof.games.tichu.conversion import mask_of
-from cardproof.games.tichu.strategies import card_sets
 from cardproof_engine.tichu.combinations import has_bomb
 from cardproof_spec.cards import RANKS, names
 from cardproof_spec.tichu.cards import DECK, PHOENIX, SUITED, points
 from cardproof_spec.tichu.combinations import bombs
+from tests.drawing import card_sets
 
 
 def test_moves_in_the_whole_deck(side):

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 from cardproof import BadInput
 from cardproof.games import GAMES
-from cardproof.games.tichu.strategies import positions
 from cardproof_spec import tichu
 from cardproof_spec.cards import RANKS, names
 from cardproof_spec.tichu.combinations import Kind, bombs
 from cardproof_spec.tichu.notation import read_cards
 from cardproof_spec.tichu.suits import give_suits
+from tests.drawing import positions
 from tests.tables import SpecTable
 
 

@@ -3,13 +3,14 @@
 import pytest
 from hypothesis import given, settings
 
-from cardproof.games.tower_siege.aims import late_positions
+from cardproof.games.tower_siege.generators import late_position
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.cards import names
 from cardproof_spec.tower_siege import game
 from cardproof_spec.tower_siege.notation import read_cards
 from cardproof_spec.tower_siege.rules import DECK, Duplicates
 from cardproof_spec.tower_siege.state import EndTurn
+from tests.drawing import drawn
 
 PILE = "pile: 2c 3c 4c 6c 7c 8c Tc Jc Qc 2d 3d 4d"
 
@@ -150,7 +151,7 @@ def test_the_standing_guard_is_turned_up_after_the_lines():
 
 
 @settings(max_examples=400)
-@given(late_positions())
+@given(drawn(late_position))
 def test_a_stall_is_when_nothing_that_anyone_does_moves_a_card_or_wins(state):
     def cards(state):
         return [zone.cards for zone in spec.zones(state)], state.winner, bool(state.chores)

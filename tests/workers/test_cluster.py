@@ -76,10 +76,10 @@ def without_times(report):
 @pytest.fixture
 def logs(tmp_path, monkeypatch):
     """Sound, broken, foreign and oversized files, some in an archive, in several parcels."""
-    monkeypatch.setattr("cardproof.replay.parcels.PARCEL_BYTES", 5000)
+    monkeypatch.setattr("cardproof.tools.replay.jobs.JOB_BYTES", 5000)
     folder = shutil.copytree(ROOT / "examples/logs", tmp_path / "logs")
     text = (folder / "generated-1.tch").read_text()
-    monkeypatch.setattr("cardproof.replay.parcels.LARGEST_FILE", len(text) + 4000)
+    monkeypatch.setattr("cardproof.tools.replay.jobs.LARGEST_FILE", len(text) + 4000)
     (folder / "generated-2.tch").write_text(text.replace("Ergebnis: ", "Ergebnis: 1", 1) + "\n" * 9000)
     with zipfile.ZipFile(folder / "more.zip", "w") as archive:
         archive.writestr("broken.tch", text[:6000].replace("Ergebnis: ", "Ergebnis: 2", 1))
@@ -168,7 +168,7 @@ def test_an_unreachable_scheduler(cli, monkeypatch, command, loader):
 
 
 def test_a_missing_extra_names_its_command(cli, monkeypatch):
-    monkeypatch.setattr("cardproof.extras.find_spec", lambda module: None)
+    monkeypatch.setattr("cardproof.base.extras.find_spec", lambda module: None)
     said = cli(*STUDY, "--cluster", free_address()).err
     assert 'pip install ".[cluster]"' in said
     assert "pip install 'distributed>=" in said

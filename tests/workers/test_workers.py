@@ -7,10 +7,10 @@ from functools import partial
 import pytest
 
 from cardproof import BadInput
-from cardproof.checking import portions
 from cardproof.games import Entry
+from cardproof.tools.verify import jobs as portions
 from cardproof.workers import Workers
-from tests.checking import faulty
+from tests.tools.verify import faulty
 
 
 def test_results_keep_their_order_and_a_dead_process_is_reported():

@@ -6,13 +6,15 @@ from typing import Annotated
 
 import typer
 
+from cardproof.base.files import document
+from cardproof.base.wording import count
+from cardproof.base.writing import write_whole
 from cardproof.cli.compiling import load_solver
 from cardproof.cli.options import Html, Json, Settings, Variant, amender
-from cardproof.cli.output import Exit, count, progress, say, say_wrapped, write_json
-from cardproof.files import document
-from cardproof.games import GAMES
+from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
+from cardproof.core.records import read_record
+from cardproof.games.teech.entry import GAME
 from cardproof.games.teech.rulings import describe_play, read_hand, read_table_flag
-from cardproof.writing import write_whole
 from cardproof_spec import teech as spec
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.teech.consistency import check_state
@@ -47,7 +49,7 @@ def command(
 
     Example: cardproof solve teech --leader "5 6 7 K K 2" --dealer "9 9 A X"
     """
-    amend = amender(GAMES["teech"], variant, settings)
+    amend = amender(GAME, variant, settings)
     by_hands = any(flag is not None for flag in (leader, dealer, table, turn))
     if by_hands + sum(source is not None for source in (deal, position, record)) != 1:
         raise BadInput("give --leader and --dealer, or else just one of --deal, --position and --record")
@@ -94,19 +96,18 @@ def _solve(state: State, html: Path | None, as_json: bool) -> None:
     means = f"by {len(best)} of {count(len(legal), 'move')}:" if best else f"whatever the {mover} does."
     verdict = f"The {winner} wins with open cards, {means}"
     if html:
-        from cardproof.pages.solutions import teech_page
+        from cardproof.games.teech.pages import teech_page
 
         write_whole(html, teech_page(verdict, state, best))
     if as_json:
         a_pass: dict[str, object] = {"cards": [], "kind": "pass", "rank": None, "text": "pass"}
-        moves = [describe_play(state, move) or a_pass for move in best]
+        moves = [play.to_json() if (play := describe_play(state, move)) else a_pass for move in best]
         write_json({"winner": winner, "winning_seat": seat, "to_move": mover, "best_moves": moves})
     else:
         say("\n  ".join([verdict, *map(_text, best)]))
 
 
 def _steps(text: str, amend: Callable[[spec.Rules], spec.Rules]) -> Iterator[tuple[State, Move]]:
-    from cardproof.records import read_record
 
     record = read_record(text)
     if record.game.strip().lower() != spec.NAME:
@@ -143,7 +144,7 @@ def _mark(path: Path, amend: Callable[[spec.Rules], spec.Rules], html: Path | No
     thrown = [remark.number for remark in remarks if remark.threw_away_win]
     verdict = f"With open cards, {count(len(thrown), 'move')} threw away a win."
     if html:
-        from cardproof.pages.solutions import teech_review_page
+        from cardproof.games.teech.pages import teech_review_page
 
         write_whole(html, teech_review_page(verdict, str(path), steps[0][0], remarks))
     if as_json:

@@ -2,26 +2,27 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
+from cardproof.base.files import document
+from cardproof.base.wording import count
+from cardproof.base.writing import write_whole
 from cardproof.cli.command import refuse_flags
 from cardproof.cli.compiling import load_engine
 from cardproof.cli.options import Html, Json, Players, Settings, Variant, rules_from
-from cardproof.cli.output import Exit, count, progress, say, say_moves, say_wrapped, write_json
-from cardproof.files import document
-from cardproof.games import GAMES
-from cardproof.writing import write_whole
+from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
+from cardproof.games.tower_siege.certificates import explain, read_certificate
+from cardproof.games.tower_siege.entry import GAME
+from cardproof.games.tower_siege.page import siege_page
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import within
+from cardproof_spec.tower_siege.certificate import BadCertificate, Doom, check_dead
 from cardproof_spec.tower_siege.lock import frozen_cards
 from cardproof_spec.tower_siege.notation import read_cards
 from cardproof_spec.tower_siege.state import Move, State
-
-if TYPE_CHECKING:
-    from cardproof_spec.tower_siege.certificate import Doom
 
 _LONGEST_CERTIFICATE = 200_000_000  # characters
 
@@ -53,7 +54,7 @@ def command(
         return _check(check, html, as_json)
     if deal is None:
         raise BadInput("give the cards with --deal; 'cardproof deal tower-siege' prints some")
-    game = GAMES[spec.NAME]
+    game = GAME
     rules = rules_from(game, variant, settings, players)
     with within("--deal"):
         cards = read_cards(deal)
@@ -82,8 +83,6 @@ def command(
 
 
 def _check(path: Path, html: Path | None, as_json: bool) -> Exit:
-    from cardproof.games.tower_siege.certificates import read_certificate
-    from cardproof_spec.tower_siege.certificate import BadCertificate, check_dead
 
     with document(path, _LONGEST_CERTIFICATE) as text:
         deal, rules, forks = read_certificate(text)
@@ -106,13 +105,11 @@ def _write_page(
     path: Path | None, sentence: str, start: State, moves: Sequence[Move] = (), lock: State | None = None
 ) -> None:
     if path:
-        from cardproof.pages.solutions import siege_page
-
         write_whole(path, siege_page(sentence, start, moves, lock))
 
 
 def _report_win(
-    start: State, moves: Sequence[Move], facts: dict[str, Any], html: Path | None, as_json: bool
+    start: State, moves: Sequence[Move], facts: dict[str, object], html: Path | None, as_json: bool
 ) -> None:
     texts = [spec.write_move(move) for move in moves]
     luck = " and the shuffles fall as given" if any(text.startswith("reshuffle") for text in texts) else ""
@@ -122,12 +119,11 @@ def _report_win(
         write_json({"verdict": "winnable", **facts, "position": spec.write_state(start), "moves": texts})
         return
     say_wrapped(sentence)
-    say("\n" + GAMES[spec.NAME].rulings.draw(start, ()) + "\n")
+    say("\n" + GAME.rulings.draw(start, ()) + "\n")
     say_moves(texts)
 
 
-def _report_death(start: State, doom: "Doom", html: Path | None, as_json: bool) -> None:
-    from cardproof.games.tower_siege.certificates import explain
+def _report_death(start: State, doom: Doom, html: Path | None, as_json: bool) -> None:
 
     lock = doom.first_lock
     _write_page(html, f"Dead. {explain(doom)}", start, lock=lock)
@@ -148,6 +144,6 @@ def _report_death(start: State, doom: "Doom", html: Path | None, as_json: bool) 
             if not doom.forks
             else "\nOne such lock:"
         )
-        say(GAMES[spec.NAME].rulings.draw(lock, frozen_cards(lock)))
+        say(GAME.rulings.draw(lock, frozen_cards(lock)))
     if doom.forks:
         say(f"\nThe spec checked each move and draw in all {count(doom.forks, 'position')} within reach.")

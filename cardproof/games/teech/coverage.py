@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cardproof.games.parts import LISTING
+from cardproof.core.parts import LISTING
 from cardproof_spec.climbing import Deal, Pass
 from cardproof_spec.teech import Rule
 from cardproof_spec.teech.cards import DECK, FULL_HAND, WILD_SHARE, pile

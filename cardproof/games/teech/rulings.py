@@ -1,9 +1,9 @@
 """Teech for `moves`, `judge` and `ask`."""
 
 from collections.abc import Collection
-from typing import Any
 
-from cardproof.games.climbing import is_pass, play_fields
+from cardproof.core.climbing import is_pass, listed
+from cardproof.core.parts import ListedPlay
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.teech import Rules, write_state
@@ -52,11 +52,11 @@ def reworded(state: State, refusal: IllegalMove) -> IllegalMove:
     return refusal
 
 
-def describe_play(state: State, move: Move) -> dict[str, Any] | None:
+def describe_play(state: State, move: Move) -> ListedPlay | None:
     if not isinstance(move, Play):
         return None
     play = combination_of(move, state.rules)
-    return play_fields(play, spell(play))
+    return listed(play, spell(play))
 
 
 def draw(state: State, marked: Collection[Card]) -> str:

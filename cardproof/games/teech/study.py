@@ -1,14 +1,14 @@
 """The study of Teech with open cards: its tasks, and what their counts come to."""
 
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
 
+from cardproof.base.intervals import Estimate, mean, share
 from cardproof.games.teech import counting
 from cardproof.games.teech.odds import LEAD_RULES, cost_of_all_deals, game_odds
-from cardproof.studies.audit import Audit
-from cardproof.studies.intervals import Estimate, mean, share
-from cardproof.studies.tasks import Task
+from cardproof.games.teech.study_figures import MeasureRow, TeechResult, figures
+from cardproof.tools.study.audit import Audit
+from cardproof.tools.study.plan import Study, Totals
+from cardproof.tools.study.tasks import Task
 
 _FEWEST_PAIRED = 100  # deals for which a normal interval will do
 
@@ -23,14 +23,15 @@ DRAFT_SHARES = (
 )
 
 
-def tasks(deals: int) -> list[Task]:
+def planned(deals: int) -> Study[TeechResult]:
     """The side questions cost several sweeps a deal and need less precision, so they get fewer deals."""
     fewer = min(deals, max(50, deals // 10), 1000)
-    return [
+    tasks = [
         Task("first draft", counting.count_first_draft, fewer, 5, _audit_first_draft),
         Task("mistakes", counting.count_mistakes, fewer, 20, _audit_mistakes),
         Task("leads", counting.count_leads, deals, 20, _audit_leads),
     ]
+    return Study("teech", {"method": 1}, tasks, summarise, figures)
 
 
 def _audit_first_draft(audit: Audit) -> None:
@@ -61,16 +62,16 @@ def leaders_share(counts: Counter[str]) -> Estimate:
     return Estimate(both_ways.value / 2, both_ways.low / 2, min(both_ways.high / 2, 1))
 
 
-def _game(leader: Estimate, target: int, rule: str) -> dict[str, Any]:
+def _game(leader: Estimate, target: int, rule: str) -> dict[str, object]:
     """Each figure's interval is its range while the leader's share crosses its own."""
     shares = [leader.value, *(leader.low + (leader.high - leader.low) * step / 20 for step in range(21))]
     odds = [game_odds(each, target, LEAD_RULES[rule]) for each in shares]
     spans = {name: [each[name] for each in odds] for name in odds[0]}
-    figures = {name: Estimate(span[0], min(span), max(span)) for name, span in spans.items()}
-    return {"points_to_win": target, "lead_goes_to": rule, **figures}
+    found = {name: Estimate(span[0], min(span), max(span)) for name, span in spans.items()}
+    return {"points_to_win": target, "lead_goes_to": rule, **found}
 
 
-def summarise(counts: Mapping[str, Counter[str]]) -> dict[str, Any]:
+def summarise(counts: Totals) -> TeechResult:
     leads, draft, mistakes = counts["leads"], counts["first draft"], counts["mistakes"]
     leader = leaders_share(leads)
     tallies = {
@@ -80,12 +81,10 @@ def summarise(counts: Mapping[str, Counter[str]]) -> dict[str, Any]:
         "loser_had_win": (mistakes["loser had win"], mistakes["deals"]),
     }
     games = [_game(leader, target, rule) for target in (3, 5) for rule in LEAD_RULES]
-    rows = [
-        {"measure": "leader_wins", "deals": leads["deals"], "share": leader},
-        *(
-            {"measure": name, "count": hits, "deals": of, "share": share(hits, of)}
-            for name, (hits, of) in tallies.items()
-        ),
+    rows = [MeasureRow(measure="leader_wins", deals=leads["deals"], share=leader)]
+    rows += [
+        MeasureRow(measure=name, count=hits, deals=of, share=share(hits, of))
+        for name, (hits, of) in tallies.items()
     ]
     return {
         "deals": leads["deals"],

@@ -3,17 +3,14 @@
 from operator import index
 from random import getrandbits
 
-from cardproof.games import GAMES
+from cardproof.games.tichu.entry import GAME
 from cardproof_spec import tichu as spec
 from cardproof_spec.errors import BadInput
 from cardproof_spec.tichu.state import SEATS
 
 
 def rules_from(variant: str, switches: dict[str, bool]) -> spec.Rules:
-    rules: spec.Rules = GAMES["tichu"].rules(
-        checked_text(variant), [f"{name}={on}" for name, on in switches.items()]
-    )
-    return rules
+    return GAME.rules(checked_text(variant), [f"{name}={on}" for name, on in switches.items()])
 
 
 def checked_seat(seat: int) -> int:

@@ -8,11 +8,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cardproof.games import GAMES
 from cardproof.games.tichu import conversion
 from cardproof.games.tichu.adapter import illegal, word_of
 from cardproof.games.tichu.arguments import checked_seat, checked_text, rules_from, seed_or_chance
+from cardproof.games.tichu.entry import GAME
 from cardproof.games.tichu.move import Move
+from cardproof.pages.notebook import draw_position
 from cardproof_engine import tichu as engine
 from cardproof_engine.tichu.state import PHASE_NAMES
 from cardproof_spec import tichu as spec
@@ -214,8 +215,6 @@ class Board:
         return f"Board.from_position({'; '.join(self.position().splitlines())!r})"
 
     def _repr_html_(self) -> str:
-        from cardproof.pages.notebook import draw_position
-
         return draw_position(spec, self._state())
 
 
@@ -231,7 +230,7 @@ def random_rounds(
 
 def _cards(deal: str | Iterable[str] | None, seed: int | None) -> list[Card]:
     if deal is None:
-        return GAMES["tichu"].deal(spec.Rules(), seed_or_chance(seed))
+        return GAME.deal(spec.Rules(), seed_or_chance(seed))
     if seed is not None:
         raise BadInput("give a deal or a seed, not both")
     cards = read_cards(deal if isinstance(deal, str) else " ".join(deal))

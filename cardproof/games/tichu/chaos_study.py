@@ -2,17 +2,28 @@
 
 from collections import Counter
 from random import Random
-from typing import Any
+from typing import Literal, TypedDict
 
+from cardproof.base.intervals import Estimate, mean, share
 from cardproof.games.tichu.conversion import switches_of
-from cardproof.studies.audit import Audit
-from cardproof.studies.intervals import mean, share
+from cardproof.tools.study.audit import Audit
 from cardproof_engine.tichu.policies import play_game
 from cardproof_spec.tichu import VARIANTS
 
 POLICIES = ("plain", "random")
 ABOUT_400 = range(300, 501)
 _WIDEST_SWING = 1200  # more than a double victory and every seat's Grand Tichu can make
+
+
+class ChaosRow(TypedDict):
+    study: Literal["chaos"]
+    variant: str
+    policy: str
+    games: int
+    swing: Estimate | None
+    swing_300_to_500: Estimate
+    ended: Estimate
+    rounds_to_end: Estimate | None
 
 
 def count_games(
@@ -36,7 +47,7 @@ def audit_games(most_rounds: int, audit: Audit) -> None:
     audit.sums("rounds", audit.tally("ended"), 1, most_rounds, "rounds_squared")
 
 
-def row_of(variant: str, policy: str, counts: Counter[str], games: int) -> dict[str, Any]:
+def row_of(variant: str, policy: str, counts: Counter[str], games: int) -> ChaosRow:
     return {
         "study": "chaos",
         "variant": variant,

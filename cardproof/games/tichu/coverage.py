@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cardproof.games.parts import LISTING
+from cardproof.core.parts import LISTING
 from cardproof_spec.tichu import Rule, zones
 from cardproof_spec.tichu.cards import DECK, PHOENIX, points
 from cardproof_spec.tichu.combinations import Kind

@@ -3,6 +3,7 @@
 from typing import Self
 
 from cardproof.games.tichu.conversion import combination_of, move_of
+from cardproof.pages.notebook import draw_cards
 from cardproof_engine.tichu.moves import BOMB, SINGLE
 from cardproof_spec.errors import BadInput
 from cardproof_spec.tichu import write_move
@@ -86,6 +87,4 @@ class Move:
 
     def _repr_html_(self) -> str | None:
         """A move without cards is left to its text."""
-        from cardproof.pages.notebook import draw_cards
-
         return draw_cards(self.cards, str(self)) if self.cards else None

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import product
 from random import Random
-from typing import Any
+from typing import Literal, TypedDict
 
-from cardproof.studies.audit import Audit
-from cardproof.studies.intervals import Estimate, difference, mean
+from cardproof.base.intervals import Estimate, difference, mean
+from cardproof.tools.study.audit import Audit
 from cardproof_engine.tichu.cards import DECK, FULL_HAND, SUITED, of_rank, ranks_held_twice
 from cardproof_engine.tichu.combinations import four_bombs, straight_bomb_feet
 from cardproof_engine.tichu.policies import best_card
@@ -22,6 +22,16 @@ MEASURES = ("bombs", "pairs", "given_a_pair")
 ODD = sum(of_rank(rank) for rank in range(3, 15, 2))
 
 Gifts = tuple[int, int]  # to the right, which is the next seat, and to the left
+
+
+class PassingRow(TypedDict):
+    study: Literal["passing"]
+    spare: str
+    measure: str
+    deals: int
+    lowest: Estimate | None
+    convention: Estimate | None
+    spared: Estimate | None
 
 
 def spare_cards(hand: int, spare: str) -> int:
@@ -93,7 +103,7 @@ def audit_deals(audit: Audit) -> None:
         audit.require(spared == lowest - convention, f"'{key} spared' is not the difference of the two ways")
 
 
-def rows_of(counts: Counter[str], deals: int) -> list[dict[str, Any]]:
+def rows_of(counts: Counter[str], deals: int) -> list[PassingRow]:
     """Each figure is for both opponents together, in 1000 deals."""
 
     def in_1000(key: str) -> Estimate | None:
@@ -102,8 +112,15 @@ def rows_of(counts: Counter[str], deals: int) -> list[dict[str, Any]]:
         return found and found.times(1000)
 
     return [
-        {"study": "passing", "spare": spare, "measure": measure, "deals": deals}
-        | {way: in_1000(f"{spare} {measure} {way}") for way in WAYS}
+        PassingRow(
+            study="passing",
+            spare=spare,
+            measure=measure,
+            deals=deals,
+            lowest=in_1000(f"{spare} {measure} lowest"),
+            convention=in_1000(f"{spare} {measure} convention"),
+            spared=in_1000(f"{spare} {measure} spared"),
+        )
         for spare in SPARE
         for measure in MEASURES
     ]

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
 
-from cardproof.games.climbing import is_pass, play_fields
+from cardproof.core.climbing import is_pass, listed
+from cardproof.core.parts import ListedPlay
 from cardproof_spec.cards import Card, put
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.spellings import Typed
@@ -66,11 +66,11 @@ def _suited_cards_in(play: str) -> list[Card]:
     return [card for card in cards if card in SUITED and isinstance(card, Card)]
 
 
-def describe_play(state: State, move: Move) -> dict[str, Any] | None:
+def describe_play(state: State, move: Move) -> ListedPlay | None:
     if not isinstance(move, Play):
         return None
     play = combination_of(move, state.rules, state.table)
-    return play_fields(play, spell(play), phoenix=play.phoenix)
+    return listed(play, spell(play), phoenix=play.phoenix)
 
 
 def draw(state: State, marked: Collection[Card]) -> str:

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from cardproof.games.adapting import MatchAdapter, refusing_by
+from cardproof.core.adapting import MatchAdapter, refusing_by
 from cardproof.games.tower_siege.conversion import move_of, numbers_of, position_of, state_of
 from cardproof_engine.tower_siege import Match
 from cardproof_engine.tower_siege import game as words

@@ -8,7 +8,7 @@ _ASKED = {
         "dead-deal-no-shared-rank": "Is there a dead deal in which no rank lies in every line?",
         "dead-deal-no-buried-rank": "Is there a dead deal in which no rank has all four cards in the lines?",
     },
-    "searched": {
+    "search_answers": {
         "rank-in-every-line": "If the four cards of a rank lie one in each line, is the deal dead?",
         "four-of-a-rank": "Is a player who is dealt four of a rank unable to win?",
         "surround-gets-past": "Does surround get past a rank wholly in the lines, yet seldom get won?",

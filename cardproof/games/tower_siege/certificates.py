@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from cardproof.files import decode_json
+from cardproof.base.files import decode_json
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.cards import RANK_NAMES, Card, names
 from cardproof_spec.errors import BadInput

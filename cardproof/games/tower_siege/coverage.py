@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cardproof.games.parts import LISTING
+from cardproof.core.parts import LISTING
 from cardproof_spec.tower_siege import Rule, deck
 from cardproof_spec.tower_siege.game import is_stalled
 from cardproof_spec.tower_siege.rules import Duplicates

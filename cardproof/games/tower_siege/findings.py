@@ -1,20 +1,54 @@
 """What a study's rows say about the readers' claims, and about which variant to choose."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import TypedDict
 
-from cardproof.studies.intervals import Estimate, share_among
+from cardproof.base.intervals import Estimate, share_among
 
 POLICY = "greedy"
 SERIOUS = 0.75  # a seat with less than this part of a fair share of the wins is at a serious disadvantage
 SMALL_GAP = 0.05  # between the shares of games won by two and by four players
 
-_Row = Mapping[str, Any]
-_Games = Mapping[tuple[str, int], _Row]
 _FIXES = ("rotating", "per-turn", "per-turn-clockwise")
 
 
-def findings(rows: Sequence[_Row]) -> list[str]:
+class PolicyRow(TypedDict):
+    wins: list[int]
+    won: Estimate
+    stalled: Estimate
+    cut_off: Estimate
+    seat_shares: list[Estimate] | None
+    turns_to_win: Estimate | None
+
+
+class VariantRow(TypedDict):
+    variant: str
+    players: int
+    deals: int
+    dead: int
+    undecided: int
+    winnable: int
+    dead_share: Estimate
+    locked_at_start: Estimate
+    rank_in_every_line: float | None
+    policies: dict[str, PolicyRow]
+
+
+class SiegeResult(TypedDict):
+    deals: int
+    node_limit: int
+    turn_limit: int
+    settings: list[str]
+    rows: list[VariantRow]
+    findings: list[str]
+    unluckiest_seat: dict[str, Estimate]
+    contenders: list[str]
+
+
+_Games = Mapping[tuple[str, int], PolicyRow]
+
+
+def findings(rows: Sequence[VariantRow]) -> list[str]:
     """Each is given only if the study has the rows that it needs."""
     games = {(row["variant"], row["players"]): row["policies"][POLICY] for row in rows}
     found = [*_first_seat(games), *_two_against_four(games), *_choice(unluckiest_seats(rows))]
@@ -27,7 +61,7 @@ def _first_seat(games: _Games) -> Iterator[str]:
     for variant in ("original", *_FIXES):
         parts = []
         for players in (2, 3, 4):
-            if shares := games.get((variant, players), {}).get("seat_shares"):
+            if (variant, players) in games and (shares := games[variant, players]["seat_shares"]):
                 first, bar = shares[0], SERIOUS / players
                 verdict = "serious" if first.high < bar else "not serious" if first.low > bar else "unsettled"
                 parts.append(f"{first.percent(0)} with {players} players, {verdict}")
@@ -45,7 +79,7 @@ def _two_against_four(games: _Games) -> Iterator[str]:
             yield f"In {variant}, {won}: {verdict}."
 
 
-def unluckiest_seats(rows: Sequence[_Row]) -> dict[str, Estimate]:
+def unluckiest_seats(rows: Sequence[VariantRow]) -> dict[str, Estimate]:
     """By variant, the least chance of winning that a seat has, as a part of what a sure and fair game gives.
 
     The intervals hold all at once, so they allow for picking the worst seat and then the best variant.

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 from textwrap import wrap
-from typing import Any
 
+from cardproof.core.parts import ListedPlay
 from cardproof_spec.cards import Card, names
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.tower_siege import Rules, write_move
@@ -18,12 +18,11 @@ def reworded(state: State, refusal: IllegalMove) -> IllegalMove:
     return refusal
 
 
-def describe_play(state: State, move: Move) -> dict[str, Any] | None:
+def describe_play(state: State, move: Move) -> ListedPlay | None:
     if not isinstance(move, Attack):
         return None
-    cards = [card.name for card in move.cards]
     head = state.lines[move.line][-1]
-    return {"cards": cards, "kind": "attack", "rank": head.rank, "line": move.line, "text": write_move(move)}
+    return ListedPlay(move.cards, "attack", head.rank, write_move(move), {"line": move.line})
 
 
 def is_pass(move: Move) -> bool:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from cardproof_engine.compiling import Words
 from cardproof_engine.teech.solver.layout import Columns, Leads, Rows
-from cardproof_engine.teech.solver.promise import LEAD, Promise
+from cardproof_engine.teech.solver.move_ordering import LEAD, Promise
 from cardproof_engine.teech.solver.table import Workspace, decide
 
 TRIES = (200, 600, 1800)  # parts

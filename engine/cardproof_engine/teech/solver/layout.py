@@ -17,8 +17,8 @@ from cardproof_engine.compiling import Words, kernel
 from cardproof_engine.teech.cards import CARD_BITS, RANKS, TWO_RANK, contains
 from cardproof_engine.teech.moves import PASS, RANK_SHIFT
 from cardproof_engine.teech.plays import MOST_MOVES, list_moves
-from cardproof_engine.teech.solver.thrift import lesser_cards, loose_ranks
 from cardproof_engine.teech.solver.vectors import LANES
+from cardproof_engine.teech.solver.wild_pruning import lesser_cards, loose_ranks
 
 _NIBBLES = 4 * np.arange(RANKS)
 

@@ -15,8 +15,8 @@ import numpy as np
 
 from cardproof_engine.compiling import Words, kernel
 from cardproof_engine.teech.cards import contains
-from cardproof_engine.teech.solver.thrift import loose_ranks
 from cardproof_engine.teech.solver.vectors import LANES, drain, spread, take_new, unite
+from cardproof_engine.teech.solver.wild_pruning import loose_ranks
 
 # The first rows of the workspace. Two for each ring follow: `refuted` and `replies`.
 NONE, LEADING, THEIR_LEAD, IGNORED, _NEW, _SEEN, FIXED_ROWS = range(7)

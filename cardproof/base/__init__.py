@@ -1,0 +1,1 @@
+"""What any program needs: files, escaping, intervals and figures. It knows nothing of games."""

@@ -1,0 +1,45 @@
+"""What a result shows, whether on a terminal or in a page: sentences, tables and plots."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cardproof.base.intervals import Estimate
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """For each row, an estimate in each series. Only a page draws it."""
+
+    title: str
+    unit: str
+    rows: Mapping[str, Mapping[str, Estimate | None]]
+    in_percent: bool = True
+    logarithmic: bool = False
+    line: tuple[str, float] | None = None  # a value to compare with, and its name
+
+    @property
+    def series(self) -> list[str]:
+        return list(dict.fromkeys(name for row in self.rows.values() for name, found in row.items() if found))
+
+    @property
+    def table(self) -> Table:
+        def cell(estimate: Estimate | None) -> str:
+            if not estimate:
+                return "-"
+            return (
+                estimate.percent()
+                if self.in_percent
+                else estimate.plain(2 if abs(estimate.value) < 10 else 1)
+            )
+
+        rows = [(label, *(cell(row.get(name)) for name in self.series)) for label, row in self.rows.items()]
+        return Table(("", *self.series), rows)
+
+
+Figure = str | Table | Plot

@@ -1,0 +1,73 @@
+"""Estimates with 95% intervals."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import sqrt
+from statistics import NormalDist
+
+Z = NormalDist().inv_cdf(0.975)
+_PLENTY = 100  # of values, and of their squared deviations, for the normal interval to hold
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+    def times(self, factor: float) -> "Estimate":
+        return Estimate(factor * self.value, factor * self.low, factor * self.high)
+
+    def percent(self, digits: int = 1) -> str:
+        return "{:.{d}f}% ({:.{d}f}-{:.{d}f})".format(
+            100 * self.value, 100 * self.low, 100 * self.high, d=digits
+        )
+
+    def plain(self, digits: int = 1) -> str:
+        return "{:.{d}f} ({:.{d}f} to {:.{d}f})".format(self.value, self.low, self.high, d=digits)
+
+
+def _wilson(hits: int, trials: int, z: float = Z) -> tuple[float, float]:
+    centre = (hits + z**2 / 2) / (trials + z**2)
+    reach = z * sqrt(hits * (trials - hits) / trials + z**2 / 4) / (trials + z**2)
+    return (centre - reach if hits else 0.0), (centre + reach if hits < trials else 1.0)
+
+
+def share(hits: int, trials: int, undecided: int = 0) -> Estimate:
+    """Wilson's interval. Undecided trials count as misses at its low end, and as hits at its high end."""
+    return Estimate(hits / trials, _wilson(hits, trials)[0], _wilson(hits + undecided, trials)[1])
+
+
+def share_among(hits: int, trials: int, shares: int) -> Estimate:
+    """One of so many shares, whose intervals must hold all at once (Bonferroni)."""
+    return Estimate(hits / trials, *_wilson(hits, trials, NormalDist().inv_cdf(1 - 0.025 / shares)))
+
+
+def mean(total: int, squares: int, count: int) -> Estimate | None:
+    """The mean of whole numbers from 0 up, from their sum and their squares'. None without two values."""
+    if count >= _PLENTY and count * squares - total**2 >= _PLENTY * count:
+        return _scored(total, squares, count, 0)
+    found = difference(total, squares, count, squares / max(total, 1))
+    return found and Estimate(found.value, max(found.low, 0), found.high)
+
+
+def difference(total: int, squares: int, count: int, step: float = 1) -> Estimate | None:
+    """The mean of paired differences, which seldom exceed `step` in size. None without two pairs."""
+    return _scored(total, squares, count, max(step, 1)) if count >= 2 else None
+
+
+def _scored(total: int, squares: int, count: int, step: float) -> Estimate:
+    """A score interval, as Wilson's is. With no `step`, it is the normal one.
+
+    A sample that missed a rare event understates the variance too. For the true mean to lie `reach` away,
+    values of size `step` must have been missed, which add `step * reach` to the variance. So this solves
+    `count * reach**2 == Z**2 * (variance + step * reach)`.
+    """
+    variance = (count * squares - total**2) / (count * (count - 1))
+    slack = Z**2 * step / (2 * max(count - 2, 1))  # a very few values need a little more
+    reach = slack + sqrt(slack**2 + Z**2 * variance / count)
+    return Estimate(total / count, total / count - reach, total / count + reach)
+
+
+def estimates_in(row: Mapping[str, object]) -> dict[str, Estimate]:
+    return {name: value for name, value in row.items() if isinstance(value, Estimate)}

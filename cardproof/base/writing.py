@@ -1,0 +1,25 @@
+"""Writing a result to the file that a user named."""
+
+import os
+import shutil
+from pathlib import Path
+
+from cardproof.base.files import reason
+from cardproof_spec.errors import BadInput
+
+
+def write_whole(path: Path, text: str) -> None:
+    """An older file is replaced only by a whole new one. A link, a pipe or a device is written through."""
+    is_plain = not path.is_symlink() and (path.is_file() or not path.exists())
+    draft = path.with_name(f".cardproof-{os.getpid()}") if is_plain else path
+    try:
+        draft.write_text(text, encoding="utf-8", newline="")
+        if is_plain:
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path)
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {reason(error)}") from None
+    finally:
+        if is_plain and draft.exists():
+            draft.unlink()

@@ -1,1 +1,0 @@
-"""Checking engines against specs, and specs against laws, for any game."""

@@ -1,0 +1,51 @@
+"""What every tool is handed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Generic
+
+from cardproof.base.values import HoldsModules
+from cardproof.core.parts import Coverage, Generators, Laws, LoadEngine, M, R, Rulings, S
+from cardproof_spec.cards import Card
+from cardproof_spec.errors import BadInput
+from cardproof_spec.interface import Spec
+from cardproof_spec.switches import with_switches
+from cardproof_spec.text import choose
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game(HoldsModules, Generic[R, S, M]):
+    """It pickles with all of its parts, so a worker checks the very game that it is sent."""
+
+    spec: Spec[R, S, M]
+    laws: Laws[S, M]
+    coverage: Coverage[S, M]
+    rulings: Rulings[R, S, M]
+    amend: Callable[[R, Iterable[str]], R] = with_switches
+    as_dealt: Callable[[Sequence[Card]], list[Card]] = list  # the plainest of the orders that make one deal
+    generators: Generators[S, M] | None = None
+    engine: Callable[[], LoadEngine[S, M]] | None = None  # a call, since it may have to compile
+
+    @property
+    def name(self) -> str:
+        return self.spec.NAME
+
+    def rules(self, variant: str | None = None, settings: Iterable[str] = ()) -> R:
+        variants = self.spec.VARIANTS
+        name = next(iter(variants)) if variant is None else choose(variant, variants, f"{self.name} variant")
+        return self.amend(variants[name], settings)
+
+    def deal(self, rules: R, seed: int | None) -> list[Card]:
+        cards = list(self.spec.deck(rules))
+        Random(seed).shuffle(cards)
+        return self.as_dealt(cards)
+
+    def load_engine(self) -> LoadEngine[S, M]:
+        if not self.engine:
+            raise BadInput(f"{self.name} has a spec but no engine")
+        return self.engine()
+
+
+# A game that was found by its name. Its values can only be handed back to it.
+SomeGame = Game[object, object, object]

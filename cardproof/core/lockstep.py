@@ -1,0 +1,203 @@
+"""A game played on the spec, with an engine kept in step beside it or the laws watching, or both."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Generic
+
+from cardproof.base.values import fields_of
+from cardproof.core import laws
+from cardproof.core.faults import Counterexample, Fault, History
+from cardproof.core.game import Game
+from cardproof.core.parts import LISTING, Engine, LoadEngine, M, R, S
+from cardproof_spec.errors import Ambiguous, IllegalMove
+
+Refusal = IllegalMove | Ambiguous
+
+
+@dataclass
+class Hits:
+    """How many positions were checked, and how often each rule was put to the test."""
+
+    positions: int = 0
+    rules: Counter[str] = field(default_factory=Counter)
+
+    def __add__(self, other: "Hits") -> "Hits":
+        return Hits(self.positions + other.positions, self.rules + other.rules)
+
+
+@dataclass(frozen=True)
+class Subject(Generic[R, S, M]):
+    """What is checked."""
+
+    game: Game[R, S, M]
+    engine: LoadEngine[S, M] | None
+    step_laws: bool = True
+    position_laws: bool = True  # these cost several milliseconds a position
+
+
+class Lockstep(Generic[R, S, M]):
+    """Each method raises a Counterexample if a check fails."""
+
+    def __init__(self, subject: Subject[R, S, M], start: S, hits: Hits | None = None) -> None:
+        self.subject = subject
+        self.spec = subject.game.spec
+        self.coverage = subject.game.coverage
+        self.hits = hits
+        self.start = self.state = start
+        self.moves: list[M] = []
+        self._since_shuffle = 0
+        with self.on_record():
+            self.engine = subject.engine(start) if subject.engine else None
+            if self.engine and self.engine.state() != start:
+                raise Fault("start", None, "the engine changed the position while loading it")
+        if hits:
+            hits.positions += 1
+            hits.rules.update(self.coverage.rules_shown(start))
+
+    def inspect(self) -> list[M]:
+        """Check the position as it stands, and return every seat's legal moves."""
+        spec, state = self.spec, self.state
+        with self.on_record():
+            legal = {seat: spec.legal_moves(state, seat) for seat in spec.seats(state)}
+            if self.engine:
+                for seat, moves in legal.items():
+                    self._compare_lists(self.engine, seat, moves)
+                if self.engine.to_act() != spec.to_act(state):
+                    raise Fault("to-act", None, f"the engine waits for seat {self.engine.to_act()}")
+            if self.subject.position_laws:
+                self.subject.game.laws.position(state, legal)
+        return [move for moves in legal.values() for move in moves]
+
+    def offer(self, move: M) -> S | Refusal:
+        """Judge a move without making it. Returns the next state, or the refusal."""
+        return self._judge(move, self.engine.copy() if self.engine else None)
+
+    def make(self, move: M) -> Refusal | None:
+        """Make a move, unless it is refused."""
+        after = self._judge(move, self.engine)
+        if isinstance(after, Refusal):
+            return after
+        self._since_shuffle = 0 if self.spec.to_shuffle(self.state) else self._since_shuffle + 1
+        self.state = after
+        self.moves.append(move)
+        if self.hits:
+            self.hits.positions += 1
+        with self.on_record():
+            laws.rounds_end(self.spec, self._since_shuffle)
+        return None
+
+    def make_legal(self, move: M, source: str) -> None:
+        """Make a move that `source` holds to be legal."""
+        if refusal := self.make(move):
+            with self.on_record(move):
+                text = f"{source} has '{self.spec.write_move(move)}', but {_say('the spec', refusal)}"
+                raise Fault("listing", getattr(refusal, "rule", None), text)
+
+    def _judge(self, move: M, engine: Engine[S, M] | None) -> S | Refusal:
+        with self.on_record(move):
+            after = self._spec_verdict(move)
+            if engine:
+                self._compare_verdicts(engine, move, after)
+            if self.subject.step_laws and not isinstance(after, Refusal):
+                self.subject.game.laws.step(self.state, move, after)
+        if self.hits and isinstance(after, IllegalMove):
+            self.hits.rules[after.rule] += 1
+        elif self.hits and not isinstance(after, Refusal):
+            self.hits.rules.update(self.coverage.rules_at_work(self.state, move, after).keys())
+        return after
+
+    def _spec_verdict(self, move: M) -> S | Refusal:
+        try:
+            return self.spec.apply(self.state, move)
+        except (IllegalMove, Ambiguous) as refusal:
+            return refusal
+
+    def _compare_verdicts(self, engine: Engine[S, M], move: M, after: S | Refusal) -> None:
+        refusal = _push(engine, move)
+        expected = after if isinstance(after, Refusal) else None
+        if _gist(refusal) != _gist(expected):
+            rule = getattr(expected, "rule", None) or getattr(refusal, "rule", None)
+            rule = rule or self._blame_readings(move, expected, refusal)
+            verdicts = f"{_say('the engine', refusal)}, but {_say('the spec', expected)}"
+            raise Fault("verdict", rule, f"on '{self.spec.write_move(move)}' {verdicts}")
+        found = engine.state()
+        if expected and found != self.state:
+            raise Fault("refusal", None, f"the engine refused '{self.spec.write_move(move)}' yet changed")
+        if not isinstance(after, Refusal) and found != after:
+            wrong = {name for name, value in fields_of(after).items() if value != getattr(found, name)}
+            engines, specs = (self.spec.write_state(state).splitlines() for state in (found, after))
+            text = (
+                f"after '{self.spec.write_move(move)}' the engine has {_lines_missing_from(specs, engines)}, "
+                f"but the spec has {_lines_missing_from(engines, specs)}"
+            )
+            raise Fault("step", self._blame(move, after, wrong), text)
+
+    def _compare_lists(self, engine: Engine[S, M], seat: int, expected: Sequence[M]) -> None:
+        try:
+            listed = engine.legal_moves(seat)
+        except IllegalMove as refusal:
+            raise Fault(
+                "move-list", refusal.rule, f"the engine is at odds with itself: {refusal.reason}"
+            ) from None
+        if len(listed) == len(expected) and set(listed) == set(expected):
+            return
+        extra, missing = Counter(listed) - Counter(expected), Counter(expected) - Counter(listed)
+        move = min(extra or missing, key=lambda move: (len(text := self.spec.write_move(move)), text))
+        after, text = self._spec_verdict(move), self.spec.write_move(move)
+        if isinstance(after, Refusal):
+            rule = getattr(after, "rule", None)
+            raise Fault("move-list", rule, f"the engine lists '{text}', but {_say('the spec', after)}")
+        rule = getattr(_push(engine.copy(), move), "rule", None) or self._blame(move, after, {LISTING})
+        raise Fault("move-list", rule, f"the engine {'repeats' if extra else 'does not list'} '{text}'")
+
+    def _blame_readings(self, move: M, *verdicts: Refusal | None) -> str | None:
+        """The rule behind a reading that only one side gives."""
+        one, other = (set(getattr(verdict, "readings", ())) for verdict in verdicts)
+        reading = self.spec.read_move(min(one ^ other), self.state, self.spec.seat_of(move))
+        after = self._spec_verdict(reading)
+        return (
+            getattr(after, "rule", None)
+            if isinstance(after, Refusal)
+            else self._blame(reading, after, {LISTING})
+        )
+
+    def _blame(self, move: M, after: S, wrong_fields: set[str]) -> str | None:
+        at_work = self.coverage.rules_at_work(self.state, move, after)
+        deciding = [rule for rule, decided in at_work.items() if wrong_fields.intersection(decided)]
+        return next(iter(deciding or at_work), None)
+
+    @contextmanager
+    def on_record(self, offer: M | None = None) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            fault = (
+                error
+                if isinstance(error, Fault)
+                else Fault("crash", None, f"{type(error).__name__}: {error}")
+            )
+            raise Counterexample(fault, History(self.start, tuple(self.moves), offer)) from error
+
+
+def _push(engine: Engine[S, M], move: M) -> Refusal | None:
+    try:
+        engine.push(move)
+    except (IllegalMove, Ambiguous) as refusal:
+        return refusal
+    return None
+
+
+def _gist(refusal: Refusal | None) -> object:
+    return refusal.readings if isinstance(refusal, Ambiguous) else refusal and refusal.rule
+
+
+def _say(who: str, refusal: Refusal | None) -> str:
+    if isinstance(refusal, Ambiguous):
+        return f"{who} reads it as " + " or ".join(f"'{reading}'" for reading in refusal.readings)
+    return f"{who} refuses it by {refusal.rule}" if refusal else f"{who} allows it"
+
+
+def _lines_missing_from(these: Sequence[str], lines: Sequence[str]) -> str:
+    return ", ".join(f"'{line}'" for line in lines if line not in these) or "no such thing"

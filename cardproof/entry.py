@@ -1,0 +1,26 @@
+"""A game's entry in the registry: the game, and what each tool needs beside it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic
+
+from cardproof.core.game import Game
+from cardproof.core.parts import M, R, S
+from cardproof.tools.conform.conformance import Dialect
+from cardproof.tools.env.encoding import Encoding
+from cardproof.tools.replay.logs import LogReader
+from cardproof_proofs.answers import Question
+
+
+@dataclass(frozen=True, eq=False)
+class Entry(Generic[R, S, M]):
+    game: Game[R, S, M]
+    conformance: type[Dialect] = Dialect
+    encoding: Encoding[R, S, M] | None = None
+    logs: LogReader[S, M] | None = None
+    questions: Callable[[], Sequence[Question]] = tuple  # a call, since it may load Z3
+    showcase: Path | None = None  # the examples of its rules, for the explorer
+
+
+SomeEntry = Entry[object, object, object]

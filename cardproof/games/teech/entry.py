@@ -1,0 +1,45 @@
+"""Teech for Two, as the tools are handed it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardproof.core.game import Game
+from cardproof.core.laws import CommonLaws
+from cardproof.core.parts import LoadEngine
+from cardproof.entry import Entry
+from cardproof.games.teech import coverage, encoding, generators, rulings
+from cardproof.games.teech.conformance import GameDialect
+from cardproof_proofs.answers import Question
+from cardproof_proofs.kernels import catalogue as kernels
+from cardproof_proofs.teech import catalogue
+from cardproof_spec import teech as spec
+from cardproof_spec.teech.cards import as_dealt
+from cardproof_spec.teech.state import Move, State
+
+
+def _engine() -> LoadEngine[State, Move]:
+    from cardproof.games.teech.adapter import Adapter
+
+    return Adapter
+
+
+def _questions() -> Sequence[Question]:
+    return [*catalogue.QUESTIONS, *(each for each in kernels.QUESTIONS if each.game == spec.NAME)]
+
+
+GAME = Game[spec.Rules, State, Move](
+    spec=spec,
+    laws=CommonLaws(spec, coverage.broken_laws),
+    coverage=coverage,
+    rulings=rulings,
+    as_dealt=as_dealt,
+    generators=generators,
+    engine=_engine,
+)
+ENTRY = Entry(
+    GAME,
+    conformance=GameDialect,
+    encoding=encoding,
+    questions=_questions,
+    showcase=Path(__file__).with_name("showcase.toml"),
+)

@@ -1,0 +1,110 @@
+"""The cases that `verify` runs for Teech."""
+
+from collections.abc import Sequence
+from random import Random
+
+from cardproof.core.parts import Scenario
+from cardproof.games.teech.rulings import facing
+from cardproof_spec import teech as spec
+from cardproof_spec.climbing import Deal, Pass
+from cardproof_spec.teech.cards import DECK, FULL_HAND, LADDER, WILD, Pile, pile, without
+from cardproof_spec.teech.combinations import Kind, leads, readings
+from cardproof_spec.teech.state import Move, Play, State
+
+
+def _rules(rng: Random) -> spec.Rules:
+    return spec.Rules(rng.choice([1, 3, 3, 5]), multiple_sequences=rng.random() < 0.5)
+
+
+def _within(cards: Pile, stock: Pile) -> Pile:
+    return without(cards, without(cards, stock))[:FULL_HAND]
+
+
+def _shape(rng: Random, stock: Pile = DECK) -> Pile:
+    """Cards that make a combination or nearly do, most often at the top, where the wild cards have ranks."""
+    length, copies = rng.choice([(1, rng.randint(1, 7)), (rng.randint(2, 12), 1), (3, 1), *_MULTIPLES])
+    top = rng.choice([12, 12, 11, rng.randint(length, 12), rng.randint(length, 12)])
+    cards = list(LADDER[max(0, top - length) : top] * copies)
+    for place in range(length, len(cards)):
+        if rng.random() < 0.25 or cards[: place + 1].count(cards[place]) > 3:
+            cards[place] = rng.choice(WILD)
+    if rng.random() < 0.25:
+        cards[rng.randrange(len(cards))] = rng.choice(DECK)
+    return _within(pile(cards), stock) or stock[:1]
+
+
+_MULTIPLES = [(3, 2), (3, 3), (4, 2), (4, 3), (6, 2)]
+
+
+def named_groups(rng: Random) -> tuple[State, Sequence[Move]]:
+    cards = _shape(rng)
+    return facing(_rules(rng), cards), [Play(0, cards, kind) for kind in (None, *Kind)]
+
+
+def rival_plays(rng: Random) -> tuple[State, Sequence[Move]]:
+    """A hand's longest leads, offered on a play of much the same shape."""
+    rules = _rules(rng)
+    plays = sorted(leads(_shape(rng), rules), key=lambda play: -len(play.cards))
+    table = rng.choice(plays[:3])
+    step = rng.choice([-1, 0, 1, 1, 3, 4])
+    moved = (c if c in WILD else LADDER[(LADDER.index(c) + step) % len(LADDER)] for c in table.cards)
+    hand = _within(pile([*moved, *rng.sample(DECK, 2)]), without(DECK, table.cards))
+    hand = hand or without(DECK, table.cards)[:1]
+    near = sorted(leads(hand, rules), key=lambda play: abs(len(play.cards) - len(table.cards)))[:6]
+    return facing(rules, hand, table), [Play(0, play.cards, play.kind) for play in near]
+
+
+def position(rng: Random, most_cards: int = FULL_HAND) -> State:
+    """Any hands that the deck can supply, at any score."""
+    rules, stock, hands = _rules(rng), DECK, []
+    table = rng.choice([None, *readings(_shape(rng), rules)])
+    stock = without(stock, table.cards if table else ())
+    for _ in range(2):
+        mixed = _within(pile(_shape(rng, stock) + tuple(rng.sample(stock, 6))), stock)
+        hands.append(pile(rng.sample(mixed, min(len(mixed), rng.randint(1, most_cards + 5), most_cards))))
+        stock = without(stock, hands[-1])
+    scores = (rng.randrange(rules.points_to_win), rng.randrange(rules.points_to_win))
+    aside = tuple(card for card in stock if card not in WILD)[::4]
+    return State(rules, tuple(hands), scores, rng.randrange(2), rng.randrange(2), table, aside=aside)
+
+
+def new_game(rng: Random) -> State:
+    return spec.start(rng.sample(DECK, len(DECK)), _rules(rng))
+
+
+def endgame(rng: Random) -> State:
+    return position(rng, most_cards=6)
+
+
+def any_start(rng: Random) -> State:
+    return rng.choice([endgame, position, new_game])(rng)
+
+
+OFFERS = [
+    Scenario("card-sets", "agree on what a group of cards is", named_groups, 200),
+    Scenario("covering", "agree on which play covers which", rival_plays, 120),
+]
+POSITIONS = [Scenario("move-lists", "list the same moves, and refuse near misses", position, 70)]
+WALKS = [
+    Scenario("endgames", "stay in step from mid-hand to the next deal", endgame, 45),
+    Scenario("hands", "stay in step from the deal to the point", new_game, 4),
+]
+LAWS_SHARE = 7
+
+
+def weight(state: State, move: Move) -> float:
+    return len(move.cards) ** 2 if isinstance(move, Play) else 2
+
+
+def near_misses(state: State, legal: Sequence[Move], rng: Random) -> list[Move]:
+    seat = rng.choice([state.turn, state.turn, state.turn, 1 - state.turn])
+    hand = state.hands[seat] or DECK[:1]
+    held = rng.choice(leads(hand, state.rules))
+    kept, extra = rng.sample(held.cards, len(held.cards) - 1), rng.choice(hand * 5 + LADDER)
+    return [
+        Pass(seat),
+        Deal(DECK),
+        Play(seat, held.cards, rng.choice([None, held.kind, *Kind])),
+        Play(seat, pile([*held.cards, extra])),
+        Play(seat, pile([*kept, extra])),
+    ]

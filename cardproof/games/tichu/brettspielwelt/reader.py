@@ -1,0 +1,54 @@
+"""A log's rounds, as `replay` takes them."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from cardproof.games.tichu.brettspielwelt.games import RoundLines, RunningScore, split_rounds
+from cardproof.games.tichu.brettspielwelt.lines import read_events
+from cardproof.games.tichu.brettspielwelt.moves import Resolved, resolve
+from cardproof.tools.replay.logs import Flaw, LoggedRound
+from cardproof_spec.tichu.state import Move, State
+
+_STRAY = "this line comes after a score, and before the next round's 'Gr.Tichukarten'"
+_STAGES = ("in the deal", "before the exchange", "in the exchange", "in play")
+
+
+def read_log(text: IO[str]) -> Iterator[LoggedRound[State, Move]]:
+    score, follows_sound = RunningScore(), False
+    for lines in split_rounds(read_events(text)):
+        resolved = resolve(lines)
+        lines.complete &= not resolved.cut_line
+        breach = resolved.breach
+        flaw = Flaw(breach.line, breach.rule, breach.message) if breach else None
+        # Only a file's start, or a score that was found out of place, explains lines of no round.
+        if lines.headless and follows_sound:
+            flaw = Flaw(lines.first_line, None, _STRAY)
+        follows_sound = not flaw
+        yield LoggedRound(
+            first_line=lines.first_line,
+            start=resolved.start,
+            moves=resolved.moves,
+            flaw=flaw,
+            refused=(breach.line, breach.move) if breach and breach.move else None,
+            checked_to=resolved.checked_to,
+            gap=None if lines.complete else _gap(lines, resolved, flaw),
+            unread=list(_unread(lines, resolved)),
+            note=score.follow(lines),
+        )
+
+
+def _gap(lines: RoundLines, resolved: Resolved, flaw: Flaw | None) -> str:
+    if lines.headless:
+        return "its start is missing"
+    if flaw:
+        return f"it has no score, and a problem on line {flaw.line}"
+    if resolved.played_out:
+        return "it is played out, but has no score"
+    return f"it breaks off {_STAGES[lines.section]}"
+
+
+def _unread(lines: RoundLines, resolved: Resolved) -> Iterator[str]:
+    if resolved.cut_line:
+        yield f"line {resolved.cut_line} has no line end, and is taken as cut"
+    if lines.marker and not lines.headless:
+        yield f"line {lines.marker} is no line of a log, and is ignored"

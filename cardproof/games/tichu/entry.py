@@ -1,0 +1,45 @@
+"""Tichu, as the tools are handed it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardproof.core.game import Game
+from cardproof.core.laws import CommonLaws
+from cardproof.core.parts import LoadEngine
+from cardproof.entry import Entry
+from cardproof.games.tichu import coverage, encoding, generators, rulings
+from cardproof.games.tichu.brettspielwelt.reader import read_log
+from cardproof.games.tichu.conformance import GameDialect
+from cardproof_proofs.answers import Question
+from cardproof_proofs.kernels import catalogue as kernels
+from cardproof_proofs.tichu import catalogue
+from cardproof_spec import tichu as spec
+from cardproof_spec.tichu.state import Move, State
+
+
+def _engine() -> LoadEngine[State, Move]:
+    from cardproof.games.tichu.adapter import Adapter
+
+    return Adapter
+
+
+def _questions() -> Sequence[Question]:
+    return [*catalogue.QUESTIONS, *(each for each in kernels.QUESTIONS if each.game == spec.NAME)]
+
+
+GAME = Game[spec.Rules, State, Move](
+    spec=spec,
+    laws=CommonLaws(spec, coverage.broken_laws),
+    coverage=coverage,
+    rulings=rulings,
+    generators=generators,
+    engine=_engine,
+)
+ENTRY = Entry(
+    GAME,
+    conformance=GameDialect,
+    encoding=encoding,
+    logs=read_log,
+    questions=_questions,
+    showcase=Path(__file__).with_name("showcase.toml"),
+)

@@ -1,0 +1,172 @@
+"""The cases that `verify` runs for Tichu: the positions that `conform` draws, under any mix of switches."""
+
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from random import Random
+
+from cardproof.core.parts import Scenario
+from cardproof.games.tichu import positions
+from cardproof.games.tichu.near_misses import near_misses as near_misses
+from cardproof.games.tichu.shapes import (
+    LADDERS,
+    SPECIALS,
+    any_bomb,
+    any_shape,
+    any_table,
+    cards_of,
+    facing,
+    near_shape,
+)
+from cardproof_spec import tichu as spec
+from cardproof_spec.cards import RANKS, put
+from cardproof_spec.tichu.cards import DECK, FULL_HAND, MAH_JONG, PHOENIX
+from cardproof_spec.tichu.combinations import Kind, readings
+from cardproof_spec.tichu.rules import Rules
+from cardproof_spec.tichu.state import SEATS, Exchange, Grand, Move, Phase, Play, State, Tichu, after
+
+_SWITCHES = [field.name for field in fields(Rules)]
+
+
+def any_rules(rng: Random) -> Rules:
+    """The standard rules, one switch, or any mix."""
+    on = rng.choice([[], [rng.choice(_SWITCHES)], [name for name in _SWITCHES if rng.random() < 0.5]])
+    return Rules(**dict.fromkeys(on, True))
+
+
+def _scores(rng: Random) -> tuple[int, int]:
+    lowest, highest = rng.choice([(0, 0), (160, 199), (-60, 199)])
+    return 5 * rng.randint(lowest, highest), 5 * rng.randint(lowest, highest)
+
+
+def named_sets(rng: Random) -> tuple[State, Sequence[Move]]:
+    """A set of cards, led with nothing said, as each kind, and with each rank for its Phoenix."""
+    chance = rng.random()
+    if chance < 0.1:
+        cards = frozenset(rng.sample(DECK, rng.randint(1, FULL_HAND)))
+    elif chance < 0.2:
+        cards = frozenset(rng.sample(SPECIALS, rng.randint(1, 2)))
+    else:
+        cards = near_shape(rng, blemish=chance < 0.6)
+    play = Play(0, tuple(sorted(cards))[:FULL_HAND])
+    offers = [play, *(replace(play, kind=kind) for kind in Kind)]
+    if PHOENIX in cards:
+        offers += [replace(play, phoenix=rank) for rank in (1, 1.5, *RANKS, 15)]
+    return facing(any_rules(rng), frozenset(play.cards)), offers
+
+
+def rival_plays(rng: Random) -> tuple[State, Sequence[Move]]:
+    """On a table: much the same shape, another shape or a bomb, and each special card."""
+    rules, shape = any_rules(rng), any_shape(rng, (Kind.SINGLE, *tuple(Kind)[1:]))
+    ladder = LADDERS[shape]
+    table = any_table(rng, rules, shape, rng.choice([ladder[-1], *rng.choices(ladder, k=5)]))
+    taken = frozenset(table.cards)
+    rival = rng.choice([near_shape(rng, shape), near_shape(rng, shape), near_shape(rng), any_bomb(rng)])
+    cards = tuple(sorted(rival - taken)) or (min(frozenset(DECK) - taken),)
+    offers = [Play(0, play.cards, play.kind, play.phoenix) for play in readings(cards, rules, table)]
+    specials = [card for card in SPECIALS if card not in taken.union(cards)][: FULL_HAND - len(cards)]
+    singles = [Play(0, (card,)) for card in specials]
+    return facing(rules, frozenset([*cards, *specials]), table), [*(offers or [Play(0, cards)]), *singles]
+
+
+def any_position(rng: Random) -> State:
+    """A hand that only just can or cannot answer, at any seat."""
+    make = rng.choice([positions.answer, positions.answer, positions.lead, positions.off_turn])
+    state, steps = make(any_rules(rng), rng), rng.choice(SEATS)
+    return replace(
+        state,
+        hands=tuple(state.hands[after(seat, -steps)] for seat in SEATS),
+        turn=after(state.turn, steps),
+        played_by=None if state.played_by is None else after(state.played_by, steps),
+    )
+
+
+def wish_at_the_edge(rng: Random) -> State:
+    """The seat on turn holds the wished rank, within or just outside a shape that might cover the table."""
+    state = rng.choice([positions.answer] * 5 + [positions.lead])(any_rules(rng), rng)
+    return replace(
+        state, wish=rng.choice(sorted({c.rank for c in state.hands[0]}.intersection(RANKS)) or RANKS)
+    )
+
+
+def where_a_switch_bites(rng: Random) -> State:
+    """A hand with the very cards that one switch is about. That switch is mostly on."""
+    length = rng.choice([5, 5, 6, 7])
+    four = cards_of(rng, [rng.choice(RANKS[1:] + RANKS[-4:] * 2)] * 4)
+    from_two = cards_of(rng, range(2, length + 1))
+    flush = cards_of(rng, rng.choice(LADDERS[Kind.STRAIGHT_BOMB, length]), one_suit=True)
+    switch, cards, shape = rng.choice(
+        [
+            ("five_as_full_house", four | {PHOENIX}, (Kind.FULL_HOUSE, 5)),
+            ("phoenix_as_one", from_two | {PHOENIX}, (Kind.STRAIGHT, length)),
+            ("wish_on_single_only", from_two | {MAH_JONG}, (Kind.STRAIGHT, length)),
+            ("flush_as_straight", flush, (Kind.STRAIGHT, length)),
+            ("wish_binds_bombs", four | from_two, (Kind.SINGLE, 1)),
+            ("wish_frees_bomb_lead", four | from_two, (Kind.SINGLE, 1)),
+            ("bomb_on_empty_table", four | flush, (Kind.PAIR, 2)),
+        ]
+    )
+    rules = replace(any_rules(rng), **{switch: rng.random() < 7 / 8})
+    lying = cards_of(rng, rng.choice(LADDERS[shape]), cards) if rng.random() < 2 / 3 else frozenset()
+    table = next(iter(readings(tuple(sorted(lying)), rules)), None)
+    wish = rng.choice([None, rng.choice(sorted({card.rank for card in cards}.intersection(RANKS)))])
+    return replace(facing(rules, cards, table), wish=wish, turn=int(switch == "bomb_on_empty_table"))
+
+
+def endgame(rng: Random) -> State:
+    return replace(positions.endgame(any_rules(rng), rng), scores=_scores(rng))
+
+
+def last_play(rng: Random) -> State:
+    """A lead of one last card. If it ends the round, the totals land on, or next to, 1000 and each other."""
+    state = replace(endgame(rng), wish=None)
+    turn, loose = state.turn, state.table.cards if state.table else ()
+    last, *others = rng.sample(sorted(state.hands[turn]), len(state.hands[turn]))
+    hands = put(state.hands, turn, frozenset([last]))
+    tricks = put(state.tricks, turn, state.tricks[turn].union(loose, others))
+    state = replace(state, hands=hands, tricks=tricks, table=None, played_by=None)
+    won = spec.apply(replace(state, scores=(0, 0)), Play(turn, (last,))).scores
+    totals = [rng.choice([1000, 995, 1005]) for _ in won]
+    return replace(state, scores=(totals[0] - won[0], totals[1] - won[1]))
+
+
+def new_game(rng: Random) -> State:
+    return spec.start(positions.deal_with_bombs(rng), any_rules(rng))
+
+
+def new_round(rng: Random) -> State:
+    return replace(new_game(rng), scores=_scores(rng))
+
+
+def any_start(rng: Random) -> State:
+    return rng.choice([endgame, endgame, new_round])(rng)
+
+
+OFFERS = [
+    Scenario("card-sets", "agree on what a set of cards is", named_sets, 300),
+    Scenario("covering", "agree on which play covers which", rival_plays, 400),
+]
+POSITIONS = [
+    Scenario("move-lists", "list the same moves for each seat, and refuse near misses", any_position, 170),
+    Scenario("wishes", "agree on what a wish forces", wish_at_the_edge, 300),
+    Scenario("switches", "agree where each switch makes a difference", where_a_switch_bites, 220),
+]
+WALKS = [
+    Scenario("endgames", "stay in step from mid-round to the score", endgame, 75),
+    Scenario("scoring", "agree on scores, and on when the game is won", last_play, 60),
+    Scenario("rounds", "stay in step from the deal to the score", new_round, 4),
+]
+LAWS_SHARE = 5
+
+
+def weight(state: State, move: Move) -> float:
+    """Long plays are rare, so they are favoured. Calls are held back, or all would be made at once."""
+    match move:
+        case Play():
+            return len(move.cards) ** 2 if move.seat == state.turn else 2
+        case Grand():
+            return 0.25 if move.called else 1
+        case Tichu():
+            return 0.03 if state.phase is Phase.EXCHANGE else 0.05
+        case Exchange():
+            return 1 / 2184
+    return 2

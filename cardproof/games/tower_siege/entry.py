@@ -1,0 +1,43 @@
+"""Tower Siege, as the tools are handed it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardproof.core.game import Game
+from cardproof.core.laws import CommonLaws
+from cardproof.core.parts import LoadEngine
+from cardproof.entry import Entry
+from cardproof.games.tower_siege import catalogue as searched
+from cardproof.games.tower_siege import coverage, encoding, generators, rulings
+from cardproof.games.tower_siege.conformance import GameDialect
+from cardproof_proofs.answers import Question
+from cardproof_proofs.tower_siege import catalogue
+from cardproof_spec import tower_siege as spec
+from cardproof_spec.tower_siege.state import Move, State
+
+
+def _engine() -> LoadEngine[State, Move]:
+    from cardproof.games.tower_siege.adapter import Adapter
+
+    return Adapter
+
+
+def _questions() -> Sequence[Question]:
+    return [*searched.QUESTIONS, *catalogue.QUESTIONS]
+
+
+GAME = Game[spec.Rules, State, Move](
+    spec=spec,
+    laws=CommonLaws(spec, coverage.broken_laws),
+    coverage=coverage,
+    rulings=rulings,
+    generators=generators,
+    engine=_engine,
+)
+ENTRY = Entry(
+    GAME,
+    conformance=GameDialect,
+    encoding=encoding,
+    questions=_questions,
+    showcase=Path(__file__).with_name("showcase.toml"),
+)

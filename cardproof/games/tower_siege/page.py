@@ -1,0 +1,17 @@
+"""The page of `solve tower-siege --html`."""
+
+from collections.abc import Sequence
+
+from cardproof.pages.results import result_page
+from cardproof.pages.scenes import story_of
+from cardproof_spec import tower_siege
+from cardproof_spec.tower_siege.lock import frozen_cards
+from cardproof_spec.tower_siege.state import Move, State
+
+
+def siege_page(verdict: str, start: State, moves: Sequence[Move], lock: State | None) -> str:
+    stories = [story_of(tower_siege, "The deal", start, moves)]
+    if lock:
+        title = "A lock that play reaches. The raised cards can never be removed."
+        stories.append(story_of(tower_siege, title, lock, marked=frozen_cards(lock)))
+    return result_page("A deal of Tower Siege", [verdict, "Each line has its head on the right."], stories)

@@ -1,0 +1,65 @@
+"""What a study of Tower Siege shows."""
+
+from collections.abc import Iterator, Sequence
+
+from cardproof.base.figures import Figure, Plot, Table
+from cardproof.base.intervals import Estimate
+from cardproof.games.tower_siege.findings import POLICY, PolicyRow, SiegeResult, VariantRow
+
+
+def figures(result: SiegeResult, seed: int) -> Iterator[Figure]:
+    rows = result["rows"]
+    yield f"{result['deals']:,} deals for each row, seed {seed}, with 95% intervals."
+    yield Table(
+        ["variant", "players", "dead", "undecided", "locked from the start"],
+        [
+            [
+                r["variant"],
+                r["players"],
+                r["dead_share"].percent(2),
+                r["undecided"],
+                r["locked_at_start"].percent(2),
+            ]
+            for r in rows
+        ],
+    )
+    for policy in rows[0]["policies"]:
+        yield f"Every seat plays {policy}, for at most {result['turn_limit']} turns:"
+        yield Table(
+            [
+                "variant",
+                "players",
+                "won",
+                "stalled",
+                "cut off",
+                "turns to win",
+                "each seat's share of the wins",
+            ],
+            [[row["variant"], row["players"], *_cells(row["policies"][policy])] for row in rows],
+        )
+    yield from result["findings"]
+    yield from _plots(rows)
+
+
+def _cells(games: PolicyRow) -> list[str]:
+    length = games["turns_to_win"].plain() if games["turns_to_win"] else "-"
+    seats = "  ".join(seat.percent(0) for seat in games["seat_shares"] or ()) or "-"
+    return [*(share.percent() for share in (games["won"], games["stalled"], games["cut_off"])), length, seats]
+
+
+def _plots(rows: Sequence[VariantRow]) -> Iterator[Plot]:
+    dead: dict[str, dict[str, Estimate]] = {}
+    for row in rows:
+        dead.setdefault(row["variant"], {})[f"{row['players']} players"] = row["dead_share"]
+    yield Plot("Dead deals, by variant", "deals that nobody can win", dead)
+    for players in sorted({row["players"] for row in rows}):
+        shares = {
+            row["variant"]: {
+                f"seat {seat}": share
+                for seat, share in enumerate(row["policies"][POLICY]["seat_shares"] or ())
+            }
+            for row in rows
+            if row["players"] == players
+        }
+        title = f"Seat fairness with {players} {POLICY} players, by variant"
+        yield Plot(title, "share of the wins", shares, line=("fair", 1 / players))

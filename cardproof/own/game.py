@@ -1,0 +1,83 @@
+"""A user's file as a Game."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NoReturn, cast
+
+from cardproof.core.game import Game
+from cardproof.core.parts import ListedPlay
+from cardproof.own import laws
+from cardproof.own.definition import Definition, Rules
+from cardproof.own.loading import Source
+from cardproof.own.position import Move, Position, Step
+from cardproof.own.spec import OwnSpec
+from cardproof.own.values import cards_within
+from cardproof_spec.cards import Card
+from cardproof_spec.errors import BadInput, IllegalMove
+from cardproof_spec.interface import Spec
+
+
+class _Laws:
+    """A position knows the way to it, so its laws cover the step too."""
+
+    def position(self, state: Position, legal: Mapping[int, Sequence[Step]]) -> None:
+        laws.examine(state)
+
+    def step(self, before: Position, move: Step, after: Position) -> None:
+        laws.cards_are_conserved(after)
+
+
+class _NoCoverage:
+    """A user's game has no rulebook whose rules could be counted."""
+
+    def rules_at_work(self, before: Position, move: Step, after: Position) -> Mapping[str, Collection[str]]:
+        return {}
+
+    def rules_shown(self, state: Position) -> Collection[str]:
+        return ()
+
+
+class _Rulings:
+    def position_of(self, *_: object) -> NoReturn:
+        raise BadInput("a game of your own takes --position, not --hand; `deal --as-position` prints one")
+
+    def reworded(self, state: Position, refusal: IllegalMove) -> IllegalMove:
+        return refusal
+
+    def describe_play(self, state: Position, move: Step) -> ListedPlay | None:
+        if not isinstance(move, Move) or self.is_pass(move):
+            return None
+        return ListedPlay(cast(list[Card], cards_within(move.value)), "move", 0, move.text)
+
+    def is_pass(self, move: Step) -> bool:
+        return isinstance(move, Move) and move.key == "pass"
+
+    def draw(self, state: Position, marked: Collection[Card]) -> str:
+        return "\n".join(f"{name}: {value}" for name, value in state.describe().items())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OwnGame(Game[Rules, Position, Step]):
+    own: OwnSpec  # the spec again, typed with the user's own cards
+
+    @property
+    def definition(self) -> Definition:
+        return self.own.definition
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process runs the very text that this one read, and needs no copy of the file."""
+        return load_game, (self.definition.source,)
+
+
+@cache
+def load_game(source: Source) -> OwnGame:
+    own = OwnSpec(Definition(source))
+    return OwnGame(
+        own=own,
+        spec=cast(Spec[Rules, Position, Step], own),  # a user's cards have a rank, a suit and a name too
+        laws=_Laws(),
+        coverage=_NoCoverage(),
+        rulings=_Rulings(),
+        amend=own.definition.amend,
+    )

@@ -1,1 +1,0 @@
-"""Replaying logs and records on spec and engine."""

@@ -1,1 +1,0 @@
-"""Measuring many deals: running, resuming and reporting, for any game."""

@@ -1,0 +1,1 @@
+"""Finding holes in a user's rules by random play."""

@@ -1,0 +1,1 @@
+"""Holding someone else's engine to the spec."""

@@ -1,0 +1,36 @@
+"""The ways in which an engine can fail to answer at all."""
+
+from cardproof_spec.errors import Rulebook
+
+
+class Kind(Rulebook):
+    """These stand in a report where a rule of the game would."""
+
+    ERROR = "engine.error", "An engine answers every request without failing. A failure is not a refusal."
+    DIED = "engine.died", "An engine runs until its input ends, and finishes each line that it begins."
+    HUNG = "engine.hung", "An engine answers each request within the time limit."
+    LATE = "engine.late", "An engine answers each request within the time limit, which --timeout sets."
+    UNFLUSHED = "engine.unflushed", "An engine answers each line as it comes, and flushes its output."
+    DEAF = "engine.not-reading", "An engine reads its requests from standard input."
+    NOISE = "engine.noise", "Standard output is for replies alone. Anything else goes to standard error."
+    ENDLESS = "engine.endless-line", "A reply is one line, and ends in a line break."
+    WRONG_ID = "engine.wrong-id", "Each request gets one reply, with that request's id."
+    MALFORMED = "engine.malformed", "A reply has the fields that the protocol gives for its request."
+    CUT_SHORT = (
+        "engine.list-cut-short",
+        "A list has every legal move, however many. A hand can have thousands.",
+    )
+
+
+TIME_OUTS = (Kind.HUNG, Kind.LATE, Kind.UNFLUSHED, Kind.DEAF, Kind.ENDLESS)
+IN_STEP = (Kind.ERROR, Kind.MALFORMED)  # the engine can go on after these without a restart
+
+
+class EngineError(Exception):
+    def __init__(self, kind: Kind, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class NotSupported(Exception):
+    """The engine declined a request."""

@@ -1,0 +1,81 @@
+"""A report for reading."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from cardproof.base.escaping import printable
+from cardproof.base.wording import count, unbroken, wrapped
+from cardproof.tools.conform.report import Example, Failure, Report, Tally
+
+_WIDTH = 100
+_VERDICTS = {"left_out": "left out by its conventions", "not_run": "not run, after too many restarts"}
+
+
+def lines_of(report: Report) -> Iterator[str]:
+    if report.levels:
+        yield printable(f"{report.game}: {report.engine:.80}" if report.engine else report.game)
+        declared = {name: value for name, value in report.conventions.items() if value}
+        for label, values in (("switches", report.switches), ("conventions", declared)):
+            if values:
+                pairs = (name if value is True else f"{name}={value}" for name, value in values.items())
+                yield _wrapped(" ".join(pairs), f"  {label}: ")
+        yield from (f"  {level:6} {summary(tally)}" for level, tally in report.levels.items())
+    for failure in report.failures:
+        yield ""
+        yield from failure_lines(failure)
+    yield ""
+    if report.now_passing:
+        yield _wrapped(" ".join(report.now_passing), "Listed as known, but now passing: ")
+    yield from map(_wrapped, report.notes)
+    yield verdict(report)
+
+
+def summary(tally: Tally) -> str:
+    counts = {name: number for name, number in asdict(tally).items() if number and name != "declared"}
+    parts = [f"{number:,} {_VERDICTS.get(name, name)}" for name, number in counts.items()]
+    return ", ".join(parts) if tally.declared else "not supported"
+
+
+def verdict(report: Report) -> str:
+    known = f", beside {count(len(report.known), 'known failure')}" if report.known else ""
+    if not report.checked:
+        return "Nothing was checked."
+    if report.ok:
+        return f"No difference found in {count(report.checked, 'case')}{known}."
+    if not report.failures:
+        why = "the known-failures file is out of date" if report.now_passing else "some cases were not run"
+        return f"Failed: {why}."
+    return f"Failed: {count(len(report.failures), 'rule')} broken in {count(report.checked, 'case')}{known}."
+
+
+def failure_lines(failure: Failure) -> Iterator[str]:
+    yield f"FAIL {failure.rule} ({count(len(failure.cases), 'case')})"
+    yield _wrapped(failure.rule_text, "  rule: ")
+    for example in failure.examples:
+        yield from _example_lines(example)
+
+
+def _example_lines(example: Example) -> Iterator[str]:
+    message, *more = example.message.split("\n")
+    yield _wrapped(message, f"  {example.level}: ")
+    yield from (printable(f"      | {line}") for line in more)
+    yield from (_wrapped(line, "      ") for line in example.position)
+    if example.moves:
+        yield _wrapped(", ".join(map(unbroken, example.moves)), "      moves: ")
+    if example.needs_order and example.request:
+        order = example.request.get("hand") or example.request.get("cards")
+        yield _wrapped(
+            "it is right if the cards come lowest first"
+            + (f", and not as {' '.join(order)}" if order else ""),
+            "      ",
+        )
+    if example.switch:
+        yield f"      the undeclared switch {example.switch} would explain this"
+    if example.convention:
+        yield f"      declaring {example.convention} would explain this"
+    if example.reproduce:
+        yield printable(f"      again: {example.reproduce}")
+
+
+def _wrapped(text: str, label: str = "") -> str:
+    return wrapped(text, _WIDTH, label, " " * min(len(label), 13))

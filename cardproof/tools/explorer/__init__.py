@@ -1,0 +1,1 @@
+"""The rules explorer: rulebooks, answers and plots in one page."""

@@ -1,0 +1,48 @@
+"""The rules explorer: rulebooks, answers and plots in one page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardproof.base.figures import Figure
+from cardproof.core.game import SomeGame
+from cardproof.pages.rendering import render
+from cardproof.pages.scenes import Story
+from cardproof.tools.explorer.rulebook import book_of
+from cardproof.tools.explorer.witnesses import stories_of
+from cardproof_proofs.answers import Answer, Question
+from cardproof_proofs.theorems import Verdict
+
+_EVIDENCE = {"proof": "proved", "witness": "by example", "bounded": "within bounds"}
+
+
+@dataclass(frozen=True)
+class _Asked:
+    question: Question
+    label: str = "not asked"
+    sentence: str = "This run left it out."
+    answer: Answer | None = None
+    stories: Sequence[Story] = ()
+
+
+def _asked(game: SomeGame, verdict: Verdict) -> _Asked:
+    question, answer = verdict.question, verdict.answer
+    if answer is None:
+        return _Asked(question, "failed", verdict.sentence)
+    label = "unknown" if answer.answer == "unknown" else f"{answer.answer}, {_EVIDENCE[answer.evidence]}"
+    return _Asked(question, label, answer.sentence, answer, stories_of(game, answer))
+
+
+def explorer_page(
+    showcases: Mapping[SomeGame, Path],
+    questions: Sequence[Question],
+    verdicts: Sequence[Verdict],
+    plotted: Mapping[str, Sequence[Figure]],
+) -> str:
+    """The questions without a verdict are shown as not asked."""
+    games = {game.name: game for game in showcases}
+    asked = {each.name: _Asked(each) for name in games for each in questions if each.game == name}
+    asked |= {each.question.name: _asked(games[each.question.game], each) for each in verdicts}
+    books = [book_of(game, file) for game, file in showcases.items()]
+    template = Path(__file__).with_name("explorer.html")
+    return render(template, title="cardproof: the rules, checked", books=books, asked=asked, plotted=plotted)

@@ -1,0 +1,1 @@
+"""Stepping spec and engine through logs and records."""

@@ -1,0 +1,110 @@
+"""What a replay found."""
+
+from dataclasses import asdict, dataclass, field, replace
+
+MOST_LISTED = 100
+MOST_KEPT = 12  # games of each sort, for a page to show
+
+
+def _place(file: str, line: int | None, round: int | None) -> str:
+    return file + (f":{line}: round {round}" if line else "")
+
+
+@dataclass(frozen=True)
+class Problem:
+    file: str
+    round: int | None
+    line: int | None
+    rule: str | None  # None where the text itself is at fault
+    message: str
+
+    @property
+    def place(self) -> str:
+        return _place(self.file, self.line, self.round)
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [self.place, self.rule, self.message]))
+
+
+@dataclass(frozen=True)
+class Note:
+    """What a reader should know of a round, though nothing is wrong with it."""
+
+    file: str
+    round: int
+    line: int  # the round's first
+    message: str
+
+    @property
+    def place(self) -> str:
+        return _place(self.file, self.line, self.round)
+
+
+@dataclass(frozen=True)
+class IncompleteRound(Note):
+    checked_to: int | None  # the last line that was checked and found right
+
+
+@dataclass(frozen=True)
+class Played:
+    """A round or a record, as far as it is legal."""
+
+    file: str
+    round: int | None
+    game: str
+    start: object
+    moves: tuple[object, ...]
+    problem: Problem | None
+
+
+@dataclass
+class ReplayReport:
+    rounds: int = 0  # those with a result line
+    agreed: int = 0
+    incomplete: int = 0
+    records: int = 0
+    records_agreed: int = 0
+    problem_count: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    incomplete_rounds: list[IncompleteRound] = field(default_factory=list)
+    note_count: int = 0
+    notes: list[Note] = field(default_factory=list)
+    skipped_count: int = 0
+    skipped: list[str] = field(default_factory=list)  # files that are neither logs nor records
+    broken: list[Played] = field(default_factory=list, repr=False)
+    sound: list[Played] = field(default_factory=list, repr=False)
+
+    def to_json(self) -> dict[str, object]:
+        fields = asdict(replace(self, broken=[], sound=[]))
+        return {name: value for name, value in fields.items() if name not in ("broken", "sound")}
+
+    def keep(self, played: Played) -> None:
+        kept = self.broken if played.problem else self.sound
+        if len(kept) < MOST_KEPT:
+            kept.append(played)
+
+    def add_problem(self, problem: Problem) -> None:
+        self.problem_count += 1
+        if len(self.problems) < MOST_LISTED:
+            self.problems.append(problem)
+
+    def add_incomplete(self, incomplete: IncompleteRound) -> None:
+        self.incomplete += 1
+        if len(self.incomplete_rounds) < MOST_LISTED:
+            self.incomplete_rounds.append(incomplete)
+
+    def add_note(self, note: Note) -> None:
+        self.note_count += 1
+        if len(self.notes) < MOST_LISTED:
+            self.notes.append(note)
+
+    def merge(self, later: "ReplayReport") -> None:
+        for name, value in vars(later).items():
+            total = getattr(self, name) + value
+            setattr(self, name, total[:MOST_LISTED] if isinstance(total, list) else total)
+        del self.broken[MOST_KEPT:], self.sound[MOST_KEPT:]
+
+    def skip(self, file: str) -> None:
+        self.skipped_count += 1
+        if len(self.skipped) < MOST_LISTED:
+            self.skipped.append(file)

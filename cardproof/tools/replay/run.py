@@ -1,0 +1,153 @@
+"""Stepping spec and engine through each log and record."""
+
+from collections.abc import Callable, Iterable, Mapping
+from itertools import takewhile
+from pathlib import Path
+
+from cardproof.base.files import NotText, as_text, read_whole, reason
+from cardproof.core.faults import Fault
+from cardproof.core.game import SomeGame
+from cardproof.core.lockstep import Lockstep, Subject
+from cardproof.core.parts import M, R, S
+from cardproof.core.records import FORMAT, NotARecord, Record, read_record
+from cardproof.tools.replay.logs import Flaw, LoggedRound, LogReader
+from cardproof.tools.replay.report import IncompleteRound, Note, Played, Problem, ReplayReport
+from cardproof.tools.replay.sources import READ_ERRORS, InputFile, check_paths, sources
+from cardproof_spec.errors import BadInput, IllegalMove
+from cardproof_spec.text import choose, within
+
+
+class Replayer:
+    """`readers` has a reader of logs for some of the games. No record can have any other game loaded."""
+
+    def __init__(
+        self,
+        games: Mapping[str, SomeGame],
+        readers: Mapping[str, LogReader[object, object]],
+        on_progress: Callable[[ReplayReport], None] = lambda report: None,
+    ) -> None:
+        self.games, self.readers, self.on_progress = games, readers, on_progress
+        self.report = ReplayReport()
+
+    def run(self, paths: Iterable[Path]) -> ReplayReport:
+        paths = list(paths)
+        check_paths(paths)
+        for source in sources(paths):
+            self.replay(source, alone=len(paths) == 1)
+        return self.report
+
+    def replay(self, source: InputFile, alone: bool) -> None:
+        """A file that cannot be read is bad input if it is all that the user named, and else a problem."""
+        try:
+            self._replay_file(source)
+        except (BadInput, *READ_ERRORS) as error:
+            if source.named and alone:
+                raise BadInput(f"cannot read {source.name}: {reason(error)}") from None
+            if isinstance(error, NotText | NotARecord) and not _promises_a_log(source):
+                self.report.skip(source.name)
+            else:
+                self.report.add_problem(Problem(source.name, None, None, None, reason(error)))
+
+    def _replay_file(self, source: InputFile) -> None:
+        """A log is of the first game whose reader finds a round in it."""
+        for name, read_log in self.readers.items():
+            with source.open() as stream:
+                head, text = as_text(stream)
+                if (
+                    sum(
+                        [head.lstrip().startswith("{"), FORMAT in head, source.name.lower().endswith(".json")]
+                    )
+                    >= 2
+                ):
+                    self._replay_record(source.name, read_record(read_whole(text)))
+                    return
+                number = 0
+                for number, logged in enumerate(read_log(text), start=1):
+                    self._replay_round(self.games[name], source.name, number, logged)
+                if number:
+                    return
+        self.report.skip(source.name)
+
+    def _replay_round(
+        self, game: SomeGame, file: str, number: int, logged: LoggedRound[object, object]
+    ) -> None:
+        report, flaw = self.report, _engines_flaw(game, logged) or logged.flaw
+        problem = Problem(file, number, *flaw) if flaw else None
+        if problem:
+            report.add_problem(problem)
+        if logged.start is not None:
+            legal = takewhile(lambda step: not flaw or step[0] <= flaw.line, logged.moves)
+            report.keep(
+                Played(file, number, game.name, logged.start, tuple(move for _, move in legal), problem)
+            )
+        if logged.gap is None:
+            report.rounds += 1
+            report.agreed += not flaw
+        else:
+            reached = (
+                min(logged.checked_to, flaw.line - 1) if flaw and logged.checked_to else logged.checked_to
+            )
+            parts = [
+                logged.gap,
+                f"checked to line {reached}" if reached else "nothing was checked",
+                *logged.unread,
+            ]
+            report.add_incomplete(IncompleteRound(file, number, logged.first_line, "; ".join(parts), reached))
+        if logged.note:
+            report.add_note(Note(file, number, logged.first_line, logged.note))
+        self.on_progress(report)
+
+    def _replay_record(self, file: str, record: Record) -> None:
+        try:
+            game = self.games[choose(record.game, self.games, "game")]
+        except BadInput as error:
+            raise BadInput(f"{error} (for your own game: cardproof check GAME --replay RECORD)") from None
+        with within("position"):
+            start = game.spec.read_state("\n".join(record.position))
+        subject = Subject(game, game.engine() if game.engine else None)
+        lockstep, problem = None, None
+        try:
+            _follow_record(lockstep := Lockstep(subject, start), record)
+        except Fault as fault:
+            self.report.add_problem(problem := Problem(file, None, None, fault.rule, fault.message))
+        self.report.keep(
+            Played(file, None, game.name, start, tuple(lockstep.moves if lockstep else ()), problem)
+        )
+        self.report.records_agreed += not problem
+        self.report.records += 1
+
+
+def _engines_flaw(game: SomeGame, logged: LoggedRound[object, object]) -> Flaw | None:
+    if logged.start is None:
+        return None
+    line = logged.first_line
+    try:
+        lockstep = Lockstep(Subject(game, game.load_engine(), step_laws=False), logged.start)
+        for line, move in logged.moves:  # noqa: B007  (the handler needs the line)
+            lockstep.make_legal(move, "the log")
+        if logged.refused:
+            line, move = logged.refused
+            lockstep.offer(move)
+    except Fault as fault:
+        return Flaw(line, fault.rule, fault.message)
+    return None
+
+
+def _promises_a_log(source: InputFile) -> bool:
+    name = source.name.lower()
+    return name.endswith(".tch") or (name.endswith(".zip") and ".zip/" not in name)
+
+
+def _follow_record(lockstep: Lockstep[R, S, M], record: Record) -> None:
+    for number, text in enumerate(record.moves, start=1):
+        lockstep.inspect()
+        with within(f"move {number}"):
+            refusal = lockstep.make(lockstep.spec.read_move(text, lockstep.state))
+            if isinstance(refusal, IllegalMove):
+                raise Fault("record", refusal.rule, f"move {number} is illegal: {refusal.reason}")
+            if refusal:
+                raise refusal
+    if record.offer is not None:
+        with within("offer"):
+            lockstep.offer(lockstep.spec.read_move(record.offer, lockstep.state))
+    lockstep.inspect()

@@ -1,0 +1,1 @@
+"""Answering questions on a user's game by trying every play."""

@@ -1,0 +1,1 @@
+"""Counting things in many deals, with intervals and checkpoints."""

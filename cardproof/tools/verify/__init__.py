@@ -1,0 +1,1 @@
+"""Holding an engine of ours to its spec, and the spec to the laws."""
