@@ -6,6 +6,9 @@ import pytest
 
 from cardproof.cli import run
 from cardproof.games import GAMES
+from tests.own.fixtures import game as game
+from tests.pages.browser import browser as browser
+from tests.pages.browser import visit as visit
 from tests.tables import EngineTable, SpecTable
 
 hypothesis.settings.register_profile(
@@ -17,9 +20,8 @@ hypothesis.settings.load_profile("seeded")
 def pytest_sessionstart(session):
     """Compile once here, not in each worker at the same time."""
     if not hasattr(session.config, "workerinput"):
-        for game in GAMES.values():
-            if game.engine:
-                game.engine()
+        for each in GAMES.values():
+            each.load_engine()
 
 
 @dataclass

@@ -7,7 +7,6 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-import cardproof
 import cardproof_engine
 import cardproof_spec
 
@@ -18,8 +17,7 @@ ONE_AT_A_TIME = threading.Lock()  # jobs share their process's solvers and Hypot
 def build() -> str:
     """All that a job's result depends on. Two checkouts of one version differ by their sources' hash."""
     digest = hashlib.sha256()
-    for package in (cardproof, cardproof_spec, cardproof_engine):
-        root = Path(package.__path__[0])
+    for root in (Path(__file__).parents[1], Path(*cardproof_spec.__path__), Path(*cardproof_engine.__path__)):
         for name in sorted(source.relative_to(root).as_posix() for source in root.rglob("*.py")):
             digest.update(f"\0{name}\0{(root / name).read_text('utf-8')}".encode())
     return (

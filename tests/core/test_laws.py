@@ -5,15 +5,15 @@ from dataclasses import replace
 import pytest
 
 from cardproof.games import GAMES
+from cardproof.tools.verify.jobs import check
 from cardproof.tools.verify.properties import properties_of
-from cardproof.tools.verify.results import check
 from cardproof_spec.tichu import scoring
 from cardproof_spec.zones import View
 
 
 def broken_law(game):
-    [laws] = properties_of(GAMES[game], None)
-    return check(laws, examples=200, seed=1).fault
+    [laws] = properties_of(replace(GAMES[game], engine=None))
+    return check(laws, examples=200, seed=1).failure.failure
 
 
 def wrap(monkeypatch, game, name, change):

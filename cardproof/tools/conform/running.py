@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from pathlib import Path
 from time import perf_counter
-from typing import Any
+from typing import Any, cast
 
 from cardproof.core.game import SomeGame
 from cardproof.tools.conform import corpus
@@ -170,7 +170,12 @@ class _Run:
             if tally.declared:
                 self.tell(f"Making the {level} cases")
                 cases = cases_of(
-                    plan.conformance, plan.game, self.dialect.rules, level, plan.seed, plan.examples
+                    cast(Any, plan.conformance),
+                    plan.game,
+                    self.dialect.rules,
+                    level,
+                    plan.seed,
+                    plan.examples,
                 )
                 chosen = {name: case for name, case in cases.items() if not plan.only or name in plan.only}
                 self.tell(f"Checking {len(chosen):,} {level} cases")

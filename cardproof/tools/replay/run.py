@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from itertools import takewhile
 from pathlib import Path
+from typing import IO
 
 from cardproof.base.files import NotText, as_text, read_whole, reason
 from cardproof.core.faults import Fault
@@ -49,24 +50,25 @@ class Replayer:
                 self.report.add_problem(Problem(source.name, None, None, None, reason(error)))
 
     def _replay_file(self, source: InputFile) -> None:
+        with source.open() as stream:
+            head, text = as_text(stream)
+            signs = head.lstrip().startswith("{"), FORMAT in head, source.name.lower().endswith(".json")
+            if sum(signs) >= 2:
+                self._replay_record(source.name, read_record(read_whole(text)))
+            else:
+                self._replay_log(source.name, text)
+
+    def _replay_log(self, file: str, text: IO[str]) -> None:
         """A log is of the first game whose reader finds a round in it."""
-        for name, read_log in self.readers.items():
-            with source.open() as stream:
-                head, text = as_text(stream)
-                if (
-                    sum(
-                        [head.lstrip().startswith("{"), FORMAT in head, source.name.lower().endswith(".json")]
-                    )
-                    >= 2
-                ):
-                    self._replay_record(source.name, read_record(read_whole(text)))
-                    return
-                number = 0
-                for number, logged in enumerate(read_log(text), start=1):
-                    self._replay_round(self.games[name], source.name, number, logged)
-                if number:
-                    return
-        self.report.skip(source.name)
+        for tried, (name, read_log) in enumerate(self.readers.items()):
+            if tried:
+                text.seek(0)
+            number = 0
+            for number, logged in enumerate(read_log(text), start=1):
+                self._replay_round(self.games[name], file, number, logged)
+            if number:
+                return
+        self.report.skip(file)
 
     def _replay_round(
         self, game: SomeGame, file: str, number: int, logged: LoggedRound[object, object]

@@ -5,9 +5,11 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, TYPE_CHECKING, cast
 
-from _typeshed import WriteableBuffer
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
 
 _SIP = 64  # packed bytes; about one block of bzip2 at its densest, which holds under 50 MB
 _ENTRY = b"PK\x01\x02"
@@ -34,7 +36,7 @@ class _Member(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: WriteableBuffer) -> int:
+    def readinto(self, buffer: "WriteableBuffer") -> int:
         view, filled = memoryview(buffer), 0
         with _unpacking():
             while data := self._member.read1(min(self._sip, len(view) - filled)):

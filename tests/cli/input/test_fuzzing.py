@@ -1,4 +1,4 @@
-"""Whatever a reader is given, it gives a value or a clear error. tests/tools/conform does the same for replies."""
+"""Whatever a reader is given, it gives a value or a clear error. Conform's tests do the same for replies."""
 
 import io
 import json

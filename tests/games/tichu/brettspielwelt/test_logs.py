@@ -189,7 +189,7 @@ def test_a_call_long_after_the_first_play_is_not_excused(replay):
 
 def test_the_engine_is_stepped_too(replay):
     found = round_with(r": Hu \n\(")
-    [problem] = replay(found.string, engine_of=lambda game: DogGoesToTheNextSeat).problems
+    [problem] = replay(found.string, engine=DogGoesToTheNextSeat).problems
     assert (problem.rule, problem.line) == ("dog.lead", line_of(found))
 
 

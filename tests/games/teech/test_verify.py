@@ -5,17 +5,18 @@ from dataclasses import replace
 import pytest
 
 from cardproof.games import GAMES
+from cardproof.tools.verify.jobs import check
 from cardproof.tools.verify.properties import properties_of
-from cardproof.tools.verify.results import check
 from cardproof_spec import teech as spec
 from cardproof_spec.teech import combinations, game
 from cardproof_spec.zones import View
 
 TEECH = GAMES["teech"]
+SPEC_ALONE = replace(TEECH, engine=None)
 
 
-def first_fault(engine):
-    return next(filter(None, (check(prop, 100, seed=1).fault for prop in properties_of(TEECH, engine))))
+def first_failure(checked):
+    return next(filter(None, (check(prop, 100, seed=1).failure for prop in properties_of(checked))))
 
 
 @pytest.fixture
@@ -40,9 +41,11 @@ def plant(monkeypatch):
 )
 def test_a_planted_fault_is_found_and_shrunk(plant, module, name, fault, rule, most_cards):
     plant(module, name, fault)
-    found = first_fault(TEECH.engine())
-    assert found.rule == rule
-    assert sum(len(zone.cards) for zone in spec.zones(found.case.start)) <= most_cards
+    found = first_failure(TEECH)
+    assert found.failure.rule == rule
+    assert (
+        sum(len(zone.cards) for zone in spec.zones(spec.read_state("\n".join(found.position)))) <= most_cards
+    )
 
 
 @pytest.mark.parametrize(
@@ -51,7 +54,7 @@ def test_a_planted_fault_is_found_and_shrunk(plant, module, name, fault, rule, m
 def test_a_leak_is_found(plant, secret):
     sound = spec.view
     plant(spec, "view", lambda state, seat: View(sound(state, seat).places, {"leak": secret(state, seat)}))
-    assert first_fault(None).check == "secrecy"
+    assert first_failure(SPEC_ALONE).failure.check == "secrecy"
 
 
 def test_losing_one_of_several_equal_cards_is_found(plant):
@@ -61,4 +64,4 @@ def test_losing_one_of_several_equal_cards_is_found(plant):
         "clear_table",
         lambda state: replace(sound(state), played=tuple(sorted(set(sound(state).played)))),
     )
-    assert first_fault(None).check in ("conservation", "notation")
+    assert first_failure(SPEC_ALONE).failure.check in ("conservation", "notation")
