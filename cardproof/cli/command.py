@@ -12,7 +12,7 @@ from cardproof.base.overwriting import sparing_inputs
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote
 
-# Any other FILE is taken for an output, so that a new flag is guarded from the start.
+# Every other FILE is taken for an output, so that a new flag is guarded from the start.
 _READ = {"check", "checkpoint", "known", "position", "record"}
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from time import perf_counter
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -65,7 +65,7 @@ def _say_verdict(verdict: Verdict) -> None:
         say_wrapped(line, " " * 21)
 
 
-def _fields(verdict: Verdict) -> dict[str, Any]:
+def _fields(verdict: Verdict) -> dict[str, object]:
     answer = verdict.answer
     return {
         "name": verdict.question.name,

@@ -179,7 +179,7 @@ class Reader:
             return self.key(tuple(get_referents(value)))
         if isinstance(value, Random):
             return self.key(call("getstate"))
-        # Any other built-in class that pickles says itself what it holds: arrays, decimals, dates.
+        # Every other built-in class that pickles says itself what it holds: arrays, decimals, dates.
         with suppress(TypeError):
             for method, *arguments in (("__reduce_ex__", 4), ("__reduce__",)):
                 if getattr(native, method) is not getattr(object, method):

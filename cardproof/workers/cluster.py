@@ -20,13 +20,13 @@ CONNECT_SECONDS = 3
 WORKERLESS_SECONDS = 30  # in mid-run; long enough for Dask to restart a worker
 
 
-def _runner() -> Callable[[str, bytes | None], Any]:
+def _runner() -> Callable[[str, bytes | None], object]:
     """The function that workers run. Being local, it travels as code, to those without cardproof too.
 
     The job travels as bytes, so that only a worker of the right build reads it, and never the scheduler.
     """
 
-    def run_job(expected: str, job: bytes | None) -> Any:
+    def run_job(expected: str, job: bytes | None) -> object:
         from distributed import get_worker
 
         try:

@@ -55,7 +55,7 @@ def rival_plays(rng: Random) -> tuple[State, Sequence[Move]]:
 
 
 def position(rng: Random, most_cards: int = FULL_HAND) -> State:
-    """Any hands that the deck can supply, at any score."""
+    """Whatever hands the deck can supply, at any score."""
     rules, stock, hands = _rules(rng), DECK, []
     table = rng.choice([None, *readings(_shape(rng), rules)])
     stock = without(stock, table.cards if table else ())
