@@ -14,7 +14,7 @@ from tests.cli.parsing import parse
 from tests.own import tutorial
 from tests.tables import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, kind=r"\w+"):
@@ -107,3 +107,16 @@ def test_links_lead_somewhere():
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
     assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []
+
+
+def test_each_finding_in_the_readme_names_its_command_and_agrees_with_its_page():
+    table = PAGES[0].read_text().partition("| Finding | From |\n|---|---|\n")[2].partition("\n\n")[0]
+    rows = [line.split("|")[1:3] for line in table.splitlines()]
+    assert [finding for finding, source in rows if not re.search("`(cardproof|make) ", source)] == []
+    manual = "".join(page.read_text() for page in PAGES[2:])
+    exact = [float(number) for number in re.findall(r"\d+\.\d+", manual)]
+    figures = [float(number) for finding, _ in rows for number in re.findall(r"\d+\.\d+", finding)]
+    sources = [command for _, source in rows for command in re.findall("`(cardproof study.*?)`", source)]
+    assert [command for command in sources if command not in manual] == []
+    assert figures
+    assert [figure for figure in figures if figure not in {round(number, 1) for number in exact}] == []
