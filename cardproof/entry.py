@@ -10,7 +10,7 @@ from cardproof.core.parts import M, R, S
 from cardproof.tools.conform.conformance import Dialect
 from cardproof.tools.env.encoding import Encoding
 from cardproof.tools.replay.logs import LogReader
-from cardproof_proofs.answers import Question
+from cardproof_proofs.questions import Answerer, NamedQuestion
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +19,8 @@ class Entry(Generic[R, S, M]):
     conformance: type[Dialect] = Dialect
     encoding: Encoding[R, S, M] | None = None
     logs: LogReader[S, M] | None = None
-    questions: Callable[[], Sequence[Question]] = tuple  # a call, since it may load Z3
+    questions: Callable[[], Sequence[NamedQuestion]] = tuple  # a call, since it may load Z3
+    answerer: Callable[[], Answerer] | None = None  # of a user's own question; a call for the same reason
     showcase: Path | None = None  # the examples of its rules, for the explorer
 
 

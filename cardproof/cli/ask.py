@@ -17,7 +17,7 @@ from cardproof.core.game import SomeGame
 from cardproof.games import find_game
 from cardproof.questions.asking import inquiry, posed
 from cardproof.questions.files import read_question
-from cardproof_proofs import questions
+from cardproof_proofs import asking
 from cardproof_proofs.answers import Answer
 from cardproof_spec.text import choose
 
@@ -49,7 +49,6 @@ def ask(
     Example: cardproof ask tower-siege.dead-deal --players 4
     """
     named = catalogue.questions()
-
     if question is None:
         refuse_flags(context, "with no question, it only lists the names", but=("as_json",))
         if as_json:
@@ -59,15 +58,13 @@ def ask(
             say_wrapped(listed.text, "    ")
         return Exit.FINE
     if timeout is not None:
-        questions.check_timeout(timeout, "--timeout")
+        asking.check_timeout(timeout, "--timeout")
     own = read_question(Path(question)) if question.lower().endswith(".py") else None
     asked = posed(own) if own else named[choose(question, named, "question")]
     game = find_game(asked.game)
     rules = rules_from(game, variant, settings, players)
     with progress("asking Z3"), _query_writer(smt2) as on_query:
-        answer = questions.ask(
-            asked, inquiry(own, rules) if own else rules, timeout or asked.seconds, on_query
-        )
+        answer = asking.ask(asked, inquiry(own, rules) if own else rules, timeout or asked.seconds, on_query)
 
     if as_json:
         fields = {

@@ -14,8 +14,8 @@ from cardproof.cli.options import JobsOnAllCores, Json
 from cardproof.cli.output import Exit, say, say_wrapped, write_json
 from cardproof.games import GAMES
 from cardproof.workers import all_cores
-from cardproof_proofs.questions import check_timeout
-from cardproof_proofs.theorems import Verdict, prove_all
+from cardproof_proofs.asking import check_timeout
+from cardproof_proofs.proving import Verdict, prove_all
 
 
 def prove(
@@ -31,11 +31,10 @@ def prove(
 
     Example: cardproof prove tichu.kernel
     """
-
     check_timeout(timeout, "--timeout")
     theorems = selected(all_theorems(), names or (), "theorem")
     started, verdicts = perf_counter(), []
-    for game in {question.game for question in theorems if ".kernel" in question.name}:
+    for game in {question.game for question in theorems if question.on_kernels}:
         load_engine(GAMES[game])  # compiled once here, not by each process on its own clock
     for verdict in prove_all(theorems, lambda game: GAMES[game].rules(), timeout, jobs or all_cores()):
         verdicts.append(verdict)

@@ -18,9 +18,9 @@ from cardproof.cli.study import tower_siege
 from cardproof.games import ENTRIES, GAMES
 from cardproof.tools.explorer.speeds import speed_figures
 from cardproof.workers import Workers, all_cores
-from cardproof_proofs.answers import Question
-from cardproof_proofs.questions import check_timeout
-from cardproof_proofs.theorems import Verdict, prove_all
+from cardproof_proofs.asking import check_timeout
+from cardproof_proofs.proving import Verdict, prove_all
+from cardproof_proofs.questions import NamedQuestion
 
 
 def report(
@@ -71,7 +71,7 @@ def report(
 
 
 def _ask_all(
-    questions: Sequence[Question], timeout: float, jobs: int, tell: Callable[[str], None]
+    questions: Sequence[NamedQuestion], timeout: float, jobs: int, tell: Callable[[str], None]
 ) -> list[Verdict]:
 
     verdicts: list[Verdict] = []

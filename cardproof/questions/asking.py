@@ -3,28 +3,24 @@
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
 
-from cardproof.games import GAMES
+from cardproof.games import ENTRIES, GAMES
 from cardproof.pages.notebook import draw_position
-from cardproof_proofs import answers
+from cardproof_proofs.answers import Answer
+from cardproof_proofs.asking import ask, check_timeout
 from cardproof_proofs.conditions import Condition, Inquiry, game_of
-from cardproof_proofs.questions import ask, check_timeout
+from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec.errors import BadInput
 
-_ANSWERED_BY = {
-    "tichu": "cardproof_proofs.tichu.inquiry:answer",
-    "tower-siege": "cardproof_proofs.tower_siege.inquiry:answer",
-}
 SECONDS = 60
 
 
 @dataclass(frozen=True)
-class DrawnAnswer(answers.Answer):
+class DrawnAnswer(Answer):
     """An answer that shows its witness in a notebook."""
 
     game: str = field(default="", repr=False)
 
     def _repr_html_(self) -> str:
-
         return draw_position(
             GAMES[self.game].spec, self.state, f"{self.answer.capitalize()}. {self.sentence}"
         )
@@ -52,9 +48,8 @@ class Question:
 
     def ask(
         self, *, variant: str | None = None, settings: Iterable[str] = (), timeout: float = SECONDS
-    ) -> answers.Answer:
+    ) -> Answer:
         """`settings` are switches as `--set` takes them. After `timeout` seconds the answer is unknown."""
-
         check_timeout(timeout, "timeout")
         rules = GAMES[self.condition.game].rules(
             variant, [settings] if isinstance(settings, str) else settings
@@ -63,9 +58,11 @@ class Question:
         return DrawnAnswer(**vars(answer), game=self.condition.game)
 
 
-def posed(question: Question) -> answers.Question:
+def posed(question: Question) -> NamedQuestion:
     game = question.condition.game
-    return answers.Question(f"{game}.own", question.text, _ANSWERED_BY[game], seconds=SECONDS)
+    if (answerer := ENTRIES[game].answerer) is None:
+        raise BadInput(f"{game} has only named questions")
+    return NamedQuestion(f"{game}.own", question.text, answerer(), seconds=SECONDS)
 
 
 def inquiry(question: Question, rules: object) -> Inquiry:

@@ -1,24 +1,10 @@
-"""A question, and what it gives back."""
+"""What a question gives back."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from cardproof_spec.cards import Card
-
-
-@dataclass(frozen=True)
-class Question:
-    name: str
-    text: str
-    function: str  # "module:name" of a function from the game's rules to an Answer
-    expects: Literal["yes", "no"] | None = None  # makes it a theorem, which `cardproof prove` must establish
-    seconds: float = 30  # the time-out, unless one is given
-
-    @property
-    def game(self) -> str:
-        return self.name.partition(".")[0]
-
 
 Prover = Literal["z3", "spec", "search"]
 

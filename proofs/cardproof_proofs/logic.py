@@ -73,25 +73,25 @@ def number_if(condition: Formula, then: Number, otherwise: Number, bits: int = N
 
 
 def at_most_one(flags: Iterable[Formula]) -> Formula:
-    return no(Tally.of(flags, 2).at_least(2))
+    return no(UnaryCount.of(flags, 2).at_least(2))
 
 
 def exactly_one(flags: Iterable[Formula]) -> Formula:
-    return Tally.of(flags, 2).exactly(1)
+    return UnaryCount.of(flags, 2).exactly(1)
 
 
-class Tally:
+class UnaryCount:
     """A count in unary, which a SAT solver reasons about far better than a sum. It stops at `limit`."""
 
     def __init__(self, reached: Sequence[Formula], limit: int) -> None:
         self.reached, self.limit = reached[:limit], limit  # reached[n]: the count is more than n
 
     @classmethod
-    def of(cls, flags: Iterable[Formula], limit: int) -> "Tally":
+    def of(cls, flags: Iterable[Formula], limit: int) -> "UnaryCount":
         return cls.total([cls([flag], limit) for flag in flags if flag is not False], limit)
 
     @classmethod
-    def total(cls, parts: Sequence["Tally"], limit: int) -> "Tally":
+    def total(cls, parts: Sequence["UnaryCount"], limit: int) -> "UnaryCount":
         if len(parts) < 2:
             return cls(parts[0].reached if parts else [], limit)
         low, high = cls.total(parts[: len(parts) // 2], limit), cls.total(parts[len(parts) // 2 :], limit)

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from cardproof_proofs.logic import Tally, value
+from cardproof_proofs.logic import UnaryCount, value
 from cardproof_proofs.solving import Formula, example
 
 
-def smallest(size: Tally, *facts: Formula) -> Any:
+def smallest(size: UnaryCount, *facts: Formula) -> Any:
     """A model of the facts in which the count is least, or None. Z3 refutes every smaller count."""
     best, refuted = example(*facts), -1
     while best is not None and (count := sum(value(best, flag) for flag in size.reached)) > refuted + 1:

@@ -5,7 +5,8 @@ import z3
 
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.solving import Trail, prove
-from cardproof_proofs.tower_siege import dead_deal, lock
+from cardproof_proofs.tower_siege.model import lock as lock_model
+from cardproof_proofs.tower_siege.theorems import dead_deal, lock
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.notation import read_cards
 from cardproof_spec.tower_siege.rules import DECK
@@ -42,7 +43,7 @@ def test_a_lock_that_play_can_break_is_not_proved(monkeypatch):
             r: z3.AtLeast(*(layout.in_any(layout.lines, c) for c in cs), 3) for r, cs in layout.ranks.items()
         }
 
-    monkeypatch.setattr(lock, "buried_ranks", three_of_four)
+    monkeypatch.setattr(lock_model, "buried_ranks", three_of_four)
     with pytest.raises(ProofFault, match="counterexample"):
         lock.prove_lock(SMALL, Trail())
 

@@ -7,8 +7,12 @@ from cardproof_engine.teech import cards as teech_cards
 from cardproof_engine.teech import combinations as teech_plays
 from cardproof_engine.tichu import cards, combinations, wish
 from cardproof_proofs import solving
-from cardproof_proofs.kernels import symbolic, teech, tichu
+from cardproof_proofs.kernels import symbolic
 from cardproof_proofs.kernels.claims import settle
+from cardproof_proofs.teech import kernel_claims as teech
+from cardproof_proofs.teech.theorems.kernels import agree_with_model
+from cardproof_proofs.tichu.kernel_claims import wish_claims
+from cardproof_proofs.tichu.theorems import kernels as tichu
 from cardproof_spec.teech.combinations import Kind
 
 
@@ -17,7 +21,7 @@ def only(claim, *arguments):
 
 
 def wish_for_a_three(rules):
-    return settle(list(tichu.wish_claims([3]))[1:], "")
+    return settle(list(wish_claims([3]))[1:], "")
 
 
 def example_from_a_clean_slate(*facts):
@@ -49,14 +53,14 @@ def plant(monkeypatch):
 @pytest.mark.parametrize(
     ("theorem", "kernel", "right", "wrong"),
     [
-        (tichu.scoring, cards.points, "25 *", "24 *"),
+        (tichu.points, cards.points, "25 *", "24 *"),
         (tichu.bombs, combinations.has_bomb, ") | s", ") & s"),
         (tichu.bombs, combinations.four_bombs, ">> 2", ">> 1"),
         (tichu.bombs, combinations.straight_bomb_feet, ">> 16", ">> 12"),
-        (tichu.covering, combinations.covers, "longer > 0", "longer > 1"),
+        (tichu.covers, combinations.covers, "longer > 0", "longer > 1"),
         (wish_for_a_three, wish.can_bomb_with, ">= 5", ">= 6"),
         (wish_for_a_three, wish.can_grant, "range(2, 15)", "range(2, 14)"),
-        (teech.kernels, teech_cards.size_of, "+ 2 *", "+ 3 *"),
+        (agree_with_model, teech_cards.size_of, "+ 2 *", "+ 3 *"),
         (only(teech.containing_claim), teech_cards.contains, ") - part", ") + part"),
         (only(teech.reading_claim, Kind.SET), teech_plays.as_set, "plain - 1", "plain + 1"),
         (only(teech.reading_claim, Kind.SEQUENCE), teech_plays.as_run, "length < 3", "length < 2"),

@@ -11,7 +11,7 @@ from cardproof.questions.asking import inquiry
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.conditions import evaluate
 from cardproof_proofs.tichu import inquiry as tichu_inquiry
-from cardproof_proofs.tichu.round import Round
+from cardproof_proofs.tichu.model.round import Round
 from cardproof_proofs.tower_siege import inquiry as siege_inquiry
 from cardproof_spec import tower_siege
 from cardproof_spec.tichu import Rules, read_state

@@ -16,11 +16,11 @@ from cardproof_engine.teech import cards as teech_cards
 from cardproof_engine.teech import combinations as teech
 from cardproof_engine.tichu import cards, combinations, wish
 from cardproof_proofs.kernels.symbolic import Lemma, Run
-from cardproof_proofs.kernels.tichu import word_of
 from cardproof_proofs.kernels.words import Unsupported, word
 from cardproof_proofs.logic import no, value
 from cardproof_proofs.solving import example
-from cardproof_proofs.tichu.combinations import Play
+from cardproof_proofs.tichu.kernel_claims import word_of
+from cardproof_proofs.tichu.model.combinations import Play
 from tests import drawing
 
 X, Y, Z = UNKNOWNS = z3.BitVecs("x y z", 64)

@@ -1,5 +1,6 @@
 """The Z3 model against the spec, the answers, and faults that must not pass for answers."""
 
+from itertools import product
 from random import Random
 
 import pytest
@@ -7,8 +8,10 @@ import z3
 
 from cardproof.games.teech.generators import named_groups, rival_plays
 from cardproof_proofs.answers import ProofFault
-from cardproof_proofs.teech import hands, model, plays
+from cardproof_proofs.teech import model
+from cardproof_proofs.teech.theorems import hands, plays
 from cardproof_spec.teech import VARIANTS
+from cardproof_spec.teech.cards import DECK, LADDER
 from cardproof_spec.teech.combinations import Kind, covers, readings
 from cardproof_spec.teech.reading import combination_of
 
@@ -27,6 +30,18 @@ def test_the_model_has_the_specs_readings_and_no_others(rules):
         known = [play.has(form_of(reading)) for reading in readings(cards, rules)]
         assert all(solver.check(play.cards.equals(cards), reading) == z3.sat for reading in known)
         assert solver.check(play.cards.equals(cards), z3.Not(z3.Or(*known))) == z3.unsat
+
+
+def test_the_model_reads_every_group_at_both_ends_of_the_ladder_as_the_spec_does():
+    """Five ranks in a row at the top, and the foot with wild cards. Known counts need no solver."""
+    forms = {rules: list(model.forms(rules)) for rules in (STANDARD, DRAFT)}
+    for places in (LADDER[-5:], LADDER[:3] + LADDER[-2:]):
+        for counts in product(*(range(DECK.count(card) + 1) for card in places)):
+            cards = tuple(card for card, count in zip(places, counts, strict=True) for _ in range(count))
+            group = model.Group({card.rank: cards.count(card) for card in LADDER})
+            rules = STANDARD if sum(counts[:2]) == 5 else DRAFT
+            found = {form for form in forms[rules] if group.makes(form)}
+            assert found == set(map(form_of, readings(cards, rules))), cards
 
 
 def test_the_model_covers_as_the_spec_does():

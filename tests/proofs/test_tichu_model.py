@@ -1,7 +1,6 @@
 """The models against the specs, in both directions. Given real cards, a model computes with no solver."""
 
 from dataclasses import asdict, replace
-from itertools import product
 from random import Random
 
 import numpy as np
@@ -13,20 +12,16 @@ from hypothesis import strategies as st
 from cardproof.games.tichu.conversion import mask_of
 from cardproof_engine.tichu import count_leads
 from cardproof_engine.tichu.plays import SCRATCH
-from cardproof_proofs.kernels.teech_model import ranked_as
-from cardproof_proofs.logic import Tally, both, no, value
+from cardproof_proofs.logic import UnaryCount, both, no, value
 from cardproof_proofs.solving import example
-from cardproof_proofs.tichu import most_plays, trick
-from cardproof_proofs.tichu.cards import OF_RANK, CardSet
-from cardproof_proofs.tichu.combinations import KINDS, SHAPES, Play, covers, is_play, is_read_on
-from cardproof_proofs.tichu.holding import Options, wish_for
-from cardproof_proofs.tichu.round import Round, seat_is
-from cardproof_spec import teech
+from cardproof_proofs.tichu.model import trick
+from cardproof_proofs.tichu.model.cards import OF_RANK, CardSet
+from cardproof_proofs.tichu.model.combinations import KINDS, SHAPES, Play, covers, is_play, is_read_on
+from cardproof_proofs.tichu.model.holding import Options, wish_for
+from cardproof_proofs.tichu.model.round import Round, seat_is
+from cardproof_proofs.tichu.theorems import most_plays
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import RANKS
-from cardproof_spec.teech import combinations as teech_plays
-from cardproof_spec.teech.cards import DECK as TEECH_DECK
-from cardproof_spec.teech.cards import LADDER
 from cardproof_spec.tichu import combinations
 from cardproof_spec.tichu import state as real
 from cardproof_spec.tichu.cards import MAH_JONG, PHOENIX
@@ -40,7 +35,7 @@ from tests import drawing
 def test_a_tally_counts(flags, count):
     unknown = z3.Bools([f"flag {index}" for index in range(len(flags))])
     model = example(True, *(flag == on for flag, on in zip(unknown, flags, strict=True)))
-    for tally in (Tally.of(flags, count + 1), Tally.of(unknown, count + 1)):
+    for tally in (UnaryCount.of(flags, count + 1), UnaryCount.of(unknown, count + 1)):
         assert value(model, tally.exactly(count)) == (sum(flags) == count)
 
 
@@ -191,19 +186,3 @@ def test_the_count_of_leads_is_the_specs(run, foot, mah_jong, phoenix):
 def test_the_engine_lists_the_most_plays_with_room_to_spare():
     hand = mask_of(read_cards("Tj Ts Jj Js Jp Jt Qj Qs Qp Qt Kj Ks Kp PHX"))
     assert count_leads(np.array([hand]), switches=255) == most_plays.MOST_PLAYS < SCRATCH // 2
-
-
-def test_teechs_model_reads_cards_as_its_spec_does():
-    """Every group of five ranks in a row at the top of the ladder, and at its foot with wild cards."""
-    for places in (LADDER[-5:], LADDER[:3] + LADDER[-2:]):
-        for counts in product(*(range(TEECH_DECK.count(card) + 1) for card in places)):
-            cards = tuple(card for card, count in zip(places, counts, strict=True) for _ in range(count))
-            held, multiples = [cards.count(card) for card in LADDER], sum(counts[:2]) != 5
-            found = {
-                (k, LADDER[top].rank)
-                for k in teech_plays.Kind
-                for top, fits in ranked_as(held, k, multiples)
-                if fits
-            }
-            ruled = teech_plays.readings(cards, teech.Rules(multiple_sequences=multiples))
-            assert found == {(play.kind, play.rank) for play in ruled}, cards

@@ -5,21 +5,15 @@ from dataclasses import replace
 import pytest
 
 from cardproof import catalogue
-from cardproof_proofs.answers import ProofFault, Question
+from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.logic import both, either
-from cardproof_proofs.tichu import (
-    combinations,
-    edge_cases,
-    flow,
-    most_plays,
-    ordering,
-    passing,
-    score_range,
-    trick,
-)
-from cardproof_proofs.tichu import round as rounds
-from cardproof_proofs.tichu.cards import CardSet
-from cardproof_proofs.tichu.combinations import covers
+from cardproof_proofs.questions import NamedQuestion
+from cardproof_proofs.solving import prove
+from cardproof_proofs.tichu.model import combinations, trick
+from cardproof_proofs.tichu.model import round as rounds
+from cardproof_proofs.tichu.model.cards import CardSet
+from cardproof_proofs.tichu.model.combinations import covers
+from cardproof_proofs.tichu.theorems import edge_cases, flow, most_plays, passing, plays, score_range
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DOG, DRAGON, PHOENIX, SUITED
 
@@ -33,11 +27,11 @@ def keeping_the_turn(state, move):
 
 
 FAULTS = [
-    (ordering.strict_order, ordering, "covers", lambda a, b: either(covers(a, b), a.is_bomb)),
-    (ordering.bombs_are_ordered, ordering, "covers", lambda a, b: both(covers(a, b), a.kind == b.kind)),
-    (ordering.lone_phoenix, combinations, "lone_phoenix_halves", lambda table: 29),
-    (ordering.two_readings, ordering, "ACE", 15),
-    (ordering.top_plays, ordering, "DRAGON", PHOENIX),
+    (plays.strict_order, plays, "covers", lambda a, b: either(covers(a, b), a.is_bomb)),
+    (plays.bombs_are_ordered, plays, "covers", lambda a, b: both(covers(a, b), a.kind == b.kind)),
+    (plays.lone_phoenix, combinations, "lone_phoenix_halves", lambda table: 29),
+    (plays.two_readings, plays, "ACE", 15),
+    (plays.top_plays, plays, "DRAGON", PHOENIX),
     (flow.cards_are_conserved, flow, "after", losing_what_lies_beneath),
     (flow.rounds_end, flow, "after", keeping_the_turn),
     (flow.dog_passes_lead, flow, "after", keeping_the_turn),
@@ -55,7 +49,7 @@ FAULTS = [
 
 
 @pytest.mark.parametrize(
-    ("theorem", "owner", "name", "wrong"), FAULTS, ids=[fault[0].__name__ for fault in FAULTS]
+    ("theorem", "owner", "name", "wrong"), FAULTS, ids=[fault[0].name for fault in FAULTS]
 )
 def test_a_theorem_fails_on_a_planted_fault(monkeypatch, theorem, owner, name, wrong):
     monkeypatch.setattr(owner, name, wrong)
@@ -89,7 +83,7 @@ def test_prove_exits_1_on_a_time_out(cli):
 
 def test_prove_exits_1_on_a_fault_or_the_other_answer(cli, monkeypatch):
     wrong = {
-        "tichu.broken": Question("tichu.broken", "?", "cardproof_proofs.solving:prove", "yes"),
+        "tichu.broken": NamedQuestion("tichu.broken", "?", prove, "yes"),
         "tichu.denied": replace(
             catalogue.theorems()["tichu.passing-can-fail"], name="tichu.denied", expects="no"
         ),

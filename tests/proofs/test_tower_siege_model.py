@@ -9,7 +9,8 @@ import pytest
 import z3
 
 from cardproof_proofs.solving import example
-from cardproof_proofs.tower_siege import lock, model
+from cardproof_proofs.tower_siege.model import layout as model
+from cardproof_proofs.tower_siege.model import lock
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege import chores, game
 from cardproof_spec.tower_siege.attacks import removes

@@ -9,9 +9,7 @@ from cardproof.core.parts import LoadEngine
 from cardproof.entry import Entry
 from cardproof.games.teech import coverage, encoding, generators, rulings
 from cardproof.games.teech.conformance import GameDialect
-from cardproof_proofs.answers import Question
-from cardproof_proofs.kernels import catalogue as kernels
-from cardproof_proofs.teech import catalogue
+from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import teech as spec
 from cardproof_spec.teech.cards import as_dealt
 from cardproof_spec.teech.state import Move, State
@@ -23,8 +21,10 @@ def _engine() -> LoadEngine[State, Move]:
     return Adapter
 
 
-def _questions() -> Sequence[Question]:
-    return [*catalogue.QUESTIONS, *(each for each in kernels.QUESTIONS if each.game == spec.NAME)]
+def _questions() -> Sequence[NamedQuestion]:
+    from cardproof_proofs.teech.catalogue import QUESTIONS
+
+    return QUESTIONS
 
 
 GAME = Game[spec.Rules, State, Move](

@@ -10,9 +10,7 @@ from cardproof.entry import Entry
 from cardproof.games.tichu import coverage, encoding, generators, rulings
 from cardproof.games.tichu.brettspielwelt.reader import read_log
 from cardproof.games.tichu.conformance import GameDialect
-from cardproof_proofs.answers import Question
-from cardproof_proofs.kernels import catalogue as kernels
-from cardproof_proofs.tichu import catalogue
+from cardproof_proofs.questions import Answerer, NamedQuestion
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu.state import Move, State
 
@@ -23,8 +21,16 @@ def _engine() -> LoadEngine[State, Move]:
     return Adapter
 
 
-def _questions() -> Sequence[Question]:
-    return [*catalogue.QUESTIONS, *(each for each in kernels.QUESTIONS if each.game == spec.NAME)]
+def _questions() -> Sequence[NamedQuestion]:
+    from cardproof_proofs.tichu.catalogue import QUESTIONS
+
+    return QUESTIONS
+
+
+def _answerer() -> Answerer:
+    from cardproof_proofs.tichu.inquiry import answer
+
+    return answer
 
 
 GAME = Game[spec.Rules, State, Move](
@@ -41,5 +47,6 @@ ENTRY = Entry(
     encoding=encoding,
     logs=read_log,
     questions=_questions,
+    answerer=_answerer,
     showcase=Path(__file__).with_name("showcase.toml"),
 )

@@ -4,31 +4,24 @@ from collections import Counter
 from dataclasses import replace
 from random import Random
 
+from cardproof.games.tower_siege import certificates
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.solving import Trail
-from cardproof_proofs.tower_siege import dead_deal as by_logic
-from cardproof_proofs.tower_siege.lock import prove_lock
+from cardproof_proofs.tower_siege.theorems import dead_deal as by_logic
+from cardproof_proofs.tower_siege.theorems.lock import prove_lock
 from cardproof_proofs.tower_siege.witnesses import witness_of
 from cardproof_spec import tower_siege as spec
 
 DEALS, NODES = 30_000, 5000
 
 
-def dead_deal(rules: spec.Rules, kind: by_logic.Kind = by_logic.ANY) -> Answer:
+def find_dead_deal(rules: spec.Rules, kind: by_logic.DealKind) -> Answer:
     answer = by_logic.dead_deal(rules, kind)
     return _by_search(rules, kind, answer) if answer.answer == "unknown" else answer
 
 
-def dead_deal_no_shared_rank(rules: spec.Rules) -> Answer:
-    return dead_deal(rules, by_logic.NO_SHARED_RANK)
-
-
-def dead_deal_no_buried_rank(rules: spec.Rules) -> Answer:
-    return dead_deal(rules, by_logic.NO_BURIED_RANK)
-
-
-def _by_search(rules: spec.Rules, kind: by_logic.Kind, so_far: Answer) -> Answer:
-    from cardproof.games.tower_siege import certificates, conversion, solving
+def _by_search(rules: spec.Rules, kind: by_logic.DealKind, so_far: Answer) -> Answer:
+    from cardproof.games.tower_siege import conversion, solving
     from cardproof_engine.tower_siege import Solver
 
     rng, deck, verdicts = Random(0), spec.deck(rules), Counter[str]()

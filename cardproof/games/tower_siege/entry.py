@@ -7,11 +7,9 @@ from cardproof.core.game import Game
 from cardproof.core.laws import CommonLaws
 from cardproof.core.parts import LoadEngine
 from cardproof.entry import Entry
-from cardproof.games.tower_siege import catalogue as searched
 from cardproof.games.tower_siege import coverage, encoding, generators, rulings
 from cardproof.games.tower_siege.conformance import GameDialect
-from cardproof_proofs.answers import Question
-from cardproof_proofs.tower_siege import catalogue
+from cardproof_proofs.questions import Answerer, NamedQuestion
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.state import Move, State
 
@@ -22,8 +20,16 @@ def _engine() -> LoadEngine[State, Move]:
     return Adapter
 
 
-def _questions() -> Sequence[Question]:
-    return [*searched.QUESTIONS, *catalogue.QUESTIONS]
+def _questions() -> Sequence[NamedQuestion]:
+    from cardproof.games.tower_siege.catalogue import QUESTIONS
+
+    return QUESTIONS
+
+
+def _answerer() -> Answerer:
+    from cardproof_proofs.tower_siege.inquiry import answer
+
+    return answer
 
 
 GAME = Game[spec.Rules, State, Move](
@@ -39,5 +45,6 @@ ENTRY = Entry(
     conformance=GameDialect,
     encoding=encoding,
     questions=_questions,
+    answerer=_answerer,
     showcase=Path(__file__).with_name("showcase.toml"),
 )

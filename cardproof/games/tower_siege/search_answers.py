@@ -13,7 +13,7 @@ from cardproof_engine.tower_siege.playout import STALLED
 from cardproof_engine.tower_siege.solver import ANYONE_WINS
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.solving import Trail
-from cardproof_proofs.tower_siege.claims import ranks_that_lock, under
+from cardproof_proofs.tower_siege.theorems.claims import ranks_that_lock, under
 from cardproof_proofs.tower_siege.witnesses import witness_of
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.cards import RANK_NAMES, Card

@@ -10,15 +10,16 @@ from cardproof.pages.rendering import render
 from cardproof.pages.scenes import Story
 from cardproof.tools.explorer.rulebook import book_of
 from cardproof.tools.explorer.witnesses import stories_of
-from cardproof_proofs.answers import Answer, Question
-from cardproof_proofs.theorems import Verdict
+from cardproof_proofs.answers import Answer
+from cardproof_proofs.proving import Verdict
+from cardproof_proofs.questions import NamedQuestion
 
 _EVIDENCE = {"proof": "proved", "witness": "by example", "bounded": "within bounds"}
 
 
 @dataclass(frozen=True)
 class _Asked:
-    question: Question
+    question: NamedQuestion
     label: str = "not asked"
     sentence: str = "This run left it out."
     answer: Answer | None = None
@@ -35,7 +36,7 @@ def _asked(game: SomeGame, verdict: Verdict) -> _Asked:
 
 def explorer_page(
     showcases: Mapping[SomeGame, Path],
-    questions: Sequence[Question],
+    questions: Sequence[NamedQuestion],
     verdicts: Sequence[Verdict],
     plotted: Mapping[str, Sequence[Figure]],
 ) -> str:

@@ -1,1 +1,1 @@
-"""The source of the engines' kernels, run on unknown values and held to the models."""
+"""Running the source of a kernel on unknown values, and holding it to a claim. No game is named here."""

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import z3
 
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.kernels.symbolic import Run
 from cardproof_proofs.logic import both, value
 from cardproof_proofs.solving import Formula, Refuted, Trail, counterexample
+
+if TYPE_CHECKING:  # it loads Numba, which a catalogue must not
+    from cardproof_proofs.kernels.symbolic import Run
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Outline:
 @dataclass(frozen=True)
 class Claim:
     text: str
-    run: Run
+    run: "Run"
     premises: Formula
     conclusion: Formula
     describe: Callable[[Any], Mapping[str, str]]  # a counterexample, with what the spec makes of it

@@ -1,10 +1,14 @@
-"""Groups of cards as a count for each rank, and what it takes for one to be a play."""
+"""Groups of cards as a count for each rank, and what it takes for one to be a play.
 
-from collections.abc import Iterator
+Numbers are integers for the theorems on the rules, and bit-vectors for those on the kernels.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import z3
 
+from cardproof_proofs.logic import every
 from cardproof_proofs.solving import Formula
 from cardproof_spec.teech import Rules
 from cardproof_spec.teech.cards import LADDER, Pile
@@ -13,7 +17,9 @@ from cardproof_spec.teech.combinations import Combination, Kind
 FIVE, ACE, TWO, JOKER = 5, 14, 15, 16
 _IN_DECK = dict.fromkeys(range(FIVE, TWO), 3) | {TWO: 4, JOKER: 2}
 _WIDTHS = {Kind.SEQUENCE: 1, Kind.DOUBLE_SEQUENCE: 2, Kind.TRIPLE_SEQUENCE: 3}
-_KINDS = list(Kind)
+KINDS = list(Kind)
+
+Unknown = Callable[[str], Formula]  # makes a number with this name
 
 
 class Form(NamedTuple):
@@ -32,11 +38,15 @@ def forms(rules: Rules) -> Iterator[Form]:
 
 
 class Group:
-    def __init__(self, name: str) -> None:
-        self.counts = {rank: z3.Int(f"{name} {rank}") for rank in _IN_DECK}
+    def __init__(self, counts: Mapping[int, Formula]) -> None:
+        self.counts = counts
         self.size = z3.Sum(*self.counts.values())
         self._lacks = {rank: count == 0 for rank, count in self.counts.items()}
         self._has = {rank: count >= 1 for rank, count in self.counts.items()}
+
+    @classmethod
+    def unknown(cls, name: str, number: Unknown = z3.Int) -> "Group":
+        return cls({rank: number(f"{name} {rank}") for rank in _IN_DECK})
 
     def equals(self, cards: Pile) -> Formula:
         return z3.And(*(self.counts[card.rank] == cards.count(card) for card in LADDER))
@@ -67,7 +77,7 @@ class Group:
         facts += [self.counts[r] <= width if r in ranks else self._lacks[r] for r in range(FIVE, TWO)]
         if form.rank == JOKER:
             facts.append(self.counts[JOKER] >= width)  # nothing stands in for a Joker
-        return z3.And(*facts)
+        return every(facts)
 
 
 def in_one_deck(*groups: Group) -> Formula:
@@ -78,14 +88,14 @@ def in_one_deck(*groups: Group) -> Formula:
 class Play:
     """A group with a kind and a rank. `is_legal` ties the three together."""
 
-    def __init__(self, name: str, rules: Rules, cards: Group | None = None) -> None:
-        self.cards = cards or Group(name)
-        self.kind, self.rank = z3.Int(f"{name} kind"), z3.Int(f"{name} rank")
+    def __init__(self, name: str, rules: Rules, cards: Group | None = None, number: Unknown = z3.Int) -> None:
+        self.cards = cards or Group.unknown(name, number)
+        self.kind, self.rank = number(f"{name} kind"), number(f"{name} rank")
         self.is_legal = z3.Or(*(z3.And(self.has(form), self.cards.makes(form)) for form in forms(rules)))
 
     def has(self, form: Form) -> Formula:
         return z3.And(
-            self.kind == _KINDS.index(form.kind), self.rank == form.rank, self.cards.size == form.length
+            self.kind == KINDS.index(form.kind), self.rank == form.rank, self.cards.size == form.length
         )
 
     def covers(self, table: "Play") -> Formula:
@@ -93,5 +103,5 @@ class Play:
 
     def read(self, model: Any) -> Combination:
         return Combination(
-            _KINDS[model[self.kind].as_long()], self.cards.read(model), model[self.rank].as_long()
+            KINDS[model[self.kind].as_long()], self.cards.read(model), model[self.rank].as_long()
         )

@@ -5,14 +5,15 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from cardproof_proofs.answers import Answer, ProofFault
-from cardproof_proofs.logic import Tally, both, either, implies, no, some
+from cardproof_proofs.logic import UnaryCount, both, either, implies, no, some
 from cardproof_proofs.smallest import smallest
 from cardproof_proofs.solving import Formula, Trail, example
-from cardproof_proofs.tichu.holding import grants
-from cardproof_proofs.tichu.round import Round, seat_is
+from cardproof_proofs.tichu.model.holding import grants
+from cardproof_proofs.tichu.model.round import Round, seat_is
 from cardproof_spec import tichu as spec
+from cardproof_spec.tichu import state as real
 from cardproof_spec.tichu.cards import DECK, FULL_HAND, MAH_JONG
-from cardproof_spec.tichu.state import Move, State
+from cardproof_spec.tichu.state import State
 
 
 def any_position(rules: spec.Rules) -> Round:
@@ -40,7 +41,7 @@ def find_position(state: Round, condition: Formula, trail: Trail, least: bool = 
     """A Z3 model, or None. With `least`, it has the fewest cards, and no needless wish."""
     facts = is_position(state), condition
     with trail.step("all positions were searched" + (", for one with the fewest cards" if least else "")):
-        size = Tally.total([place.size for place in (*state.hands, state.table.cards)], len(DECK) + 1)
+        size = UnaryCount.total([place.size for place in (*state.hands, state.table.cards)], len(DECK) + 1)
         model = smallest(size, *facts) if least else example(*facts)
         if least and model is not None and (found := state.read(model)).wish:
             plainer = example(*facts, size.at_most(cards_in(found)), no(some(state.wish.values())))
@@ -49,7 +50,7 @@ def find_position(state: Round, condition: Formula, trail: Trail, least: bool = 
 
 
 def shown(
-    found: State, is_right: Callable[[State], bool], sentence: str, trail: Trail, *moves: Move
+    found: State, is_right: Callable[[State], bool], sentence: str, trail: Trail, *moves: real.Move
 ) -> Answer:
     with trail.step("the spec reads the position, and agrees", "spec"):
         text = spec.write_state(found)

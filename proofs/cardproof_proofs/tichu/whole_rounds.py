@@ -5,17 +5,18 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from cardproof_proofs.answers import Answer, ProofFault, Undecided
-from cardproof_proofs.logic import Tally, both, either, implies
+from cardproof_proofs.logic import UnaryCount, both, either, implies
 from cardproof_proofs.smallest import smallest
 from cardproof_proofs.solving import Formula, Trail, example
-from cardproof_proofs.tichu import trick
-from cardproof_proofs.tichu.cards import CardSet
-from cardproof_proofs.tichu.combinations import NO_PLAY
-from cardproof_proofs.tichu.round import NOBODY, Round, flags, seat_is
+from cardproof_proofs.tichu.model import trick
+from cardproof_proofs.tichu.model.cards import CardSet
+from cardproof_proofs.tichu.model.combinations import NO_PLAY
+from cardproof_proofs.tichu.model.round import NOBODY, Round, flags, seat_is
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import Card, names
 from cardproof_spec.errors import IllegalMove
-from cardproof_spec.tichu.state import SEATS, Call, Exchange, Grand, Move, State, Tichu, after
+from cardproof_spec.tichu import state as real
+from cardproof_spec.tichu.state import SEATS, Call, Exchange, Grand, State, Tichu, after
 
 MOST_MOVES = 8
 
@@ -25,13 +26,13 @@ class Story:
     """The play of a round: the state at the first lead, and the moves from there."""
 
     lead: State
-    moves: Sequence[Move]
+    moves: Sequence[real.Move]
 
-    def opening(self) -> tuple[list[Card], list[Move]]:
+    def opening(self) -> tuple[list[Card], list[real.Move]]:
         """A deal, and the calls and exchanges that bring it to the first lead."""
         hands, calls = [sorted(hand) for hand in self.lead.hands], self.lead.calls
         gifts = [tuple(hands[after(seat, steps)][steps - 1] for steps in (1, 2, 3)) for seat in SEATS]
-        moves: list[Move] = [Grand(seat, calls[seat] is Call.GRAND) for seat in SEATS]
+        moves: list[real.Move] = [Grand(seat, calls[seat] is Call.GRAND) for seat in SEATS]
         moves += [Exchange(seat, gifts[seat]) for seat in SEATS]
         moves += [Tichu(seat) for seat in SEATS if calls[seat] is Call.TICHU]
         return [card for seat in SEATS for card in sorted((*hands[seat][3:], *gifts[seat]))], moves
@@ -92,4 +93,4 @@ def shortest_round(rules: spec.Rules, goal: Callable[[list[Round]], Formula], tr
 
 def _with_fewest_calls(model: Any, lead: Round, facts: list[Formula]) -> Any:
     facts += [hand.equals(CardSet.known(hand.read(model))) for hand in lead.hands]
-    return smallest(Tally.of([*lead.tichu, *lead.grand], 8), *facts)
+    return smallest(UnaryCount.of([*lead.tichu, *lead.grand], 8), *facts)

@@ -9,8 +9,8 @@ from cardproof_proofs.answers import Answer
 from cardproof_proofs.conditions import Condition, Inquiry, evaluate
 from cardproof_proofs.logic import both, either, every, exactly_one, no, same, some
 from cardproof_proofs.solving import Formula, Refuted, Trail, example
-from cardproof_proofs.tower_siege.lock import locked
-from cardproof_proofs.tower_siege.model import Choice, Layout, exactly, steps
+from cardproof_proofs.tower_siege.model.layout import Choice, Layout, exactly, steps
+from cardproof_proofs.tower_siege.model.lock import locked
 from cardproof_proofs.tower_siege.witnesses import random_game, witness_of
 from cardproof_proofs.typed_cards import includes
 from cardproof_spec import tower_siege as spec

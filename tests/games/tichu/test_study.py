@@ -8,7 +8,7 @@ from cardproof.games.tichu import chaos_study, passing_study
 from cardproof.games.tichu.conversion import cards_of, mask_of
 from cardproof_engine.tichu.policies import best_card, play_game
 from cardproof_engine.tichu.rules import CHAOS
-from cardproof_proofs.tichu.passing import share_without_lone_cards
+from cardproof_proofs.tichu.theorems.passing import share_without_lone_cards
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu.cards import DECK
 from cardproof_spec.tichu.combinations import bombs

@@ -1,14 +1,15 @@
 """Each question's answer, with its witness replayed here once more."""
 
 from dataclasses import replace
-from importlib import import_module
 
 import pytest
 import z3
 
 from cardproof import BadInput, catalogue
 from cardproof_proofs.answers import ProofFault
-from cardproof_proofs.tower_siege import model, silence
+from cardproof_proofs.tower_siege.model import layout as model
+from cardproof_proofs.tower_siege.model import silence as silence_model
+from cardproof_proofs.tower_siege.theorems import silence
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.attacks import attacks
 from cardproof_spec.tower_siege.futures import explore
@@ -17,8 +18,7 @@ from cardproof_spec.tower_siege.notation import read_cards
 
 
 def ask(name, variant="original", **switches):
-    module, _, function = catalogue.questions()[f"tower-siege.{name}"].function.partition(":")
-    return getattr(import_module(module), function)(replace(spec.VARIANTS[variant], **switches))
+    return catalogue.questions()[f"tower-siege.{name}"](replace(spec.VARIANTS[variant], **switches))
 
 
 def game_of(witness):
@@ -63,7 +63,7 @@ def test_silence_is_not_proved_if_laid_cards_are_forgotten(monkeypatch):
 
     def forgetful(layout, safe, hands):
         with monkeypatch.context() as patch:
-            patch.setattr(silence, "_lays_unprovoked", lambda rules: False)
+            patch.setattr(silence_model, "lays_unprovoked", lambda rules: False)
             return sound(layout, safe, hands)
 
     monkeypatch.setattr(silence, "silent", forgetful)

@@ -1,0 +1,1 @@
+"""Tichu as logic: cards, combinations, what a hand holds, and the play of a round."""

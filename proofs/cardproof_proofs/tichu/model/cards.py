@@ -1,0 +1,110 @@
+"""A set of cards as 56 Booleans, and the switches as eight more."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any
+
+import z3
+
+from cardproof_proofs.logic import (
+    Number,
+    UnaryCount,
+    both,
+    choice,
+    either,
+    every,
+    implies,
+    no,
+    number_if,
+    same,
+    some,
+    value,
+)
+from cardproof_proofs.solving import Formula
+from cardproof_spec.cards import Card, Cards
+from cardproof_spec.tichu import Rules
+from cardproof_spec.tichu.cards import DECK, FULL_HAND, PHOENIX
+
+# The Dog, the Mah Jong and the Dragon are the only cards of ranks 0, 1 and 15. The Phoenix has none.
+OF_RANK = {rank: [card for card in DECK if card.rank == rank] for rank in range(16)}
+SUITS = range(4)
+SCORE_BITS = 12
+_WORTH = {card: worth for rank, worth in ((5, 5), (10, 10), (13, 10), (15, 25)) for card in OF_RANK[rank]} | {
+    PHOENIX: -25
+}
+
+Switches = Mapping[str, Formula]
+
+
+def any_switches() -> Switches:
+    return {name: z3.Bool(name) for name in asdict(Rules())}
+
+
+def read_rules(model: Any, switches: Switches) -> Rules:
+    return Rules(**{name: value(model, on) for name, on in switches.items()})
+
+
+class CardSet:
+    def __init__(self, has: Callable[[Card], Formula]) -> None:
+        self.has = {card: has(card) for card in DECK}
+
+    @classmethod
+    def unknown(cls, name: str) -> "CardSet":
+        return cls(lambda card: z3.Bool(f"{name} {card}"))
+
+    @classmethod
+    def known(cls, cards: Collection[Card]) -> "CardSet":
+        return cls(lambda card: card in cards)
+
+    def read(self, model: Any) -> Cards:
+        return frozenset(card for card in DECK if value(model, self[card]))
+
+    def __getitem__(self, card: Card) -> Formula:
+        return self.has[card]
+
+    def __or__(self, other: "CardSet") -> "CardSet":
+        return CardSet(lambda card: either(self[card], other[card]))
+
+    def __sub__(self, other: "CardSet") -> "CardSet":
+        return CardSet(lambda card: both(self[card], no(other[card])))
+
+    def only_if(self, condition: Formula) -> "CardSet":
+        return CardSet(lambda card: both(condition, self[card]))
+
+    def replaced_if(self, condition: Formula, other: "CardSet") -> "CardSet":
+        return CardSet(lambda card: choice(condition, other[card], self[card]))
+
+    def within(self, other: "CardSet") -> Formula:
+        return every(implies(self[card], other[card]) for card in DECK)
+
+    def equals(self, other: "CardSet") -> Formula:
+        return every(same(self[card], other[card]) for card in DECK)
+
+    def apart_from(self, other: "CardSet") -> Formula:
+        return no(some(both(self[card], other[card]) for card in DECK))
+
+    def is_only(self, card: Card) -> Formula:
+        return self.equals(CardSet.known([card]))
+
+    @cached_property
+    def any(self) -> Formula:
+        return some(self.has.values())
+
+    @cached_property
+    def copies(self) -> dict[int, UnaryCount]:
+        """How many real cards there are of each rank."""
+        return {rank: UnaryCount.of((self[card] for card in cards), 6) for rank, cards in OF_RANK.items()}
+
+    @cached_property
+    def size(self) -> UnaryCount:
+        """It counts to one more than a full hand."""
+        return UnaryCount.total([*self.copies.values(), UnaryCount.of([self[PHOENIX]], 1)], FULL_HAND + 1)
+
+    @cached_property
+    def is_one_suit(self) -> Formula:
+        return some(no(some(self[card] for card in DECK if card.suit != suit)) for suit in SUITS)
+
+
+def card_points(cards: CardSet) -> Number:
+    return sum(number_if(cards[card], worth, 0, SCORE_BITS) for card, worth in _WORTH.items())

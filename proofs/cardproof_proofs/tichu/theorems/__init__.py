@@ -1,0 +1,1 @@
+"""What is proved of Tichu, and what else is asked of its model."""

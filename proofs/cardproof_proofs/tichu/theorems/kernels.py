@@ -1,0 +1,50 @@
+"""The theorems on the engine's own code. Each imports its claims as it runs, since they load Numba."""
+
+from cardproof_proofs.answers import Answer
+from cardproof_proofs.kernels.claims import settle
+from cardproof_proofs.questions import TEN_MINUTES, theorem
+from cardproof_proofs.tichu.theorems.plays import options_are_plays
+from cardproof_spec.cards import RANKS
+from cardproof_spec.tichu import Rules
+
+
+@theorem("tichu.kernel.readings", seconds=TEN_MINUTES, on_kernels=True)
+def readings(rules: Rules) -> Answer:
+    """Does the engine know what every set of cards is?"""
+    from cardproof_proofs.tichu.kernel_claims import reading_claims
+
+    return settle(reading_claims(), "For every set of cards it gives exactly the model's plays.")
+
+
+@theorem("tichu.kernel.covers", seconds=TEN_MINUTES, on_kernels=True)
+def covers(rules: Rules) -> Answer:
+    """Does the engine know which play covers which?"""
+    from cardproof_proofs.tichu.kernel_claims import covering_claims
+
+    return settle(covering_claims(), "It agrees with the model on every play and every table.")
+
+
+@theorem("tichu.kernel.bombs", seconds=TEN_MINUTES, on_kernels=True, rests_on=[options_are_plays])
+def bombs(rules: Rules) -> Answer:
+    """Does the engine know which hands hold a bomb?"""
+    from cardproof_proofs.tichu.kernel_claims import bomb_claim
+
+    return settle([bomb_claim()], "It finds a bomb in every set of cards that holds one, and in no other.")
+
+
+@theorem("tichu.kernel.points", seconds=TEN_MINUTES, on_kernels=True)
+def points(rules: Rules) -> Answer:
+    """Does the engine count the points of any cards right?"""
+    from cardproof_proofs.tichu.kernel_claims import points_claim
+
+    return settle([points_claim()], "It gives the model's points for every set of cards.")
+
+
+@theorem(
+    "tichu.kernel.wishes", seconds=TEN_MINUTES, on_kernels=True, rests_on=[options_are_plays], is_slow=True
+)
+def wishes(rules: Rules) -> Answer:
+    """Does the engine know when a hand can grant the wish?"""
+    from cardproof_proofs.tichu.kernel_claims import wish_claims
+
+    return settle(wish_claims((0, *RANKS)), "It agrees with the model on every hand, table and wish.")
