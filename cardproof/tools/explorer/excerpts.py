@@ -3,7 +3,7 @@
 import ast
 import inspect
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -30,24 +30,23 @@ class Excerpt:
         return Markup(highlight(self.source, PythonLexer(), HtmlFormatter(nowrap=True)))
 
 
-def excerpts(rule: Rulebook, named: Sequence[str]) -> list[Excerpt]:
-    """The definitions named, and then every other that cites the rule."""
+def excerpts(rule: Rulebook) -> list[Excerpt]:
+    """The definitions whose docstring or comment cites the rule's id, then those that only refuse by it."""
     found = _definitions(Path(inspect.getfile(type(rule))).parent)
-    citing = [name for name, excerpt in found.items() if re.search(rf"\bRule\.{rule.name}\b", excerpt.source)]
-    return [found[name] for name in dict.fromkeys([*named, *citing])]
+    citing = [excerpt for excerpt in found if f" [{rule}]" in excerpt.source]
+    refusing = [excerpt for excerpt in found if re.search(rf"\bRule\.{rule.name}\b", excerpt.source)]
+    return list(dict.fromkeys([*citing, *refusing]))
 
 
 @cache
-def _definitions(folder: Path) -> Mapping[str, Excerpt]:
-    """The functions and constants that games share, and the game's own, by `module.name`."""
-    found = {}
+def _definitions(folder: Path) -> Sequence[Excerpt]:
+    """The functions and constants that games share, and the game's own."""
+    found = []
     for path in (*sorted(_ROOT.glob("*.py")), *sorted(folder.glob("*.py"))):
         source = path.read_text(encoding="utf-8")
         lines = source.splitlines()
         for node in ast.parse(source).body:
-            match node:
-                case ast.FunctionDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
-                    text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
-                    file = path.relative_to(_ROOT.parent).as_posix()
-                    found[f"{path.stem}.{name}"] = Excerpt(file, node.lineno, text)
+            if isinstance(node, ast.FunctionDef | ast.Assign):
+                text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+                found.append(Excerpt(path.relative_to(_ROOT.parent).as_posix(), node.lineno, text))
     return found

@@ -1,4 +1,4 @@
-"""Each rule with its code and its examples. A game's `showcase.toml` names them, and the spec judges."""
+"""Each rule with its code and its examples. A game's `showcase.toml` has these, and the spec judges."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -27,7 +27,6 @@ class Listing(msgspec.Struct, forbid_unknown_fields=True):
     illegal_position: str = ""  # if it is another
     setup: str = ""  # moves that lead to the position shown
     only: list[str] = []  # the places to draw, of a position that is too large
-    code: list[str] = []  # as `module.name`; what cites the rule is found by itself
     theorems: list[str] = []
 
 
@@ -88,7 +87,7 @@ def show_rule(game: Game[R, S, M], rule: Rulebook, listing: Listing, background:
         )
         raise ValueError(f"{game.name} {rule}: the spec {problem}")
     theorems = [f"{game.name}.{name}" for name in listing.theorems]
-    return ShownRule(rule, excerpts(rule, listing.code), legal, illegal, theorems)
+    return ShownRule(rule, excerpts(rule), legal, illegal, theorems)
 
 
 def _fields(position: str) -> Mapping[str, str]:

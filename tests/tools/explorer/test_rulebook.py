@@ -1,5 +1,6 @@
 """What the report shows of each rule is what the spec says and does."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import cardproof_spec
 from cardproof import catalogue
 from cardproof.games import ENTRIES, GAMES
+from cardproof.tools.explorer.excerpts import excerpts
 from cardproof.tools.explorer.rulebook import Listing, book_of, show_rule
 from cardproof_spec.tichu import Rule
 
@@ -29,6 +31,17 @@ def test_the_code_is_the_source(book):
     for excerpt in (excerpt for shown in book.rules for excerpt in shown.code):
         lines = (root / excerpt.file).read_text().splitlines()
         assert "\n".join(lines[excerpt.line - 1 :]).startswith(excerpt.source)
+
+
+@pytest.mark.parametrize(
+    ("rule", "names"),
+    [
+        (Rule.PHOENIX_SINGLE, ["lone_phoenix", "combination_of", "require_cover"]),
+        (Rule.DOUBLE_WIN, ["DOUBLE_WIN", "is_double_win", "card_score", "after_play"]),
+    ],
+)
+def test_what_cites_a_rule_is_shown_before_what_only_refuses_by_it(rule, names):
+    assert [re.match(r"(?:def )?(\w+)", excerpt.source)[1] for excerpt in excerpts(rule)] == names
 
 
 def test_every_question_bears_on_some_rule(book):
