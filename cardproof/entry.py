@@ -7,7 +7,8 @@ from typing import Generic
 
 from cardproof.core.game import Game
 from cardproof.core.parts import M, R, S
-from cardproof.tools.conform.conformance import Dialect
+from cardproof.tools.conform import plain
+from cardproof.tools.conform.conformance import MakeConformance
 from cardproof.tools.env.encoding import Encoding
 from cardproof.tools.replay.logs import LogReader
 from cardproof_proofs.questions import Answerer, NamedQuestion
@@ -16,7 +17,7 @@ from cardproof_proofs.questions import Answerer, NamedQuestion
 @dataclass(frozen=True, eq=False)
 class Entry(Generic[R, S, M]):
     game: Game[R, S, M]
-    conformance: type[Dialect] = Dialect
+    conformance: MakeConformance[R, S, M] = plain.conformance
     encoding: Encoding[R, S, M] | None = None
     logs: LogReader[S, M] | None = None
     questions: Callable[[], Sequence[NamedQuestion]] = tuple  # a call, since it may load Z3

@@ -21,13 +21,14 @@ from cardproof.cli.options import Html, Json, Players, Settings, Variant, with_p
 from cardproof.cli.output import Exit, progress, say, write_json
 from cardproof.games import find_entry
 from cardproof.tools.conform import protocol, starters
+from cardproof.tools.conform.conformance import fullest
 from cardproof.tools.conform.connections import CommandConnection, Connection
 from cardproof.tools.conform.junit import junit
 from cardproof.tools.conform.known import known_text
 from cardproof.tools.conform.page import conformance_page
 from cardproof.tools.conform.running import Plan, run
 from cardproof.tools.conform.text import verdict
-from cardproof.tools.conform.vectors import dialect_for, vector_lines
+from cardproof.tools.conform.vectors import conformance_for, vector_lines
 from cardproof_spec.errors import BadInput
 
 _NO_ENGINE = "name the engine: put its command after --, or give --python FILE. --init writes a starter"
@@ -91,7 +92,7 @@ def conform(
         entry.game, entry.conformance, game, variant, switches, level or (), seed, examples, case or (), known
     )
     if init:
-        text, runs_it = starters.starter(plan.game, plan.conformance, output)
+        text, runs_it = starters.starter(fullest(plan.conformance, plan.game, plan.game.rules()), output)
         if os.path.lexists(output):
             raise BadInput(f"{output} is there already; name another file with --output")
         write_whole(output, text)
@@ -139,7 +140,7 @@ def _refuse_unused(
 
 
 def _check(
-    plan: Plan,
+    plan: Plan[object, object, object],
     connection: Connection,
     xml: Path | None,
     listing: Path | None,
@@ -163,10 +164,10 @@ def _check(
     return Exit.FINE if report.ok else Exit.FOUND_WRONG if report.checked else Exit.BAD_INPUT
 
 
-def _export(plan: Plan, connection: Connection | None, path: Path) -> int:
+def _export(plan: Plan[object, object, object], connection: Connection | None, path: Path) -> int:
 
     with progress("Making the cases"):
-        lines = [f"{line}\n" for line in vector_lines(plan, dialect_for(plan, connection))]
+        lines = [f"{line}\n" for line in vector_lines(plan, conformance_for(plan, connection))]
     if len(lines) == 1:
         raise BadInput("there is no such case to export")
     write_whole(path, "".join(lines))

@@ -8,7 +8,7 @@ from cardproof.core.laws import CommonLaws
 from cardproof.core.parts import LoadEngine
 from cardproof.entry import Entry
 from cardproof.games.teech import coverage, encoding, generators, rulings
-from cardproof.games.teech.conformance import GameDialect
+from cardproof.games.teech.conformance import conformance
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import teech as spec
 from cardproof_spec.teech.cards import as_dealt
@@ -38,7 +38,7 @@ GAME = Game[spec.Rules, State, Move](
 )
 ENTRY = Entry(
     GAME,
-    conformance=GameDialect,
+    conformance=conformance,
     encoding=encoding,
     questions=_questions,
     showcase=Path(__file__).with_name("showcase.toml"),

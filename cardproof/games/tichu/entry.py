@@ -9,7 +9,7 @@ from cardproof.core.parts import LoadEngine
 from cardproof.entry import Entry
 from cardproof.games.tichu import coverage, encoding, generators, rulings
 from cardproof.games.tichu.brettspielwelt.reader import read_log
-from cardproof.games.tichu.conformance import GameDialect
+from cardproof.games.tichu.conformance import conformance
 from cardproof_proofs.questions import Answerer, NamedQuestion
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu.state import Move, State
@@ -43,7 +43,7 @@ GAME = Game[spec.Rules, State, Move](
 )
 ENTRY = Entry(
     GAME,
-    conformance=GameDialect,
+    conformance=conformance,
     encoding=encoding,
     logs=read_log,
     questions=_questions,

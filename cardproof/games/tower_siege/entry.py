@@ -8,7 +8,7 @@ from cardproof.core.laws import CommonLaws
 from cardproof.core.parts import LoadEngine
 from cardproof.entry import Entry
 from cardproof.games.tower_siege import coverage, encoding, generators, rulings
-from cardproof.games.tower_siege.conformance import GameDialect
+from cardproof.games.tower_siege.conformance import conformance
 from cardproof_proofs.questions import Answerer, NamedQuestion
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.state import Move, State
@@ -42,7 +42,7 @@ GAME = Game[spec.Rules, State, Move](
 )
 ENTRY = Entry(
     GAME,
-    conformance=GameDialect,
+    conformance=conformance,
     encoding=encoding,
     questions=_questions,
     answerer=_answerer,

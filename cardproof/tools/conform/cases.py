@@ -1,28 +1,32 @@
 """What an engine is asked, and what comes of it."""
 
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Any
+from typing import Generic, cast
 
+from cardproof.base.values import changed, fields_of
 from cardproof.core.parts import M, R, S
+from cardproof.core.play import Transition
 from cardproof.tools.conform.protocol import Level, Message
+from cardproof_spec.cards import Card, put
 from cardproof_spec.errors import IllegalMove
 from cardproof_spec.interface import Spec
 
 
 @dataclass(frozen=True)
-class Case:
+class Case(Generic[S, M]):
     """A position and moves to offer in turn. The spec says which are legal, so a switch can change that.
 
     `name`, `judge` and `score` have one move. `list` has none, or while it is shrunk the one in dispute.
     """
 
     level: Level
-    start: Any
-    moves: tuple[Any, ...] = ()
+    start: S
+    moves: tuple[M, ...] = ()
     seat: int = 0  # whose moves are listed
     order: int = 0  # which shuffle the hands are sent in; 0 is lowest first
-    deal: tuple[Any, ...] | None = None  # where the start is that of a deal
+    deal: tuple[Card, ...] | None = None  # where the start is that of a deal
 
     def id(self, spec: Spec[R, S, M]) -> str:
         """Made from the content, so an id never comes to mean another case."""
@@ -32,27 +36,62 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(Generic[S]):
     """One request of a round, and what the spec makes of it."""
 
     move: Message
     refusal: IllegalMove | None
-    after: Any = None  # the state that the reply must show, if any
+    after: S | None = None  # the state that the reply must show, if any
     rule: str | None = None  # the one to blame, where the spec has no such step
 
 
 @dataclass(frozen=True)
-class Finding:
+class Finding(Generic[S, M]):
     """One difference. Its case ends with the move in dispute, which is offered in the state `before`."""
 
-    case: Case
+    case: Case[S, M]
     check: str  # accepts, refuses, lists, omits, misnames, miscites, differs or trouble
     message: str
-    before: Any = None
-    rule: str | None = None  # if the difference settles it; else the dialect looks for one
+    before: S
+    rule: str | None = None  # if the difference settles it; else `suspects` looks for one
     fields: tuple[str, ...] = ()  # of the state, that differ
     exchange: tuple[Message, Message | None] = field(default=({}, None), compare=False)
 
     @property
-    def move(self) -> Any:
+    def move(self) -> M | None:
         return self.case.moves[-1] if self.case.moves else None
+
+
+def verdict(spec: Spec[R, S, M], state: S, move: M) -> S | IllegalMove:
+    try:
+        return spec.apply(state, move)
+    except IllegalMove as refusal:
+        return refusal
+
+
+def course(spec: Spec[R, S, M], case: Case[S, M]) -> Iterator[tuple[S, M, S | IllegalMove]]:
+    """Each move between the state before it and the state after, or its refusal."""
+    state = case.start
+    for move in case.moves:
+        yield state, move, (after := verdict(spec, state, move))
+        state = state if isinstance(after, IllegalMove) else after
+
+
+def legal_steps(spec: Spec[R, S, M], case: Case[S, M]) -> list[Transition[S, M]]:
+    steps = course(spec, case)
+    return [
+        Transition(before, move, after) for before, move, after in steps if not isinstance(after, IllegalMove)
+    ]
+
+
+def hands_of(state: object) -> tuple[Collection[Card], ...]:
+    """In a game whose cards can be cut."""
+    return cast(tuple[Collection[Card], ...], fields_of(state)["hands"])
+
+
+def with_hand(state: S, seat: int, cards: Iterable[Card]) -> S:
+    hands = hands_of(state)
+    return changed(
+        state,
+        hands=put(hands, seat, frozenset(cards) if isinstance(hands[seat], frozenset) else tuple(cards)),
+    )

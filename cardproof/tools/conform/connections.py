@@ -3,12 +3,12 @@
 import json
 import sys
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import cast
 
-from cardproof.tools.conform.errors import IN_STEP, EngineError, Kind, NotSupported
+from cardproof.tools.conform.errors import IN_STEP, EngineError, ErrorKind, NotSupported
 from cardproof.tools.conform.process import Process
 from cardproof.tools.conform.protocol import LEVELS, VERSION, Hello, Message, parse_hello
 from cardproof_spec.text import quote
@@ -39,7 +39,7 @@ class Connection:
                 self._hello = parse_hello(self._ask({"op": "hello", "protocol": VERSION, **self.greeting}))
             except NotSupported:
                 raise EngineError(
-                    Kind.MALFORMED, "it does not support hello, which every engine must"
+                    ErrorKind.MALFORMED, "it does not support hello, which every engine must"
                 ) from None
         return self._hello
 
@@ -69,12 +69,14 @@ class Connection:
             reply = json.loads(answer)
         if not isinstance(reply, dict):
             what = "a banner" if request["op"] == "hello" else "a line"
-            raise EngineError(Kind.NOISE, f"it printed {what} that is not a JSON object: {quote(answer)}")
+            raise EngineError(
+                ErrorKind.NOISE, f"it printed {what} that is not a JSON object: {quote(answer)}"
+            )
         if (found := reply.pop("id", None)) != self.requests or isinstance(found, bool):
             given = "no id" if found is None else f"the wrong id, {json.dumps(found):.20}"
-            raise EngineError(Kind.WRONG_ID, f"its reply to request {self.requests} has {given}")
+            raise EngineError(ErrorKind.WRONG_ID, f"its reply to request {self.requests} has {given}")
         if (error := reply.pop("error", None)) is not None:
-            raise EngineError(Kind.ERROR, f"it failed: {error!s:.500}")
+            raise EngineError(ErrorKind.ERROR, f"it failed: {error!s:.500}")
         if reply.pop("unsupported", None):
             raise NotSupported
         return reply
@@ -159,6 +161,6 @@ def _method(engine: object, op: str) -> Callable[[Message], object] | None:
     return next(filter(callable, found), None)
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     """NumPy values, sets and generators, as JSON has them."""
-    return value.tolist() if hasattr(value, "tolist") else list(value)
+    return value.tolist() if hasattr(value, "tolist") else list(cast(Iterable[object], value))

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from math import ceil
 from random import Random
+from typing import Generic
 
+from cardproof.core.parts import M, S
 from cardproof.tools.conform.cases import Case
 
 DEFAULT_EXAMPLES = 100
@@ -13,15 +15,15 @@ _ORDERS = 100  # shuffles of the hands
 
 
 @dataclass(frozen=True)
-class Family:
+class Family(Generic[S, M]):
     """Cases are drawn from `random`, not Hypothesis, whose draws change between its releases."""
 
     name: str
     count: int  # in a default run
-    make: Callable[[Random], Iterable[Case]]
+    make: Callable[[Random], Iterable[Case[S, M]]]
 
 
-def draw(families: Sequence[Family], seed: int, examples: int) -> Iterator[Case]:
+def draw(families: Sequence[Family[S, M]], seed: int, examples: int) -> Iterator[Case[S, M]]:
     for family in families:
         orders = Random(f"{seed} {family.name} orders")
         cases = family.make(Random(f"{seed} {family.name}"))
@@ -29,10 +31,10 @@ def draw(families: Sequence[Family], seed: int, examples: int) -> Iterator[Case]
             yield replace(case, order=orders.randint(1, _ORDERS))
 
 
-def repeatedly(make: Callable[[Random], Iterable[Case]]) -> Callable[[Random], Iterator[Case]]:
+def repeatedly(make: Callable[[Random], Iterable[Case[S, M]]]) -> Callable[[Random], Iterator[Case[S, M]]]:
     """It gives up on a maker that has stopped finding cases."""
 
-    def cases(rng: Random) -> Iterator[Case]:
+    def cases(rng: Random) -> Iterator[Case[S, M]]:
         barren = 0
         while barren < 200:
             barren += 1

@@ -3,7 +3,7 @@
 from cardproof_spec.errors import Rulebook
 
 
-class Kind(Rulebook):
+class ErrorKind(Rulebook):
     """These stand in a report where a rule of the game would."""
 
     ERROR = "engine.error", "An engine answers every request without failing. A failure is not a refusal."
@@ -22,12 +22,12 @@ class Kind(Rulebook):
     )
 
 
-TIME_OUTS = (Kind.HUNG, Kind.LATE, Kind.UNFLUSHED, Kind.DEAF, Kind.ENDLESS)
-IN_STEP = (Kind.ERROR, Kind.MALFORMED)  # the engine can go on after these without a restart
+TIME_OUTS = (ErrorKind.HUNG, ErrorKind.LATE, ErrorKind.UNFLUSHED, ErrorKind.DEAF, ErrorKind.ENDLESS)
+IN_STEP = (ErrorKind.ERROR, ErrorKind.MALFORMED)  # the engine can go on after these without a restart
 
 
 class EngineError(Exception):
-    def __init__(self, kind: Kind, message: str) -> None:
+    def __init__(self, kind: ErrorKind, message: str) -> None:
         super().__init__(message)
         self.kind = kind
 

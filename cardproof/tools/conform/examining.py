@@ -1,16 +1,17 @@
-"""Putting one case to an engine. Each level is a series of questions, which the test vectors are too."""
+"""Putting one case to an engine. Each level is a series of queries, which the test vectors are too."""
 
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Generic
 
+from cardproof.core.parts import M, R, S
 from cardproof.tools.conform import comparing, protocol
-from cardproof.tools.conform.cases import Case, Finding, Step
-from cardproof.tools.conform.conformance import Dialect
+from cardproof.tools.conform.cases import Case, Finding, Step, course
+from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.connections import Connection
-from cardproof.tools.conform.errors import EngineError, Kind, NotSupported
+from cardproof.tools.conform.errors import EngineError, ErrorKind, NotSupported
 from cardproof.tools.conform.protocol import Message, parse
 from cardproof.tools.conform.wire import as_json, shuffled
 from cardproof_spec.errors import BadInput, IllegalMove
@@ -19,59 +20,69 @@ _MOST_SLIPS = 3  # illegal moves that an engine may accept in one round, each co
 
 
 @dataclass(frozen=True)
-class Question:
-    case: Case  # as far as this question
+class Query(Generic[S, M]):
+    case: Case[S, M]  # as far as this query
     request: Message
     expected: Callable[[], Message]
-    differences: Callable[[Message], Iterator[Finding]]
+    differences: Callable[[Message], Iterator[Finding[S, M]]]
 
 
-def questions(dialect: Dialect, case: Case) -> Iterator[Question]:
+def queries(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query[S, M]]:
     """None, if the engine's conventions rule the case out."""
-    begun = dialect.begin(case)
-    if begun and (case.level in ("round", "list") or dialect.fits(case.level, begun.start, begun.moves[0])):
-        yield from _QUESTIONS[case.level](dialect, begun)
+    begun = conformance.conventions.adapt(case)
+    if begun and (
+        case.level in ("round", "list")
+        or conformance.conventions.may_ask(case.level, begun.start, begun.moves[0])
+    ):
+        by_level = {"name": _name, "judge": _judge, "list": _list, "round": _round, "score": _score}
+        yield from by_level[case.level](conformance, begun)
 
 
-def asks_last(dialect: Dialect, case: Case) -> bool:
-    """Whether the questions get as far as the case's last move."""
-    begun = dialect.begin(case)
-    return any(begun and question.case.moves == begun.moves for question in questions(dialect, case))
+def asks_last(conformance: Conformance[R, S, M], case: Case[S, M]) -> bool:
+    """Whether the queries get as far as the case's last move."""
+    begun = conformance.conventions.adapt(case)
+    return any(begun and query.case.moves == begun.moves for query in queries(conformance, case))
 
 
 def examine(
-    dialect: Dialect, connection: Connection, case: Case, go_on: bool = False
-) -> list[Finding] | None:
+    conformance: Conformance[R, S, M], connection: Connection, case: Case[S, M], go_on: bool = False
+) -> list[Finding[S, M]] | None:
     """None if nothing was asked. Raises NotSupported if the engine declines before it goes wrong.
 
     A round ends at its first difference. With `go_on`, one where that was an accepted move is tried again
     without the moves that break that rule.
     """
     found, asked = [], False
-    for question in questions(dialect, case):
+    for query in queries(conformance, case):
         asked, reply = True, None
         try:
-            reply = connection.ask(question.request)
-            found = list(question.differences(reply))
+            reply = connection.ask(query.request)
+            found = list(query.differences(reply))
         except (EngineError, BadInput) as error:
-            kind = getattr(error, "kind", Kind.MALFORMED)
-            found = [Finding(question.case, "trouble", str(error), rule=kind)]
+            kind = getattr(error, "kind", ErrorKind.MALFORMED)
+            found = [Finding(query.case, "trouble", str(error), query.case.start, kind)]
         if found:
-            found = [replace(finding, exchange=(question.request, reply)) for finding in found]
+            found = [replace(finding, exchange=(query.request, reply)) for finding in found]
             break
     if go_on and found and case.level == "round":
-        found += _examine_rest(dialect, connection, found[0], dialect.begin(case) or case)
+        found += _examine_rest(conformance, connection, found[0], conformance.conventions.adapt(case) or case)
     return found if asked else None
 
 
-def _examine_rest(dialect: Dialect, connection: Connection, slip: Finding, case: Case) -> list[Finding]:
-    found: list[Finding] = []
+def _examine_rest(
+    conformance: Conformance[R, S, M], connection: Connection, slip: Finding[S, M], case: Case[S, M]
+) -> list[Finding[S, M]]:
+    found: list[Finding[S, M]] = []
     while slip.check == "accepts" and len(found) < _MOST_SLIPS:
-        moves = [move for _, move, after in course(dialect, case) if getattr(after, "rule", 0) != slip.rule]
+        moves = [
+            move
+            for _, move, after in course(conformance.spec, case)
+            if getattr(after, "rule", 0) != slip.rule
+        ]
         if len(moves) == len(case.moves):
             break
         try:
-            more = examine(dialect, connection, case := replace(case, moves=tuple(moves)))
+            more = examine(conformance, connection, case := replace(case, moves=tuple(moves)))
         except NotSupported:
             break
         if not more:
@@ -80,119 +91,136 @@ def _examine_rest(dialect: Dialect, connection: Connection, slip: Finding, case:
     return found
 
 
-def course(dialect: Dialect, case: Case) -> Iterator[tuple[Any, Any, Any]]:
-    """Each move between the state before it and the state after, or its refusal."""
-    state = case.start
-    for move in case.moves:
-        yield state, move, (after := dialect.verdict(state, move))
-        state = state if isinstance(after, IllegalMove) else after
+def _name(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query[S, M]]:
+    naming = conformance.naming
+    assert naming
 
-
-def _name(dialect: Dialect, case: Case) -> Iterator[Question]:
     def expected() -> Message:
-        readings = (dialect.move(case.start, move, 0) for move in dialect.readings(case.start, case.moves[0]))
+        readings = (
+            conformance.wire.move(case.start, move, 0) for move in naming.readings(case.start, case.moves[0])
+        )
         fields = protocol.Reading.__struct_fields__
         return {"readings": [{name: each[name] for name in fields if name in each} for each in readings]}
 
-    def differences(reply: Message) -> Iterator[Finding]:
-        return comparing.readings(dialect, case, parse(reply, protocol.Named).readings)
+    def differences(reply: Message) -> Iterator[Finding[S, M]]:
+        return comparing.readings(conformance, naming, case, parse(reply, protocol.Named).readings)
 
-    cards = shuffled(as_json(case.moves[0].cards), case.order)
-    yield Question(case, {"op": "name", "cards": cards}, expected, differences)
-
-
-def _about(dialect: Dialect, case: Case, seat: int) -> Message:
-    position = dialect.position(case.start, case.order)
-    return {"op": case.level, "seat": seat, "hand": dialect.hand(position, seat), "position": position}
+    cards = shuffled([card.name for card in conformance.spec.cards_of(case.moves[0])], case.order)
+    yield Query(case, {"op": "name", "cards": cards}, expected, differences)
 
 
-def _judge(dialect: Dialect, case: Case) -> Iterator[Question]:
-    [(state, move, after)] = course(dialect, case)
-    step = Step(dialect.move(state, move, case.order), after if isinstance(after, IllegalMove) else None)
-    yield Question(
+def _about(conformance: Conformance[R, S, M], case: Case[S, M], seat: int) -> Message:
+    position = conformance.wire.position(case.start, case.order)
+    hands = position.get("hands")
+    hand = hands[seat] if isinstance(hands, list) and seat < len(hands) else []
+    return {"op": case.level, "seat": seat, "hand": hand, "position": position}
+
+
+def _judge(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query[S, M]]:
+    [(state, move, after)] = course(conformance.spec, case)
+    step = Step[S](
+        conformance.wire.move(state, move, case.order), after if isinstance(after, IllegalMove) else None
+    )
+    yield Query(
         case,
-        {**_about(dialect, case, move.seat), "move": step.move},
-        lambda: _verdict(dialect, step),
-        lambda reply: comparing.verdicts(dialect, case, state, step, parse(reply, protocol.Judged)),
+        {**_about(conformance, case, conformance.spec.seat_of(move) or 0), "move": step.move},
+        lambda: _verdict(conformance, step),
+        lambda reply: comparing.verdicts(conformance, case, state, step, parse(reply, protocol.Judged)),
     )
 
 
-def _list(dialect: Dialect, case: Case) -> Iterator[Question]:
+def _list(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query[S, M]]:
     def expected() -> Message:
-        needed = {dialect.stands_for(case.start, m): m for m in dialect.moves_of(case.start, case.seat)}
+        needed = {
+            conformance.matching.stands_for(case.start, m): m
+            for m in conformance.conventions.must_list(case.start, case.seat)
+        }
         return {
-            "moves": [dialect.move(case.start, move, 0) for key, move in needed.items() if key is not None]
+            "moves": [
+                conformance.wire.move(case.start, move, 0) for key, move in needed.items() if key is not None
+            ]
         }
 
-    def differences(reply: Message) -> Iterator[Finding]:
-        return comparing.lists(dialect, case, parse(reply, protocol.Moves).moves)
+    def differences(reply: Message) -> Iterator[Finding[S, M]]:
+        return comparing.lists(conformance, case, parse(reply, protocol.Moves).moves)
 
-    yield Question(case, _about(dialect, case, case.seat), expected, differences)
+    yield Query(case, _about(conformance, case, case.seat), expected, differences)
 
 
-def _score(dialect: Dialect, case: Case) -> Iterator[Question]:
-    [(before, _, after)] = course(dialect, case)
+def _score(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query[S, M]]:
+    [(before, _, after)] = course(conformance.spec, case)
     if isinstance(after, IllegalMove) or (
-        dialect.spec.LONGEST_ROUND and dialect.spec.to_act(after) is not None
+        conformance.spec.LONGEST_ROUND and conformance.spec.to_act(after) is not None
     ):
         return
-    results = dialect.results(after)
+    facts = conformance.wire.facts(after)
+    results = {name: facts[name] for name in conformance.wire.results if name in facts}
 
-    def differences(reply: Message) -> Iterator[Finding]:
+    def differences(reply: Message) -> Iterator[Finding[S, M]]:
         scored = parse(reply, protocol.Scored)
         given = {name: getattr(scored, name) for name in results if getattr(scored, name) is not None}
         if (needed := next(iter(results))) not in given:
-            raise EngineError(Kind.MALFORMED, f"a reply to score needs `{needed}`")
-        return comparing.states(dialect, case, before, after, given)
+            raise EngineError(ErrorKind.MALFORMED, f"a reply to score needs `{needed}`")
+        return comparing.states(conformance, case, before, after, given)
 
-    request = {"op": "score", "position": dialect.position(dialect.unscored(before, after), case.order)}
-    yield Question(case, request, lambda: _known(results), differences)
+    request = {
+        "op": "score",
+        "position": conformance.wire.position(conformance.wire.unscored(before, after), case.order),
+    }
+    yield Query(case, request, lambda: _known(results), differences)
 
 
-def _round(dialect: Dialect, case: Case) -> Iterator[Question]:
+def _round(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query[S, M]]:
     bare = replace(case, moves=())
-    yield Question(
+    yield Query(
         bare,
-        {"op": "start", "position": dialect.position(case.start, case.order), "deal": as_json(case.deal)},
-        lambda: {"state": _known(dialect.facts(case.start))},
-        lambda reply: _shown(dialect, bare, case.start, case.start, parse(reply, protocol.Started).state),
+        {
+            "op": "start",
+            "position": conformance.wire.position(case.start, case.order),
+            "deal": as_json(case.deal),
+        },
+        lambda: {"state": _known(conformance.wire.facts(case.start))},
+        lambda reply: _shown(conformance, bare, case.start, case.start, parse(reply, protocol.Started).state),
     )
-    for count, (state, move, after) in enumerate(course(dialect, case), start=1):
-        if dialect.fits("round", state, move):
+    for count, (state, move, after) in enumerate(course(conformance.spec, case), start=1):
+        if conformance.conventions.may_ask("round", state, move):
             so_far = replace(case, moves=case.moves[:count])
-            for step in dialect.steps(state, move, after, case.order):
+            for step in conformance.conventions.steps(state, move, after, case.order):
                 request, differences = (
                     {"op": "move", "move": step.move},
-                    partial(_moved, dialect, so_far, state, step),
+                    partial(_moved, conformance, so_far, state, step),
                 )
-                yield Question(so_far, request, partial(_verdict, dialect, step), differences)
+                yield Query(so_far, request, partial(_verdict, conformance, step), differences)
         elif not isinstance(after, IllegalMove):
             return
 
 
-def _moved(dialect: Dialect, case: Case, before: Any, step: Step, reply: Message) -> Iterator[Finding]:
+def _moved(
+    conformance: Conformance[R, S, M], case: Case[S, M], before: S, step: Step[S], reply: Message
+) -> Iterator[Finding[S, M]]:
     moved = parse(reply, protocol.Moved)
-    yield from comparing.verdicts(dialect, case, before, step, moved)
+    yield from comparing.verdicts(conformance, case, before, step, moved)
     if moved.legal and step.after is not None:
-        yield from _shown(dialect, case, before, step.after, moved.state or {})
+        yield from _shown(conformance, case, before, step.after, moved.state or {})
 
 
-def _shown(dialect: Dialect, case: Case, before: Any, after: Any, state: Message) -> Iterator[Finding]:
+def _shown(
+    conformance: Conformance[R, S, M], case: Case[S, M], before: S, after: S, state: Message
+) -> Iterator[Finding[S, M]]:
     if "turn" not in state:
         raise EngineError(
-            Kind.MALFORMED, f"the reply needs a `state` with `turn`, and has {json.dumps(state):.80}"
+            ErrorKind.MALFORMED, f"the reply needs a `state` with `turn`, and has {json.dumps(state):.80}"
         )
-    return comparing.states(dialect, case, before, after, state)
+    return comparing.states(conformance, case, before, after, state)
 
 
-def _verdict(dialect: Dialect, step: Step) -> Message:
+def _verdict(conformance: Conformance[R, S, M], step: Step[S]) -> Message:
     if step.refusal:
         return {"legal": False, "rule": step.refusal.rule}
-    return {"legal": True} | ({} if step.after is None else {"state": _known(dialect.facts(step.after))})
+    return {"legal": True} | (
+        {} if step.after is None else {"state": _known(conformance.wire.facts(step.after))}
+    )
 
 
-def _known(facts: dict[str, Any]) -> Message:
+def _known(facts: dict[str, object]) -> Message:
     return {name: as_json(value) for name, value in facts.items() if value is not ...}
-
-
-_QUESTIONS = {"name": _name, "judge": _judge, "list": _list, "round": _round, "score": _score}

@@ -8,7 +8,7 @@ from pathlib import Path
 from cardproof.base.files import opened, read_whole
 from cardproof.base.wording import count
 from cardproof.core.parts import M, R, S
-from cardproof.tools.conform.errors import Kind
+from cardproof.tools.conform.errors import ErrorKind
 from cardproof.tools.conform.protocol import LEVELS
 from cardproof.tools.conform.report import Report
 from cardproof_spec.errors import BadInput
@@ -42,7 +42,7 @@ class Known:
                         if word.partition("-")[0] in LEVELS:
                             cases.add(case_id(f"{word} {pin}".strip()))
                             continue
-                        rule = str(choose(word, [*spec.Rule, *Kind], "rule"))
+                        rule = str(choose(word, [*spec.Rule, *ErrorKind], "rule"))
                         pinned = read_number(pin, 1, 10**8, "a number of cases") if pin else rules.get(rule)
                         if rules.get(rule) not in (None, pinned):
                             raise BadInput(f"{rule} is pinned both at {rules[rule]} and at {pinned}")

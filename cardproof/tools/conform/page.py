@@ -5,19 +5,19 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from cardproof.base.figures import Table
 from cardproof.core.game import SomeGame
 from cardproof.pages.rendering import render
 from cardproof.pages.scenes import Row, Story, row_of, still, story_of
+from cardproof.tools.conform.protocol import Message
 from cardproof_spec.errors import BadInput, IllegalMove
 
 _LONGEST_MESSAGE = 4000  # characters shown of a request or a reply
 _FIELD = re.compile(r"(?:^|; )([a-z][\w ]*): ([^;]*)")
 
 
-def conformance_page(game: SomeGame, rules: Any, report: Mapping[str, Any], verdict: str) -> str:
+def conformance_page(game: SomeGame, rules: object, report: Message, verdict: str) -> str:
     counts = [name for name in next(iter(report["levels"].values()), {}) if name != "declared"]
     counts = [name for name in counts if any(tally[name] for tally in report["levels"].values())]
     rows = [
@@ -35,7 +35,7 @@ def conformance_page(game: SomeGame, rules: Any, report: Mapping[str, Any], verd
     )
 
 
-def _story(game: SomeGame, rules: Any, example: Mapping[str, Any]) -> Story:
+def _story(game: SomeGame, rules: object, example: Message) -> Story:
     """An example gives only the fields that matter. If those are no whole position, they are just drawn."""
     spec, deck = game.spec, {card.name: card for card in game.spec.deck(rules)}
     fields = dict(field for line in example["position"] for field in _FIELD.findall(line))

@@ -1,104 +1,107 @@
 """Cases for any game, met in random play."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Generic
 
-from cardproof.tools.conform.cases import Case
+from cardproof.core.game import Game
+from cardproof.core.parts import M, R, S
+from cardproof.core.play import Transition, play
+from cardproof.tools.conform.cases import Case, verdict
 from cardproof.tools.conform.corpus import Family, repeatedly
 from cardproof.tools.conform.protocol import Level
+from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput, IllegalMove
-
-if TYPE_CHECKING:
-    from cardproof.tools.conform.conformance import Dialect
 
 LONGEST_WALK = 150  # legal moves
 _COUNTS = {"judge": 3000, "list": 1500, "round": 60, "score": 150}
 
-Begin = Callable[[Random], Case]
+_Walk = list[Transition[S, M]]
 
 
-def dealt(dialect: "Dialect", rng: Random) -> Case:
-    deck = dialect.spec.deck(dialect.rules)
-    deal = tuple(dialect.game.as_dealt(rng.sample(deck, len(deck))))
-    return Case("round", dialect.spec.start(deal, dialect.rules), deal=deal)
+@dataclass(frozen=True)
+class RandomCases(Generic[R, S, M]):
+    game: Game[R, S, M]
+    rules: R
+    weight: Callable[[S, M], float] = lambda state, move: 1
+    near_misses: Callable[[S, Sequence[M], Random], list[M]] = lambda state, legal, rng: []
+    may_ask: Callable[[Level, S, M], bool] = lambda level, state, move: True
 
+    def dealt(self, rng: Random) -> Case[S, M]:
+        deck = self.game.spec.deck(self.rules)
+        deal = tuple(self.game.as_dealt(rng.sample(deck, len(deck))))
+        return Case("round", self.game.spec.start(deal, self.rules), deal=deal)
 
-def families(
-    dialect: "Dialect", level: Level, begin: Begin | None = None, name: str = "deals"
-) -> list[Family]:
-    def cases(rng: Random) -> Iterator[Case]:
-        first = begin(rng) if begin else dealt(dialect, rng)
-        return _CASES[level](dialect, first, list(_walk(dialect, first.start, rng)), rng)
+    def families(
+        self, level: Level, begin: Callable[[Random], Case[S, M]] | None = None, name: str = "deals"
+    ) -> list[Family[S, M]]:
+        make = {"list": self._lists, "judge": self._offers, "round": self._round, "score": self._scores}[
+            level
+        ]
 
-    return [Family(f"{level} {name}", _COUNTS[level], repeatedly(cases))]
+        def cases(rng: Random) -> Iterator[Case[S, M]]:
+            first = (begin or self.dealt)(rng)
+            return make(first, self._walk(first.start, rng), rng)
 
+        return [Family(f"{level} {name}", _COUNTS[level], repeatedly(cases))]
 
-_Walk = list[tuple[Any, Any]]  # each state, and the move made in it
+    def _walk(self, start: S, rng: Random) -> _Walk[S, M]:
+        """To the end of the round, in a game that has rounds."""
 
+        def player(state: S, legal: Sequence[M]) -> M:
+            return rng.choices(legal, [self.weight(state, move) for move in legal])[0]
 
-def _walk(dialect: "Dialect", state: Any, rng: Random) -> Iterator[tuple[Any, Any]]:
-    """To the end of the round, in a game that has rounds."""
-    spec = dialect.spec
-    for _ in range(LONGEST_WALK):
-        if (seat := spec.to_act(state)) is not None and (legal := spec.legal_moves(state, seat)):
-            [move] = rng.choices(legal, [dialect.weight(state, move) for move in legal])
-        elif (cards := spec.to_shuffle(state)) and spec.LONGEST_ROUND is None:
-            move = spec.shuffled(rng.sample(cards, len(cards)))
-        else:
-            return
-        yield state, move
-        state = spec.apply(state, move)
+        def shuffler(cards: Sequence[Card]) -> list[Card]:
+            return rng.sample(cards, len(cards))
 
+        spec = self.game.spec
+        return list(
+            islice(play(spec, start, player, shuffler if spec.LONGEST_ROUND is None else None), LONGEST_WALK)
+        )
 
-def _misses(dialect: "Dialect", state: Any, walk: _Walk, rng: Random) -> list[Any]:
-    """Moves from other moments of the same game, as they were made or made by the seat on turn."""
-    spec, seat = dialect.spec, dialect.spec.to_act(state)
-    moves = dialect.near_misses(state, [], rng)
-    for _, move in rng.sample(walk, min(3, len(walk))):
-        if hasattr(move, "seat"):
-            words = spec.write_move(move).partition(" ")[2]
-            moves += [move, spec.read_move(f"{move.seat if seat is None else seat} {words}", state)]
-    return [move for move in moves if hasattr(move, "seat") and _is_illegal(dialect, state, move)]
+    def _misses(self, state: S, walk: _Walk[S, M], rng: Random) -> list[M]:
+        """Moves from other moments of the same game, as they were made or made by the seat on turn."""
+        spec = self.game.spec
+        moves, seat = self.near_misses(state, [], rng), spec.to_act(state)
+        for _, move, _ in rng.sample(walk, min(3, len(walk))):
+            if (mover := spec.seat_of(move)) is not None:
+                words = spec.write_move(move).partition(" ")[2]
+                moves += [move, spec.read_move(f"{mover if seat is None else seat} {words}", state)]
+        return [move for move in moves if spec.seat_of(move) is not None and self._is_illegal(state, move)]
 
+    def _is_illegal(self, state: S, move: M) -> bool:
+        try:
+            return isinstance(verdict(self.game.spec, state, move), IllegalMove)
+        except BadInput:
+            return False
 
-def _is_illegal(dialect: "Dialect", state: Any, move: Any) -> bool:
-    try:
-        return isinstance(dialect.verdict(state, move), IllegalMove)
-    except BadInput:
-        return False
+    def _lists(self, first: Case[S, M], walk: _Walk[S, M], rng: Random) -> Iterator[Case[S, M]]:
+        for state, move, _ in rng.sample(walk, min(25, len(walk))):
+            if (seat := self.game.spec.seat_of(move)) is not None:
+                yield Case("list", state, seat=seat)
 
+    def _offers(self, first: Case[S, M], walk: _Walk[S, M], rng: Random) -> Iterator[Case[S, M]]:
+        for state, move, _ in rng.sample(walk, min(15, len(walk))):
+            if (seat := self.game.spec.seat_of(move)) is not None:
+                misses = [
+                    miss for miss in self._misses(state, walk, rng) if self.may_ask("judge", state, miss)
+                ]
+                other = rng.choice(self.game.spec.legal_moves(state, seat))
+                for offer in dict.fromkeys([move, other, *rng.sample(misses, min(3, len(misses)))]):
+                    yield Case("judge", state, (offer,))
 
-def _lists(dialect: "Dialect", first: Case, walk: _Walk, rng: Random) -> Iterator[Case]:
-    for state, move in rng.sample(walk, min(25, len(walk))):
-        if hasattr(move, "seat"):
-            yield Case("list", state, seat=move.seat)
+    def _round(self, first: Case[S, M], walk: _Walk[S, M], rng: Random) -> Iterator[Case[S, M]]:
+        moves = []
+        for state, move, _ in walk:
+            if rng.random() < 0.3 and (offers := self._misses(state, walk, rng)):
+                moves.append(rng.choice(offers))
+            moves.append(move)
+        yield Case("round", first.start, tuple(moves), deal=first.deal)
 
-
-def _offers(dialect: "Dialect", first: Case, walk: _Walk, rng: Random) -> Iterator[Case]:
-    for state, move in rng.sample(walk, min(15, len(walk))):
-        if hasattr(move, "seat"):
-            misses = [m for m in _misses(dialect, state, walk, rng) if dialect.fits("judge", state, m)]
-            other = rng.choice(dialect.spec.legal_moves(state, move.seat))
-            for offer in dict.fromkeys([move, other, *rng.sample(misses, min(3, len(misses)))]):
-                yield Case("judge", state, (offer,))
-
-
-def _round(dialect: "Dialect", first: Case, walk: _Walk, rng: Random) -> Iterator[Case]:
-    moves, misses = [], partial(_misses, dialect, walk=walk, rng=rng)
-    for state, move in walk:
-        if rng.random() < 0.3 and (offers := misses(state)):
-            moves.append(rng.choice(offers))
-        moves.append(move)
-    yield Case("round", first.start, tuple(moves), deal=first.deal)
-
-
-def _scores(dialect: "Dialect", first: Case, walk: _Walk, rng: Random) -> Iterator[Case]:
-    """The last move. Where play need not end, one more, so that the answer is not always yes."""
-    others = rng.sample(walk, min(1, len(walk))) if dialect.spec.LONGEST_ROUND is None else []
-    for state, move in [*walk[-1:], *others]:
-        yield Case("score", state, (move,))
-
-
-_CASES = {"list": _lists, "judge": _offers, "round": _round, "score": _scores}
+    def _scores(self, first: Case[S, M], walk: _Walk[S, M], rng: Random) -> Iterator[Case[S, M]]:
+        """The last move. Where play need not end, one more, so that the answer is not always yes."""
+        others = rng.sample(walk, min(1, len(walk))) if self.game.spec.LONGEST_ROUND is None else []
+        for state, move, _ in [*walk[-1:], *others]:
+            yield Case("score", state, (move,))

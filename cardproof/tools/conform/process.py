@@ -11,7 +11,7 @@ from time import monotonic
 from typing import NoReturn
 
 from cardproof.base.files import reason
-from cardproof.tools.conform.errors import EngineError, Kind
+from cardproof.tools.conform.errors import EngineError, ErrorKind
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote
 
@@ -81,7 +81,9 @@ class Process:
                 continue
             searched = len(self._received)
             if searched > LONGEST_LINE:
-                raise EngineError(Kind.ENDLESS, f"it sent an endless line, of over {LONGEST_LINE:,} bytes")
+                raise EngineError(
+                    ErrorKind.ENDLESS, f"it sent an endless line, of over {LONGEST_LINE:,} bytes"
+                )
             if self._ended or (left := deadline - monotonic()) <= 0:
                 return None
             self._pump(left)
@@ -106,19 +108,19 @@ class Process:
     def _diagnose(self, patience: float) -> NoReturn:
         waited = f"no reply came in {patience:g} s"
         if not self._ended and self._line(min(patience, 5)):
-            raise EngineError(Kind.LATE, f"it answered late: {waited}, and then one did")
+            raise EngineError(ErrorKind.LATE, f"it answered late: {waited}, and then one did")
         if self._ended:
-            raise EngineError(Kind.DIED, self._death())
+            raise EngineError(ErrorKind.DIED, self._death())
         if self._received.strip():
-            raise EngineError(Kind.ENDLESS, f"it began a line and never ended it: {self._begun()}")
+            raise EngineError(ErrorKind.ENDLESS, f"it began a line and never ended it: {self._begun()}")
         if self._has_unread_input():
-            raise EngineError(Kind.DEAF, f"it never read the request: {waited}{self._last_errors()}")
+            raise EngineError(ErrorKind.DEAF, f"it never read the request: {waited}{self._last_errors()}")
         self._end_input()
         if self._line(_LAST_WORDS):
             raise EngineError(
-                Kind.UNFLUSHED, "it never flushed its reply, which came only when its input ended"
+                ErrorKind.UNFLUSHED, "it never flushed its reply, which came only when its input ended"
             )
-        raise EngineError(Kind.HUNG, f"it hangs: it read the request, and {waited}{self._last_errors()}")
+        raise EngineError(ErrorKind.HUNG, f"it hangs: it read the request, and {waited}{self._last_errors()}")
 
     def _has_unread_input(self) -> bool:
         import fcntl

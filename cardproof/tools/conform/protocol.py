@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 import msgspec
 from msgspec import Meta, Struct
 
-from cardproof.tools.conform.errors import EngineError, Kind
+from cardproof.tools.conform.errors import EngineError, ErrorKind
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
 
@@ -170,21 +170,21 @@ def parse(reply: object, shape: type[T]) -> T:
     try:
         return msgspec.convert(reply, shape)
     except msgspec.ValidationError as error:
-        raise EngineError(Kind.MALFORMED, f"the reply does not fit the protocol: {error}") from None
+        raise EngineError(ErrorKind.MALFORMED, f"the reply does not fit the protocol: {error}") from None
 
 
 def parse_hello(reply: Message) -> Hello:
     """A misspelt convention would silently change what is checked, so this reply has no spare fields."""
     if reply.get("protocol", VERSION) != VERSION:
         raise EngineError(
-            Kind.MALFORMED, f"it speaks protocol {reply['protocol']!r:.20}, and this is {VERSION}"
+            ErrorKind.MALFORMED, f"it speaks protocol {reply['protocol']!r:.20}, and this is {VERSION}"
         )
     try:
         fields = {choose(name, Hello.__struct_fields__, "field"): value for name, value in reply.items()}
         if isinstance(fields.get("levels"), list):
             fields["levels"] = [choose(str(level), LEVELS, "level") for level in fields["levels"]]
     except BadInput as error:
-        raise EngineError(Kind.MALFORMED, f"in its reply to hello, {error}") from None
+        raise EngineError(ErrorKind.MALFORMED, f"in its reply to hello, {error}") from None
     return parse(fields, Hello)
 
 

@@ -1,10 +1,10 @@
 """What a run found."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
 
 from cardproof.tools.conform.errors import EngineError
 from cardproof.tools.conform.protocol import Message, Switches
+from cardproof.tools.conform.text import lines_of
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Failure:
     def switch(self) -> str | None:
         return next((example.switch for example in self.examples if example.switch), None)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Message:
         first = self.examples[0]
         lead = {"message": first.message, "switch": self.switch, "reproduce": first.reproduce}
         return {**asdict(self), "count": len(self.cases), **lead}
@@ -64,7 +64,7 @@ class Report:
     game: str
     engine: str = ""
     switches: Switches = field(default_factory=dict)
-    conventions: dict[str, Any] = field(default_factory=dict)
+    conventions: Message = field(default_factory=dict)
     levels: dict[str, Tally] = field(default_factory=dict)
     whole: bool = True  # no level or case was left out on purpose
     verdicts: dict[str, str] = field(default_factory=dict)  # by the id of the case
@@ -88,7 +88,7 @@ class Report:
         example = Example("hello", "hello", "trouble", f"in the handshake {trouble}")
         self.failures.append(Failure(str(trouble.kind), trouble.kind.text, ["hello"], [example]))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Message:
         return {
             "ok": self.ok,
             **{
@@ -101,6 +101,4 @@ class Report:
         }
 
     def __str__(self) -> str:
-        from cardproof.tools.conform.text import lines_of
-
         return "\n".join(lines_of(self))

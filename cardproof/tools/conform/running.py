@@ -1,16 +1,18 @@
 """A whole run: every case of every level that the engine supports, and then the report."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from time import perf_counter
-from typing import Any, cast
+from typing import Generic, cast
 
-from cardproof.core.game import SomeGame
+from cardproof.base.values import fields_of
+from cardproof.core.game import Game
+from cardproof.core.parts import M, R, S
 from cardproof.tools.conform import corpus
 from cardproof.tools.conform.cases import Case, Finding
-from cardproof.tools.conform.conformance import Dialect, fullest_dialect
+from cardproof.tools.conform.conformance import Conformance, MakeConformance, fullest
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.diagnosis import Diagnosis
 from cardproof.tools.conform.errors import IN_STEP, TIME_OUTS, EngineError, NotSupported
@@ -28,9 +30,9 @@ _FLOOD = 1_000_000  # bytes of standard error
 
 
 @dataclass(frozen=True)
-class Plan:
-    game: SomeGame
-    conformance: type[Dialect]
+class Plan(Generic[R, S, M]):
+    game: Game[R, S, M]
+    conformance: MakeConformance[R, S, M]
     variant: str | None = None
     settings: Sequence[str] = ()
     levels: Collection[Level] = ()  # none means all
@@ -43,9 +45,9 @@ class Plan:
     @classmethod
     def read(
         cls,
-        entry: SomeGame,
-        conformance: type[Dialect],
-        game: str,
+        game: Game[R, S, M],
+        conformance: MakeConformance[R, S, M],
+        typed: str,
         variant: str | None,
         settings: Iterable[str],
         levels: Iterable[str],
@@ -53,18 +55,18 @@ class Plan:
         examples: int,
         only: Iterable[str],
         known: Path | None,
-    ) -> "Plan":
+    ) -> "Plan[R, S, M]":
         """From a user's words, all of which are checked before any engine runs."""
         settings = _listed(settings)
-        entry.rules(variant, settings)
+        rules = game.rules(variant, settings)
         if not 1 <= examples <= MOST_EXAMPLES:
             raise BadInput(f"examples is from 1 to {MOST_EXAMPLES:,}, not {examples}")
-        has = conformance.LEVELS
-        chosen = {choose(word, has, f"{entry.name} level") for word in words(" ".join(_listed(levels)))}
-        listed = Known.read(known, entry.spec) if known else Known()
+        has = fullest(conformance, game, rules).levels
+        chosen = {choose(word, has, f"{game.name} level") for word in words(" ".join(_listed(levels)))}
+        listed = Known.read(known, game.spec) if known else Known()
         wanted = [level for level in has if level in chosen]
         return cls(
-            entry,
+            game,
             conformance,
             variant,
             settings,
@@ -73,7 +75,7 @@ class Plan:
             examples,
             set(map(case_id, _listed(only))),
             listed,
-            game,
+            typed,
         )
 
     def arguments(self) -> list[str]:
@@ -91,14 +93,15 @@ def _listed(values: Iterable[str]) -> list[str]:
     return [values] if isinstance(values, str) else list(values)
 
 
-def switches_of(game: SomeGame, rules: Any) -> Switches:
+def switches_of(game: Game[R, S, M], rules: R) -> Switches:
     """Those that are not as in the standard game."""
-    standard = game.rules()
-    names = [each.name for each in fields(rules)]
-    return {name: getattr(rules, name) for name in names if getattr(rules, name) != getattr(standard, name)}
+    standard = fields_of(game.rules())
+    return cast(
+        Switches, {name: value for name, value in fields_of(rules).items() if value != standard[name]}
+    )
 
 
-def greet(plan: Plan, connection: Connection) -> Dialect:
+def greet(plan: Plan[R, S, M], connection: Connection) -> Conformance[R, S, M]:
     """The command line's switches amend those that the engine declares."""
     game = plan.game
     connection.greeting = {
@@ -113,27 +116,31 @@ def greet(plan: Plan, connection: Connection) -> Dialect:
 
 @lru_cache(maxsize=32)
 def cases_of(
-    kind: Any, game: SomeGame, rules: Any, level: Level, seed: int, examples: int
-) -> dict[str, Case]:
+    make: MakeConformance[R, S, M], game: Game[R, S, M], rules: R, level: Level, seed: int, examples: int
+) -> dict[str, Case[S, M]]:
     """By id. They do not depend on an engine's conventions."""
-    families = fullest_dialect(kind, game, rules).families(level)
+    families = fullest(make, game, rules).cases.families(level)
     return {case.id(game.spec): case for case in corpus.draw(families, seed, examples)}
 
 
-def run(plan: Plan, connection: Connection, tell: Callable[[str], None] = lambda text: None) -> Report:
+def run(
+    plan: Plan[R, S, M], connection: Connection, tell: Callable[[str], None] = lambda text: None
+) -> Report:
     whole = not (plan.levels or plan.only) and plan.examples >= corpus.DEFAULT_EXAMPLES
     report, started = Report(plan.game.name, whole=whole), perf_counter()
     try:
         try:
-            dialect = greet(plan, connection)
+            conformance = greet(plan, connection)
         except EngineError as trouble:
             report.note_handshake(trouble)
             return report
-        report.engine, report.switches = dialect.conventions.name, switches_of(plan.game, dialect.rules)
-        report.conventions = {name: getattr(dialect.conventions, name) for name, _ in dialect.CONVENTIONS}
-        found = _Run(plan, connection, dialect, report, tell).all_levels()
+        report.engine, report.switches = conformance.hello.name, switches_of(plan.game, conformance.rules)
+        report.conventions = dict(conformance.declared)
+        found = _Run(plan, connection, conformance, report, tell).all_levels()
         tell("Shrinking")
-        Diagnosis(dialect, connection, plan.arguments()).explain(found, report, plan.known)
+        Diagnosis(conformance, plan.conformance, connection, plan.arguments()).explain(
+            found, report, plan.known
+        )
     finally:
         connection.close()
         report.seconds["all"] = perf_counter() - started
@@ -153,26 +160,26 @@ def run(plan: Plan, connection: Connection, tell: Callable[[str], None] = lambda
 
 
 @dataclass
-class _Run:
-    plan: Plan
+class _Run(Generic[R, S, M]):
+    plan: Plan[R, S, M]
     connection: Connection
-    dialect: Dialect
+    conformance: Conformance[R, S, M]
     report: Report
     tell: Callable[[str], None]
     time_outs: int = 0
 
-    def all_levels(self) -> list[tuple[str, Finding]]:
+    def all_levels(self) -> list[tuple[str, Finding[S, M]]]:
         plan, found = self.plan, []
         of_cases = {name.partition("-")[0] for name in plan.only}
-        wanted: Collection[str] = plan.levels or of_cases or self.dialect.LEVELS
-        for level in (level for level in self.dialect.LEVELS if level in wanted):
-            tally = self.report.levels[level] = Tally(declared=level in self.dialect.conventions.levels)
+        wanted: Collection[str] = plan.levels or of_cases or self.conformance.levels
+        for level in (level for level in self.conformance.levels if level in wanted):
+            tally = self.report.levels[level] = Tally(declared=level in self.conformance.hello.levels)
             if tally.declared:
                 self.tell(f"Making the {level} cases")
                 cases = cases_of(
-                    cast(Any, plan.conformance),
+                    plan.conformance,
                     plan.game,
-                    self.dialect.rules,
+                    self.conformance.rules,
                     level,
                     plan.seed,
                     plan.examples,
@@ -188,7 +195,7 @@ class _Run:
             )
         return found
 
-    def _level(self, cases: dict[str, Case], tally: Tally) -> list[tuple[str, Finding]]:
+    def _level(self, cases: dict[str, Case[S, M]], tally: Tally) -> list[tuple[str, Finding[S, M]]]:
         found, restarts = [], 0
         for name, case in cases.items():
             given_up = self.time_outs >= MOST_TIME_OUTS or restarts > RESTARTS_IN_A_LEVEL
@@ -202,9 +209,9 @@ class _Run:
             tally.add(verdict)
         return found
 
-    def _verdict(self, case: Case) -> tuple[str, list[Finding]]:
+    def _verdict(self, case: Case[S, M]) -> tuple[str, list[Finding[S, M]]]:
         try:
-            findings = examine(self.dialect, self.connection, case, go_on=True)
+            findings = examine(self.conformance, self.connection, case, go_on=True)
         except NotSupported:
             return "unsupported", []
         if findings is None:

@@ -1,85 +1,90 @@
 """Cutting a difference down to the fewest moves and cards. What is left is what the difference needs."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields, replace
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from cardproof.tools.conform.cases import Case, Finding
-from cardproof.tools.conform.conformance import Dialect
-from cardproof.tools.conform.examining import course
+from cardproof.base.values import changed, fields_of
+from cardproof.core.minimise import minimise
+from cardproof.core.parts import M, R, S
+from cardproof.tools.conform.cases import Case, Finding, course
+from cardproof.tools.conform.conformance import Conformance
 from cardproof_spec.cards import Card, put
 from cardproof_spec.errors import BadInput, IllegalMove
+from cardproof_spec.interface import Spec
 
-Attempt = Callable[[Case], list[Finding]]
+Attempt = Callable[[Case[S, M]], list[Finding[S, M]]]
 
 
 class Spent(Exception):
     """An attempt raises this when there is no time or restart left for it."""
 
 
-def shrink(dialect: Dialect, finding: Finding, attempt: Attempt) -> tuple[Finding, bool]:
+def shrink(
+    conformance: Conformance[R, S, M], finding: Finding[S, M], attempt: Attempt[S, M]
+) -> tuple[Finding[S, M], bool]:
     """The smallest case found that shows the same difference, and whether the search ran to its end."""
     tried = {finding.case}
+
+    def still_differs(best: Finding[S, M], cut: Case[S, M]) -> Finding[S, M] | None:
+        if not (case := _sound(conformance, cut, best.case)) or case in tried:
+            return None
+        tried.add(case)
+        return next((other for other in attempt(case) if _is_same(best, other)), None)
+
     try:
-        while True:
-            for cut in _cuts(dialect, finding.case):
-                if (case := _sound(dialect, cut, finding.case)) and case not in tried:
-                    tried.add(case)
-                    if same := next((other for other in attempt(case) if _is_same(finding, other)), None):
-                        finding = same
-                        break
-            else:
-                return finding, True
+        for smaller in minimise(finding, lambda best: _cuts(conformance, best.case), still_differs):
+            finding = smaller
     except Spent:
         return finding, False
+    return finding, True
 
 
-def _is_same(one: Finding, other: Finding) -> bool:
+def _is_same(one: Finding[S, M], other: Finding[S, M]) -> bool:
     alike = not one.fields or not set(one.fields).isdisjoint(other.fields)
     return alike and (one.check, one.rule, type(one.move)) == (other.check, other.rule, type(other.move))
 
 
-def _sound(dialect: Dialect, cut: Case, whole: Case) -> Case | None:
+def _sound(conformance: Conformance[R, S, M], cut: Case[S, M], whole: Case[S, M]) -> Case[S, M] | None:
     """A changed position must read back. Only the last move may turn from legal to illegal."""
     try:
-        case = dialect.mended(cut, whole)
+        case = conformance.cases.repair(cut, whole)
         if case and case.start is not whole.start:
-            case = replace(case, start=dialect.spec.read_state(dialect.spec.write_state(case.start)))
+            case = replace(case, start=conformance.spec.read_state(conformance.spec.write_state(case.start)))
         if case and case.level != "list":
-            steps = list(course(dialect, case))
-            if _refusals(steps[:-1]) > _refusals(list(course(dialect, whole))[:-1]):
+            steps = list(course(conformance.spec, case))
+            if _refusals(steps[:-1]) > _refusals(list(course(conformance.spec, whole))[:-1]):
                 case = replace(case, moves=_legal_only(steps))
         return case
     except BadInput:
         return None
 
 
-def _refusals(steps: Sequence[tuple[Any, Any, Any]]) -> int:
+def _refusals(steps: Sequence[tuple[S, M, S | IllegalMove]]) -> int:
     return sum(isinstance(after, IllegalMove) for _, _, after in steps)
 
 
-def _legal_only(steps: Sequence[tuple[Any, Any, Any]]) -> tuple[Any, ...]:
+def _legal_only(steps: Sequence[tuple[S, M, S | IllegalMove]]) -> tuple[M, ...]:
     return (*(move for _, move, after in steps[:-1] if not isinstance(after, IllegalMove)), steps[-1][1])
 
 
-def _cuts(dialect: Dialect, case: Case) -> Iterator[Case]:
+def _cuts(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Case[S, M]]:
     """The largest first."""
     if len(case.moves) > 1:
-        yield from _fewer_moves(dialect, case)
-    if dialect.CUTS_CARDS and (dialect.conventions.loads or not case.deal):
+        yield from _fewer_moves(conformance, case)
+    if conformance.cases.cuts_cards and (conformance.hello.loads or not case.deal):
         case = replace(case, deal=None)
-        yield from dialect.simpler(case)
-        yield from _fewer_cards(case)
+        yield from conformance.cases.simpler(case)
+        yield from _fewer_cards(conformance.spec, case)
     else:
-        yield from dialect.simpler(case)
+        yield from conformance.cases.simpler(case)
     if case.order:
         yield replace(case, order=0)
 
 
-def _fewer_moves(dialect: Dialect, case: Case) -> Iterator[Case]:
-    steps = list(course(dialect, case))
-    if dialect.conventions.loads:
+def _fewer_moves(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Case[S, M]]:
+    steps = list(course(conformance.spec, case))
+    if conformance.hello.loads:
         for skipped in range(len(steps) - 1, 0, -1)[:12]:
             yield replace(case, start=steps[skipped][0], moves=case.moves[skipped:], deal=None)
     yield replace(case, moves=_legal_only(steps))
@@ -88,9 +93,9 @@ def _fewer_moves(dialect: Dialect, case: Case) -> Iterator[Case]:
             yield replace(case, moves=case.moves[:first] + case.moves[first + size :])
 
 
-def _fewer_cards(case: Case) -> Iterator[Case]:
+def _fewer_cards(spec: Spec[R, S, M], case: Case[S, M]) -> Iterator[Case[S, M]]:
     piles = list(_piles(case.start))
-    played = Counter(card for move in case.moves for card in getattr(move, "cards", ()))
+    played = Counter(card for move in case.moves for card in spec.cards_of(move))
     for name in dict.fromkeys(name for name, _, _ in piles):
         family = [pile for pile in piles if pile[0] == name]
         for keep in (0, 1):
@@ -105,33 +110,33 @@ def _fewer_cards(case: Case) -> Iterator[Case]:
             smaller = replace(case, start=_without(case.start, name, index, gone))
             yield smaller
             if played.keys() & set(gone):
-                yield replace(smaller, moves=tuple(without_cards(move, gone) for move in case.moves))
+                yield replace(smaller, moves=tuple(_without_cards(spec, move, gone) for move in case.moves))
 
 
-def _piles(state: Any) -> Iterator[tuple[str, int | None, list[Card]]]:
-    for field in fields(state):
-        value = getattr(state, field.name)
+def _piles(state: object) -> Iterator[tuple[str, int | None, list[Card]]]:
+    for name, value in fields_of(state).items():
         places = [(None, value), *enumerate(value)] if type(value) is tuple else [(None, value)]
         for index, pile in places:
-            if type(pile) in (tuple, frozenset) and pile and all(isinstance(card, Card) for card in pile):
-                yield field.name, index, sorted(pile) if isinstance(pile, frozenset) else list(pile)
+            if isinstance(pile, tuple | frozenset) and pile and all(isinstance(card, Card) for card in pile):
+                yield name, index, sorted(pile) if isinstance(pile, frozenset) else list(pile)
 
 
-def _less(pile: Any, gone: Sequence[Card]) -> Any:
+def less(pile: Iterable[Card], gone: Sequence[Card]) -> list[Card]:
     kept = list(pile)
     for card in gone:
         if card in kept:
             kept.remove(card)
-    return type(pile)(kept)
+    return kept
 
 
-def _without(state: Any, name: str, index: int | None, gone: Sequence[Card]) -> Any:
+def _without(state: S, name: str, index: int | None, gone: Sequence[Card]) -> S:
     value = getattr(state, name)
-    return replace(
-        state, **{name: _less(value, gone) if index is None else put(value, index, _less(value[index], gone))}
-    )
+    pile = value if index is None else value[index]
+    kept = type(pile)(less(pile, gone))
+    return changed(state, **{name: kept if index is None else put(value, index, kept)})
 
 
-def without_cards(move: Any, gone: Sequence[Card]) -> Any:
+def _without_cards(spec: Spec[R, S, M], move: M, gone: Sequence[Card]) -> M:
     """A move keeps its cards rather than lose them all."""
-    return replace(move, cards=_less(move.cards, gone) or move.cards) if hasattr(move, "cards") else move
+    kept = less(spec.cards_of(move), gone)
+    return changed(move, cards=tuple(kept)) if kept else move

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from cardproof.base.escaping import printable
 from cardproof.base.wording import count, unbroken, wrapped
-from cardproof.tools.conform.report import Example, Failure, Report, Tally
+
+if TYPE_CHECKING:  # a report prints itself with this module
+    from cardproof.tools.conform.report import Example, Failure, Report, Tally
 
 _WIDTH = 100
 _VERDICTS = {"left_out": "left out by its conventions", "not_run": "not run, after too many restarts"}
 
 
-def lines_of(report: Report) -> Iterator[str]:
+def lines_of(report: "Report") -> Iterator[str]:
     if report.levels:
         yield printable(f"{report.game}: {report.engine:.80}" if report.engine else report.game)
         declared = {name: value for name, value in report.conventions.items() if value}
@@ -30,13 +33,13 @@ def lines_of(report: Report) -> Iterator[str]:
     yield verdict(report)
 
 
-def summary(tally: Tally) -> str:
+def summary(tally: "Tally") -> str:
     counts = {name: number for name, number in asdict(tally).items() if number and name != "declared"}
     parts = [f"{number:,} {_VERDICTS.get(name, name)}" for name, number in counts.items()]
     return ", ".join(parts) if tally.declared else "not supported"
 
 
-def verdict(report: Report) -> str:
+def verdict(report: "Report") -> str:
     known = f", beside {count(len(report.known), 'known failure')}" if report.known else ""
     if not report.checked:
         return "Nothing was checked."
@@ -48,14 +51,14 @@ def verdict(report: Report) -> str:
     return f"Failed: {count(len(report.failures), 'rule')} broken in {count(report.checked, 'case')}{known}."
 
 
-def failure_lines(failure: Failure) -> Iterator[str]:
+def failure_lines(failure: "Failure") -> Iterator[str]:
     yield f"FAIL {failure.rule} ({count(len(failure.cases), 'case')})"
     yield _wrapped(failure.rule_text, "  rule: ")
     for example in failure.examples:
         yield from _example_lines(example)
 
 
-def _example_lines(example: Example) -> Iterator[str]:
+def _example_lines(example: "Example") -> Iterator[str]:
     message, *more = example.message.split("\n")
     yield _wrapped(message, f"  {example.level}: ")
     yield from (printable(f"      | {line}") for line in more)

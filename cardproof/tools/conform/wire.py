@@ -1,11 +1,15 @@
 """The spec's values as JSON, and JSON with its spelling taken out."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from enum import Enum
 from functools import lru_cache
 from hashlib import sha256
-from typing import Any
+from typing import TypeVar
+
+from cardproof.base.values import fields_of
+
+T = TypeVar("T")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -13,14 +17,14 @@ def _place(order: int, name: str) -> bytes:
     return sha256(f"{order} {name}".encode()).digest()
 
 
-def shuffled(names: list[Any], order: int) -> list[Any]:
+def shuffled(names: list[T], order: int) -> list[T]:
     """Each card has its own place in an order, so that striking one out leaves the others as they lay."""
     if order and all(isinstance(name, str) for name in names):
-        return sorted(names, key=lambda name: _place(order, name))
+        return sorted(names, key=lambda name: _place(order, str(name)))
     return names
 
 
-def as_json(value: Any, order: int = 0, unordered: bool = False) -> Any:
+def as_json(value: object, order: int = 0, unordered: bool = False) -> object:
     if isinstance(value, Enum):
         return as_json(value.value)
     if value is None or isinstance(value, str | int | float):
@@ -36,13 +40,13 @@ def as_json(value: Any, order: int = 0, unordered: bool = False) -> Any:
         items = [as_json(item, order, unordered) for item in value]
         return shuffled(items, order) if unordered else items
     if is_dataclass(value):
-        return {field.name: as_json(getattr(value, field.name)) for field in fields(value)}
+        return {name: as_json(item) for name, item in fields_of(value).items()}
     if isinstance(value, Mapping):
         return {str(as_json(key)): as_json(item, order) for key, item in value.items()}
     return str(value)
 
 
-def meaning(value: Any, unordered: bool, spelling: Callable[[str], str]) -> Any:
+def meaning(value: object, unordered: bool, spelling: Callable[[str], str]) -> object:
     """If `unordered`, the innermost lists are."""
     if isinstance(value, str):
         return spelling(value)

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cardproof.games.tichu.coverage import rules_at_work
-from cardproof.tools.conform.cases import Finding
+from cardproof.tools.conform.cases import Finding, legal_steps
+from cardproof_spec import tichu as spec
 from cardproof_spec.tichu import Rule, apply
 from cardproof_spec.tichu.cards import DOG, MAH_JONG, PHOENIX
 from cardproof_spec.tichu.game import is_legal
@@ -28,7 +29,10 @@ _OF_THE_END = (
 Steps = Sequence[tuple[State, Move, State]]  # the legal moves of a case
 
 
-def suspects(finding: Finding, steps: Steps, takes_tricks: bool) -> list[str]:
+def suspects(takes_tricks: bool, finding: Finding[State, Move]) -> list[str]:
+    if finding.rule:
+        return [finding.rule]
+    steps = legal_steps(spec, finding.case)
     if not steps and finding.before.phase is Phase.GRAND:
         return [Rule.CALL_GRAND]
     if not steps:
@@ -39,15 +43,15 @@ def suspects(finding: Finding, steps: Steps, takes_tricks: bool) -> list[str]:
     return list(dict.fromkeys(rules))
 
 
-def _refused(finding: Finding, steps: Steps) -> Iterator[str]:
+def _refused(finding: Finding[State, Move], steps: Steps) -> Iterator[str]:
     before, move, after = steps[-1]
     at_work = [rule for rule in rules_at_work(before, move, after) if rule not in _OF_THE_END]
     wished = [state.wish for state, _, _ in steps if state.wish]
     if wished and not before.wish and not is_legal(replace(before, wish=wished[-1]), move):
         yield Rule.WISH_STANDS
-    if len(steps) > 1 and getattr(steps[-2][1], "cards", None) == (DOG,):
+    if len(steps) > 1 and spec.cards_of(steps[-2][1]) == (DOG,):
         yield Rule.DOG_LEAD
-    if finding.case.level == "round" and getattr(move, "cards", None) == (MAH_JONG,):
+    if finding.case.level == "round" and spec.cards_of(move) == (MAH_JONG,):
         yield Rule.WISH_MAKE
     on_turn = isinstance(move, Play | Pass) and move.seat == before.turn
     if Rule.WISH_BOMB in at_work and (on_turn or not finding.case.deal):
@@ -67,7 +71,7 @@ def _refused(finding: Finding, steps: Steps) -> Iterator[str]:
     yield from at_work
 
 
-def _wrong_state(finding: Finding, steps: Steps, takes_tricks: bool) -> Iterator[str]:
+def _wrong_state(finding: Finding[State, Move], steps: Steps, takes_tricks: bool) -> Iterator[str]:
     before, move, after = steps[-1]
     wrong = set(finding.fields)
     if takes_tricks and isinstance(move, Pass) and after.turn == after.played_by and not dragon_on_top(after):
@@ -83,7 +87,7 @@ def _wrong_state(finding: Finding, steps: Steps, takes_tricks: bool) -> Iterator
     elif isinstance(move, Pass) and "table" in wrong:
         yield Rule.TRICK_END
     elif "wish" in wrong:
-        yield Rule.WISH_MAKE if MAH_JONG in getattr(move, "cards", ()) else Rule.WISH_STANDS
+        yield Rule.WISH_MAKE if MAH_JONG in spec.cards_of(move) else Rule.WISH_STANDS
     telling = {"turn"} if "turn" in wrong else wrong
     yield from (rule for rule, decided in at_work.items() if telling.intersection(decided))
     yield from at_work

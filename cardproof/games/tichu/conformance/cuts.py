@@ -6,13 +6,13 @@ from itertools import product
 
 from cardproof.tools.conform.cases import Case
 from cardproof_spec.cards import Card, Cards, put
-from cardproof_spec.tichu import zones
+from cardproof_spec.tichu import seat_of, zones
 from cardproof_spec.tichu.cards import PHOENIX, SUITED, points
 from cardproof_spec.tichu.combinations import readings
-from cardproof_spec.tichu.state import SEATS, Call, Grand, Play, State, after
+from cardproof_spec.tichu.state import SEATS, Call, Grand, Move, Play, State, after
 
 
-def plainer_moves(case: Case) -> Iterator[Case]:
+def plainer_moves(case: Case[State, Move]) -> Iterator[Case[State, Move]]:
     for index, move in enumerate(case.moves):
         if isinstance(move, Play) and move.wish:
             yield replace(case, moves=put(case.moves, index, replace(move, wish=None)))
@@ -21,7 +21,7 @@ def plainer_moves(case: Case) -> Iterator[Case]:
         yield replace(case, moves=tuple(declined))
 
 
-def plainer_starts(case: Case) -> Iterator[Case]:
+def plainer_starts(case: Case[State, Move]) -> Iterator[Case[State, Move]]:
     state: State = case.start
     spare = [card for card in SUITED if card not in _in_play(state)]
     starts = [replace(state, wish=None), replace(state, scores=(0, 0)), replace(state, gifts=((),) * 4)]
@@ -30,7 +30,7 @@ def plainer_starts(case: Case) -> Iterator[Case]:
         if case.level == "score" and points(state.hands[seat]):
             starts.append(replace(state, hands=put(state.hands, seat, frozenset([card]))))
     if case.level in ("judge", "list"):
-        seat = case.moves[0].seat if case.moves else case.seat
+        seat = seat_of(case.moves[0]) or 0 if case.moves else case.seat
         starts.append(replace(state, turn=seat, played_by=after(seat, -1) if state.table else None))
     if state.table and spare and len(state.table.cards) > 1:
         starts.append(replace(state, table=readings((spare[0],), state.rules)[0]))
@@ -42,7 +42,7 @@ def plainer_starts(case: Case) -> Iterator[Case]:
     yield from _without_phoenix(case, spare)
 
 
-def _without_phoenix(case: Case, spare: list[Card]) -> Iterator[Case]:
+def _without_phoenix(case: Case[State, Move], spare: list[Card]) -> Iterator[Case[State, Move]]:
     """The last play, with a real card in the place of its Phoenix."""
     state, play = case.start, case.moves[-1] if case.moves else None
     if isinstance(play, Play) and PHOENIX in play.cards and PHOENIX in state.hands[play.seat]:
@@ -64,7 +64,7 @@ def _in_play(state: State) -> Cards:
     return frozenset(card for zone in zones(state) for card in zone.cards)
 
 
-def reachable(case: Case, whole: Case) -> Case | None:
+def reachable(case: Case[State, Move], whole: Case[State, Move]) -> Case[State, Move] | None:
     """An engine may rely on a wish not being granted already, and on a round having 100 points."""
     state: State = case.start
     table = state.table.cards if state.table else ()

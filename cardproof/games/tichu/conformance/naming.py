@@ -17,10 +17,10 @@ from cardproof_spec.cards import RANKS, Cards
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DOG, FULL_HAND, MAH_JONG, PHOENIX, SUITED
 from cardproof_spec.tichu.combinations import Kind
-from cardproof_spec.tichu.state import Play
+from cardproof_spec.tichu.state import Move, Play, State
 
 
-def families(rules: Rules) -> Sequence[Family]:
+def families(rules: Rules) -> Sequence[Family[State, Move]]:
     return [
         Family("odd sets", 4000, partial(_named, rules, _odd_sets)),  # far fewer, so a short run has all
         Family("every shape", 2200, partial(_named, rules, _every_shape)),
@@ -28,7 +28,9 @@ def families(rules: Rules) -> Sequence[Family]:
     ]
 
 
-def _named(rules: Rules, sets: Callable[[Random], Iterator[Cards]], rng: Random) -> Iterator[Case]:
+def _named(
+    rules: Rules, sets: Callable[[Random], Iterator[Cards]], rng: Random
+) -> Iterator[Case[State, Move]]:
     for cards in sets(rng):
         if 0 < len(cards) <= FULL_HAND:
             yield Case("name", facing(rules, cards), (Play(0, tuple(sorted(cards))),))

@@ -19,7 +19,7 @@ from cardproof.tools.conform.protocol import Level
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import PHOENIX
 from cardproof_spec.tichu.combinations import Kind, playable
-from cardproof_spec.tichu.state import Pass, State
+from cardproof_spec.tichu.state import Move, Pass, State
 from cardproof_spec.tichu.wish import grants
 
 _LONGEST: list[Shape] = [
@@ -30,7 +30,7 @@ _LONGEST: list[Shape] = [
 ]
 
 
-def families(rules: Rules, level: Level) -> Sequence[Family]:
+def families(rules: Rules, level: Level) -> Sequence[Family[State, Move]]:
     sorts = {"answers": (answer, 3200), "leads": (lead, 600), "off turn": (off_turn, 250)}
     if level == "judge":
         return [
@@ -43,7 +43,7 @@ def families(rules: Rules, level: Level) -> Sequence[Family]:
     ] + [Family("longest leads", 12, partial(_longest_leads, rules))]
 
 
-def _bombs_under_a_wish(rules: Rules, rng: Random) -> Iterator[Case]:
+def _bombs_under_a_wish(rules: Rules, rng: Random) -> Iterator[Case[State, Move]]:
     """A seat that is not on turn could grant the wish, and throws another bomb."""
     state = off_turn(rules, rng)
     if state.table and state.wish:
@@ -53,18 +53,18 @@ def _bombs_under_a_wish(rules: Rules, rng: Random) -> Iterator[Case]:
             yield Case("judge", state, (spelt(state, 0, rng.choice(others).cards, rng),))
 
 
-def _longest_leads(rules: Rules, rng: Random) -> Iterator[Case]:
+def _longest_leads(rules: Rules, rng: Random) -> Iterator[Case[State, Move]]:
     for shape in _LONGEST:
         cards = cards_of(rng, LADDERS[shape][-1], one_suit=shape[0] is Kind.STRAIGHT_BOMB)
         for hand in (cards, with_phoenix(rng, cards), cards - {max(cards)} | {PHOENIX}):
             yield Case("list", facing(rules, hand))
 
 
-def _listing(make: Callable[[Random], State], rng: Random) -> Iterator[Case]:
+def _listing(make: Callable[[Random], State], rng: Random) -> Iterator[Case[State, Move]]:
     yield Case("list", make(rng))
 
 
-def _offers(make: Callable[[Random], State], rng: Random) -> Iterator[Case]:
+def _offers(make: Callable[[Random], State], rng: Random) -> Iterator[Case[State, Move]]:
     state = make(rng)
     for move in dict.fromkeys([Pass(0), *tempting_plays(state, 0, rng)]):
         yield Case("judge", state, (move,))

@@ -35,7 +35,7 @@ from cardproof_spec.tichu.state import (
 from cardproof_spec.tichu.wish import grants, may_wish, must_grant, satisfies_wish
 
 
-def families(rules: spec.Rules, level: Level) -> Sequence[Family]:
+def families(rules: spec.Rules, level: Level) -> Sequence[Family[State, Move]]:
     if level == "score":
         return [Family("last plays", 600, repeatedly(partial(_last_play, rules)))]
     return [
@@ -44,12 +44,12 @@ def families(rules: spec.Rules, level: Level) -> Sequence[Family]:
     ]
 
 
-def moments(rules: spec.Rules, level: Level) -> Sequence[Family]:
+def moments(rules: spec.Rules, level: Level) -> Sequence[Family[State, Move]]:
     """Lists in every phase of a round, where the moves are also calls, exchanges and takes."""
     return [Family("list moments", 300, repeatedly(partial(_moments, rules)))] if level == "list" else []
 
 
-def _moments(rules: spec.Rules, rng: Random) -> Iterator[Case]:
+def _moments(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]:
     [case] = _from_deal(rules, rng) if rng.random() < 0.15 else _from_endgame(rules, rng)
     state, by_sort = case.start, {}
     for move in (move for move in case.moves if is_legal(state, move)):
@@ -84,18 +84,18 @@ class Temper:
         )
 
 
-def _from_deal(rules: spec.Rules, rng: Random) -> Iterator[Case]:
+def _from_deal(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]:
     deal = deal_with_bombs(rng)
     start = spec.start(deal, rules)
     yield Case("round", start, tuple(_script(start, rng)), deal=deal)
 
 
-def _from_endgame(rules: spec.Rules, rng: Random) -> Iterator[Case]:
+def _from_endgame(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]:
     start = endgame(rules, rng)
     yield Case("round", start, tuple(_script(start, rng)))
 
 
-def _last_play(rules: spec.Rules, rng: Random) -> Iterator[Case]:
+def _last_play(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]:
     """Half of them bring the totals to 1000 or next to it, and to a tie or next to one."""
     state, temper = endgame(rules, rng), Temper.drawn(rng)
     while spec.to_act(then := spec.apply(state, move := _choice(state, temper, rng))) is not None:

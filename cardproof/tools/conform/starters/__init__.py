@@ -4,23 +4,23 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from cardproof.core.game import SomeGame
-from cardproof.tools.conform.conformance import Dialect
+from cardproof.core.parts import M, R, S
+from cardproof.tools.conform.conformance import Conformance
 from cardproof_spec.errors import BadInput
 
 _LANGUAGES = {".py": ("python3", "python"), **dict.fromkeys((".js", ".mjs", ".cjs"), ("node", "javascript"))}
 
 
-def starter(game: SomeGame, dialect: type[Dialect], path: Path) -> tuple[str, list[str]]:
+def starter(conformance: Conformance[R, S, M], path: Path) -> tuple[str, list[str]]:
     """Its text, and the command that runs it."""
     if path.suffix.lower() not in _LANGUAGES:
         raise BadInput(f"there are starters for .py and .js files, and {path} is neither")
     program, language = _LANGUAGES[path.suffix.lower()]
     lines = (files(__name__) / f"{language}.txt").read_text(encoding="utf-8").splitlines(keepends=True)
     # A line that ends in `@word` is only for the games that have this level or convention.
-    has = {*dialect.LEVELS, *(name for name, _ in dialect.CONVENTIONS)}
+    has = {*conformance.levels, *(name for name, _ in conformance.conventions.options)}
     parts = [line.rstrip("\n").partition("@") for line in lines]
     kept = "".join(f"{text.rstrip()}\n" for text, _, needs in parts if not needs or needs in has)
-    levels = ", ".join(f'"{level}"' for level in dialect.LEVELS)
-    name = "".join(c for c in game.name if c.isalnum() or c in "-_")
+    levels = ", ".join(f'"{level}"' for level in conformance.levels)
+    name = "".join(c for c in conformance.game.name if c.isalnum() or c in "-_")
     return Template(kept).safe_substitute(game=name, levels=levels), [program, str(path)]
