@@ -15,8 +15,8 @@ CUT = (
 
 @pytest.fixture
 def study(cli):
-    def rows(file, *flags):
-        ran = cli("study", file, "--jobs", 1, *flags, "--json")
+    def rows(file, *flags, jobs=1):
+        ran = cli("study", file, "--jobs", jobs, *flags, "--json")
         return {row["measure"]: row for row in ran.json["rows"]}
 
     return rows
@@ -89,7 +89,7 @@ def test_a_seat_that_one_side_lacks(study, game):
 
 
 def test_processes_change_nothing(study, game):
-    assert study(game(), "--deals", 100) == study(game(), "--deals", 100, "--jobs", 2)
+    assert study(game(), "--deals", 100) == study(game(), "--deals", 100, jobs=2)
 
 
 def test_unfinished_games_widen_the_interval(study, game):
