@@ -14,35 +14,37 @@ from collections import Counter
 from dataclasses import fields
 from random import Random
 
-from cardproof.games import GAMES
+from cardproof.games import ENTRIES, GAMES
 from cardproof.tools.conform.connections import ObjectConnection, answer_of
 from cardproof.tools.conform.examining import examine
 from cardproof.tools.conform.running import Plan, cases_of, greet
 from tests.mutation.mutants import mutants_of
 from tests.mutation.subjects import FILES, engine_with, spec_with
 
-TICHU = GAMES["tichu"]
+TICHU, CONFORMANCE = GAMES["tichu"], ENTRIES["tichu"].conformance
 EVERY_SWITCH = [field.name for field in fields(TICHU.rules())]
-PLANS = [Plan(TICHU), Plan(TICHU, settings=EVERY_SWITCH, examples=30)]
+PLANS = [Plan(TICHU, CONFORMANCE), Plan(TICHU, CONFORMANCE, settings=EVERY_SWITCH, examples=30)]
 VERDICTS = ("survived", "caught", "does not load")
 PATIENCE = 60  # seconds of processor time, after which it counts as a hang
 
 
-def linked(plan, engine):
-    link = ObjectConnection(engine)
-    return greet(plan, link), link
+def connected(plan, engine):
+    connection = ObjectConnection(engine)
+    return greet(plan, connection), connection
 
 
 def recorded(serve):
     """Each case with the lines that the sound subject exchanges in it, shuffled so that mutants fail soon."""
     found = []
     for number, plan in enumerate(PLANS):
-        dialect, link = linked(plan, serve(None))
-        for level in dialect.LEVELS:
-            for case in cases_of(TICHU, dialect.rules, level, plan.seed, plan.examples).values():
+        conformance, connection = connected(plan, serve(None))
+        for level in conformance.levels:
+            for case in cases_of(
+                CONFORMANCE, TICHU, conformance.rules, level, plan.seed, plan.examples
+            ).values():
                 lines = []
-                link.trace = lambda line, lines=lines: lines.append(line[2:])
-                if differences := examine(dialect, link, case):
+                connection.trace = lambda line, lines=lines: lines.append(line[2:])
+                if differences := examine(conformance, connection, case):
                     sys.exit(f"it fails with no mutant: {differences[0].message}")
                 found.append((number, case, list(zip(lines[::2], lines[1::2], strict=True))))
     Random(0).shuffle(found)
@@ -56,10 +58,10 @@ def verdict_on(serve, mutant, record):
     except Exception:
         return "does not load"
     engines = [engine, type(engine)(engine.spec, engine.readings, engine.scored)]
-    links = [linked(plan, each) for plan, each in zip(PLANS, engines, strict=True)]
+    connections = [connected(plan, each) for plan, each in zip(PLANS, engines, strict=True)]
     for number, case, lines in record:
         if any(answer_of(engines[number], line) != reply for line, reply in lines) and examine(
-            *links[number], case
+            *connections[number], case
         ):
             return "caught"
     return "survived"

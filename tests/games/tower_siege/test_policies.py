@@ -11,13 +11,14 @@ from cardproof.games import GAMES
 from cardproof.games.tower_siege import generators
 from cardproof.games.tower_siege.adapter import Adapter
 from cardproof.games.tower_siege.conversion import move_of, numbers_of, position_of, state_of, switches_of
-from cardproof.games.tower_siege.study import chance_of_a_rank_in_every_line
+from cardproof.games.tower_siege.counting import chance_of_a_rank_in_every_line
 from cardproof_engine.tower_siege import Match, Solver
 from cardproof_engine.tower_siege.game import deal as deal_kernel
 from cardproof_engine.tower_siege.playout import CUT_OFF, POLICY_NAMES, STALLED
 from cardproof_engine.tower_siege.position import new_game, new_state, unpack
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.state import Discard, EndTurn
+from tests.drawing import drawn
 
 
 def choices(state, policy, seeds=30):
@@ -26,7 +27,7 @@ def choices(state, policy, seeds=30):
 
 
 @settings(max_examples=150)
-@given(generators.STARTS)
+@given(drawn(generators.any_start))
 def test_a_policy_sees_only_its_own_view(state):
     unseen = [card for zone in spec.zones(state) if state.turn not in zone.seen_by for card in zone.cards]
     other = relabel(state, dict(zip(unseen, reversed(unseen), strict=True)))
@@ -93,7 +94,7 @@ def test_the_exact_chance_of_a_rank_in_every_line():
     assert hits / 20_000 == pytest.approx(float(chance_of_a_rank_in_every_line(rules)), abs=0.01)
 
 
-@given(generators.STARTS)
+@given(drawn(generators.any_start))
 def test_the_engine_refuses_a_damaged_position(state):
     sound = position_of(state)
     for damaged in (
@@ -109,7 +110,7 @@ def test_the_engine_refuses_a_damaged_position(state):
 
 
 @settings(max_examples=200)
-@given(generators.rule_sets(), st.integers(0, 10**6))
+@given(drawn(generators.any_rules), st.integers(0, 10**6))
 def test_the_engine_sets_up_a_deal_as_the_spec_does(rules, seed):
     deal, game, state = GAMES["tower-siege"].deal(rules, seed), new_game(switches_of(rules)), new_state()
     game["order"][: len(deal)] = numbers_of(deal)

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardproof.conform import check
-from cardproof.games import GAMES
-from cardproof.tools.conform.conformance import fullest_dialect
+from cardproof.games import ENTRIES, GAMES
+from cardproof.tools.conform.conformance import fullest
 from cardproof.tools.conform.connections import ObjectConnection
 from cardproof.tools.conform.examining import examine
 from cardproof.tools.conform.protocol import LEVELS, Move
@@ -161,10 +161,12 @@ def test_any_reply_gets_a_report(game, level, fields, value):
     engine = type(
         "Engine", (), dict.fromkeys(["name", "judge", "list", "start", "move", "score"], lambda *_: reply)
     )
-    dialect = fullest_dialect(GAMES[game], GAMES[game].rules())
-    if level in dialect.LEVELS:
-        case, *_ = cases_of(dialect.game, dialect.rules, level, 0, 1).values()
-        link = ObjectConnection(engine())
-        for finding in examine(dialect, link, case):
-            assert dialect.suspects(finding)
+    conformance = fullest(ENTRIES[game].conformance, GAMES[game], GAMES[game].rules())
+    if level in conformance.levels:
+        case, *_ = cases_of(
+            ENTRIES[game].conformance, conformance.game, conformance.rules, level, 0, 1
+        ).values()
+        connection = ObjectConnection(engine())
+        for finding in examine(conformance, connection, case):
+            assert conformance.cases.suspects(finding)
             assert finding.message

@@ -13,7 +13,7 @@ from hypothesis import find, given, settings
 
 from cardproof import strategies
 from cardproof.conform import check
-from cardproof.games import GAMES, find_game
+from cardproof.games import ENTRIES, GAMES, find_game
 from cardproof.tools.conform.connections import ObjectConnection
 from cardproof.tools.conform.running import Plan, cases_of, run
 from cardproof_spec import tichu, tower_siege
@@ -158,10 +158,14 @@ def test_vectors_need_no_python(cli, tmp_path):
 )
 def test_ids_last(game, digest):
     """Users' files name these cases. Add a family for new ones, and leave the old families as they are."""
-    entry, levels = GAMES[game], ["name"] * (game != "tower-siege") + ["judge", "list", "round", "score"]
-    ids = [name for level in levels for name in cases_of(entry, entry.rules(), level, 0, 6)]
+    entry, levels = ENTRIES[game], ["name"] * (game != "tower-siege") + ["judge", "list", "round", "score"]
+    ids = [
+        name
+        for level in levels
+        for name in cases_of(entry.conformance, entry.game, entry.game.rules(), level, 0, 6)
+    ]
     assert sha256(" ".join(ids).encode()).hexdigest()[:12] == digest
-    assert set(cases_of(entry, entry.rules(), "list", 0, 1)) < set(ids)
+    assert set(cases_of(entry.conformance, entry.game, entry.game.rules(), "list", 0, 1)) < set(ids)
 
 
 def test_the_published_schema_fits_real_exchanges(cli):
@@ -169,11 +173,11 @@ def test_the_published_schema_fits_real_exchanges(cli):
     assert cli("conform", "--schema").json == schema
     lines = {}
     for game, engine in (("tichu", with_wish_step(planted())), ("tower-siege", Ending(tower_siege))):
-        link = ObjectConnection(engine)
-        link.trace = lambda line: lines.setdefault(
+        connection = ObjectConnection(engine)
+        connection.trace = lambda line: lines.setdefault(
             (line[0], *(m := json.loads(line[2:])), m.get("op"), m.get("move", {}).get("type")), m
         )
-        run(Plan(GAMES[game], examples=1), link)
+        run(Plan(GAMES[game], ENTRIES[game].conformance, examples=1), connection)
     validators = {
         mark: jsonschema.Draft202012Validator({"$defs": schema["$defs"], "$ref": f"#/$defs/{name}"})
         for mark, name in ((">", "Request"), ("<", "Reply"))
