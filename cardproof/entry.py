@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic
 
 from cardproof.core.game import Game
-from cardproof.core.parts import M, R, S
+from cardproof.core.parts import Check, M, R, S
 from cardproof.tools.conform import plain
 from cardproof.tools.conform.conformance import MakeConformance
 from cardproof.tools.env.encoding import Encoding
@@ -17,6 +17,7 @@ from cardproof_proofs.questions import Answerer, NamedQuestion
 @dataclass(frozen=True, eq=False)
 class Entry(Generic[R, S, M]):
     game: Game[R, S, M]
+    checks: Callable[[], Sequence[Check]] = tuple  # a call, since it may compile
     conformance: MakeConformance[R, S, M] = plain.conformance
     encoding: Encoding[R, S, M] | None = None
     logs: LogReader[S, M] | None = None

@@ -1,12 +1,14 @@
 """Loading compiled code, with a word to whoever has to wait for it."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 
 from cardproof.cli.output import say
 from cardproof.core.game import Game
-from cardproof.core.parts import LoadEngine, M, R, S
+from cardproof.core.parts import Check, LoadEngine, M, R, S
+from cardproof.entry import Entry
 from cardproof_engine import cache as builds
 
 
@@ -21,6 +23,13 @@ def load_engine(game: Game[R, S, M]) -> LoadEngine[S, M]:
     if game.engine:
         _announce(game.name.replace("-", "_"), f"{game.name} engine")
     return game.load_engine()
+
+
+def load_checks(entry: Entry[R, S, M]) -> Sequence[Check]:
+    """Compiled once here, not by each worker."""
+    if entry.game.engine:
+        load_engine(entry.game)
+    return entry.checks()
 
 
 def announcing(game: Game[R, S, M]) -> Game[R, S, M]:

@@ -89,6 +89,20 @@ class Generators(Protocol[S, M]):
         """Moves that are mostly illegal, by a small margin."""
 
 
+@dataclass(frozen=True)
+class Check:
+    """Work for `verify` that is no walk in lockstep: many lists at once, a solver, a class of the API."""
+
+    name: str
+    claim: str
+    unit: str  # of what it counts
+    run: Callable[[int, Random], int]  # from a job's number and luck, how many it checked; raises a Fault
+    jobs: int  # of under a second each: all of them if it is exhaustive, and else those of a default run
+    is_exhaustive: bool = False
+    is_slow: bool = False  # only --exhaustive runs it
+    lacks: str | None = None  # why it cannot run here
+
+
 LISTING = "listing"  # in place of a field: the rule decided that this move exists
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from cardproof.games import GAMES
-from cardproof.tools.verify.jobs import check
+from cardproof.tools.verify.jobs import run_property
 from cardproof.tools.verify.properties import properties_of
 from cardproof_spec.tichu import scoring
 from cardproof_spec.zones import View
@@ -13,7 +13,7 @@ from cardproof_spec.zones import View
 
 def broken_law(game):
     [laws] = properties_of(replace(GAMES[game], engine=None))
-    return check(laws, examples=200, seed=1).failure.failure
+    return run_property(laws, examples=200, seed=1).fault
 
 
 def wrap(monkeypatch, game, name, change):

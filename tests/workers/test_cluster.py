@@ -153,7 +153,7 @@ def test_bad_flags(cli, command, flags, complaint):
 @pytest.mark.parametrize(
     ("command", "loader"),
     [
-        ("verify", "verify.load_engine"),
+        ("verify", "verify.load_checks"),
         ("study tichu", "study.tichu.load_engine"),
         ("study teech", "study.teech.load_solver"),
         ("study tower-siege", "study.tower_siege.load_engine"),

@@ -21,6 +21,7 @@ from cardproof.cli.options import (
     setting_name,
     with_players,
 )
+from cardproof.cli.resuming import CheckpointFile
 from cardproof.cli.study import common
 from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
@@ -49,7 +50,7 @@ def command(
     jobs: JobsOnAllCores = None,
     cluster: Cluster = None,
     output: common.Output = None,
-    checkpoint: common.CheckpointFile = None,
+    checkpoint: CheckpointFile = None,
     html: Html = None,
     as_json: Json = False,
 ) -> None:

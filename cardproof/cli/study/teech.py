@@ -2,7 +2,8 @@
 
 from cardproof.cli.compiling import load_solver
 from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed
-from cardproof.cli.study.common import CheckpointFile, Output, run_study, study_workers
+from cardproof.cli.resuming import CheckpointFile
+from cardproof.cli.study.common import Output, run_study, study_workers
 
 
 def command(

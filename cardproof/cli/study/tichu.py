@@ -6,7 +6,8 @@ import typer
 
 from cardproof.cli.compiling import load_engine
 from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed
-from cardproof.cli.study.common import CheckpointFile, Output, run_study, study_workers
+from cardproof.cli.resuming import CheckpointFile
+from cardproof.cli.study.common import Output, run_study, study_workers
 from cardproof.games.tichu.entry import GAME
 
 

@@ -17,7 +17,8 @@ from cardproof.cli.options import (
     Variant,
     rules_from,
 )
-from cardproof.cli.study.common import CheckpointFile, Output, run_study, study_workers
+from cardproof.cli.resuming import CheckpointFile
+from cardproof.cli.study.common import Output, run_study, study_workers
 from cardproof.games.tower_siege.entry import GAME
 from cardproof.games.tower_siege.findings import SiegeResult
 from cardproof.tools.study.plan import Study

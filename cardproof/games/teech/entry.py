@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cardproof.core.game import Game
 from cardproof.core.laws import CommonLaws
-from cardproof.core.parts import LoadEngine
+from cardproof.core.parts import Check, LoadEngine
 from cardproof.entry import Entry
 from cardproof.games.teech import coverage, encoding, generators, rulings
 from cardproof.games.teech.conformance import conformance
@@ -19,6 +19,12 @@ def _engine() -> LoadEngine[State, Move]:
     from cardproof.games.teech.adapter import Adapter
 
     return Adapter
+
+
+def _checks() -> Sequence[Check]:
+    from cardproof.games.teech.checks import CHECKS
+
+    return CHECKS
 
 
 def _questions() -> Sequence[NamedQuestion]:
@@ -38,6 +44,7 @@ GAME = Game[spec.Rules, State, Move](
 )
 ENTRY = Entry(
     GAME,
+    checks=_checks,
     conformance=conformance,
     encoding=encoding,
     questions=_questions,

@@ -6,9 +6,9 @@ from cardproof.base.intervals import Estimate, mean, share
 from cardproof.games.teech import counting
 from cardproof.games.teech.odds import LEAD_RULES, cost_of_all_deals, game_odds
 from cardproof.games.teech.study_figures import MeasureRow, TeechResult, figures
-from cardproof.tools.study.audit import Audit
 from cardproof.tools.study.plan import Study, Totals
-from cardproof.tools.study.tasks import Task
+from cardproof.workers.audit import Audit
+from cardproof.workers.tasks import Task
 
 _FEWEST_PAIRED = 100  # deals for which a normal interval will do
 

@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 
 from cardproof.base.intervals import Estimate, mean, share
 from cardproof.games.tichu.conversion import switches_of
-from cardproof.tools.study.audit import Audit
+from cardproof.workers.audit import Audit
 from cardproof_engine.tichu.policies import play_game
 from cardproof_spec.tichu import VARIANTS
 

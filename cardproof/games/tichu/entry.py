@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cardproof.core.game import Game
 from cardproof.core.laws import CommonLaws
-from cardproof.core.parts import LoadEngine
+from cardproof.core.parts import Check, LoadEngine
 from cardproof.entry import Entry
 from cardproof.games.tichu import coverage, encoding, generators, rulings
 from cardproof.games.tichu.brettspielwelt.reader import read_log
@@ -19,6 +19,12 @@ def _engine() -> LoadEngine[State, Move]:
     from cardproof.games.tichu.adapter import Adapter
 
     return Adapter
+
+
+def _checks() -> Sequence[Check]:
+    from cardproof.games.tichu.checks import CHECKS
+
+    return CHECKS
 
 
 def _questions() -> Sequence[NamedQuestion]:
@@ -43,6 +49,7 @@ GAME = Game[spec.Rules, State, Move](
 )
 ENTRY = Entry(
     GAME,
+    checks=_checks,
     conformance=conformance,
     encoding=encoding,
     logs=read_log,

@@ -11,7 +11,7 @@ from random import Random
 from typing import Literal, TypedDict
 
 from cardproof.base.intervals import Estimate, difference, mean
-from cardproof.tools.study.audit import Audit
+from cardproof.workers.audit import Audit
 from cardproof_engine.tichu.cards import DECK, FULL_HAND, SUITED, of_rank, ranks_held_twice
 from cardproof_engine.tichu.combinations import four_bombs, straight_bomb_feet
 from cardproof_engine.tichu.policies import best_card

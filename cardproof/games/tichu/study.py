@@ -12,7 +12,7 @@ from cardproof.games.tichu import chaos_study, passing_study
 from cardproof.games.tichu.chaos_study import ChaosRow
 from cardproof.games.tichu.passing_study import PassingRow
 from cardproof.tools.study.plan import Study, Totals
-from cardproof.tools.study.tasks import Task
+from cardproof.workers.tasks import Task
 
 METHOD = 1  # part of a checkpoint's identity: raise it when a seed's counts change
 _SPARE = {"lone": "all give lone cards before others", "any": "all may give any suited card"}

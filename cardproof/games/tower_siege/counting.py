@@ -9,7 +9,7 @@ from random import Random
 from cardproof.base.intervals import mean, share
 from cardproof.games.tower_siege.conversion import switches_of
 from cardproof.games.tower_siege.findings import PolicyRow, VariantRow
-from cardproof.tools.study.audit import Audit
+from cardproof.workers.audit import Audit
 from cardproof_engine.tower_siege import Solver
 from cardproof_engine.tower_siege.playout import CUT_OFF, POLICY_NAMES, STALLED
 from cardproof_spec.tower_siege.rules import Duplicates, Rules

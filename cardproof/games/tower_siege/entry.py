@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cardproof.core.game import Game
 from cardproof.core.laws import CommonLaws
-from cardproof.core.parts import LoadEngine
+from cardproof.core.parts import Check, LoadEngine
 from cardproof.entry import Entry
 from cardproof.games.tower_siege import coverage, encoding, generators, rulings
 from cardproof.games.tower_siege.conformance import conformance
@@ -18,6 +18,12 @@ def _engine() -> LoadEngine[State, Move]:
     from cardproof.games.tower_siege.adapter import Adapter
 
     return Adapter
+
+
+def _checks() -> Sequence[Check]:
+    from cardproof.games.tower_siege.checks import CHECKS
+
+    return CHECKS
 
 
 def _questions() -> Sequence[NamedQuestion]:
@@ -42,6 +48,7 @@ GAME = Game[spec.Rules, State, Move](
 )
 ENTRY = Entry(
     GAME,
+    checks=_checks,
     conformance=conformance,
     encoding=encoding,
     questions=_questions,

@@ -9,7 +9,7 @@ from cardproof.games.tower_siege.counting import audit_deals, count_deals, row_o
 from cardproof.games.tower_siege.findings import SiegeResult, contenders, findings, unluckiest_seats
 from cardproof.games.tower_siege.study_figures import figures
 from cardproof.tools.study.plan import Study, Totals
-from cardproof.tools.study.tasks import Task
+from cardproof.workers.tasks import Task
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.switches import write_rules
 

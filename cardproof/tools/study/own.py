@@ -16,10 +16,10 @@ from cardproof.own.game import OwnGame
 from cardproof.own.position import Move, Position, Step
 from cardproof.own.settings import split_settings, write_settings
 from cardproof.own.watching import examine_game, located
-from cardproof.tools.study.audit import Audit
 from cardproof.tools.study.own_figures import OutcomeRow, OwnResult, figures
 from cardproof.tools.study.plan import Study, Totals
-from cardproof.tools.study.tasks import Task
+from cardproof.workers.audit import Audit
+from cardproof.workers.tasks import Task
 from cardproof_spec.cards import Card
 
 _PIECE = 50

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from cardproof.base.figures import Figure
-from cardproof.tools.study.tasks import Task
+from cardproof.workers.tasks import Task
 
 Totals = Mapping[str, Counter[str]]  # by task
 ResultT = TypeVar("ResultT", bound=Mapping[str, object])

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from cardproof.tools.study.checkpoint import Checkpoint
-from cardproof.tools.study.tasks import Task
 from cardproof.workers import Workers
+from cardproof.workers.checkpoint import Checkpoint
+from cardproof.workers.tasks import Task
 
 
 def run_tasks(

@@ -1,64 +1,53 @@
-"""A run of `verify`, cut into jobs that find the same things in whichever process they run."""
+"""The jobs of a run. Each finds the same things in whichever process it runs."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial
+from random import Random
 from time import perf_counter
 
 from hypothesis.configuration import set_hypothesis_home_dir
 
-from cardproof.core.faults import Counterexample
-from cardproof.core.game import Game, SomeGame
-from cardproof.core.lockstep import Hits
-from cardproof.core.parts import M, R, S
-from cardproof.core.records import record_of
+from cardproof.core.faults import Counterexample, Fault
+from cardproof.core.game import Game
+from cardproof.core.lockstep import Hits, Subject
+from cardproof.core.parts import Check, M, R, S
+from cardproof.core.records import RecordedFault, record_of
 from cardproof.tools.verify.properties import Property, properties_of
-from cardproof.tools.verify.results import PropertyResult
+from cardproof.tools.verify.results import Checked
 from cardproof.tools.verify.shrinking import shrink
-from cardproof.workers import Workers
-
-JOB_SIZE = 500  # examples
 
 
-def verify_games(
-    games: Sequence[SomeGame], examples: int, seed: int, workers: Workers
-) -> Iterator[PropertyResult]:
-    """Each property's result, in order. A property's first failure is its last."""
-    named = [(game, prop.name) for game in games for prop in properties_of(game)]
-    starts, ended = range(0, examples, JOB_SIZE), set[str]()
-    jobs = (
-        partial(_job, game, name, min(JOB_SIZE, examples - start), seed + (start << 64))
-        for game, name in named
-        for start in starts
-        if name not in ended
-    )
-    parts: list[PropertyResult] = []
-    for part in workers.in_order(jobs):
-        if part.name not in ended:
-            parts.append(part)
-            if part.failure or len(parts) == len(starts):
-                ended.add(part.name)
-                yield replace(
-                    part, hits=sum((p.hits for p in parts), Hits()), seconds=sum(p.seconds for p in parts)
-                )
-                parts = []
-
-
-def _job(game: Game[R, S, M], name: str, examples: int, seed: int) -> PropertyResult:
+def run_named_property(game: Game[R, S, M], name: str, examples: int, seed: int) -> Checked:
+    """A property does not pickle, so a worker finds it again by its name."""
     [prop] = (each for each in properties_of(game) if each.name == name)
     with _in_scratch_folder():
-        return check(prop, examples, seed)
+        return run_property(prop, examples, seed)
 
 
-def check(prop: Property[R, S, M], examples: int, seed: int) -> PropertyResult:
-    game, hits, failure, started = prop.subject.game, Hits(), None, perf_counter()
+def run_property(prop: Property[R, S, M], examples: int, seed: int) -> Checked:
+    hits, record, started = Hits(), None, perf_counter()
     try:
         prop.run(examples, seed, hits)
     except Counterexample as found:
-        failure = record_of(game.spec, shrink(prop.subject, found))
-    return PropertyResult(game.name, prop.name, prop.claim, hits, perf_counter() - started, failure)
+        record = record_of(prop.subject.game.spec, shrink(prop.subject, found))
+    fault = record.failure if record else None
+    return Checked(1, hits.positions, hits, perf_counter() - started, fault, record, replays=True)
+
+
+def run_check(game: Game[R, S, M], check: Check, number: int, seed: int) -> Checked:
+    amount, fault, record, replays, started = 0, None, None, False, perf_counter()
+    try:
+        amount = check.run(number, Random(f"{seed} {game.name}.{check.name} {number}"))
+    except Counterexample as found:
+        smallest = shrink(Subject(game, game.load_engine(), position_laws=False), found)
+        record, replays = record_of(game.spec, smallest), smallest is not found
+        fault = record.failure
+    except Fault as found:
+        fault = RecordedFault(found.check, found.rule, found.message)
+    except Exception as error:  # a broken engine may raise anything
+        fault = RecordedFault("crash", None, f"{type(error).__name__}: {error}")
+    return Checked(1, amount, Hits(), perf_counter() - started, fault, record, replays)
 
 
 @contextmanager

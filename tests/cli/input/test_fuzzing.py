@@ -16,7 +16,7 @@ from cardproof.base.files import as_text
 from cardproof.core.records import read_record
 from cardproof.games import GAMES, find_game
 from cardproof.games.tower_siege.certificates import read_certificate
-from cardproof.tools.study.checkpoint import open_checkpoint
+from cardproof.workers.checkpoint import open_checkpoint
 from cardproof_spec.cards import names
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.teech.notation import read_cards as read_teech_cards

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from cardproof.games import GAMES
-from cardproof.tools.verify.jobs import check
+from cardproof.tools.verify.jobs import run_property
 from cardproof.tools.verify.properties import properties_of
 from cardproof_spec import teech as spec
 from cardproof_spec.teech import combinations, game
@@ -16,7 +16,7 @@ SPEC_ALONE = replace(TEECH, engine=None)
 
 
 def first_failure(checked):
-    return next(filter(None, (check(prop, 100, seed=1).failure for prop in properties_of(checked))))
+    return next(filter(None, (run_property(prop, 100, seed=1).record for prop in properties_of(checked))))
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from cardproof.tools.study.checkpoint import open_checkpoint
+from cardproof.workers.checkpoint import open_checkpoint
 from cardproof_spec.errors import BadInput
 
 STUDY = ["study", "tower-siege", "--variant", "original", "--players", "4", "--json"]

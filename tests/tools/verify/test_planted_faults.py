@@ -9,7 +9,7 @@ from cardproof.core.laws import cards_in
 from cardproof.core.records import save
 from cardproof.entry import Entry
 from cardproof.games import ENTRIES, GAMES
-from cardproof.tools.verify.jobs import check
+from cardproof.tools.verify.jobs import run_property
 from cardproof.tools.verify.properties import properties_of
 from tests.tables import replayer, with_engine
 from tests.tools.verify import faulty
@@ -20,7 +20,7 @@ TICHU = GAMES["tichu"]
 def run(name, engine, examples=200):
     """The record of the failure, if there is one."""
     [prop] = [prop for prop in properties_of(with_engine(TICHU, engine)) if prop.name == f"tichu.{name}"]
-    return check(prop, examples, seed=1).failure
+    return run_property(prop, examples, seed=1).record
 
 
 @pytest.mark.parametrize(

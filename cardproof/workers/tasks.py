@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardproof.tools.study.audit import Audit
+from cardproof.workers.audit import Audit
 
 Counts = Mapping[str, int]
 

@@ -1,4 +1,4 @@
-"""A study's finished pieces on disk: a header line, then a line for each, only ever appended to."""
+"""A run's finished pieces on disk: a header line, then a line for each, only ever appended to."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -10,8 +10,8 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from cardproof.base.files import decode_json, reason
-from cardproof.tools.study.audit import Audit, Impossible
-from cardproof.tools.study.tasks import Counts, Piece, Task
+from cardproof.workers.audit import Audit, Impossible
+from cardproof.workers.tasks import Counts, Piece, Task
 from cardproof_spec.errors import BadInput
 
 FORMAT, VERSION = "cardproof-checkpoint", 1
@@ -34,6 +34,7 @@ class _Entry(msgspec.Struct):
 class Checkpoint:
     def __init__(self, file: FileIO, path: Path, study: Mapping[str, object]) -> None:
         self._file, self.path = file, path
+        self.is_spent = False  # its run is finished, and the result is out
         header = msgspec.json.encode(_Header(FORMAT, VERSION, dict(study))) + b"\n"
         if os.fstat(file.fileno()).st_size > LARGEST:
             raise BadInput(f"{path} is larger than the limit of {LARGEST:,} bytes for a checkpoint")

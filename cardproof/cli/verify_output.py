@@ -1,0 +1,174 @@
+"""What `verify` prints: what it covered, and each fault once."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from cardproof.base.files import reason
+from cardproof.base.wording import count
+from cardproof.cli.output import Exit, say, say_moves, say_wrapped
+from cardproof.core.records import RecordedFault, save
+from cardproof.entry import SomeEntry
+from cardproof.tools.verify.effort import DEFAULT_EXAMPLES, Effort
+from cardproof.tools.verify.results import PartResult, Verification
+
+
+def say_result(result: PartResult) -> None:
+    method = result.method
+    amount = count(result.checked.amount, result.unit) if method in ("sampled", "exhausted") else ""
+    claim = result.lacks or "the time ran out" if method == "not run" else result.claim
+    say(f"{'FAIL' if method == 'failed' else method:9} {result.name:24} {amount:>22}  {claim}")
+
+
+@dataclass(frozen=True)
+class _ShownFault:
+    """The output holds the record too, so a folder that cannot be written loses nothing."""
+
+    fault: RecordedFault
+    results: Sequence[PartResult]
+    rule_text: str | None
+    again: str
+    saved: dict[str, str]  # `file`, or why it is `unsaved`
+
+    def to_json(self) -> dict[str, object]:
+        first, *others = self.results
+        return {
+            "property": first.name,
+            "also_in": [other.name for other in others],
+            **msgspec.to_builtins(self.fault),
+            "rule_text": self.rule_text,
+            "record": msgspec.to_builtins(first.checked.record),
+            "again": self.again,
+            **self.saved,
+        }
+
+    def say(self) -> None:
+        message, *lines = self.fault.message.split("\n")
+        record = self.results[0].checked.record
+        say()
+        say_wrapped(message, label=f"{self.fault.rule or self.fault.check}   ")
+        if self.rule_text:
+            say_wrapped(self.rule_text, "  ", "rule: ")
+        for line in [*lines, *(record.position if record else ())]:
+            say(f"  {line}")
+        if record and record.moves:
+            say_moves(record.moves, "  ")
+        say_wrapped(", ".join(result.name for result in self.results), "  ", "found by: ")
+        if "unsaved" in self.saved:
+            say(f"  not saved: {self.saved['unsaved']}")
+        say(f"  again: {self.again}")
+
+
+class Ending:
+    def __init__(
+        self, entries: Sequence[SomeEntry], effort: Effort, found: Verification, folder: Path, seconds: float
+    ) -> None:
+        self._effort, self._found, self._seconds = effort, found, seconds
+        self._faults = [self._shown(results, folder) for results in found.faults]
+        self._theorems = [each for entry in entries for each in entry.questions() if ".kernel" in each.name]
+        # A shorter run than the default cannot be expected to reach every rule.
+        is_full = effort.examples >= DEFAULT_EXAMPLES and effort.seconds is None
+        self._is_wrong = bool(self._faults or (is_full and found.never_hit))
+        self._unfinished = found.unfinished if effort.is_exhaustive else []
+
+    @property
+    def code(self) -> Exit:
+        if self._is_wrong:
+            return Exit.FOUND_WRONG
+        is_empty = not any(result.checked.jobs for result in self._found.results)
+        return Exit.UNKNOWN if self._unfinished or is_empty else Exit.FINE
+
+    def _shown(self, results: Sequence[PartResult], folder: Path) -> _ShownFault:
+        first, effort, saved = results[0], self._effort, {}
+        fault, record = first.checked.fault, first.checked.record
+        assert fault
+        flags = ["--exhaustive"] * effort.is_exhaustive + ["--seed", str(effort.seed)]
+        flags += ["--time", f"{2 * (effort.seconds or 0):g}"] if effort.is_endless else []
+        flags += ["--examples", str(effort.examples)] if effort.examples != DEFAULT_EXAMPLES else []
+        again = ["verify", first.game, *flags]
+        if record:
+            try:
+                saved["file"] = str(save(record, folder))
+                again = ["replay", saved["file"]] if first.checked.replays else again
+            except OSError as error:
+                saved["unsaved"] = f"cannot write to {folder}: {reason(error)}"
+        [game] = (game for game in self._found.games if game.name == first.game)
+        rule_text = fault.rule and game.spec.Rule(fault.rule).text
+        return _ShownFault(fault, results, rule_text, shlex.join(["cardproof", *again]), saved)
+
+    def to_json(self) -> dict[str, object]:
+        found = self._found
+        covered = [
+            {
+                "name": result.name,
+                "method": result.method,
+                "amount": result.checked.amount,
+                "unit": result.unit,
+                "claim": result.claim,
+                "reason": result.lacks,
+            }
+            for result in found.results
+        ]
+        covered += [
+            {
+                "name": each.name,
+                "method": "proved",
+                "claim": each.text,
+                "reason": "by cardproof prove, not this run",
+            }
+            for each in self._theorems
+        ]
+        properties = [
+            {
+                "name": result.name,
+                "ok": not result.checked.fault,
+                "positions": result.checked.hits.positions,
+                "seconds": round(result.checked.seconds, 2),
+            }
+            for result in found.results
+            if result.checked.jobs
+        ]
+        return {
+            "ok": self.code is Exit.FINE,
+            "seed": self._effort.seed,
+            "examples": self._effort.examples,
+            "positions": found.positions,
+            "rule_hits": found.rule_hits,
+            "never_hit": found.never_hit,
+            "properties": properties,
+            "covered": covered,
+            "failures": [fault.to_json() for fault in self._faults],
+        }
+
+    def say(self) -> None:
+        found = self._found
+        if self._theorems:
+            say()
+            names = ", ".join(theorem.name for theorem in self._theorems)
+            say_wrapped(f"Proved for all inputs by `cardproof prove`, which this run did not repeat: {names}")
+        for game in found.games:
+            say(f"\nHits on each rule of {game.name}:")
+            cells = [f"  {rule:20}{hits:>8,}  " for rule, hits in found.hits_of(game)]
+            for start in range(0, len(cells), 3):
+                say("".join(cells[start : start + 3]).rstrip())
+        for fault in self._faults:
+            fault.say()
+        say()
+        if found.never_hit:
+            say_wrapped(", ".join(found.never_hit), label="Never hit: ")
+        if self._unfinished:
+            say_wrapped(
+                ", ".join(self._unfinished) + "; the same command resumes.", label="Not yet exhausted: "
+            )
+        methods = [result.method for result in found.results]
+        tallies = [
+            f"{methods.count(name)} {name}" for name in ("sampled", "exhausted", "not run") if name in methods
+        ]
+        verdict = count(len(self._faults), "fault") if self._faults else "No fault found"
+        verdict = "Failed: rules never hit" if self._is_wrong and not self._faults else verdict
+        say(
+            f"{verdict} in {found.positions:,} positions. Parts: {', '.join(tallies) or 'all failed'} ({self._seconds:.0f} s)."
+        )
