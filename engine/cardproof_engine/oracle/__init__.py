@@ -1,0 +1,1 @@
+"""What the games' list oracles share. Only checks load it."""

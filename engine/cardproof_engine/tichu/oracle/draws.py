@@ -1,0 +1,38 @@
+"""Holding random play's counts and draws against lists that are known to be right."""
+
+from cardproof_engine.bits import popcount
+from cardproof_engine.chance import below
+from cardproof_engine.compiling import Rows, Words, kernel
+from cardproof_engine.oracle.comparing import NONE_WRONG
+from cardproof_engine.tichu.bots.rows import random_move
+from cardproof_engine.tichu.combinations import has_bomb
+from cardproof_engine.tichu.counting import count_groups, count_stairs, count_straights
+from cardproof_engine.tichu.moves import TICHU
+from cardproof_engine.tichu.state import state_in
+
+_MOST_DRAWS = 16
+
+
+@kernel
+def is_counted(hand: int, switches: int, leads: int) -> bool:
+    """Does random play count so many leads? It counts none in a hand with a bomb."""
+    if has_bomb(hand):
+        return True
+    return leads == popcount(hand) + count_groups(hand) + count_stairs(hand) + count_straights(hand, switches)
+
+
+@kernel
+def first_misdrawn(states: Rows, seat: int, moves: Words, starts: Words, rng: Words, out: Words) -> int:
+    """The first state with the seat on turn where a draw is not what its number picks from the list."""
+    for index in range(len(states)):
+        state, start = state_in(states[index]), starts[index]
+        if seat != state.turn or seat == state.owner:
+            continue
+        count = starts[index + 1] - start - (moves[starts[index + 1] - 1] == TICHU)
+        for _ in range(min(count, _MOST_DRAWS)):
+            seed = rng[0]
+            drawn = random_move(states[index], rng, out)
+            rng[0] = seed
+            if drawn != moves[start + below(rng, count)]:
+                return index
+    return NONE_WRONG
