@@ -16,11 +16,12 @@ from cardproof_engine.tichu.cards import DECK
 from cardproof_engine.tichu.state import LAYOUT
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu.cards import DECK as CARDS
+from tests.drawing import drawn
 
 words = st.integers(-3, 16) | st.integers(0, DECK) | st.integers(-(2**64), 2**64)
 
 
-@given(generators.STARTS, st.data())
+@given(drawn(generators.any_start), st.data())
 def test_a_damaged_position_is_refused_or_plays_to_its_end(state, data):
     for name in Position._fields:
         sound = position_of(state)

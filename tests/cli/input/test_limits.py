@@ -9,7 +9,7 @@ import pytest
 
 from cardproof.base.files import DEEPEST, LONGEST_DOCUMENT
 from cardproof.tools.replay import sources
-from cardproof.tools.study import checkpoint
+from cardproof.workers import checkpoint
 from cardproof_spec.text import LONGEST_TEXT
 from tests.tables import ROOT
 

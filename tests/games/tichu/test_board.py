@@ -11,6 +11,7 @@ from cardproof import Ambiguous, BadInput, IllegalMove
 from cardproof.games.tichu import generators
 from cardproof.tichu import Board, Move, random_rounds
 from cardproof_spec import tichu as spec
+from tests.drawing import drawn
 
 POSITION = "hand 0: MAH 5j 5s 9j 9s PHX; hand 1: DRG; hand 2: 3j; hand 3: 4j"
 
@@ -18,7 +19,7 @@ POSITION = "hand 0: MAH 5j 5s 9j 9s PHX; hand 1: DRG; hand 2: 3j; hand 3: 4j"
 class BoardBesideSpec(RuleBasedStateMachine):
     """Whatever is called, in whatever order, the board shows what the spec does."""
 
-    @initialize(start=generators.STARTS)
+    @initialize(start=drawn(generators.any_start))
     def begin(self, start):
         self.board = Board.from_position(spec.write_state(start))
         self.states = [start]
