@@ -169,6 +169,5 @@ class Ending:
         ]
         verdict = count(len(self._faults), "fault") if self._faults else "No fault found"
         verdict = "Failed: rules never hit" if self._is_wrong and not self._faults else verdict
-        say(
-            f"{verdict} in {found.positions:,} positions. Parts: {', '.join(tallies) or 'all failed'} ({self._seconds:.0f} s)."
-        )
+        parts = ", ".join(tallies) or "all failed"
+        say(f"{verdict} in {found.positions:,} positions. Parts: {parts} ({self._seconds:.0f} s).")

@@ -79,7 +79,7 @@ class Verification:
 
     @property
     def faults(self) -> list[list[PartResult]]:
-        """Parts that blame one rule, or fail one check, are taken to show one fault. The plainest is first."""
+        """Parts that blame one rule, or fail one check, count as one fault. The plainest is first."""
         alike: dict[tuple[str, str], list[PartResult]] = {}
         for result in self.results:
             if fault := result.checked.fault:

@@ -56,16 +56,16 @@ FEW_PARTS = (2, 3, 5, 8, 13, 40)  # so that small hands too are tried with some 
 
 
 @pytest.mark.parametrize("tries", [(), FEW_PARTS])
-@pytest.mark.parametrize("thrift", [False, True])
-def test_every_winning_move_is_that_of_plain_search(monkeypatch, thrift, tries):
-    monkeypatch.setattr(solving, "solver", cache(lambda: Solver(thrift, tries)))
+@pytest.mark.parametrize("prunes_wilds", [False, True])
+def test_every_winning_move_is_that_of_plain_search(monkeypatch, prunes_wilds, tries):
+    monkeypatch.setattr(solving, "solver", cache(lambda: Solver(prunes_wilds, tries)))
     assert list(disagreements()) == []
     assert {bool(plainly_winning(state)) for state in small_positions()} == {False, True}
 
 
 def test_a_pruning_rule_that_went_too_far_would_be_caught(monkeypatch):
     monkeypatch.setattr(
-        layout, "mark_thrifty", lambda lessers, *_: lessers.fill(word_of(read_cards("56789TJQKA")))
+        layout, "mark_pruned", lambda lessers, *_: lessers.fill(word_of(read_cards("56789TJQKA")))
     )
     assert next(disagreements(), None)
 
@@ -97,7 +97,7 @@ def test_a_win_with_any_parts_left_out_is_a_win():
 @pytest.mark.parametrize(
     "hands", [("K A 2 X 5 5", "6 6 Q"), ("7 7 8 9 2 5", "6 6 T"), ("5 5 K A 2 X", "9 9 9 Q")]
 )
-def test_thrift_spares_a_card_that_a_run_needs(hands):
+def test_pruning_spares_a_card_that_a_run_needs(hands):
     state = spec.read_state("hand 0: {}; hand 1: {}".format(*hands))
     for at in (state, replace(state, turn=1)):
         assert set(solving.winning_moves(at)) == plainly_winning(at)
@@ -114,7 +114,7 @@ def test_full_deals_have_the_winners_that_another_solver_found():
 
 def test_no_play_stays_within_a_vector_unless_within_a_word():
     columns = layout.Columns(
-        layout.Leads(word_of(read_cards("556789TJQKAA22X")), multiples=True, thrift=True)
+        layout.Leads(word_of(read_cards("556789TJQKAA22X")), multiples=True, prunes_wilds=True)
     )
     assert np.all((columns.offsets == 0) | (columns.offsets >= layout.LANES))
 

@@ -1,5 +1,9 @@
 """What `verify` checks beside its properties."""
 
 from cardproof.core.parts import Check
+from cardproof.games.tower_siege import encoding
+from cardproof.games.tower_siege.checks import policies, solver
+from cardproof.games.tower_siege.entry import GAME
+from cardproof.tools.env.checking import env_check
 
-CHECKS: list[Check] = []
+CHECKS: list[Check] = [policies.POLICIES, *solver.CHECKS, env_check(GAME, encoding)]

@@ -4,8 +4,9 @@ from cardproof_engine import cache
 from cardproof_engine.teech.combinations import covers
 from cardproof_engine.teech.match import check_cards
 from cardproof_engine.teech.moves import PASS
-from cardproof_engine.teech.solver.duel import TRIES, Duel
+from cardproof_engine.teech.solver.duel import TRIES, Duel, Ordering
 from cardproof_engine.teech.solver.layout import Columns, Leads, Rows
+from cardproof_engine.teech.solver.move_ordering import MoveOrdering
 from cardproof_engine.teech.solver.table import Workspace, decide
 
 cache.mark_compiled("teech-solver")
@@ -14,16 +15,19 @@ cache.mark_compiled("teech-solver")
 class Solver:
     """It checks its arguments, and keeps memory between calls, so it is for one thread."""
 
-    def __init__(self, thrift: bool = True, tries: tuple[int, ...] = TRIES) -> None:
-        self.thrift, self._tries = thrift, tries
+    def __init__(
+        self, prunes_wilds: bool = True, tries: tuple[int, ...] = TRIES, ordering: Ordering = MoveOrdering
+    ) -> None:
+        """No setting may change an answer."""
+        self._prunes_wilds, self._tries, self._ordering = prunes_wilds, tries, ordering
         self._workspace = Workspace()
 
     def winning_moves(self, mine: int, theirs: int, table: int = PASS, multiples: bool = False) -> list[int]:
         """Every move with which the player to move can force a win."""
         _check((mine, theirs), table, multiples)
         rows, columns = (
-            Rows(Leads(mine, multiples, thrift=False)),
-            Columns(Leads(theirs, multiples, self.thrift)),
+            Rows(Leads(mine, multiples, prunes_wilds=False)),
+            Columns(Leads(theirs, multiples, self._prunes_wilds)),
         )
         plays, passing_wins = decide(rows, columns, self._workspace)
         if not table:
@@ -42,8 +46,8 @@ class Solver:
 
     def _duel(self, one: int, other: int, multiples: tuple[bool, bool]) -> Duel:
         _check((one, other), PASS, False)
-        leads = Leads(one, multiples[0], self.thrift), Leads(other, multiples[1], self.thrift)
-        return Duel(*leads, self._workspace, self._tries)
+        leads = Leads(one, multiples[0], self._prunes_wilds), Leads(other, multiples[1], self._prunes_wilds)
+        return Duel(*leads, self._workspace, self._tries, self._ordering)
 
 
 def _check(hands: tuple[int, int], table: int, multiples: bool) -> None:

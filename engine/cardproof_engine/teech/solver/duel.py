@@ -1,20 +1,23 @@
 """Finding only the winner, by letting one player at a time try to win with a few promising parts."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 from cardproof_engine.compiling import Words
 from cardproof_engine.teech.solver.layout import Columns, Leads, Rows
-from cardproof_engine.teech.solver.move_ordering import LEAD, Promise
+from cardproof_engine.teech.solver.move_ordering import LEAD, MoveOrdering
 from cardproof_engine.teech.solver.table import Workspace, decide
 
 TRIES = (200, 600, 1800)  # parts
 _CLEAR_FAVOURITE = 150  # by this much burden
 
+Ordering = Callable[[Rows, Leads, Leads], MoveOrdering]
+
 
 class _Player:
-    def __init__(self, mine: Leads, theirs: Leads) -> None:
+    def __init__(self, mine: Leads, theirs: Leads, ordering: Ordering) -> None:
         self.rows, self._theirs = Rows(mine), theirs
-        self.promise = Promise(self.rows, mine, theirs)
+        self.ordering = ordering(self.rows, mine, theirs)
         self.tried = 0  # the most parts so far
 
     @cached_property
@@ -23,13 +26,15 @@ class _Player:
 
 
 class Duel:
-    def __init__(self, one: Leads, other: Leads, workspace: Workspace, tries: tuple[int, ...]) -> None:
-        self._players = _Player(one, other), _Player(other, one)
+    def __init__(
+        self, one: Leads, other: Leads, workspace: Workspace, tries: tuple[int, ...], ordering: Ordering
+    ) -> None:
+        self._players = _Player(one, other, ordering), _Player(other, one, ordering)
         self._workspace, self._tries = workspace, tries
         self._winners: dict[int, int] = {}  # by the leader
 
     def winner(self, leader: int) -> int:
-        edge = self._players[1 - leader].promise.burden - self._players[leader].promise.burden + LEAD
+        edge = self._players[1 - leader].ordering.burden - self._players[leader].ordering.burden + LEAD
         favourite = leader if edge >= 0 else 1 - leader
         head_start = 1 + 2 * (abs(edge) // _CLEAR_FAVOURITE)
         turns = [(2 * step, favourite, count) for step, count in enumerate(self._tries)]
@@ -38,7 +43,7 @@ class Duel:
             player = self._players[seat]
             if leader not in self._winners and player.tried < count < len(player.rows.parts) // 2:
                 player.tried = count
-                self._sweep(seat, player.promise.best(count))
+                self._sweep(seat, player.ordering.best(count))
         if leader not in self._winners:
             self._sweep(favourite, None)
         return self._winners[leader]

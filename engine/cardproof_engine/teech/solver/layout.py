@@ -67,7 +67,7 @@ def mark_leavings(
 
 
 @kernel
-def mark_thrifty(lessers: Words, tried: Words, hand: int, plays: Words) -> None:
+def mark_pruned(lessers: Words, tried: Words, hand: int, plays: Words) -> None:
     """Each play's lesser cards, and whether the whole hand keeps none of them loose."""
     for index, play in enumerate(plays):
         lessers[index] = lesser_cards(play)
@@ -77,14 +77,14 @@ def mark_thrifty(lessers: Words, tried: Words, hand: int, plays: Words) -> None:
 class Leads:
     """A hand's plays, shape by shape, and in each from the highest rank down."""
 
-    def __init__(self, hand: int, multiples: bool, thrift: bool) -> None:
+    def __init__(self, hand: int, multiples: bool, prunes_wilds: bool) -> None:
         out = np.empty(MOST_MOVES, dtype=np.int64)
         self.hand, self.moves = hand, np.sort(out[: list_moves(out, 0, hand, PASS, multiples)])[::-1].copy()
         self.cards, self.tables = self.moves & CARD_BITS, self.moves >> RANK_SHIFT
         self.counts = counts_of(self.cards)
         self.lessers, self.tried = np.zeros_like(self.moves), np.ones_like(self.moves)
-        if thrift:
-            mark_thrifty(self.lessers, self.tried, hand, self.moves)
+        if prunes_wilds:
+            mark_pruned(self.lessers, self.tried, hand, self.moves)
 
 
 @cache

@@ -61,7 +61,7 @@ def _burdens_of(mine: Leads, theirs: Leads) -> Words:
     return np.asarray(burdens, dtype=np.int64)
 
 
-class Promise:
+class MoveOrdering:
     def __init__(self, rows: Rows, mine: Leads, theirs: Leads) -> None:
         lowest = np.argmax(mine.counts > 0, axis=1)
         order = np.argsort(lowest)

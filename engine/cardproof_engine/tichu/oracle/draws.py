@@ -4,11 +4,13 @@ from cardproof_engine.bits import popcount
 from cardproof_engine.chance import below
 from cardproof_engine.compiling import Rows, Words, kernel
 from cardproof_engine.oracle.comparing import NONE_WRONG
-from cardproof_engine.tichu.bots.rows import random_move
+from cardproof_engine.tichu.bots.rows import copy_state, random_move
 from cardproof_engine.tichu.combinations import has_bomb
 from cardproof_engine.tichu.counting import count_groups, count_stairs, count_straights
 from cardproof_engine.tichu.moves import TICHU
+from cardproof_engine.tichu.playout import play_out
 from cardproof_engine.tichu.state import state_in
+from cardproof_engine.tichu.wish import can_grant
 
 _MOST_DRAWS = 16
 
@@ -36,3 +38,17 @@ def first_misdrawn(states: Rows, seat: int, moves: Words, starts: Words, rng: Wo
             if drawn != moves[start + below(rng, count)]:
                 return index
     return NONE_WRONG
+
+
+@kernel
+def trace_playouts(start: Words, spare: Words, rng: Words, out: Words, traces: Words, width: int) -> None:
+    """So many words of the trace of one playout after another, all from one start."""
+    for first in range(0, len(traces), width):
+        copy_state(spare, start)
+        play_out(state_in(spare), rng, out, traces[first : first + width])
+
+
+@kernel
+def mark_granting(hands: Words, table: int, wish: int, marks: Words) -> None:
+    for index in range(len(hands)):
+        marks[index] |= can_grant(hands[index], table, wish)

@@ -1,0 +1,164 @@
+"""The solver, against search with no pruning: on the spec where hands are short, and compiled up to full deals."""
+
+from dataclasses import replace
+from functools import cache, partial
+from random import Random
+
+import numpy as np
+
+from cardproof.core.expecting import Expect
+from cardproof.core.faults import History
+from cardproof.core.parts import Check
+from cardproof.games.teech import generators
+from cardproof.games.teech.conversion import move_of, position_of, table_word, word_of
+from cardproof_engine.compiling import Words
+from cardproof_engine.teech import Match
+from cardproof_engine.teech.cards import CARD_BITS
+from cardproof_engine.teech.moves import PASS
+from cardproof_engine.teech.oracle.search import PlainSearch
+from cardproof_engine.teech.solver import Solver
+from cardproof_engine.teech.solver.duel import TRIES
+from cardproof_engine.teech.solver.layout import Leads, Rows
+from cardproof_engine.teech.solver.move_ordering import MoveOrdering
+from cardproof_spec import teech as spec
+from cardproof_spec.teech.cards import FULL_HAND, pile
+from cardproof_spec.teech.state import Move, State, other
+
+_Expect = Expect[State, Move]
+
+_FEW_PARTS = (2, 3, 5, 8, 13, 40, 120)  # so that short hands too are tried with some parts left out
+_STEPS = 20_000_000  # about a second
+
+
+class _BlindOrdering(MoveOrdering):
+    """Good guesses hide a fault in what is made of a bad one, so this guesses the favourite and parts blindly."""
+
+    def __init__(self, seed: int, rows: Rows, mine: Leads, theirs: Leads) -> None:
+        rng = np.random.default_rng([seed, mine.hand])
+        self.burden, self._order = int(rng.integers(1000)), rng.permutation(len(rows.parts))
+
+    def best(self, count: int) -> Words:
+        return self._order[:count]
+
+
+def _hands(state: State) -> tuple[int, int]:
+    return word_of(state.hands[state.turn]), word_of(state.hands[other(state.turn)])
+
+
+def _try_winners(state: State, due: tuple[bool, bool], luck: Random) -> None:
+    """`due` has whether each hand would win with the lead, the one to move first."""
+    expect, multiples = _Expect("solver", History(state)), (state.rules.multiple_sequences,) * 2
+    tries = TRIES if min(map(len, state.hands)) > 12 else _FEW_PARTS
+    blind = partial(_BlindOrdering, luck.getrandbits(32))
+    for name, solver in (("", Solver(tries=tries)), (", with blind guesses,", Solver(True, tries, blind))):
+        what = f"whether each hand wins with the lead{name}"
+        expect.equal(what, solver.leaders_win(*_hands(state), multiples), due)
+    expect.equal(
+        "whether the leader wins", Solver(tries=tries).leader_wins(*_hands(state), multiples), due[0]
+    )
+
+
+def _try_moves(state: State, due: set[Move]) -> None:
+    words = Solver().winning_moves(*_hands(state), table_word(state.table), state.rules.multiple_sequences)
+    found = sorted(spec.write_move(move_of(state.turn, word)) for word in words)
+    _Expect("solver", History(state)).equal(
+        "the list of winning moves", found, sorted(map(spec.write_move, due))
+    )
+
+
+def _run_on_spec(number: int, luck: Random) -> int:
+    @cache
+    def winning(state: State) -> set[Move]:
+        after = {move: spec.apply(state, move) for move in spec.legal_moves(state, state.turn)}
+        return {
+            move for move, then in after.items() if then.hand_is_over or not winning(replace(then, played=()))
+        }
+
+    states = [generators.position(luck, most_cards=3) for _ in range(25)]
+    for state in states:
+        _try_moves(state, winning(state))
+        first, second = (
+            bool(winning(replace(state, table=None, turn=s))) for s in (state.turn, other(state.turn))
+        )
+        _try_winners(state, (first, second), luck)
+    return len(states)
+
+
+def _try_compiled(state: State, search: PlainSearch, luck: Random) -> bool:
+    """False if the plain search ran out of steps."""
+    mine, theirs = _hands(state)
+    first, second = search.wins(mine, theirs, PASS, _STEPS), search.wins(theirs, mine, PASS, _STEPS)
+    if first is None or second is None:
+        return False
+    _try_winners(state, (first, second), luck)
+    if len(state.hands[0]) + len(state.hands[1]) < 2 * FULL_HAND:
+        words = Match(position_of(state)).legal_moves(state.turn)
+        replies = {word: search.wins(theirs, mine - (word & CARD_BITS), word, _STEPS) for word in words}
+        if None in replies.values():
+            return False
+        _try_moves(state, {move_of(state.turn, word) for word, wins in replies.items() if not wins})
+    return True
+
+
+def _part_played(luck: Random) -> State:
+    """Of any sort, or dealt and cut short; a long hand fills many words or many rows, even against a short one."""
+    state = luck.choice([generators.position, generators.new_game])(luck)
+    first = luck.randint(1, FULL_HAND)
+    sizes = luck.sample([first, luck.randint(1, min(FULL_HAND, 20 - first))], 2)
+    hands = (
+        pile(luck.sample(hand, min(size, len(hand)))) for hand, size in zip(state.hands, sizes, strict=True)
+    )
+    return replace(state, hands=tuple(hands))
+
+
+def _run_part_played(number: int, luck: Random) -> int:
+    searches = [PlainSearch(multiples, 18) for multiples in (False, True)]
+    states = [_part_played(luck) for _ in range(40)]
+    return sum(_try_compiled(state, searches[state.rules.multiple_sequences], luck) for state in states)
+
+
+def _run_full(number: int, luck: Random) -> int:
+    """The plain search can decide only some deals in its steps. It moves on until it has one."""
+    while True:
+        state = generators.new_game(luck)
+        mine, theirs = _hands(state)
+        wins = PlainSearch(state.rules.multiple_sequences, 21).wins(mine, theirs, PASS, _STEPS)
+        if wins is not None:
+            found = Solver().leader_wins(mine, theirs, (state.rules.multiple_sequences,) * 2)
+            _Expect("solver", History(state)).equal("whether the leader wins", found, wins)
+            return 1
+
+
+def _run_swept(number: int, luck: Random) -> int:
+    states, whole = [generators.new_game(luck) for _ in range(2)], Solver(prunes_wilds=False, tries=())
+    for state in states:
+        _try_winners(state, whole.leaders_win(*_hands(state), (state.rules.multiple_sequences,) * 2), luck)
+    return len(states)
+
+
+CHECKS = [
+    Check(
+        "solver-short", "the solver agrees with plain search of the spec", "position", _run_on_spec, jobs=2
+    ),
+    Check(
+        "solver-long",
+        "it agrees with a compiled search that prunes nothing, with up to 20 cards left",
+        "position",
+        _run_part_played,
+        jobs=4,
+    ),
+    Check(
+        "solver-deals",
+        "it agrees with that search on full deals that the search decides in a second",
+        "deal",
+        _run_full,
+        jobs=2,
+    ),
+    Check(
+        "solver-pruning",
+        "on full deals its pruning changes no winner, even when its guesses are blind",
+        "deal",
+        _run_swept,
+        jobs=3,
+    ),
+]

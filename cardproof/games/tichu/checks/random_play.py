@@ -1,0 +1,181 @@
+"""Random play and random deals, against the chances that the manual gives."""
+
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from cardproof.core.expecting import Expect
+from cardproof.core.faults import History
+from cardproof.core.parts import Check
+from cardproof.games.tichu import generators
+from cardproof.games.tichu.adapter import Adapter
+from cardproof.games.tichu.batch import Batch
+from cardproof.games.tichu.board import random_rounds
+from cardproof.games.tichu.checks.rounds import batch_of, board_at, moments, piles_of
+from cardproof.games.tichu.conversion import mask_of, move_of
+from cardproof.games.tichu.round import Round
+from cardproof_engine.chance import generator
+from cardproof_engine.compiling import Rows
+from cardproof_engine.tichu import random_hands
+from cardproof_engine.tichu.bots import rows
+from cardproof_engine.tichu.buffers import buffers
+from cardproof_engine.tichu.oracle.draws import trace_playouts
+from cardproof_spec import tichu as spec
+from cardproof_spec.tichu.cards import DECK
+from cardproof_spec.tichu.state import SEATS, Grand, Move, Phase, Play, State, Tichu, after
+
+_Expect = Expect[State, Move]
+
+_PLAYOUTS, _DEPTH = 4000, 5  # from one start, and the moves of each that are looked at
+_FEWEST = 150  # playouts through a position, for it to be worth a look
+
+
+def _moves(state: State, seat: int) -> list[Move]:
+    """By the engine's list, which other parts hold to the spec. Nobody calls unless forced."""
+    moves = [move for move in Adapter(state).legal_moves(seat) if not isinstance(move, Tichu)]
+    return [Grand(seat, False)] if Grand(seat, False) in moves else moves
+
+
+def _chances(state: State, actor: int) -> dict[Move, float]:
+    """The others are asked in order, and then a seat that is to take the trick; one that can bombs half the time."""
+    asked = [after(actor, steps) for steps in range(1, 5 if state.played_by == actor else 4)]
+    due: dict[Move, float] = {}
+    left = 1.0
+    for seat in asked if state.phase is Phase.PLAY else ():
+        if bombs := [move for move in _moves(state, seat) if isinstance(move, Play)]:
+            left /= 2
+            due |= dict.fromkeys(bombs, left / len(bombs))
+    own = [move for move in _moves(state, actor) if move not in due]
+    for move in own:
+        forms = spec.variations(state, move)
+        due |= dict.fromkeys(forms, left / len(own) / len(forms))
+    return due
+
+
+def _follow(history: History[State, Move], state: State, traces: Rows) -> int:
+    """The first move of these playouts, and then each common sequel. Returns the number of positions."""
+    if (actor := spec.to_act(state)) is None or not traces.shape[1]:
+        return 0
+    words = np.unique_inverse(traces[:, 1]).inverse_indices
+    _, firsts, groups, counts = np.unique_all(64 * words + 16 * traces[:, 0] + traces[:, 2])
+    moves = [move_of(*step) for step in traces[firsts, :3].tolist()]
+    _Expect("random-play", history).chances(
+        "the next move of random play",
+        dict(zip(map(spec.write_move, moves), counts.tolist(), strict=True)),
+        {spec.write_move(move): chance for move, chance in _chances(state, actor).items()},
+    )
+    return 1 + sum(
+        _follow(
+            replace(history, moves=(*history.moves, move)),
+            spec.apply(state, move),
+            traces[groups == number, 3:],
+        )
+        for number, move in enumerate(moves)
+        if counts[number] >= _FEWEST
+    )
+
+
+def _try_playouts(start: State, luck: Random) -> int:
+    row, traces = Round(board_at(start)).state, np.zeros((_PLAYOUTS, 3 * _DEPTH), dtype=np.int64)
+    trace_playouts(
+        row, row.copy(), generator(luck.getrandbits(64)), buffers.moves, traces.ravel(), 3 * _DEPTH
+    )
+    return _follow(History(start), start, traces)
+
+
+def _try_draws(state: State, luck: Random) -> int:
+    if (actor := spec.to_act(state)) is None:
+        return 0
+    options = _moves(state, actor)
+    options = [move for move in options if state.played_by != actor or not isinstance(move, Play)]
+    batch = Batch.repeat(Round(board_at(state)), 40 * len(options), seed=luck.getrandbits(64))
+    drawn = Counter(
+        word for _ in range(2 if len(options) > 1000 else 25) for word in batch.random_moves().tolist()
+    )
+    _Expect("random-play", History(state)).uniform(
+        "Batch.random_moves",
+        {spec.write_move(move_of(actor, word)): hits for word, hits in drawn.items()},
+        [*map(spec.write_move, options)],
+    )
+    return 1
+
+
+def _try_ways_in(start: State, luck: Random) -> None:
+    """Every way to finish a round at random is the one playout whose chances are checked."""
+    seed, board, engine = luck.getrandbits(63), board_at(start), Adapter(start)
+    game, expect = Round(board), _Expect("random-play", History(start))
+    engine.play_out(seed)
+    batch = Batch.repeat(game, 3, seed=seed)
+    scores = batch.play_out().tolist()
+    found = [board.play_out(seed), game.play_out(seed), tuple(scores[0])]
+    expect.equal("the playout of a Board, a Round and a Batch", found, [engine.state().scores] * 3)
+    rng, twins = generator(seed), [game.copy() for _ in scores]
+    for twin in twins:
+        rows.finish(twin.state, rng, buffers.moves)
+    expect.equal("Batch.play_out", scores, [[*twin.scores] for twin in twins])
+    expect.that((batch.states == game.state).all() and game.board() == board, "a playout changes its round")
+
+
+def _run_playouts(number: int, luck: Random) -> int:
+    starts = [make(luck) for make in (generators.endgame, generators.any_position) * 10]
+    walk = [at.state for at in moments(generators.new_round(luck), luck)]
+    opening = [state for state in walk if state.phase in (Phase.GRAND, Phase.EXCHANGE)]
+    starts += [*luck.sample(walk, 3), luck.choice(opening[:4])]
+    for start in starts:
+        _try_ways_in(start, luck)
+    drawn = sum(_try_draws(state, luck) for state in [*starts, luck.choice(opening[4:])])
+    return drawn + sum(_try_playouts(start, luck) for start in starts)
+
+
+def _run_deals(number: int, luck: Random) -> int:
+    expect, seed, rules = _Expect("deals"), luck.getrandbits(63), generators.any_rules(luck)
+    batch = Batch(20_000, seed=seed, variant="standard", **vars(rules))
+    piles = piles_of(batch)
+    expect.that(
+        (np.bitwise_count(piles) == [8] * 4 + [6] * 4).all(), "a deal is not eight cards and six each"
+    )
+    for card in DECK:
+        places = dict(enumerate(np.count_nonzero(piles & mask_of([card]), axis=0).tolist()))
+        expect.chances(
+            f"the pile that {card} is dealt to", places, dict(enumerate([8 / 56] * 4 + [6 / 56] * 4))
+        )
+    dealt = batch[0].board()._state()
+    order = [card for seat in SEATS for pile in (dealt.hands, dealt.undealt) for card in pile[seat]]
+    expect.equal("a new round of a Batch", dealt, spec.start(order, rules))
+    hands = (piles[:, :4] | piles[:, 4:]).ravel()[:99]
+    expect.that((random_hands(99, seed) == hands).all(), "the benchmark's hands are not those of a deal")
+
+    game, rng, scores = batch[0], generator(seed), []
+    for _ in range(50):
+        rows.deal(game.state, rng, buffers.moves)
+        rows.finish(game.state, rng, buffers.moves)
+        scores.append([*game.scores])
+    expect.equal(
+        "random_rounds", random_rounds(50, seed=seed, variant="standard", **vars(rules)).tolist(), scores
+    )
+    batch = batch_of([game, batch[1], game], seed)
+    waiting = batch.states[1].copy()
+    batch.restart_finished()
+    expect.equal("the round that a Batch deals anew", batch[0].board()._state(), dealt)
+    expect.that(
+        (batch.states[1] == waiting).all() and batch.to_act[2] == 0, "a Batch restarts the wrong rounds"
+    )
+    return len(piles)
+
+
+PLAYOUTS = Check(
+    "random-play",
+    "random play draws every legal move with its documented chance, bombs out of turn too",
+    "position",
+    _run_playouts,
+    jobs=5,
+)
+DEALS = Check(
+    "deals",
+    "a random deal puts each card anywhere alike, and starts the spec's round",
+    "deal",
+    _run_deals,
+    jobs=2,
+)

@@ -1,0 +1,115 @@
+"""The policies of the study against their descriptions, and its compiled games against games on the spec."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import permutations
+from random import Random
+
+import numpy as np
+
+from cardproof.core.expecting import Expect
+from cardproof.core.faults import History
+from cardproof.core.parts import Check
+from cardproof.games.tower_siege import generators
+from cardproof.games.tower_siege.conversion import cards_of, move_of, numbers_of, position_of, switches_of
+from cardproof_engine.chance import generator
+from cardproof_engine.compiling import Words
+from cardproof_engine.tower_siege import Solver
+from cardproof_engine.tower_siege.game import MOST_MOVES
+from cardproof_engine.tower_siege.playout import CUT_OFF, POLICY_NAMES, STALLED, choose, shuffle_into_order
+from cardproof_engine.tower_siege.position import mask, new_game, pack
+from cardproof_spec import tower_siege as spec
+from cardproof_spec.cards import Card
+from cardproof_spec.tower_siege.chores import awaits_pick, awaits_reshuffle, do_chore
+from cardproof_spec.tower_siege.game import act
+from cardproof_spec.tower_siege.state import Assault, Attack, Discard, Move, PickLine, State, Task
+
+_Expect = Expect[State, Move]
+
+_GAMES, _MOST_TURNS = 25, 12
+_DRAWS = 60  # for each move that a policy may make
+
+
+def _preference(state: State, move: Move, policy: str) -> tuple[int, ...]:
+    """Ending the turn is (0,), and what ranks below that is never chosen."""
+    hand, spent = state.hands[state.turn], spec.cards_of(move)
+    winning = {card for card in hand if state.guard and card.rank == state.guard.rank}
+    if policy == "keeper" and winning and winning.issubset(spent):
+        return (-1,)
+    match move:
+        case Assault():
+            return (3,) if winning or (hand and not state.guard) else (-1,)
+        case Attack() if policy == "keeper" and not winning and len(hand) - len(spent) < 2:
+            return (-1,)
+        case Attack():
+            return 2, -len(state.lines[move.line]), -len(spent)
+        case Discard():
+            return 1, len(spent)
+        case PickLine():
+            return (not any(head.rank == card.rank for head in state.lines[move.line][-1:] for card in hand),)
+    return (0,)
+
+
+def _choice(state: State, policy: str, rng: Words, luck: Random) -> Move:
+    """The engine's, once it is seen to be one that the policy prefers."""
+    legal = spec.legal_moves(state, state.turn)
+    ranks = [() if policy == "random" else _preference(state, move, policy) for move in legal]
+    best = [spec.write_move(move) for move, rank in zip(legal, ranks, strict=True) if rank == max(ranks)]
+    words, out = (*pack(position_of(state)), POLICY_NAMES.index(policy)), np.empty(MOST_MOVES, dtype=np.int64)
+    chosen, others = choose(*words, rng, out), generator(luck.getrandbits(64))
+    drawn = Counter([chosen, *(choose(*words, others, out) for _ in range(_DRAWS * len(best)))])
+    moves = {spec.write_move(move_of(state.turn, word)): hits for word, hits in drawn.items()}
+    _Expect("policy", History(state)).uniform(f"the move of the {policy} policy", moves, best)
+    return move_of(state.turn, chosen)
+
+
+def _shuffled(rules: spec.Rules, cards: Sequence[Card], rng: Words) -> tuple[Card, ...]:
+    game = new_game(switches_of(rules))
+    shuffle_into_order(game, mask(numbers_of(cards)), rng)
+    return cards_of(game["order"][: len(cards)].tolist())
+
+
+def _try_game(luck: Random) -> int:
+    """The game again, on the same stream of numbers, with the spec making each move and counting the turns."""
+    rules, policy, seed = generators.any_rules(luck), luck.choice(POLICY_NAMES), luck.getrandbits(63)
+    deal = luck.sample(spec.deck(rules), 4 * rules.ranks)
+    start = state = spec.start(deal, rules)
+    rng, turn, made = generator(seed), 1, []
+    while not (outcome := spec.outcome(state)) and turn <= _MOST_TURNS:
+        cards = spec.to_shuffle(state)
+        made.append(
+            spec.shuffled(_shuffled(rules, cards, rng)) if cards else _choice(state, policy, rng, luck)
+        )
+        state = act(state, made[-1])
+        while state.chores and not awaits_reshuffle(state) and not awaits_pick(state):
+            turn += state.chores[0].task is Task.NEXT_TURN
+            state = do_chore(state)
+    expect, solver = _Expect("policy", History(start, tuple(made))), Solver(switches_of(rules), 1)
+    what = f"the ending of the compiled {policy} game"
+    if outcome and outcome.winners:
+        expect.equal(what, solver.play(numbers_of(deal), policy, turn, seed), (*outcome.winners, turn))
+    elif outcome:
+        expect.equal(what, solver.play(numbers_of(deal), policy, turn, seed)[0], STALLED)
+    if (early := turn - (1 if outcome and outcome.winners else 2)) >= 1:
+        expect.equal(what, solver.play(numbers_of(deal), policy, early, seed), (CUT_OFF, early))
+    return len(made)
+
+
+def _try_shuffles(luck: Random) -> None:
+    cards, rng = luck.sample(spec.deck(spec.Rules()), 4), generator(luck.getrandbits(64))
+    drawn = Counter(_shuffled(spec.Rules(), cards, rng) for _ in range(3000))
+    _Expect("shuffle").uniform("the order of a reshuffle", drawn, [*permutations(cards)])
+
+
+def _run(number: int, luck: Random) -> int:
+    _try_shuffles(luck)
+    return sum(_try_game(luck) for _ in range(_GAMES))
+
+
+POLICIES = Check(
+    "policies",
+    "each policy draws alike from the moves that it prefers, and compiled games end as on the spec",
+    "move",
+    _run,
+    jobs=4,
+)

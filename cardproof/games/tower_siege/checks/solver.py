@@ -1,0 +1,177 @@
+"""The solver, against the spec's own search: with nothing merged where decks are tiny, and merged beyond."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from random import Random
+
+from cardproof.base.values import changed
+from cardproof.core.expecting import Expect
+from cardproof.core.faults import History
+from cardproof.core.parts import Check
+from cardproof.games.tower_siege import generators
+from cardproof.games.tower_siege.conversion import numbers_of, state_of, switches_of
+from cardproof.games.tower_siege.solving import SearchFault, confirm_dead, replay_path
+from cardproof_engine.tower_siege import Solver
+from cardproof_engine.tower_siege.guessing import A_STALL, LATE
+from cardproof_engine.tower_siege.solver import ANYONE_WINS
+from cardproof_spec import tower_siege as spec
+from cardproof_spec.cards import Card
+from cardproof_spec.tower_siege.certificate import BadCertificate
+from cardproof_spec.tower_siege.futures import Fork, branches, essence, explore, next_fork
+from cardproof_spec.tower_siege.lock import is_locked
+from cardproof_spec.tower_siege.rules import Duplicates
+from cardproof_spec.tower_siege.state import Move, State
+
+_Expect = Expect[State, Move]
+
+_NOBODY_WINS = LATE  # as a goal, it has the search visit all that it can reach
+_MOST_FORKS = 250  # for the spec to visit in one deal
+_FORKS_IN_A_JOB = 1500
+_NODES = 20_000
+
+
+def _endings(start: Fork, stops: Callable[[State], bool]) -> tuple[set[tuple[int, ...]] | None, int]:
+    """The winners of each way to end, or None past the limit; and the forks visited. None are merged."""
+    seen, waiting, found = {start}, [start], set()
+    while waiting and len(seen) <= _MOST_FORKS:
+        fork = waiting.pop()
+        if outcome := spec.outcome(fork.state):
+            found.add(outcome.winners)
+        for branch in () if stops(fork.state) else branches(fork):
+            if branch.unordered:
+                branch = Fork(replace(branch.state, pile=tuple(sorted(branch.state.pile))), True)
+            waiting += [] if branch in seen else [branch]
+            seen.add(branch)
+    return None if waiting else found, len(seen)
+
+
+def _replayed(
+    solver: Solver, deal: Sequence[Card], rules: spec.Rules, any_pile: bool, expect: _Expect
+) -> State:
+    try:
+        return replay_path(deal, rules, solver.path(), any_pile).end
+    except SearchFault as fault:
+        expect.fail(str(fault))
+
+
+def _small_rules(luck: Random, spare_ranks: int) -> spec.Rules:
+    players, hand_size, lines, length = (
+        luck.choice([2, 2, 3, 4]),
+        luck.randint(1, 2),
+        luck.randint(1, 3),
+        luck.randint(1, 3),
+    )
+    ranks = (players * hand_size + lines * length + 3) // 4 + luck.randint(0, spare_ranks)
+    sizes = {
+        "players": players,
+        "hand_size": hand_size,
+        "lines": lines,
+        "line_length": length,
+        "ranks": ranks,
+    }
+    return changed(generators.any_rules(luck), **sizes)
+
+
+def _deal(rules: spec.Rules, luck: Random) -> list[Card]:
+    return luck.sample(spec.deck(rules), 4 * rules.ranks)
+
+
+def _run_tiny(number: int, luck: Random) -> int:
+    """Each goal: a win of each seat, of anyone, and a stall."""
+    decided = forks = 0
+    while forks < _FORKS_IN_A_JOB:
+        rules = _small_rules(luck, 0)
+        deal, solver = _deal(rules, luck), Solver(switches_of(rules), _NODES)
+        start, any_pile = spec.start(deal, rules), luck.random() < 0.2 and rules.duplicates is Duplicates.KEEP
+        endings, visited = _endings(next_fork(start, any_pile), lambda state: False)
+        forks += visited
+        if endings is None:
+            continue
+        expect, seats = _Expect("solver", History(start)), [(seat,) for seat in spec.seats(start)]
+        goals = {
+            ANYONE_WINS: seats,
+            A_STALL: [()],
+            **{1 << seat | LATE * (seat % 2): [(seat,)] for (seat,) in seats},
+        }
+        for goal, wanted in goals.items():
+            due = "exhausted" if endings.isdisjoint(wanted) else "reached"
+            expect.equal(
+                f"the search for the winners {wanted}", solver.search(numbers_of(deal), goal, any_pile), due
+            )
+            if due == "reached":
+                outcome = spec.outcome(_replayed(solver, deal, rules, any_pile, expect))
+                expect.that(
+                    outcome and outcome.winners in wanted, f"the line found does not end with {wanted}"
+                )
+        decided += 1
+    return decided
+
+
+def _run_merging(number: int, luck: Random) -> int:
+    """A search that finds nothing must have kept all that play can reach, and nothing else."""
+    deals = forks = 0
+    while forks < _FORKS_IN_A_JOB:
+        rules = luck.choice([_small_rules(luck, 2), generators.any_rules(luck)])
+        deal, solver = _deal(rules, luck), Solver(switches_of(rules), _MOST_FORKS)
+        forks += 1
+        if solver.search(numbers_of(deal), _NOBODY_WINS) != "exhausted":
+            continue
+        start = spec.start(deal, rules)
+        kept = {essence(Fork(state_of(position), unordered)) for position, unordered in solver.forks()}
+        due = {essence(fork) for fork in explore(start, _MOST_FORKS + 1) or ()}
+        message = f"the search keeps {len(kept)} positions that differ, and the spec's finds {len(due)}"
+        _Expect("solver", History(start)).that(kept == due, message)
+        deals, forks = deals + 1, forks + len(kept)
+    return deals
+
+
+def _run_full(number: int, luck: Random) -> int:
+    """No search without pruning ends on a dead deal, since a locked game goes on through every shuffle."""
+    checked = forks = 0
+    while forks < _FORKS_IN_A_JOB:
+        rules = replace(luck.choice([*spec.VARIANTS.values()]), players=luck.choice([2, 2, 3, 4]))
+        solver, wins = Solver(switches_of(rules), _NODES), 0
+        for deal in (_deal(rules, luck) for _ in range(30)):
+            verdict, forks = solver.search(numbers_of(deal)), forks + 1
+            if verdict == "reached" and (wins := wins + 1) == 1:
+                expect = _Expect("solver", History(spec.start(deal, rules)))
+                expect.that(
+                    _replayed(solver, deal, rules, False, expect).winner is not None, "the line wins nothing"
+                )
+                checked, forks = checked + 1, forks + len(solver.path())
+            elif verdict == "exhausted" and solver.node_count <= _MOST_FORKS:
+                start = spec.start(deal, rules)
+                expect = _Expect("solver", History(start))
+                try:
+                    confirm_dead(start, solver)
+                except BadCertificate as fault:
+                    expect.fail(f"the deal is called dead, but {fault}")
+                endings, visited = _endings(next_fork(start), is_locked)
+                expect.that(not any(endings or ()), "the deal is called dead, but can be won")
+                checked, forks = checked + 1, forks + solver.node_count + visited
+    return checked
+
+
+CHECKS = [
+    Check(
+        "solver-tiny",
+        "on tiny decks the solver agrees with search that prunes and merges nothing",
+        "deal",
+        _run_tiny,
+        jobs=4,
+    ),
+    Check(
+        "solver-merging",
+        "it keeps one of each position that the spec's own search tells apart",
+        "deal",
+        _run_merging,
+        jobs=4,
+    ),
+    Check(
+        "solver-deals",
+        "on full deals its wins replay, and the spec confirms its dead deals",
+        "deal",
+        _run_full,
+        jobs=3,
+    ),
+]
