@@ -1,4 +1,4 @@
-"""The solver, against search with no pruning: on the spec where hands are short, and compiled up to full deals."""
+"""The solver, against search with no pruning: the spec's for short hands, a compiled one for long."""
 
 from dataclasses import replace
 from functools import cache, partial
@@ -31,7 +31,7 @@ _STEPS = 20_000_000  # about a second
 
 
 class _BlindOrdering(MoveOrdering):
-    """Good guesses hide a fault in what is made of a bad one, so this guesses the favourite and parts blindly."""
+    """Good guesses hide a fault in what is made of a bad one, so this one guesses blindly."""
 
     def __init__(self, seed: int, rows: Rows, mine: Leads, theirs: Leads) -> None:
         rng = np.random.default_rng([seed, mine.hand])
@@ -101,7 +101,7 @@ def _try_compiled(state: State, search: PlainSearch, luck: Random) -> bool:
 
 
 def _part_played(luck: Random) -> State:
-    """Of any sort, or dealt and cut short; a long hand fills many words or many rows, even against a short one."""
+    """Cut short at random: a long hand fills many words or many rows, even against a short one."""
     state = luck.choice([generators.position, generators.new_game])(luck)
     first = luck.randint(1, FULL_HAND)
     sizes = luck.sample([first, luck.randint(1, min(FULL_HAND, 20 - first))], 2)

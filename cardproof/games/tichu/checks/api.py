@@ -150,11 +150,12 @@ def _judged_alike(at: Moment, board: Board, offer: Move, expect: _Expect) -> Non
         return
     game, batch, twin = at.game.copy(), batch_of([at.game] * 2, 0), board.copy()
     due = _verdict(lambda: spec.apply(at.state, offer))
-    for name, push, now in (
+    ways: list[tuple[str, Callable[[], object], Callable[[], Board]]] = [
         ("Board", lambda: twin.push(BoardMove(offer.seat, word, wish)), lambda: twin),
         ("Round", lambda: game.push(word, wish, offer.seat), game.board),
         ("Batch", lambda: batch.step(word, wish, offer.seat), lambda: batch[1].board()),
-    ):
+    ]
+    for name, push, now in ways:
         expect.equal(f"the rule by which a {name} refuses '{spec.write_move(offer)}'", _verdict(push), due)
         expect.equal(f"the {name} after it", now()._state(), at.state if due else spec.apply(at.state, offer))
 

@@ -34,12 +34,12 @@ _FEWEST = 150  # playouts through a position, for it to be worth a look
 
 def _moves(state: State, seat: int) -> list[Move]:
     """By the engine's list, which other parts hold to the spec. Nobody calls unless forced."""
-    moves = [move for move in Adapter(state).legal_moves(seat) if not isinstance(move, Tichu)]
+    moves: list[Move] = [move for move in Adapter(state).legal_moves(seat) if not isinstance(move, Tichu)]
     return [Grand(seat, False)] if Grand(seat, False) in moves else moves
 
 
 def _chances(state: State, actor: int) -> dict[Move, float]:
-    """The others are asked in order, and then a seat that is to take the trick; one that can bombs half the time."""
+    """The others are asked in order, and then the trick's taker. One who can bombs half the time."""
     asked = [after(actor, steps) for steps in range(1, 5 if state.played_by == actor else 4)]
     due: dict[Move, float] = {}
     left = 1.0

@@ -117,8 +117,8 @@ def _try_redeals(walk: Sequence[Moment], seat: int, luck: Random) -> int:
         if not is_plausible(
             ours[outcome], ours[outcome] + theirs[outcome], len(drawn) / (len(drawn) + len(plain))
         ):
-            counts = f"{ours[outcome]:,} times in {len(drawn):,}, and a shuffle {theirs[outcome]:,} in {len(plain):,}"
-            expect.fail(f"{what} has {outcome} {counts}")
+            due = f"a shuffle {theirs[outcome]:,} in {len(plain):,}"
+            expect.fail(f"{what} has {outcome} {ours[outcome]:,} times in {len(drawn):,}, and {due}")
     _try_guess(walk, seat, batch, expect)
     return _REDEALS
 

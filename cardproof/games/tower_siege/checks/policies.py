@@ -70,7 +70,7 @@ def _shuffled(rules: spec.Rules, cards: Sequence[Card], rng: Words) -> tuple[Car
 
 
 def _try_game(luck: Random) -> int:
-    """The game again, on the same stream of numbers, with the spec making each move and counting the turns."""
+    """The game again, on the same stream of numbers, with the spec making moves and counting turns."""
     rules, policy, seed = generators.any_rules(luck), luck.choice(POLICY_NAMES), luck.getrandbits(63)
     deal = luck.sample(spec.deck(rules), 4 * rules.ranks)
     start = state = spec.start(deal, rules)

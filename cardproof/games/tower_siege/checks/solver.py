@@ -88,7 +88,7 @@ def _run_tiny(number: int, luck: Random) -> int:
         if endings is None:
             continue
         expect, seats = _Expect("solver", History(start)), [(seat,) for seat in spec.seats(start)]
-        goals = {
+        goals: dict[int, Sequence[tuple[int, ...]]] = {
             ANYONE_WINS: seats,
             A_STALL: [()],
             **{1 << seat | LATE * (seat % 2): [(seat,)] for (seat,) in seats},

@@ -1,4 +1,4 @@
-"""Who wins with open cards, by trying move after move. It prunes nothing, and shares no code with the solver."""
+"""Who wins with open cards, by trying every move. It prunes nothing, and shares no code with the solver."""
 
 import numpy as np
 
