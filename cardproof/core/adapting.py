@@ -23,7 +23,7 @@ class MatchAdapter(Generic[MatchT]):
         return self.match.to_act()
 
     def copy(self) -> Self:
-        twin = copy(self)
+        twin = object.__new__(type(self))
         twin.match = copy(self.match)
         return twin
 

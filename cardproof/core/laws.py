@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 from typing import Generic, TypeVar, cast
 
@@ -36,13 +37,16 @@ class CommonLaws(HoldsModules, Generic[R, S, M]):
             raise Fault("game-law", rule, message)
 
 
+@lru_cache(maxsize=16)  # a position is counted after one move, and before each of the next
 def cards_in(spec: Spec[R, S, M], state: S) -> Counter[Card]:
     return Counter([card for zone in spec.zones(state) for card in zone.cards])
 
 
 def cards_are_conserved(spec: Spec[R, S, M], before: S, after: S) -> None:
-    due, found = cards_in(spec, before) | Counter(spec.to_shuffle(before)), cards_in(spec, after)
-    if found != due:
+    due, found = cards_in(spec, before), cards_in(spec, after)
+    if shuffled := spec.to_shuffle(before):
+        due = due | Counter(shuffled)
+    if found.items() != due.items():  # a Counter's own comparison is ten times slower
         lost, gained = names(sorted(due - found)), names(sorted(found - due))
         raise Fault("conservation", None, f"a move lost [{lost}] and gained [{gained}]")
 

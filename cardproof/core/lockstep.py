@@ -1,8 +1,7 @@
 """A game played on the spec, with an engine kept in step beside it or the laws watching, or both."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Generic
 
@@ -168,17 +167,29 @@ class Lockstep(Generic[R, S, M]):
         deciding = [rule for rule, decided in at_work.items() if wrong_fields.intersection(decided)]
         return next(iter(deciding or at_work), None)
 
-    @contextmanager
-    def on_record(self, offer: M | None = None) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
+    def on_record(self, offer: M | None = None) -> "_OnRecord[R, S, M]":
+        return _OnRecord(self, offer)
+
+
+@dataclass(slots=True)
+class _OnRecord(Generic[R, S, M]):
+    """Makes a Counterexample of any error. It is a class because `contextmanager` is slow."""
+
+    lockstep: Lockstep[R, S, M]
+    offer: M | None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, Exception):
             fault = (
                 error
                 if isinstance(error, Fault)
                 else Fault("crash", None, f"{type(error).__name__}: {error}")
             )
-            raise Counterexample(fault, History(self.start, tuple(self.moves), offer)) from error
+            history = History(self.lockstep.start, tuple(self.lockstep.moves), self.offer)
+            raise Counterexample(fault, history) from error
 
 
 def _push(engine: Engine[S, M], move: M) -> Refusal | None:

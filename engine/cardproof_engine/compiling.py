@@ -18,6 +18,8 @@ Words = Annotated[NDArray[np.int64], numba.int64[::1]]
 Row = Annotated[NDArray[np.int64], numba.int64[:]]  # Numba's loops over rows forget that they are contiguous
 Rows = Annotated[NDArray[np.int64], numba.int64[:, ::1]]
 
+LEAN = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
 
 def _numba_type(annotation: Any) -> Any:
     if get_origin(annotation) is Annotated:
@@ -90,7 +92,6 @@ def _compile(function: Any, signature: Any, folder: Path | None, options: dict[s
     users = config.CACHE_DIR, config.DISABLE_JIT
     config.CACHE_DIR, config.DISABLE_JIT = str(folder or config.CACHE_DIR), False
     try:
-        lean = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-        return numba.njit(signature, cache=folder is not None, **lean, **options)(function)
+        return numba.njit(signature, cache=folder is not None, **LEAN, **options)(function)
     finally:
         config.CACHE_DIR, config.DISABLE_JIT = users

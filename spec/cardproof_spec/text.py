@@ -46,6 +46,8 @@ def within(place: str) -> Iterator[None]:
 
 def choose(name: str, choices: Collection[str], what: str) -> str:
     """The choice that `name` spells, in any case and with hyphens, underscores or spaces."""
+    if name in choices:
+        return name
     spellings = {re.sub("[-_ ]", "", choice): choice for choice in choices}
     typed = re.sub("[-_ ]", "", tidy(name))
     if typed in spellings:

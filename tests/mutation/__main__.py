@@ -84,7 +84,7 @@ def main():
     options = parser.parse_args()
     serve = spec_with if options.subject == "spec" else engine_with
     mutants = [mutant for path in FILES[options.subject] for mutant in mutants_of(path)]
-    mutants = [mutant for mutant in mutants if not options.at or mutant.place in options.at]
+    mutants = [mutant for mutant in mutants if not options.at or mutant.place.endswith(tuple(options.at))]
     Random(0).shuffle(mutants)
     print(f"{len(mutants)} mutants", flush=True)
     record, tally = recorded(serve), Counter()

@@ -1,4 +1,4 @@
-"""Cosmic Ray's mutants of the files that hold Tichu's rules, and a package imported with one in place."""
+"""Cosmic Ray's mutants of a file, and a package imported with one in place."""
 
 import ast
 import difflib
@@ -60,11 +60,11 @@ def mutants_of(path):
         places = (start for node in nodes for start, _ in operator.mutation_positions(node))
         for occurrence, place in enumerate(places):
             if not any(first <= place < last for first, last in spans):
-                yield Mutant(path, name, occurrence, f"{path.name}:{place[0]}")
+                yield Mutant(path, name, occurrence, f"{path.parent.name}/{path.name}:{place[0]}")
 
 
-def imported_afresh(names, stale, mutant=None):
-    """These modules, with those that are `stale` run again. The rest of the process keeps the old ones."""
+def in_place(mutant):
+    """A context in which its file is imported with the mutant."""
     usual = SourceFileLoader.get_code
 
     def get_code(loader, name):
@@ -72,7 +72,12 @@ def imported_afresh(names, stale, mutant=None):
             return compile(mutant.source(), loader.path, "exec")
         return usual(loader, name)
 
-    with patch.dict(sys.modules), patch.object(SourceFileLoader, "get_code", get_code):
+    return patch.object(SourceFileLoader, "get_code", get_code)
+
+
+def imported_afresh(names, stale, mutant=None):
+    """These modules, with those that are `stale` run again. The rest of the process keeps the old ones."""
+    with patch.dict(sys.modules), in_place(mutant):
         for name in stale:
             del sys.modules[name]
         return [importlib.import_module(name) for name in names]

@@ -1,16 +1,15 @@
 """The Tichu spec and the Tichu engine behind the protocol, each with a mutant in place."""
 
 import sys
-from types import ModuleType, SimpleNamespace
+from types import SimpleNamespace
 from unittest.mock import patch
-
-import numpy as np
 
 from cardproof.games.tichu.shapes import facing
 from cardproof_engine import cache, compiling
 from cardproof_spec import tichu
 from cardproof_spec.errors import Ambiguous, IllegalMove
 from tests.mutation.mutants import imported_afresh
+from tests.mutation.recompiling import compiled_if_changed
 from tests.tables import ROOT
 from tests.tools.conform.reference import SpecEngine, plain
 
@@ -57,31 +56,10 @@ def spec_with(mutant):
     return Served(spec, combinations.readings, scoring.score_round)
 
 
-_compile, _kernels = compiling._cached, {}
-
-
-def _same(one, other, names):
-    if isinstance(one, ModuleType) and one is not other:
-        return all(_same(vars(one).get(name), vars(other).get(name), ()) for name in names)
-    return one is other or np.array_equal(one, other)
-
-
-def _compiled_if_changed(function, **options):
-    """Compiling the whole engine for each mutant would take days."""
-    key, code = (function.__module__, function.__name__), function.__code__
-    if key in _kernels:
-        old, kernel = _kernels[key]
-        values = [(function.__globals__.get(name), old.__globals__.get(name)) for name in code.co_names]
-        if code == old.__code__ and all(_same(*pair, code.co_names) for pair in values):
-            return kernel
-    _kernels[key] = function, _compile(function, **options)
-    return _kernels[key][1]
-
-
 def engine_with(mutant):
     """It must first be called with no mutant, before anything else imports the engine."""
     names = [f"{GLUE}.adapter", f"{GLUE}.conversion", f"{ENGINE}.scoring"]
-    with patch.object(compiling, "_cached", _compiled_if_changed):
+    with patch.object(compiling, "_cached", compiled_if_changed):
         if mutant:
             stale = [
                 ENGINE,

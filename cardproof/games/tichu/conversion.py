@@ -84,6 +84,7 @@ def action_word(move: Grand | Tichu | Exchange | Pass | Take) -> int:
             return words.EXCHANGE | _gifts_word(move.cards)
 
 
+@lru_cache(maxsize=1 << 14)
 def move_of(seat: int, word: int, wish: int = 0) -> SeatMove:
     if word >= words.SINGLE:
         play = combination_of(word)
@@ -122,6 +123,7 @@ def position_of(state: State) -> Position:
     )
 
 
+@lru_cache(maxsize=16)
 def state_of(position: Position) -> State:
     phase = Phase(PHASE_NAMES[position.phase])
     undecided = ~position.ready if phase is Phase.GRAND else 0

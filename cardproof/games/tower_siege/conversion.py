@@ -89,6 +89,7 @@ def state_of(position: Position) -> State:
     )
 
 
+@lru_cache(maxsize=1 << 14)
 def move_of(seat: int, word: int) -> Move:
     line, cards = word >> words.LINE_SHIFT & 7, cards_of(cards_in(word))
     moves: dict[int, Move] = {

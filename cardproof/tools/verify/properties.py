@@ -20,10 +20,6 @@ T = TypeVar("T")
 _LONGEST_ENDLESS_WALK = 60  # moves, in a game that need not end
 _MOST_PLAYOUTS = 30  # in one game; with random Grand Tichus, Tichu Chaos goes on for ever
 
-# Hypothesis mixes into its numbers the constants of whatever modules a process has imported, so that a seed
-# would not repeat a run elsewhere. It leaves coin flips alone.
-_LUCK = st.tuples(*[st.booleans()] * 24)
-
 
 @dataclass(frozen=True)
 class Property(Generic[R, S, M]):
@@ -35,10 +31,14 @@ class Property(Generic[R, S, M]):
 
     def run(self, examples: int, seed: int, hits: Hits) -> None:
         """Raises the first Fault. Hypothesis does not shrink it: `shrinking.py` cuts deeper than it could."""
+        count = 1 + ceil(examples * self.share / 100)
+        # Hypothesis mixes into its numbers the constants of whatever modules a process has imported, so that
+        # a seed would not repeat a run elsewhere. It leaves coin flips alone, but each takes it a while.
+        flips = st.tuples(*[st.booleans()] * (count.bit_length() + 2))
 
         @hypothesis.seed(f"{seed} {self.name}")
         @hypothesis.settings(
-            max_examples=1 + ceil(examples * self.share / 100),
+            max_examples=count,
             phases=[hypothesis.Phase.generate],
             suppress_health_check=list(hypothesis.HealthCheck),
             verbosity=hypothesis.Verbosity.quiet,
@@ -46,7 +46,7 @@ class Property(Generic[R, S, M]):
             database=None,
             deadline=None,
         )
-        @hypothesis.given(_LUCK)
+        @hypothesis.given(flips)
         def holds(luck: tuple[bool, ...]) -> None:
             self.body(Random(f"{seed} {self.name} {luck}"), hits)
 

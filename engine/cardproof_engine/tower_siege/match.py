@@ -26,7 +26,7 @@ class Match:
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
-        twin._game, twin._state = (np.array([record])[0] for record in (self._game, self._state))
+        twin._game, twin._state = self._game.copy(), self._state.copy()
         return twin
 
     def position(self) -> Position:

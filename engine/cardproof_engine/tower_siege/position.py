@@ -44,7 +44,11 @@ def mask(cards: Sequence[int]) -> int:
 
 
 def cards_in(cards: int) -> list[int]:
-    return [card for card in range(52) if cards >> card & 1]
+    found, left = [], int(cards) & (1 << 52) - 1
+    while left:
+        found.append((left & -left).bit_length() - 1)
+        left &= left - 1
+    return found
 
 
 def new_game(switches: Mapping[str, int]) -> Any:

@@ -88,5 +88,6 @@ def exchange(state: State, move: Exchange) -> State:
 
 def received(state: State, seat: int) -> dict[int, Card]:
     """The card that each other seat gave to this one, once all have given [exchange]."""
-    givers = {steps: after(seat, -steps) for steps in (1, 2, 3) if all(state.gifts)}
-    return {giver: state.gifts[giver][steps - 1] for steps, giver in givers.items()}
+    if not all(state.gifts):
+        return {}
+    return {(giver := after(seat, -steps)): state.gifts[giver][steps - 1] for steps in (1, 2, 3)}

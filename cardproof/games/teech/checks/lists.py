@@ -92,7 +92,7 @@ LISTS = Check(
     "lists", "a list of moves is what trying every part of the hand gives", "list", _run_sample, jobs=6
 )
 HANDS = Check(
-    "hands",
+    "every-hand",
     "every hand's list is right, as a lead and on a table of every kind, length and rank, "
     "with double and triple sequences and without; the table's own cards are drawn",
     "list",

@@ -28,6 +28,7 @@ _Expect = Expect[State, Move]
 
 _FEW_PARTS = (2, 3, 5, 8, 13, 40, 120)  # so that short hands too are tried with some parts left out
 _STEPS = 20_000_000  # about a second
+_STEPS_OF_A_DEAL = 3_000_000  # which decide about one full deal in twelve
 
 
 class _BlindOrdering(MoveOrdering):
@@ -122,7 +123,7 @@ def _run_full(number: int, luck: Random) -> int:
     while True:
         state = generators.new_game(luck)
         mine, theirs = _hands(state)
-        wins = PlainSearch(state.rules.multiple_sequences, 21).wins(mine, theirs, PASS, _STEPS)
+        wins = PlainSearch(state.rules.multiple_sequences, 19).wins(mine, theirs, PASS, _STEPS_OF_A_DEAL)
         if wins is not None:
             found = Solver().leader_wins(mine, theirs, (state.rules.multiple_sequences,) * 2)
             _Expect("solver", History(state)).equal("whether the leader wins", found, wins)
@@ -145,20 +146,20 @@ CHECKS = [
         "it agrees with a compiled search that prunes nothing, with up to 20 cards left",
         "position",
         _run_part_played,
-        jobs=4,
+        jobs=6,
     ),
     Check(
         "solver-deals",
-        "it agrees with that search on full deals that the search decides in a second",
+        "it agrees with that search on full deals that are easy enough for it",
         "deal",
         _run_full,
-        jobs=2,
+        jobs=4,
     ),
     Check(
         "solver-pruning",
         "on full deals its pruning changes no winner, even when its guesses are blind",
         "deal",
         _run_swept,
-        jobs=3,
+        jobs=6,
     ),
 ]

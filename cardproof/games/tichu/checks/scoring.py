@@ -89,7 +89,7 @@ def _run(number: int, luck: Random) -> int:
 
 
 SCORING = Check(
-    "scoring",
+    "endings",
     "a round is scored as on the spec for every order of going out, with or without the Dragon's last trick: "
     "under every pattern of calls, and for totals just under, at and just over the target; "
     "the cards are drawn",

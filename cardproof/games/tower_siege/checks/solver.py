@@ -26,7 +26,7 @@ _Expect = Expect[State, Move]
 
 _NOBODY_WINS = LATE  # as a goal, it has the search visit all that it can reach
 _MOST_FORKS = 250  # for the spec to visit in one deal
-_FORKS_IN_A_JOB = 1500
+_FORKS_IN_A_JOB = 4000
 _NODES = 20_000
 
 
@@ -158,7 +158,7 @@ CHECKS = [
         "on tiny decks the solver agrees with search that prunes and merges nothing",
         "deal",
         _run_tiny,
-        jobs=4,
+        jobs=8,
     ),
     Check(
         "solver-merging",

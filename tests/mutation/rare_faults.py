@@ -1,0 +1,59 @@
+"""Faults of the kind that tuning causes, each too rare for a few hundred random positions."""
+
+from dataclasses import dataclass
+
+from tests.tables import ROOT
+
+ENGINE = ROOT / "engine/cardproof_engine"
+
+
+@dataclass(frozen=True)
+class Planted:
+    what: str
+    place: str
+    old: str
+    new: str
+
+    @property
+    def path(self):
+        return ENGINE / self.place
+
+    def source(self):
+        before, after = self.path.read_text().split(self.old)
+        return before + self.new + after
+
+    def __str__(self):
+        return f"{self.place}  {self.what}"
+
+
+RARE_FAULTS = [
+    Planted(
+        "seven pairs with the Phoenix are no lead",
+        "tichu/plays.py",
+        "n = n if rank == low else end",
+        "n = n if rank == low or (size == 14 and hand & PHOENIX) else end",
+    ),
+    Planted(
+        "a copy loop stops at 32", "tichu/plays.py", "while done < count:", "while done < min(count, 32):"
+    ),
+    Planted(
+        "a count of straights wraps at 8 bits",
+        "tichu/counting.py",
+        "ways), ways\n        total += more\n    return total % _WILD + total // _WILD",
+        "ways), ways\n        total += more\n    return total % _WILD + total // _WILD & 255",
+    ),
+    Planted("a trick's taker never bombs", "tichu/playout.py", "5 if state.turn == state.owner else 4", "4"),
+    Planted(
+        "a redeal forgets an old refusal of the wish",
+        "tichu/bots/memory.py",
+        "range(memory.count - 1, -1, -1)",
+        "range(memory.count - 1, max(memory.count - 9, -1), -1)",
+    ),
+    Planted("a partial loss is trusted", "teech/solver/duel.py", "if wins or chosen is None:", "if True:"),
+    Planted(
+        "a partial loss is trusted at the last try",
+        "teech/solver/duel.py",
+        "if wins or chosen is None:",
+        "if wins or chosen is None or len(chosen) == self._tries[-1]:",
+    ),
+]
