@@ -70,6 +70,13 @@ def choose(game: Game, state: State, policy: int, rng: Words, out: Words) -> int
 
 
 @kernel
+def _reshuffle(game: Game, state: State, rng: Words) -> int:
+    shuffle_into_order(game, state.discards, rng)
+    state.pile, state.discards, state.drawn = state.discards, 0, 0
+    return settle(game, state)
+
+
+@kernel
 def play_game(
     game: Game, state: State, policy: int, most_turns: int, rng: Words, out: Words
 ) -> tuple[int, int]:
@@ -77,9 +84,7 @@ def play_game(
     turns, waiting = 1, settle(game, state)
     while not is_over(game, state):
         if waiting == A_SHUFFLE:
-            shuffle_into_order(game, state.discards, rng)
-            state.pile, state.discards, state.drawn = state.discards, 0, 0
-            waiting = settle(game, state)
+            waiting = _reshuffle(game, state, rng)
             continue
         move = choose(game, state, policy, rng, out)
         ends_turn = move & SORT_BITS in (END, DISCARD)
@@ -87,6 +92,8 @@ def play_game(
             spare = popcount(state.pile | state.discards) - (state.guard == NONE)
             ends_turn = game.assault_ends_turn != 0 or spare == 0
         waiting = make_move(game, state, move)
+        if move & SORT_BITS == ASSAULT and waiting == A_SHUFFLE:  # the guard, yet to be drawn, may fall
+            waiting = _reshuffle(game, state, rng)
         if ends_turn and state.winner == NONE:
             if turns == most_turns and not is_over(game, state):
                 return CUT_OFF, turns

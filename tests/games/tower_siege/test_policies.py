@@ -116,3 +116,15 @@ def test_the_engine_sets_up_a_deal_as_the_spec_does(rules, seed):
     game["order"][: len(deal)] = numbers_of(deal)
     deal_kernel(game, state)
     assert state_of(unpack(game, state)) == spec.start(deal, rules)
+
+
+def test_a_guard_that_falls_after_a_reshuffle_falls_in_the_same_turn():
+    rules, wins = spec.Rules(ranks=3, hand_size=2, lines=1, line_length=1, assault_ends_turn=True), 0
+    solver = Solver(switches_of(rules), 1)
+    for seed in range(300):
+        deal = Random(seed).sample(range(12), 12)
+        ending, turns = solver.play(deal, "greedy", 50, seed)
+        if ending < STALLED:
+            assert (turns - 1) % 2 == ending
+            wins += 1
+    assert wins > 100
