@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test prove lint bench ratios installs clean
+.PHONY: demo install test prove exhaustive mutants lint bench ratios installs clean
 
 demo: install
 	$(BIN)/cardproof verify
@@ -21,6 +21,14 @@ test: install
 
 prove: install
 	$(BIN)/cardproof prove
+
+exhaustive: install
+	$(BIN)/cardproof verify --exhaustive
+
+mutants: install
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[mutation]'
+	$(BIN)/python -m tests.mutation.against_verify --rare
+	$(BIN)/python -m tests.mutation.against_verify --sample 200
 
 lint: install
 	$(BIN)/ruff check .

@@ -89,14 +89,15 @@ def try_seeds(mutant, seeds, graph, pipe):
             try:
                 parts = parts_of(mutant, seed)
             except Exception:
-                return pipe.send(UNFIT)
+                pipe.send(UNFIT)
+                return
             pipe.send(verdict := first_to_fail(parts, verdict))
             if verdict == SURVIVED:
-                return None
+                return
 
 
 def verdicts_on(mutant, seeds, graph):
-    """For each seed. A mutant that survives one seed is not tried on the later ones, and counts against them."""
+    """For each seed. A mutant that survives one is not tried on the later ones, and counts against them."""
     verdicts, context = [], multiprocessing.get_context("fork")
     while len(verdicts) < len(seeds) and not {SURVIVED, UNFIT}.intersection(verdicts):
         reader, writer = context.Pipe(duplex=False)

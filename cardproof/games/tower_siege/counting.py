@@ -7,12 +7,18 @@ from math import comb, factorial, perm
 from random import Random
 
 from cardproof.base.intervals import mean, share
-from cardproof.games.tower_siege.conversion import switches_of
+from cardproof.games.tower_siege.conversion import cards_of, switches_of
 from cardproof.games.tower_siege.findings import PolicyRow, VariantRow
+from cardproof.games.tower_siege.solving import SearchFault, confirm_dead
 from cardproof.workers.audit import Audit
 from cardproof_engine.tower_siege import Solver
 from cardproof_engine.tower_siege.playout import CUT_OFF, POLICY_NAMES, STALLED
+from cardproof_spec import tower_siege as spec
+from cardproof_spec.cards import names
+from cardproof_spec.tower_siege.certificate import BadCertificate
 from cardproof_spec.tower_siege.rules import Duplicates, Rules
+
+MOST_CONFIRMED = 300  # positions in a dead deal that the spec is asked to confirm
 
 
 @lru_cache(maxsize=1)
@@ -23,12 +29,18 @@ def _solver(rules: Rules, nodes: int) -> Solver:
 def count_deals(rules: Rules, nodes: int, turns: int, seed: int, start: int, stop: int) -> Counter[str]:
     """Every variant and policy gets the same deals."""
     solver, counts = _solver(rules, nodes), Counter[str]()
+    sampled = set[bool]()  # the first dead deal that starts locked, and the first that does not
     for number in range(start, stop):
         rng = Random(f"{seed} {number}")
         deal = rng.sample(range(4 * rules.ranks), 4 * rules.ranks)
         verdict = solver.search(deal)
         counts.update(["deals", verdict])
-        counts["locked at start"] += verdict == "exhausted" and not solver.node_count
+        starts_locked = verdict == "exhausted" and not solver.node_count
+        counts["locked at start"] += starts_locked
+        if verdict == "exhausted" and solver.node_count <= MOST_CONFIRMED and starts_locked not in sampled:
+            _confirm(rules, deal, solver)
+            sampled.add(starts_locked)
+            counts["confirmed"] += 1
         for policy in POLICY_NAMES:
             ending, length = solver.play(deal, policy, turns, rng.getrandbits(63))
             counts[f"{policy} {ending}"] += 1
@@ -38,10 +50,18 @@ def count_deals(rules: Rules, nodes: int, turns: int, seed: int, start: int, sto
     return counts
 
 
+def _confirm(rules: Rules, deal: list[int], solver: Solver) -> None:
+    try:
+        confirm_dead(spec.start(cards_of(deal), rules), solver)
+    except BadCertificate as fault:
+        raise SearchFault(f"the engine calls the deal {names(cards_of(deal))} dead, but {fault}") from None
+
+
 def audit_deals(players: int, turns: int, audit: Audit) -> None:
     audit.split(["deals"])
     _, dead, _ = audit.split(["reached", "exhausted", "limit"])
     audit.tally("locked at start", dead)
+    audit.tally("confirmed", dead)
     for policy in POLICY_NAMES:
         *wins, _, _ = audit.split(f"{policy} {ending}" for ending in (*range(players), STALLED, CUT_OFF))
         audit.require(sum(wins) <= audit.deals - dead, f"{policy} play wins more deals than can be won")

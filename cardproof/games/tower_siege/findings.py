@@ -43,6 +43,7 @@ class SiegeResult(TypedDict):
     findings: list[str]
     unluckiest_seat: dict[str, Estimate]
     contenders: list[str]
+    dead_confirmed: int  # on the spec
 
 
 _Games = Mapping[tuple[str, int], PolicyRow]

@@ -33,6 +33,7 @@ def planned(
             findings=findings(rows),
             unluckiest_seat=scores,
             contenders=contenders(scores),
+            dead_confirmed=sum(counts[key]["confirmed"] for key in setups),
         )
 
     tasks = [

@@ -23,6 +23,8 @@ def figures(result: SiegeResult, seed: int) -> Iterator[Figure]:
             for r in rows
         ],
     )
+    if dead := sum(row["dead"] for row in rows):
+        yield f"The spec confirmed a sample of {result['dead_confirmed']:,} of the {dead:,} dead verdicts."
     for policy in rows[0]["policies"]:
         yield f"Every seat plays {policy}, for at most {result['turn_limit']} turns:"
         yield Table(

@@ -57,7 +57,7 @@ def _cuts(spec: Spec[R, S, M], case: History[S, M]) -> Iterator[History[S, M]]:
         gone = Counter(name for i, j in struck if (name := text[i][1][j].partition("=")[0]) in cards)
         try:
             state = spec.read_state(
-                "\n".join(f"{n}: {' '.join(ws)}" for (n, _), ws in zip(text, kept, strict=True))
+                "\n".join(f"{n}: {' '.join(ws)}" for (n, _), ws in zip(text, kept, strict=True) if ws)
             )
         except BadInput:
             continue
