@@ -21,7 +21,7 @@ _ORDERS = [
     *(order for order in permutations(SEATS, 3) if order[1] != partner(order[0])),
 ]
 _CALLS = list(product((Call.NONE, Call.TICHU, Call.GRAND), repeat=4))
-_NEAR = (-5, TARGET - 5, TARGET, TARGET + 5)
+_NEAR = (-5, TARGET - 1, TARGET, TARGET + 1)  # a typed score need not be a multiple of five
 _TOTALS = list(product(_NEAR, _NEAR))
 _KEPT = [*{points([card]): card for card in SUITED}.values(), DRAGON, PHOENIX]  # a card of each worth
 _JOBS = 4
