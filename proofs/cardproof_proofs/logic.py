@@ -72,6 +72,11 @@ def number_if(condition: Formula, then: Number, otherwise: Number, bits: int = N
     return z3.If(condition, *(z3.BitVecVal(n, bits) if isinstance(n, int) else n for n in (then, otherwise)))
 
 
+def as_unknowns(terms: Iterable[Formula]) -> list[tuple[Formula, Formula]]:
+    """A substitution that forgets what the terms mean. What follows for any values follows for theirs."""
+    return [(term, z3.FreshConst(term.sort())) for term in terms]
+
+
 def at_most_one(flags: Iterable[Formula]) -> Formula:
     return no(UnaryCount.of(flags, 2).at_least(2))
 

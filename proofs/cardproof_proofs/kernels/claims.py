@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import z3
@@ -33,13 +34,17 @@ class Claim:
 
 
 def settle(claims: Iterable[Claim], sentence: str) -> Answer:
-    """Each claim must hold, and no kernel may do anything undefined on the way."""
+    """Each claim must hold, and no kernel may do anything undefined on the way.
+
+    Claims in a row with the same text are the cases of one step.
+    """
     trail = Trail()
-    for claim in claims:
+    for text, cases in groupby(claims, lambda claim: claim.text):
         try:
-            with trail.step(claim.text):
-                if (model := _counterexample(claim)) is not None:
-                    raise Refuted
+            with trail.step(text):
+                for claim in cases:
+                    if (model := _counterexample(claim)) is not None:
+                        raise Refuted
         except Refuted:
             return _refutation(claim, model)
     return Answer("yes", "proof", sentence, tuple(trail.steps))

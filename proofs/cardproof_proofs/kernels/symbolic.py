@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from textwrap import dedent
-from typing import Any, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 import numba
 import numpy as np
@@ -18,6 +18,7 @@ import z3
 
 from cardproof_engine import bits
 from cardproof_proofs.kernels import words
+from cardproof_proofs.kernels.memory import Array, Record, Unsigned, agree
 from cardproof_proofs.kernels.words import Unsupported, Value, compare, folded, merged, truth, word
 from cardproof_proofs.logic import both, either, every, implies, no
 from cardproof_proofs.solving import Formula
@@ -63,20 +64,49 @@ _PRIMITIVES: dict[Any, Callable[..., Value]] = {
 
 
 class Lemma(NamedTuple):
-    """What a kernel has been proved to return, faultlessly, for these arguments when `applies` holds."""
+    """What a kernel has been proved to return, faultlessly, for these arguments when `applies` holds.
+
+    For a kernel that changes a record, the argument is the fields that matter, and the result those it sets.
+    """
 
     kernel: Kernel
     arguments: tuple[Value, ...]
     applies: Formula
     result: Value
 
+    def use(self, *values: Value) -> tuple[Formula, Value]:
+        alike = (
+            agree(proved, given.fields)
+            if isinstance(given, Record)
+            else word(given).eq(word(proved)) or word(given) == word(proved)
+            for given, proved in zip(values, self.arguments, strict=True)
+        )
+        return both(self.applies, *alike), self.result
+
+
+class Schema(NamedTuple):
+    """A lemma for many arguments. From those of a call, `use` gives when it applies, and the result."""
+
+    kernel: Kernel
+    use: Callable[..., tuple[Formula, Value]]
+
+
+def unreached(*kernels: Kernel) -> list[Schema]:
+    """Lemmas that never apply. They keep these kernels out of a run, which must show that it calls none."""
+
+    def schema(kernel: Kernel) -> Schema:
+        return Schema(kernel, lambda *values: (False, {} if _is_void(kernel) else word(0)))
+
+    return list(map(schema, kernels))
+
 
 class Run:
     """Calls of kernels, and the faults that they must be shown never to commit."""
 
-    def __init__(self, assuming: Formula = True, lemmas: Sequence[Lemma] = ()) -> None:
+    def __init__(self, assuming: Formula = True, lemmas: Sequence[Lemma | Schema] = ()) -> None:
         self.demands: dict[str, Formula] = {}  # each fault, and the condition that it does not happen
         self.lemmas = {lemma.kernel: lemma for lemma in lemmas}
+        self.stores = 0
         self._assuming = assuming
 
     def call(self, kernel: Kernel, *arguments: Value, when: Formula = True) -> Value:
@@ -88,6 +118,8 @@ class Run:
         given = zip(signature.parameters.values(), arguments, strict=True)
         frame = _Frame(self, kernel, when)
         rest = frame.block(definition.body, _Path(True, {p.name: _cast(a, p.annotation) for p, a in given}))
+        if _is_void(kernel):
+            return None
         frame.demand(rest, False, definition, "ends without a result")
         if not frame.results:
             raise Unsupported(f"{definition.name} never returns")
@@ -118,6 +150,10 @@ class Run:
         return sorted(found, key=lambda known: known.as_long()) if len(found) <= FEW else []
 
 
+def _is_void(kernel: Kernel) -> bool:
+    return inspect.signature(kernel.py_func).return_annotation is None
+
+
 def _require_words(kernel: Kernel, signature: inspect.Signature) -> None:
     """The model goes by the annotations, so Numba must have compiled for those and nothing narrower."""
     annotated = [*(each.annotation for each in signature.parameters.values()), signature.return_annotation]
@@ -129,6 +165,10 @@ def _require_words(kernel: Kernel, signature: inspect.Signature) -> None:
 def _compiled_type(annotation: object) -> object:
     if get_origin(annotation) is tuple:
         return numba.types.Tuple([_compiled_type(part) for part in get_args(annotation)])
+    if get_origin(annotation) is Annotated:
+        return get_args(annotation)[1]
+    if annotation is None:
+        return numba.void
     if annotation not in (int, bool):
         raise Unsupported(f"a value of type {annotation}")
     return numba.int64 if annotation is int else numba.boolean
@@ -137,7 +177,19 @@ def _compiled_type(annotation: object) -> object:
 def _cast(value: Value, annotation: Any) -> Value:
     if isinstance(value, tuple):
         return tuple(_cast(*pair) for pair in zip(value, annotation.__args__, strict=True))
+    if get_origin(annotation) is Annotated:
+        if _memory_type(value) != _compiled_type(annotation):
+            raise Unsupported(f"an argument that is no {_compiled_type(annotation)}")
+        return value
+    if isinstance(value, Unsigned):
+        value = value.widened
     return word(value) if annotation is int else truth(value)
+
+
+def _memory_type(value: Value) -> object:
+    if isinstance(value, Record):
+        return numba.from_dtype(value.layout)
+    return numba.from_dtype(value.dtype)[::1] if isinstance(value, Array) else None
 
 
 class _Path(NamedTuple):
@@ -192,11 +244,14 @@ class _Frame:
         match node:
             case ast.Expr(ast.Constant()) | ast.Pass():
                 return path
+            case ast.Expr(ast.Call() as call):
+                self.call(call, path)
+                return path
             case ast.Assign(targets, value):
                 result = self.value(value, path)
-                return reduce(lambda path, target: _assigned(path, target, result), targets, path)
-            case ast.AugAssign(ast.Name() as target, sign, value):
-                return _assigned(path, target, self.value(ast.BinOp(target, sign, value), path))
+                return reduce(lambda path, target: self.assigned(path, target, result), targets, path)
+            case ast.AugAssign(target, sign, value):
+                return self.assigned(path, target, self.value(ast.BinOp(target, sign, value), path))
             case ast.If(test, body, otherwise):
                 holds = truth(self.value(test, path))
                 return _joined(
@@ -208,6 +263,8 @@ class _Frame:
                 return self.for_loop(node, path)
             case ast.Return(value) if value:
                 self.results.append((path.taken, self.value(value, path)))
+            case ast.Return() if _is_void(self.kernel):
+                pass
             case ast.Break():
                 self.loops[-1].left.append(path)
             case ast.Continue():
@@ -227,7 +284,7 @@ class _Frame:
             is_case = [compare(ast.Eq(), tested, known) for known in few]
             self.demand(start, either(*is_case), node, "starts from a value that was not foreseen")
             cases = [
-                _assigned(start.given(is_it), node.test, known)
+                self.assigned(start.given(is_it), node.test, known)
                 for is_it, known in zip(is_case, few, strict=True)
             ]
 
@@ -248,7 +305,7 @@ class _Frame:
 
         def enter(turn: int, path: _Path) -> tuple[Formula, _Path]:
             index = folded(word(first) + turn, first)
-            return compare(ast.Lt(), index, stop), _assigned(path, node.target, index)
+            return compare(ast.Lt(), index, stop), self.assigned(path, node.target, index)
 
         return self.loop(node, start, enter)
 
@@ -278,7 +335,10 @@ class _Frame:
             case ast.Tuple(items):
                 return tuple(self.value(item, path) for item in items)
             case ast.BinOp(left, sign, right):
-                result, defined, fault = words.binary(sign, self.value(left, path), self.value(right, path))
+                one, other = self.value(left, path), self.value(right, path)
+                if isinstance(one, Unsigned) and isinstance(sign, ast.BitAnd) and z3.is_bv(other):
+                    one = one.widened
+                result, defined, fault = words.binary(sign, one, other)
                 self.demand(path, defined, node, fault)
                 return result
             case ast.UnaryOp(ast.Not(), operand):
@@ -310,23 +370,68 @@ class _Frame:
                     return self.value(then if holds else otherwise, path)
                 sides = self.value(then, path.given(holds)), self.value(otherwise, path.given(no(holds)))
                 return merged(holds, *sides)
+            case ast.Attribute(owner, name) if isinstance(record := self.value(owner, path), Record):
+                array = record.arrays[name]
+                return self.load(node, path, array, word(0)) if record.is_scalar(name) else array
             case ast.Subscript(table, index):
-                return self.look_up(node, path, self.value(table, path), word(self.value(index, path)))
-            case ast.Call(ast.Name(name), arguments, []):
-                function, values = self.outside(name), [self.value(argument, path) for argument in arguments]
-                if function in _PRIMITIVES and (len(values) > 1) == (function in (min, max)) and values:
-                    return _PRIMITIVES[function](*values)
-                if lemma := self.run.lemmas.get(function):
-                    alike = (
-                        word(a).eq(word(b)) or a == b for a, b in zip(values, lemma.arguments, strict=True)
-                    )
-                    self.demand(
-                        path, both(lemma.applies, *alike), node, "has arguments that it was not proved for"
-                    )
-                    return lemma.result
-                if hasattr(function, "py_func"):
-                    return self.run.call(function, *values, when=both(self.called, path.taken))
+                entries, place = self.value(table, path), word(self.value(index, path))
+                read = self.load if isinstance(entries, Array) else self.look_up
+                return read(node, path, entries, place)
+            case ast.Call():
+                stores, result = self.run.stores, self.call(node, path)
+                if self.run.stores == stores:  # an expression may be run twice here, so it must not store
+                    return result
         raise Unsupported(f"`{ast.unparse(node)}` in {self.kernel.__name__}")
+
+    def call(self, node: ast.Call, path: _Path) -> Value:
+        if isinstance(node.func, ast.Name) and not node.keywords:
+            function, values = self.outside(node.func.id), [self.value(each, path) for each in node.args]
+            if function in _PRIMITIVES and (len(values) > 1) == (function in (min, max)) and values:
+                return _PRIMITIVES[function](*values)
+            if lemma := self.run.lemmas.get(function):
+                return self.by_lemma(node, path, lemma, values)
+            if hasattr(function, "py_func"):
+                return self.run.call(function, *values, when=both(self.called, path.taken))
+        raise Unsupported(f"`{ast.unparse(node)}` in {self.kernel.__name__}")
+
+    def by_lemma(self, node: ast.Call, path: _Path, lemma: Lemma | Schema, values: Sequence[Value]) -> Value:
+        given = zip(values, inspect.signature(lemma.kernel.py_func).parameters.values(), strict=True)
+        applies, result = lemma.use(*(_cast(value, parameter.annotation) for value, parameter in given))
+        self.demand(path, applies, node, "has arguments that it was not proved for")
+        if not _is_void(lemma.kernel):
+            return result
+        values[0].update(result, both(self.called, path.taken))
+        self.run.stores += 1
+        return None
+
+    def assigned(self, path: _Path, target: ast.expr, value: Value) -> _Path:
+        match target:
+            case ast.Name(name):
+                return _Path(path.taken, {**path.names, name: value})
+            case ast.Tuple(targets):
+                pairs = zip(targets, value, strict=True)
+                return reduce(lambda path, pair: self.assigned(path, *pair), pairs, path)
+            case ast.Attribute(owner, name) if isinstance(
+                record := self.value(owner, path), Record
+            ) and record.is_scalar(name):
+                self.store(target, path, record.arrays[name], word(0), word(value))
+            case ast.Subscript(owner, index) if isinstance(array := self.value(owner, path), Array):
+                self.store(target, path, array, word(self.value(index, path)), word(value))
+            case _:
+                raise Unsupported(f"assigning to `{ast.unparse(target)}`")
+        return path
+
+    def load(self, node: ast.expr, path: _Path, array: Array, index: Value) -> Value:
+        found = array.load(index)
+        self.demand(path, array.has(index), node, "reads outside its array")
+        self.demand(path, array.fits(found), node, "holds a value that does not fit it")
+        return Unsigned(found) if array.dtype.kind == "u" else found
+
+    def store(self, node: ast.expr, path: _Path, array: Array, index: Value, value: Value) -> None:
+        self.demand(path, array.has(index), node, "writes outside its array")
+        self.demand(path, array.fits(value), node, "is given a value that does not fit it")
+        array.store(index, value, both(self.called, path.taken))
+        self.run.stores += 1
 
     def look_up(self, node: ast.expr, path: _Path, table: Value, index: Value) -> Value:
         if not isinstance(table, tuple) or not table:
@@ -356,12 +461,3 @@ def _constant(constant: Any) -> Value:
     if isinstance(constant, tuple | list):
         return tuple(map(_constant, constant))
     return constant if isinstance(constant, bool) else word(constant)
-
-
-def _assigned(path: _Path, target: ast.expr, value: Value) -> _Path:
-    match target:
-        case ast.Name(name):
-            return _Path(path.taken, {**path.names, name: value})
-        case ast.Tuple(targets):
-            return reduce(lambda path, pair: _assigned(path, *pair), zip(targets, value, strict=True), path)
-    raise Unsupported(f"assigning to `{ast.unparse(target)}`")

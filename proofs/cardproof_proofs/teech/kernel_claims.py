@@ -14,7 +14,7 @@ from cardproof_proofs.kernels.symbolic import Lemma, Run
 from cardproof_proofs.kernels.words import BITS, Word, merged, word
 from cardproof_proofs.logic import both, either, every, implies, same, some, value
 from cardproof_proofs.solving import Formula
-from cardproof_proofs.teech.model import FIVE, KINDS, Group, Play, forms, in_one_deck
+from cardproof_proofs.teech.model import FIVE, KINDS, Group, Play, byte, forms, in_one_deck
 from cardproof_spec.cards import names
 from cardproof_spec.teech import Rules
 from cardproof_spec.teech import combinations as spec
@@ -24,30 +24,32 @@ from cardproof_spec.teech.combinations import Kind
 _STANDARD, _FIRST_DRAFT = Rules(), Rules(multiple_sequences=True)
 
 
-def _byte(name: str) -> Formula:
-    return z3.BitVec(name, 8)
+def widened(number: Formula) -> Word:
+    return z3.ZeroExt(BITS - 8, number)
 
 
-def _widened(byte: Formula) -> Word:
-    return z3.ZeroExt(BITS - 8, byte)
-
-
-def _cards_word(cards: Group) -> Word:
+def cards_word(cards: Group) -> Word:
     """The engine counts each rank in a nibble, with the Fives lowest."""
     nibbles = [z3.Extract(3, 0, cards.counts[card.rank]) for card in reversed(LADDER)]
     return z3.ZeroExt(BITS - 4 * len(LADDER), z3.Concat(*nibbles))
 
 
 def _play_word(cards: Group, code: Word, rank: Word) -> Word:
-    tag = word(code) << moves.KIND_SHIFT | _widened(cards.size) << moves.LENGTH_SHIFT
-    return tag | word(rank - FIVE) << moves.RANK_SHIFT | _cards_word(cards)
+    tag = word(code) << moves.KIND_SHIFT | widened(cards.size) << moves.LENGTH_SHIFT
+    return tag | word(rank - FIVE) << moves.RANK_SHIFT | cards_word(cards)
+
+
+def word_of(play: Play) -> Word:
+    codes = [moves.KIND_NAMES.index(kind) for kind in KINDS]
+    code = reduce(lambda other, n: merged(play.kind == n, codes[n], other), range(len(KINDS)), word(0))
+    return _play_word(play.cards, code, widened(play.rank))
 
 
 def size_claim(place: int) -> Claim:
     """One rank at a time: two whole sums, added in different orders, can keep Z3 busy for minutes."""
-    cards, run = Group.unknown("cards", _byte), Run()
+    cards, run = Group.unknown("cards", byte), Run()
     lower, higher = [
-        run.call(engine_cards.size_of, _cards_word(cards) & (1 << 4 * ranks) - 1)
+        run.call(engine_cards.size_of, cards_word(cards) & (1 << 4 * ranks) - 1)
         for ranks in (place, place + 1)
     ]
 
@@ -58,16 +60,16 @@ def size_claim(place: int) -> Claim:
         pile, size = (piles[0], lower) if len(piles[0]) != value(model, lower) else (piles[1], higher)
         return {"cards": names(pile)} | verdicts(len(pile), value(model, size))
 
-    grows = both(place > 0 or lower == 0, higher == lower + _widened(cards.counts[LADDER[place].rank]))
+    grows = both(place > 0 or lower == 0, higher == lower + widened(cards.counts[LADDER[place].rank]))
     return Claim(
         f"`size_of` counts the cards up to rank {LADDER[place]}", run, in_one_deck(cards), grows, describe
     )
 
 
 def containing_claim() -> Claim:
-    cards, part = Group.unknown("cards", _byte), Group.unknown("part", _byte)
+    cards, part = Group.unknown("cards", byte), Group.unknown("part", byte)
     run = Run()
-    held = run.call(engine_cards.contains, _cards_word(cards), _cards_word(part))
+    held = run.call(engine_cards.contains, cards_word(cards), cards_word(part))
 
     def describe(model: Any) -> dict[str, str]:
         told = {"cards": names(cards.read(model)), "part": names(part.read(model))}
@@ -82,17 +84,23 @@ def containing_claim() -> Claim:
     )
 
 
-def reading_claim(kind: Kind) -> Claim:
-    cards, multiples, code = Group.unknown("cards", _byte), z3.Bool("multiples"), moves.KIND_NAMES.index(kind)
-    held, in_deck, standard = _cards_word(cards), in_one_deck(cards), set(forms(_STANDARD))
-    run = Run(lemmas=[Lemma(engine_cards.size_of, (held,), in_deck, _widened(cards.size))])
-    found = run.call(engine.reading, held, code, multiples)
+def is_reading(found: Word, cards: Group, kind: Kind, multiples: Formula) -> Formula:
+    """The word is that of the play of this kind that the cards make, or 0 if they make none."""
+    code, standard = moves.KIND_NAMES.index(kind), set(forms(_STANDARD))
     ranked = [
         (form.rank, both(form in standard or multiples, cards.makes(form)))
         for form in forms(_FIRST_DRAFT)
         if form.kind is kind
     ]
     gives_each = every(implies(fits, found == _play_word(cards, code, rank)) for rank, fits in ranked)
+    return both(gives_each, either(found == 0, some(fits for _, fits in ranked)))
+
+
+def reading_claim(kind: Kind) -> Claim:
+    cards, multiples, code = Group.unknown("cards", byte), z3.Bool("multiples"), moves.KIND_NAMES.index(kind)
+    held, in_deck = cards_word(cards), in_one_deck(cards)
+    run = Run(lemmas=[Lemma(engine_cards.size_of, (held,), in_deck, widened(cards.size))])
+    found = run.call(engine.reading, held, code, multiples)
 
     def describe(model: Any) -> dict[str, str]:
         rules = Rules(multiple_sequences=value(model, multiples))
@@ -100,17 +108,12 @@ def reading_claim(kind: Kind) -> Claim:
         ruled = f"{kind} of rank {ranks[0]}" if ranks else f"no {kind}"
         return {"cards": names(cards.read(model))} | verdicts(ruled, f"{value(model, found):#x}")
 
-    conclusion = both(gives_each, either(found == 0, some(fits for _, fits in ranked)))
+    conclusion = is_reading(found, cards, kind, multiples)
     return Claim(f"`reading` finds every {kind}, and nothing else", run, in_deck, conclusion, describe)
 
 
 def covering_claim() -> Claim:
-    play, table = (Play(name, _FIRST_DRAFT, number=_byte) for name in ("play", "table"))
-
-    def word_of(play: Play) -> Word:
-        codes = [moves.KIND_NAMES.index(kind) for kind in KINDS]
-        code = reduce(lambda other, n: merged(play.kind == n, codes[n], other), range(len(KINDS)), word(0))
-        return _play_word(play.cards, code, _widened(play.rank))
+    play, table = (Play(name, _FIRST_DRAFT, number=byte) for name in ("play", "table"))
 
     run = Run()
     found = run.call(engine.covers, word_of(play), word_of(table))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import z3
 
-from cardproof_proofs.logic import every
+from cardproof_proofs.logic import every, value
 from cardproof_proofs.solving import Formula
 from cardproof_spec.teech import Rules
 from cardproof_spec.teech.cards import LADDER, Pile
@@ -20,6 +20,10 @@ _WIDTHS = {Kind.SEQUENCE: 1, Kind.DOUBLE_SEQUENCE: 2, Kind.TRIPLE_SEQUENCE: 3}
 KINDS = list(Kind)
 
 Unknown = Callable[[str], Formula]  # makes a number with this name
+
+
+def byte(name: str) -> Formula:
+    return z3.BitVec(name, 8)
 
 
 class Form(NamedTuple):
@@ -57,6 +61,18 @@ class Group:
         }
         return tuple(card for card in LADDER for _ in range(counts[card.rank]))
 
+    def __add__(self, other: "Group") -> "Group":
+        return Group({rank: count + other.counts[rank] for rank, count in self.counts.items()})
+
+    def __sub__(self, other: "Group") -> "Group":
+        return Group({rank: count - other.counts[rank] for rank, count in self.counts.items()})
+
+    def only_if(self, condition: Formula) -> "Group":
+        return Group({rank: z3.If(condition, count, 0) for rank, count in self.counts.items()})
+
+    def is_empty(self) -> Formula:
+        return every(self._lacks.values())
+
     def is_dealt(self) -> Formula:
         return z3.And(self.size == 15, self.counts[TWO] == 2, self.counts[JOKER] == 1)
 
@@ -78,6 +94,9 @@ class Group:
         if form.rank == JOKER:
             facts.append(self.counts[JOKER] >= width)  # nothing stands in for a Joker
         return every(facts)
+
+
+WHOLE_DECK = Group(_IN_DECK)
 
 
 def in_one_deck(*groups: Group) -> Formula:
@@ -102,6 +121,4 @@ class Play:
         return z3.And(self.kind == table.kind, self.cards.size == table.cards.size, self.rank > table.rank)
 
     def read(self, model: Any) -> Combination:
-        return Combination(
-            KINDS[model[self.kind].as_long()], self.cards.read(model), model[self.rank].as_long()
-        )
+        return Combination(KINDS[value(model, self.kind)], self.cards.read(model), value(model, self.rank))

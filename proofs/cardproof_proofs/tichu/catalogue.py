@@ -5,6 +5,7 @@ from cardproof_proofs.tichu.theorems import (
     flow,
     kernels,
     most_plays,
+    opening,
     passing,
     plays,
     score_range,
@@ -19,6 +20,7 @@ QUESTIONS = (
     plays.top_plays,
     plays.options_are_plays,
     flow.cards_are_conserved,
+    opening.sound_from_the_deal,
     flow.hundred_points,
     flow.someone_can_move,
     flow.rounds_end,
@@ -45,4 +47,7 @@ QUESTIONS = (
     kernels.bombs,
     kernels.points,
     kernels.wishes,
+    kernels.scoring,
+    kernels.judging,
+    kernels.moves,
 )

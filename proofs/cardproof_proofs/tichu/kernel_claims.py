@@ -13,7 +13,7 @@ from cardproof_engine.tichu import wish as engine_wish
 from cardproof_engine.tichu.rules import SWITCH_NAMES
 from cardproof_proofs.kernels.claims import Claim, Outline, verdicts
 from cardproof_proofs.kernels.symbolic import Lemma, Run
-from cardproof_proofs.kernels.words import BITS, Word, from_bits, merged, popcount, word
+from cardproof_proofs.kernels.words import BITS, Word, bit, from_bits, merged, popcount, word
 from cardproof_proofs.logic import (
     NUMBER_BITS,
     Number,
@@ -50,7 +50,7 @@ from cardproof_spec.tichu.cards import DECK, DOG, PHOENIX, points
 from cardproof_spec.tichu.combinations import Kind
 from cardproof_spec.tichu.reading import spell
 
-_CARD_AT = sorted(DECK, key=lambda card: engine_cards.CARD_NAMES.index(card.name))
+CARD_AT = sorted(DECK, key=lambda card: engine_cards.CARD_NAMES.index(card.name))
 _TAGS = {
     **dict.fromkeys((Kind.DOG, Kind.SINGLE), moves.SINGLE),
     Kind.PAIR: moves.PAIR,
@@ -63,10 +63,18 @@ _TAGS = {
 
 
 def mask_of(cards: CardSet) -> Word:
-    return from_bits([cards[card] for card in _CARD_AT])
+    return from_bits([cards[card] for card in CARD_AT])
 
 
-def _widened(term: Number) -> Word:
+def cards_in(mask: Word) -> CardSet:
+    return CardSet(lambda card: bit(mask, CARD_AT.index(card)))
+
+
+def switches_word(switches: Switches) -> Word:
+    return from_bits([switches[name] for name in SWITCH_NAMES])
+
+
+def widened(term: Number) -> Word:
     return word(term) if isinstance(term, int) else z3.SignExt(BITS - NUMBER_BITS, term)
 
 
@@ -77,7 +85,7 @@ def _narrowed(term: Word) -> Number:
 def word_of(play: Play) -> Word:
     """The engine's word for a play, or 0 for none."""
     tag = reduce(lambda tag, kind: merged(play.of_kind[kind], _TAGS[kind], tag), KINDS, word(0))
-    tagged = tag | _widened(play.halves) >> 1 << moves.RANK_SHIFT
+    tagged = tag | widened(play.halves) >> 1 << moves.RANK_SHIFT
     return merged(play.cards.any, tagged, 0) | mask_of(play.cards)
 
 
@@ -104,10 +112,24 @@ def _told(model: Any, switches: Switches | None = None, **parts: CardSet | Play)
     return told | ({"rules": write_rules(read_rules(model, switches)) or "standard"} if switches else {})
 
 
+def can_be_read_on(cards: CardSet, table: Play) -> Formula:
+    """Of all cards and tables, those for which `readings` is proved."""
+    return no(both(cards[PHOENIX], table.is_lone_phoenix))
+
+
+def can_meet(play: Play, table: Play) -> Formula:
+    """Of all plays and tables, those for which `covers` is proved."""
+    return both(
+        play.cards.any,
+        choice(table.cards.any, no(table.of_kind[Kind.DOG]), play.is_bomb),
+        no(both(play.is_lone_phoenix, table.is_lone_phoenix)),
+    )
+
+
 def reading_claims() -> Iterator[Claim]:
     switches, cards, table = any_switches(), CardSet.unknown("cards"), Play.unknown("table")
     play = Play.unknown("play", cards)
-    fair_table = both(is_table(table, switches), no(both(cards[PHOENIX], table.is_lone_phoenix)))
+    fair_table = both(is_table(table, switches), can_be_read_on(cards, table))
 
     def describe(results: Any) -> Any:
         def told(model: Any) -> dict[str, str]:
@@ -127,12 +149,11 @@ def reading_claims() -> Iterator[Claim]:
         "`phoenix_halves` gives the Phoenix's rank in every play",
         run,
         both(fair_table, is_play(play, switches), is_read_on(play, table)),
-        halves == _widened(play.phoenix),
+        halves == widened(play.phoenix),
         describe([halves]),
     )
     run = Run()
-    flags = from_bits([switches[name] for name in SWITCH_NAMES])
-    first, second = found = run.call(engine.readings, mask_of(cards), word_of(table), flags)
+    first, second = found = run.call(engine.readings, mask_of(cards), word_of(table), switches_word(switches))
     yield Claim(
         "`readings` finds every play that a set of cards is",
         run,
@@ -175,7 +196,7 @@ def _outline(*plays: Play) -> Outline:
             same(play.cards.is_only(DOG), both(play.cards.any, play.of_kind[Kind.DOG])),
         )
 
-    lengths = [(popcount(word_of(play) & engine_cards.DECK), _widened(play.length)) for play in plays]
+    lengths = [(popcount(word_of(play) & engine_cards.DECK), widened(play.length)) for play in plays]
     return Outline(every(map(facts, plays)), lengths)
 
 
@@ -200,16 +221,11 @@ def covering_claims() -> list[Claim]:
         ruled = bool(above and (not below or spec.covers(above, below)))
         return _told(model, switches, play=play, table=table) | verdicts(ruled, value(model, found))
 
-    can_meet = both(
-        play.cards.any,
-        choice(table.cards.any, no(table.of_kind[Kind.DOG]), play.is_bomb),
-        no(both(play.is_lone_phoenix, table.is_lone_phoenix)),
-    )
     claim = Claim(
         "`covers` agrees with the model on every play and table, and on a bomb and the empty table",
         run,
         both(is_play(play, switches), is_table(table, switches)),
-        implies(can_meet, same(found, covers(play, table))),
+        implies(can_meet(play, table), same(found, covers(play, table))),
         describe,
         _outline(play, table),
     )
@@ -232,12 +248,12 @@ def bomb_claim() -> Claim:
 
 def points_claim() -> Claim:
     cards, run = CardSet.unknown("cards"), Run()
-    found, expected = run.call(engine_cards.points, mask_of(cards)), card_points(cards)
+    found, expected = run.call(engine_cards.points, mask_of(cards)), card_points(cards, BITS)
     return Claim(
         "`points` is the sum of the cards' points",
         run,
         True,
-        found == z3.SignExt(BITS - expected.size(), expected),
+        found == expected,
         lambda model: _told(model, cards=cards) | verdicts(points(cards.read(model)), value(model, found)),
     )
 

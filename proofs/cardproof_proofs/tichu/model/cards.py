@@ -29,7 +29,7 @@ from cardproof_spec.tichu.cards import DECK, FULL_HAND, PHOENIX
 # The Dog, the Mah Jong and the Dragon are the only cards of ranks 0, 1 and 15. The Phoenix has none.
 OF_RANK = {rank: [card for card in DECK if card.rank == rank] for rank in range(16)}
 SUITS = range(4)
-SCORE_BITS = 12
+COUNT_BITS, SCORE_BITS = 8, 12
 _WORTH = {card: worth for rank, worth in ((5, 5), (10, 10), (13, 10), (15, 25)) for card in OF_RANK[rank]} | {
     PHOENIX: -25
 }
@@ -102,9 +102,18 @@ class CardSet:
         return UnaryCount.total([*self.copies.values(), UnaryCount.of([self[PHOENIX]], 1)], FULL_HAND + 1)
 
     @cached_property
+    def count(self) -> Number:
+        """The size as a sum. Z3 can rearrange sums, which it needs to follow cards from set to set."""
+        return sum(number_if(flag, 1, 0, COUNT_BITS) for flag in self.has.values())
+
+    @cached_property
     def is_one_suit(self) -> Formula:
         return some(no(some(self[card] for card in DECK if card.suit != suit)) for suit in SUITS)
 
 
-def card_points(cards: CardSet) -> Number:
-    return sum(number_if(cards[card], worth, 0, SCORE_BITS) for card, worth in _WORTH.items())
+def points_by_card(cards: CardSet, bits: int) -> list[Number]:
+    return [number_if(cards[card], worth, 0, bits) for card, worth in _WORTH.items()]
+
+
+def card_points(cards: CardSet, bits: int = SCORE_BITS) -> Number:
+    return sum(points_by_card(cards, bits))

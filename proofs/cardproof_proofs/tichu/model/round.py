@@ -224,13 +224,11 @@ class Round:
             won |= self.hands[seat].only_if(not ours)
         return won
 
-    def score(self, team: int) -> Number:
+    def score(self, team: int, bits: int = SCORE_BITS) -> Number:
         first = self.out[0]
-        double = number_if(some(first[team::2]), 200, 0, SCORE_BITS)
-        score = number_if(self.is_double_win, double, card_points(self.cards_won(team)), SCORE_BITS)
+        double = number_if(some(first[team::2]), 200, 0, bits)
+        score = number_if(self.is_double_win, double, card_points(self.cards_won(team), bits), bits)
         for seat in SEATS[team::2]:
             for callers, stake in ((self.tichu, 100), (self.grand, 200)):
-                score += number_if(
-                    callers[seat], number_if(first[seat], stake, -stake, SCORE_BITS), 0, SCORE_BITS
-                )
+                score += number_if(callers[seat], number_if(first[seat], stake, -stake, bits), 0, bits)
         return score

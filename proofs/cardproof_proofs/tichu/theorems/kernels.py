@@ -3,6 +3,7 @@
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.kernels.claims import settle
 from cardproof_proofs.questions import TEN_MINUTES, theorem
+from cardproof_proofs.tichu.theorems.opening import sound_from_the_deal
 from cardproof_proofs.tichu.theorems.plays import options_are_plays
 from cardproof_spec.cards import RANKS
 from cardproof_spec.tichu import Rules
@@ -48,3 +49,43 @@ def wishes(rules: Rules) -> Answer:
     from cardproof_proofs.tichu.kernel_claims import wish_claims
 
     return settle(wish_claims((0, *RANKS)), "It agrees with the model on every hand, table and wish.")
+
+
+@theorem("tichu.kernel.scoring", seconds=TEN_MINUTES, on_kernels=True, rests_on=[points])
+def scoring(rules: Rules) -> Answer:
+    """Does the engine score every finished round right, from totals within 2^30 of zero?"""
+    from cardproof_proofs.tichu.scoring_claims import scoring_claims
+
+    return settle(
+        scoring_claims(),
+        "From totals within 2^30 of zero it gives the model's, and ends the game when the model does.",
+    )
+
+
+@theorem(
+    "tichu.kernel.judging",
+    seconds=TEN_MINUTES,
+    on_kernels=True,
+    rests_on=[sound_from_the_deal, readings, covers, wishes],
+)
+def judging(rules: Rules) -> Answer:
+    """Does the engine allow exactly the legal moves, in every well-formed state?"""
+    from cardproof_proofs.tichu.step_claims import judging_claims
+
+    return settle(
+        judging_claims(),
+        "Of all words and wishes, it allows each seat exactly the model's legal moves. "
+        "Which rule a refusal names is not proved.",
+    )
+
+
+@theorem("tichu.kernel.moves", seconds=TEN_MINUTES, on_kernels=True, rests_on=[sound_from_the_deal, scoring])
+def moves(rules: Rules) -> Answer:
+    """Does the engine deal and make every legal move right, from totals within 2^30 of zero?"""
+    from cardproof_proofs.tichu.step_claims import moving_claims
+
+    return settle(
+        moving_claims(),
+        "Any deal, and any legal move in a well-formed state, leaves the model's state, "
+        "if both totals were within 2^30 of zero.",
+    )
