@@ -5,13 +5,19 @@ import z3
 
 from cardproof_engine.teech import cards as teech_cards
 from cardproof_engine.teech import combinations as teech_plays
-from cardproof_engine.tichu import cards, combinations, wish
+from cardproof_engine.teech import game as teech_game
+from cardproof_engine.tichu import cards, combinations, game, judging, opening, scoring, trick, wish
 from cardproof_proofs import solving
 from cardproof_proofs.kernels import symbolic
 from cardproof_proofs.kernels.claims import settle
 from cardproof_proofs.teech import kernel_claims as teech
+from cardproof_proofs.teech import step_claims as teech_steps
+from cardproof_proofs.teech.game import EACH_SETTING, Game
+from cardproof_proofs.teech.model import Play, byte
 from cardproof_proofs.teech.theorems.kernels import agree_with_model
+from cardproof_proofs.tichu import kernel_moves, kernel_state, step_claims
 from cardproof_proofs.tichu.kernel_claims import wish_claims
+from cardproof_proofs.tichu.scoring_claims import scoring_claims
 from cardproof_proofs.tichu.theorems import kernels as tichu
 from cardproof_spec.teech.combinations import Kind
 
@@ -96,3 +102,59 @@ def test_a_wrong_reading_is_refuted_by_the_cards_that_it_spoils(plant, kernel, r
 def test_an_undefined_shift_is_named(plant):
     plant(combinations.straight_bomb_feet, ">> 16", ">> 66")
     assert "in straight_bomb_feet, `hand >> 66` shifts" in tichu.bombs(None).sentence
+
+
+def judging_of(sort):
+    return lambda: [step_claims.judging_claim(sort())]
+
+
+def making_of(sort):
+    return lambda: list(step_claims.making_claims(sort()))[-1:]
+
+
+def teech_step(claim):
+    rules = EACH_SETTING[0]
+    return lambda: [claim(Game.unknown("game", rules), Play("play", rules, number=byte))]
+
+
+@pytest.mark.parametrize(
+    ("claims", "kernel", "right", "wrong"),
+    [
+        (judging_of(kernel_moves.plays), judging.judge_play, "<= 14", "<= 13"),
+        (judging_of(kernel_moves.passes_and_takes), judging.judge_take, "seat ^ 3", "seat ^ 2"),
+        (judging_of(kernel_moves.grand_decisions), opening.judge_grand, "calls[seat ^ 2]", "calls[seat ^ 1]"),
+        (judging_of(kernel_moves.tichu_calls), opening.judge_tichu, "== FULL", "<= FULL"),
+        (judging_of(kernel_moves.exchanges), opening.judge_exchange, "!= 3", "!= 2"),
+        (judging_of(kernel_moves.other_words), judging.judge_take, "seat ^ 1", "seat | 1"),
+        (making_of(kernel_moves.plays), trick.play_cards, "seat += 1", "seat += 2"),
+        (making_of(kernel_moves.passes_and_takes), trick.move_turn, "range(3)", "range(1)"),
+        (making_of(kernel_moves.grand_decisions), opening.decide_grand, "move == G", "move != G"),
+        (making_of(kernel_moves.tichu_calls), game.make_move, "calls[seat] =", "calls[seat]-="),
+        (making_of(kernel_moves.exchanges), opening.exchange, "] & MAH", "] | MAH"),
+        (lambda: [step_claims.dealing_claim()], opening.deal_card, ">= 8", ">= 9"),
+        (scoring_claims, scoring.score_round, "+= 200", "+= 100"),
+        (scoring_claims, scoring.score_round, ">= 1000", ">= 1001"),
+        (scoring_claims, scoring.score_round, "first] | s", "first] & s"),
+        (teech_step(teech_steps.judging_claim), teech_game.judge, "HANDS + seat", "HANDS * seat"),
+        (teech_step(teech_steps.making_claim), teech_game.make_move, "seat] < s", "seat] > s"),
+    ],
+    ids=lambda part: part.__name__ if hasattr(part, "py_func") else "",
+)
+def test_a_fault_in_a_step_is_refuted_by_a_state_on_which_the_spec_differs(
+    plant, claims, kernel, right, wrong
+):
+    plant(kernel, right, wrong)
+    answer = settle(claims(), "")
+    assert (answer.answer, answer.evidence) == ("no", "witness")
+    assert answer.witness["spec"] != answer.witness["kernel"]
+    assert answer.witness.keys() & {"position", "deal"}
+
+
+def test_making_a_refused_move_is_refuted(plant):
+    plant(game.try_move, "== LEGAL", ">= LEGAL")
+    assert "in try_move, `make_move(" in settle([step_claims.trying_claim()], "").sentence
+
+
+def test_scoring_needs_its_bound_on_the_totals(monkeypatch):
+    monkeypatch.setattr(kernel_state, "TOTAL_LIMIT", 2**31)
+    assert "is given a value that does not fit it" in tichu.scoring(None).sentence

@@ -1,6 +1,7 @@
 """The symbolic run against compiled code."""
 
 from functools import cache
+from random import Random
 
 import numba
 import numpy as np
@@ -9,12 +10,15 @@ import z3
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cardproof.games.tichu import generators
 from cardproof.games.tichu.conversion import mask_of, position_of
 from cardproof_engine.bits import leading_zeros, popcount, trailing_zeros
 from cardproof_engine.compiling import Words, kernel
 from cardproof_engine.teech import cards as teech_cards
 from cardproof_engine.teech import combinations as teech
-from cardproof_engine.tichu import cards, combinations, wish
+from cardproof_engine.tichu import Match, cards, combinations, game, wish
+from cardproof_engine.tichu.state import LAYOUT, State
+from cardproof_proofs.kernels.memory import Array, Record, agree
 from cardproof_proofs.kernels.symbolic import Lemma, Run
 from cardproof_proofs.kernels.words import Unsupported, word
 from cardproof_proofs.logic import no, value
@@ -244,3 +248,71 @@ def flips(a: bool) -> int:
 def test_what_would_be_modelled_wrongly_is_refused(make):
     with pytest.raises(Unsupported):
         Run().call(make(), X)
+
+
+def fields_in(record):
+    return {name: record[name].ravel().tolist() for name in LAYOUT.names}
+
+
+@pytest.mark.parametrize("start", [generators.new_round, generators.endgame, generators.last_play])
+def test_kernels_change_a_record_as_compiled(start):
+    rng = Random(1)
+    match = Match(position_of(start(rng)))
+    for _ in range(12):
+        if (seat := match.to_act()) is None:
+            break
+        move = rng.choice(match.legal_moves(seat))
+        for mover in ((seat + 1) % 4, seat):
+            compiled, run = match.words.view(LAYOUT)[0], Run()
+            record = Record(LAYOUT, fields_in(compiled))
+            verdict = run.call(game.try_move, record, mover, move, 0)
+            assert verdict.as_long() == game.try_move(compiled, mover, move, 0)
+            assert run.is_defined is True
+            assert agree(fields_in(compiled), record.fields) is True
+
+
+@kernel
+def stores(state: State, a: int, b: int) -> None:
+    if b == 0:
+        state.hands[a] = 1
+    elif b == 1:
+        state.turn = a
+    elif b == 2:
+        state.table = state.out[a]
+
+
+@pytest.mark.parametrize(
+    ("branch", "fault", "safe", "unsafe"),
+    [
+        (0, "writes outside its array", 3, 4),
+        (0, "writes outside its array", 0, -1),
+        (1, "does not fit it", 127, 128),
+        (2, "reads outside its array", 2, 3),
+    ],
+)
+def test_a_stray_load_or_store_is_a_fault(branch, fault, safe, unsafe):
+    def faults(a):
+        run = Run()
+        run.call(stores, Record(LAYOUT, fields_in(np.zeros(1, LAYOUT)[0])), a, branch)
+        return [text for text, avoided in run.demands.items() if not avoided]
+
+    assert (faults(safe), [fault in text for text in faults(unsafe)]) == ([], [True])
+
+
+@kernel
+def subtracts_from_unsigned(state: State) -> int:
+    return state.switches - state.switches
+
+
+@kernel
+def stores_in_an_expression(out: Words) -> int:
+    return 0 <= writes(out) < 1
+
+
+def test_what_would_be_modelled_wrongly_in_memory_is_refused():
+    with pytest.raises(Unsupported):
+        Run().call(subtracts_from_unsigned, Record(LAYOUT, fields_in(np.zeros(1, LAYOUT)[0])))
+    with pytest.raises(Unsupported, match="writes"):
+        Run().call(stores_in_an_expression, Array([X]))
+    with pytest.raises(Unsupported, match="an argument"):
+        Run().call(writes, Array([X], np.int32))

@@ -9,11 +9,11 @@ from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.logic import both, either
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_proofs.solving import prove
-from cardproof_proofs.tichu.model import combinations, trick
+from cardproof_proofs.tichu.model import combinations, steps, trick
 from cardproof_proofs.tichu.model import round as rounds
 from cardproof_proofs.tichu.model.cards import CardSet
 from cardproof_proofs.tichu.model.combinations import covers
-from cardproof_proofs.tichu.theorems import edge_cases, flow, most_plays, passing, plays, score_range
+from cardproof_proofs.tichu.theorems import edge_cases, flow, most_plays, opening, passing, plays, score_range
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DOG, DRAGON, PHOENIX, SUITED
 
@@ -33,6 +33,7 @@ FAULTS = [
     (plays.two_readings, plays, "ACE", 15),
     (plays.top_plays, plays, "DRAGON", PHOENIX),
     (flow.cards_are_conserved, flow, "after", losing_what_lies_beneath),
+    (opening.sound_from_the_deal, steps, "share", lambda order, seat: order[13 * seat :][:14]),
     (flow.rounds_end, flow, "after", keeping_the_turn),
     (flow.dog_passes_lead, flow, "after", keeping_the_turn),
     (flow.dragon_is_given, trick, "DRAGON", DOG),
