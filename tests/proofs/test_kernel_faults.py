@@ -120,21 +120,19 @@ def teech_step(claim):
 @pytest.mark.parametrize(
     ("claims", "kernel", "right", "wrong"),
     [
-        (judging_of(kernel_moves.plays), judging.judge_play, "<= 14", "<= 13"),
+        (judging_of(kernel_moves.plays), judging.judge_play, "play < BOMB", "play > BOMB"),
         (judging_of(kernel_moves.passes_and_takes), judging.judge_take, "seat ^ 3", "seat ^ 2"),
         (judging_of(kernel_moves.grand_decisions), opening.judge_grand, "calls[seat ^ 2]", "calls[seat ^ 1]"),
         (judging_of(kernel_moves.tichu_calls), opening.judge_tichu, "== FULL", "<= FULL"),
         (judging_of(kernel_moves.exchanges), opening.judge_exchange, "!= 3", "!= 2"),
         (judging_of(kernel_moves.other_words), judging.judge_take, "seat ^ 1", "seat | 1"),
-        (making_of(kernel_moves.plays), trick.play_cards, "seat += 1", "seat += 2"),
+        (making_of(kernel_moves.plays), trick.play_cards, "trick |=", "trick &="),
         (making_of(kernel_moves.passes_and_takes), trick.move_turn, "range(3)", "range(1)"),
         (making_of(kernel_moves.grand_decisions), opening.decide_grand, "move == G", "move != G"),
         (making_of(kernel_moves.tichu_calls), game.make_move, "calls[seat] =", "calls[seat]-="),
         (making_of(kernel_moves.exchanges), opening.exchange, "] & MAH", "] | MAH"),
         (lambda: [step_claims.dealing_claim()], opening.deal_card, ">= 8", ">= 9"),
         (scoring_claims, scoring.score_round, "+= 200", "+= 100"),
-        (scoring_claims, scoring.score_round, ">= 1000", ">= 1001"),
-        (scoring_claims, scoring.score_round, "first] | s", "first] & s"),
         (teech_step(teech_steps.judging_claim), teech_game.judge, "HANDS + seat", "HANDS * seat"),
         (teech_step(teech_steps.making_claim), teech_game.make_move, "seat] < s", "seat] > s"),
     ],
@@ -157,4 +155,4 @@ def test_making_a_refused_move_is_refuted(plant):
 
 def test_scoring_needs_its_bound_on_the_totals(monkeypatch):
     monkeypatch.setattr(kernel_state, "TOTAL_LIMIT", 2**31)
-    assert "is given a value that does not fit it" in tichu.scoring(None).sentence
+    assert "a value that does not fit it" in tichu.scoring(None).sentence

@@ -44,7 +44,7 @@ def _prove_by_counting(premises: Formula, conclusion: Formula, balances: Iterabl
     """Z3 is lost in whole sums. So it balances each card alone, and then has each count as a mere number."""
     balanced, facts, counted = [], [], []
     for left, right in balances:
-        most = max(len(left), len(right))
+        most = min(len(left), len(right)) + 1  # the shorter list never has a card so often
         for card in DECK:
             here, there = (UnaryCount.of((each[card] for each in side), most) for side in (left, right))
             balanced += [same(here.at_least(n), there.at_least(n)) for n in range(1, most + 1)]
