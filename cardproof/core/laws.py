@@ -38,12 +38,12 @@ class CommonLaws(HoldsModules, Generic[R, S, M]):
 
 
 @lru_cache(maxsize=16)  # a position is counted after one move, and before each of the next
-def cards_in(spec: Spec[R, S, M], state: S) -> Counter[Card]:
-    return Counter([card for zone in spec.zones(state) for card in zone.cards])
+def cards_in(zones: Callable[[S], list[Zone]], state: S) -> Counter[Card]:
+    return Counter([card for zone in zones(state) for card in zone.cards])
 
 
 def cards_are_conserved(spec: Spec[R, S, M], before: S, after: S) -> None:
-    due, found = cards_in(spec, before), cards_in(spec, after)
+    due, found = cards_in(spec.zones, before), cards_in(spec.zones, after)
     if shuffled := spec.to_shuffle(before):
         due = due | Counter(shuffled)
     if found.items() != due.items():  # a Counter's own comparison is ten times slower

@@ -46,7 +46,7 @@ def run(name, engine, examples=200):
 def test_a_fault_is_found_shrunk_and_replayed(tmp_path, name, engine, rule, most_cards):
     record = run(name, engine)
     assert (record.failure.rule, record.moves) == (rule, [])
-    assert cards_in(TICHU.spec, TICHU.spec.read_state("\n".join(record.position))).total() <= most_cards
+    assert cards_in(TICHU.spec.zones, TICHU.spec.read_state("\n".join(record.position))).total() <= most_cards
 
     path = save(record, tmp_path)
     assert [problem.rule for problem in replayer(engine).run([path]).problems] == [rule]
