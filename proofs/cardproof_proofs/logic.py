@@ -126,4 +126,6 @@ def value(model: Any, term: Any) -> Any:
     if isinstance(term, int):
         return term
     found = model.eval(term, model_completion=True)
-    return bool(z3.is_true(found)) if z3.is_bool(found) else found.as_signed_long()
+    if z3.is_bool(found):
+        return bool(z3.is_true(found))
+    return found.as_signed_long() if z3.is_bv(found) else found.as_long()

@@ -43,7 +43,7 @@ def test_what_cards_are(side, rules, cards, meant):
     table = side(f"{rules}; hand 0: {cards}; hand 1: 9", "teech")
     describe = table.game.rulings.describe_play
     plays = [describe(table.state, move) for move in table.legal(0)]
-    assert {(play["kind"], play["rank"]) for play in plays if play["cards"] == cards.split()} == meant
+    assert {(play.kind, play.rank) for play in plays if names(play.cards) == cards} == meant
 
 
 @pytest.mark.parametrize(

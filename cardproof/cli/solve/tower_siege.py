@@ -13,7 +13,7 @@ from cardproof.cli.command import refuse_flags
 from cardproof.cli.compiling import load_engine
 from cardproof.cli.options import Html, Json, Players, Settings, Variant, rules_from
 from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
-from cardproof.games.tower_siege.certificates import explain, read_certificate
+from cardproof.games.tower_siege.certificates import explain, read_certificate, write_certificate
 from cardproof.games.tower_siege.entry import GAME
 from cardproof.games.tower_siege.page import siege_page
 from cardproof_spec import tower_siege as spec
@@ -33,8 +33,9 @@ def command(
     players: Players = None,
     variant: Variant = None,
     settings: Settings = None,
-    nodes: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="Most positions to search.")] = 10
-    ** 7,
+    nodes: Annotated[
+        int, typer.Option(min=1, max=10**9, metavar="N", help="Most positions to search.")
+    ] = 10_000_000,
     memory: Annotated[int, typer.Option(min=1, max=10**5, metavar="MB", help="Most memory to use.")] = 1000,
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a dead deal's proof.")
@@ -60,7 +61,7 @@ def command(
         cards = read_cards(deal)
         start = spec.start(cards, rules)
     load_engine(game)
-    from cardproof.games.tower_siege import certificates, solving
+    from cardproof.games.tower_siege import solving
 
     with progress("searching"):
         verdict, searched = solving.solve(cards, rules, nodes, memory * 10**6)
@@ -68,9 +69,7 @@ def command(
         _report_win(start, verdict.moves, {"winner": verdict.end.winner, "nodes": searched}, html, as_json)
     elif isinstance(verdict, solving.Dead):
         if certificate:
-            write_whole(
-                certificate, certificates.write_certificate(cards, rules, verdict.certificate).decode()
-            )
+            write_whole(certificate, write_certificate(cards, rules, verdict.certificate).decode())
         _report_death(start, verdict.doom, html, as_json)
     else:
         sentence = f"Unknown: {verdict.reason}, after {count(searched, 'position')}."
@@ -83,7 +82,6 @@ def command(
 
 
 def _check(path: Path, html: Path | None, as_json: bool) -> Exit:
-
     with document(path, _LONGEST_CERTIFICATE) as text:
         deal, rules, forks = read_certificate(text)
         start = spec.start(deal, rules)
@@ -124,7 +122,6 @@ def _report_win(
 
 
 def _report_death(start: State, doom: Doom, html: Path | None, as_json: bool) -> None:
-
     lock = doom.first_lock
     _write_page(html, f"Dead. {explain(doom)}", start, lock=lock)
     if as_json:

@@ -38,12 +38,13 @@ class Adapter(MatchAdapter[Match]):
         return [move_of(seat, word) for word in self.match.legal_moves(seat)]
 
     def push(self, move: Move) -> None:
-        cards = numbers_of(getattr(move, "cards", ()))
+        cards = numbers_of(move.cards if isinstance(move, Attack | Discard | Reshuffle) else ())
+        line = move.line if isinstance(move, Attack | Assault | PickLine) else 0
         with refusing_by(Rule):
             if isinstance(move, Reshuffle):
                 self.match.reshuffle(cards)
             else:
-                self.match.push(move.seat, _SORTS[type(move)], getattr(move, "line", 0), cards)
+                self.match.push(move.seat, _SORTS[type(move)], line, cards)
 
     def play_out(self, seed: int) -> list[Move]:
         rng, moves = Random(seed), []
