@@ -74,7 +74,7 @@ def _loaded(engine):
     return engine
 
 
-def replayer(engine=None):
+def replayer(engine=None, **options):
     """With another engine for Tichu, if one is given."""
     games = GAMES | ({"tichu": with_engine(GAMES["tichu"], engine)} if engine else {})
-    return Replayer(games, {"tichu": ENTRIES["tichu"].logs})
+    return Replayer(games, {"tichu": ENTRIES["tichu"].logs}, **options)

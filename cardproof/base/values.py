@@ -3,7 +3,7 @@
 from dataclasses import fields, is_dataclass, replace
 from importlib import import_module
 from types import ModuleType
-from typing import TypeVar
+from typing import Self, TypeVar
 
 T = TypeVar("T")
 
@@ -26,6 +26,11 @@ class _ModuleName(str):
 
 class HoldsModules:
     """A spec and most parts of a game are modules, which pickle refuses. They travel by name."""
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))  # `copy` would take the names for the modules
+        return twin
 
     def __getstate__(self) -> dict[str, object]:
         return {

@@ -137,6 +137,17 @@ def new_round(rng: Random) -> State:
     return replace(new_game(rng), scores=_scores(rng))
 
 
+def opening(rng: Random) -> State:
+    """Part of the way through the Grand Tichu calls or the exchange, of which a whole round has but one."""
+    state = new_round(rng)
+    for seat in [*rng.sample(SEATS, 4), *rng.sample(SEATS, 4)][: rng.choice([1, 2, 2, 3, 3, 3, 5, 7])]:
+        if not (moves := spec.legal_moves(state, seat)):
+            break
+        [move] = rng.choices(moves, [weight(state, move) for move in moves])
+        state = spec.apply(state, move)
+    return state
+
+
 def any_start(rng: Random) -> State:
     return rng.choice([endgame, endgame, new_round])(rng)
 
@@ -146,6 +157,7 @@ OFFERS = [
     Scenario("covering", "agree on which play covers which", rival_plays, 400),
 ]
 POSITIONS = [
+    Scenario("openings", "agree on the calls and the exchange", opening, 30),
     Scenario("move-lists", "list the same moves for each seat, and refuse near misses", any_position, 170),
     Scenario("wishes", "agree on what a wish forces", wish_at_the_edge, 300),
     Scenario("switches", "agree where each switch makes a difference", where_a_switch_bites, 220),

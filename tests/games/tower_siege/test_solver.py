@@ -5,8 +5,6 @@ from itertools import permutations
 from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from cardproof.games import GAMES
 from cardproof.games.tower_siege.generators import any_rules
@@ -16,7 +14,6 @@ from cardproof_spec.cards import names
 from cardproof_spec.tower_siege import futures
 from cardproof_spec.tower_siege.certificate import BadCertificate, check_dead
 from cardproof_spec.tower_siege.state import Reshuffle
-from tests.drawing import drawn
 from tests.games.tower_siege.horizon import can_win_within
 from tests.tables import ROOT
 
@@ -49,22 +46,17 @@ def plain_search(start, limit=600):
 def test_small_decks_agree_with_plain_search():
     verdicts = Counter()
 
-    @settings(max_examples=120)
-    @given(drawn(any_rules), st.integers(0, 10**6))
-    def agrees(rules, seed):
-        rules = replace(
-            rules, players=2, hand_size=1 + seed % 2, lines=2, line_length=2, ranks=2 + (seed % 3 == 0)
-        )
+    for seed in range(200):
+        sizes = {"hand_size": 1 + seed % 2, "lines": 2, "line_length": 2, "ranks": 2 + (seed % 3 == 0)}
+        rules = replace(any_rules(Random(seed)), players=2, **sizes)
         deal = GAME.deal(rules, seed)
         expected = plain_search(spec.start(deal, rules))
         if expected is None:
-            return
+            continue
         verdict = solved(deal, rules)
         assert isinstance(verdict, Line if expected else Dead)
         shuffles = not expected and any(fork.unordered for fork in verdict.certificate)
         verdicts["won" if expected else "dead past a reshuffle" if shuffles else "dead"] += 1
-
-    agrees()
     assert (len(verdicts), min(verdicts.values()) >= 3) == (3, True), verdicts
 
 

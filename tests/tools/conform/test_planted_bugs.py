@@ -42,7 +42,8 @@ def test_it_is_caught_under_its_rule_and_no_other(bug):
 def test_it_is_caught_in_an_engine_that_only_plays_from_a_deal(bug):
     _, rule, changes = BUGS[bug]
     found = rules_broken(planted(*changes, loads=False, levels=["round"]), "round")
-    assert found == {rule, *ALSO_BLAMED.get(bug, ())}
+    # No deal of these brings the straight bomb with which a loaded position shows that bug again.
+    assert found == {rule, *ALSO_BLAMED.get(bug, ())} - {"straight-bomb"}
 
 
 @pytest.mark.parametrize("fault", [{"forced": True}, {"waits": False}])

@@ -45,7 +45,7 @@ def test_it_has_every_rule_question_and_plot(visit, report):
     assert page.evaluate("[...document.links].every(a => document.getElementById(a.hash.slice(1)))")
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 5
     assert page.locator(".plot table").count() == 5
-    race = json.loads((ROOT / "cardproof/pages/speeds.json").read_text())["races"][0]
+    race = json.loads((ROOT / "cardproof/tools/explorer/speeds.json").read_text())["races"][0]
     label, figures = page.locator(".plot table").last.locator("td").all_text_contents()[:2]
     assert label == f"{race['work']}, beside {race['baseline']}"
     spread = [median(race["ratios"]), min(race["ratios"]), max(race["ratios"])]

@@ -38,7 +38,7 @@ def run(name, engine, examples=200):
         ("endgames", faulty.TakingEndsTheWish, "wish.stands", 9),
         ("scoring", faulty.DoubleWinForgetsCalls, "round.double-win", 8),
         ("scoring", faulty.ATieEndsTheGame, "game.end", 18),
-        ("rounds", faulty.ChaosForcesNobody, "call.grand", 56),
+        ("openings", faulty.ChaosForcesNobody, "call.grand", 56),
         ("move-lists", faulty.ARefusalMovesTheTurn, None, 5),
         ("move-lists", faulty.CrashesOnLongLists, None, 9),
     ],

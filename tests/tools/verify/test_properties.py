@@ -28,6 +28,6 @@ def test_a_seed_repeats_a_run(cli):
 def test_a_rule_never_hit_fails_a_default_run_but_not_a_short_one(cli, monkeypatch):
     monkeypatch.setattr("cardproof.games.tower_siege.coverage.rules_at_work", lambda *step: {})
     monkeypatch.setattr("cardproof.games.tower_siege.generators.LAWS_SHARE", 1)
-    ran = cli("verify", "tower-siege", "--seed", 1, "--json")
+    ran = cli("verify", "tower-siege", "--seed", 1, "--jobs", 1, "--json")
     assert (ran.code, ran.json["ok"], "tower-siege.stall" in ran.json["never_hit"]) == (1, False, True)
     assert cli("verify", "tower-siege", "--seed", 1, "--examples", 5).code == 0
