@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.racing import cost_of
 from cardproof.tichu import Batch
-from cardproof.tools.study.running import all_cores
+from cardproof.workers import all_cores
 
 pytestmark = pytest.mark.skipif(all_cores() < 2, reason="needs two cores")
 
