@@ -39,7 +39,11 @@ def test_the_result_does_not_depend_on_the_jobs_but_on_the_seed(cli):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_resumes_and_leaves_no_process(cli, tmp_path, stop):
     path = tmp_path / "progress"
-    run = launch("--deals", 10**6, "--jobs", 2, "--checkpoint", path, start_new_session=True)
+    run = launch(
+        *("--deals", 10**6, "--jobs", 2, "--checkpoint", path),
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    )
     while pieces(path) < 2:
         assert run.poll() is None
         time.sleep(0.05)
