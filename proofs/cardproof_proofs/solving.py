@@ -16,12 +16,17 @@ query_listeners: list[Callable[[str], None]] = []
 step_listeners: list[Callable[[Step], None]] = []
 
 
+def announce(solver: Any) -> None:
+    """Tell the listeners of a query that is about to be put."""
+    for listener in query_listeners:
+        listener(solver.to_smt2())
+
+
 def example(*facts: Formula) -> Any:
     """A Z3 model of the facts, or None if they have none."""
     solver = z3.Solver()
     solver.add(*facts)
-    for listener in query_listeners:
-        listener(solver.to_smt2())
+    announce(solver)
     verdict = solver.check()
     if verdict == z3.unknown:
         raise Undecided(solver.reason_unknown())
