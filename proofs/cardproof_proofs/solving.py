@@ -22,11 +22,18 @@ def announce(solver: Any) -> None:
         listener(solver.to_smt2())
 
 
-def example(*facts: Formula) -> Any:
-    """A Z3 model of the facts, or None if they have none."""
-    solver = z3.Solver()
+def example(*facts: Formula, as_bits: bool = False) -> Any:
+    """A Z3 model of the facts, or None if they have none.
+
+    `as_bits` goes straight to the SAT solver, which is faster on a run of moves, but knows no integers.
+    """
+    solver = z3.Then("simplify", "bit-blast", "sat").solver() if as_bits else z3.Solver()
     solver.add(*facts)
     announce(solver)
+    return model_of(solver)
+
+
+def model_of(solver: Any) -> Any:
     verdict = solver.check()
     if verdict == z3.unknown:
         raise Undecided(solver.reason_unknown())
