@@ -10,7 +10,7 @@ from cardproof.base.wording import count
 from cardproof.base.writing import write_whole
 from cardproof.cli.compiling import announcing
 from cardproof.cli.options import Cluster, Html, Jobs, Json
-from cardproof.cli.output import Exit, progress, say, write_json
+from cardproof.cli.output import Exit, progress, say, say_table, write_json
 from cardproof.games import ENTRIES, GAMES
 from cardproof.tools.replay.jobs import replay_with
 from cardproof.tools.replay.page import replay_page
@@ -74,7 +74,22 @@ def _say_all(lines: Sequence[str], total: int, err: bool = False) -> None:
         say(f"... and {total - len(lines):,} more", err)
 
 
+def _say_outcomes(report: ReplayReport) -> None:
+    """A record by itself has its score itemised."""
+    lines = []
+    for outcome in report.outcomes:
+        score = outcome.standing.score
+        totals = f" The score is {' to '.join(map(str, score.after))}." if score and any(score.after) else ""
+        lines.append(f"{outcome.file}: {count(outcome.moves, 'move')}. {outcome.standing.sentence}{totals}")
+    _say_all(lines, report.records_agreed)
+    if report.records == len(lines) == 1 and (score := report.outcomes[0].standing.score) and score.items:
+        say()
+        say_table(score.table)
+        say()
+
+
 def _say_report(report: ReplayReport) -> None:
+    _say_outcomes(report)
     _say_all(_remarks("note", report.notes), report.note_count)
     _say_all(_remarks("incomplete", report.incomplete_rounds), report.incomplete)
     _say_all([str(problem) for problem in report.problems], report.problem_count)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Generic, Protocol, Self, TypeVar
 
+from cardproof.core.scores import Score
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import IllegalMove
 
@@ -133,15 +134,21 @@ class Rulings(Protocol[_R_in, S, _M_in]):
     def position_of(
         self, rules: _R_in, hand: str, table: str | None, wish: str | None, play: str | None, /
     ) -> S:
-        """A state in which seat 0 holds this hand, and faces this table."""
+        """A state in which seat 0 holds this hand, and faces this table. The other hands are stand-ins.
 
-    def reworded(self, state: S, refusal: IllegalMove, /) -> IllegalMove:
-        """A refusal in a state of `position_of`, in terms of the table as it was typed."""
+        `play` has the moves to come, one on each line.
+        """
+
+    def reworded(self, state: S, move: _M_in, refusal: IllegalMove, /) -> IllegalMove:
+        """A refusal after `position_of`, in terms of what was typed. BadInput if a stand-in caused it."""
 
     def describe_play(self, state: S, move: _M_in, /) -> ListedPlay | None:
         """None for a move that plays no card."""
 
     def is_pass(self, move: _M_in, /) -> bool: ...
+
+    def score(self, before: S, after: S, /) -> Score | None:
+        """What this step scored, or else how the score stands after it. None in a game without points."""
 
     def draw(self, state: S, marked: Collection[Card], /) -> str:
         """The position as it would lie on a table."""

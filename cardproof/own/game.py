@@ -7,12 +7,13 @@ from typing import NoReturn, cast
 
 from cardproof.core.game import Game
 from cardproof.core.parts import ListedPlay
+from cardproof.core.scores import Score, ScoreItem
 from cardproof.own import laws
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.loading import Source
 from cardproof.own.position import Move, Position, Step
 from cardproof.own.spec import OwnSpec
-from cardproof.own.values import cards_within
+from cardproof.own.values import cards_within, parts
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.interface import Spec
@@ -42,7 +43,7 @@ class _Rulings:
     def position_of(self, *_: object) -> NoReturn:
         raise BadInput("a game of your own takes --position, not --hand; `deal --as-position` prints one")
 
-    def reworded(self, state: Position, refusal: IllegalMove) -> IllegalMove:
+    def reworded(self, state: Position, move: Step, refusal: IllegalMove) -> IllegalMove:
         return refusal
 
     def describe_play(self, state: Position, move: Step) -> ListedPlay | None:
@@ -53,8 +54,25 @@ class _Rulings:
     def is_pass(self, move: Step) -> bool:
         return isinstance(move, Move) and move.key == "pass"
 
+    def score(self, before: Position, after: Position) -> Score | None:
+        """The file does not say why it scores, so an item is what one move changed."""
+        old, new = _scores(before), _scores(after)
+        if not old or not new:
+            return None
+        gains = [(seat, new[seat] - old[seat]) for seat in range(len(new)) if new[seat] != old[seat]]
+        items = [ScoreItem(seat, gain, f"to seat {seat}, on move {after.depth}") for seat, gain in gains]
+        return Score([[seat] for seat in range(len(new))], old, items, new, settled=bool(items))
+
     def draw(self, state: Position, marked: Collection[Card]) -> str:
         return "\n".join(f"{name}: {value}" for name, value in state.describe().items())
+
+
+def _scores(position: Position) -> Sequence[int]:
+    """The state's field `scores`, if that has a number for each seat."""
+    scores = position.definition.call(parts, position.state).get("scores")
+    if not isinstance(scores, tuple | list) or len(scores) != position.rules.players:
+        return ()
+    return scores if all(type(each) in (int, float) for each in scores) else ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -98,7 +98,7 @@ def test_bench_reports_the_work_that_it_timed(cli, monkeypatch):
         ("moves tichu --hand 5j --table '6j 7s 8j 9j PHX'", "PHX=10' or 'straight: 6j 7s 8j 9j PHX=5'"),
         ("judge tichu --hand '5 5 9 9 PHX' --play '5 5 9 9 PHX'", "--play: 5j 5s 9j 9s PHX is ambiguous"),
         ("judge tichu --hand 5j --play ''", "--play: a move needs cards"),
-        ("judge tichu --hand 5j", "Missing option '--play'"),
+        ("judge tichu --hand 5j", "one move with --play"),
         ("moves tichu --hand 5j --wish 1", "--wish: a wish is for a rank from 2 to Ace"),
         ("moves tichu --hand 5j --set chaos=maybe", "chaos is on or off"),
         ("moves tichu --hand 5j --variant wild", "no tichu variant 'wild'"),

@@ -4,18 +4,19 @@ from collections.abc import Collection
 
 from cardproof.core.climbing import is_pass, listed
 from cardproof.core.parts import ListedPlay
+from cardproof.core.scores import Score, ScoreItem
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput, IllegalMove
-from cardproof_spec.teech import Rules, write_state
+from cardproof_spec.teech import Rule, Rules, write_state
 from cardproof_spec.teech.cards import DECK, FULL_HAND, Pile, without
 from cardproof_spec.teech.combinations import Combination
 from cardproof_spec.teech.consistency import check_within_deck
 from cardproof_spec.teech.notation import read_pile, read_table
 from cardproof_spec.teech.reading import combination_of, spell
-from cardproof_spec.teech.state import Move, Play, State
+from cardproof_spec.teech.state import SEATS, Move, Play, State
 from cardproof_spec.text import within, words
 
-__all__ = ["describe_play", "draw", "is_pass", "position_of", "reworded"]
+__all__ = ["describe_play", "draw", "is_pass", "position_of", "reworded", "score"]
 
 
 def read_hand(text: str, flag: str) -> Pile:
@@ -48,7 +49,7 @@ def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, pl
     return facing(rules, held, lying)
 
 
-def reworded(state: State, refusal: IllegalMove) -> IllegalMove:
+def reworded(state: State, move: Move, refusal: IllegalMove) -> IllegalMove:
     return refusal
 
 
@@ -57,6 +58,12 @@ def describe_play(state: State, move: Move) -> ListedPlay | None:
         return None
     play = combination_of(move, state.rules)
     return listed(play, spell(play))
+
+
+def score(before: State, after: State) -> Score:
+    won = [seat for seat in SEATS if before.hands[seat] and not after.hands[seat]]
+    items = [ScoreItem(seat, 1, f"seat {seat} wins the hand", Rule.HAND_END) for seat in won]
+    return Score([[seat] for seat in SEATS], before.scores, items, after.scores, settled=bool(won))
 
 
 def draw(state: State, marked: Collection[Card]) -> str:

@@ -1,10 +1,12 @@
 """Tichu for `moves` and `judge`."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 
 from cardproof.core.climbing import is_pass, listed
 from cardproof.core.parts import ListedPlay
+from cardproof.games.tichu.itemising import score
 from cardproof_spec.cards import Card, put
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.spellings import Typed
@@ -14,10 +16,10 @@ from cardproof_spec.tichu.cards import DOG, FULL_HAND, SUITED
 from cardproof_spec.tichu.combinations import Kind
 from cardproof_spec.tichu.notation import read_loose_cards, read_typed, read_wish, split_wish, table_of
 from cardproof_spec.tichu.reading import combination_of, spell
-from cardproof_spec.tichu.state import Move, Play, State
+from cardproof_spec.tichu.state import Move, Play, State, Tichu
 from cardproof_spec.tichu.suits import give_suits
 
-__all__ = ["describe_play", "draw", "is_pass", "position_of", "reworded"]
+__all__ = ["describe_play", "draw", "is_pass", "position_of", "reworded", "score"]
 
 
 def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, play: str | None) -> State:
@@ -32,12 +34,15 @@ def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, pl
             raise BadInput(f"a play has at most 14 cards, not {len(typed_table.cards)}")
     with within("--wish"):
         wished = read_wish(wish) if wish and wish.strip() else None
-    for card in _suited_cards_in(play or ""):
+    to_come = [_named_in(text) for text in (play or "").splitlines()]
+    for card in (card for cards, _ in to_come for card in cards):
         if card.rank in typed_hand and card not in (*typed_hand, *typed_table.cards):
             typed_hand[typed_hand.index(card.rank)] = card
     with within("--hand and --table" if typed_table.cards else "--hand"):
         held, on_table = give_suits([typed_hand, typed_table.cards])
-    spare = [frozenset([card]) for card in SUITED if card not in held + on_table]
+    wishes = {wished, *(rank for _, rank in to_come)}  # a spare card must not be bound to grant one
+    free = sorted(set(SUITED).difference(held, on_table), key=lambda card: (card.rank in wishes, card))
+    spare = [frozenset([card]) for card in free]
     state = State(rules, (frozenset(held), *spare[:3]), wish=wished)
     if on_table == (DOG,) and typed_table.kind in (None, Kind.DOG):
         # The Dog leaves the table at once, and the lead is with seat 3's partner.
@@ -47,8 +52,11 @@ def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, pl
     return replace(state, table=lying, played_by=3 if lying else None)
 
 
-def reworded(state: State, refusal: IllegalMove) -> IllegalMove:
-    if DOG in state.tricks[3] and refusal.rule in (Rule.BOMB_ANY_TIME, Rule.TURN_ORDER):
+def reworded(state: State, move: Move, refusal: IllegalMove) -> IllegalMove:
+    if isinstance(move, Tichu) and move.seat:
+        raise BadInput(f"that depends on seat {move.seat}'s cards, so give a whole --position")
+    is_after_dog = DOG in state.tricks[3] and not (state.table or any(state.tricks[:3]))
+    if is_after_dog and refusal.rule in (Rule.BOMB_ANY_TIME, Rule.TURN_ORDER):
         what = (
             "cannot be bombed" if refusal.rule is Rule.BOMB_ANY_TIME else "is neither covered nor passed on"
         )
@@ -56,14 +64,14 @@ def reworded(state: State, refusal: IllegalMove) -> IllegalMove:
     return refusal
 
 
-def _suited_cards_in(play: str) -> list[Card]:
-    """A hand typed as bare ranks is taken to hold the very cards that the play names."""
-    cards: tuple[Typed, ...]
-    try:
-        cards = read_typed(split_wish(play)[0]).cards
-    except BadInput:
-        return []  # a pass, or a mistake that is reported when the play is read
-    return [card for card in cards if card in SUITED and isinstance(card, Card)]
+def _named_in(play: str) -> tuple[list[Card], int | None]:
+    """Its suited cards, which a hand typed as bare ranks is taken to hold, and its wish."""
+    cards: tuple[Typed, ...] = ()
+    wish = None
+    with suppress(BadInput):  # a pass, or a mistake that is reported when the play is read
+        text, wish = split_wish(play)
+        cards = read_typed(text).cards
+    return [card for card in cards if card in SUITED and isinstance(card, Card)], wish
 
 
 def describe_play(state: State, move: Move) -> ListedPlay | None:

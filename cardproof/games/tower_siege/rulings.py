@@ -14,7 +14,7 @@ def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, pl
     raise BadInput("a Tower Siege ruling depends on the lines and the pile, so give --position, not --hand")
 
 
-def reworded(state: State, refusal: IllegalMove) -> IllegalMove:
+def reworded(state: State, move: Move, refusal: IllegalMove) -> IllegalMove:
     return refusal
 
 
@@ -27,6 +27,10 @@ def describe_play(state: State, move: Move) -> ListedPlay | None:
 
 def is_pass(move: Move) -> bool:
     return isinstance(move, EndTurn)
+
+
+def score(before: State, after: State) -> None:
+    """There are no points, only a winner."""
 
 
 def draw(state: State, marked: Collection[Card]) -> str:

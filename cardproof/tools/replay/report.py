@@ -2,6 +2,8 @@
 
 from dataclasses import asdict, dataclass, field, replace
 
+from cardproof.core.judging import Standing
+
 MOST_LISTED = 100
 MOST_KEPT = 12  # games of each sort, for a page to show
 
@@ -57,6 +59,16 @@ class Played:
     problem: Problem | None
 
 
+@dataclass(frozen=True)
+class RecordOutcome:
+    file: str
+    moves: int
+    standing: Standing
+
+    def to_json(self) -> dict[str, object]:
+        return {"file": self.file, "moves": self.moves, **self.standing.to_json()}
+
+
 @dataclass
 class ReplayReport:
     rounds: int = 0  # those with a result line
@@ -71,11 +83,13 @@ class ReplayReport:
     notes: list[Note] = field(default_factory=list)
     skipped_count: int = 0
     skipped: list[str] = field(default_factory=list)  # files that are neither logs nor records
+    outcomes: list[RecordOutcome] = field(default_factory=list)  # of the records that agree
     broken: list[Played] = field(default_factory=list, repr=False)
     sound: list[Played] = field(default_factory=list, repr=False)
 
     def to_json(self) -> dict[str, object]:
         fields = asdict(replace(self, broken=[], sound=[]))
+        fields["outcomes"] = [outcome.to_json() for outcome in self.outcomes]
         return {name: value for name, value in fields.items() if name not in ("broken", "sound")}
 
     def keep(self, played: Played) -> None:
@@ -92,6 +106,11 @@ class ReplayReport:
         self.incomplete += 1
         if len(self.incomplete_rounds) < MOST_LISTED:
             self.incomplete_rounds.append(incomplete)
+
+    def add_outcome(self, outcome: RecordOutcome) -> None:
+        self.records_agreed += 1
+        if len(self.outcomes) < MOST_LISTED:
+            self.outcomes.append(outcome)
 
     def add_note(self, note: Note) -> None:
         self.note_count += 1

@@ -8,11 +8,12 @@ from typing import IO
 from cardproof.base.files import NotText, as_text, read_whole, reason
 from cardproof.core.faults import Fault
 from cardproof.core.game import SomeGame
+from cardproof.core.judging import Standing
 from cardproof.core.lockstep import Lockstep, Subject
 from cardproof.core.parts import M, R, S
 from cardproof.core.records import FORMAT, NotARecord, Record, read_record
 from cardproof.tools.replay.logs import Flaw, LoggedRound, LogReader
-from cardproof.tools.replay.report import IncompleteRound, Note, Played, Problem, ReplayReport
+from cardproof.tools.replay.report import IncompleteRound, Note, Played, Problem, RecordOutcome, ReplayReport
 from cardproof.tools.replay.sources import READ_ERRORS, InputFile, check_paths, sources
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.text import choose, within
@@ -109,13 +110,13 @@ class Replayer:
         subject = Subject(game, game.engine() if game.engine else None)
         lockstep, problem = None, None
         try:
-            _follow_record(lockstep := Lockstep(subject, start), record)
+            states = _follow_record(lockstep := Lockstep(subject, start), record)
+            self.report.add_outcome(RecordOutcome(file, len(record.moves), Standing.after(game, states)))
         except Fault as fault:
             self.report.add_problem(problem := Problem(file, None, None, fault.rule, fault.message))
         self.report.keep(
             Played(file, None, game.name, start, tuple(lockstep.moves if lockstep else ()), problem)
         )
-        self.report.records_agreed += not problem
         self.report.records += 1
 
 
@@ -140,7 +141,9 @@ def _promises_a_log(source: InputFile) -> bool:
     return name.endswith(".tch") or (name.endswith(".zip") and ".zip/" not in name)
 
 
-def _follow_record(lockstep: Lockstep[R, S, M], record: Record) -> None:
+def _follow_record(lockstep: Lockstep[R, S, M], record: Record) -> list[S]:
+    """Returns the states that it passes."""
+    states = [lockstep.state]
     for number, text in enumerate(record.moves, start=1):
         lockstep.inspect()
         with within(f"move {number}"):
@@ -149,7 +152,9 @@ def _follow_record(lockstep: Lockstep[R, S, M], record: Record) -> None:
                 raise Fault("record", refusal.rule, f"move {number} is illegal: {refusal.reason}")
             if refusal:
                 raise refusal
+        states.append(lockstep.state)
     if record.offer is not None:
         with within("offer"):
             lockstep.offer(lockstep.spec.read_move(record.offer, lockstep.state))
     lockstep.inspect()
+    return states

@@ -47,3 +47,15 @@ def test_bad_records(cli, tmp_path, text, complaint):
     ran = cli("replay", tmp_path / "r.json")
     assert (ran.code, ran.err.count("\n")) == (2, 1)
     assert complaint in ran.err
+
+
+def test_a_record_shows_its_outcome(cli, tmp_path):
+    position = ["scores: 0 850", "hand 0: 5j", "hand 2: 6j", "hand 3: Kj", "turn: 3", "call 0: grand"]
+    (tmp_path / "r.json").write_text(
+        json.dumps(RECORD | {"position": position, "moves": ["K"], "offer": None})
+    )
+    [outcome] = cli("replay", tmp_path, "--json").json["outcomes"]
+    assert (outcome["moves"], outcome["winners"], outcome["score"]["after"]) == (1, [1, 3], [-200, 1050])
+    shown = " ".join(cli("replay", tmp_path).out.split())
+    assert "Seats 1 and 3 win the game. The score is -200 to 1050." in shown
+    assert "double win of seats 1 and 3 +200 round.double-win seat 0's Grand Tichu, lost -200" in shown

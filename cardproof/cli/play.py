@@ -1,0 +1,105 @@
+"""`cardproof play`."""
+
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib import import_module
+from io import TextIOWrapper
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardproof.base.files import LONGEST_DOCUMENT, document, reason
+from cardproof.cli.command import refuse_flags
+from cardproof.cli.options import GameName, Players, Settings, Variant, amender, rules_from, with_players
+from cardproof.cli.output import say
+from cardproof.cli.sitting import Sitting
+from cardproof.core.game import SomeGame
+from cardproof.core.records import read_record
+from cardproof.games import find_game
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import quote, within
+
+_PROMPT = "> "
+
+
+def play(
+    context: typer.Context,
+    game: GameName,
+    position: Annotated[Path | None, typer.Option(metavar="FILE", help="Start here, not at a deal.")] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Start where this does; next makes its moves.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="S", help="For the deal, the shuffles and random moves.")
+    ] = None,
+    variant: Variant = None,
+    settings: Settings = None,
+    players: Players = None,
+) -> None:
+    """Step through a game at the terminal, with open cards and undo.
+
+    Example: cardproof play teech --seed 7
+    """
+    found, seed = find_game(game), random.randrange(10**6) if seed is None else seed
+    spec, ahead = found.spec, list[str]()
+    if record:
+        reason_given = "a record has its own position and rules"
+        refuse_flags(context, reason_given, "position", "variant", "settings", "players")
+        start, ahead = _recorded(found, record)
+    elif position:
+        with document(position) as text:
+            start = spec.read_state(text, amender(found, variant, with_players(settings, players)))
+    else:
+        rules = rules_from(found, variant, settings, players)
+        start = spec.start(found.deal(rules, seed), rules)
+    sitting = Sitting(found, start, ahead, random.Random(f"play {seed}"))  # not the luck of the deal again
+    say(f"{found.name}, seed {seed}. Type a move, or help.")
+    sitting.show()
+    for line in _typed_lines() if sys.stdin and sys.stdin.isatty() else _piped_lines():
+        if not sitting.take(line):
+            break
+
+
+def _recorded(game: SomeGame, path: Path) -> tuple[object, list[str]]:
+    with document(path) as text:
+        record = read_record(text)
+        if record.game != game.name:
+            raise BadInput(f"it is a record of {quote(record.game)}, not of {game.name}")
+        with within("position"):
+            start = game.spec.read_state("\n".join(record.position))
+    return start, [*record.moves, *filter(None, [record.offer])]
+
+
+def _typed_lines() -> Iterator[str]:
+    with suppress(ImportError):
+        import_module("readline")  # gives input() editing and a history, where there is one
+    _tolerate_any_bytes()
+    try:
+        while True:
+            yield input(_PROMPT)
+    except (EOFError, KeyboardInterrupt) as end:
+        say()
+        if isinstance(end, KeyboardInterrupt):
+            raise
+
+
+def _piped_lines() -> Iterator[str]:
+    """Each is echoed, so that the output reads as it would on a terminal."""
+    _tolerate_any_bytes()
+    try:
+        while sys.stdin and (line := sys.stdin.readline(LONGEST_DOCUMENT + 1)):
+            if len(line) > LONGEST_DOCUMENT:
+                raise BadInput(f"a line of input is longer than the limit of {LONGEST_DOCUMENT:,} characters")
+            if line.strip():
+                say(_PROMPT + line.strip().removeprefix("\ufeff"))
+                yield line
+    except OSError as error:
+        raise BadInput(f"cannot read standard input: {reason(error)}") from None
+
+
+def _tolerate_any_bytes() -> None:
+    if isinstance(sys.stdin, TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")

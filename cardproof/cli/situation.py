@@ -1,0 +1,63 @@
+"""The moment that `moves` and `judge` start from."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardproof.base.files import document
+from cardproof.cli.compiling import load_engine
+from cardproof.cli.options import amender, rules_from
+from cardproof.core.game import SomeGame
+from cardproof.core.parts import Engine
+from cardproof.games import find_game
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import choose
+
+Hand = Annotated[str | None, typer.Option(metavar="CARDS", help="The hand of the player on turn.")]
+Table = Annotated[str | None, typer.Option(metavar="CARDS", help="The play to cover. Leave out for a lead.")]
+Wish = Annotated[str | None, typer.Option(metavar="RANK", help="The wish that stands.")]
+Position = Annotated[Path | None, typer.Option(metavar="FILE", help="A whole position, in place of --hand.")]
+Seat = Annotated[int | None, typer.Option(metavar="N", help="With --position; by default the seat to act.")]
+Using = Annotated[str, typer.Option(metavar="spec|engine", help="Which of the two to ask.")]
+
+
+@dataclass(frozen=True)
+class Situation:
+    game: SomeGame
+    state: object
+    seat: int
+
+    def engine(self, using: str) -> Engine[object, object] | None:
+        if choose(using, ("spec", "engine"), "--using") == "spec":
+            return None
+        return load_engine(self.game)(self.state)
+
+
+def situation(
+    name: str,
+    hand: str | None,
+    table: str | None,
+    wish: str | None,
+    play: str | None,
+    position: Path | None,
+    seat: int | None,
+    variant: str | None,
+    settings: list[str] | None,
+) -> Situation:
+    game = find_game(name)
+    if position is None:
+        if hand is None:
+            raise BadInput("give the player's cards with --hand, or a whole position with --position")
+        if seat is not None:
+            raise BadInput("--seat goes with --position; --hand is always that of the player on turn")
+        state = game.rulings.position_of(rules_from(game, variant, settings), hand, table, wish, play)
+        return Situation(game, state, 0)
+    if (hand, table, wish) != (None, None, None):
+        raise BadInput("--position already has the hands, the table and the wish, so leave those flags out")
+    with document(position) as text:
+        state = game.spec.read_state(text, amender(game, variant, settings))
+    if seat is not None and seat not in game.spec.seats(state):
+        raise BadInput(f"--seat is from 0 to {max(game.spec.seats(state))}, not {seat}")
+    return Situation(game, state, (game.spec.to_act(state) or 0) if seat is None else seat)

@@ -1,0 +1,49 @@
+"""How a score is made up."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from cardproof.base.figures import Table
+
+
+@dataclass(frozen=True)
+class ScoreItem:
+    side: int
+    points: int
+    text: str
+    rule: str | None = None
+
+
+@dataclass(frozen=True)
+class Score:
+    """`before` and `after` are the spec's totals. If it is settled, the items make up the difference."""
+
+    sides: Sequence[Sequence[int]]  # the seats of each
+    before: Sequence[int]
+    items: Sequence[ScoreItem]
+    after: Sequence[int]
+    settled: bool  # or else the items are what has been gathered so far
+
+    def to_json(self) -> dict[str, object]:
+        return asdict(self)
+
+    @property
+    def table(self) -> Table:
+        def row(item: ScoreItem) -> tuple[str, ...]:
+            cells = (f"{item.points:+}" if side == item.side else "" for side in range(len(self.sides)))
+            return (item.text, *cells, item.rule or "")
+
+        header = ("score" if self.settled else "score so far", *map(seats_named, self.sides), "rule")
+        first, last = ("before", "total") if self.settled else ("total", None)
+        rows = [
+            (first, *self.before, ""),
+            *map(row, self.items),
+            *([(last, *self.after, "")] if last else []),
+        ]
+        shown = len(header) - (not any(item.rule for item in self.items))
+        return Table(header[:shown], [cells[:shown] for cells in rows])
+
+
+def seats_named(seats: Sequence[int]) -> str:
+    *most, last = map(str, seats)
+    return f"seats {', '.join(most)} and {last}" if most else f"seat {last}"
