@@ -1,10 +1,13 @@
 """Every named question, and the theorems among them."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 
 from cardproof.games import ENTRIES
 from cardproof_proofs.questions import NamedQuestion
-from cardproof_spec.text import choose
+from cardproof_spec.text import choose, tidy
 
 
 def questions() -> dict[str, NamedQuestion]:
@@ -23,3 +26,18 @@ def selected(among: Mapping[str, NamedQuestion], names: Iterable[str], what: str
     groups = {name: {name.rsplit(".", dots)[0] for dots in range(3)} for name in among}
     wanted = {choose(name, sorted(set().union(*groups.values())), what) for name in names}
     return [question for name, question in among.items() if not wanted or wanted & groups[name]]
+
+
+def nearest(typed: str, among: Mapping[str, NamedQuestion]) -> list[str]:
+    """Up to three names, by the typed words that are in them or their texts. Rare words count most."""
+    found = {name: {*_words(name), *_words(question.text)} for name, question in among.items()}
+    scores = Counter[str]()
+    for word in _words(typed)[:50]:
+        hits = [name for name, known in found.items() if get_close_matches(word, known, 1, 0.8)]
+        for name in hits:
+            scores[name] += (2000 if get_close_matches(word, _words(name), 1, 0.8) else 1000) // len(hits)
+    return [name for name, _ in scores.most_common(3)]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w{3,}", tidy(text))

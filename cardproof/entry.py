@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
 from cardproof.core.game import Game
 from cardproof.core.parts import Check, M, R, S
@@ -11,7 +11,10 @@ from cardproof.tools.conform import plain
 from cardproof.tools.conform.conformance import MakeConformance
 from cardproof.tools.env.encoding import Encoding
 from cardproof.tools.replay.logs import LogReader
-from cardproof_proofs.questions import Answerer, NamedQuestion
+from cardproof_proofs.questions import NamedQuestion
+
+if TYPE_CHECKING:  # it loads Z3
+    from cardproof.tools.ask.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +25,7 @@ class Entry(Generic[R, S, M]):
     encoding: Encoding[R, S, M] | None = None
     logs: LogReader[S, M] | None = None
     questions: Callable[[], Sequence[NamedQuestion]] = tuple  # a call, since it may load Z3
-    answerer: Callable[[], Answerer] | None = None  # of a user's own question; a call for the same reason
+    vocabulary: "Callable[[], Vocabulary[R, S, M]] | None" = None  # of users' questions; a call likewise
     showcase: Path | None = None  # the examples of its rules, for the explorer
 
 

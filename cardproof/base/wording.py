@@ -1,6 +1,7 @@
 """Numbers and lines of text, for people."""
 
 import textwrap
+from decimal import Decimal
 
 from cardproof.base.escaping import printable
 
@@ -27,3 +28,9 @@ def wrapped(text: str, width: int, first: str, rest: str) -> str:
         break_long_words=False,
     )
     return printable(lines.replace(_GLUE, " "))
+
+
+def percent(chance: float, digits: int = 3) -> str:
+    """To so many significant digits, with no exponent. Only certainty is rounded to 100%."""
+    rounded = Decimal(f"{100 * chance:.{digits}g}")
+    return percent(chance, digits + 1) if rounded == 100 != 100 * chance else f"{rounded:f}%"

@@ -1,26 +1,33 @@
 """`cardproof ask`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from cardproof import catalogue
 from cardproof.base.writing import write_whole
 from cardproof.cli.command import refuse_flags
+from cardproof.cli.compiling import load_engine
 from cardproof.cli.options import Json, Players, Settings, Variant, complete_question, rules_from
 from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
 from cardproof.core.game import SomeGame
 from cardproof.games import find_game
-from cardproof.questions.asking import inquiry, posed
+from cardproof.questions.asking import answer_to
+from cardproof.questions.chance import Chance, odds_of
 from cardproof.questions.files import read_question
+from cardproof.questions.posing import SECONDS
 from cardproof_proofs import asking
 from cardproof_proofs.answers import Answer
-from cardproof_spec.text import choose
+from cardproof_proofs.conditions import speaks_of
+from cardproof_proofs.questions import NamedQuestion
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import choose, quote
 
+_FOR_A_CHANCE = ("question", "variant", "players", "settings", "timeout", "as_json")
 _HEADINGS = {"proof": "Proved:", "witness": "Shown by example:", "bounded": "Shown so far:"}
 
 
@@ -59,28 +66,46 @@ def ask(
         return Exit.FINE
     if timeout is not None:
         asking.check_timeout(timeout, "--timeout")
-    own = read_question(Path(question)) if question.lower().endswith(".py") else None
-    asked = posed(own) if own else named[choose(question, named, "question")]
-    game = find_game(asked.game)
+    asked = read_question(Path(question)) if question.lower().endswith(".py") else _named(question, named)
+    game = find_game(asked.game if isinstance(asked, NamedQuestion) else asked.condition.game)
     rules = rules_from(game, variant, settings, players)
-    with progress("asking Z3"), _query_writer(smt2) as on_query:
-        answer = asking.ask(asked, inquiry(own, rules) if own else rules, timeout or asked.seconds, on_query)
+    if not isinstance(asked, NamedQuestion) and speaks_of("round", asked.condition):
+        load_engine(game)
+    if isinstance(asked, Chance):
+        refuse_flags(context, "a chance is not put to Z3", but=_FOR_A_CHANCE)
+        with progress("counting"):
+            odds = odds_of(asked, rules, timeout or SECONDS)
+        if as_json:
+            write_json({"question": question, **odds.to_json()})
+        for text in () if as_json else (asked.text, odds.sentence):
+            say_wrapped(text)
+        return Exit.UNKNOWN if odds.chance is None else Exit.FINE
 
+    with progress("asking Z3"), _query_writer(smt2) as on_query:
+        if isinstance(asked, NamedQuestion):
+            question, answer = asked.name, asking.ask(asked, rules, timeout or asked.seconds, on_query)
+        else:
+            answer = answer_to(asked, rules, timeout or SECONDS, on_query)
     if as_json:
         fields = {
             name: getattr(answer, name) for name in ("answer", "evidence", "sentence", "witness", "details")
         }
-        write_json(
-            {
-                "question": question if own else asked.name,
-                **fields,
-                "steps": [asdict(step) for step in answer.steps],
-            }
-        )
+        write_json({"question": question, **fields, "steps": [asdict(step) for step in answer.steps]})
     else:
         say_wrapped(asked.text)
         _say_answer(game, answer)
     return Exit.UNKNOWN if answer.answer == "unknown" else Exit.FINE
+
+
+def _named(typed: str, named: Mapping[str, NamedQuestion]) -> NamedQuestion:
+    with suppress(BadInput):
+        return named[choose(typed, named, "question")]
+    near = catalogue.nearest(typed, named)
+    hint = f"the nearest {'is' if len(near) == 1 else 'are'} {', '.join(near)}" if near else "none is near it"
+    raise BadInput(
+        f"there is no question {quote(typed.strip())}; {hint}. `cardproof ask` lists the names, and "
+        "`cardproof ask FILE.py` answers one that you write: see docs/ask-your-own.md"
+    )
 
 
 @contextmanager
@@ -104,8 +129,15 @@ def _say_answer(game: SomeGame, answer: Answer) -> None:
         say("\n" + _HEADINGS[answer.evidence])
     for step in answer.steps:
         say_wrapped(step.claim, "  ", f"{step.by:6} {step.seconds:5.2f} s  ")
-    witness = answer.witness or {}
+    _say_witness(witness := answer.witness or {})
+    if natural := witness.get("natural"):
+        say("\nA round of random play in which it happened:")
+        _say_witness(natural)
+
+
+def _say_witness(witness: Mapping[str, Any]) -> None:
     if "deal" in witness:
         say(f"\ndeal: {witness['deal']}")
-    if witness.get("moves"):
-        say_moves(witness["moves"])
+    moves, first_lead = witness.get("moves", []), witness.get("first_lead", 0)
+    for part in filter(None, (moves[:first_lead], moves[first_lead:])):
+        say_moves(part)

@@ -1,17 +1,17 @@
 """A user's question, and how it is put to the models."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, field
 
-from cardproof.games import ENTRIES, GAMES
+from cardproof.games import GAMES
 from cardproof.pages.notebook import draw_position
+from cardproof.questions.checks import check_subjects
+from cardproof.questions.posing import SECONDS, round_words, rules_for, vocabulary_of
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.asking import ask, check_timeout
-from cardproof_proofs.conditions import Condition, Inquiry, game_of
+from cardproof_proofs.asking import ask
+from cardproof_proofs.conditions import Condition, Inquiry, game_of, speaks_of
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec.errors import BadInput
-
-SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class DrawnAnswer(Answer):
 
 @dataclass(frozen=True)
 class Question:
-    """Is there a Tichu position, or a Tower Siege deal, that meets the condition?
+    """Is there a position or a round of a climbing game, or a Tower Siege deal, that meets the condition?
 
     `then` asks also that moves lead from the deal to a second condition.
     """
@@ -43,26 +43,32 @@ class Question:
         if not isinstance(self.text, str):
             raise BadInput("a question starts with its text: Question('Can ...?', condition)")
         game = game_of(self.condition, *(() if self.then is None else (self.then,)))
-        if game == "tichu" and self.then is not None:
-            raise BadInput("a question on Tichu is on one position, so it has no 'then'")
+        check_subjects(self.condition)
+        if speaks_of("deal", self.condition):
+            raise BadInput("first_eight is for a Chance, and a Question is on the play")
+        if game != "tower-siege" and self.then is not None:
+            raise BadInput(f"a question on {game} has no 'then': say what follows what with in_order(...)")
+        if game == "tower-siege" and speaks_of("round", self.condition, self.then):
+            round_words(game)
 
     def ask(
         self, *, variant: str | None = None, settings: Iterable[str] = (), timeout: float = SECONDS
     ) -> Answer:
         """`settings` are switches as `--set` takes them. After `timeout` seconds the answer is unknown."""
-        check_timeout(timeout, "timeout")
-        rules = GAMES[self.condition.game].rules(
-            variant, [settings] if isinstance(settings, str) else settings
-        )
-        answer = ask(posed(self), inquiry(self, rules), timeout)
+        answer = answer_to(self, rules_for(self.condition, variant, settings, timeout), timeout)
         return DrawnAnswer(**vars(answer), game=self.condition.game)
 
 
-def posed(question: Question) -> NamedQuestion:
+def answer_to(
+    question: Question, rules: object, seconds: float, on_query: Callable[[str], None] | None = None
+) -> Answer:
     game = question.condition.game
-    if (answerer := ENTRIES[game].answerer) is None:
-        raise BadInput(f"{game} has only named questions")
-    return NamedQuestion(f"{game}.own", question.text, answerer(), seconds=SECONDS)
+    if speaks_of("round", question.condition):
+        from cardproof.tools.ask.rounds import answer_round
+
+        return answer_round(GAMES[game].spec, round_words(game), rules, question.condition, seconds, on_query)
+    posed = NamedQuestion(f"{game}.own", question.text, vocabulary_of(game).answer)
+    return ask(posed, inquiry(question, rules), seconds, on_query)
 
 
 def inquiry(question: Question, rules: object) -> Inquiry:

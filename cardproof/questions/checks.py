@@ -1,19 +1,42 @@
 """A word's arguments are checked where it is written, so that an error names the user's line."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
-from cardproof_proofs.conditions import spread
+from cardproof_proofs.conditions import Condition, speaks_of, spread
 from cardproof_spec.cards import RANK_NAMES, Card, names, repeated
 from cardproof_spec.errors import BadInput
+from cardproof_spec.text import choose
 
+T = TypeVar("T")
 Texts = str | Iterable[str]
 
 
-def whole_number(number: object, most: int, what: str) -> int:
-    if type(number) is not int or not 0 <= number <= most:
-        raise BadInput(f"{what} is a whole number from 0 to {most}, not {number!r}")
+def whole_number(number: object, most: int, what: str, least: int = 0) -> int:
+    if type(number) is not int or not least <= number <= most:
+        raise BadInput(f"{what} is a whole number from {least} to {most}, not {number!r}")
     return number
+
+
+def chosen_kinds(given: Sequence[object], known: Mapping[str, tuple[T, ...]]) -> tuple[T, ...]:
+    """Those named, or with no name all."""
+    if not (named := spread(given)) and given:
+        raise BadInput("name at least one kind, or pass nothing for any kind")
+    return tuple(
+        dict.fromkeys(kind for name in named or known for kind in known[choose(str(name), known, "kind")])
+    )
+
+
+def check_subjects(*conditions: Condition) -> None:
+    if speaks_of("move", *conditions):
+        raise BadInput(
+            "an event is one move: say when it happens, with ever(...), never(...) or in_order(...)"
+        )
+    if speaks_of("deal", *conditions) and speaks_of("round", *conditions):
+        raise BadInput(
+            "first_eight is on the deal, and a round starts after the exchange, so they do not mix"
+        )
 
 
 def card_text(*given: object) -> str:

@@ -1,19 +1,21 @@
-"""Words for a position in the play of a Tichu round. Seat 0 is on turn."""
+"""Words for a position in the play of a Tichu round, with seat 0 on turn, and for the moves of a round."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from cardproof.questions.checks import Texts, card_text, checked_cards, whole_number
-from cardproof_proofs.conditions import Condition, spread
+from cardproof.questions.checks import Texts, card_text, checked_cards, chosen_kinds, whole_number
+from cardproof.questions.order import ever
+from cardproof_proofs.conditions import Condition, Subject, any_of, spread
 from cardproof_spec.cards import RANKS, Card
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
-from cardproof_spec.tichu.cards import FULL_HAND
+from cardproof_spec.tichu.cards import DECK, FULL_HAND, points
 from cardproof_spec.tichu.combinations import BOMBS, Kind
 from cardproof_spec.tichu.notation import read_loose_cards, read_typed, read_wish
+from cardproof_spec.tichu.state import SEATS, Call
 
-__all__ = ["hand", "may_pass", "must_grant", "table", "wish"]
+__all__ = ["anyone", "first_eight", "hand", "may_pass", "must_grant", "seat", "table", "team", "wish"]
 
 KindName = Literal[
     "dog",
@@ -29,16 +31,20 @@ KindName = Literal[
 ]
 Kinds = KindName | Iterable[KindName]
 _KINDS: dict[str, tuple[Kind, ...]] = {**{kind.value: (kind,) for kind in Kind}, "bomb": BOMBS}
+_PLACES = ["first", "second", "third"]
+_MOST_POINTS = 1000  # well past what a round can bring, and within the model's numbers
 
 
-def _word(word: str, *arguments: object) -> Condition:
-    return Condition("tichu", word, arguments)
+def _word(word: str, *arguments: object, subject: Subject = "position") -> Condition:
+    return Condition("tichu", word, arguments, subject)
+
+
+def _event(word: str, *arguments: object) -> Condition:
+    return _word(word, *arguments, subject="move")
 
 
 def _kinds(given: tuple[Kinds, ...]) -> tuple[Kind, ...]:
-    if not (names := spread(given)) and given:
-        raise BadInput("name at least one kind, or pass nothing for any kind")
-    return tuple(kind for name in names for kind in _KINDS[choose(str(name), _KINDS, "kind")]) or tuple(Kind)
+    return chosen_kinds(given, _KINDS)
 
 
 def _cards(*texts: Texts) -> tuple[Card | int, ...]:
@@ -49,32 +55,42 @@ def _cards(*texts: Texts) -> tuple[Card | int, ...]:
 class Hand:
     seat: int
 
+    def _word(self, word: str, *arguments: object) -> Condition:
+        return _word(word, self.seat, *arguments)
+
     def holds(self, cards: Texts, *more: str) -> Condition:
         """At least these cards. A bare rank is any card of that rank."""
-        return _word("holds", self.seat, _cards(cards, *more))
+        return self._word("holds", _cards(cards, *more))
 
     def has_at_least(self, count: int) -> Condition:
-        return _word("has_at_least", self.seat, whole_number(count, FULL_HAND, "a number of cards"))
+        return self._word("has_at_least", whole_number(count, FULL_HAND, "a number of cards"))
 
     def has_at_most(self, count: int) -> Condition:
-        return ~_word("has_at_least", self.seat, whole_number(count, FULL_HAND, "a number of cards") + 1)
+        return ~self._word("has_at_least", whole_number(count, FULL_HAND, "a number of cards") + 1)
 
     def holds_a(self, *kinds: Kinds) -> Condition:
         """Some of its cards make a play of one of these kinds, whatever lies on the table."""
-        return _word("holds_a", self.seat, _kinds(kinds))
+        return self._word("holds_a", _kinds(kinds))
 
     def can_play(self, *kinds: Kinds) -> Condition:
         """It has a lead, or a cover for the table, of one of these kinds or of any. Turn and wish aside."""
-        return _word("can_play", self.seat, _kinds(kinds))
+        return self._word("can_play", _kinds(kinds))
 
     def can_grant(self, *kinds: Kinds) -> Condition:
         """As `can_play`, with a real card of the wished rank."""
-        return _word("can_grant", self.seat, _kinds(kinds))
+        return self._word("can_grant", _kinds(kinds))
 
     def covers(self, play: Texts, *more: str) -> Condition:
         """It could cover a play of this kind, length and rank, if that lay on the table."""
         checked_cards(read_typed(text := card_text(play, *more)).cards)
-        return _word("covers", self.seat, text)
+        return self._word("covers", text)
+
+
+class FirstEight(Hand):
+    def _word(self, word: str, *arguments: object) -> Condition:
+        if word == "can_grant":
+            raise BadInput("at the deal there is no wish to grant")
+        return _word("in_first_eight", super()._word(word, *arguments), subject="deal")
 
 
 class Table:
@@ -98,9 +114,106 @@ class Wish:
         return _word("wish_is", (read_wish(str(rank)),))
 
 
+@dataclass(frozen=True)
+class Players:
+    """Each word but `calls` is an event, in which one of these seats does something."""
+
+    seats: tuple[int, ...]
+
+    def _does(self, word: str, *arguments: object) -> Condition:
+        return _event("by", self.seats) & _event(word, *arguments)
+
+    def plays(self, *cards: Texts) -> Condition:
+        """A play with at least these cards, or any play."""
+        return self._does("lays", _cards(*cards)) if cards else self.plays_a()
+
+    def plays_a(self, *kinds: Kinds, at_least: int = 1) -> Condition:
+        length = whole_number(at_least, FULL_HAND, "a length", least=1)
+        return self._does("lays_a", _kinds(kinds)) & _event("lays_at_least", length)
+
+    @property
+    def passes(self) -> Condition:
+        return self._does("passes")
+
+    @property
+    def bombs(self) -> Condition:
+        return self._does("lays_a", BOMBS)
+
+    @property
+    def bombs_out_of_turn(self) -> Condition:
+        return self.bombs & ~_event("is_on_turn")
+
+    def wishes(self, rank: str | int | None = None) -> Condition:
+        return self._does("wishes", RANKS if rank is None else (read_wish(str(rank)),))
+
+    @property
+    def grants_wish(self) -> Condition:
+        return self._does("grants_wish")
+
+    @property
+    def takes_trick(self) -> Condition:
+        """The Dragon's too, which it then gives away, and the open trick as it ends the round."""
+        return self._does("takes_trick")
+
+    def collects(self, cards: Texts, *more: str) -> Condition:
+        """A trick with at least these cards joins its pile, whoever won it."""
+        return _event("collects", self.seats, _cards(cards, *more))
+
+    @property
+    def collects_points(self) -> Condition:
+        """The same, with any card that counts."""
+        return any_of(
+            _event("collects", self.seats, (n,)) for n in sorted({c.rank for c in DECK if points([c])})
+        )
+
+    def goes_out(self, *places: str | Iterable[str]) -> Condition:
+        """As "first", "second" or "third", or as any."""
+        named = [_PLACES.index(choose(str(place), _PLACES, "place")) for place in spread(places) or _PLACES]
+        return self._does("goes_out", tuple(named))
+
+    def calls(self, call: Literal["tichu", "grand"] | None = None) -> Condition:
+        """This holds of the whole round. With no argument, either call will do."""
+        calls = [Call.TICHU, Call.GRAND]
+        calls = calls if call is None else [Call(choose(str(call), calls, "call"))]
+        return any_of(_word("calls", seat, each, subject="round") for seat in self.seats for each in calls)
+
+
+class Team(Players):
+    """These words hold of the whole round."""
+
+    @property
+    def wins_double(self) -> Condition:
+        return ever(self.goes_out("second") & _event("ends_round"))
+
+    def _reaches(self, score: int, more: int) -> Condition:
+        least = whole_number(score, _MOST_POINTS, "a score", least=-_MOST_POINTS) + more
+        return _event("scores_at_least", self.seats[0], least)
+
+    def scores_at_least(self, score: int) -> Condition:
+        """In this round, calls included."""
+        return ever(self._reaches(score, 0))
+
+    def scores_at_most(self, score: int) -> Condition:
+        return ever(_event("ends_round") & ~self._reaches(score, 1))
+
+
+def seat(number: int) -> Players:
+    return Players((whole_number(number, 3, "a seat"),))
+
+
+def team(number: int) -> Team:
+    """Team 0 is seats 0 and 2."""
+    return Team(SEATS[whole_number(number, 1, "a team") :: 2])
+
+
+def first_eight(seat: int) -> Hand:
+    """The cards on which a seat decides about Grand Tichu. Only a `Chance` takes them."""
+    return FirstEight(whole_number(seat, 3, "a seat"))
+
+
 def hand(seat: int) -> Hand:
     return Hand(whole_number(seat, 3, "a seat"))
 
 
-table, wish = Table(), Wish()
+table, wish, anyone = Table(), Wish(), Players(SEATS)
 may_pass, must_grant = _word("may_pass"), _word("must_grant")

@@ -1,19 +1,24 @@
 """A user's condition, as plain data that another process can read. This module does not import Z3."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 from cardproof_spec.errors import BadInput
+
+Subject = Literal["position", "move", "round", "deal"]
+Scope = Literal["round", "trick", "last trick"]  # within which the events of `occurs` must fall
+_JOINS = ("all", "any", "not")
 
 
 @dataclass(frozen=True)
 class Condition:
-    """True or false of a position. Join conditions with `&` and `|`, and deny one with `~`."""
+    """True or false of a position, a move or a round. Join conditions with `&` and `|`; deny one with `~`."""
 
     game: str
     word: str
     arguments: tuple[Any, ...] = ()
+    subject: Subject = "position"  # of a word; a join has the subjects of its parts
 
     def __and__(self, other: "Condition") -> "Condition":
         return all_of([self, other])
@@ -73,18 +78,47 @@ def _joined(word: str, conditions: list[object]) -> Condition:
     return Condition(game, word, tuple(p for c in given for p in (c.arguments if c.word == word else (c,))))
 
 
-def evaluate(
+def words_of(condition: Condition) -> Iterator[Condition]:
+    """What the condition joins."""
+    if condition.word not in _JOINS:
+        yield condition
+    else:
+        for part in condition.arguments:
+            yield from words_of(part)
+
+
+def events_of(word: Condition) -> tuple[Condition, ...]:
+    """What a word on a round waits for, in order."""
+    return word.arguments[1:] if word.word == "occurs" else ()
+
+
+def all_words_of(condition: Condition) -> Iterator[Condition]:
+    """Those within its events too."""
+    for word in words_of(condition):
+        yield word
+        yield from (inner for event in events_of(word) for inner in words_of(event))
+
+
+def speaks_of(subject: Subject, *conditions: Condition | None) -> bool:
+    return any(word.subject == subject for c in conditions if c is not None for word in words_of(c))
+
+
+def fold(
     condition: Condition,
-    meanings: object,
+    meaning: Callable[[Condition], Any],
     every: Callable[[Iterable[Any]], Any] = all,
     some: Callable[[Iterable[Any]], Any] = any,
     no: Callable[[Any], Any] = lambda truth: not truth,
 ) -> Any:
-    """`meanings` has a method for each word."""
-    if condition.word not in ("all", "any", "not"):
-        return getattr(meanings, condition.word)(*condition.arguments)
-    parts = [evaluate(part, meanings, every, some, no) for part in condition.arguments]
+    if condition.word not in _JOINS:
+        return meaning(condition)
+    parts = [fold(part, meaning, every, some, no) for part in condition.arguments]
     return no(*parts) if condition.word == "not" else (every if condition.word == "all" else some)(parts)
+
+
+def evaluate(condition: Condition, meanings: object, *connectives: Callable[[Any], Any]) -> Any:
+    """`meanings` has a method for each word. The connectives are those of `fold`."""
+    return fold(condition, lambda word: getattr(meanings, word.word)(*word.arguments), *connectives)
 
 
 @dataclass(frozen=True)

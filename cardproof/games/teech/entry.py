@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cardproof.core.game import Game
 from cardproof.core.laws import CommonLaws
@@ -13,6 +14,9 @@ from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import teech as spec
 from cardproof_spec.teech.cards import as_dealt
 from cardproof_spec.teech.state import Move, State
+
+if TYPE_CHECKING:  # it loads Z3
+    from cardproof.tools.ask.vocabulary import Vocabulary
 
 
 def _engine() -> LoadEngine[State, Move]:
@@ -33,6 +37,12 @@ def _questions() -> Sequence[NamedQuestion]:
     return QUESTIONS
 
 
+def _vocabulary() -> "Vocabulary[spec.Rules, State, Move]":
+    from cardproof.games.teech.vocabulary import VOCABULARY
+
+    return VOCABULARY
+
+
 GAME = Game[spec.Rules, State, Move](
     spec=spec,
     laws=CommonLaws(spec, coverage.broken_laws),
@@ -48,5 +58,6 @@ ENTRY = Entry(
     conformance=conformance,
     encoding=encoding,
     questions=_questions,
+    vocabulary=_vocabulary,
     showcase=Path(__file__).with_name("showcase.toml"),
 )

@@ -57,7 +57,7 @@ def combination_of(word: int) -> Combination:
     )
 
 
-def _table_word(table: Combination) -> int:
+def table_word(table: Combination) -> int:
     kind = words.BOMB if table.is_bomb else KIND_NAMES.index(table.kind) * words.SINGLE
     return kind | int(table.rank) << words.RANK_SHIFT | mask_of(table.cards)
 
@@ -108,7 +108,7 @@ def position_of(state: State) -> Position:
         hands=tuple(mask_of(state.hands[seat] | state.undealt[seat]) for seat in SEATS),
         tricks=tuple(map(mask_of, state.tricks)),
         unseen=sum(map(mask_of, state.undealt)),
-        table=_table_word(state.table) if state.table else 0,
+        table=table_word(state.table) if state.table else 0,
         trick=mask_of(state.beneath.union(state.table.cards if state.table else ())),
         scores=state.scores,
         gifts=tuple(map(_gifts_word, state.gifts)),

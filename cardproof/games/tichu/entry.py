@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cardproof.core.game import Game
 from cardproof.core.laws import CommonLaws
@@ -10,9 +11,12 @@ from cardproof.entry import Entry
 from cardproof.games.tichu import coverage, encoding, generators, rulings
 from cardproof.games.tichu.brettspielwelt.reader import read_log
 from cardproof.games.tichu.conformance import conformance
-from cardproof_proofs.questions import Answerer, NamedQuestion
+from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu.state import Move, State
+
+if TYPE_CHECKING:  # it loads Z3
+    from cardproof.tools.ask.vocabulary import Vocabulary
 
 
 def _engine() -> LoadEngine[State, Move]:
@@ -33,10 +37,10 @@ def _questions() -> Sequence[NamedQuestion]:
     return QUESTIONS
 
 
-def _answerer() -> Answerer:
-    from cardproof_proofs.tichu.inquiry import answer
+def _vocabulary() -> "Vocabulary[spec.Rules, State, Move]":
+    from cardproof.games.tichu.vocabulary import VOCABULARY
 
-    return answer
+    return VOCABULARY
 
 
 GAME = Game[spec.Rules, State, Move](
@@ -54,6 +58,6 @@ ENTRY = Entry(
     encoding=encoding,
     logs=read_log,
     questions=_questions,
-    answerer=_answerer,
+    vocabulary=_vocabulary,
     showcase=Path(__file__).with_name("showcase.toml"),
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cardproof.core.game import Game
 from cardproof.core.laws import CommonLaws
@@ -9,9 +10,12 @@ from cardproof.core.parts import Check, LoadEngine
 from cardproof.entry import Entry
 from cardproof.games.tower_siege import coverage, encoding, generators, rulings
 from cardproof.games.tower_siege.conformance import conformance
-from cardproof_proofs.questions import Answerer, NamedQuestion
+from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.state import Move, State
+
+if TYPE_CHECKING:  # it loads Z3
+    from cardproof.tools.ask.vocabulary import Vocabulary
 
 
 def _engine() -> LoadEngine[State, Move]:
@@ -32,10 +36,10 @@ def _questions() -> Sequence[NamedQuestion]:
     return QUESTIONS
 
 
-def _answerer() -> Answerer:
-    from cardproof_proofs.tower_siege.inquiry import answer
+def _vocabulary() -> "Vocabulary[spec.Rules, State, Move]":
+    from cardproof.games.tower_siege.vocabulary import VOCABULARY
 
-    return answer
+    return VOCABULARY
 
 
 GAME = Game[spec.Rules, State, Move](
@@ -52,6 +56,6 @@ ENTRY = Entry(
     conformance=conformance,
     encoding=encoding,
     questions=_questions,
-    answerer=_answerer,
+    vocabulary=_vocabulary,
     showcase=Path(__file__).with_name("showcase.toml"),
 )

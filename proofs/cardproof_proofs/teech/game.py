@@ -18,7 +18,7 @@ EACH_SETTING = (Rules(), Rules(multiple_sequences=True))  # of the switch; the p
 Seat = Formula  # true for seat 1
 
 
-def _is(seat: Seat, known: int) -> Formula:
+def is_seat(seat: Seat, known: int) -> Formula:
     return seat if known else no(seat)
 
 
@@ -60,6 +60,24 @@ class Game:
             table=self.table.read(model) if value(model, self.has_table) else None,
             played=self.played.read(model),
             aside=self.aside.read(model),
+        )
+
+    def replaced_if(self, condition: Formula, other: "Game") -> "Game":
+        """The table is the other's either way, so this game must have none."""
+
+        def picked(new: Group, old: Group) -> Group:
+            return Group(
+                {rank: z3.If(condition, count, old.counts[rank]) for rank, count in new.counts.items()}
+            )
+
+        return replace(
+            other,
+            hands=[picked(new, old) for new, old in zip(other.hands, self.hands, strict=True)],
+            scores=[z3.If(condition, new, old) for new, old in zip(other.scores, self.scores, strict=True)],
+            dealer=choice(condition, other.dealer, self.dealer),
+            turn=choice(condition, other.turn, self.turn),
+            has_table=both(condition, other.has_table),
+            played=picked(other.played, self.played),
         )
 
     @property
@@ -114,9 +132,11 @@ def play_cards(game: Game, seat: Seat, play: Play) -> Outcome:
         play.is_legal,
         implies(game.has_table, play.covers(game.table)),
     )
-    hands = [game.hands[each] - play.cards.only_if(_is(seat, each)) for each in SEATS]
+    hands = [game.hands[each] - play.cards.only_if(is_seat(seat, each)) for each in SEATS]
     wins = choice(seat, hands[1].is_empty(), hands[0].is_empty())
-    scores = [z3.If(both(wins, _is(seat, each)), score + 1, score) for each, score in enumerate(game.scores)]
+    scores = [
+        z3.If(both(wins, is_seat(seat, each)), score + 1, score) for each, score in enumerate(game.scores)
+    ]
     dealer = choice(wins, choice(scores[0] == scores[1], seat, scores[1] > scores[0]), game.dealer)
     later = replace(
         game,

@@ -3,21 +3,23 @@
 Numbers are integers for the theorems on the rules, and bit-vectors for those on the kernels.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import z3
 
-from cardproof_proofs.logic import every, value
+from cardproof_proofs.logic import UnaryCount, both, every, some, value
 from cardproof_proofs.solving import Formula
 from cardproof_spec.teech import Rules
-from cardproof_spec.teech.cards import LADDER, Pile
+from cardproof_spec.teech.cards import FULL_HAND, LADDER, Pile
 from cardproof_spec.teech.combinations import Combination, Kind
 
 FIVE, ACE, TWO, JOKER = 5, 14, 15, 16
 _IN_DECK = dict.fromkeys(range(FIVE, TWO), 3) | {TWO: 4, JOKER: 2}
 _WIDTHS = {Kind.SEQUENCE: 1, Kind.DOUBLE_SEQUENCE: 2, Kind.TRIPLE_SEQUENCE: 3}
 KINDS = list(Kind)
+LONGEST = sum(_IN_DECK.values())  # of any group
 
 Unknown = Callable[[str], Formula]  # makes a number with this name
 
@@ -32,6 +34,15 @@ class Form(NamedTuple):
     kind: Kind
     length: int
     rank: int
+
+    @property
+    def width(self) -> int:
+        """The cards that it has of each rank."""
+        return self.length if self.kind is Kind.SET else _WIDTHS[self.kind]
+
+    @property
+    def ranks(self) -> range:
+        return range(self.rank - self.length // self.width + 1, self.rank + 1)
 
 
 def forms(rules: Rules) -> Iterator[Form]:
@@ -87,8 +98,7 @@ class Group:
 
     def makes(self, form: Form) -> Formula:
         """Each rank of the play has a card of its own, and no plain card is left over."""
-        width = form.length if form.kind is Kind.SET else _WIDTHS[form.kind]
-        ranks = range(form.rank - form.length // width + 1, form.rank + 1)
+        width, ranks = form.width, form.ranks
         facts = [self.size == form.length, *(self._has[rank] for rank in ranks)]
         facts += [self.counts[r] <= width if r in ranks else self._lacks[r] for r in range(FIVE, TWO)]
         if form.rank == JOKER:
@@ -97,6 +107,31 @@ class Group:
 
 
 WHOLE_DECK = Group(_IN_DECK)
+
+
+class Hand:
+    """A group's counts in unary, to say what it can play without naming the play."""
+
+    def __init__(self, copies: Mapping[int, UnaryCount]) -> None:
+        self.copies = copies
+
+    @classmethod
+    def of(cls, group: Group) -> "Hand":
+        reached = {rank: [group.counts[rank] > n for n in range(most)] for rank, most in _IN_DECK.items()}
+        return cls({rank: UnaryCount(flags, LONGEST) for rank, flags in reached.items()})
+
+    @cached_property
+    def size(self) -> UnaryCount:
+        return UnaryCount.total(list(self.copies.values()), FULL_HAND + 1)
+
+    def can_make(self, form: Form) -> Formula:
+        """Each rank has a card of its own, and the wild cards make up the rest."""
+        useful = [UnaryCount(self.copies[rank].reached, form.width) for rank in form.ranks if rank < TWO]
+        return both(
+            *(self.copies[rank].at_least(1) for rank in form.ranks),
+            UnaryCount.total([*useful, self.copies[TWO], self.copies[JOKER]], LONGEST).at_least(form.length),
+            form.rank != JOKER or self.copies[JOKER].at_least(form.width),
+        )
 
 
 def in_one_deck(*groups: Group) -> Formula:
@@ -116,6 +151,10 @@ class Play:
         return z3.And(
             self.kind == KINDS.index(form.kind), self.rank == form.rank, self.cards.size == form.length
         )
+
+    def is_a(self, kinds: Collection[Kind], length: int) -> Formula:
+        """It has one of the kinds, and at least so many cards."""
+        return both(some(self.kind == KINDS.index(kind) for kind in kinds), self.cards.size >= length)
 
     def covers(self, table: "Play") -> Formula:
         return z3.And(self.kind == table.kind, self.cards.size == table.cards.size, self.rank > table.rank)

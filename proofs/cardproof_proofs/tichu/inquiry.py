@@ -19,7 +19,7 @@ from cardproof_spec.tichu.combinations import Combination, Kind, playable
 from cardproof_spec.tichu.game import is_legal
 from cardproof_spec.tichu.notation import read_typed, table_of
 from cardproof_spec.tichu.rules import Rules
-from cardproof_spec.tichu.state import Pass, State
+from cardproof_spec.tichu.state import Call, Pass, State
 from cardproof_spec.tichu.suits import give_suits
 from cardproof_spec.tichu.wish import grants, must_grant
 
@@ -70,6 +70,9 @@ class InModel:
     def may_pass(self) -> Formula:
         return trick.is_legal(self.state, trick.Move(self.state.turn))
 
+    def calls(self, seat: int, call: Call) -> Formula:
+        return (self.state.grand if call is Call.GRAND else self.state.tichu)[seat]
+
 
 @dataclass(frozen=True)
 class OnSpec:
@@ -115,6 +118,9 @@ class OnSpec:
 
     def may_pass(self) -> bool:
         return is_legal(self.state, Pass(self.state.turn))
+
+    def calls(self, seat: int, call: Call) -> bool:
+        return self.state.calls[seat] is call
 
 
 def answer(inquiry: Inquiry) -> Answer:

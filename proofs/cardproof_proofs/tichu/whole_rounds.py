@@ -66,19 +66,22 @@ def has_due_calls(state: Round) -> Formula:
     return implies(state.switches["chaos"], both(either(*state.grand[::2]), either(*state.grand[1::2])))
 
 
-def shortest_round(rules: spec.Rules, goal: Callable[[list[Round]], Formula], trail: Trail) -> Story:
-    """The fewest moves from a first lead, by seat 0, whose states meet the goal. It has no needless call."""
-    blank = Round.unknown("lead", asdict(rules)).without_past()
-    lead = replace(
-        blank,
+def any_lead(rules: spec.Rules) -> Round:
+    """Only the hands, the leader and the calls are unknown."""
+    return replace(
+        Round.unknown("lead", asdict(rules)).without_past(),
         table=NO_PLAY,
-        turn=seat_is(0),
         played_by=NOBODY,
         wish=trick.NO_WISH,
         out=[NOBODY] * 3,
         tichu=flags("tichu"),
         grand=flags("grand"),
     )
+
+
+def shortest_round(rules: spec.Rules, goal: Callable[[list[Round]], Formula], trail: Trail) -> Story:
+    """The fewest moves from a first lead, by seat 0, whose states meet the goal. It has no needless call."""
+    lead = replace(any_lead(rules), turn=seat_is(0))
     states, moves, facts = [lead], list[trick.Move](), [lead.is_first_lead(), has_due_calls(lead)]
     with trail.step("this round has the fewest moves that will do"):
         while len(moves) < MOST_MOVES:
@@ -86,11 +89,11 @@ def shortest_round(rules: spec.Rules, goal: Callable[[list[Round]], Formula], tr
             facts.append(trick.is_legal(states[-1], move))
             states.append(trick.after(states[-1], move))
             if (model := example(*facts, met := goal(states))) is not None:
-                model = _with_fewest_calls(model, lead, [*facts, met])
+                model = with_fewest_calls(model, lead, [*facts, met])
                 return Story(lead.read(model), [move.read(model) for move in moves])
         raise Undecided(f"no round of up to {MOST_MOVES} moves will do")
 
 
-def _with_fewest_calls(model: Any, lead: Round, facts: list[Formula]) -> Any:
-    facts += [hand.equals(CardSet.known(hand.read(model))) for hand in lead.hands]
-    return smallest(UnaryCount.of([*lead.tichu, *lead.grand], 8), *facts)
+def with_fewest_calls(model: Any, lead: Round, facts: Sequence[Formula]) -> Any:
+    same_hands = (hand.equals(CardSet.known(hand.read(model))) for hand in lead.hands)
+    return smallest(UnaryCount.of([*lead.tichu, *lead.grand], 8), *facts, *same_hands)

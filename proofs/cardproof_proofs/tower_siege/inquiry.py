@@ -1,114 +1,29 @@
 """A user's question on Tower Siege: on a deal, and on what moves can make of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from itertools import accumulate
 from random import Random
 
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.conditions import Condition, Inquiry, evaluate
-from cardproof_proofs.logic import both, either, every, exactly_one, no, same, some
+from cardproof_proofs.conditions import Condition, Inquiry, all_of, evaluate, words_of
+from cardproof_proofs.logic import same
 from cardproof_proofs.solving import Formula, Refuted, Trail, example
-from cardproof_proofs.tower_siege.model.layout import Choice, Layout, exactly, steps
-from cardproof_proofs.tower_siege.model.lock import locked
+from cardproof_proofs.tower_siege.invariants import never_follows
+from cardproof_proofs.tower_siege.model.layout import steps
 from cardproof_proofs.tower_siege.witnesses import random_game, witness_of
-from cardproof_proofs.typed_cards import includes
+from cardproof_proofs.tower_siege.words import InModel, OnSpec
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.cards import Card
-from cardproof_spec.errors import BadInput
-from cardproof_spec.tower_siege.attacks import attacks
-from cardproof_spec.tower_siege.lock import is_locked
-from cardproof_spec.tower_siege.rules import Duplicates
 from cardproof_spec.tower_siege.state import Attack, Move, State
 
-MOST_ATTACKS, RANDOM_GAMES, GAME_LENGTH = 5, 100, 200
+MOST_ATTACKS, RANDOM_GAMES, GAME_LENGTH, SEARCHED_DEALS, SWAPS = 5, 100, 200, 10, 300
 
-Typed = Sequence[Card | int]
-
-
-class InModel(Layout):
-    """A layout that knows its heads, and whose steps share no unknowns with another's."""
-
-    def __init__(self, rules: spec.Rules, name: str) -> None:
-        self.name = name
-        super().__init__(rules, name)
-        self.heads = [self.choice(f"head of {line}") for line in self.lines]
-
-    def choice(self, name: str) -> Choice:
-        return super().choice(f"{self.name}: {name}")
-
-    def is_sound(self) -> Formula:
-        headed = (
-            both(self.is_head(head, line), either(self.is_empty(line), exactly_one(head.values())))
-            for head, line in zip(self.heads, self.lines, strict=True)
-        )
-        return both(self.each_card_in_one_place(), *headed)
-
-    def is_dealt(self) -> Formula:
-        """Where duplicates are passed over, the lines and discards of a deal vary."""
-        if self.rules.duplicates is Duplicates.KEEP:
-            return both(self.is_sound(), self.freshly_dealt())
-        return both(
-            self.is_sound(), *(exactly(self.rules.hand_size, self.at[h].values()) for h in self.hands)
-        )
-
-    def meets(self, condition: Condition) -> Formula:
-        return evaluate(condition, self, every, some, no)
-
-    def _place(self, places: Sequence[str], index: int) -> Choice:
-        if index >= len(places):
-            raise BadInput(
-                f"under these rules the last is {places[-1]}, and the question names number {index}"
-            )
-        return self.at[places[index]]
-
-    def holds(self, seat: int, cards: Typed) -> Formula:
-        return includes(self._place(self.hands, seat), cards)
-
-    def line_holds(self, line: int, cards: Typed) -> Formula:
-        return includes(self._place(self.lines, line), cards)
-
-    def line_is_empty(self, line: int) -> Formula:
-        return no(some(self._place(self.lines, line).values()))
-
-    def head_is(self, line: int, card: Typed) -> Formula:
-        return both(self.line_holds(line, card), includes(self.heads[line], card))
-
-    def can_attack(self, seat: int, line: int | None) -> Formula:
-        hand, lines = self._place(self.hands, seat), range(len(self.lines)) if line is None else [line]
-        return some(
-            both(some(self.head_is(index, [rank]) for index in lines), self.can_remove(hand, rank))
-            for rank in self.ranks
-        )
-
-    def locked(self) -> Formula:
-        return locked(self)
+Game = tuple[Sequence[Card], Sequence[Move]]  # a deal, and moves from it
+Winner = Callable[[Sequence[Card], spec.Rules], Game | None]  # it may reorder the pile to win
 
 
-@dataclass(frozen=True)
-class OnSpec:
-    state: State
-
-    def holds(self, seat: int, cards: Typed) -> bool:
-        return bool(includes(dict.fromkeys(self.state.hands[seat], True), cards))
-
-    def line_holds(self, line: int, cards: Typed) -> bool:
-        return bool(includes(dict.fromkeys(self.state.lines[line], True), cards))
-
-    def line_is_empty(self, line: int) -> bool:
-        return not self.state.lines[line]
-
-    def head_is(self, line: int, card: Typed) -> bool:
-        return bool(includes(dict.fromkeys(self.state.lines[line][-1:], True), card))
-
-    def can_attack(self, seat: int, line: int | None) -> bool:
-        return any(line in (None, attack.line) for attack in attacks(self.state, seat))
-
-    def locked(self) -> bool:
-        return is_locked(self.state)
-
-
-def answer(inquiry: Inquiry) -> Answer:
+def answer(inquiry: Inquiry, win: Winner = lambda deal, rules: None) -> Answer:
     rules, start, goal = inquiry.rules, inquiry.condition, inquiry.then
     trail, first = Trail(), InModel(rules, "deal")
     with trail.step("all deals were searched"):
@@ -117,75 +32,91 @@ def answer(inquiry: Inquiry) -> Answer:
         is_possible = example(first.is_dealt(), first.meets(start)) is not None
     if not is_possible:
         return Answer("no", "proof", "There is no such deal.", tuple(trail.steps))
-    if goal is not None and _never_follows(first, start, goal, trail):
-        return Answer("no", "proof", "No moves or shuffles lead there from such a deal.", tuple(trail.steps))
+    if goal is not None:
+        with suppress(Refuted):
+            with trail.step("an invariant of every such deal, which no step breaks, rules it out"):
+                if not never_follows(first, start, goal):
+                    raise Refuted
+            return Answer(
+                "no", "proof", "No moves or shuffles lead there from such a deal.", tuple(trail.steps)
+            )
 
-    for deal, moves in _candidates(first, start, goal):
-        states = [spec.start(deal, rules)]
-        for move in moves:
-            states.append(spec.apply(states[-1], move))
-        if evaluate(start, OnSpec(states[0])) and (goal is None or evaluate(goal, OnSpec(states[-1]))):
+    for deal, moves in _candidates(first, start, goal, win):
+        if (length := _moves_needed(spec.start(deal, rules), moves, start, goal)) is not None:
             with trail.step("the spec plays it from the deal, and agrees", "spec"):
-                witness = witness_of(deal, rules, moves)
-            sentence = f"It happens at move {len(moves)} of this game." if moves else "Here is such a deal."
-            return Answer("yes", "witness", sentence, tuple(trail.steps), witness, states[0])
+                witness = witness_of(deal, rules, moves[:length])
+            sentence = f"It happens at move {length} of this game." if length else "Here is such a deal."
+            return Answer("yes", "witness", sentence, tuple(trail.steps), witness, spec.start(deal, rules))
     sentence = (
         f"Induction does not rule it out. No example was found in a first turn of up to {MOST_ATTACKS} "
-        f"attacks, or in {RANDOM_GAMES} random games."
+        f"attacks, in the games that the solver won, or in {RANDOM_GAMES} random games."
     )
     return Answer("unknown", "bounded", sentence, tuple(trail.steps))
 
 
-def _never_follows(first: InModel, start: Condition, goal: Condition, trail: Trail) -> bool:
-    """Is there an invariant, made of the two conditions, that excludes the goal?"""
-    before, after = InModel(first.rules, "before"), InModel(first.rules, "after")
-    if example(first.is_dealt(), first.meets(start & goal)) is not None:
-        return False
-    moves = steps(before, after).values()
-    for invariant in (start & ~goal, ~goal):
-        held = both(before.is_sound(), after.is_sound(), before.meets(invariant))
-        kept = after.meets(invariant)
-        with suppress(Refuted), trail.step("no step makes it true, so by induction no game does"):
-            if any(example(held, step, no(kept)) is not None for step in moves):
-                raise Refuted
-            return True
-    return False
+def _moves_needed(
+    state: State, moves: Iterable[Move], start: Condition, goal: Condition | None
+) -> int | None:
+    if not evaluate(start, OnSpec(state)):
+        return None
+    states = enumerate(accumulate(moves, spec.apply, initial=state))
+    return next((number for number, each in states if goal is None or evaluate(goal, OnSpec(each))), None)
 
 
-def _candidates(
-    first: InModel, start: Condition, goal: Condition | None
-) -> Iterator[tuple[list[Card], Sequence[Move]]]:
-    """Games that may be examples: first turns that Z3 finds, shortest first, and then random games."""
-    rules, layouts = first.rules, [first]
-    facts = [first.is_sound(), first.freshly_dealt(), first.meets(start)]
+def _deal(first: InModel, *facts: Formula) -> list[Card]:
+    if (model := example(first.is_sound(), first.freshly_dealt(), *facts)) is None:
+        return []
+    found = first.read(model)
+    return [card for place in (*first.hands, *first.lines, "guard", "pile") for card in found[place]]
 
-    def dealt(*more: Formula) -> list[Card]:
-        if (model := example(*facts, *more)) is None:
-            return []
-        found = first.read(model)
-        return [card for place in (*first.hands, *first.lines, "guard", "pile") for card in found[place]]
 
-    if not (any_deal := dealt()):
+def _candidates(first: InModel, start: Condition, goal: Condition | None, win: Winner) -> Iterator[Game]:
+    """Games that may be examples: first turns that Z3 finds, shortest first; won games; random games."""
+    if not (any_deal := _deal(first, first.meets(start))):
         return
     if goal is None:
         yield any_deal, ()
         return
+    yield from _first_turns(first, start, goal)
+    rules, rng = first.rules, Random(0)
+    for premise in _steering(start, goal, rules):
+        deal = _deal(first, first.meets(premise))
+        for _ in range(SEARCHED_DEALS if deal else 0):
+            if game := win(deal := _stirred(deal, premise, rules, rng), rules):
+                yield game
+    for _ in range(RANDOM_GAMES):
+        yield any_deal, [move for _, move, _ in random_game(spec.start(any_deal, rules), rng, GAME_LENGTH)]
+
+
+def _first_turns(first: InModel, start: Condition, goal: Condition) -> Iterator[Game]:
+    rules, before, facts = first.rules, first, [first.meets(start)]
     for count in range(min(MOST_ATTACKS, rules.hand_size) + 1):
-        if deal := dealt(layouts[-1].meets(goal)):
+        if deal := _deal(first, *facts, before.meets(goal)):
             yield from ((deal, turn) for turn in _attack_runs(spec.start(deal, rules), count))
-        before, after = layouts[-1], InModel(rules, f"attack {count}")
+        after = InModel(rules, f"attack {count}")
         others_wait = (
             same(before.at[h][card], after.at[h][card]) for h in first.hands[1:] for card in first.cards
         )
         facts += [after.is_sound(), steps(before, after)["attack"], *others_wait]
-        layouts.append(after)
-    rng = Random(0)
-    for _ in range(RANDOM_GAMES):
-        moves = []
-        for _, move, state in random_game(spec.start(any_deal, rules), rng, GAME_LENGTH):
-            moves.append(move)
-            if evaluate(goal, OnSpec(state)):
-                yield any_deal, moves
+        before = after
+
+
+def _steering(start: Condition, goal: Condition, rules: spec.Rules) -> Iterator[Condition]:
+    """A win needs an empty line. With all the others shut, it has to be one that the goal names."""
+    for line in {word.arguments[0] for word in words_of(goal) if word.word == "line_is_empty"}:
+        yield all_of(
+            start, *(Condition(start.game, "line_is_shut", (n,)) for n in range(rules.lines) if n != line)
+        )
+    yield start
+
+
+def _stirred(deal: list[Card], premise: Condition, rules: spec.Rules, rng: Random) -> list[Card]:
+    """Z3's deals are far from random, and often dead for no reason that was asked for."""
+    for _ in range(SWAPS):
+        other, (one, two) = list(deal), rng.sample(range(len(deal)), 2)
+        other[one], other[two] = other[two], other[one]
+        deal = other if evaluate(premise, OnSpec(spec.start(other, rules))) else deal
+    return deal
 
 
 def _attack_runs(state: State, count: int) -> Iterator[tuple[Move, ...]]:

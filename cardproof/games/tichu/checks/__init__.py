@@ -2,7 +2,7 @@
 
 from cardproof.core.parts import Check
 from cardproof.games.tichu import encoding
-from cardproof.games.tichu.checks import api, lists, patterns, policy, random_play, redeals, scoring
+from cardproof.games.tichu.checks import api, lists, patterns, policy, random_play, redeals, scoring, words
 from cardproof.games.tichu.entry import GAME
 from cardproof.tools.env.checking import env_check
 
@@ -14,6 +14,7 @@ CHECKS: list[Check] = [
     random_play.DEALS,
     redeals.REDEALS,
     policy.POLICY,
+    words.WORDS,
     env_check(GAME, encoding),
     patterns.PATTERNS,
 ]

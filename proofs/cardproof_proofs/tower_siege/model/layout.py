@@ -10,6 +10,7 @@ from typing import Any
 
 import z3
 
+from cardproof_proofs.logic import UnaryCount
 from cardproof_proofs.solving import Formula, holds
 from cardproof_spec.cards import ACE, Card
 from cardproof_spec.tower_siege import Rules, deck, zones
@@ -73,7 +74,7 @@ class Layout:
         attack = self.rules.two_card_attack
         suits = [[card for card in self.cards if card.suit == suit] for suit in range(4)]
         if attack is TwoCardAttack.SAME_SUIT:
-            return z3.Or([z3.AtLeast(*(cards[card] for card in suit), 2) for suit in suits])
+            return z3.Or([UnaryCount.of((cards[card] for card in suit), 2).at_least(2) for suit in suits])
         if attack is TwoCardAttack.NONE or rank == ACE:
             return z3.BoolVal(False)
         if attack is TwoCardAttack.SURROUND:

@@ -1,0 +1,17 @@
+"""Where the words of a user's question on Teech get their meanings."""
+
+from cardproof.tools.ask.recordings import Recorder
+from cardproof.tools.ask.vocabulary import RoundWords, Vocabulary
+from cardproof_proofs.teech import dealing, events, inquiry
+from cardproof_spec.teech import Rules
+from cardproof_spec.teech.state import Move, State
+
+
+def _recorder() -> Recorder[Rules, State, Move]:
+    from cardproof.games.teech.recording import RandomPlay
+
+    return RandomPlay
+
+
+ROUND_WORDS = RoundWords(events.Rounds, events.MoveOnSpec, _recorder, events.opening)
+VOCABULARY = Vocabulary(inquiry.answer, dealing.Dealing, ROUND_WORDS)

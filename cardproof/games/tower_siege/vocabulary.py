@@ -1,0 +1,26 @@
+"""Where the words of a user's question on Tower Siege get their meanings."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from cardproof.tools.ask.vocabulary import Vocabulary
+from cardproof_proofs.tower_siege import dealing, inquiry
+from cardproof_spec.cards import Card
+from cardproof_spec.tower_siege import Rules
+from cardproof_spec.tower_siege.state import Move, State
+
+_NODES = 100_000
+
+
+def _win(deal: Sequence[Card], rules: Rules) -> inquiry.Game | None:
+    from cardproof.games.tower_siege import conversion, solving
+    from cardproof_engine.tower_siege import Solver
+
+    solver = Solver(conversion.switches_of(rules), _NODES)
+    if solver.search(conversion.numbers_of(deal), any_pile=True) != "reached":
+        return None
+    line = solving.replay_path(deal, rules, solver.path(), any_pile=True)
+    return line.deal, line.moves
+
+
+VOCABULARY = Vocabulary[Rules, State, Move](partial(inquiry.answer, win=_win), dealing.Dealing)

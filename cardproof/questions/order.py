@@ -1,0 +1,47 @@
+"""Words that make a condition on a round out of events, each of which is a condition on one move."""
+
+from collections.abc import Iterable
+
+from cardproof.questions.checks import whole_number
+from cardproof_proofs.conditions import Condition, Scope, game_of, spread, words_of
+from cardproof_spec.errors import BadInput
+
+MOST_EVENTS = 56
+
+Events = Condition | Iterable[Condition]
+
+
+def _occurs(scope: Scope, *given: Events) -> Condition:
+    if not 1 <= len(events := spread(given)) <= MOST_EVENTS:
+        raise BadInput(f"name from 1 to {MOST_EVENTS} events, not {len(events)}")
+    game = game_of(*events)
+    words = [word for event in events if isinstance(event, Condition) for word in words_of(event)]
+    if any(word.word == "occurs" or word.subject == "deal" for word in words):
+        raise BadInput(
+            "an event is one move, so it has no word on the whole round or the deal: join those outside"
+        )
+    return Condition(game, "occurs", (scope, *events), "round")
+
+
+def ever(event: Condition, times: int = 1) -> Condition:
+    """At least so many moves of the round are such."""
+    return _occurs("round", [event] * whole_number(times, MOST_EVENTS, "times", least=1))
+
+
+def never(event: Condition) -> Condition:
+    return ~ever(event)
+
+
+def in_order(*events: Events) -> Condition:
+    """Each happens at a later move than the one before."""
+    return _occurs("round", *events)
+
+
+def in_one_trick(*events: Events) -> Condition:
+    """In order, and all within some trick."""
+    return _occurs("trick", *events)
+
+
+def in_the_last_trick(*events: Events) -> Condition:
+    """In order, and all within the trick that ends the round."""
+    return _occurs("last trick", *events)

@@ -1,0 +1,1 @@
+"""Users' questions on whole rounds, and on chances."""

@@ -1,0 +1,16 @@
+"""What a chance gives back."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+
+@dataclass(frozen=True)
+class Odds:
+    chance: float | None  # None if no sample met what is given
+    exact: Fraction | None  # None if it was sampled
+    interval: tuple[float, float]
+    sentence: str
+
+    def to_json(self) -> dict[str, object]:
+        exact = None if self.exact is None else f"{self.exact.numerator}/{self.exact.denominator}"
+        return {**vars(self), "exact": exact}

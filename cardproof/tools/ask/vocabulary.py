@@ -1,0 +1,29 @@
+"""What a game supplies so that users can put their own questions to it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from cardproof.core.parts import M, R, S
+from cardproof.tools.ask.recordings import Recorder
+from cardproof_proofs.dealing import Dealing
+from cardproof_proofs.questions import Answerer
+from cardproof_proofs.rounds.model import RoundModel
+from cardproof_spec.cards import Card
+
+
+@dataclass(frozen=True)
+class RoundWords(Generic[R, S, M]):
+    """The words on a move mean something three times: in the model, on the spec and on the engine."""
+
+    model: Callable[[R], RoundModel[Any]]
+    on_spec: Callable[[S, M, S], object]
+    recorder: Callable[[], Recorder[R, S, M]]  # a call, since it may have to compile
+    opening: Callable[[S], tuple[Sequence[Card], Sequence[M]]]  # a deal and the moves to this first lead
+
+
+@dataclass(frozen=True)
+class Vocabulary(Generic[R, S, M]):
+    answer: Answerer  # of a question on one position or deal
+    dealing: Callable[[R], Dealing]
+    rounds: RoundWords[R, S, M] | None = None

@@ -1,0 +1,74 @@
+"""What a condition on a round remembers from move to move: how far each run of events has got."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import z3
+
+from cardproof_proofs.conditions import Condition, evaluate, events_of, fold, words_of
+from cardproof_proofs.logic import both, either, every, no, some
+from cardproof_proofs.rounds.model import ModelMove
+from cardproof_proofs.solving import Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Watch:
+    """A word on the first lead has one flag. A run of events has one for each, set once it is reached."""
+
+    condition: Condition
+    memory: Mapping[Condition, Sequence[Formula]]
+    is_over: Formula
+
+    @classmethod
+    def first(cls, condition: Condition, lead: object) -> "Watch":
+        """`lead` has the meanings of the words at the first lead."""
+        memory = {
+            word: [False for _ in events_of(word)] or [evaluate(word, lead)] for word in words_of(condition)
+        }
+        return cls(condition, memory, False)
+
+    def unknown(self) -> "Watch":
+        """The watch at any moment before the round is over."""
+        return replace(
+            self, memory={word: [z3.FreshBool() for _ in old] for word, old in self.memory.items()}
+        )
+
+    @property
+    def flags(self) -> list[Formula]:
+        return [flag for flags in self.memory.values() for flag in flags]
+
+    def after(self, move: ModelMove) -> "Watch":
+        memory = {
+            word: _moved_on(word, old, move) if events_of(word) else old for word, old in self.memory.items()
+        }
+        return Watch(self.condition, memory, move.ends_round())
+
+    def is_met(self) -> Formula:
+        """The words that are settled make the condition true, however the round goes on."""
+        surely, _ = fold(
+            self.condition,
+            self._settled,
+            lambda parts: (every(yes for yes, _ in parts), some(not_ for _, not_ in parts)),
+            lambda parts: (some(yes for yes, _ in parts), every(not_ for _, not_ in parts)),
+            lambda part: part[::-1],
+        )
+        return surely
+
+    def _settled(self, word: Condition) -> tuple[Formula, Formula]:
+        """Whether it is surely true, and surely false."""
+        truth = self.memory[word][-1]
+        if not events_of(word):
+            return truth, no(truth)
+        may_be_forgotten = word.arguments[0] == "last trick"
+        return both(truth, self.is_over if may_be_forgotten else True), both(no(truth), self.is_over)
+
+
+def _moved_on(word: Condition, reached: Sequence[Formula], move: ModelMove) -> list[Formula]:
+    happens = {event: evaluate(event, move, every, some, no) for event in set(events_of(word))}
+    steps = zip(events_of(word), reached, [True, *reached], strict=False)
+    later = [either(had, both(had_previous, happens[event])) for event, had, had_previous in steps]
+    if (scope := word.arguments[0]) == "round":
+        return later
+    goes_on = either(no(move.ends_trick()), move.ends_round())
+    kept = [both(flag, goes_on) for flag in later]
+    return [*kept[:-1], later[-1]] if scope == "trick" else kept

@@ -1,0 +1,47 @@
+"""Ruling out a goal by induction, with every invariant that is known to matter in Tower Siege."""
+
+from collections.abc import Iterator
+
+from cardproof_proofs.conditions import Condition, words_of
+from cardproof_proofs.induction import System, is_invariant
+from cardproof_proofs.logic import both, every, implies, no, some
+from cardproof_proofs.solving import Formula
+from cardproof_proofs.tower_siege.model.layout import steps
+from cardproof_proofs.tower_siege.words import InModel
+
+
+def never_follows(first: InModel, start: Condition, goal: Condition) -> bool:
+    before, after = InModel(first.rules, "before"), InModel(first.rules, "after")
+    named = [goal, start, *dict.fromkeys(words_of(start & goal))]
+    dealt, held, kept = ([*map(layout.meets, named), *_known(layout)] for layout in (first, before, after))
+    moves = [both(before.is_sound(), after.is_sound(), step) for step in steps(before, after).values()]
+    guesses = [((number, truth),) for number in range(1, len(dealt)) for truth in (True, False)]
+    return is_invariant(
+        System(both(first.is_dealt(), first.meets(start)), moves, dealt, held, kept), ((0, False),), guesses
+    )
+
+
+def _known(layout: InModel) -> Iterator[Formula]:
+    """The lock, whole and in its parts, and silence."""
+    lines = range(len(layout.lines))
+    yield layout.locked()
+    yield from map(layout.line_is_shut, lines)
+    yield from layout.frozen.values()
+    for rank, frozen in layout.frozen.items():
+        for line in lines:
+            yield from (both(frozen, layout.line_holds(line, [rank] * count)) for count in (1, 2, 3, 4))
+            yield both(frozen, no(layout.line_holds(line, [rank])))
+    yield _is_silent(layout)
+
+
+def _is_silent(layout: InModel) -> Formula:
+    """Hands are full, and can remove no head, nor any card that is still to be laid."""
+    safe = {
+        rank: no(some(layout.can_remove(layout.at[h], rank) for h in layout.hands)) for rank in layout.ranks
+    }
+    exposed = [*layout.heads, *(layout.at[place] for place in ("pile", "discards", "guard"))]
+    return both(
+        no(some(map(layout.has_room, layout.hands))),
+        no(layout.has_open_line()),
+        every(implies(place[card], safe[card.rank]) for place in exposed for card in layout.cards),
+    )
