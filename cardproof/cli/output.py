@@ -26,9 +26,12 @@ def say(text: str = "", err: bool = False) -> None:
     typer.echo(printable(text), err=err)
 
 
+def _width() -> int:
+    return min(100, shutil.get_terminal_size((100, 0)).columns)
+
+
 def say_wrapped(text: str, indent: str = "", label: str = "") -> None:
-    width = min(100, shutil.get_terminal_size((100, 0)).columns)
-    typer.echo(wrapped(text, width, indent + label, indent + " " * len(label)))
+    typer.echo(wrapped(text, _width(), indent + label, indent + " " * len(label)))
 
 
 def say_moves(moves: Iterable[str], indent: str = "") -> None:
@@ -37,11 +40,15 @@ def say_moves(moves: Iterable[str], indent: str = "") -> None:
 
 
 def say_table(table: Table) -> None:
+    """The last column wraps, if it has half of the width to do so."""
     lines = [[str(cell) for cell in row] for row in (table.header, *table.rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        if any(line):
-            say("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+    for *first, last in filter(any, lines):
+        start = "".join(cell.ljust(width + 2) for cell, width in zip(first, widths, strict=False))
+        if len(start) <= _width() // 2 and len(start + last) > _width():
+            say_wrapped(last, label=start)
+        else:
+            say((start + last).rstrip())
 
 
 def say_figures(figures: Iterable[Figure]) -> None:

@@ -1,6 +1,7 @@
 """`cardproof report`."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +17,7 @@ from cardproof.cli.options import Deals, JobsOnAllCores, Json, Seed
 from cardproof.cli.output import Exit, progress, say, write_json
 from cardproof.cli.study import tower_siege
 from cardproof.games import ENTRIES, GAMES
+from cardproof.games.tower_siege.study_figures import details, overview
 from cardproof.tools.explorer.speeds import speed_figures
 from cardproof.workers import Workers, all_cores
 from cardproof_proofs.asking import check_timeout
@@ -48,12 +50,14 @@ def report(
         load_engine(game)  # compiled once here, not by each process on its own clock
     with progress("asking Z3") as tell:
         verdicts = _ask_all(questions, timeout, jobs, tell)
-        plotted = {
-            "Tower Siege's variants": _siege_figures(deals, seed, jobs, tell),
-            "Speed": speed_figures(),
-        }
+        siege = _siege_figures(deals, seed, jobs, tell)
+        opening = list(takewhile(lambda figure: not isinstance(figure, Plot), siege))
+        findings = {"Which Tower Siege variant is best?": opening}
+        plotted = {"Tower Siege's variants": siege[len(opening) :], "Speed": speed_figures()}
         tell("writing")
-        write_whole(output, explorer_page(showcases, list(all_questions().values()), verdicts, plotted))
+        write_whole(
+            output, explorer_page(showcases, [*all_questions().values()], verdicts, findings, plotted)
+        )
 
     unknown = [v.question.name for v in verdicts if v.answer and v.answer.answer == "unknown"]
     failed = [v.question.name for v in verdicts if not v.answer or (v.question.expects and not v.holds)]
@@ -89,6 +93,5 @@ def _siege_figures(deals: int, seed: int, jobs: int, tell: Callable[[str], None]
         study.tasks, seed, Workers(jobs), None, lambda share: tell(f"{share:.0%} of the deals studied")
     )
     result = study.summarise(counts)
-    opening, *rest = study.figures(result, seed)
     again = f"cardproof study tower-siege --deals {deals} --seed {seed} gives the other policies too."
-    return [opening, *(item for item in rest if isinstance(item, Plot)), *result["findings"], again]
+    return [*overview(result, seed), *details(result), again]

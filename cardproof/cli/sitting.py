@@ -76,7 +76,7 @@ class Sitting:
         hint = ""
         if cards := self.spec.to_shuffle(self.state):
             verb = self.spec.write_move(self.spec.shuffled(cards)).partition(" ")[0]
-            hint = f" Type shuffle, or {verb} and the cards in their order."
+            hint = f" To go on, type shuffle, or {verb} and the cards in their order."
         say(f"\n{standing.sentence}{hint}")
         self._has_moved = False
 

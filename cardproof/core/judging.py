@@ -7,7 +7,7 @@ from typing import Generic
 from cardproof.base.wording import count
 from cardproof.core.game import Game
 from cardproof.core.parts import Engine, ListedPlay, M, R, S
-from cardproof.core.scores import Score, seats_named
+from cardproof.core.scores import Score, winning
 from cardproof_spec.errors import GAME_IS_OVER, IllegalMove, Rulebook
 
 
@@ -64,9 +64,11 @@ class Standing:
         before, after = states[-2:][0], states[-1]
         spec, score = game.spec, game.rulings.score(before, after)
         if outcome := spec.outcome(after):
-            verb = "win" if len(outcome.winners) > 1 else "wins"
-            who = seats_named(outcome.winners) if outcome.winners else "nobody"
-            return cls(f"{who.capitalize()} {verb} the game.", outcome.winners, score)
+            return cls(f"{winning(outcome.winners)} the game.", outcome.winners, score)
+        if spec.to_shuffle(after) and score and score.settled:
+            gains = sorted(score.gains, reverse=True)
+            ahead = score.sides[score.gains.index(gains[0])] if gains.count(gains[0]) == 1 else ()
+            return cls(f"{winning(ahead)} this deal: {' to '.join(map(str, gains))}.", None, score)
         if cards := spec.to_shuffle(after):
             return cls(f"A shuffle of {count(len(cards), 'card')} is due.", None, score)
         return cls(f"Seat {spec.to_act(after)} is to act.", None, score)

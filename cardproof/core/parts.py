@@ -131,6 +131,10 @@ class ListedPlay:
 
 
 class Rulings(Protocol[_R_in, S, _M_in]):
+    @property
+    def KEY(self) -> str:
+        """To a drawn position: its suits, its special cards, and who plays with whom."""
+
     def position_of(
         self, rules: _R_in, hand: str, table: str | None, wish: str | None, play: str | None, /
     ) -> S:

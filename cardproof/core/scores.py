@@ -28,6 +28,10 @@ class Score:
         return asdict(self)
 
     @property
+    def gains(self) -> list[int]:
+        return [new - old for old, new in zip(self.before, self.after, strict=True)]
+
+    @property
     def table(self) -> Table:
         def row(item: ScoreItem) -> tuple[str, ...]:
             cells = (f"{item.points:+}" if side == item.side else "" for side in range(len(self.sides)))
@@ -42,6 +46,12 @@ class Score:
         ]
         shown = len(header) - (not any(item.rule for item in self.items))
         return Table(header[:shown], [cells[:shown] for cells in rows])
+
+
+def winning(seats: Sequence[int]) -> str:
+    """The start of a sentence."""
+    who = seats_named(seats) if seats else "nobody"
+    return f"{who.capitalize()} {'win' if len(seats) > 1 else 'wins'}"
 
 
 def seats_named(seats: Sequence[int]) -> str:

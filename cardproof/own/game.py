@@ -40,6 +40,8 @@ class _NoCoverage:
 
 
 class _Rulings:
+    KEY = ""
+
     def position_of(self, *_: object) -> NoReturn:
         raise BadInput("a game of your own takes --position, not --hand; `deal --as-position` prints one")
 

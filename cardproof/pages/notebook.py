@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from cardproof.core.parts import M, R, S
 from cardproof.pages.rendering import TEMPLATES, render
-from cardproof.pages.scenes import row_of, scene_of
+from cardproof.pages.scenes import in_use, row_of, scene_of
 from cardproof_spec.interface import Spec
 
 
@@ -13,5 +13,5 @@ def draw_cards(cards: Iterable[object], label: str = "") -> str:
 
 
 def draw_position(spec: Spec[R, S, M], state: S | None, sentence: str = "") -> str:
-    rows = [] if state is None else [row for row in scene_of(spec, state).values() if not row.is_blank]
+    rows = [] if state is None else list(in_use(scene_of(spec, state)).values())
     return render(TEMPLATES / "notebook.html", rows=rows, sentence=sentence)

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from cardproof.base.escaping import printable
 from cardproof.base.figures import Plot, Table
+from cardproof.pages.layout import blocks, is_glossary, pieces
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -56,9 +57,8 @@ def _templates(folder: Path) -> "Environment":
     )
     templates.globals.update(asset=_asset, version=version("cardproof"))
     templates.filters.update(digest=_digest, picture=_picture, prose=_prose)
-    templates.tests.update(
-        plot=lambda item: isinstance(item, Plot), table=lambda item: isinstance(item, Table)
-    )
+    templates.filters.update(blocks=blocks, pieces=pieces, is_glossary=is_glossary)
+    templates.tests.update(table=lambda item: isinstance(item, Table))
     return templates
 
 

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
+from cardproof.core.game import Game
+from cardproof.core.judging import Standing
 from cardproof.core.parts import M, R, S
 from cardproof_spec.errors import IllegalMove
 from cardproof_spec.interface import Spec
@@ -30,6 +32,11 @@ class Row(NamedTuple):
     name: str
     cards: tuple[Face, ...] | None = None
     text: str = ""
+
+    @property
+    def kind(self) -> str:
+        """`hand` for `hand 2`."""
+        return self.name.partition(" ")[0]
 
     @property
     def is_blank(self) -> bool:
@@ -68,6 +75,12 @@ def scene_of(spec: Spec[R, S, M], state: S) -> Scene:
     return scene
 
 
+def in_use(scene: Scene) -> Scene:
+    """The rows that have something to show. An empty hand or line among full ones is news too."""
+    kinds = {row.kind for row in scene.values() if row.cards}
+    return {name: row for name, row in scene.items() if not row.is_blank or row.kind in kinds}
+
+
 def changes(before: Scene, after: Scene) -> Scene:
     """The rows that differ, with the cards that have arrived marked."""
     changed = {}
@@ -95,24 +108,27 @@ class Story:
     captions: Sequence[str]
     stretches: Sequence[Stretch]
     opens_at: int = 0
+    key: str = ""
+    endings: Mapping[int, Standing] = field(default_factory=dict)  # by the step that ends a deal or the game
 
     @classmethod
     def of(cls, title: str, frames: Sequence[tuple[str, Scene]], opens_at: int = 0) -> "Story":
         scenes = [scene for _, scene in frames]
-        names = dict.fromkeys(name for scene in scenes for name, row in scene.items() if not row.is_blank)
+        used = list(map(in_use, scenes))
+        names = dict.fromkeys(name for scene in used for name in scene)
         kinds = [name.partition(" ")[0] for name in (*scenes[0], *names)]  # hands go together, and so on
         order = sorted(names, key=lambda name: (kinds.index(name.partition(" ")[0]), name))
-        stretches = [stretch for name in order for stretch in _stretches(name, scenes)]
+        stretches = [stretch for name in order for stretch in _stretches(name, scenes, used)]
         return cls(title, [caption for caption, _ in frames], stretches, opens_at)
 
 
-def _stretches(name: str, scenes: Sequence[Scene]) -> Iterator[Stretch]:
-    """A place that is mostly empty is shown only while it is not."""
-    rows = [scene.get(name) for scene in scenes]
-    is_seldom_used = 2 * sum(bool(row and not row.is_blank) for row in rows) < len(rows)
+def _stretches(name: str, scenes: Sequence[Scene], used: Sequence[Scene]) -> Iterator[Stretch]:
+    """A place that is mostly unused is shown only while it is in use."""
+    is_seldom_used = 2 * sum(name in scene for scene in used) < len(scenes)
+    rows = [scene.get(name) for scene in (used if is_seldom_used else scenes)]
     for row, run in groupby(range(len(rows)), rows.__getitem__):
         steps = list(run)
-        if row and not (row.is_blank and is_seldom_used):
+        if row:
             yield Stretch(steps[0], steps[-1], row)
 
 
@@ -121,7 +137,7 @@ def still(title: str, rows: Iterable[Row]) -> Story:
 
 
 def story_of(
-    spec: Spec[R, S, M],
+    game: Game[R, S, M],
     title: str,
     start: S,
     moves: Sequence[M | str] = (),
@@ -129,11 +145,13 @@ def story_of(
     marked: Iterable[object] = (),
     remarks: Mapping[int, str] = {},
     at_end: bool = False,
+    under: str = "under these rules",
 ) -> Story:
     """The spec plays the moves, which may be text. Only the last may be illegal.
 
-    `remarks` go by the move's number, from 1.
+    `remarks` go by the move's number, from 1. `under` names the rules, in a refusal.
     """
+    spec, endings = game.spec, {}
     state, scene, wanted = start, scene_of(spec, start), [str(card) for card in marked]
     frames: list[tuple[str, Scene]] = [
         ("The start", {name: row.marking(wanted) for name, row in scene.items()})
@@ -141,12 +159,21 @@ def story_of(
     for number, typed in enumerate(moves, start=1):
         move = spec.read_move(typed, state) if isinstance(typed, str) else typed
         try:
-            state = spec.apply(state, move)
+            states = state, (state := spec.apply(state, move))
         except IllegalMove as refusal:
             if number < len(moves):
                 raise
-            remarks = {number: f"is illegal under these rules: {refusal}"}
+            remarks = {number: f"is illegal {under}: {refusal}"}
+        else:
+            if spec.to_act(state) is None and (ending := _ending(game, states)):
+                endings[number] = ending
         before, scene = scene, scene_of(spec, state)
         moved = {name: row for name, row in changes(before, scene).items() if name in scene}
         frames.append((f"{spec.write_move(move)} {remarks.get(number, '')}".strip(), {**scene, **moved}))
-    return Story.of(title, frames, len(moves) if at_end else 0)
+    story = Story.of(title, frames, len(moves) if at_end else 0)
+    return replace(story, key=game.rulings.KEY, endings=endings)
+
+
+def _ending(game: Game[R, S, M], states: Sequence[S]) -> Standing | None:
+    standing = Standing.after(game, states)
+    return standing if standing.winners is not None or (standing.score and standing.score.settled) else None

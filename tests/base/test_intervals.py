@@ -65,10 +65,10 @@ def test_among_equal_variants_none_is_best():
 
 
 @pytest.mark.parametrize(
-    ("hundreds", "verdict"), [(10, "Too close to call: a 100% "), (10_000, "Best here is a: ")]
+    ("hundreds", "verdict"), [(10, "Too close to call: a and "), (10_000, "Best here is a: ")]
 )
 def test_a_small_lead_needs_many_deals(hundreds, verdict):
     shares = {"b": [24, 25, 25, 26], "a": [25] * 4, "c": [5, 5, 5, 85]}
     wins = {name: [hundreds * share for share in seats] for name, seats in shares.items()}
     [found] = findings(rows_of(wins, 100 * hundreds))
-    assert (found.startswith(verdict), " b" in found, ", c " in found) == (True, True, False)
+    assert (found.startswith(verdict), " b" in found, " c " in found) == (True, True, False)

@@ -52,7 +52,7 @@ def test_refusals_lists_chance_and_the_end(play, tmp_path):
     assert re.fullmatch(r"1\. Illegal: 0 pass: the leader must play\.\s+lead\.first  .*", refused, re.DOTALL)
     assert ("Legal" in refused, re.findall(r"#\d  (.*)", listed)) == (False, ["0 set: K", "0 set: K K"])
     assert (no_such[:9], no_shuffle) == ("Not done:", "Not done: no shuffle is due.")
-    assert ("seat 0 wins the hand  +1" in won, "Type shuffle, or deal" in won) == (True, True)
+    assert ("seat 0 wins the hand  +1" in won, "type shuffle, or deal" in won) == (True, True)
     assert again.endswith(won[won.index(" 3. ") :])
     assert (dealt.startswith("4. Legal: deal"), ended.endswith("wins the game.")) == (True, True)
     assert over == "Not done: nobody has a move."

@@ -5,7 +5,19 @@ import shutil
 
 import pytest
 
-PHONE = {"width": 360, "height": 740}
+PHONE, DESK = {"width": 360, "height": 740}, {"width": 1280, "height": 740}
+
+
+def is_in_view(element):
+    """All of it lies on the screen, and its middle is not hidden."""
+    return element.evaluate(
+        """element => {
+            const { left, top, right, bottom } = element.getBoundingClientRect();
+            const fits = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+            const uppermost = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+            return fits && element.contains(uppermost);
+        }"""
+    )
 
 
 @pytest.fixture(scope="module")

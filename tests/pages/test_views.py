@@ -37,7 +37,7 @@ def test_a_broken_log_opens_where_it_breaks(viewed, tmp_path):
         LOG.replace("Ergebnis:", "<script>alert(1)</script>\nErgebnis:", 1)
     )
     ran, page = viewed("replay", tmp_path / f"{HOSTILE}.tch", code=1)
-    place, message = page.locator("td").all_text_contents()
+    place, message = page.locator("main > .scroll td").all_text_contents()
     assert f"{AS_SHOWN}.tch:" in place
     assert "'<script>alert(1)</script>'" in message
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cardproof.base.figures import Figure, Table
+from cardproof.games.teech.entry import GAME
 from cardproof.games.teech.solving import Remark, line_of_play
 from cardproof.pages.results import result_page
 from cardproof.pages.scenes import story_of
@@ -15,7 +16,7 @@ def teech_page(verdict: str, state: State, best: Sequence[Move]) -> str:
     if best:
         figures.append(Table(("winning move",), [(teech.write_move(move),) for move in best]))
     figures.append(f"Seat {state.dealer} is the dealer.")
-    story = story_of(teech, "One game in which the winner makes no mistake", state, line_of_play(state))
+    story = story_of(GAME, "One game in which the winner makes no mistake", state, line_of_play(state))
     return result_page("A hand of Teech", figures, [story])
 
 
@@ -30,5 +31,5 @@ def teech_review_page(verdict: str, name: str, start: State, remarks: Sequence[R
         rows = [(number, *texts) for number, texts in mistakes.items()]
         figures.append(Table(("move", "played", "would have won"), rows))
     marks = dict.fromkeys(mistakes, "?? threw away a win")
-    story = story_of(teech, name, start, [remark.move for remark in remarks], remarks=marks)
+    story = story_of(GAME, name, start, [remark.move for remark in remarks], remarks=marks)
     return result_page("A game of Teech, marked", figures, [story])

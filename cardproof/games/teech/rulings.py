@@ -16,7 +16,9 @@ from cardproof_spec.teech.reading import combination_of, spell
 from cardproof_spec.teech.state import SEATS, Move, Play, State
 from cardproof_spec.text import within, words
 
-__all__ = ["describe_play", "draw", "is_pass", "position_of", "reworded", "score"]
+__all__ = ["KEY", "describe_play", "draw", "is_pass", "position_of", "reworded", "score"]
+
+KEY = "Seat 0 plays against seat 1, and its score comes first. `T` is the Ten and `X` a Joker."
 
 
 def read_hand(text: str, flag: str) -> Pile:

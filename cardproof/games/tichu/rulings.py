@@ -19,7 +19,13 @@ from cardproof_spec.tichu.reading import combination_of, spell
 from cardproof_spec.tichu.state import Move, Play, State, Tichu
 from cardproof_spec.tichu.suits import give_suits
 
-__all__ = ["describe_play", "draw", "is_pass", "position_of", "reworded", "score"]
+__all__ = ["KEY", "describe_play", "draw", "is_pass", "position_of", "reworded", "score"]
+
+KEY = (
+    "Seats 0 and 2 play against 1 and 3, and their score comes first. Suits: `j` jade ♣, `s` sword ♠, "
+    "`p` pagoda ♦, `t` star ★. `T` is the Ten, `MAH` the Mah Jong, `DOG` the Dog, `PHX` the Phoenix and "
+    "`DRG` the Dragon."
+)
 
 
 def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, play: str | None) -> State:

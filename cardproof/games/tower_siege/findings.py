@@ -50,9 +50,9 @@ _Games = Mapping[tuple[str, int], PolicyRow]
 
 
 def findings(rows: Sequence[VariantRow]) -> list[str]:
-    """Each is given only if the study has the rows that it needs."""
+    """The choice of a variant comes first. Each other is given only if the study has the rows for it."""
     games = {(row["variant"], row["players"]): row["policies"][POLICY] for row in rows}
-    found = [*_first_seat(games), *_two_against_four(games), *_choice(unluckiest_seats(rows))]
+    found = [_choice(unluckiest_seats(rows)), *_first_seat(games), *_two_against_four(games)]
     if chance := next((row["rank_in_every_line"] for row in rows if row["variant"] == "original"), None):
         found.append(f"The exact chance that a rank lies in every line of the original is {chance:.5%}.")
     return found
@@ -104,24 +104,19 @@ def unluckiest_seats(rows: Sequence[VariantRow]) -> dict[str, Estimate]:
 def contenders(scores: Mapping[str, Estimate]) -> list[str]:
     """The variants that no other is shown to beat, the highest score first."""
     bar = max(score.low for score in scores.values())
-    return [name for name in _ranked(scores) if scores[name].high >= bar]
+    return [name for name in ranked(scores) if scores[name].high >= bar]
 
 
-def _ranked(scores: Mapping[str, Estimate]) -> list[str]:
+def ranked(scores: Mapping[str, Estimate]) -> list[str]:
     return sorted(scores, key=lambda name: -scores[name].value)
 
 
-def _choice(scores: Mapping[str, Estimate]) -> Iterator[str]:
-    measure = "of the chance that a fair game which is always won would give it"
+def _choice(scores: Mapping[str, Estimate]) -> str:
+    aim = "a game that somebody wins, and in which every seat has the same chance"
     best, *close = contenders(scores)
     if len(scores) == 1:
-        yield f"In {best}, the unluckiest {POLICY} seat has {scores[best].percent()} {measure}."
-    elif close:
-        listed = ", ".join(f"{name} {scores[name].percent(0)}" for name in (best, *close))
-        yield f"Too close to call: {listed}. Each figure is what the unluckiest seat has {measure}."
-    else:
-        second = _ranked(scores)[1]
-        yield (
-            f"Best here is {best}: its unluckiest seat has {scores[best].percent()} {measure}. "
-            f"Next is {second}, with {scores[second].percent()}."
-        )
+        return f"{best} scores {scores[best].percent()}, where 100% is {aim}."
+    if close:
+        *most, last = best, *close
+        return f"Too close to call: {', '.join(most)} and {last} come nearest to {aim}."
+    return f"Best here is {best}: of these variants it comes nearest to {aim}. Next is {ranked(scores)[1]}."

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
+from cardproof.games.tower_siege.entry import GAME
 from cardproof.pages.results import result_page
 from cardproof.pages.scenes import story_of
-from cardproof_spec import tower_siege
 from cardproof_spec.tower_siege.lock import frozen_cards
 from cardproof_spec.tower_siege.state import Move, State
 
 
 def siege_page(verdict: str, start: State, moves: Sequence[Move], lock: State | None) -> str:
-    stories = [story_of(tower_siege, "The deal", start, moves)]
+    stories = [story_of(GAME, "The deal", start, moves)]
     if lock:
         title = "A lock that play reaches. The raised cards can never be removed."
-        stories.append(story_of(tower_siege, title, lock, marked=frozen_cards(lock)))
-    return result_page("A deal of Tower Siege", [verdict, "Each line has its head on the right."], stories)
+        stories.append(story_of(GAME, title, lock, marked=frozen_cards(lock)))
+    return result_page("A deal of Tower Siege", [verdict], stories)

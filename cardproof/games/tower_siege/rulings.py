@@ -9,6 +9,11 @@ from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.tower_siege import Rules, write_move
 from cardproof_spec.tower_siege.state import Attack, EndTurn, Move, State
 
+KEY = (
+    "Each seat plays for itself. Suits: `c` clubs ♣, `d` diamonds ♦, `h` hearts ♥, `s` spades ♠. `T` is the "
+    "Ten. A line has its head on the right, and the pile its top on the left."
+)
+
 
 def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, play: str | None) -> State:
     raise BadInput("a Tower Siege ruling depends on the lines and the pile, so give --position, not --hand")

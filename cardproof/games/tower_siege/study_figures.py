@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from cardproof.base.figures import Figure, Plot, Table
 from cardproof.base.intervals import Estimate
-from cardproof.games.tower_siege.findings import POLICY, PolicyRow, SiegeResult, VariantRow
+from cardproof.games.tower_siege.findings import POLICY, PolicyRow, SiegeResult, VariantRow, ranked
+from cardproof.games.tower_siege.glossary import POLICIES, VARIANTS
 
 
 def figures(result: SiegeResult, seed: int) -> Iterator[Figure]:
     rows = result["rows"]
-    yield f"{result['deals']:,} deals for each row, seed {seed}, with 95% intervals."
+    yield from overview(result, seed)
+    yield from details(result)
+    yield "A deal is dead if nobody can win it, however well all play:"
     yield Table(
         ["variant", "players", "dead", "undecided", "locked from the start"],
         [
@@ -39,8 +42,28 @@ def figures(result: SiegeResult, seed: int) -> Iterator[Figure]:
             ],
             [[row["variant"], row["players"], *_cells(row["policies"][policy])] for row in rows],
         )
-    yield from result["findings"]
-    yield from _plots(rows)
+
+
+def overview(result: SiegeResult, seed: int) -> Iterator[Figure]:
+    """The finding, and the words that it needs."""
+    scores = result["unluckiest_seat"]
+    yield result["findings"][0]
+    yield Table(
+        ["variant", "score", "what it is"],
+        [[name, scores[name].percent(0), VARIANTS[name.partition(" ")[0]]] for name in ranked(scores)],
+    )
+    yield (
+        f"The score is how often the unluckiest seat wins when all play {POLICY}, as a part of an equal "
+        f"share of all games. There were {result['deals']:,} deals for each variant and number of players, "
+        f"from seed {seed}. In brackets are 95% intervals."
+    )
+    policies = result["rows"][0]["policies"]
+    yield Table(["policy", "how it plays"], [[name, POLICIES[name]] for name in policies])
+
+
+def details(result: SiegeResult) -> Iterator[Figure]:
+    yield from _plots(result["rows"])
+    yield from result["findings"][1:]
 
 
 def _cells(games: PolicyRow) -> list[str]:

@@ -13,48 +13,35 @@ for (const story of document.querySelectorAll(".story")) {
     story.querySelector("output").textContent = `${step} of ${slider.max}: ${captions[step]}`;
   };
   slider.addEventListener("input", show);
+  const move = (steps) => {
+    slider.value = slider.valueAsNumber + steps;
+    show();
+  };
   for (const button of controls.querySelectorAll("button")) {
     button.addEventListener("click", () => {
-      slider.value = slider.valueAsNumber + Number(button.value);
-      show();
+      button.focus(); // not every browser does this by itself
+      move(Number(button.value));
+    });
+    button.addEventListener("keydown", (event) => {
+      const steps = { ArrowLeft: -1, ArrowRight: 1, Home: -captions.length, End: captions.length }[event.key];
+      if (steps && !(event.altKey || event.ctrlKey || event.metaKey)) {
+        event.preventDefault();
+        move(steps);
+      }
     });
   }
   controls.hidden = false;
 }
 
-const search = document.querySelector("search");
-if (search) {
-  const box = search.querySelector("input");
-  const articles = [...document.querySelectorAll("article")];
-  // Of the code only the functions' names count, since many rules share its words.
-  const texts = articles.map((article) =>
-    [...article.querySelectorAll("h3, p, li, figcaption, .nf")].map((part) => part.textContent).join(" ").toLowerCase(),
-  );
-  const filter = () => {
-    const words = box.value.toLowerCase().split(/\s+/).filter(Boolean);
-    articles.forEach((article, index) => {
-      article.hidden = !words.every((word) => texts[index].includes(word));
+const cue = new ResizeObserver((changes) => {
+  for (const { target: box } of changes) {
+    const columns = [...box.querySelectorAll("th")];
+    const beyond = columns.filter((column) => column.offsetLeft + column.offsetWidth > box.clientWidth + 1);
+    // After this frame, since the line changes the size that is being observed.
+    requestAnimationFrame(() => {
+      if (beyond.length) box.dataset.cue = `Scroll sideways for ${beyond.length} more column${beyond.length > 1 ? "s" : ""} \u2192`;
+      else delete box.dataset.cue;
     });
-    for (const section of document.querySelectorAll("section")) {
-      section.hidden = !section.querySelector("article:not([hidden])");
-    }
-    const found = articles.filter((article) => !article.hidden).length;
-    search.querySelector("output").textContent = words.length ? `${found} found` : "";
-  };
-  box.addEventListener("input", filter);
-  // A link may lead to something that the search has hidden.
-  document.addEventListener("click", (event) => {
-    const link = event.target.closest("a[href^='#']");
-    if (link && document.getElementById(link.hash.slice(1)).closest("[hidden]")) {
-      box.value = "";
-      filter();
-    }
-  });
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "/" && event.target !== box) {
-      event.preventDefault();
-      box.focus();
-    }
-  });
-  search.hidden = false;
-}
+  }
+});
+for (const box of document.querySelectorAll(".scroll")) cue.observe(box);

@@ -42,10 +42,10 @@ def _story(game: SomeGame, rules: object, example: Message) -> Story:
     with suppress(BadInput, IllegalMove):
         if example["moves"] and list(fields) == ["deal"]:
             start = spec.start([deck[name] for name in fields["deal"].split()], rules)
-            return story_of(spec, "", start, example["moves"], at_end=True)
+            return story_of(game, "", start, example["moves"], at_end=True)
         if example["moves"]:
             start = spec.read_state("\n".join(map(": ".join, fields.items())), lambda _: rules)
-            return story_of(spec, "", start, example["moves"], at_end=True)
+            return story_of(game, "", start, example["moves"], at_end=True)
     if cards := (example["request"] or {}).get("cards"):
         fields["cards"] = " ".join(cards)
     if example["moves"]:

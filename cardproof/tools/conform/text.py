@@ -48,7 +48,10 @@ def verdict(report: "Report") -> str:
     if not report.failures:
         why = "the known-failures file is out of date" if report.now_passing else "some cases were not run"
         return f"Failed: {why}."
-    return f"Failed: {count(len(report.failures), 'rule')} broken in {count(report.checked, 'case')}{known}."
+    passed = sum(tally.passed for tally in report.levels.values())
+    asked = report.checked + sum(tally.unanswered for tally in report.levels.values())
+    broken = count(len(report.failures), "rule")
+    return f"Failed: {broken} broken{known}. {passed:,} of {count(asked, 'case')} passed."
 
 
 def failure_lines(failure: "Failure") -> Iterator[str]:

@@ -38,6 +38,7 @@ def explorer_page(
     showcases: Mapping[SomeGame, Path],
     questions: Sequence[NamedQuestion],
     verdicts: Sequence[Verdict],
+    findings: Mapping[str, Sequence[Figure]],
     plotted: Mapping[str, Sequence[Figure]],
 ) -> str:
     """The questions without a verdict are shown as not asked."""
@@ -46,4 +47,6 @@ def explorer_page(
     asked |= {each.question.name: _asked(games[each.question.game], each) for each in verdicts}
     books = [book_of(game, file) for game, file in showcases.items()]
     template = Path(__file__).with_name("explorer.html")
-    return render(template, title="cardproof: the rules, checked", books=books, asked=asked, plotted=plotted)
+    shown = {"books": books, "asked": asked, "findings": findings, "plotted": plotted}
+    synonyms = {word: meant for book in books for word, meant in book.synonyms.items()}
+    return render(template, title="cardproof: the rules, checked", synonyms=synonyms, **shown)

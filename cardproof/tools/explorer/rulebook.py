@@ -9,7 +9,7 @@ import msgspec
 
 from cardproof.core.game import Game
 from cardproof.core.parts import M, R, S
-from cardproof.pages.scenes import Row, Scene, changes, scene_of
+from cardproof.pages.scenes import Row, Scene, changes, in_use, scene_of
 from cardproof.tools.explorer.excerpts import Excerpt, excerpts
 from cardproof_spec.cards import names
 from cardproof_spec.errors import Ambiguous, IllegalMove, Rulebook
@@ -34,6 +34,7 @@ class _Showcase(msgspec.Struct, forbid_unknown_fields=True):
     about: str
     rules: dict[str, Listing]
     background: str = ""
+    synonyms: dict[str, str] = {}  # a word that readers search for, and the rulebook's words for it
 
 
 @dataclass(frozen=True)
@@ -62,13 +63,16 @@ class Book:
     title: str
     about: str
     rules: Sequence[ShownRule]
+    key: str
+    synonyms: Mapping[str, str]
 
 
 def book_of(game: Game[R, S, M], showcase_file: Path) -> Book:
     text = showcase_file.read_text(encoding="utf-8")
     showcase = msgspec.convert(tomllib.loads(text), _Showcase)
     shown = [show_rule(game, rule, showcase.rules[rule], showcase.background) for rule in game.spec.Rule]
-    return Book(game.name, game.name.replace("-", " ").title(), showcase.about, shown)
+    title = game.name.replace("-", " ").title()
+    return Book(game.name, title, showcase.about, shown, game.rulings.KEY, showcase.synonyms)
 
 
 def show_rule(game: Game[R, S, M], rule: Rulebook, listing: Listing, background: str = "") -> ShownRule:
@@ -116,7 +120,7 @@ def _example(game: Game[R, S, M], state: S, moves: str, wrong: str, only: Sequen
 
     spec, written, at_work = game.spec, list[str](), set(game.coverage.rules_shown(state))
     start = dict(scene_of(spec, state))
-    before = {name: row for name, row in start.items() if not row.is_blank}
+    before = dict(in_use(start))
     for text in _texts(game, moves):
         move = spec.read_move(text, state)
         written.append(spec.write_move(move))

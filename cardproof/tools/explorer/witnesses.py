@@ -1,8 +1,10 @@
 """An answer's witness as tables of cards."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from cardproof.base.values import fields_of
 from cardproof.core.game import Game
 from cardproof.core.parts import M, R, S
 from cardproof.pages.scenes import Row, Story, row_of, still, story_of
@@ -14,20 +16,34 @@ Witness = Mapping[str, Any]  # JSON, whose fields differ from question to questi
 def stories_of(game: Game[R, S, M], answer: Answer) -> list[Story]:
     rules = game.rules() if answer.state is None else game.spec.rules_of(answer.state)
     if not answer.witness and answer.state is not None:
-        return [story_of(game.spec, "The witness", answer.state, marked=answer.marked)]
+        return [story_of(game, "The witness", answer.state, marked=answer.marked)]
     return list(_stories(game, rules, "The witness", answer.witness or {}, answer))
 
 
 def _stories(game: Game[R, S, M], rules: R, title: str, witness: Witness, answer: Answer) -> Iterator[Story]:
     if "position" in witness or "deal" in witness:
-        start = _start(game, rules, witness)
-        yield story_of(game.spec, title, start, witness.get("moves", ()), marked=answer.marked)
+        start, moves = _start(game, rules, witness), witness.get("moves", ())
+        if under := _switches_named(answer.sentence, game.spec.rules_of(start)):
+            title, remarks = f"{title}, played {under}", {len(moves): f"is legal {under}"}
+            yield story_of(game, title, start, moves, marked=answer.marked, remarks=remarks, under=under)
+        else:
+            yield story_of(game, title, start, moves, marked=answer.marked)
         return
     if rows := list(_loose_cards(game, witness)):
         yield still(title, rows)
     for name, part in witness.items():
         if isinstance(part, Mapping):
             yield from _stories(game, rules, f"{title} for “{name}”", part, answer)
+
+
+def _switches_named(sentence: str, rules: object) -> str:
+    """An answer on a switch tells what it does when on, so its witness must say if it is off."""
+    named = [
+        f"{name} {'on' if value else 'off'}"
+        for name, value in fields_of(rules).items()
+        if isinstance(value, bool) and re.search(rf"\b{name}\b", sentence)
+    ]
+    return f"with the switch {' and '.join(named)}" if named else ""
 
 
 def _start(game: Game[R, S, M], rules: R, witness: Witness) -> S:

@@ -9,7 +9,7 @@ import pytest
 from cardproof.conform import check
 from cardproof.tools.conform.junit import junit
 from cardproof.tools.conform.known import Known, known_text
-from cardproof.tools.conform.report import Failure, Report
+from cardproof.tools.conform.report import Failure, Report, Tally
 from cardproof_spec.errors import BadInput
 from tests.tools.conform.bugs import ON_NO_LIST, SEEN_IN_PUBLIC_ENGINES
 from tests.tools.conform.planting import planted
@@ -38,6 +38,12 @@ def test_an_engine_that_accepts_everything_fails():
         report = check(game, Lenient, examples=1)
         assert not report.ok
         assert "play.not-held" in [failure.rule for failure in report.failures]
+
+
+def test_the_verdict_says_how_many_cases_passed():
+    levels = {"judge": Tally(True, passed=1250, failed=3, unanswered=1)}
+    report = Report("tichu", levels=levels, failures=[Failure("dog.lead", "", ["a", "b", "c"], [])])
+    assert str(report).endswith("Failed: 1 rule broken. 1,250 of 1,254 cases passed.")
 
 
 def test_a_failure_is_shrunk_to_the_fewest_cards():

@@ -10,8 +10,10 @@ import pytest
 from cardproof import catalogue
 from cardproof.cli import run
 from cardproof.games import GAMES
+from cardproof.games.tower_siege import glossary
 from cardproof.tools.explorer.witnesses import stories_of
 from cardproof_proofs.answers import Answer
+from tests.pages.browser import DESK, PHONE, is_in_view
 from tests.tables import ROOT
 
 ASKED = ("tichu.score-range", "tichu.switch.chaos", "teech.fewest-plays")
@@ -22,6 +24,25 @@ def report(tmp_path_factory):
     path = tmp_path_factory.mktemp("report") / "rules.html"
     assert run(["report", f"--output={path}", "--deals=20", "--jobs=1", *(f"--ask={q}" for q in ASKED)]) == 0
     return path
+
+
+@pytest.fixture(scope="module")
+def shared(browser, report):
+    """The page is large, so those tests that can share one visit do."""
+    page, errors = browser.new_page(viewport=PHONE, offline=True), []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.goto(report.as_uri())
+    yield page
+    page.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(shared):
+    shared.set_viewport_size(PHONE)
+    shared.locator("search input").fill("")
+    shared.evaluate("scrollTo(0, 0)")
+    return shared
 
 
 def by_id(page, name):
@@ -59,10 +80,11 @@ def test_searching_and_stepping_by_keyboard(visit, report):
     assert page.locator("article.question:visible").count() == 1
     assert not page.locator("#teech").is_visible()
 
-    page.get_by_role("searchbox").fill("emptied teech.fewest-plays")
+    page.locator("search input").fill("emptied teech.fewest-plays")
     story = by_id(page, "ask-teech.fewest-plays").locator(".story")
     hand = story.locator(".place:visible", has_text="hand 0").locator(".card")
-    assert (page.locator("search output").text_content(), hand.count()) == ("1 found", 15)
+    best = page.locator("article:visible").first.get_attribute("id")
+    assert (best, hand.count()) == ("ask-teech.fewest-plays", 15)
     for key in ("Tab", "Tab", "End"):
         page.keyboard.press(key)
     assert (story.locator("output").text_content()[:7], hand.count()) == ("3 of 3:", 0)
@@ -74,8 +96,60 @@ def test_searching_and_stepping_by_keyboard(visit, report):
     assert page.locator("#teech").is_visible()
 
 
-def test_nothing_is_told_by_colour_alone(visit, report):
-    page = visit(report)
+def test_the_finding_comes_first_with_the_words_that_it_needs(page):
+    first = page.locator("article").first
+    assert is_in_view(first.get_by_text(re.compile("^Too close to call: .* every seat has the same chance")))
+    rows = {row.split()[0]: row for row in first.locator("tbody tr").all_inner_texts()}
+    assert rows.keys() == {*GAMES["tower-siege"].spec.VARIANTS, *glossary.POLICIES}
+    assert rows["add-up-7"].endswith("As add-up, with hands of seven.")
+    assert first.locator("td").last.bounding_box()["width"] > 300
+
+
+def test_search_takes_a_readers_words_and_shows_the_best_hit(page):
+    best = page.locator("article:visible").first
+    for words, wanted in {
+        "unwinnable": "ask-tower-siege.dead-deal",
+        "mahjong": "rule-tichu.lead.first",
+        "wishes bombs": "rule-tichu.wish.bomb",
+        "Can the Dog be bombed?": "rule-tichu.dog.lead",
+        "double victory": "rule-tichu.round.double-win",
+    }.items():
+        page.evaluate("scrollTo(0, 3000)")
+        page.locator("search input").fill(words)
+        assert (best.get_attribute("id"), is_in_view(best.locator("h3"))) == (wanted, True)
+    assert page.locator("search output").text_content().endswith("found in part")
+    assert "Seats 0 and 2 play against 1 and 3" in best.inner_text()
+    page.locator("search input").fill("constructor")
+    assert page.locator("search output").text_content() == "0 found"
+
+
+def test_back_and_reload_keep_the_search(page):
+    def listed():
+        return page.evaluate("[...document.querySelectorAll('section:not([hidden]) article')].map(a => a.id)")
+
+    page.set_viewport_size(DESK)
+    whole, box = listed(), page.locator("search input")
+    box.fill("wishes bombs")
+    hits = listed()
+    page.reload()
+    assert (box.input_value(), listed()) == ("wishes bombs", hits)
+    page.locator("nav a", has_text="Teech").click()
+    assert (box.input_value(), listed(), is_in_view(page.locator("#teech > h2"))) == ("", whole, True)
+    page.go_back()
+    assert (box.input_value(), listed()) == ("wishes bombs", hits)
+
+
+def test_a_switchs_witness_says_that_the_switch_is_off(page):
+    story = by_id(page, "ask-tichu.switch.chaos").locator(".story")
+    assert story.locator("figcaption").text_content() == "The witness, played with the switch chaos off"
+    assert story.locator("li").last.text_content() == "2 decline is legal with the switch chaos off"
+    witness = {"position": "hand 0: 2j 3j 4j 5j PHX; hand 1: 6j; hand 3: 7j", "moves": ["2 3 4 5 PHX=1"]}
+    answer = Answer("yes", "witness", "Here phoenix_as_one allows it.", witness=witness)
+    [allowed] = stories_of(GAMES["tichu"], answer)
+    assert "is illegal with the switch phoenix_as_one off: phoenix.wild" in allowed.captions[-1]
+
+
+def test_nothing_is_told_by_colour_alone(page):
     pips = page.evaluate(
         "[...'jsptcdh'].map(s => getComputedStyle(document.querySelector('.card.' + s), '::after').content)"
     )
