@@ -16,8 +16,11 @@ MODULES = {
         "leads legal_moves new_buffer new_generator played points push random_move rank_of redeal score "
         "size_of table to_act tricks wish"
     ),
-    "cardproof.questions": "Condition Question all_of any_of",
-    "cardproof.questions.tichu": "hand may_pass must_grant table wish",
+    "cardproof.questions": (
+        "Chance Condition Question all_of any_of ever in_one_trick in_order in_the_last_trick never"
+    ),
+    "cardproof.questions.teech": "anyone hand seat table",
+    "cardproof.questions.tichu": "anyone first_eight hand may_pass must_grant seat table team wish",
     "cardproof.questions.tower_siege": "hand line locked",
     "cardproof.strategies": "games hands positions",
     "cardproof.tichu": "Batch Board Move Round card_names card_set leads random_rounds",

@@ -5,22 +5,26 @@ import pytest
 from hypothesis import given, settings
 
 from cardproof import BadInput
-from cardproof.questions import Question, all_of, any_of, tichu
+from cardproof.games.tower_siege.vocabulary import VOCABULARY as SIEGE_VOCABULARY
+from cardproof.questions import Question, all_of, any_of, teech, tichu
 from cardproof.questions import tower_siege as siege
 from cardproof.questions.asking import inquiry
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.conditions import evaluate
+from cardproof_proofs.teech import inquiry as teech_inquiry
 from cardproof_proofs.tichu import inquiry as tichu_inquiry
 from cardproof_proofs.tichu.model.round import Round
 from cardproof_proofs.tower_siege import inquiry as siege_inquiry
 from cardproof_spec import tower_siege
+from cardproof_spec.teech import Rules as TeechRules
 from cardproof_spec.tichu import Rules, read_state
+from cardproof_spec.tower_siege.rules import Strengthen
 from tests import drawing
 from tests.tables import ROOT
 
 EXAMPLES = ROOT / "examples/questions"
 SMALL = tower_siege.Rules(players=2, hand_size=2, lines=2, line_length=2, ranks=4)
-HEAD = "from cardproof.questions import Question\nfrom cardproof.questions.tichu import hand\n"
+HEAD = "from cardproof.questions import *\nfrom cardproof.questions.tichu import *\n"
 
 
 def on_a_small_siege(condition, then=None):
@@ -97,6 +101,19 @@ def test_an_example_that_the_spec_denies_is_never_shown(monkeypatch):
         (siege.line(0).holds("2 2"), siege.line(0).holds("2 2 3"), ("yes", "witness")),
         (siege.line(0).holds("2 2") & siege.line(1).holds("2 2"), siege.hand(0).holds("2"), ("no", "proof")),
         (
+            all_of(siege.line(n).head_is("2") & siege.line(n).holds("2 2") for n in range(2)),
+            any_of(siege.line(n).is_empty for n in range(2)),
+            ("no", "proof"),
+        ),
+        (
+            siege.line(0).head_is("2c")
+            & siege.line(0).holds("2d")
+            & siege.line(1).holds("2h 2s")
+            & siege.hand(0).holds("3"),
+            siege.hand(0).holds("2") | siege.line(1).is_empty,
+            ("no", "proof"),
+        ),
+        (
             siege.hand(0).holds("2"),
             all_of(siege.line(0).holds(4 * f"{rank} ") for rank in "2345"),
             ("unknown", "bounded"),
@@ -107,6 +124,45 @@ def test_tower_siege_answers(monkeypatch, condition, then, expected):
     monkeypatch.setattr(siege_inquiry, "RANDOM_GAMES", 5)
     answer = on_a_small_siege(condition, then)
     assert (answer.answer, answer.evidence) == expected
+
+
+def test_the_solver_finds_what_random_play_does_not(monkeypatch):
+    monkeypatch.setattr(siege_inquiry, "RANDOM_GAMES", 0)
+    monkeypatch.setattr(siege_inquiry, "MOST_ATTACKS", 0)
+    rules = tower_siege.Rules(hand_size=2, lines=2, ranks=6)
+    asked = inquiry(Question("?", siege.line(0).holds("5 5 5"), then=siege.line(0).is_empty), rules)
+    witness = SIEGE_VOCABULARY.answer(asked).witness
+    state = tower_siege.read_state(witness["position"])
+    assert [card.rank for card in state.lines[0]] == [5, 5, 5]
+    for move in witness["moves"]:
+        state = tower_siege.apply(state, tower_siege.read_move(move, state))
+    assert state.lines[0] == ()
+
+
+def test_a_card_laid_before_the_first_move_is_not_ruled_out():
+    rules = tower_siege.Rules(
+        hand_size=2, lines=1, line_length=2, ranks=4, strengthen=Strengthen.TURN_START_SHORTEST
+    )
+    assert siege_inquiry.answer(inquiry(Question("?", siege.line(0).holds("2 3 4")), rules)).answer != "no"
+
+
+def test_teech_positions():
+    def answer(condition):
+        return teech_inquiry.answer(inquiry(Question("?", condition, smallest=True), TeechRules()))
+
+    assert answer(teech.table.is_a("sequence") & teech.hand(0).can_play()).sentence == "It takes 7 cards."
+    assert (
+        answer(teech.table.holds("X") & teech.table.is_a("sequence") & teech.hand(0).can_play()).answer
+        == "no"
+    )
+
+
+def test_an_unknown_name_gets_the_nearest_and_a_pointer(cli):
+    for typed in ("dead deal", "tower-siege.daed-deal"):
+        ran = cli("ask", typed, "--json")
+        assert (ran.code, "nearest are tower-siege.dead-deal" in ran.json["error"]) == (2, True), ran.out
+        assert "FILE.py" in ran.json["error"]
+    assert "none is near it" in cli("ask", "zzzz", "--json").json["error"]
 
 
 def test_a_line_that_the_rules_lack_is_named():
@@ -129,6 +185,16 @@ def test_a_line_that_the_rules_lack_is_named():
         ("question = Question(hand(0).can_play(), '?')", "starts with its text"),
         ("question = Question('?', hand(0).hold('5'))", "line 3: AttributeError"),
         ("from cardproof.questions.tower_siege import locked\nhand(0).can_play() & locked", "on one game"),
+        ("question = Question('?', anyone.bombs)", "line 3: an event is one move: say when"),
+        ("question = Question('?', ever(team(0).wins_double))", "no word on the whole round"),
+        ("question = Question('?', ever(anyone.goes_out('frist')))", "did you mean first?"),
+        ("question = Question('?', ever(anyone.bombs, times=0))", "times is a whole number from 1"),
+        ("question = Question('?', in_order())", "name from 1 to 56 events"),
+        ("question = Question('?', team(0).scores_at_least(5000))", "from -1000 to 1000"),
+        ("question = Question('?', first_eight(0).holds('DRG'))", "first_eight is for a Chance"),
+        ("question = Chance('?', table.is_empty)", "at the deal there is no table"),
+        ("question = Chance('?', ever(anyone.bombs), given=first_eight(0).holds('A'))", "do not mix"),
+        ("question = Chance('?', hand(0).holds('A'), given=hand(0).has_at_most(3))", "no deal meets"),
         ("question = (", "line 3: '(' was never closed"),
         ("raise SystemExit(0)", "line 3: SystemExit"),
         ("print('hello')", "it has none"),

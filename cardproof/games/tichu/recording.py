@@ -66,7 +66,7 @@ class RandomPlay:
         self.is_move: Column = self.moves != recording.NO_MOVE
 
     def state(self, row: int) -> State:
-        return conversion.state_of(unpack(self.before[row]))
+        return conversion.state_of(unpack(self.before[row])._replace(gifts=(0,) * 4))
 
     def move(self, row: int) -> Move:
         return conversion.move_of(*(int(self.rows[row][field]) for field in ("seat", "move", "wish")))

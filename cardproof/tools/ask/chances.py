@@ -120,7 +120,9 @@ def _sampled_on_the_spec(dealing: Dealing, conditions: Sequence[Condition], dead
 
 
 def _exact(chance: Fraction) -> Odds:
-    fraction = f"{chance.numerator:,} in {chance.denominator:,}"
+    fraction = {Fraction(0): "none", Fraction(1): "all"}.get(
+        chance, f"{chance.numerator:,} in {chance.denominator:,}"
+    )
     sentence = (
         f"{percent(float(chance), 6)}. That is exact: all deals were counted, and it holds of {fraction}."
     )

@@ -1,4 +1,4 @@
-"""A part of `verify`: the words of a question mean the same on the engine's recorded rounds as on the spec."""
+"""A part of `verify`: a question's words mean the same in the engine's recorded rounds as on the spec."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

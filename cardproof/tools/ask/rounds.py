@@ -1,7 +1,7 @@
 """A question on a whole round. Z3 seeks the shortest example or a proof, and the engine a natural example."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import asdict
 from threading import Event
 from time import perf_counter
@@ -15,13 +15,14 @@ from cardproof.tools.ask.vocabulary import RoundWords
 from cardproof_proofs.answers import Answer, ProofFault, Step
 from cardproof_proofs.asking import ask
 from cardproof_proofs.conditions import Condition
-from cardproof_proofs.questions import NamedQuestion
+from cardproof_proofs.questions import Answerer, NamedQuestion
 from cardproof_proofs.rounds.bounds import Bound
-from cardproof_proofs.rounds.settling import RoundInquiry, settle
+from cardproof_proofs.rounds.impossible import rule_out
+from cardproof_proofs.rounds.model import RoundInquiry
+from cardproof_proofs.rounds.shortest import find_shortest
 from cardproof_spec.interface import Spec
 
 ENOUGH_HITS = 400  # they give the frequency to within a tenth
-_FIRST_LOOK = 2_000  # rounds; one hit among them spares Z3 the search for a proof
 
 
 def answer_round(
@@ -33,39 +34,42 @@ def answer_round(
     on_query: Callable[[str], None] | None = None,
 ) -> Answer:
     words.recorder()  # compiling is not counted
-    started, stop = perf_counter(), Event()
-    glance = frequency_of(spec, words, rules, condition, None, lambda found: found.played >= _FIRST_LOOK)
-    inquiry = RoundInquiry(words.model(rules), condition, glance.hits > 0)
+    started, inquiry = perf_counter(), RoundInquiry(words.model(rules), condition)
+    stop_proving, stop_seeking = Event(), Event()
+
+    def put(answerer: Answerer, stop: Event, others: Event) -> Answer:
+        """Each of the two has a process of its own, since either may stall where the other is quick."""
+        answer = ask(NamedQuestion(f"{spec.NAME}.own", "", answerer), inquiry, seconds, on_query, stop)
+        if answer.answer != "unknown":
+            others.set()
+        return answer
 
     def is_enough(found: Frequency[R, S, M]) -> bool:
-        return found.hits >= ENOUGH_HITS or perf_counter() - started > seconds / 3 or _is_no(by_z3)
+        if found.hits:
+            stop_proving.set()
+        share_of_time = 1 / 3 if stop_proving.is_set() else 9 / 10  # more, while there is no example
+        is_late = perf_counter() - started > seconds * share_of_time
+        return found.hits >= ENOUGH_HITS or is_late or stop_seeking.is_set()
 
-    with ThreadPoolExecutor(1) as beside:
+    with ThreadPoolExecutor(2) as beside:
         try:
-            question = NamedQuestion(f"{spec.NAME}.own", "", settle)
-            by_z3 = beside.submit(ask, question, inquiry, seconds, on_query, stop)
+            proving = beside.submit(put, rule_out, stop_proving, stop_seeking)
+            seeking = beside.submit(put, find_shortest, stop_seeking, stop_proving)
             found = frequency_of(spec, words, rules, condition, None, is_enough)
-            sampled = Step(
-                f"the engine played {count(found.played, 'round')}", "search", perf_counter() - started
-            )
+            claim = f"the engine played {count(found.played, 'round')}"
+            sampled = Step(claim, "search", perf_counter() - started)
             # With one example in hand, a shorter one is not worth the whole time.
-            wait([by_z3], max(0, started + seconds / 2 - perf_counter()) if found.hits else None)
+            wait([proving, seeking], max(0, started + seconds / 2 - perf_counter()) if found.hits else None)
         finally:
-            stop.set()
-    solved = by_z3.result()
-    if solved.answer == "no":
-        if found.example:
-            found.example.witness_of(condition)
-            raise ProofFault("the model rules out a round that the spec plays")
-        return solved
-    shortest = Story(spec, words, solved.state, solved.witness["moves"]) if solved.witness else None
-    return _joined(
-        condition, shortest, [step for step in solved.steps if isinstance(step, Bound)], found, sampled
-    )
-
-
-def _is_no(by_z3: Future[Answer]) -> bool:
-    return by_z3.done() and (by_z3.exception() is not None or by_z3.result().answer == "no")
+            stop_proving.set()
+            stop_seeking.set()
+    proof, sought = proving.result(), seeking.result()
+    shortest = Story(spec, words, sought.state, sought.witness["moves"]) if sought.witness else None
+    bounds = [step for step in sought.steps if isinstance(step, Bound)]
+    shown = _joined(condition, shortest, bounds, found, sampled)
+    if proof.answer == "no" and shown.answer == "yes":
+        raise ProofFault("the model rules out a round that the spec plays")
+    return proof if proof.answer == "no" else shown
 
 
 def _joined(

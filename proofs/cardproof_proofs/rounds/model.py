@@ -1,8 +1,10 @@
 """What a game supplies. A round runs from its first lead to its score."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from cardproof_proofs.conditions import Condition
 from cardproof_proofs.solving import Formula
 
 Moment = TypeVar("Moment")  # a state of the model
@@ -26,6 +28,10 @@ class Advance(NamedTuple):
 
 
 class RoundModel(Protocol[Moment]):
+    @property
+    def as_bits(self) -> bool:
+        """Its formulas suit the SAT solver."""
+
     def first_lead(self) -> tuple[Moment, Formula]:
         """A state, and what makes it the first lead of a round."""
 
@@ -45,3 +51,9 @@ class RoundModel(Protocol[Moment]):
 
     def read(self, model: Any, state: Moment) -> Any:
         """The spec's state."""
+
+
+@dataclass(frozen=True)
+class RoundInquiry:
+    model: RoundModel[Any]
+    condition: Condition

@@ -11,7 +11,7 @@ from cardproof_proofs.rounds.model import Advance
 from cardproof_proofs.solving import Formula
 from cardproof_proofs.teech.game import Game, is_seat, pass_turn, play_cards
 from cardproof_proofs.teech.inquiry import InModel, OnSpec, first_hand, has, is_a
-from cardproof_proofs.teech.model import JOKER, TWO, Hand, Play, byte
+from cardproof_proofs.teech.model import JOKER, TWO, Hand, Play
 from cardproof_spec.cards import Card
 from cardproof_spec.climbing import Pass
 from cardproof_spec.teech import Rules
@@ -25,7 +25,7 @@ from cardproof_spec.teech.state import Move, State, cards_of, seat_of
 class MoveInModel(InModel):
     def __init__(self, game: Game, name: str) -> None:
         super().__init__(game)
-        self.is_play, self.play = z3.Bool(f"{name} is a play"), Play(name, game.rules, number=byte)
+        self.is_play, self.play = z3.Bool(f"{name} is a play"), Play(name, game.rules)
         played, passed = play_cards(game, game.turn, self.play), pass_turn(game, game.turn)
         self.is_legal = choice(self.is_play, played.is_legal, passed.is_legal)
         self.later = passed.later.replaced_if(self.is_play, played.later)
@@ -90,14 +90,15 @@ class Rounds:
     """A round is one hand of the game, which seat 0 leads."""
 
     rules: Rules
+    as_bits = False  # it turns on counting cards, at which integers are far faster
 
     def first_lead(self) -> tuple[Game, Formula]:
-        game = Game.unknown("lead", self.rules)
+        game = Game.unknown("lead", self.rules, z3.Int)
         return game, both(game.is_deal(), first_hand(game))
 
     def any_moment(self) -> tuple[Game, Formula]:
         """By `teech.cards-are-conserved`."""
-        game = Game.unknown("now", self.rules)
+        game = Game.unknown("now", self.rules, z3.Int)
         return game, game.is_sound()
 
     def advance(self, state: Game, name: str) -> Advance:
@@ -108,16 +109,16 @@ class Rounds:
         return InModel(state)
 
     def facts(self, state: Game) -> list[Formula]:
+        first, second = state.hands
+        has_played = [both(state.has_table, no(is_seat(state.turn, seat))) for seat in real.SEATS]
         wilds = ((TWO, 1), (TWO, 2), (TWO, 3), (JOKER, 1), (JOKER, 2))
         return [
             *(hand.counts[rank] >= count for hand in state.hands for rank, count in wilds),
             *(hand.size >= count for hand in state.hands for count in (1, FULL_HAND, FULL_HAND + 1)),
-            *(
-                sum(hand.counts[rank] for hand in state.hands) >= n
-                for rank in range(5, TWO)
-                for n in (1, 2, 3)
-            ),
-            *(both(state.has_table, is_seat(state.turn, seat)) for seat in real.SEATS),
+            *(held >= count for held in (first + second).counts.values() for count in (1, 2, 3, 4)),
+            (first + state.table.cards.only_if(has_played[0])).size <= second.size,
+            either(no(state.turn), state.has_table, state.hand_is_over),
+            *has_played,
             state.turn,
             state.has_table,
             state.hand_is_over,

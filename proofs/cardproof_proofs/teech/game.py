@@ -1,4 +1,4 @@
-"""A game at any moment, and its moves. Numbers are bytes, and the invariant keeps them far from overflow."""
+"""A game at any moment, and its moves. Where numbers are bytes, the invariant keeps them from overflow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ import z3
 
 from cardproof_proofs.logic import both, choice, either, implies, no, same, value
 from cardproof_proofs.solving import Formula
-from cardproof_proofs.teech.model import WHOLE_DECK, Group, Play, byte
+from cardproof_proofs.teech.model import WHOLE_DECK, Group, Play, Unknown, byte
 from cardproof_spec.teech import Rules
 from cardproof_spec.teech.state import SEATS, State
 
@@ -36,18 +36,18 @@ class Game:
     aside: Group
 
     @classmethod
-    def unknown(cls, name: str, rules: Rules) -> "Game":
+    def unknown(cls, name: str, rules: Rules, number: Unknown = byte) -> "Game":
         return cls(
             rules,
-            target=byte(f"{name} target"),
-            hands=[Group.unknown(f"{name} hand {seat}", byte) for seat in SEATS],
-            scores=[byte(f"{name} score {seat}") for seat in SEATS],
+            target=number(f"{name} target"),
+            hands=[Group.unknown(f"{name} hand {seat}", number) for seat in SEATS],
+            scores=[number(f"{name} score {seat}") for seat in SEATS],
             dealer=z3.Bool(f"{name} dealer"),
             turn=z3.Bool(f"{name} turn"),
             has_table=z3.Bool(f"{name} has a table"),
-            table=Play(f"{name} table", rules, number=byte),
-            played=Group.unknown(f"{name} played", byte),
-            aside=Group.unknown(f"{name} aside", byte),
+            table=Play(f"{name} table", rules, number=number),
+            played=Group.unknown(f"{name} played", number),
+            aside=Group.unknown(f"{name} aside", number),
         )
 
     def read(self, model: Any) -> State:

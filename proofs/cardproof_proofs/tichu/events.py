@@ -8,10 +8,10 @@ from typing import Any
 
 from cardproof_proofs.logic import both, either, implies, no, some
 from cardproof_proofs.rounds.model import Advance
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solving import Formula, example
 from cardproof_proofs.tichu.inquiry import InModel, OnSpec
 from cardproof_proofs.tichu.model import trick
-from cardproof_proofs.tichu.model.cards import OF_RANK
+from cardproof_proofs.tichu.model.cards import OF_RANK, CardSet
 from cardproof_proofs.tichu.model.holding import grants
 from cardproof_proofs.tichu.model.round import Round, overlap
 from cardproof_proofs.tichu.whole_rounds import Story, any_lead, has_due_calls, with_fewest_calls
@@ -138,6 +138,7 @@ class Rounds:
     """Calls change only the score, so all are made before the first lead."""
 
     rules: Rules
+    as_bits = True
 
     def first_lead(self) -> tuple[Round, Formula]:
         lead = any_lead(self.rules)
@@ -172,7 +173,9 @@ class Rounds:
         ]
 
     def plainest(self, model: Any, lead: Round, facts: Sequence[Formula]) -> Any:
-        return with_fewest_calls(model, lead, facts)
+        same_hands = (hand.equals(CardSet.known(hand.read(model))) for hand in lead.hands)
+        uncalled = example(*facts, *same_hands, no(some([*lead.tichu, *lead.grand])), as_bits=True)
+        return with_fewest_calls(model, lead, facts) if uncalled is None else uncalled
 
     def read(self, model: Any, state: Round) -> State:
         return state.read(model)

@@ -15,7 +15,8 @@ def never_follows(first: InModel, start: Condition, goal: Condition) -> bool:
     named = [goal, start, *dict.fromkeys(words_of(start & goal))]
     dealt, held, kept = ([*map(layout.meets, named), *_known(layout)] for layout in (first, before, after))
     moves = [both(before.is_sound(), after.is_sound(), step) for step in steps(before, after).values()]
-    guesses = [((number, truth),) for number in range(1, len(dealt)) for truth in (True, False)]
+    guesses = [((number, truth),) for number in range(1, len(named)) for truth in (True, False)]
+    guesses += [((number, True),) for number in range(len(named), len(dealt))]
     return is_invariant(
         System(both(first.is_dealt(), first.meets(start)), moves, dealt, held, kept), ((0, False),), guesses
     )

@@ -73,7 +73,8 @@ class InModel(Layout):
         return no(some(self._place(self.lines, line).values()))
 
     def head_is(self, line: int, card: Typed) -> Formula:
-        return both(self.line_holds(line, card), includes(self.heads[line], card))
+        self._place(self.lines, line)  # it must exist
+        return includes(self.heads[line], card)
 
     def can_attack(self, seat: int, line: int | None) -> Formula:
         hand, lines = self._place(self.hands, seat), range(len(self.lines)) if line is None else [line]

@@ -1,0 +1,51 @@
+"""A proof that no round meets a condition, by induction on its moves."""
+
+from contextlib import suppress
+from itertools import product
+
+from cardproof_proofs.answers import Answer
+from cardproof_proofs.conditions import Condition, all_words_of, evaluate
+from cardproof_proofs.induction import Clause, System, is_invariant
+from cardproof_proofs.logic import both
+from cardproof_proofs.rounds.model import RoundInquiry
+from cardproof_proofs.rounds.watching import Watch
+from cardproof_proofs.solving import Formula, Refuted, Trail
+
+
+def rule_out(inquiry: RoundInquiry) -> Answer:
+    trail = Trail()
+    with suppress(Refuted):
+        with trail.step("an invariant of every first lead, which no move breaks, rules it out"):
+            if not _is_impossible(inquiry):
+                raise Refuted
+        return Answer("no", "proof", "It happens in no round.", tuple(trail.steps))
+    return Answer("unknown", "bounded", "")
+
+
+def _is_impossible(inquiry: RoundInquiry) -> bool:
+    """The guesses tie each flag of the watch to another, or to a fact of the state."""
+    model, condition = inquiry.model, inquiry.condition
+    (lead, is_lead), (state, is_sound) = model.first_lead(), model.any_moment()
+    first = Watch.first(condition, model.words(lead))
+    watch, (is_legal, move, later) = first.unknown(), model.advance(state, "move")
+    named = [word for word in dict.fromkeys(all_words_of(condition)) if _is_on_a_state(word)]
+
+    def facts(watch: Watch, state: object) -> list[Formula]:
+        words = model.words(state)
+        return [watch.is_met(), *watch.flags, *(evaluate(word, words) for word in named), *model.facts(state)]
+
+    sides = facts(first, lead), facts(watch, state), facts(watch.after(move), later)
+    literals = list(product(range(1, len(sides[0])), (True, False)))
+    guesses: list[Clause] = [(literal,) for literal in literals]
+    guesses += [
+        (one, other)
+        for one, other in product(literals[: 2 * len(first.flags)], literals)
+        if one[0] < other[0]
+    ]
+    return is_invariant(
+        System(is_lead, [both(is_sound, is_legal)], *sides, as_bits=model.as_bits), ((0, False),), guesses
+    )
+
+
+def _is_on_a_state(word: Condition) -> bool:
+    return word.subject != "move" and word.word != "occurs"
