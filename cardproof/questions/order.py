@@ -16,7 +16,7 @@ def _occurs(scope: Scope, *given: Events) -> Condition:
         raise BadInput(f"name from 1 to {MOST_EVENTS} events, not {len(events)}")
     game = game_of(*events)
     words = [word for event in events if isinstance(event, Condition) for word in words_of(event)]
-    if any(word.word == "occurs" or word.subject == "deal" for word in words):
+    if any(word.subject in ("round", "deal") for word in words):
         raise BadInput(
             "an event is one move, so it has no word on the whole round or the deal: join those outside"
         )

@@ -189,6 +189,7 @@ def test_a_line_that_the_rules_lack_is_named():
         ("question = Question('?', ever(team(0).wins_double))", "no word on the whole round"),
         ("question = Question('?', ever(anyone.goes_out('frist')))", "did you mean first?"),
         ("question = Question('?', ever(anyone.bombs, times=0))", "times is a whole number from 1"),
+        ("question = Question('?', in_order(~anyone.calls(), anyone.calls()))", "join those outside"),
         ("question = Question('?', in_order())", "name from 1 to 56 events"),
         ("question = Question('?', team(0).scores_at_least(5000))", "from -1000 to 1000"),
         ("question = Question('?', first_eight(0).holds('DRG'))", "first_eight is for a Chance"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cardproof_proofs.conditions import Condition, words_of
 from cardproof_proofs.induction import System, is_invariant
-from cardproof_proofs.logic import both, every, implies, no, some
+from cardproof_proofs.logic import UnaryCount, both, every, implies, no, some
 from cardproof_proofs.solving import Formula
 from cardproof_proofs.tower_siege.model.layout import steps
 from cardproof_proofs.tower_siege.words import InModel
@@ -24,14 +24,14 @@ def never_follows(first: InModel, start: Condition, goal: Condition) -> bool:
 
 def _known(layout: InModel) -> Iterator[Formula]:
     """The lock, whole and in its parts, and silence."""
-    lines = range(len(layout.lines))
     yield layout.locked()
-    yield from map(layout.line_is_shut, lines)
+    yield from map(layout.line_is_shut, range(len(layout.lines)))
     yield from layout.frozen.values()
     for rank, frozen in layout.frozen.items():
-        for line in lines:
-            yield from (both(frozen, layout.line_holds(line, [rank] * count)) for count in (1, 2, 3, 4))
-            yield both(frozen, no(layout.line_holds(line, [rank])))
+        for line in layout.lines:
+            copies = UnaryCount.of((layout.at[line][card] for card in layout.ranks[rank]), 5)
+            yield from (both(frozen, copies.at_least(count)) for count in (1, 2, 3, 4))
+            yield both(frozen, copies.at_most(0))
     yield _is_silent(layout)
 
 

@@ -8,6 +8,7 @@ from cardproof.questions.tichu import anyone, first_eight, hand, seat
 from cardproof.tools.ask import chances, counting, frequencies
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.tichu.inquiry import InModel
+from cardproof_spec.tower_siege.rules import TwoCardAttack
 from tests.tables import ROOT
 
 line = tower_siege.line
@@ -35,6 +36,14 @@ def test_exact_chances(condition, given, expected):
         expected,
         (odds.chance, odds.chance),
         True,
+    )
+
+
+@pytest.mark.parametrize("attack", TwoCardAttack)
+def test_every_two_card_attack_can_be_counted(attack):
+    small = ["ranks=4", "hand_size=2", "lines=2", "line_length=2", f"two_card_attack={attack}"]
+    assert (
+        0 < Chance("?", tower_siege.locked | tower_siege.hand(0).can_attack()).ask(settings=small).exact < 1
     )
 
 

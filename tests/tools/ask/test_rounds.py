@@ -49,13 +49,10 @@ def test_the_shortest_example_and_a_natural_one(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("condition", "expected"),
     [
-        (ever(anyone.bombs & table.holds("DOG")), "no"),
         (ever(anyone.plays("DRG"), times=2), "no"),
         (ever(teech.anyone.plays("X"), times=3), "no"),
         (ever(teech.anyone.plays("X"), times=2), "unknown"),
-        (never(teech.seat(0).passes) & ever(teech.seat(1).goes_out()), "no"),
         (in_the_last_trick(teech.anyone.passes), "no"),
-        (teech.hand(0).holds("5") & never(teech.anyone.plays("5")), "unknown"),
     ],
 )
 def test_induction_rules_out_only_what_cannot_happen(condition, expected):

@@ -108,5 +108,5 @@ def test_verify_draws_every_word(words, spec):
 
 def test_verify_catches_a_word_that_the_engine_gets_wrong(monkeypatch):
     monkeypatch.setattr(RandomPlay, "takes_trick", RandomPlay.ends_round)
-    with pytest.raises(Fault, match="takes_trick.* is wrongly False"):
+    with pytest.raises(Fault, match=r"takes_trick.* is wrongly False"):
         tichu_words.WORDS.run(0, Random(0))
