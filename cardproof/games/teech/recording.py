@@ -91,7 +91,7 @@ class RandomPlay:
         return _is_a(self.moves, kinds, length)
 
     def passes(self) -> Column:
-        return np.asarray(np.equal(self.moves, PASS))
+        return np.asarray(self.moves == PASS)
 
     def ends_trick(self) -> Column:
         return self.passes() | self.ends_round()

@@ -142,12 +142,11 @@ class RandomPlay:
         return np.bitwise_count(self._cards_laid()) >= count
 
     def passes(self) -> Column:
-        return np.asarray(np.equal(self.moves, moves.PASS))
+        return np.asarray(self.moves == moves.PASS)
 
     def is_on_turn(self) -> Column:
-        return np.equal(self.rows["seat"], self.before["turn"]) & (
-            self.before["turn"] != self.before["owner"]
-        )
+        turn = self.before["turn"]
+        return np.asarray((self.rows["seat"] == turn) & (turn != self.before["owner"]))
 
     def wishes(self, ranks: Collection[int]) -> Column:
         return _among(self.rows["wish"], ranks)
@@ -160,13 +159,13 @@ class RandomPlay:
 
     def collects(self, seats: Collection[int], cards: Sequence[Typed]) -> Column:
         gains = (self.after["tricks"][:, seat] ^ self.before["tricks"][:, seat] for seat in seats)
-        return np.any([_includes(gain, cards) for gain in gains], axis=0)
+        return np.asarray(np.any([_includes(gain, cards) for gain in gains], axis=0))
 
     def goes_out(self, places: Collection[int]) -> Column:
         return (self.after["out_count"] > self.before["out_count"]) & _among(self.before["out_count"], places)
 
     def ends_trick(self) -> Column:
-        return np.asarray(np.equal(self.after["table"], 0))
+        return np.asarray(self.after["table"] == 0)
 
     def ends_round(self) -> Column:
         return self.after["phase"] >= SCORED_PHASE

@@ -8,8 +8,8 @@ from typing import Generic
 import numpy as np
 
 from cardproof.core.parts import M, R, S
+from cardproof.tools.ask.examples import RoundExample
 from cardproof.tools.ask.recordings import RandomRounds
-from cardproof.tools.ask.stories import Story
 from cardproof.tools.ask.vocabulary import RoundWords
 from cardproof_proofs.conditions import Condition, all_words_of
 from cardproof_spec.interface import Spec
@@ -23,7 +23,7 @@ class Frequency(Generic[R, S, M]):
     played: int = 0
     trials: int = 0  # those in which the given holds
     hits: int = 0
-    example: Story[R, S, M] | None = None  # the first hit
+    example: RoundExample[R, S, M] | None = None  # the first hit
     manner: str = ""
 
 
@@ -45,7 +45,7 @@ def frequency_of(
         hits = np.flatnonzero(counted & rounds.meet(condition))
         if len(hits) and not found.example:
             rows = range(rounds.starts[hits[0]], rounds.ends[hits[0]])
-            found.example = Story(
+            found.example = RoundExample(
                 spec, words, recording.state(rows[0]), [recording.move(row) for row in rows]
             )
         found.played, found.manner = found.played + len(counted), recording.manner

@@ -9,17 +9,17 @@ from time import perf_counter
 from cardproof.base.intervals import share
 from cardproof.base.wording import count, percent
 from cardproof.core.parts import M, R, S
+from cardproof.tools.ask.examples import RoundExample
 from cardproof.tools.ask.frequencies import Frequency, frequency_of
-from cardproof.tools.ask.stories import Story
 from cardproof.tools.ask.vocabulary import RoundWords
 from cardproof_proofs.answers import Answer, ProofFault, Step
 from cardproof_proofs.asking import ask
 from cardproof_proofs.conditions import Condition
 from cardproof_proofs.questions import Answerer, NamedQuestion
-from cardproof_proofs.rounds.bounds import Bound
-from cardproof_proofs.rounds.impossible import rule_out
-from cardproof_proofs.rounds.model import RoundInquiry
-from cardproof_proofs.rounds.shortest import find_shortest
+from cardproof_proofs.round_bounds import Bound
+from cardproof_proofs.round_induction import rule_out
+from cardproof_proofs.round_model import RoundInquiry
+from cardproof_proofs.shortest_round import find_shortest
 from cardproof_spec.interface import Spec
 
 ENOUGH_HITS = 400  # they give the frequency to within a tenth
@@ -64,7 +64,7 @@ def answer_round(
             stop_proving.set()
             stop_seeking.set()
     proof, sought = proving.result(), seeking.result()
-    shortest = Story(spec, words, sought.state, sought.witness["moves"]) if sought.witness else None
+    shortest = RoundExample(spec, words, sought.state, sought.witness["moves"]) if sought.witness else None
     bounds = [step for step in sought.steps if isinstance(step, Bound)]
     shown = _joined(condition, shortest, bounds, found, sampled)
     if proof.answer == "no" and shown.answer == "yes":
@@ -74,7 +74,7 @@ def answer_round(
 
 def _joined(
     condition: Condition,
-    shortest: Story[R, S, M] | None,
+    shortest: RoundExample[R, S, M] | None,
     bounds: Sequence[Bound],
     found: Frequency[R, S, M],
     sampled: Step,
@@ -88,11 +88,11 @@ def _joined(
         else "."
     )
     longer = f"It takes more than {count(bounds[-1].moves, 'move')}" if bounds else "Z3 reached no bound"
-    if not (story := shortest or found.example):
+    if not (example := shortest or found.example):
         return Answer(
             "unknown", "bounded", f"There is no example, and no proof. {longer}. {often}", tuple(steps)
         )
-    started, witness = perf_counter(), story.witness_of(condition)
+    started, witness = perf_counter(), example.witness_of(condition)
     witness["frequency"] = {"hits": found.hits, "rounds": found.played, **asdict(estimate)}
     if shortest:
         witness["natural"] = found.example and found.example.witness_of(condition)
@@ -108,4 +108,4 @@ def _joined(
             perf_counter() - started,
         )
     )
-    return Answer("yes", "witness", sentence, tuple(steps), witness, story.lead)
+    return Answer("yes", "witness", sentence, tuple(steps), witness, example.lead)

@@ -7,7 +7,7 @@ from typing import Any
 import z3
 
 from cardproof_proofs.logic import both, choice, either, no, some, value
-from cardproof_proofs.rounds.model import Advance
+from cardproof_proofs.round_model import Advance
 from cardproof_proofs.solving import Formula
 from cardproof_proofs.teech.game import Game, is_seat, pass_turn, play_cards
 from cardproof_proofs.teech.inquiry import InModel, OnSpec, first_hand, has, is_a

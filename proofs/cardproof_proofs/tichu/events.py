@@ -7,7 +7,7 @@ from operator import or_
 from typing import Any
 
 from cardproof_proofs.logic import both, either, implies, no, some
-from cardproof_proofs.rounds.model import Advance
+from cardproof_proofs.round_model import Advance
 from cardproof_proofs.solving import Formula, example
 from cardproof_proofs.tichu.inquiry import InModel, OnSpec
 from cardproof_proofs.tichu.model import trick

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardproof.questions import Condition, ever, in_one_trick, in_order, in_the_last_trick, never
+from cardproof.tools.ask.examples import holds_of_round
 from cardproof.tools.ask.recordings import RandomRounds
-from cardproof.tools.ask.stories import holds_of_round
-from cardproof_proofs.rounds.watching import Watch
+from cardproof_proofs.round_watch import Watch
 
 A, B = (Condition("toy", word) for word in "ab")
 

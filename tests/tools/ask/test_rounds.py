@@ -6,13 +6,13 @@ import pytest
 
 from cardproof.games import ENTRIES
 from cardproof.questions import Question, ever, in_order, in_the_last_trick, never, teech
-from cardproof.questions.tichu import anyone, hand, seat, table, team
+from cardproof.questions.tichu import anyone, hand, seat, team
 from cardproof.tools.ask import frequencies, rounds
-from cardproof.tools.ask.stories import Story
+from cardproof.tools.ask.examples import RoundExample
+from cardproof_proofs import shortest_round
 from cardproof_proofs.answers import Answer, ProofFault
-from cardproof_proofs.rounds import shortest
-from cardproof_proofs.rounds.impossible import rule_out
-from cardproof_proofs.rounds.model import RoundInquiry
+from cardproof_proofs.round_induction import rule_out
+from cardproof_proofs.round_model import RoundInquiry
 from cardproof_spec import tichu
 from cardproof_spec.tichu.state import Call
 from tests.tables import ROOT
@@ -61,20 +61,22 @@ def test_induction_rules_out_only_what_cannot_happen(condition, expected):
 
 def test_calls_and_hands_are_those_of_the_first_lead():
     condition = seat(1).calls("grand") & hand(2).holds("DOG MAH") & ever(seat(2).plays("DOG"))
-    found = shortest.find_shortest(inquiry(condition))
+    found = shortest_round.find_shortest(inquiry(condition))
     assert (len(found.witness["moves"]), found.state.calls) == (
         1,
         (Call.NONE, Call.GRAND, Call.NONE, Call.NONE),
     )
     assert (
-        Story(*parts(condition)[:2], found.state, found.witness["moves"]).witness_of(condition)["first_lead"]
+        RoundExample(*parts(condition)[:2], found.state, found.witness["moves"]).witness_of(condition)[
+            "first_lead"
+        ]
         == 8
     )
 
 
 def test_what_never_happens_is_settled_only_at_the_end(monkeypatch):
-    monkeypatch.setattr(shortest, "MOST_MOVES", 1)
-    found = shortest.find_shortest(inquiry(never(teech.anyone.passes)))
+    monkeypatch.setattr(shortest_round, "MOST_MOVES", 1)
+    found = shortest_round.find_shortest(inquiry(never(teech.anyone.passes)))
     assert (found.answer, found.steps[-1].moves) == ("unknown", 1)
 
 
@@ -98,7 +100,7 @@ def test_an_example_that_the_spec_denies_is_never_shown():
 def answered_by(monkeypatch, proof, condition):
     answers = {
         rule_out: proof,
-        shortest.find_shortest: Answer("unknown", "bounded", "", (rounds.Bound("", "z3", 0, 7),)),
+        shortest_round.find_shortest: Answer("unknown", "bounded", "", (rounds.Bound("", "z3", 0, 7),)),
     }
     monkeypatch.setattr(rounds, "ask", lambda question, *rest: answers[question.function])
     monkeypatch.setattr(frequencies, "MOST_ROUNDS", 500)

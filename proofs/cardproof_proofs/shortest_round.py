@@ -3,9 +3,9 @@
 from time import perf_counter
 
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.rounds.bounds import Bound
-from cardproof_proofs.rounds.model import ModelMove, RoundInquiry
-from cardproof_proofs.rounds.watching import Watch
+from cardproof_proofs.round_bounds import Bound
+from cardproof_proofs.round_model import ModelMove, RoundInquiry
+from cardproof_proofs.round_watch import Watch
 from cardproof_proofs.solving import example, step_listeners
 
 MOST_MOVES = 12  # Z3 stalls at about this many

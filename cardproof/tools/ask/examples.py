@@ -41,7 +41,7 @@ def _in_order(events: Iterable[Condition], moves: Iterable[object]) -> bool:
 
 
 @dataclass(frozen=True)
-class Story(Generic[R, S, M]):
+class RoundExample(Generic[R, S, M]):
     """A first lead, and moves from there. They need not reach the end of the round."""
 
     spec: Spec[R, S, M]

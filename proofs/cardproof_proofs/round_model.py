@@ -1,4 +1,4 @@
-"""What a game supplies. A round runs from its first lead to its score."""
+"""What a climbing game supplies for questions on a round, which runs from its first lead to its score."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

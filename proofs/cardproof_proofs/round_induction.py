@@ -7,8 +7,8 @@ from cardproof_proofs.answers import Answer
 from cardproof_proofs.conditions import Condition, all_words_of, evaluate
 from cardproof_proofs.induction import Clause, System, is_invariant
 from cardproof_proofs.logic import both
-from cardproof_proofs.rounds.model import RoundInquiry
-from cardproof_proofs.rounds.watching import Watch
+from cardproof_proofs.round_model import RoundInquiry
+from cardproof_proofs.round_watch import Watch
 from cardproof_proofs.solving import Formula, Refuted, Trail
 
 
