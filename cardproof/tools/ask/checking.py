@@ -41,6 +41,8 @@ def _run(
         state, asked = spec.start(deal, rules), [Condition(game.name, *word) for word in draw(luck)]
         for move in opening:
             state = spec.apply(state, move)
+        cards = sorted(card for zone in spec.zones(recording.state(start)) for card in zone.cards)
+        expect.equal("the deck at a recorded first lead", cards, sorted(spec.deck(rules)))
         columns = [evaluate(word, recording) for word in asked]
         for row in range(start, end):
             later = spec.apply(state, move := recording.move(row))

@@ -66,12 +66,8 @@ def test_calls_and_hands_are_those_of_the_first_lead():
         1,
         (Call.NONE, Call.GRAND, Call.NONE, Call.NONE),
     )
-    assert (
-        RoundExample(*parts(condition)[:2], found.state, found.witness["moves"]).witness_of(condition)[
-            "first_lead"
-        ]
-        == 8
-    )
+    example = RoundExample(*parts(condition)[:2], found.state, found.witness["moves"])
+    assert example.witness_of(condition)["first_lead"] == 8
 
 
 def test_what_never_happens_is_settled_only_at_the_end(monkeypatch):

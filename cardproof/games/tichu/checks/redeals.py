@@ -178,10 +178,18 @@ def _with_wish(luck: Random) -> State:
     return replace(state, wish=luck.choice(RANKS)) if state.table else _with_wish(luck)
 
 
+def _try_at_the_end(end: Moment, luck: Random) -> None:
+    for seat in SEATS:
+        (guess := end.game.copy()).redeal(seat, luck.getrandbits(32))
+        is_kept = (guess.state == end.game.state).all()
+        _Expect("redeal", end.history).that(is_kept, "a redeal changes a round that is over")
+
+
 def _run(number: int, luck: Random) -> int:
     count = 0
     for make in (generators.new_round, *[_with_wish, generators.endgame] * 4):
-        walk = list(moments(make(luck), luck))[:-1]
+        *walk, end = moments(make(luck), luck)
+        _try_at_the_end(end, luck)
         stops = luck.sample(range(len(walk)), 1 + len(walk) // 12)
         for stop in stops + (
             [luck.randrange(4), luck.randrange(4, 12)] if make is generators.new_round else []

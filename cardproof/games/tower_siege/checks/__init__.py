@@ -2,8 +2,8 @@
 
 from cardproof.core.parts import Check
 from cardproof.games.tower_siege import encoding
-from cardproof.games.tower_siege.checks import policies, solver
+from cardproof.games.tower_siege.checks import policies, solver, stalls
 from cardproof.games.tower_siege.entry import GAME
 from cardproof.tools.env.checking import env_check
 
-CHECKS: list[Check] = [policies.POLICIES, *solver.CHECKS, env_check(GAME, encoding)]
+CHECKS: list[Check] = [stalls.STALLS, policies.POLICIES, *solver.CHECKS, env_check(GAME, encoding)]

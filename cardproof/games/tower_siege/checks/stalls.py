@@ -1,0 +1,41 @@
+"""Whether the game has stalled, in many positions with next to nothing to draw. Walks seldom get there."""
+
+from dataclasses import replace
+from random import Random
+
+from cardproof.core.expecting import Expect
+from cardproof.core.faults import History
+from cardproof.core.parts import Check
+from cardproof.games.tower_siege import generators
+from cardproof.games.tower_siege.adapter import Adapter
+from cardproof_spec import tower_siege as spec
+from cardproof_spec.cards import NO_CARDS
+from cardproof_spec.tower_siege.rules import Discarding
+from cardproof_spec.tower_siege.state import Move, State
+
+_POSITIONS = 1200
+
+
+def _near_a_stall(luck: Random) -> State:
+    """Each way out is shut more often than not, so that the one that is left decides."""
+    state = generators.late_position(luck)
+    if luck.random() < 0.7:
+        state = replace(state, pile=(), discards=NO_CARDS)
+    if luck.random() < 0.7:
+        state = replace(state, rules=replace(state.rules, discard=Discarding.NONE))
+    if luck.random() < 0.5:
+        kept = (luck.sample(sorted(hand), min(len(hand), luck.randrange(2))) for hand in state.hands)
+        state = replace(state, hands=tuple(map(frozenset, kept)))
+    return state
+
+
+def _run(number: int, luck: Random) -> int:
+    for _ in range(_POSITIONS):
+        state = _near_a_stall(luck)
+        Expect("stall", History[State, Move](state)).equal(
+            "the seat to act", Adapter(state).to_act(), spec.to_act(state)
+        )
+    return _POSITIONS
+
+
+STALLS = Check("stalls", "a game is over just when no card can move again", "position", _run, jobs=3)
