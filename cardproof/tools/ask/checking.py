@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 
+import numpy as np
+
 from cardproof.core.expecting import Expect
 from cardproof.core.game import Game
 from cardproof.core.parts import Check, M, R, S
@@ -11,7 +13,8 @@ from cardproof.tools.ask.recordings import RandomRounds
 from cardproof.tools.ask.vocabulary import RoundWords
 from cardproof_proofs.conditions import Condition, evaluate
 
-_ROWS, _MOVES_CHECKED = 1000, 250
+_ROWS, _MOVES_CHECKED = 1000, 200
+_SHARE_ASKED = 0.1  # of each word's usual answers, since the spec is slow to list plays
 
 Word = tuple[str, tuple[object, ...]]  # with its arguments
 
@@ -47,7 +50,9 @@ def _run(
         for row in range(start, end):
             later = spec.apply(state, move := recording.move(row))
             for word, column in zip(asked, columns, strict=True):
-                if column[row] != evaluate(word, words.on_spec(state, move, later)):
+                is_rare = np.mean(column[start:end] == column[row]) < _SHARE_ASKED
+                is_asked = is_rare or luck.random() < _SHARE_ASKED
+                if is_asked and column[row] != evaluate(word, words.on_spec(state, move, later)):
                     place = f"at {spec.write_move(move)} in\n{spec.write_state(state)}"
                     expect.fail(f"{word.word}{word.arguments} is wrongly {bool(column[row])} {place}")
             state = later
