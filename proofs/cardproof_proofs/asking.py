@@ -3,8 +3,8 @@
 import multiprocessing
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -26,44 +26,64 @@ def check_timeout(seconds: float, name: str) -> None:
         raise BadInput(f"{name} is more than 0 and at most 86400 seconds, not {seconds:g}")
 
 
+class ProcessEnded(Exception):
+    """With this exit code."""
+
+
 def ask(
     question: NamedQuestion,
     rules: object,
     seconds: float,
     on_query: Callable[[str], None] | None = None,
     stop: Event | None = None,
+    on_verdict: Callable[[bool], None] | None = None,
 ) -> Answer:
     """Z3 can overrun its own time-out, so it works in a child process that can be killed.
 
-    `on_query` gets each query as SMT-LIB 2 text, before Z3 starts on it. Another thread may set `stop`.
+    `on_query` gets each query as SMT-LIB 2 text, before Z3 starts on it, and `on_verdict` then whether it
+    has a model. Another thread may set `stop`.
     """
-    context = multiprocessing.get_context("spawn")
-    receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_work, args=(question, rules, bool(on_query), sender), daemon=True)
-    _start(child)
-    sender.close()
-    deadline, steps = monotonic() + seconds, []
+    steps: list[Step] = []
     try:
-        while (left := deadline - monotonic()) > 0 and not (stop and stop.is_set()):
-            if not receiver.poll(min(left, 0.2)):
-                continue
-            match receiver.recv():
-                case Answer() as answer:
-                    return answer
-                case Step() as step:
-                    steps.append(step)
-                case str(query) if on_query:
-                    on_query(query)
-                case Undecided() as reason:
-                    return Answer("unknown", "bounded", f"Z3 gave up ({reason}).", tuple(steps))
-                case error:
-                    raise error
-        return Answer("unknown", "bounded", f"It was not settled within {seconds:g} seconds.", tuple(steps))
-    except (EOFError, ConnectionError):
-        child.join(1)
-        if child.exitcode in _KILLED:
+        with closing(messages(_work, (question, rules, bool(on_query)), seconds, stop)) as sent:
+            for message in sent:
+                match message:
+                    case Answer():
+                        return message
+                    case Step():
+                        steps.append(message)
+                    case str() if on_query:
+                        on_query(message)
+                    case bool() if on_verdict:
+                        on_verdict(message)
+                    case Undecided():
+                        return Answer("unknown", "bounded", f"Z3 gave up ({message}).", tuple(steps))
+                    case Exception():
+                        raise message
+    except ProcessEnded as ended:
+        if ended.args[0] in _KILLED:
             return Answer("unknown", "bounded", "Z3's process was killed, perhaps for memory.", tuple(steps))
         raise ProofFault("the solver's process died without an answer") from None
+    return Answer("unknown", "bounded", f"It was not settled within {seconds:g} seconds.", tuple(steps))
+
+
+def messages(
+    work: Callable[..., None], arguments: tuple[object, ...], seconds: float, stop: Event | None
+) -> Generator[object, None, None]:
+    """What `work` sends through its last argument, until time is up. Closing this kills its process."""
+    context = multiprocessing.get_context("spawn")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=work, args=(*arguments, sender), daemon=True)
+    _start(child)
+    sender.close()
+    deadline = monotonic() + seconds
+    try:
+        while (left := deadline - monotonic()) > 0 and not (stop and stop.is_set()):
+            if receiver.poll(min(left, 0.2)):
+                yield receiver.recv()
+    except (EOFError, ConnectionError):
+        child.join(1)
+        raise ProcessEnded(child.exitcode) from None
     finally:
         child.kill()
         child.join()
@@ -102,6 +122,7 @@ def _work(question: NamedQuestion, rules: object, wants_queries: bool, sender: C
     solving.step_listeners.append(sender.send)
     if wants_queries:
         solving.query_listeners.append(sender.send)
+        solving.verdict_listeners.append(sender.send)
     try:
         sender.send(question(rules))
     except (Undecided, BadInput) as error:

@@ -8,18 +8,14 @@ from typing import Any
 import z3
 
 from cardproof_proofs.answers import Answer, ProofFault, Prover, Step, Undecided
+from cardproof_proofs.smtlib import standard
 
 Formula = Any  # Z3's Python terms carry no types
 
 # A process that works on one question reports to its parent through these.
 query_listeners: list[Callable[[str], None]] = []
+verdict_listeners: list[Callable[[bool], None]] = []  # whether the last query has a model
 step_listeners: list[Callable[[Step], None]] = []
-
-
-def announce(solver: Any) -> None:
-    """Tell the listeners of a query that is about to be put."""
-    for listener in query_listeners:
-        listener(solver.to_smt2())
 
 
 def example(*facts: Formula, as_bits: bool = False) -> Any:
@@ -29,11 +25,16 @@ def example(*facts: Formula, as_bits: bool = False) -> Any:
     """
     solver = z3.Then("simplify", "bit-blast", "sat").solver() if as_bits else z3.Solver()
     solver.add(*facts)
-    announce(solver)
-    return model_of(solver)
+    for listener in query_listeners:
+        listener(standard(solver.to_smt2()))
+    model = model_of(solver)
+    for told in verdict_listeners:
+        told(model is not None)
+    return model
 
 
 def model_of(solver: Any) -> Any:
+    """No listener hears of this, so it is only for a search whose result `example` then confirms."""
     verdict = solver.check()
     if verdict == z3.unknown:
         raise Undecided(solver.reason_unknown())
