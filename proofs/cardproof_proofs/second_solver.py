@@ -9,6 +9,13 @@ from typing import Literal, NamedTuple
 from cardproof_proofs.asking import ProcessEnded, messages
 from cardproof_proofs.children import follow_parent
 
+# Left to its defaults for ALL, cvc5 takes minutes over a query that it can settle in a second.
+_TUNING = {
+    "QF_BV": {"bitblast": "eager"},
+    "QF_LIA": {"decision": "internal"},
+    "ALL": {"decision": "internal"},
+}
+
 
 class Query(NamedTuple):
     text: str  # standard SMT-LIB, with no logic set
@@ -59,12 +66,11 @@ def answer(query: str, seconds: float) -> str:
 
     terms = cvc5.TermManager()
     solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
-    has_integers = "() Int)" in query or "(+ " in query
+    logic = _logic_of(query)
     options = {"strict-parsing": "true", "incremental": "false", "tlimit-per": str(round(seconds * 1000) + 1)}
-    for name, value in (options | ({} if has_integers else {"bitblast": "eager"})).items():
+    for name, value in (options | _TUNING[logic]).items():
         solver.setOption(name, value)
-    parser = cvc5.InputParser(solver, symbols)
-    script = f"(set-logic {'ALL' if has_integers else 'QF_BV'})\n{query}"
+    parser, script = cvc5.InputParser(solver, symbols), f"(set-logic {logic})\n{query}"
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "query")
     said = ""
     try:
@@ -73,6 +79,12 @@ def answer(query: str, seconds: float) -> str:
     except RuntimeError as refusal:
         said = str(refusal)
     return " ".join(said.split())[:200]
+
+
+def _logic_of(query: str) -> str:
+    if "() Int)" not in query and "(+ " not in query:
+        return "QF_BV"
+    return "ALL" if "(_ BitVec " in query else "QF_LIA"
 
 
 def _work(texts: Sequence[str], seconds: float, sender: Connection) -> None:
