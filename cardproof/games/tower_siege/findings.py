@@ -116,6 +116,8 @@ def _choice(scores: Mapping[str, Estimate]) -> str:
     best, *close = contenders(scores)
     if len(scores) == 1:
         return f"{best} scores {scores[best].percent()}, where 100% is {aim}."
+    if len(close) + 1 == len(scores):
+        return f"Too close to call: these deals do not show which variant comes nearest to {aim}."
     if close:
         *most, last = best, *close
         return f"Too close to call: {', '.join(most)} and {last} come nearest to {aim}."
