@@ -115,7 +115,7 @@ def _choice(scores: Mapping[str, Estimate]) -> str:
     aim = "a game that somebody wins, and in which every seat has the same chance"
     best, *close = contenders(scores)
     if len(scores) == 1:
-        return f"{best} scores {scores[best].percent()}, where 100% is {aim}."
+        return f"The variant {best} scores {scores[best].percent()}, where 100% is {aim}."
     if len(close) + 1 == len(scores):
         return f"Too close to call: these deals do not show which variant comes nearest to {aim}."
     if close:
