@@ -102,6 +102,7 @@ def _try_shuffles(luck: Random) -> None:
 
 
 def _run(number: int, luck: Random) -> int:
+    _Expect("policy").that(4 <= STALLED < CUT_OFF, "a study would take one ending for another, or for a win")
     _try_shuffles(luck)
     return sum(_try_game(luck) for _ in range(_GAMES))
 
