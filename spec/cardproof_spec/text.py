@@ -87,6 +87,16 @@ class Fields:
         if not self._fields:
             raise BadInput("the position is empty")
 
+    def take_gaps(self, places: Collection[str], otherwise: str) -> dict[str, int]:
+        """Take each `?` out of these fields, and count them. `otherwise` is why no other may have one."""
+        gaps = {}
+        for name, (number, value) in self._fields.items():
+            if "?" in value:
+                if name not in places:
+                    raise BadInput(f"line {number}: {name} has a ?, but {otherwise}")
+                gaps[name], self._fields[name] = value.count("?"), (number, value.replace("?", " ").strip())
+        return dict(sorted(gaps.items()))
+
     def read(self, name: str, reader: Callable[[str], T], default: D) -> T | D:
         number, value = self._fields.get(name, (0, ""))
         with within(f"line {number}"):

@@ -1,11 +1,12 @@
 """A whole position as text. Cards that it does not name are out of play."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from cardproof_spec.cards import RANK_NAMES, Card, names
 from cardproof_spec.errors import BadInput
 from cardproof_spec.switches import read_rules, write_rules
 from cardproof_spec.text import Fields, choose, read_number, within, words, write_fields
+from cardproof_spec.tichu.cards import DECK
 from cardproof_spec.tichu.consistency import check_state
 from cardproof_spec.tichu.notation import (
     TypedCards,
@@ -20,6 +21,7 @@ from cardproof_spec.tichu.reading import spell
 from cardproof_spec.tichu.rules import Rules
 from cardproof_spec.tichu.state import SEATS, Call, Phase, State, after
 from cardproof_spec.tichu.suits import give_suits
+from cardproof_spec.unseen import NEEDS_ALL, Sketch, stand_in
 
 SCORE_LIMIT = 1_000_000
 
@@ -53,6 +55,17 @@ def write_state(state: State) -> str:
 
 def read_state(text: str, amend: Callable[[Rules], Rules] = lambda rules: rules) -> State:
     fields = Fields(text, _FIELDS)
+    return _read(fields, fields.take_gaps((), NEEDS_ALL.format("`solve tichu --seen-by SEAT`")), amend).state
+
+
+def read_sketch(text: str, amend: Callable[[Rules], Rules] = lambda rules: rules) -> Sketch[State]:
+    """A position whose hands may have a `?` for each unseen card."""
+    fields = Fields(text, _FIELDS)
+    hands = [f"hand {seat}" for seat in SEATS]
+    return _read(fields, fields.take_gaps(hands, "only cards in a hand can be unseen"), amend)
+
+
+def _read(fields: Fields, gaps: Mapping[str, int], amend: Callable[[Rules], Rules]) -> Sketch[State]:
     rules = amend(fields.read("rules", lambda value: read_rules(value, Rules()), Rules()))
     phase = fields.read("phase", lambda value: Phase(choose(value, list(Phase), "phase")), Phase.PLAY)
     unsaid = Call.UNDECIDED if phase is Phase.GRAND else Call.NONE
@@ -65,6 +78,9 @@ def read_state(text: str, amend: Callable[[Rules], Rules] = lambda rules: rules)
     typed_table = fields.read("table", read_typed, TypedCards(()))
     elsewhere = [card for pile in (*undealt, *tricks, beneath) for card in pile]
     *hands, on_table = give_suits([*typed_hands, typed_table.cards], taken=elsewhere)
+    named = set(elsewhere).union(on_table, *hands)
+    stand_ins, spare = stand_in(gaps, [card for card in DECK if gaps and card not in named])
+    hands = [hand + stand_ins.get(f"hand {seat}", ()) for seat, hand in enumerate(hands)]
 
     turn = fields.read("turn", read_seat, 0)
     empty = tuple(seat for seat in SEATS if not hands[seat])
@@ -87,7 +103,7 @@ def read_state(text: str, amend: Callable[[Rules], Rules] = lambda rules: rules)
         out=fields.read("out", _read_seats, empty if len(empty) == 1 else ()),
     )
     check_state(state)
-    return state
+    return Sketch(state, stand_ins, spare)
 
 
 def _read_scores(text: str) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """A whole position as text. Cards that it does not name are out of play."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from cardproof_spec.cards import Card, names, repeated
 from cardproof_spec.errors import BadInput
@@ -11,6 +12,7 @@ from cardproof_spec.tower_siege.notation import read_cards
 from cardproof_spec.tower_siege.rules import MOST_LINES, Discarding, Guard, Rules, Strengthen, deck
 from cardproof_spec.tower_siege.state import Chore, State, Task
 from cardproof_spec.tower_siege.view import zones
+from cardproof_spec.unseen import NEEDS_ALL, Sketch
 
 _HANDS = [f"hand {seat}" for seat in range(4)]
 _LINES = [f"line {line}" for line in range(MOST_LINES)]
@@ -38,7 +40,26 @@ def write_state(state: State) -> str:
 
 
 def read_state(text: str, amend: Callable[[Rules], Rules] = lambda rules: rules) -> State:
-    state = read_unsettled(text, amend)
+    return _settled(read_unsettled(text, amend))
+
+
+def read_sketch(text: str, amend: Callable[[Rules], Rules] = lambda rules: rules) -> Sketch[State]:
+    """A position that may have `pile: ?`, for all the cards that it does not name, in an unknown order."""
+    fields = Fields(text, _FIELDS)
+    gaps = fields.take_gaps(["pile"], "only the pile can be unseen").get("pile", 0)
+    state = _read(fields, amend)
+    if not gaps:
+        return Sketch(_settled(state))
+    if state.pile:
+        raise BadInput("the pile is either known or unseen, so it cannot have both cards and ?")
+    named = {card for zone in zones(state) for card in zone.cards}
+    pile = tuple(card for card in deck(state.rules) if card not in named)
+    if not pile or gaps not in (1, len(pile)):
+        raise BadInput(f"the pile has {gaps} ?, but the position names all the cards except {len(pile)}")
+    return Sketch(_settled(replace(state, pile=pile)), {"pile": pile})
+
+
+def _settled(state: State) -> State:
     if state.chores and (not (awaits_reshuffle(state) or awaits_pick(state)) or state.winner is not None):
         raise BadInput("chores are left only while they wait for a reshuffle, or for a line to be picked")
     return state
@@ -47,6 +68,11 @@ def read_state(text: str, amend: Callable[[Rules], Rules] = lambda rules: rules)
 def read_unsettled(text: str, amend: Callable[[Rules], Rules] = lambda rules: rules) -> State:
     """A position that may have chores to do straight away."""
     fields = Fields(text, _FIELDS)
+    fields.take_gaps((), NEEDS_ALL.format("`solve tower-siege --position`"))
+    return _read(fields, amend)
+
+
+def _read(fields: Fields, amend: Callable[[Rules], Rules]) -> State:
     rules = amend(fields.read("rules", lambda value: read_rules(value, Rules()), Rules()))
 
     def cards(place: str) -> tuple[Card, ...]:
