@@ -9,9 +9,10 @@ from cardproof_spec.tower_siege.lock import frozen_cards
 from cardproof_spec.tower_siege.state import Move, State
 
 
-def siege_page(verdict: str, start: State, moves: Sequence[Move], lock: State | None) -> str:
-    stories = [story_of(GAME, "The deal", start, moves)]
+def siege_page(verdict: str, start: State, moves: Sequence[Move], lock: State | None, what: str) -> str:
+    """`what` is `deal` or `position`."""
+    stories = [story_of(GAME, f"The {what}", start, moves)]
     if lock:
         title = "A lock that play reaches. The raised cards can never be removed."
         stories.append(story_of(GAME, title, lock, marked=frozen_cards(lock)))
-    return result_page("A deal of Tower Siege", [verdict], stories)
+    return result_page(f"A {what} of Tower Siege", [verdict], stories)

@@ -1,10 +1,10 @@
-"""Deciding a deal with the engine's search, and confirming the verdict on the spec."""
+"""Deciding a deal or a position with the engine's search, and confirming the verdict on the spec."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
-from cardproof.games.tower_siege.conversion import cards_of, move_of, numbers_of, state_of, switches_of
+from cardproof.games.tower_siege.conversion import cards_of, move_of, position_of, state_of, switches_of
 from cardproof_engine.tower_siege import Solver
 from cardproof_engine.tower_siege.game import DRAW, SORT_BITS
 from cardproof_engine.tower_siege.position import cards_in
@@ -33,6 +33,15 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Continuation:
+    """The same from a position. If its pile was unseen, `start` has the order that the moves need."""
+
+    start: State
+    moves: tuple[Move, ...]
+    end: State
+
+
+@dataclass(frozen=True)
 class Dead:
     certificate: list[Fork]
     doom: Doom
@@ -44,19 +53,19 @@ class Unknown:
 
 
 def solve(
-    deal: Sequence[Card], rules: spec.Rules, most_nodes: int, memory: int
-) -> tuple[Line | Dead | Unknown, int]:
+    start: State, most_nodes: int, memory: int, any_pile: bool = False
+) -> tuple[Continuation | Dead | Unknown, int]:
     """The verdict, and the number of positions searched. A quarter of `memory` is left to Python itself."""
-    start, spare = spec.start(deal, rules), memory * 3 // 4
+    spare = memory * 3 // 4
     room = min(most_nodes, spare // BYTES_PER_NODE)
     try:
-        solver = Solver(switches_of(rules), room)
+        solver = Solver(switches_of(start.rules), room)
     except MemoryError:
         raise BadInput(f"this machine cannot reserve {memory // 10**6:,} MB, so lower the limit") from None
-    verdict = solver.search(numbers_of(deal))
+    verdict = solver.search_from(position_of(start), any_pile=any_pile)
     nodes = solver.node_count
     if verdict == "reached":
-        line = replay_path(deal, rules, solver.path())
+        line = replay_from(start, solver.path(), any_pile)
         if line.end.winner is None:
             raise SearchFault("the engine's winning line wins nothing on the spec")
         return line, nodes
@@ -64,17 +73,27 @@ def solve(
         return Unknown(f"the search reached its {'node' if room == most_nodes else 'memory'} limit"), nodes
     if nodes * _BYTES_PER_CHECKED_FORK > spare:
         return Unknown("the search found no win, but the spec needs more memory to confirm that"), nodes
-    return confirm_dead(start, solver), nodes
+    return confirm_dead(start, solver, any_pile), nodes
 
 
-def confirm_dead(start: State, solver: Solver) -> Dead:
+def confirm_dead(start: State, solver: Solver, any_pile: bool = False) -> Dead:
     """After a search that ran out of positions, those positions are the certificate."""
     forks = [Fork(state_of(position), unordered) for position, unordered in solver.forks()]
-    return Dead(forks, check_dead(start, forks))
+    return Dead(forks, check_dead(start, forks, any_pile))
 
 
 def replay_path(deal: Sequence[Card], rules: spec.Rules, path: Sequence[int], any_pile: bool = False) -> Line:
-    """Turn the search's draws back into whole reshuffles (and with `any_pile`, the deal's own pile)."""
+    """With `any_pile`, the line's deal has its pile in the order that the search drew it."""
+    line = replay_from(spec.start(deal, rules), path, any_pile)
+    if any_pile:
+        deal = [*deal[: len(deal) - len(line.start.pile)], *line.start.pile]
+        if spec.start(deal, rules) != line.start:
+            raise SearchFault("no deal has the pile that the engine's line needs")
+    return Line(tuple(deal), line.moves, line.end)
+
+
+def replay_from(start: State, path: Sequence[int], any_pile: bool = False) -> Continuation:
+    """Turn the search's draws back into whole reshuffles (and with `any_pile`, the first pile)."""
     draws = iter(cards_of(cards_in(word)[0] for word in path if word & SORT_BITS == DRAW))
 
     def in_drawn_order(cards: Sequence[Card]) -> list[Card]:
@@ -82,9 +101,8 @@ def replay_path(deal: Sequence[Card], rules: spec.Rules, path: Sequence[int], an
         return drawn + [card for card in cards if card not in drawn]
 
     if any_pile:
-        pile = spec.start(deal, rules).pile
-        deal = [*deal[: len(deal) - len(pile)], *in_drawn_order(pile)]
-    state, moves = spec.start(deal, rules), []
+        start = replace(start, pile=tuple(in_drawn_order(start.pile)))
+    state, moves = start, []
     words = (word for word in path if word & SORT_BITS != DRAW)
     try:
         while True:
@@ -93,7 +111,7 @@ def replay_path(deal: Sequence[Card], rules: spec.Rules, path: Sequence[int], an
             elif word := next(words, None):
                 moves.append(move_of(state.turn, word))
             else:
-                return Line(tuple(deal), tuple(moves), state)
+                return Continuation(start, tuple(moves), state)
             state = spec.apply(state, moves[-1])
     except IllegalMove as refusal:
         raise SearchFault(f"the spec refuses the engine's line: {refusal}") from None

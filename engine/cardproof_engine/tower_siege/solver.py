@@ -8,7 +8,7 @@ import numpy as np
 from cardproof_engine.chance import generator
 from cardproof_engine.tower_siege import game, search
 from cardproof_engine.tower_siege.playout import POLICY_NAMES, play_game
-from cardproof_engine.tower_siege.position import Position, new_game, new_state, unpack
+from cardproof_engine.tower_siege.position import Position, new_game, new_state, pack, unpack
 from cardproof_engine.tower_siege.state import NONE, STATE_LAYOUT
 
 Verdict = Literal["reached", "exhausted", "limit"]
@@ -39,6 +39,13 @@ class Solver:
     def search(self, deal: Sequence[int], goal: int = ANYONE_WINS, any_pile: bool = False) -> Verdict:
         """`goal` is a mask of the seats that may win, or A_STALL. `any_pile` lets it order the pile."""
         self._deal(deal, self._states[0])
+        return self._search(goal, any_pile)
+
+    def search_from(self, position: Position, goal: int = ANYONE_WINS, any_pile: bool = False) -> Verdict:
+        self._game, self._states[0] = pack(position)
+        return self._search(goal, any_pile)
+
+    def _search(self, goal: int, any_pile: bool) -> Verdict:
         self._states["unordered"][0] = any_pile
         search.to_fork(self._game, self._states[0])
         self._progress[:] = 0

@@ -30,7 +30,8 @@ class Doom:
     first_lock: State | None
 
 
-def check_dead(start: State, forks: Sequence[Fork]) -> Doom:
+def check_dead(start: State, forks: Sequence[Fork], any_pile: bool = False) -> Doom:
+    """With `any_pile`, in whatever order the pile lies at the start."""
     numbers: dict[Hashable, int] = {essence(fork): number for number, fork in enumerate(forks)}
     graph: dict[int, list[int]] = {}
     frozen: Counter[int] = Counter()
@@ -38,7 +39,7 @@ def check_dead(start: State, forks: Sequence[Fork]) -> Doom:
     for number, fork in enumerate([None, *forks], start=-1):
         if fork and (fork.state.winner is not None or fork.state.rules != start.rules):
             raise BadCertificate(f"position {number + 1} is won, or is under other rules")
-        following = list(branches(fork)) if fork else [next_fork(start)]
+        following = list(branches(fork)) if fork else [next_fork(start, any_pile)]
         stalls += not following
         graph[number] = []
         for branch in following:

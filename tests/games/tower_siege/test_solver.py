@@ -8,7 +8,7 @@ import pytest
 
 from cardproof.games import GAMES
 from cardproof.games.tower_siege.generators import any_rules
-from cardproof.games.tower_siege.solving import Dead, Line, solve
+from cardproof.games.tower_siege.solving import Continuation, Dead, solve
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.cards import names
 from cardproof_spec.tower_siege import futures
@@ -22,7 +22,7 @@ STORED = ROOT / "tests/releases/0.1.0/certificate.json"
 
 
 def solved(deal, rules):
-    return solve(deal, rules, 300_000, 10**9)[0]
+    return solve(spec.start(deal, rules), 300_000, 10**9)[0]
 
 
 def plain_search(start, limit=600):
@@ -54,7 +54,7 @@ def test_small_decks_agree_with_plain_search():
         if expected is None:
             continue
         verdict = solved(deal, rules)
-        assert isinstance(verdict, Line if expected else Dead)
+        assert isinstance(verdict, Continuation if expected else Dead)
         shuffles = not expected and any(fork.unordered for fork in verdict.certificate)
         verdicts["won" if expected else "dead past a reshuffle" if shuffles else "dead"] += 1
     assert (len(verdicts), min(verdicts.values()) >= 3) == (3, True), verdicts
@@ -115,7 +115,9 @@ def test_a_certificate_with_any_position_missing_fails(dead):
 
 def test_a_winnable_deal_has_no_certificate():
     rules = spec.Rules(2, 2, 1, 1, 2)
-    deal = next(deal for seed in range(99) if isinstance(solved(deal := GAME.deal(rules, seed), rules), Line))
+    deal = next(
+        deal for seed in range(99) if isinstance(solved(deal := GAME.deal(rules, seed), rules), Continuation)
+    )
     start = spec.start(deal, rules)
     with pytest.raises(BadCertificate, match="is won"):
         check_dead(start, futures.explore(start, 10_000))

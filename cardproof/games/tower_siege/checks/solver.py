@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from cardproof.base.values import changed
@@ -9,8 +10,8 @@ from cardproof.core.expecting import Expect
 from cardproof.core.faults import History
 from cardproof.core.parts import Check
 from cardproof.games.tower_siege import generators
-from cardproof.games.tower_siege.conversion import numbers_of, state_of, switches_of
-from cardproof.games.tower_siege.solving import SearchFault, confirm_dead, replay_path
+from cardproof.games.tower_siege.conversion import numbers_of, position_of, state_of, switches_of
+from cardproof.games.tower_siege.solving import SearchFault, confirm_dead, replay_from
 from cardproof_engine.tower_siege import Solver
 from cardproof_engine.tower_siege.guessing import A_STALL, LATE
 from cardproof_engine.tower_siege.solver import ANYONE_WINS
@@ -19,7 +20,6 @@ from cardproof_spec.cards import Card
 from cardproof_spec.tower_siege.certificate import BadCertificate
 from cardproof_spec.tower_siege.futures import Fork, branches, essence, explore, next_fork
 from cardproof_spec.tower_siege.lock import is_locked
-from cardproof_spec.tower_siege.rules import Duplicates
 from cardproof_spec.tower_siege.state import Move, State
 
 _Expect = Expect[State, Move]
@@ -45,11 +45,9 @@ def _endings(start: Fork, stops: Callable[[State], bool]) -> tuple[set[tuple[int
     return None if waiting else found, len(seen)
 
 
-def _replayed(
-    solver: Solver, deal: Sequence[Card], rules: spec.Rules, any_pile: bool, expect: _Expect
-) -> State:
+def _replayed(solver: Solver, start: State, any_pile: bool, expect: _Expect) -> State:
     try:
-        return replay_path(deal, rules, solver.path(), any_pile).end
+        return replay_from(start, solver.path(), any_pile).end
     except SearchFault as fault:
         expect.fail(str(fault))
 
@@ -76,13 +74,29 @@ def _deal(rules: spec.Rules, luck: Random) -> list[Card]:
     return luck.sample(spec.deck(rules), 4 * rules.ranks)
 
 
+def _played_on(state: State, luck: Random) -> State:
+    for _ in range(luck.randrange(12)):
+        cards = spec.to_shuffle(state)
+        moves = (
+            [spec.shuffled(luck.sample(cards, len(cards)))] if cards else spec.legal_moves(state, state.turn)
+        )
+        if not moves or spec.outcome(after := spec.apply(state, luck.choice(moves))):
+            break
+        state = after
+    return state
+
+
 def _run_tiny(number: int, luck: Random) -> int:
-    """Each goal: a win of each seat, of anyone, and a stall."""
+    """Each goal: a win of each seat, of anyone, and a stall. Odd jobs start some moves into the game."""
     decided = forks = 0
     while forks < _FORKS_IN_A_JOB:
         rules = _small_rules(luck, 0)
         deal, solver = _deal(rules, luck), Solver(switches_of(rules), _NODES)
-        start, any_pile = spec.start(deal, rules), luck.random() < 0.2 and rules.duplicates is Duplicates.KEEP
+        start, any_pile = spec.start(deal, rules), luck.random() < 0.2
+        search = partial(solver.search, numbers_of(deal))
+        if number % 2:
+            start = _played_on(start, luck)
+            search = partial(solver.search_from, position_of(start))
         endings, visited = _endings(next_fork(start, any_pile), lambda state: False)
         forks += visited
         if endings is None:
@@ -95,11 +109,9 @@ def _run_tiny(number: int, luck: Random) -> int:
         }
         for goal, wanted in goals.items():
             due = "exhausted" if endings.isdisjoint(wanted) else "reached"
-            expect.equal(
-                f"the search for the winners {wanted}", solver.search(numbers_of(deal), goal, any_pile), due
-            )
+            expect.equal(f"the search for the winners {wanted}", search(goal, any_pile), due)
             if due == "reached":
-                outcome = spec.outcome(_replayed(solver, deal, rules, any_pile, expect))
+                outcome = spec.outcome(_replayed(solver, start, any_pile, expect))
                 expect.that(
                     outcome and outcome.winners in wanted, f"the line found does not end with {wanted}"
                 )
@@ -136,7 +148,8 @@ def _run_full(number: int, luck: Random) -> int:
             if verdict == "reached" and (wins := wins + 1) == 1:
                 expect = _Expect("solver", History(spec.start(deal, rules)))
                 expect.that(
-                    _replayed(solver, deal, rules, False, expect).winner is not None, "the line wins nothing"
+                    _replayed(solver, spec.start(deal, rules), False, expect).winner is not None,
+                    "the line wins nothing",
                 )
                 checked, forks = checked + 1, forks + len(solver.path())
             elif verdict == "exhausted" and solver.node_count <= _MOST_FORKS:
