@@ -1,0 +1,95 @@
+"""What the lead of seats 0 and 2 can still come to, whatever is played.
+
+It is what the calls bring, which hangs only on who is out first, and either a double win or the cards' lead.
+"""
+
+from cardproof_engine.compiling import inline_kernel, kernel
+from cardproof_engine.tichu.cards import PHOENIX, points
+from cardproof_engine.tichu.solver.choices import cards_held
+from cardproof_engine.tichu.state import SCORED_PHASE, State
+
+DOUBLE_WIN = 200  # more than the cards can ever bring, which is 150
+
+
+@inline_kernel
+def sign(seat: int) -> int:
+    return 1 - 2 * (seat & 1)
+
+
+@inline_kernel
+def call_lead(state: State, first: int) -> int:
+    all_lost = state.calls[1] + state.calls[3] - state.calls[0] - state.calls[2]
+    return 100 * (all_lost + 2 * sign(first) * state.calls[first])
+
+
+@inline_kernel
+def may_change_teams(state: State, seat: int) -> bool:
+    """The last player's tricks go to the first one out."""
+    return state.hands[seat] != 0 and (state.out_count == 0 or (seat ^ state.out[0]) & 1 != 0)
+
+
+@inline_kernel
+def card_range(state: State) -> tuple[int, int]:
+    """The least and the most that the cards can bring. Only one seat can be last."""
+    taken = loss = gain = 0
+    for seat in range(4):
+        pile = sign(seat) * points(state.tricks[seat])
+        taken += pile
+        if may_change_teams(state, seat):
+            loss, gain = max(loss, 2 * pile), max(gain, -2 * pile)
+    held = cards_held(state)
+    to_take = abs(points(state.trick)) + points(held & ~PHOENIX) - points(held & PHOENIX)
+    return taken - loss - to_take, taken + gain + to_take
+
+
+@inline_kernel
+def lead_range(state: State, least: int, most: int) -> tuple[int, int]:
+    """Once a seat is out, given the range of the cards."""
+    first = state.out[0]
+    if state.out_count == 2 and state.phase >= SCORED_PHASE:
+        least = most = sign(first) * DOUBLE_WIN
+    elif state.out_count == 1 and first & 1:
+        least = -DOUBLE_WIN
+    elif state.out_count == 1:
+        most = DOUBLE_WIN
+    calls = call_lead(state, first)
+    return calls + least, calls + most
+
+
+@kernel
+def first_bounds(state: State) -> tuple[int, int]:
+    if state.phase >= SCORED_PHASE:
+        return state.scores[0] - state.scores[1], state.scores[0] - state.scores[1]
+    if state.out_count:
+        least, most = card_range(state)
+        return lead_range(state, least, most)
+    low = high = call_lead(state, 0)
+    for first in range(1, 4):
+        low, high = min(low, call_lead(state, first)), max(high, call_lead(state, first))
+    return low - DOUBLE_WIN, high + DOUBLE_WIN
+
+
+@kernel
+def cards_matter(state: State, goal: int) -> bool:
+    """Can the cards' points decide whether the lead reaches the goal?"""
+    least, most = card_range(state)
+    for first in range(4):
+        if (state.out_count == 0 or first == state.out[0]) and least < goal - call_lead(state, first) <= most:
+            return True
+    return False
+
+
+@inline_kernel
+def less_banked(state: State, lead: int, banked: int) -> int:
+    """A bound in a form that holds whatever lead has been banked. Twice a double win stays clear of it."""
+    if not state.out_count:
+        return lead
+    lead -= call_lead(state, state.out[0])
+    return lead - banked if abs(lead) < DOUBLE_WIN else 2 * lead
+
+
+@inline_kernel
+def with_banked(state: State, stored: int, banked: int) -> int:
+    if not state.out_count:
+        return stored
+    return call_lead(state, state.out[0]) + max(-DOUBLE_WIN, min(stored + banked, DOUBLE_WIN))
