@@ -27,6 +27,11 @@ class Estimate:
         return "{:.{d}f} ({:.{d}f} to {:.{d}f})".format(self.value, self.low, self.high, d=digits)
 
 
+def _z_among(intervals: int) -> float:
+    """Bonferroni's correction."""
+    return NormalDist().inv_cdf(1 - 0.025 / intervals)
+
+
 def _wilson(hits: int, trials: int, z: float = Z) -> tuple[float, float]:
     centre = (hits + z**2 / 2) / (trials + z**2)
     reach = z * sqrt(hits * (trials - hits) / trials + z**2 / 4) / (trials + z**2)
@@ -39,8 +44,8 @@ def share(hits: int, trials: int, undecided: int = 0) -> Estimate:
 
 
 def share_among(hits: int, trials: int, shares: int) -> Estimate:
-    """One of so many shares, whose intervals must hold all at once (Bonferroni)."""
-    return Estimate(hits / trials, *_wilson(hits, trials, NormalDist().inv_cdf(1 - 0.025 / shares)))
+    """One of so many shares, whose intervals must hold all at once."""
+    return Estimate(hits / trials, *_wilson(hits, trials, _z_among(shares)))
 
 
 def mean(total: int, squares: int, count: int) -> Estimate | None:
@@ -51,21 +56,24 @@ def mean(total: int, squares: int, count: int) -> Estimate | None:
     return found and Estimate(found.value, max(found.low, 0), found.high)
 
 
-def difference(total: int, squares: int, count: int, step: float = 1) -> Estimate | None:
-    """The mean of paired differences, which seldom exceed `step` in size. None without two pairs."""
-    return _scored(total, squares, count, max(step, 1)) if count >= 2 else None
+def difference(total: int, squares: int, count: int, step: float = 1, among: int = 1) -> Estimate | None:
+    """The mean of paired differences, which seldom exceed `step` in size. None without two pairs.
+
+    It is one `among` so many means, whose intervals must hold all at once.
+    """
+    return _scored(total, squares, count, max(step, 1), _z_among(among)) if count >= 2 else None
 
 
-def _scored(total: int, squares: int, count: int, step: float) -> Estimate:
+def _scored(total: int, squares: int, count: int, step: float, z: float = Z) -> Estimate:
     """A score interval, as Wilson's is. With no `step`, it is the normal one.
 
     A sample that missed a rare event understates the variance too. For the true mean to lie `reach` away,
     values of size `step` must have been missed, which add `step * reach` to the variance. So this solves
-    `count * reach**2 == Z**2 * (variance + step * reach)`.
+    `count * reach**2 == z**2 * (variance + step * reach)`.
     """
     variance = (count * squares - total**2) / (count * (count - 1))
-    slack = Z**2 * step / (2 * max(count - 2, 1))  # a very few values need a little more
-    reach = slack + sqrt(slack**2 + Z**2 * variance / count)
+    slack = z**2 * step / (2 * max(count - 2, 1))  # a very few values need a little more
+    reach = slack + sqrt(slack**2 + z**2 * variance / count)
     return Estimate(total / count, total / count - reach, total / count + reach)
 
 

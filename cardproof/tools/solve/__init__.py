@@ -1,0 +1,1 @@
+"""Ranking a seat's moves over the deals that it cannot tell apart."""
