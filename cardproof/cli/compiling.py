@@ -40,3 +40,8 @@ def announcing(game: Game[R, S, M]) -> Game[R, S, M]:
 def load_solver() -> None:
     _announce("teech-solver", "teech solver")
     import cardproof_engine.teech.solver  # noqa: F401
+
+
+def load_tichu_solver() -> None:
+    _announce("tichu-solver", "tichu solver")
+    import cardproof_engine.tichu.solver  # noqa: F401

@@ -1,6 +1,7 @@
 """`cardproof solve teech`."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +10,11 @@ import typer
 from cardproof.base.files import document
 from cardproof.base.wording import count
 from cardproof.base.writing import write_whole
+from cardproof.cli.command import refuse_flags
 from cardproof.cli.compiling import load_solver
-from cardproof.cli.options import Html, Json, Settings, Variant, amender
+from cardproof.cli.options import Html, Json, Seed, Settings, Variant, amender
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
+from cardproof.cli.solve.seen_by import REDEALS, SECONDS, Advice, RedealCount, Seconds, SeenBy, Terms
 from cardproof.core.records import read_record
 from cardproof.games.teech.entry import GAME
 from cardproof.games.teech.rulings import describe_play, read_hand, read_table_flag
@@ -19,14 +22,17 @@ from cardproof_spec import teech as spec
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.teech.consistency import check_state
 from cardproof_spec.teech.notation import read_cards
-from cardproof_spec.teech.state import Move, State, other
+from cardproof_spec.teech.position import read_sketch
+from cardproof_spec.teech.state import SEATS, Move, State, other
 from cardproof_spec.text import choose, quote, within
+from cardproof_spec.unseen import Sketch
 
 _ROLES = ("leader", "dealer")
 _MOST_MOVES = 2000  # in a record to mark; a game to five has at most 550
 
 
 def command(
+    context: typer.Context,
     leader: Annotated[
         str | None, typer.Option(metavar="CARDS", help="The hand of the first to play.")
     ] = None,
@@ -40,6 +46,10 @@ def command(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Mark the moves in it that threw away a win.")
     ] = None,
+    seen_by: SeenBy = None,
+    redeals: RedealCount = REDEALS,
+    seed: Seed = 0,
+    time: Seconds = SECONDS,
     variant: Variant = None,
     settings: Settings = None,
     html: Html = None,
@@ -53,19 +63,26 @@ def command(
     by_hands = any(flag is not None for flag in (leader, dealer, table, turn))
     if by_hands + sum(source is not None for source in (deal, position, record)) != 1:
         raise BadInput("give --leader and --dealer, or else just one of --deal, --position and --record")
+    if seen_by is None:
+        refuse_flags(context, "only --seen-by deals cards afresh", "redeals", "seed", "time")
+    elif seen_by not in SEATS:
+        raise BadInput(f"--seen-by is seat 0 or seat 1, not {seen_by}")
     if record is not None:
+        refuse_flags(context, "--record marks moves with open cards", "seen_by")
         return _mark(record, amend, html, as_json)
     if position is not None:
         with document(position) as text:
-            state = spec.read_state(text, amend)
-            if state.hand_is_over:
+            sketch = Sketch(spec.read_state(text, amend)) if seen_by is None else read_sketch(text, amend)
+            if sketch.state.hand_is_over:
                 raise BadInput("the hand is over, so there is nothing to solve")
     elif deal is not None:
         with within("--deal"):
-            state = spec.start(read_cards(deal), amend(spec.Rules()))
+            sketch = Sketch(spec.start(read_cards(deal), amend(spec.Rules())))
     else:
-        state = _from_hands(amend(spec.Rules()), leader, dealer, table, turn)
-    _solve(state, html, as_json)
+        sketch = Sketch(_from_hands(amend(spec.Rules()), leader, dealer, table, turn))
+    if seen_by is not None:
+        return _advise(sketch, Advice(seen_by, redeals, time, seed, html, as_json))
+    _solve(sketch.state, html, as_json)
     return Exit.FINE
 
 
@@ -86,6 +103,20 @@ def _text(move: Move) -> str:
     return spec.write_move(move).partition(" ")[2]
 
 
+def _describe(state: State, move: Move) -> dict[str, object]:
+    play = describe_play(state, move)
+    return play.to_json() if play else {"cards": [], "kind": "pass", "rank": None, "text": "pass"}
+
+
+def _advise(sketch: Sketch[State], advice: Advice) -> Exit:
+    load_solver()
+    from cardproof.games.teech.advice import choice_of
+
+    describe = partial(_describe, sketch.state)
+    terms = Terms("A hand of Teech", "% won", describe, [], lambda won: {"chance": won}, in_percent=True)
+    return advice.give(choice_of(sketch, advice.seat), terms)
+
+
 def _solve(state: State, html: Path | None, as_json: bool) -> None:
     load_solver()
     from cardproof.games.teech.solving import winning_moves
@@ -100,8 +131,7 @@ def _solve(state: State, html: Path | None, as_json: bool) -> None:
 
         write_whole(html, teech_page(verdict, state, best))
     if as_json:
-        a_pass: dict[str, object] = {"cards": [], "kind": "pass", "rank": None, "text": "pass"}
-        moves = [play.to_json() if (play := describe_play(state, move)) else a_pass for move in best]
+        moves = [_describe(state, move) for move in best]
         write_json({"winner": winner, "winning_seat": seat, "to_move": mover, "best_moves": moves})
     else:
         say("\n  ".join([verdict, *map(_text, best)]))

@@ -11,7 +11,7 @@ from cardproof.games import ENTRIES
 
 CHECKS = {f"{name}.{check.name}": check for name, entry in ENTRIES.items() for check in entry.checks()}
 TICHU, TEECH, SIEGE = (f"cardproof.games.{game}" for game in ("tichu", "teech", "tower_siege"))
-SOLVER = "cardproof_engine.teech.solver"
+SOLVER, ENDGAMES = "cardproof_engine.teech.solver", "cardproof_engine.tichu.solver"
 
 
 def answering(change):
@@ -45,6 +45,13 @@ FAULTS = [
     ("tichu.deals", f"{TICHU}.checks.random_play:random_hands", answering(lambda hands: hands[::-1])),
     ("tichu.redeals", f"{TICHU}.batch:Batch.redeal", lambda sound: lambda batch, seat: None),
     ("tichu.policy", f"{TICHU}.checks.policy:play_game", answering(lambda game: (game[0][1:], game[1]))),
+    ("tichu.solver-short", f"{ENDGAMES}:Solver.is_as_good", answering(lambda is_best: is_best is not False)),
+    ("tichu.solver-short", f"{TICHU}.advice:merge_suits", answering(lambda count: max(1, count - 1))),
+    (
+        "tichu.solver-long",
+        f"{ENDGAMES}:Solver.waiting",
+        lambda sound: lambda it, node, seats: sound(it, node, 0),
+    ),
     ("tichu.environment", "cardproof.tools.env.aec:CardEnv.step", lambda sound: lambda env, action: None),
     (
         "teech.random-play",

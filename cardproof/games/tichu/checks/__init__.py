@@ -2,7 +2,17 @@
 
 from cardproof.core.parts import Check
 from cardproof.games.tichu import encoding
-from cardproof.games.tichu.checks import api, lists, patterns, policy, random_play, redeals, scoring, words
+from cardproof.games.tichu.checks import (
+    api,
+    lists,
+    patterns,
+    policy,
+    random_play,
+    redeals,
+    scoring,
+    solver,
+    words,
+)
 from cardproof.games.tichu.entry import GAME
 from cardproof.tools.env.checking import env_check
 
@@ -15,6 +25,7 @@ CHECKS: list[Check] = [
     redeals.REDEALS,
     policy.POLICY,
     words.WORDS,
+    *solver.CHECKS,
     env_check(GAME, encoding),
     patterns.PATTERNS,
 ]
