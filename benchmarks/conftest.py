@@ -21,10 +21,11 @@ PLOTTED = pytest.StashKey[list[speeds.Ratios]]()
 
 @pytest.fixture(scope="session")
 def build(tmp_path_factory):
-    """Compiles a yardstick by its file name, or skips the benchmark."""
+    """Compiles a yardstick by its file name or its whole path, or skips the benchmark."""
 
     def compiled(name):
-        source, compiler = YARDSTICKS / name, shutil.which("c++" if name.endswith(".cpp") else "cc")
+        source = YARDSTICKS / name
+        compiler = shutil.which("c++" if source.suffix == ".cpp" else "cc")
         if not (source.exists() and compiler):
             pytest.skip(f"needs a compiler, and {name} in the folder that CARDPROOF_YARDSTICKS names")
         program = tmp_path_factory.mktemp("yardstick") / source.stem

@@ -14,7 +14,7 @@ from cardproof.base.writing import write_whole
 from cardproof.cli.output import Exit, progress, say_figures, write_json
 from cardproof.core.parts import M, S
 from cardproof.pages.results import result_page
-from cardproof.tools.solve.ranking import Choice, Ranking, Placing, rank
+from cardproof.tools.solve.ranking import Choice, Placing, Ranking, rank
 from cardproof_spec.cards import names
 from cardproof_spec.errors import BadInput
 

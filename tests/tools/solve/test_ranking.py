@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from cardproof.tools.solve import ranking
-from cardproof.tools.solve.ranking import Choice, Ranking, rank, placings_of
+from cardproof.tools.solve.ranking import Choice, Ranking, placings_of, rank
 from cardproof.tools.solve.redeals import Redeals
 from cardproof_spec.teech.notation import read_pile
 
