@@ -1,6 +1,7 @@
 """Every named question, and the theorems among them."""
 
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
@@ -31,8 +32,8 @@ def selected(among: Mapping[str, NamedQuestion], names: Iterable[str], what: str
 def nearest(typed: str, among: Mapping[str, NamedQuestion]) -> list[str]:
     """Up to three names, by the typed words that are in them or their texts. Rare words count most."""
     found = {name: {*_words(name), *_words(question.text)} for name, question in among.items()}
-    scores = Counter[str]()
-    for word in _words(typed)[:50]:
+    scores, synonyms = Counter[str](), _synonyms()
+    for word in (each for said in _words(typed)[:50] for each in _words(synonyms.get(said, said))):
         hits = [name for name, known in found.items() if get_close_matches(word, known, 1, 0.8)]
         for name in hits:
             scores[name] += (2000 if get_close_matches(word, _words(name), 1, 0.8) else 1000) // len(hits)
@@ -41,3 +42,9 @@ def nearest(typed: str, among: Mapping[str, NamedQuestion]) -> list[str]:
 
 def _words(text: str) -> list[str]:
     return re.findall(r"\w{3,}", tidy(text))
+
+
+def _synonyms() -> dict[str, str]:
+    """Those that the explorer's search knows."""
+    texts = (entry.showcase.read_text(encoding="utf-8") for entry in ENTRIES.values() if entry.showcase)
+    return {word: meant for text in texts for word, meant in tomllib.loads(text).get("synonyms", {}).items()}

@@ -158,7 +158,7 @@ def test_teech_positions():
 
 
 def test_an_unknown_name_gets_the_nearest_and_a_pointer(cli):
-    for typed in ("dead deal", "tower-siege.daed-deal"):
+    for typed in ("dead deal", "unwinnable", "tower-siege.daed-deal"):
         ran = cli("ask", typed, "--json")
         assert (ran.code, "nearest are tower-siege.dead-deal" in ran.json["error"]) == (2, True), ran.out
         assert "FILE.py" in ran.json["error"]
