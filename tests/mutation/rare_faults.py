@@ -49,6 +49,18 @@ RARE_FAULTS = [
         "range(memory.count - 1, -1, -1)",
         "range(memory.count - 1, max(memory.count - 9, -1), -1)",
     ),
+    Planted(
+        "the endgame table forgets whose tricks have the points",
+        "tichu/solver/keys.py",
+        "key = key << 5 | pile // 5 + 5",
+        "key = key << 5",
+    ),
+    Planted(
+        "the endgame table overlooks the Phoenix's straights",
+        "tichu/solver/keys.py",
+        "(4 if hand & PHOENIX else 3)",
+        "3",
+    ),
     Planted("a partial loss is trusted", "teech/solver/duel.py", "if wins or chosen is None:", "if True:"),
     Planted(
         "a partial loss is trusted at the last try",

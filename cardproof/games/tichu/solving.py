@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from cardproof.core.faults import Fault
 from cardproof.games.tichu.conversion import SeatMove, move_of, position_of
 from cardproof_engine.tichu.moves import TICHU
 from cardproof_engine.tichu.solver import Limits, Node, Solver
@@ -89,7 +90,7 @@ def _line_of_play(solver: Solver, node: Node, state: State) -> list[SeatMove]:
         node, state = solver.after(node, *found), spec.apply(state, line[-1])
         node.low = node.high = lead
     if (reached := state.scores[0] - state.scores[1] - banked) != lead:
-        raise RuntimeError(f"the solver finds a lead of {lead}, but on the spec its line comes to {reached}")
+        raise Fault("solver", None, f"it finds a lead of {lead}, but on the spec its line comes to {reached}")
     return line
 
 
@@ -100,5 +101,5 @@ def _first_best(solver: Solver, node: Node, state: State) -> Step | None:
             return step
         is_cut_short |= is_best is None
     if not is_cut_short:
-        raise RuntimeError(f"the solver finds a lead of {node.low}, but no move that keeps it")
+        raise Fault("solver", None, f"it finds a lead of {node.low}, but no move that keeps it")
     return None

@@ -11,7 +11,8 @@ import pytest
 from cardproof.games.tichu import advice, solving
 from cardproof.games.tichu.checks.solver import SpecSearch
 from cardproof.games.tichu.conversion import position_of
-from cardproof_engine.tichu.solver import Limits, Solver
+from cardproof_engine.tichu.position import pack
+from cardproof_engine.tichu.solver import Limits, Solver, keys
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu.position import read_sketch
 from cardproof_spec.tichu.state import State
@@ -97,6 +98,25 @@ def test_no_size_of_table_changes_an_answer():
     small, large = (solving.solve(state, Limits(memory=memory)) for memory in (20_000, 10**8))
     assert (small.lead, small.best) == (large.lead, large.best)
     assert small.nodes > large.nodes
+
+
+@pytest.mark.parametrize(
+    "twins",
+    [
+        ("out: 0 1", "out: 1 0"),
+        ("out: 0 1; table: DRG; played by: 0", "out: 0 1; table: Aj; played by: 0"),
+        ("out: 0 1; wish: 4", "out: 0 1"),
+    ],
+)
+def test_positions_that_play_tells_apart_have_different_keys(twins):
+    """Two such meet in one search too seldom for a comparison of answers to show it."""
+
+    def key(text):
+        state = pack(position_of(spec.read_state(f"hand 2: 4j PHX; hand 3: 5j 9j; turn: 2; {text}")))
+        *cards, wish = keys.cards_key(state, True, False)
+        return cards, keys.seats_key(state, 3, wish)
+
+    assert key(twins[0]) != key(twins[1])
 
 
 def test_bounds_close_in_as_the_limit_rises():

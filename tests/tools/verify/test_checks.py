@@ -50,7 +50,7 @@ FAULTS = [
     (
         "tichu.solver-long",
         f"{ENDGAMES}:Solver.waiting",
-        lambda sound: lambda it, node, seats: sound(it, node, 0),
+        lambda sound: lambda it, node, seats: sound(it, node, 3),
     ),
     ("tichu.environment", "cardproof.tools.env.aec:CardEnv.step", lambda sound: lambda env, action: None),
     (

@@ -10,22 +10,26 @@ from cardproof.core.expecting import Expect
 from cardproof.core.faults import History
 from cardproof.core.parts import Check
 from cardproof.games.tichu import advice, solving
-from cardproof.games.tichu.conversion import move_of, position_of
+from cardproof.games.tichu.conversion import mask_of, move_of, position_of
 from cardproof.games.tichu.generators import any_rules
-from cardproof.games.tichu.shapes import SPECIALS, any_bomb
+from cardproof.games.tichu.shapes import SPECIALS, any_bomb, near_shape
 from cardproof_engine.tichu.oracle.search import PlainSearch
 from cardproof_engine.tichu.solver import Limits, Solver
+from cardproof_engine.tichu.solver.keys import is_plain
 from cardproof_spec import tichu as spec
-from cardproof_spec.cards import RANKS, Card
+from cardproof_spec.cards import NO_CARDS, RANKS, Card, Cards, names
 from cardproof_spec.tichu.cards import DECK, SUITED, points
-from cardproof_spec.tichu.state import SEATS, Call, Move, State, Tichu, after, team
+from cardproof_spec.tichu.combinations import Kind, playable
+from cardproof_spec.tichu.state import SEATS, Call, Move, Play, State, Tichu, after, team
 from cardproof_spec.tichu.trick import legal_plays
 from cardproof_spec.unseen import Sketch
 
 _Expect = Expect[State, Move]
 
-_STATES_IN_A_JOB = 2000  # of the spec's
-_ENDGAMES_IN_A_JOB, _WALKS = 30, 2
+_STATES_IN_A_JOB = 1600  # of the spec's
+_ENDGAMES_IN_A_JOB, _RACES_IN_A_JOB, _WALKS = 18, 8, 2
+_HANDS_IN_A_JOB, _RUNS = 60, (Kind.STAIRS, Kind.STRAIGHT)
+_LONG_SEARCH = 8000  # positions
 _STEPS_OF_A_POSITION = 30_000  # for the alpha-beta
 
 
@@ -70,6 +74,21 @@ def endgame(luck: Random, size: int) -> State:
     return state
 
 
+def bomb_race(luck: Random) -> State:
+    """All are about to go out, some by a bomb, so that much hangs on who decides first."""
+    hands: list[Cards] = []
+    for _ in SEATS:
+        taken = NO_CARDS.union(*hands)
+        bomb = any_bomb(luck, taken) if luck.random() < 0.5 else NO_CARDS
+        hands.append(bomb if len(bomb) in (4, 5) else frozenset(luck.sample(sorted({*DECK} - taken), 1)))
+    leader = luck.choice(SEATS)
+    lead = luck.choice(sorted({*DECK}.difference(*hands)))
+    hands[leader] |= {lead}
+    calls = tuple(luck.choices([Call.NONE, Call.TICHU, Call.GRAND], k=4))
+    state = State(any_rules(luck), tuple(hands), calls=calls, turn=leader)
+    return spec.apply(state, Play(leader, (lead,))) if luck.random() < 0.8 else state
+
+
 def _moves(state: State, seat: int) -> list[Move]:
     listed = [move for move in spec.legal_moves(state, seat) if not isinstance(move, Tichu)]
     return [each for move in listed for each in spec.variations(state, move)]
@@ -107,19 +126,20 @@ def _texts(moves: Iterable[Move]) -> list[str]:
     return sorted(map(spec.write_move, moves))
 
 
+def _try_bounds(state: State, cut: solving.Solution, lead: int, best: set[Move]) -> None:
+    """What a search says when a limit may have cut it short."""
+    expect = _Expect("solver", History(state))
+    expect.that(cut.low <= lead <= cut.high, f"it bounds a lead of {lead} by {cut.low} and {cut.high}")
+    is_sound = {*cut.best} <= best <= {*cut.best, *cut.undecided}
+    expect.that(is_sound, f"under a limit its best moves are {_texts(cut.best)}, and not {_texts(best)}")
+
+
 def _try_on_spec(state: State, search: SpecSearch, luck: Random) -> None:
     due, best, expect = search.lead(state), search.best_moves(state), _Expect("solver", History(state))
     whole = solving.solve(state, Limits())
     expect.equal("the lead", whole.lead, due)
     expect.equal("the list of best moves", _texts(whole.best), _texts(best))
-    cut = solving.solve(state, Limits(nodes=luck.randint(0, whole.nodes)))
-    expect.that(
-        cut.low <= due <= cut.high, f"cut short, it bounds a lead of {due} by {cut.low} and {cut.high}"
-    )
-    is_sound = {*cut.best} <= best <= {*cut.best, *cut.undecided}
-    expect.that(
-        is_sound, f"cut short, its best moves are {_texts(cut.best)}, and should be among {_texts(best)}"
-    )
+    _try_bounds(state, solving.solve(state, Limits(nodes=luck.randint(0, whole.nodes))), due, best)
     for waited, seat in enumerate(solving.deciders(state)):
         if moves := _moves(state, seat):
             choice, sign = advice.choice_of(Sketch(state), seat, Limits()), -1 if team(seat) else 1
@@ -134,7 +154,8 @@ def _try_on_spec(state: State, search: SpecSearch, luck: Random) -> None:
 def _run_on_spec(number: int, luck: Random) -> int:
     checked = states = 0
     while states < _STATES_IN_A_JOB:
-        state, search = endgame(luck, luck.randint(3, 5)), SpecSearch(_STATES_IN_A_JOB // 8)
+        state = endgame(luck, luck.randint(3, 5))
+        search = SpecSearch(_STATES_IN_A_JOB // 8)
         with suppress(TooLong):
             _try_on_spec(state, search, luck)
             checked += 1
@@ -146,30 +167,53 @@ def _try_walks(state: State, search: PlainSearch, luck: Random) -> int:
     """One table serves every position of some random games, so that it is asked for all that it confuses."""
     solver, checked = Solver(position_of(state), Limits(memory=luck.choice([10**3, 10**6, 10**6]))), 0
     for _ in range(_WALKS):
-        node, steps, nodes = solver.at_start(), list[solving.Step](), []
-        while (turn := node.match.to_act()) is not None:
-            nodes.append((solver.waiting(node, luck.choice([0, 0, 1, 2, 3])), len(steps)))
+        nodes, moves = [solver.at_start()], list[Move]()
+        while (turn := nodes[-1].match.to_act()) is not None:
             seat = luck.choice([turn, *SEATS])
-            seat = seat if node.match.legal_moves(seat) else turn
-            steps.append(luck.choice(solving.steps_of(state, seat, node.match.legal_moves(seat))))
-            node = solver.after(node, *steps[-1])
-        for node, made in reversed(nodes):
-            if (due := search.lead(node.match.position(), node.waited, _STEPS_OF_A_POSITION)) is None:
+            seat = seat if nodes[-1].match.legal_moves(seat) else turn
+            step = luck.choice(solving.steps_of(state, seat, nodes[-1].match.legal_moves(seat)))
+            nodes.append(solver.after(nodes[-1], *step))
+            moves.append(move_of(*step))
+        for made in reversed(range(len(moves))):
+            waited = luck.choice([0, 0, 1, 2, 3])
+            if (due := search.lead(nodes[made].match.position(), waited, _STEPS_OF_A_POSITION)) is None:
                 break
-            solver.settle(node, luck.choice([None, due]))
-            if (node.low, node.high) != (due, due):
-                history = History[State, Move](state, tuple(move_of(*step) for step in steps[:made]))
-                _Expect("solver", history).equal(f"the lead once {node.waited} have waited", node.low, due)
-                _Expect("solver", history).equal("the most that the lead can be", node.high, due)
+            solver.settle(node := solver.waiting(nodes[made], waited), luck.choice([None, due]))
+            expect = _Expect("solver", History(state, tuple(moves[:made])))
+            expect.equal(f"once {waited} have waited, the lead's range", (node.low, node.high), (due, due))
             checked += 1
     return checked
 
 
-def _run_compiled(number: int, luck: Random) -> int:
-    search = PlainSearch()
-    return sum(
-        _try_walks(endgame(luck, luck.randint(7, 12)), search, luck) for _ in range(_ENDGAMES_IN_A_JOB)
+def _try_tables(luck: Random) -> None:
+    """In a search long enough for the table to grow, against one with a table that forgets nearly all."""
+    while True:
+        state = endgame(luck, 14)
+        large = solving.solve(state, Limits(nodes=4 * _LONG_SEARCH))
+        if large.is_complete and large.nodes > _LONG_SEARCH:
+            break
+    small = solving.solve(state, Limits(memory=10**4, nodes=40 * _LONG_SEARCH))
+    _try_bounds(state, small, large.low, {*large.best})
+
+
+def _try_keys(luck: Random) -> None:
+    """A search seldom meets two positions that differ only in a run, so this is asked for itself."""
+    hand = frozenset(sorted(near_shape(luck))[:9])
+    has_run = any(play.is_bomb or play.kind in _RUNS for play in playable(hand, None, spec.Rules()))
+    _Expect("solver").that(
+        not (has_run and is_plain(mask_of(hand))),
+        f"its table drops the suits and gaps of {names(sorted(hand))}",
     )
+
+
+def _run_compiled(number: int, luck: Random) -> int:
+    _try_tables(luck)
+    for _ in range(_HANDS_IN_A_JOB):
+        _try_keys(luck)
+    search = PlainSearch()
+    states = [endgame(luck, luck.randint(7, 12)) for _ in range(_ENDGAMES_IN_A_JOB)]
+    states += [bomb_race(luck) for _ in range(_RACES_IN_A_JOB)]
+    return sum(_try_walks(state, search, luck) for state in states)
 
 
 CHECKS = [
