@@ -1,5 +1,7 @@
 """Tichu's solver beside a plain alpha-beta in C++, on one thread. Each checks the other's leads."""
 
+import resource
+import signal
 import subprocess
 from pathlib import Path
 from random import Random
@@ -18,6 +20,7 @@ from cardproof_spec.tichu.state import SEATS, Call, State
 
 ENDGAMES = {5: 41, 6: 11}  # by the cards in each hand
 BOMB = 9
+PATIENCE = 15  # seconds of processor time. The C++ is then stopped, and counts as having taken no more.
 
 
 def endgame(rng, size):
@@ -46,6 +49,19 @@ def as_input(state):
     return " ".join(map(str, numbers))
 
 
+def run_yardstick(program, state):
+    """The lead, or None if it was stopped; and the seconds."""
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_CPU, (PATIENCE + 1, PATIENCE + 1))  # it also clears its table
+
+    ran = subprocess.run([program], input=as_input(state), text=True, capture_output=True, preexec_fn=limit)
+    if ran.returncode == -signal.SIGKILL:
+        return None, PATIENCE
+    lead, seconds = ran.stdout.split()
+    return int(lead), float(seconds)
+
+
 @pytest.mark.parametrize("size", ENDGAMES)
 def test_beside_a_plain_alpha_beta(benchmark, build, report, size):
     """They take turns. Ours also finds every best move and a line of play, and the C++ only the lead."""
@@ -53,16 +69,19 @@ def test_beside_a_plain_alpha_beta(benchmark, build, report, size):
 
     def one_turn_each():
         state = endgame(rng, 3 if benchmark.disabled else size)
-        lead, theirs = subprocess.check_output([program], input=as_input(state), text=True).split()
+        lead, theirs = run_yardstick(program, state)
         started = process_time()
         solution = solve(state, Limits())
-        times.append((process_time() - started, float(theirs)))
-        assert (solution.lead, solution.is_complete) == (int(lead), True)
+        times.append((process_time() - started, theirs))
+        assert solution.is_complete
+        assert lead in (solution.lead, None)
 
     benchmark.pedantic(one_turn_each, rounds=ENDGAMES[size])
     (ours, theirs), (our_sum, their_sum) = (map(of, zip(*times, strict=True)) for of in (median, sum))
+    stopped = sum(seconds == PATIENCE for _, seconds in times)
     ratio = benchmark.extra_info["ratio"] = theirs / ours
     report(
         f"Tichu, {size} cards each: a median of {ours * 1e3:,.0f} ms, C++ {theirs * 1e3:,.0f} ms: "
-        f"{ratio:.1f} times as fast, and {their_sum / our_sum:.1f} in all; {len(times)} endgames agree"
+        f"{'at least ' * bool(stopped)}{ratio:.1f} times as fast, and {their_sum / our_sum:.1f} in all; "
+        f"{len(times) - stopped} endgames agree, and in {stopped} the C++ was stopped"
     )

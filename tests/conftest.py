@@ -44,6 +44,15 @@ def cli(capsys):
     return run_command
 
 
+@pytest.fixture
+def solve_position(cli, tmp_path):
+    def run_solve(game, position, *flags):
+        (tmp_path / "position.txt").write_text(position)
+        return cli("solve", game, "--position", tmp_path / "position.txt", *flags)
+
+    return run_solve
+
+
 @pytest.fixture(params=[SpecTable, EngineTable], ids=["spec", "engine"])
 def side(request):
     """Rules are tested by example on both sides, so that they cannot share a mistake unnoticed."""

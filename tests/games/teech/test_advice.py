@@ -1,5 +1,6 @@
 """`solve teech --seen-by`."""
 
+from functools import partial
 from itertools import combinations
 
 import pytest
@@ -13,12 +14,8 @@ UNSEEN = "9 T Q K K A A A"
 
 
 @pytest.fixture
-def solve(cli, tmp_path):
-    def run(position, *flags):
-        (tmp_path / "position.txt").write_text(position)
-        return cli("solve", "teech", "--position", tmp_path / "position.txt", *flags)
-
-    return run
+def solve(solve_position):
+    return partial(solve_position, "teech")
 
 
 def test_the_chances_are_those_of_solving_each_hand(solve):

@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+from functools import partial
 from random import Random
 
 import pytest
@@ -29,12 +30,8 @@ FULL_HANDS = spec.write_state(
 
 
 @pytest.fixture
-def solve(cli, tmp_path):
-    def run(position, *flags):
-        (tmp_path / "position.txt").write_text(position)
-        return cli("solve", "tichu", "--position", tmp_path / "position.txt", *flags)
-
-    return run
+def solve(solve_position):
+    return partial(solve_position, "tichu")
 
 
 def texts(moves):

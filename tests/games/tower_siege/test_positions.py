@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
 from random import Random
 
@@ -15,12 +16,8 @@ SMALL = "rules: ranks=3 lines=1 line_length=2 hand_size=1"
 
 
 @pytest.fixture
-def solved(cli, tmp_path):
-    def run(position, *flags):
-        (tmp_path / "position.txt").write_text(position)
-        return cli("solve", "tower-siege", "--position", tmp_path / "position.txt", *flags)
-
-    return run
+def solved(solve_position):
+    return partial(solve_position, "tower-siege")
 
 
 def late_positions(count):
