@@ -24,6 +24,7 @@ from cardproof_proofs import asking
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.conditions import speaks_of
 from cardproof_proofs.questions import NamedQuestion
+from cardproof_proofs.second_solver import logic_of
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, quote
 
@@ -114,7 +115,7 @@ def _query_writer(path: Path | None) -> Iterator[Callable[[str], None] | None]:
     queries: list[str] = []
     yield queries.append if path else None
     if path:
-        write_whole(path, "".join(f"(set-logic ALL)\n{query}(reset)\n" for query in queries))
+        write_whole(path, "".join(f"(set-logic {logic_of(query)})\n{query}(reset)\n" for query in queries))
 
 
 def _say_answer(game: SomeGame, answer: Answer) -> None:

@@ -66,7 +66,7 @@ def answer(query: str, seconds: float) -> str:
 
     terms = cvc5.TermManager()
     solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
-    logic = _logic_of(query)
+    logic = logic_of(query)
     options = {"strict-parsing": "true", "incremental": "false", "tlimit-per": str(round(seconds * 1000) + 1)}
     for name, value in (options | _TUNING[logic]).items():
         solver.setOption(name, value)
@@ -81,7 +81,7 @@ def answer(query: str, seconds: float) -> str:
     return " ".join(said.split())[:200]
 
 
-def _logic_of(query: str) -> str:
+def logic_of(query: str) -> str:
     if "() Int)" not in query and "(+ " not in query:
         return "QF_BV"
     return "ALL" if "(_ BitVec " in query else "QF_LIA"

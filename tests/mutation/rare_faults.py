@@ -61,6 +61,19 @@ RARE_FAULTS = [
         "(4 if hand & PHOENIX else 3)",
         "3",
     ),
+    Planted(
+        "any card beats the guard of a stalled game",
+        "tower_siege/game.py",
+        "beaten = held & same_rank(state.guard) != 0",
+        "beaten = held != 0",
+    ),
+    Planted("a stall counts as seat 3's win", "tower_siege/playout.py", "CUT_OFF = 4, 5", "CUT_OFF = 3, 5"),
+    Planted(
+        "a scored round is redealt",
+        "tichu/bots/redealing.py",
+        "phase >= SCORED_PHASE",
+        "phase > SCORED_PHASE",
+    ),
     Planted("a partial loss is trusted", "teech/solver/duel.py", "if wins or chosen is None:", "if True:"),
     Planted(
         "a partial loss is trusted at the last try",

@@ -59,7 +59,7 @@ def test_a_strict_reader_refuses_z3s_form_and_takes_ours(form):
 def test_the_file_of_ask_is_read_by_cvc5(cli, tmp_path):
     cli("ask", "tower-siege.three-nines", "--smt2", tmp_path / "nines.smt2")
     first = (tmp_path / "nines.smt2").read_text().partition("(reset)")[0]
-    assert answer(first.replace("(set-logic ALL)", ""), 60) in ("sat", "unsat")
+    assert answer(first.partition("\n")[2], 60) in ("sat", "unsat")
 
 
 def test_a_theorem_is_confirmed_and_one_without_queries_is_not(cli):
