@@ -7,7 +7,7 @@ import z3
 
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.logic import both, every, no, some, value
-from cardproof_proofs.solving import Formula, example, model_of
+from cardproof_proofs.solving import Formula, example, model_of, new_solver
 
 Clause = tuple[tuple[int, bool], ...]  # it holds if one of these facts, by number, has the truth beside it
 
@@ -30,12 +30,12 @@ def _all_hold(clauses: Iterable[Clause], facts: Sequence[Formula]) -> Formula:
 
 
 class _Sieve:
-    """One solver for many queries on the same premise, so that it keeps what it has learnt."""
+    """Many queries on one premise. They only choose the invariant, so they are no part of the proof."""
 
     def __init__(
         self, premise: Formula, given: Sequence[Formula], due: Sequence[Formula], as_bits: bool
     ) -> None:
-        self.solver = z3.SolverFor("QF_FD") if as_bits else z3.Solver()
+        self.solver = new_solver(as_bits)
         self.given, self.due = ([z3.FreshBool() for _ in facts] for facts in (given, due))
         names = zip([*self.given, *self.due], [*given, *due], strict=True)
         self.solver.add(premise, *(name == fact for name, fact in names))

@@ -18,12 +18,16 @@ verdict_listeners: list[Callable[[bool], None]] = []  # whether the last query h
 step_listeners: list[Callable[[Step], None]] = []
 
 
+def new_solver(as_bits: bool) -> Any:
+    return z3.Then("simplify", "bit-blast", "sat").solver() if as_bits else z3.Solver()
+
+
 def example(*facts: Formula, as_bits: bool = False) -> Any:
     """A Z3 model of the facts, or None if they have none.
 
     `as_bits` goes straight to the SAT solver, which is faster on a run of moves, but knows no integers.
     """
-    solver = z3.Then("simplify", "bit-blast", "sat").solver() if as_bits else z3.Solver()
+    solver = new_solver(as_bits)
     solver.add(*facts)
     for listener in query_listeners:
         listener(standard(solver.to_smt2()))
