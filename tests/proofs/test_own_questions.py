@@ -129,7 +129,7 @@ def test_tower_siege_answers(monkeypatch, condition, then, expected):
 def test_the_solver_finds_what_random_play_does_not(monkeypatch):
     monkeypatch.setattr(siege_inquiry, "RANDOM_GAMES", 0)
     monkeypatch.setattr(siege_inquiry, "MOST_ATTACKS", 0)
-    rules = tower_siege.Rules(hand_size=2, lines=2, ranks=6)
+    rules = tower_siege.Rules(hand_size=3, lines=3, ranks=9)
     asked = inquiry(Question("?", siege.line(0).holds("5 5 5"), then=siege.line(0).is_empty), rules)
     witness = SIEGE_VOCABULARY.answer(asked).witness
     state = tower_siege.read_state(witness["position"])

@@ -104,9 +104,8 @@ def _first_turns(first: InModel, start: Condition, goal: Condition) -> Iterator[
 def _steering(start: Condition, goal: Condition, rules: spec.Rules) -> Iterator[Condition]:
     """A win needs an empty line. With all the others shut, it has to be one that the goal names."""
     for line in {word.arguments[0] for word in words_of(goal) if word.word == "line_is_empty"}:
-        yield all_of(
-            start, *(Condition(start.game, "line_is_shut", (n,)) for n in range(rules.lines) if n != line)
-        )
+        shut = [Condition(start.game, "line_is_shut", (number,)) for number in range(rules.lines)]
+        yield all_of(start, ~shut[line], *shut[:line], *shut[line + 1 :])
     yield start
 
 
