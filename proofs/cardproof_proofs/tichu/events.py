@@ -11,10 +11,10 @@ from cardproof_proofs.round_model import Advance
 from cardproof_proofs.solving import Formula, example
 from cardproof_proofs.tichu.inquiry import InModel, OnSpec
 from cardproof_proofs.tichu.model import trick
-from cardproof_proofs.tichu.model.cards import OF_RANK, CardSet
+from cardproof_proofs.tichu.model.cards import OF_RANK
 from cardproof_proofs.tichu.model.holding import grants
 from cardproof_proofs.tichu.model.round import Round, overlap
-from cardproof_proofs.tichu.whole_rounds import Story, any_lead, has_due_calls, with_fewest_calls
+from cardproof_proofs.tichu.whole_rounds import Story, any_lead, has_due_calls, same_hands, with_fewest_calls
 from cardproof_proofs.typed_cards import includes
 from cardproof_spec.cards import Card
 from cardproof_spec.climbing import Pass
@@ -173,8 +173,9 @@ class Rounds:
         ]
 
     def plainest(self, model: Any, lead: Round, facts: Sequence[Formula]) -> Any:
-        same_hands = (hand.equals(CardSet.known(hand.read(model))) for hand in lead.hands)
-        uncalled = example(*facts, *same_hands, no(some([*lead.tichu, *lead.grand])), as_bits=True)
+        uncalled = example(
+            *facts, *same_hands(model, lead), no(some([*lead.tichu, *lead.grand])), as_bits=True
+        )
         return with_fewest_calls(model, lead, facts) if uncalled is None else uncalled
 
     def read(self, model: Any, state: Round) -> State:

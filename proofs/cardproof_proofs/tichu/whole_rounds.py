@@ -95,5 +95,8 @@ def shortest_round(rules: spec.Rules, goal: Callable[[list[Round]], Formula], tr
 
 
 def with_fewest_calls(model: Any, lead: Round, facts: Sequence[Formula]) -> Any:
-    same_hands = (hand.equals(CardSet.known(hand.read(model))) for hand in lead.hands)
-    return smallest(UnaryCount.of([*lead.tichu, *lead.grand], 8), *facts, *same_hands)
+    return smallest(UnaryCount.of([*lead.tichu, *lead.grand], 8), *facts, *same_hands(model, lead))
+
+
+def same_hands(model: Any, lead: Round) -> list[Formula]:
+    return [hand.equals(CardSet.known(hand.read(model))) for hand in lead.hands]
