@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test prove exhaustive mutants lint bench ratios installs clean
+.PHONY: demo install test slow prove exhaustive mutants lint bench ratios installs clean
 
 demo: install
 	$(BIN)/cardproof verify
@@ -18,6 +18,9 @@ install: .venv/installed
 
 test: install
 	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+slow: install
+	$(BIN)/pytest -q -n auto --maxprocesses 4 -m slow
 
 prove: install
 	$(BIN)/cardproof prove
