@@ -1,11 +1,13 @@
-"""Two conventions to reach an engine: as a command that speaks JSON lines, and as a Python object."""
+"""Two ways to reach an engine: as a command that speaks JSON lines, and as a Python object."""
 
 import json
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from time import perf_counter
 from typing import cast
 
 from cardproof.tools.conform.errors import IN_STEP, EngineError, ErrorKind, NotSupported
@@ -140,7 +142,11 @@ def answer_of(engine: object, line: str) -> str:
     try:
         if op == "hello":
             has = [level for level in LEVELS if _method(engine, "start" if level == "round" else level)]
-            envelope |= {"protocol": VERSION, "levels": has}
+            envelope |= {
+                "protocol": VERSION,
+                "levels": has,
+                "times_moves": bool(_method(engine, "time_moves")),
+            }
             method = method or (lambda request: {})
         if not method:
             raise NotImplementedError
@@ -158,7 +164,21 @@ def answer_of(engine: object, line: str) -> str:
 def _method(engine: object, op: str) -> Callable[[Message], object] | None:
     """A function called `list` would hide Python's own, so `list_moves` will do."""
     found = (getattr(engine, name, None) for name in (["list_moves", op] if op == "list" else [op]))
-    return next(filter(callable, found), None)
+    method = next(filter(callable, found), None)
+    if not method and op == "time_moves" and (listing := _method(engine, "list")):
+        return partial(_time_moves, listing)
+    return method
+
+
+def _time_moves(listing: Callable[[Message], object], request: Message) -> Message:
+    """For an object with no `time_moves` of its own. This times its adapter too."""
+    count, started = 0, perf_counter()
+    for _ in range(request["repeat"]):
+        replies = [cast(Message, listing({"op": "list", **each})) for each in request["positions"]]
+        if declined := next((reply for reply in replies if "moves" not in reply), None):
+            return declined
+        count = sum(len(list(reply["moves"])) for reply in replies)
+    return {"seconds": perf_counter() - started, "count": count}
 
 
 def _plain(value: object) -> object:

@@ -95,6 +95,21 @@ class ScoreRequest(Request):
     position: Position
 
 
+class Seated(Struct):
+    """A position as a `list` request has it."""
+
+    seat: int
+    hand: list[str]
+    position: Position
+
+
+class TimeMovesRequest(Request, tag="time_moves"):
+    """List the moves of each position, `repeat` times over, if `times_moves` is declared."""
+
+    positions: list[Seated]
+    repeat: int
+
+
 class Hello(Struct, frozen=True):
     """What the engine supports, and its conventions."""
 
@@ -104,6 +119,7 @@ class Hello(Struct, frozen=True):
     switches: Switches = {}
     loads: bool = False
     cites_rules: bool = False
+    times_moves: bool = False
     lists_all: bool = False
     merges_suits: bool = False
     spares_phoenix: bool = False
@@ -154,6 +170,13 @@ class Scored(Struct):
     winners: list[int] | None = None
 
 
+class Timed(Struct):
+    """`seconds` is for all passes, by the engine's own clock. `count` is the moves listed in one pass."""
+
+    seconds: Annotated[float, Meta(ge=0)]
+    count: Annotated[int, Meta(ge=0)]
+
+
 class Unsupported(Struct):
     """The engine cannot answer this one request. That is never a pass."""
 
@@ -189,7 +212,7 @@ def parse_hello(reply: Message) -> Hello:
 
 
 def schema() -> Message:
-    replies = (Hello, Named, Judged, Moves, Started, Moved, Scored, Unsupported, Error)
+    replies = (Hello, Named, Judged, Moves, Started, Moved, Scored, Timed, Unsupported, Error)
     requests = Request.__subclasses__()
     references, definitions = msgspec.json.schema_components([*requests, *replies])
     definitions["Scored"]["anyOf"] = [{"required": ["scores"]}, {"required": ["over"]}]
