@@ -1,5 +1,6 @@
 """A real Dask scheduler and its workers, on loopback."""
 
+import json
 import os
 import shutil
 import socket
@@ -8,7 +9,7 @@ import sys
 import threading
 import time
 import zipfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 from distributed import Client
@@ -17,6 +18,7 @@ from cardproof.workers.build import build
 from tests.tables import ROOT
 
 STUDY = ["study", "tower-siege", "--variant", "original", "--players", "4", "--json"]
+PATIENCE = 300  # seconds, for a process to start on a busy machine
 
 
 def free_address():
@@ -27,16 +29,27 @@ def free_address():
 class Cluster(ExitStack):
     def __init__(self, folder):
         super().__init__()
-        self.folder, self.address = folder, free_address()
-        options = ["--host", self.address, "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        self.scheduler = self._start("scheduler", *options)
-        self.client = self.enter_context(Client(self.address, timeout=60, set_as_default=False))
+        self.folder, self.log = folder, self.enter_context((folder / "cluster.log").open("a"))
+        # It picks its own port: one that was free a moment ago may be taken by the time that it starts.
+        options = ["--host", "127.0.0.1", "--port", "0", "--scheduler-file", folder / "scheduler.json"]
+        self.scheduler = self._start(
+            "scheduler", *options, "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+        )
+        self.address = self._announced_address()
+        self.client = self.enter_context(Client(self.address, timeout=PATIENCE, set_as_default=False))
+
+    def _announced_address(self):
+        deadline = time.monotonic() + PATIENCE
+        while self.scheduler.poll() is None and time.monotonic() < deadline:
+            with suppress(FileNotFoundError, json.JSONDecodeError):
+                return json.loads((self.folder / "scheduler.json").read_text())["address"]
+            time.sleep(0.1)
+        self.close()
+        pytest.fail(f"the scheduler did not start:\n{(self.folder / 'cluster.log').read_text()}")
 
     def _start(self, role, *options, **environment):
         command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *options]
-        process = subprocess.Popen(
-            command, cwd=self.folder, env=os.environ | environment, stderr=subprocess.DEVNULL
-        )
+        process = subprocess.Popen(command, cwd=self.folder, env=os.environ | environment, stderr=self.log)
         self.enter_context(process)
         self.callback(process.kill)
         return process
@@ -46,7 +59,7 @@ class Cluster(ExitStack):
         options += ["--dashboard-address", "127.0.0.1:0", "--local-directory", self.folder]
         wanted = len(self.client.nthreads()) + count
         workers = [self._start("worker", self.address, *options, **environment) for _ in range(count)]
-        self.client.wait_for_workers(wanted, timeout=60)
+        self.client.wait_for_workers(wanted, timeout=PATIENCE)
         return workers
 
     def kill_when_busy(self, process):
