@@ -32,7 +32,7 @@ KindName = Literal[
 Kinds = KindName | Iterable[KindName]
 _KINDS: dict[str, tuple[Kind, ...]] = {**{kind.value: (kind,) for kind in Kind}, "bomb": BOMBS}
 _PLACES = ["first", "second", "third"]
-_MOST_POINTS = 1000  # well past what a round can bring, and within the model's numbers
+_MOST_POINTS = 2000  # well past what a round can bring, and within the model's numbers
 
 
 def _word(word: str, *arguments: object, subject: Subject = "position") -> Condition:

@@ -23,14 +23,16 @@ def read_truth(text: str, name: str) -> bool:
 def with_switches(rules: RulesT, settings: Iterable[str]) -> RulesT:
     """Apply settings such as `chaos=on` or `players=3`. A bare name turns a switch on."""
     changes: dict[str, object] = {}
+    known = {field.name: field for field in fields(rules)}
     for setting in settings:
         typed, equals, value = setting.partition("=")
-        name = choose(typed, [field.name for field in fields(rules)], "switch")
+        name = choose(typed, list(known), "switch")
         old = getattr(rules, name)
         if isinstance(old, StrEnum):
             changes[name] = type(old)(choose(value, list(type(old)), f"{name} setting"))
         elif not isinstance(old, bool):
-            changes[name] = read_number(value, 0, 99, name)
+            least, most = known[name].metadata.get("range", (0, 99))
+            changes[name] = read_number(value, least, most, name)
         else:
             changes[name] = not equals or read_truth(value, name)
     changed: RulesT = replace(rules, **changes)

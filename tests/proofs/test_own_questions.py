@@ -191,7 +191,7 @@ def test_a_line_that_the_rules_lack_is_named():
         ("question = Question('?', ever(anyone.bombs, times=0))", "times is a whole number from 1"),
         ("question = Question('?', in_order(~anyone.calls(), anyone.calls()))", "join those outside"),
         ("question = Question('?', in_order())", "name from 1 to 56 events"),
-        ("question = Question('?', team(0).scores_at_least(5000))", "from -1000 to 1000"),
+        ("question = Question('?', team(0).scores_at_least(5000))", "from -2000 to 2000"),
         ("question = Question('?', first_eight(0).holds('DRG'))", "first_eight is for a Chance"),
         ("question = Chance('?', table.is_empty)", "at the deal there is no table"),
         ("question = Chance('?', ever(anyone.bombs), given=first_eight(0).holds('A'))", "do not mix"),

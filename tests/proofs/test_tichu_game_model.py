@@ -82,7 +82,10 @@ def walk(state, rng, length):
 @pytest.mark.parametrize("seed", range(6))
 def test_the_model_deals_calls_and_exchanges_as_the_spec_does(seed):
     rng = Random(seed)
-    cards, rules = rng.sample(DECK, len(DECK)), replace(generators.any_rules(rng), chaos=bool(seed % 2))
+    cards, rules = (
+        rng.sample(DECK, len(DECK)),
+        replace(generators.any_rules(rng), chaos=bool(seed % 2), no_grand=False),
+    )
     state, order = spec.start(cards, rules, (seed, -50)), [CardSet.known([card]) for card in cards]
     assert (is_shuffle(order), is_shuffle([order[1], *order[1:]])) == (True, False)
     assert steps.deal(asdict(rules), order, state.scores).read(None) == state
@@ -94,6 +97,14 @@ def test_the_model_keeps_the_totals_and_ends_the_game_as_the_spec_does():
     for rng in map(Random, range(12)):
         phases |= walk(generators.last_play(rng), rng, 8)
     assert phases >= {Phase.SCORED, Phase.OVER}
+
+
+def test_the_model_has_the_house_rules_of_the_spec():
+    for rng in map(Random, range(16)):
+        walk(generators.calls_at_home(rng), rng, 1)
+        walk(generators.ending_at_home(rng), rng, 2)
+    rules, order = spec.Rules(no_grand=True), [CardSet.known([card]) for card in DECK]
+    assert steps.deal(asdict(rules), order, (0, 0)).read(None) == spec.start(DECK, rules)
 
 
 def test_a_model_that_passes_cards_the_wrong_way_is_caught(monkeypatch):

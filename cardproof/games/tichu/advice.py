@@ -13,7 +13,7 @@ from cardproof_engine.tichu.bots.merging import merge_suits
 from cardproof_engine.tichu.solver import Limits, Solver
 from cardproof_spec import tichu as spec
 from cardproof_spec.errors import BadInput
-from cardproof_spec.tichu.scoring import DOUBLE_WIN, call_scores
+from cardproof_spec.tichu.scoring import call_scores
 from cardproof_spec.tichu.state import SEATS, State, after, team
 from cardproof_spec.tichu.wish import can_grant
 from cardproof_spec.unseen import Places, Sketch
@@ -83,7 +83,7 @@ def _distinct_steps(state: State, seat: int, unseen_ranks: set[int]) -> list[Ste
 
 
 def _span(state: State, side: int) -> Bounds:
-    """The cards never bring as much as a double win."""
     calls = [call_scores(replace(state, out=(first,))) for first in state.out[:1] or SEATS]
     leads = [scores[side] - scores[1 - side] for scores in calls]
-    return min(leads) - DOUBLE_WIN, max(leads) + DOUBLE_WIN
+    widest = max(state.rules.double_win, 150)  # the most that the cards can bring: 125 to -25
+    return min(leads) - widest, max(leads) + widest

@@ -9,7 +9,7 @@ from cardproof_spec.errors import BadInput
 from cardproof_spec.tichu.state import SEATS
 
 
-def rules_from(variant: str, switches: dict[str, bool]) -> spec.Rules:
+def rules_from(variant: str, switches: dict[str, int]) -> spec.Rules:
     return GAME.rules(checked_text(variant), [f"{name}={on}" for name, on in switches.items()])
 
 

@@ -11,7 +11,7 @@ from cardproof.games.tichu.board import Board
 from cardproof.games.tichu.round import Round
 from cardproof_engine.chance import generator
 from cardproof_engine.tichu.bots import batches, rows
-from cardproof_engine.tichu.bots.memory import ROW_SIZE
+from cardproof_engine.tichu.bots.memory import ROW_SIZE, upgraded
 from cardproof_engine.tichu.buffers import buffers
 from cardproof_engine.tichu.rules import RULE_IDS
 from cardproof_engine.tichu.state import NOBODY
@@ -29,7 +29,7 @@ class Batch:
     __slots__ = ("_listed", "_rng", "_states")
 
     def __init__(
-        self, count: int, *, seed: int | None = None, variant: str = "standard", **switches: bool
+        self, count: int, *, seed: int | None = None, variant: str = "standard", **switches: int
     ) -> None:
         """So many rounds, each with a deal of its own."""
         finished = Round(Board(None, seed=0, variant=variant, **switches))
@@ -52,6 +52,10 @@ class Batch:
         self._states = np.tile(start.state, (count, 1))
         self._rng = generator(seed_or_chance(seed))
         self._listed = np.empty(16 * count, dtype=np.int64)
+
+    def __setstate__(self, pickled: tuple[None, dict[str, Integers]]) -> None:
+        slots = pickled[1]
+        self._states, self._rng, self._listed = upgraded(slots["_states"]), slots["_rng"], slots["_listed"]
 
     def __len__(self) -> int:
         return len(self._states)

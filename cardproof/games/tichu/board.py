@@ -38,7 +38,7 @@ class Board:
         *,
         seed: int | None = None,
         variant: str = "standard",
-        **switches: bool,
+        **switches: int,
     ) -> None:
         """Start a game from the 56 cards in the order dealt, from a seed, or at random."""
         start = spec.start(_cards(deal, seed), rules_from(variant, switches))
@@ -219,7 +219,7 @@ class Board:
 
 
 def random_rounds(
-    count: int, *, seed: int | None = None, variant: str = "standard", **switches: bool
+    count: int, *, seed: int | None = None, variant: str = "standard", **switches: int
 ) -> NDArray[np.int64]:
     """Deal and play whole rounds at random in compiled code. Each row is the two teams' points in one."""
     if index(count) < 0:

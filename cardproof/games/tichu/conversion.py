@@ -1,16 +1,15 @@
 """The spec's values as the engine's words, and back. The two meet only by the names of things."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from functools import lru_cache
 
 from cardproof_engine.tichu import Position
 from cardproof_engine.tichu import moves as words
+from cardproof_engine.tichu import rules as engine_rules
 from cardproof_engine.tichu.cards import CARD_NAMES
 from cardproof_engine.tichu.cards import DECK as ALL_BITS
 from cardproof_engine.tichu.combinations import phoenix_halves
 from cardproof_engine.tichu.judging import KIND_NAMES, named_kind
-from cardproof_engine.tichu.rules import SWITCH_NAMES
 from cardproof_engine.tichu.state import NOBODY, PHASE_NAMES
 from cardproof_spec.cards import Card, Cards
 from cardproof_spec.tichu.cards import DECK
@@ -38,13 +37,21 @@ def cards_of(mask: int) -> Cards:
     return frozenset([card for number, card in _CARDS.items() if mask >> number & 1])
 
 
+@lru_cache(maxsize=256)
 def switches_of(rules: Rules) -> int:
-    return sum(1 << SWITCH_NAMES.index(name) for name, on in asdict(rules).items() if on)
+    return (
+        sum(getattr(rules, name) << bit for bit, name in enumerate(engine_rules.SWITCH_NAMES))
+        | (rules.double_win ^ engine_rules.USUAL_DOUBLE_WIN) << engine_rules.DOUBLE_WIN_SHIFT
+        | (rules.target ^ engine_rules.USUAL_TARGET) << engine_rules.TARGET_SHIFT
+    )
 
 
 @lru_cache(maxsize=256)
 def rules_of(switches: int) -> Rules:
-    return Rules(**{name: bool(switches >> bit & 1) for bit, name in enumerate(SWITCH_NAMES)})
+    flags = {name: bool(switches >> bit & 1) for bit, name in enumerate(engine_rules.SWITCH_NAMES)}
+    return Rules(
+        **flags, double_win=engine_rules.double_win_of(switches), target=engine_rules.target_of(switches)
+    )
 
 
 @lru_cache(maxsize=4096)

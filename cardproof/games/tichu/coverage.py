@@ -7,7 +7,7 @@ from cardproof_spec.tichu import Rule, zones
 from cardproof_spec.tichu.cards import DECK, PHOENIX, points
 from cardproof_spec.tichu.combinations import Kind
 from cardproof_spec.tichu.reading import combination_of
-from cardproof_spec.tichu.scoring import STAKES, TARGET, call_scores, is_double_win
+from cardproof_spec.tichu.scoring import STAKES, call_scores, is_double_win
 from cardproof_spec.tichu.state import Exchange, Grand, Move, Pass, Phase, Play, State, Take, Tichu
 from cardproof_spec.tichu.wish import grants, must_grant
 
@@ -65,7 +65,7 @@ def _ending(before: State, after: State) -> _Work:
     if not _just_scored(before, after):
         return
     yield (Rule.DOUBLE_WIN, "out scores") if is_double_win(after) else (Rule.ROUND_END, "out tricks")
-    if max(after.scores) >= TARGET:
+    if max(after.scores) >= after.rules.target:
         yield Rule.GAME_END, "phase"
     if not is_double_win(after):
         last = next(seat for seat, hand in enumerate(after.hands) if hand)

@@ -18,19 +18,31 @@ from cardproof.games.tichu.shapes import (
     near_shape,
 )
 from cardproof_spec import tichu as spec
-from cardproof_spec.cards import RANKS, put
-from cardproof_spec.tichu.cards import DECK, FULL_HAND, MAH_JONG, PHOENIX
+from cardproof_spec.cards import NO_CARDS, RANKS, put
+from cardproof_spec.switches import with_switches
+from cardproof_spec.tichu.cards import DECK, DRAGON, FULL_HAND, MAH_JONG, PHOENIX, SUITED
 from cardproof_spec.tichu.combinations import Kind, readings
-from cardproof_spec.tichu.rules import Rules
-from cardproof_spec.tichu.state import SEATS, Exchange, Grand, Move, Phase, Play, State, Tichu, after
+from cardproof_spec.tichu.rules import HOUSE_RULES, Rules
+from cardproof_spec.tichu.state import SEATS, Call, Exchange, Grand, Move, Phase, Play, State, Tichu, after
 
 _SWITCHES = [field.name for field in fields(Rules)]
+_NUMBERS = {"double_win": (0, 50, 100, 149, 155, 300, 1000), "target": (1, 300, 501, 2000, 100_000)}
 
 
 def any_rules(rng: Random) -> Rules:
     """The standard rules, one switch, or any mix."""
     on = rng.choice([[], [rng.choice(_SWITCHES)], [name for name in _SWITCHES if rng.random() < 0.5]])
-    return Rules(**dict.fromkeys(on, True))
+    return _with(on, rng)
+
+
+def _with(switches: Sequence[str], rng: Random) -> Rules:
+    on = [name for name in switches if name != "no_grand" or "chaos" not in switches]
+    return with_switches(Rules(), [f"{n}={rng.choice(_NUMBERS[n])}" if n in _NUMBERS else n for n in on])
+
+
+def _house_rules(rng: Random) -> Rules:
+    """Most of them are on."""
+    return _with([name for name in _SWITCHES if rng.random() < (0.6 if name in HOUSE_RULES else 0.1)], rng)
 
 
 def _scores(rng: Random) -> tuple[int, int]:
@@ -117,7 +129,7 @@ def endgame(rng: Random) -> State:
 
 
 def last_play(rng: Random) -> State:
-    """A lead of one last card. If it ends the round, the totals land on, or next to, 1000 and each other."""
+    """A lead of one last card. If it ends the round, both totals land on the target or next to it."""
     state = replace(endgame(rng), wish=None)
     turn, loose = state.turn, state.table.cards if state.table else ()
     last, *others = rng.sample(sorted(state.hands[turn]), len(state.hands[turn]))
@@ -125,7 +137,7 @@ def last_play(rng: Random) -> State:
     tricks = put(state.tricks, turn, state.tricks[turn].union(loose, others))
     state = replace(state, hands=hands, tricks=tricks, table=None, played_by=None)
     won = spec.apply(replace(state, scores=(0, 0)), Play(turn, (last,))).scores
-    totals = [rng.choice([1000, 995, 1005]) for _ in won]
+    totals = [state.rules.target + rng.choice([0, -5, 5]) for _ in won]
     return replace(state, scores=(totals[0] - won[0], totals[1] - won[1]))
 
 
@@ -148,6 +160,33 @@ def opening(rng: Random) -> State:
     return state
 
 
+def calls_at_home(rng: Random) -> State:
+    """Under house rules, some have called: on eight cards, or with a seat out and the others' hands full."""
+    rules, deal = _house_rules(rng), rng.sample(DECK, len(DECK))
+    state = replace(spec.start(deal, Rules()), rules=rules)
+    if rng.random() < 0.5:
+        calls = rng.choices([Call.UNDECIDED, Call.NONE, Call.GRAND], k=4)
+        return replace(state, calls=put(tuple(calls), rng.choice(SEATS), Call.UNDECIDED))
+    hands = [seen | rest for seen, rest in zip(state.hands, state.undealt, strict=True)]
+    out = (3,) * rng.randrange(2)
+    table = readings((max(hands[3] - set(SPECIALS)),), rules)[0]  # a lead from 14 cards is slow on the spec
+    hands[3] = frozenset() if out else hands[3].difference(table.cards)
+    calls = rng.choices([Call.NONE, Call.TICHU, Call.GRAND], [3, 1, 1], k=4)
+    tricks = put((NO_CARDS,) * 4, 3, frozenset(DECK).difference(table.cards, *hands))
+    return State(rules, tuple(hands), calls=tuple(calls), table=table, played_by=3, tricks=tricks, out=out)
+
+
+def ending_at_home(rng: Random) -> State:
+    """Under house rules, seat 0 leads its last card, often the Dragon: for a double win, or as third out."""
+    rules, out = _house_rules(rng), rng.choice([(2,), (1, 2), (2, 3)])
+    cards = rng.sample(SUITED, 4)
+    cards[0] = rng.choice([cards[0], DRAGON])
+    hands = tuple(frozenset([card] * (seat not in out)) for seat, card in enumerate(cards))
+    tricks = put((NO_CARDS,) * 4, out[0], frozenset(DECK).difference(*hands))
+    near = [rules.target - points for points in (rules.double_win, rules.double_win + 1, 100, 5)]
+    return State(rules, hands, scores=(rng.choice(near), rng.choice([0, *near])), tricks=tricks, out=out)
+
+
 def any_start(rng: Random) -> State:
     return rng.choice([endgame, endgame, new_round])(rng)
 
@@ -161,10 +200,12 @@ POSITIONS = [
     Scenario("move-lists", "list the same moves for each seat, and refuse near misses", any_position, 170),
     Scenario("wishes", "agree on what a wish forces", wish_at_the_edge, 300),
     Scenario("switches", "agree where each switch makes a difference", where_a_switch_bites, 220),
+    Scenario("house-calls", "agree on who may call under house rules", calls_at_home, 30),
 ]
 WALKS = [
     Scenario("endgames", "stay in step from mid-round to the score", endgame, 75),
     Scenario("scoring", "agree on scores, and on when the game is won", last_play, 60),
+    Scenario("house-endings", "agree on how a round ends under house rules", ending_at_home, 30),
     Scenario("rounds", "stay in step from the deal to the score", new_round, 4),
 ]
 LAWS_SHARE = 5

@@ -6,7 +6,7 @@ from cardproof.core.scores import Score, ScoreItem, seats_named
 from cardproof_spec.cards import Cards, names
 from cardproof_spec.tichu import Rule
 from cardproof_spec.tichu.cards import points
-from cardproof_spec.tichu.scoring import DOUBLE_WIN, STAKES, call_score, is_double_win, keeper_of_tricks
+from cardproof_spec.tichu.scoring import STAKES, call_score, is_double_win, keeper_of_tricks
 from cardproof_spec.tichu.state import SEATS, Call, Phase, State, team
 
 _SIDES = ((0, 2), (1, 3))
@@ -37,7 +37,7 @@ def _tricks_so_far(state: State) -> Iterator[ScoreItem]:
 def _cards(state: State) -> Iterator[ScoreItem]:
     if is_double_win(state):
         text = f"double win of {seats_named(state.out)}"
-        yield ScoreItem(team(state.out[0]), DOUBLE_WIN, text, Rule.DOUBLE_WIN)
+        yield ScoreItem(team(state.out[0]), state.rules.double_win, text, Rule.DOUBLE_WIN)
         return
     for seat in state.out:
         yield from _counted(team(seat), f"seat {seat}'s tricks", state.tricks[seat], Rule.SCORE_CARDS)

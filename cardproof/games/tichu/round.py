@@ -15,7 +15,7 @@ from cardproof_engine.chance import generator
 from cardproof_engine.compiling import unchecked
 from cardproof_engine.tichu import Match
 from cardproof_engine.tichu.bots import rows
-from cardproof_engine.tichu.bots.memory import ROW_SIZE
+from cardproof_engine.tichu.bots.memory import ROW_SIZE, upgraded
 from cardproof_engine.tichu.buffers import buffers, state_from
 from cardproof_engine.tichu.position import unpack
 from cardproof_engine.tichu.rules import RULE_IDS
@@ -50,6 +50,9 @@ class Round:
         twin = object.__new__(cls)
         twin._state = state.copy()
         return twin
+
+    def __setstate__(self, pickled: tuple[None, dict[str, NDArray[np.int64]]]) -> None:
+        self._state = upgraded(pickled[1]["_state"])
 
     @property
     def state(self) -> NDArray[np.int64]:

@@ -10,7 +10,10 @@ from cardproof_engine.tichu.rules import (
     CALL_TICHU,
     CHAOS,
     LEGAL,
+    NO_CALL_AFTER_FIRST_OUT,
+    NO_GRAND,
     NOT_HELD,
+    ONE_CALL_A_TEAM,
     WRONG_PHASE,
 )
 from cardproof_engine.tichu.state import (
@@ -21,6 +24,7 @@ from cardproof_engine.tichu.state import (
     NO_CALL,
     NOBODY,
     PLAY_PHASE,
+    TICHU_CALL,
     State,
 )
 
@@ -32,14 +36,23 @@ def clear_round(state: State) -> None:
         state.hands[seat] = state.tricks[seat] = state.gifts[seat] = state.calls[seat] = 0
     state.unseen = state.table = state.trick = state.out_count = state.ready = state.turn = state.wish = 0
     state.owner = NOBODY
-    state.phase = GRAND_PHASE
+    state.phase = EXCHANGE_PHASE if state.switches & NO_GRAND else GRAND_PHASE
 
 
 @kernel
 def deal_card(state: State, place: int, card: int) -> None:
     state.hands[place // FULL_HAND] |= card
-    if place % FULL_HAND >= 8:
+    if place % FULL_HAND >= 8 and not state.switches & NO_GRAND:
         state.unseen |= card
+
+
+@kernel
+def house_forbids(state: State, seat: int, call: int) -> bool:
+    if state.switches & ONE_CALL_A_TEAM and state.calls[seat ^ 2] != NO_CALL:
+        return True
+    if call == GRAND_CALL:
+        return state.switches & NO_GRAND != 0
+    return state.switches & NO_CALL_AFTER_FIRST_OUT != 0 and state.out_count != 0
 
 
 @kernel
@@ -53,7 +66,7 @@ def judge_grand(state: State, seat: int, move: int) -> int:
         shirked = state.ready >> (seat ^ 2) & 1 and state.calls[seat ^ 2] == NO_CALL
         if state.ready & earlier != earlier or (shirked and move != GRAND):
             return CALL_GRAND
-    return LEGAL
+    return CALL_GRAND if move == GRAND and house_forbids(state, seat, GRAND_CALL) else LEGAL
 
 
 @kernel
@@ -69,7 +82,9 @@ def decide_grand(state: State, seat: int, move: int) -> None:
 def judge_tichu(state: State, seat: int) -> int:
     if not EXCHANGE_PHASE <= state.phase <= PLAY_PHASE:
         return WRONG_PHASE
-    return LEGAL if state.calls[seat] == NO_CALL and popcount(state.hands[seat]) == FULL_HAND else CALL_TICHU
+    if state.calls[seat] != NO_CALL or popcount(state.hands[seat]) != FULL_HAND:
+        return CALL_TICHU
+    return CALL_TICHU if house_forbids(state, seat, TICHU_CALL) else LEGAL
 
 
 @kernel

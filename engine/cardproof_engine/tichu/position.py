@@ -6,6 +6,7 @@ from cardproof_engine.tichu.buffers import state_from
 from cardproof_engine.tichu.cards import DECK, DOG, FULL_HAND, PHOENIX
 from cardproof_engine.tichu.combinations import readings
 from cardproof_engine.tichu.moves import gift_number
+from cardproof_engine.tichu.rules import SWITCHES_END
 from cardproof_engine.tichu.state import (
     ALL_SEATS,
     EXCHANGE_PHASE,
@@ -37,11 +38,13 @@ class Position(NamedTuple):
 
 
 def unpack(state: Any) -> Position:
-    hands, tricks, unseen, table, trick, scores, gifts, calls, out, out_count, *rest = state.item()
+    hands, tricks, unseen, table, trick, scores, gifts, calls, out, out_count, *rest, switches = state.item()
     hands, tricks, scores, gifts, calls, out = (
         tuple(array.tolist()) for array in (hands, tricks, scores, gifts, calls, out)
     )
-    return Position(hands, tricks, unseen, table, trick, scores, gifts, calls, out[:out_count], *rest)
+    return Position(
+        hands, tricks, unseen, table, trick, scores, gifts, calls, out[:out_count], switches, *rest
+    )
 
 
 def pack(position: Position) -> Any:
@@ -64,7 +67,7 @@ def _in_range(p: Position) -> bool:
         and all(abs(score) < 2**30 for score in p.scores)
         and all(0 <= gift < 2**24 for gift in p.gifts)
         and all(0 <= call <= 2 for call in p.calls)
-        and 0 <= p.switches < 256
+        and 0 <= p.switches < 1 << SWITCHES_END
         and 0 <= p.phase <= OVER_PHASE
         and 0 <= p.ready < ALL_SEATS
         and 0 <= p.turn < 4

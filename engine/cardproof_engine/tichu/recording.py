@@ -4,6 +4,7 @@ from cardproof_engine.chance import below
 from cardproof_engine.compiling import Words, batch_kernel
 from cardproof_engine.tichu.game import make_move, to_act
 from cardproof_engine.tichu.judging import named_kind
+from cardproof_engine.tichu.opening import house_forbids
 from cardproof_engine.tichu.playout import deal_at_random, opening_move, play_out
 from cardproof_engine.tichu.plays import list_covers, list_leads
 from cardproof_engine.tichu.state import PLAY_PHASE, STATE_WORDS, state_in
@@ -23,7 +24,9 @@ def record_rounds(words: Words, with_calls: bool, rng: Words, out: Words, trace:
         while state.phase < PLAY_PHASE:
             make_move(state, to_act(state), opening_move(state, to_act(state), rng), 0)
         for seat in range(4 if with_calls else 0):
-            state.calls[seat] = state.calls[seat] or below(rng, 3)
+            if not state.calls[seat]:
+                call = below(rng, 3)
+                state.calls[seat] = 0 if house_forbids(state, seat, call) else call
         for index in range(STATE_WORDS):
             rows[end + index] = words[index]
         for step in range(play_out(state, rng, out, trace)):

@@ -1,4 +1,6 @@
-"""The switches as bits, and the codes with which kernels refuse a move."""
+"""The switches as one word, which is 0 for the standard game, and the codes that refuse a move."""
+
+from cardproof_engine.compiling import inline_kernel
 
 SWITCH_NAMES = (
     "chaos",
@@ -9,6 +11,10 @@ SWITCH_NAMES = (
     "flush_as_straight",
     "phoenix_as_one",
     "five_as_full_house",
+    "one_call_a_team",
+    "no_call_after_first_out",
+    "no_grand",
+    "last_dragon_kept",
 )
 (
     CHAOS,
@@ -19,7 +25,26 @@ SWITCH_NAMES = (
     FLUSH_AS_STRAIGHT,
     PHOENIX_AS_ONE,
     FIVE_AS_FULL_HOUSE,
+    ONE_CALL_A_TEAM,
+    NO_CALL_AFTER_FIRST_OUT,
+    NO_GRAND,
+    LAST_DRAGON_KEPT,
 ) = (1 << bit for bit in range(len(SWITCH_NAMES)))
+
+# The two numbers lie above those bits, each as the bits in which it differs from the usual one.
+DOUBLE_WIN_SHIFT, TARGET_SHIFT, SWITCHES_END = 16, 26, 43
+USUAL_DOUBLE_WIN, USUAL_TARGET = 200, 1000
+
+
+@inline_kernel
+def double_win_of(switches: int) -> int:
+    return switches >> DOUBLE_WIN_SHIFT & (1 << TARGET_SHIFT - DOUBLE_WIN_SHIFT) - 1 ^ USUAL_DOUBLE_WIN
+
+
+@inline_kernel
+def target_of(switches: int) -> int:
+    return switches >> TARGET_SHIFT ^ USUAL_TARGET
+
 
 RULE_IDS: dict[int, str] = {}
 

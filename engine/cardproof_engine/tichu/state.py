@@ -26,12 +26,12 @@ LAYOUT = np.dtype(
         ("calls", np.int8, 4),
         ("out", np.int8, 3),
         ("out_count", np.int8),
-        ("switches", np.uint8),
         ("phase", np.int8),
         ("ready", np.int8),
         ("turn", np.int8),
         ("owner", np.int8),
         ("wish", np.int8),
+        ("switches", np.int64),
     ],
     align=True,
 )
@@ -48,12 +48,12 @@ class Fields(Protocol):
     calls: list[int]
     out: list[int]
     out_count: int
-    switches: int
     phase: int
     ready: int  # a bit for each seat that has decided on Grand Tichu, or given
     turn: int
     owner: int  # who made the play on the table, or NOBODY
     wish: int  # 0 for none
+    switches: int
 
 
 State = Annotated[Fields, numba.from_dtype(LAYOUT)]

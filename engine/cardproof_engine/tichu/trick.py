@@ -2,6 +2,7 @@
 
 from cardproof_engine.compiling import inline_kernel, kernel
 from cardproof_engine.tichu.cards import DECK, DOG, DRAGON, of_rank
+from cardproof_engine.tichu.rules import LAST_DRAGON_KEPT
 from cardproof_engine.tichu.scoring import score_round
 from cardproof_engine.tichu.state import LAST_GIFT_PHASE, NOBODY, State
 
@@ -34,7 +35,7 @@ def play_cards(state: State, seat: int, play: int, wish: int) -> None:
     if not state.hands[seat]:
         state.out[state.out_count] = seat
         state.out_count += 1
-        if state.out_count == 3 and play & DRAGON:
+        if state.out_count == 3 and play & DRAGON and not state.switches & LAST_DRAGON_KEPT:
             state.phase = LAST_GIFT_PHASE
             state.turn = seat
             return

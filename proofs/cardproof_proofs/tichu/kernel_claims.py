@@ -10,7 +10,14 @@ from cardproof_engine.tichu import cards as engine_cards
 from cardproof_engine.tichu import combinations as engine
 from cardproof_engine.tichu import moves
 from cardproof_engine.tichu import wish as engine_wish
-from cardproof_engine.tichu.rules import SWITCH_NAMES
+from cardproof_engine.tichu.rules import (
+    DOUBLE_WIN_SHIFT,
+    SWITCH_NAMES,
+    SWITCHES_END,
+    TARGET_SHIFT,
+    USUAL_DOUBLE_WIN,
+    USUAL_TARGET,
+)
 from cardproof_proofs.kernels.claims import Claim, Outline, verdicts
 from cardproof_proofs.kernels.symbolic import Lemma, Run
 from cardproof_proofs.kernels.words import BITS, Word, bit, from_bits, merged, popcount, word
@@ -29,7 +36,14 @@ from cardproof_proofs.logic import (
     value,
 )
 from cardproof_proofs.solving import Formula
-from cardproof_proofs.tichu.model.cards import CardSet, Switches, any_switches, card_points, read_rules
+from cardproof_proofs.tichu.model.cards import (
+    CardSet,
+    Switches,
+    any_switches,
+    card_points,
+    read_rules,
+    setting,
+)
 from cardproof_proofs.tichu.model.combinations import (
     BOMBS,
     KINDS,
@@ -71,7 +85,13 @@ def cards_in(mask: Word) -> CardSet:
 
 
 def switches_word(switches: Switches) -> Word:
-    return from_bits([switches[name] for name in SWITCH_NAMES])
+    def packed(name: str, usual: int, width: int) -> list[Formula]:
+        number = word(setting(switches, name, BITS)) ^ usual
+        return [bit(number, place) for place in range(width)]
+
+    flags = [*(switches[name] for name in SWITCH_NAMES), *[False] * (DOUBLE_WIN_SHIFT - len(SWITCH_NAMES))]
+    flags += packed("double_win", USUAL_DOUBLE_WIN, TARGET_SHIFT - DOUBLE_WIN_SHIFT)
+    return from_bits(flags + packed("target", USUAL_TARGET, SWITCHES_END - TARGET_SHIFT))
 
 
 def widened(term: Number) -> Word:

@@ -30,14 +30,14 @@ from cardproof_spec import tichu as spec
 from cardproof_spec.tichu import scoring
 from cardproof_spec.tichu.state import SEATS, TEAMS, team
 
-_READ = ("hands", "tricks", "scores", "calls", "out", "out_count")
+_READ = ("hands", "tricks", "scores", "calls", "out", "out_count", "switches")
 _ORDERS = sorted(
     {order[:2] if team(order[0]) == team(order[1]) else order for order in permutations(SEATS, 3)}
 )
 
 
-def _closing(totals: Sequence[Word]) -> Fields:
-    phase = word(merged(ends_game(totals), OVER_PHASE, SCORED_PHASE))
+def _closing(now: Round, totals: Sequence[Word]) -> Fields:
+    phase = word(merged(ends_game(totals, now.switches), OVER_PHASE, SCORED_PHASE))
     return {"scores": totals, "phase": [phase], "turn": [word(0)], "wish": [word(0)]}
 
 
@@ -46,7 +46,7 @@ def scoring_lemma(ended: Game) -> Lemma:
     now, fields = ended.round, fields_of(ended)
     applies = both(now.is_orderly(), now.has_no_card_twice(), now.is_over, has_room(ended))
     read = {name: fields[name] for name in _READ}
-    return Lemma(engine.score_round, (read,), applies, _closing(totals_after(now, ended.totals)))
+    return Lemma(engine.score_round, (read,), applies, _closing(now, totals_after(now, ended.totals)))
 
 
 def _is_bounded(points: Word) -> Formula:
@@ -107,7 +107,7 @@ def scoring_claims() -> Iterator[Claim]:
         "`score_round` sets only the totals, the phase, the turn and the wish, and ends the game on time",
         run,
         lemma.applies,
-        agree({**before, **_closing(found["scores"])}, found),
+        agree({**before, **_closing(now, found["scores"])}, found),
         describe,
         Outline(both(lemma.applies, *map(_is_bounded, worths)), as_unknowns(worths)),
     )

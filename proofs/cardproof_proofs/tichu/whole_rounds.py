@@ -32,7 +32,8 @@ class Story:
         """A deal, and the calls and exchanges that bring it to the first lead."""
         hands, calls = [sorted(hand) for hand in self.lead.hands], self.lead.calls
         gifts = [tuple(hands[after(seat, steps)][steps - 1] for steps in (1, 2, 3)) for seat in SEATS]
-        moves: list[real.Move] = [Grand(seat, calls[seat] is Call.GRAND) for seat in SEATS]
+        deciding = () if self.lead.rules.no_grand else SEATS
+        moves: list[real.Move] = [Grand(seat, calls[seat] is Call.GRAND) for seat in deciding]
         moves += [Exchange(seat, gifts[seat]) for seat in SEATS]
         moves += [Tichu(seat) for seat in SEATS if calls[seat] is Call.TICHU]
         return [card for seat in SEATS for card in sorted((*hands[seat][3:], *gifts[seat]))], moves
@@ -63,7 +64,8 @@ class Story:
 
 
 def has_due_calls(state: Round) -> Formula:
-    return implies(state.switches["chaos"], both(either(*state.grand[::2]), either(*state.grand[1::2])))
+    both_teams = both(either(*state.grand[::2]), either(*state.grand[1::2]))
+    return both(implies(state.switches["chaos"], both_teams), state.keeps_house_rules())
 
 
 def any_lead(rules: spec.Rules) -> Round:

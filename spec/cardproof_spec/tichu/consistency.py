@@ -60,4 +60,5 @@ def _play_demands(state: State) -> Iterator[tuple[bool, str]]:
     else:
         yield ended, f"the {state.phase} phase needs three players out, or a double win"
         over = state.phase is Phase.OVER
-        yield is_game_over(state.scores) == over, f"these scores do not fit the {state.phase} phase"
+        fits = is_game_over(state.scores, state.rules) == over
+        yield fits, f"these scores do not fit the {state.phase} phase"

@@ -26,6 +26,8 @@ def start(deal: Sequence[Card], rules: Rules, scores: tuple[int, int] = (0, 0)) 
     """A deal is 14 cards for each seat in turn. The first eight of them are seen first [call.grand]."""
     check_deal(deal, DECK)
     shares = [deal[seat * FULL_HAND : (seat + 1) * FULL_HAND] for seat in SEATS]
+    if rules.no_grand:
+        return State(rules, hands=tuple(map(frozenset, shares)), phase=Phase.EXCHANGE, scores=scores)
     return State(
         rules,
         hands=tuple(frozenset(share[:8]) for share in shares),
@@ -45,6 +47,10 @@ def decide_grand(state: State, move: Grand) -> State:
         raise IllegalMove(Rule.CALL_GRAND, "in Tichu Chaos the seats decide in order")
     if state.rules.chaos and not move.called and state.calls[partner(move.seat)] is Call.NONE:
         raise IllegalMove(Rule.CALL_GRAND, "in Tichu Chaos you must call if your partner did not")
+    if move.called and state.rules.no_grand:
+        raise IllegalMove(Rule.CALL_GRAND, "with no_grand there is no Grand Tichu")
+    if move.called:
+        require_first_call(state, move.seat, Rule.CALL_GRAND)
 
     calls = put(state.calls, move.seat, Call.GRAND if move.called else Call.NONE)
     if Call.UNDECIDED in calls:
@@ -60,7 +66,16 @@ def call_tichu(state: State, move: Tichu) -> State:
         raise IllegalMove(Rule.CALL_TICHU, f"seat {move.seat} has already called")
     if len(state.hands[move.seat]) < FULL_HAND:
         raise IllegalMove(Rule.CALL_TICHU, f"seat {move.seat} has already played")
+    if state.rules.no_call_after_first_out and state.out:
+        raise IllegalMove(Rule.CALL_TICHU, f"seat {state.out[0]} is out, and no_call_after_first_out is on")
+    require_first_call(state, move.seat, Rule.CALL_TICHU)
     return replace(state, calls=put(state.calls, move.seat, Call.TICHU))
+
+
+def require_first_call(state: State, seat: int, rule: Rule) -> None:
+    """Where a team has only one call, the partner must not have made it [call.grand] [call.tichu]."""
+    if state.rules.one_call_a_team and state.calls[partner(seat)] in (Call.TICHU, Call.GRAND):
+        raise IllegalMove(rule, f"seat {partner(seat)} has called, and one_call_a_team is on")
 
 
 def exchange(state: State, move: Exchange) -> State:

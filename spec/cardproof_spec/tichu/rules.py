@@ -1,8 +1,8 @@
 """Every rule in plain words, and the points on which tables differ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 
-from cardproof_spec.errors import Rulebook
+from cardproof_spec.errors import BadInput, Rulebook
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,20 @@ class Rules:
     phoenix_as_one: bool = False  # the Phoenix may sit below the 2 of a straight
     five_as_full_house: bool = False  # four of a rank and the Phoenix make a full house
 
+    # House rules
+    one_call_a_team: bool = False  # no call once the partner has called
+    no_call_after_first_out: bool = False  # no Tichu once a player is out
+    no_grand: bool = False  # all 14 cards come at once, and there is no Grand Tichu
+    last_dragon_kept: bool = False  # a Dragon's trick that ends the round is not given away
+    double_win: int = field(default=200, metadata={"range": (0, 1000)})  # its points
+    target: int = field(default=1000, metadata={"range": (1, 100_000)})  # the score that ends the game
 
+    def __post_init__(self) -> None:
+        if self.chaos and self.no_grand:
+            raise BadInput("no_grand cannot go with chaos, in which each team has to call a Grand Tichu")
+
+
+HOUSE_RULES = [each.name for each in fields(Rules)][8:]
 VARIANTS = {"standard": Rules(), "chaos": Rules(chaos=True)}
 
 

@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from cardproof_spec.tichu.cards import points
+from cardproof_spec.tichu.rules import Rules
 from cardproof_spec.tichu.state import SEATS, TEAMS, Call, Phase, State, partner, team
 
 STAKES = {Call.TICHU: 100, Call.GRAND: 200}  # [score.calls]
-DOUBLE_WIN = 200  # [round.double-win]
-TARGET = 1000  # [game.end]
 
 
 def is_double_win(state: State) -> bool:
@@ -26,7 +25,7 @@ def card_score(state: State, side: int) -> int:
     After a double win no card counts: the winners score 200, the others nothing [round.double-win].
     """
     if is_double_win(state):
-        return DOUBLE_WIN if team(state.out[0]) == side else 0
+        return state.rules.double_win if team(state.out[0]) == side else 0
     tricks = [state.tricks[seat] for seat in SEATS if team(keeper_of_tricks(state, seat)) == side]
     opponents_hands = [state.hands[seat] for seat in SEATS if team(seat) != side]
     return sum(points(cards) for cards in tricks + opponents_hands)
@@ -48,14 +47,14 @@ def call_scores(state: State) -> list[int]:
     return [sum(call_score(state, seat) for seat in SEATS if team(seat) == side) for side in TEAMS]
 
 
-def is_game_over(scores: tuple[int, int]) -> bool:
-    """The game ends once a team has 1000 or more, unless the teams are level [game.end]."""
-    return max(scores) >= TARGET and scores[0] != scores[1]
+def is_game_over(scores: tuple[int, int], rules: Rules) -> bool:
+    """The game ends once a team has reached the target, 1000, unless the teams are level [game.end]."""
+    return max(scores) >= rules.target and scores[0] != scores[1]
 
 
 def score_round(state: State) -> State:
     """Each team adds its cards and its calls to its score, which may end the game [game.end]."""
     cards, calls = card_scores(state), call_scores(state)
     first, second = (state.scores[side] + cards[side] + calls[side] for side in TEAMS)
-    phase = Phase.OVER if is_game_over((first, second)) else Phase.SCORED
+    phase = Phase.OVER if is_game_over((first, second), state.rules) else Phase.SCORED
     return replace(state, scores=(first, second), phase=phase, turn=0, wish=None)

@@ -80,7 +80,7 @@ def after_play(state: State, seat: int, play: Combination) -> State:
     Dragon's [dragon.gift]. Partners out first and second end it too [round.double-win]. The Dog leaves the
     table at once, and hands the lead to the partner [dog.lead].
     """
-    if len(state.out) == 3 and dragon_on_top(state):
+    if len(state.out) == 3 and dragon_on_top(state) and not state.rules.last_dragon_kept:
         return replace(state, phase=Phase.LAST_GIFT, turn=seat)
     if len(state.out) == 3 or is_double_win(state):
         return score_round(collect(state, seat))

@@ -1,6 +1,7 @@
 """Each property catches a fault of its sort, names the rule, and cuts the case to a few cards."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from cardproof.entry import Entry
 from cardproof.games import ENTRIES, GAMES
 from cardproof.tools.verify.jobs import run_property
 from cardproof.tools.verify.properties import properties_of
+from cardproof_spec.tichu.rules import HOUSE_RULES, Rules
 from tests.tables import replayer, with_engine
 from tests.tools.verify import faulty
 
@@ -51,6 +53,22 @@ def test_a_fault_is_found_shrunk_and_replayed(tmp_path, name, engine, rule, most
     path = save(record, tmp_path)
     assert [problem.rule for problem in replayer(engine).run([path]).problems] == [rule]
     assert replayer().run([path]).records_agreed == 1
+
+
+@pytest.mark.parametrize("name", HOUSE_RULES)
+def test_an_engine_that_ignores_a_house_rule_is_caught(name):
+    class Ignoring(faulty.Sound):
+        def after(self, move):
+            rules = self.now.rules
+            usual = replace(rules, **{name: getattr(Rules(), name)})
+            return replace(TICHU.spec.apply(replace(self.now, rules=usual), move), rules=rules)
+
+        def legal_moves(self, seat):
+            usual = replace(self.now.rules, **{name: getattr(Rules(), name)})
+            return TICHU.spec.legal_moves(replace(self.now, rules=usual), seat)
+
+    record = run("house-calls" if "call" in name or "grand" in name else "house-endings", Ignoring)
+    assert name in record.position[0]
 
 
 def test_a_fault_that_depends_on_history_keeps_its_moves(tmp_path):

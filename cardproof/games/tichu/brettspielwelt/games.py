@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from cardproof.games.tichu.brettspielwelt.lines import SECTIONS, Event, What
+from cardproof_spec.tichu.rules import Rules
 from cardproof_spec.tichu.scoring import is_game_over
 
 MOST_EVENTS = 2_000  # in a round; the rules allow about 300
@@ -88,7 +89,7 @@ class RunningScore:
     def follow(self, logged: RoundLines) -> str | None:
         """A note, if this round follows a won game and nothing sets it apart."""
         note = None
-        if is_game_over(self._scores) and not logged.set_apart:
+        if is_game_over(self._scores, Rules()) and not logged.set_apart:
             note = "a new game is assumed here, as the last was won at {} to {}".format(*self._scores)
         if note or logged.set_apart:
             self._scores = (0, 0)

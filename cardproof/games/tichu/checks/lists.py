@@ -20,7 +20,7 @@ from cardproof_engine.tichu.bots.memory import ROW_SIZE
 from cardproof_engine.tichu.oracle import draws, formula, subsets
 from cardproof_engine.tichu.oracle.situations import SITUATIONS, set_up
 from cardproof_engine.tichu.plays import BUFFER_SIZE
-from cardproof_engine.tichu.rules import SWITCH_NAMES
+from cardproof_engine.tichu.rules import ONE_CALL_A_TEAM
 from cardproof_engine.tichu.state import STATE_WORDS
 
 HANDS_IN_A_JOB = 2000
@@ -87,7 +87,7 @@ class ListTrial:
 def _run(number: int, luck: Random) -> int:
     trial = ListTrial(luck.getrandbits(64))
     for _ in range(HANDS_IN_A_JOB):
-        switches = luck.choice([0, luck.getrandbits(len(SWITCH_NAMES))])
+        switches = luck.choice([0, luck.randrange(ONE_CALL_A_TEAM)])  # no house rule bears on a play
         trial.try_hand(luck.randrange(4), some_hand(luck), switches)
     return HANDS_IN_A_JOB * SITUATIONS
 

@@ -125,7 +125,7 @@ def _run_playouts(number: int, luck: Random) -> int:
     starts += [*luck.sample(walk, 3), luck.choice(opening[:4])]
     for start in starts:
         _try_ways_in(start, luck)
-    drawn = sum(_try_draws(state, luck) for state in [*starts, luck.choice(opening[4:])])
+    drawn = sum(_try_draws(state, luck) for state in [*starts, luck.choice(opening[4:] or opening)])
     return drawn + sum(_try_playouts(start, luck) for start in starts)
 
 

@@ -13,7 +13,6 @@ from cardproof_spec.cards import Card
 from cardproof_spec.tichu import Rules, apply
 from cardproof_spec.tichu.cards import DECK, DOG, DRAGON, PHOENIX, SUITED, points
 from cardproof_spec.tichu.combinations import Combination, Kind
-from cardproof_spec.tichu.scoring import TARGET
 from cardproof_spec.tichu.state import SEATS, Call, Move, Play, State, Take, after, partner
 
 _ORDERS = [
@@ -21,7 +20,8 @@ _ORDERS = [
     *(order for order in permutations(SEATS, 3) if order[1] != partner(order[0])),
 ]
 _CALLS = list(product((Call.NONE, Call.TICHU, Call.GRAND), repeat=4))
-_NEAR = (-5, TARGET - 1, TARGET, TARGET + 1)  # a typed score need not be a multiple of five
+_TARGET = Rules().target
+_NEAR = (-5, _TARGET - 1, _TARGET, _TARGET + 1)  # a typed score need not be a multiple of five
 _TOTALS = list(product(_NEAR, _NEAR))
 _KEPT = [*{points([card]): card for card in SUITED}.values(), DRAGON, PHOENIX]  # a card of each worth
 _JOBS = 4

@@ -8,7 +8,7 @@ from typing import Annotated, Protocol
 import numba
 import numpy as np
 
-from cardproof_engine.compiling import kernel, record_view
+from cardproof_engine.compiling import Words, kernel, record_view
 from cardproof_engine.tichu.cards import DECK, MAH_JONG, of_rank
 from cardproof_engine.tichu.game import make_move
 from cardproof_engine.tichu.moves import PASS, SINGLE
@@ -39,6 +39,16 @@ Memory = Annotated[Fields, numba.from_dtype(_MEMORY_LAYOUT)]
 
 ROW_SIZE = STATE_WORDS + _MEMORY_LAYOUT.itemsize // 8
 memory_in = record_view(_MEMORY_LAYOUT, STATE_WORDS)
+
+
+def upgraded(rows: Words) -> Words:
+    """Pickled rows in today's layout. The first release had a byte for the switches, before `phase`."""
+    if rows.shape[-1] == ROW_SIZE:
+        return rows
+    small_fields = rows[..., STATE_WORDS - 2]
+    rows = np.insert(rows, STATE_WORDS - 1, small_fields & 255, axis=-1)
+    rows[..., STATE_WORDS - 2] = small_fields >> 8
+    return rows
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass
-from math import inf
+from math import gcd, inf
 from time import monotonic
 from typing import Any
 
@@ -12,6 +12,7 @@ from cardproof_engine import cache
 from cardproof_engine.tichu.buffers import buffers
 from cardproof_engine.tichu.match import Match, Position
 from cardproof_engine.tichu.moves import TICHU
+from cardproof_engine.tichu.rules import double_win_of
 from cardproof_engine.tichu.solver import search
 from cardproof_engine.tichu.solver.bounds import first_bounds
 from cardproof_engine.tichu.solver.choices import ALL_WAITED
@@ -21,7 +22,6 @@ from cardproof_engine.tichu.state import LAST_GIFT_PHASE, LAYOUT, PLAY_PHASE
 
 cache.mark_compiled("tichu-solver")
 
-STEP = 5  # every lead is a multiple of this
 _FIRST_TABLE = 1 << 12  # entries
 _LONGEST_SLICE = 1 << 17  # positions in one kernel call, so that Ctrl-C and the clock are heard
 _FIRST_PATIENCE = 1 << 22  # positions for one goal, before an easier one is tried
@@ -51,6 +51,7 @@ class Solver:
         if position.phase not in (PLAY_PHASE, LAST_GIFT_PHASE):
             raise ValueError("only a round in play can be solved")
         self._start, self._limits = Match(position._replace(scores=(0, 0))), limits
+        self._step = gcd(5, double_win_of(position.switches))  # every lead is a multiple of this
         room = limits.memory * 2 // 3 // ENTRY_LAYOUT.itemsize  # as it grows, the old one is still there
         self._most_entries = max(2, 1 << room.bit_length() >> 1)
         self._table = np.zeros(min(_FIRST_TABLE, self._most_entries), dtype=ENTRY_LAYOUT)
@@ -83,19 +84,19 @@ class Solver:
 
     def settle(self, node: Node, guess: int | None = None) -> None:
         """Bring the node's bounds together, or as close as the limits let."""
-        least, most, patience = node.low, node.high, _FIRST_PATIENCE
+        least, most, patience, step = node.low, node.high, _FIRST_PATIENCE, self._step
         while node.low < node.high and self._may_go_on():
-            ends = [most] * (node.high == most) + [least + STEP] * (node.low == least)
-            width = (node.high - node.low) // STEP
-            parts = [node.low + STEP * (width * eighths // 8 + 1) for eighths in (4, 2, 6, 1, 7)]
-            goals = [guess, guess + STEP] if guess is not None else []
+            ends = [most] * (node.high == most) + [least + step] * (node.low == least)
+            width = (node.high - node.low) // step
+            parts = [node.low + step * (width * eighths // 8 + 1) for eighths in (4, 2, 6, 1, 7)]
+            goals = [guess, guess + step] if guess is not None else []
             goals = [goal for goal in dict.fromkeys(goals + ends + parts) if node.low < goal <= node.high]
             if not any(self._test(node, goal, patience) for goal in goals):
                 patience *= 4
 
     def is_as_good(self, node: Node, lead: int, team: int) -> bool | None:
         """For team 0, whether the node's lead is at least this; for team 1, at most. None past the limits."""
-        goal = lead + STEP * team
+        goal = lead + self._step * team
         if node.low < goal <= node.high and not self._test(node, goal, inf):
             return None
         return (node.low >= goal) != team

@@ -5,10 +5,17 @@ It is what the calls bring, which hangs only on who is out first, and either a d
 
 from cardproof_engine.compiling import inline_kernel, kernel
 from cardproof_engine.tichu.cards import PHOENIX, points
+from cardproof_engine.tichu.rules import double_win_of
 from cardproof_engine.tichu.solver.choices import cards_held
 from cardproof_engine.tichu.state import SCORED_PHASE, State
 
-DOUBLE_WIN = 200  # more than the cards can ever bring, which is 150
+BEYOND_CARDS = 200  # more than the cards can ever bring, which is 150
+
+
+@inline_kernel
+def widest_lead(state: State) -> int:
+    """But for the calls."""
+    return max(double_win_of(state.switches), BEYOND_CARDS)
 
 
 @inline_kernel
@@ -46,12 +53,11 @@ def card_range(state: State) -> tuple[int, int]:
 def lead_range(state: State, least: int, most: int) -> tuple[int, int]:
     """Once a seat is out, given the range of the cards."""
     first = state.out[0]
+    double_win = sign(first) * double_win_of(state.switches)
     if state.out_count == 2 and state.phase >= SCORED_PHASE:
-        least = most = sign(first) * DOUBLE_WIN
-    elif state.out_count == 1 and first & 1:
-        least = -DOUBLE_WIN
+        least = most = double_win
     elif state.out_count == 1:
-        most = DOUBLE_WIN
+        least, most = min(least, double_win), max(most, double_win)
     calls = call_lead(state, first)
     return calls + least, calls + most
 
@@ -66,7 +72,7 @@ def first_bounds(state: State) -> tuple[int, int]:
     low = high = call_lead(state, 0)
     for first in range(1, 4):
         low, high = min(low, call_lead(state, first)), max(high, call_lead(state, first))
-    return low - DOUBLE_WIN, high + DOUBLE_WIN
+    return low - widest_lead(state), high + widest_lead(state)
 
 
 @kernel
@@ -85,11 +91,12 @@ def less_banked(state: State, lead: int, banked: int) -> int:
     if not state.out_count:
         return lead
     lead -= call_lead(state, state.out[0])
-    return lead - banked if abs(lead) < DOUBLE_WIN else 2 * lead
+    return lead - banked if abs(lead) < widest_lead(state) else 2 * lead
 
 
 @inline_kernel
 def with_banked(state: State, stored: int, banked: int) -> int:
     if not state.out_count:
         return stored
-    return call_lead(state, state.out[0]) + max(-DOUBLE_WIN, min(stored + banked, DOUBLE_WIN))
+    widest = widest_lead(state)
+    return call_lead(state, state.out[0]) + max(-widest, min(stored + banked, widest))

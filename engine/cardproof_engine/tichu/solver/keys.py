@@ -20,7 +20,8 @@ from cardproof_engine.tichu.cards import (
 from cardproof_engine.tichu.combinations import four_bombs
 from cardproof_engine.tichu.moves import KIND_BITS, RANK_SHIFT, rank_of
 from cardproof_engine.tichu.plays import stairs_feet
-from cardproof_engine.tichu.solver.bounds import may_change_teams, sign
+from cardproof_engine.tichu.rules import double_win_of
+from cardproof_engine.tichu.solver.bounds import BEYOND_CARDS, may_change_teams, sign
 from cardproof_engine.tichu.solver.choices import cards_held
 from cardproof_engine.tichu.state import State
 
@@ -89,11 +90,13 @@ def points_key(state: State) -> tuple[int, int]:
     """The points in the open trick and each seat's tricks, and the lead from those left out of the key.
 
     Once a seat is out, tricks that cannot change teams add the same to every ending but a double win.
+    So they stay in the key while there may be one that is worth no more than some cards.
     """
     key, banked = points(state.trick) // 5 + 5, 0
+    may_bank = state.out_count > 1 or double_win_of(state.switches) >= BEYOND_CARDS
     for seat in range(4):
         pile = points(state.tricks[seat])
-        if not may_change_teams(state, seat):
+        if may_bank and not may_change_teams(state, seat):
             banked, pile = banked + sign(seat) * pile, 0
         key = key << 5 | pile // 5 + 5
     return key, banked

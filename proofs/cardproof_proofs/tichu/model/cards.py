@@ -1,7 +1,7 @@
-"""A set of cards as 56 Booleans, and the switches as eight more."""
+"""A set of cards as 56 Booleans, and the switches as a few more."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import asdict
+from dataclasses import Field, fields
 from functools import cached_property
 from typing import Any
 
@@ -34,11 +34,26 @@ _WORTH = {card: worth for rank, worth in ((5, 5), (10, 10), (13, 10), (15, 25)) 
     PHOENIX: -25
 }
 
-Switches = Mapping[str, Formula]
+Switches = Mapping[str, Formula]  # two are numbers: see `setting`
 
 
 def any_switches() -> Switches:
-    return {name: z3.Bool(name) for name in asdict(Rules())}
+    """Every rules value that the spec takes, and no other."""
+    switches = {field.name: _any_setting(field) for field in fields(Rules)}
+    return switches | {"no_grand": both(switches["no_grand"], no(switches["chaos"]))}
+
+
+def _any_setting(field: Field[Any]) -> Formula:
+    if "range" not in field.metadata:
+        return z3.Bool(field.name)
+    least, most = field.metadata["range"]
+    number = z3.BitVec(field.name, most.bit_length() + 1)
+    return z3.If(both(number >= least, number <= most), number, field.default)
+
+
+def setting(switches: Switches, name: str, bits: int) -> Number:
+    number = switches[name]
+    return number if isinstance(number, int) else z3.ZeroExt(bits - number.size(), number)
 
 
 def read_rules(model: Any, switches: Switches) -> Rules:

@@ -10,7 +10,7 @@ import z3
 
 from cardproof_proofs.logic import Number, both, choice, either, every, exactly_one, implies, no, some, value
 from cardproof_proofs.solving import Formula
-from cardproof_proofs.tichu.model.cards import CardSet, Switches
+from cardproof_proofs.tichu.model.cards import CardSet, Switches, setting
 from cardproof_proofs.tichu.model.combinations import NO_PLAY
 from cardproof_proofs.tichu.model.round import NOBODY, Round, Seat, flags, seat_is
 from cardproof_proofs.tichu.model.trick import NO_WISH
@@ -49,8 +49,9 @@ def is_deal(hands: Sequence[CardSet]) -> Formula:
     return both(_share_the_deck(hands), *(hand.count == FULL_HAND for hand in hands))
 
 
-def ends_game(totals: Sequence[Number]) -> Formula:
-    return both(either(totals[0] >= 1000, totals[1] >= 1000), totals[0] != totals[1])
+def ends_game(totals: Sequence[Number], switches: Switches) -> Formula:
+    target = setting(switches, "target", TOTAL_BITS)
+    return both(either(totals[0] >= target, totals[1] >= target), totals[0] != totals[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +103,8 @@ class Game:
             tichu=NOBODY,
             grand=NOBODY,
         )
-        return cls(untouched, undealt, NOBODY, [NO_GIFTS] * 4, False, totals)
+        at_once = switches["no_grand"]
+        return cls(untouched, undealt.only_if(no(at_once)), [at_once] * 4, [NO_GIFTS] * 4, False, totals)
 
     def read(self, model: Any) -> State:
         state, undealt = self.round.read(model), self.undealt.read(model)
@@ -127,7 +129,7 @@ class Game:
 
     @cached_property
     def is_over(self) -> Formula:
-        return both(self.round.is_over, ends_game(self.totals))
+        return both(self.round.is_over, ends_game(self.totals, self.round.switches))
 
     @cached_property
     def has_given(self) -> Seat:

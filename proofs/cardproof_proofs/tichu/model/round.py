@@ -24,7 +24,7 @@ from cardproof_proofs.logic import (
     value,
 )
 from cardproof_proofs.solving import Formula
-from cardproof_proofs.tichu.model.cards import SCORE_BITS, CardSet, Switches, card_points, read_rules
+from cardproof_proofs.tichu.model.cards import SCORE_BITS, CardSet, Switches, card_points, read_rules, setting
 from cardproof_proofs.tichu.model.combinations import NO_PLAY, Play, is_table
 from cardproof_proofs.tichu.model.holding import Options, Wish
 from cardproof_spec.cards import RANKS
@@ -203,6 +203,14 @@ class Round:
         """The invariant, but for where the cards are."""
         return both(self.is_orderly(), is_table(self.table, self.switches))
 
+    def keeps_house_rules(self) -> Formula:
+        """No call has been made that a house rule forbids."""
+        called = [either(self.tichu[seat], self.grand[seat]) for seat in SEATS]
+        return both(
+            implies(self.switches["no_grand"], no(some(self.grand))),
+            implies(self.switches["one_call_a_team"], no(overlap(called, shifted(called, 2)))),
+        )
+
     def is_first_lead(self) -> Formula:
         return both(
             self.has_every_card_once(),
@@ -226,7 +234,7 @@ class Round:
 
     def score(self, team: int, bits: int = SCORE_BITS) -> Number:
         first = self.out[0]
-        double = number_if(some(first[team::2]), 200, 0, bits)
+        double = number_if(some(first[team::2]), setting(self.switches, "double_win", bits), 0, bits)
         score = number_if(self.is_double_win, double, card_points(self.cards_won(team), bits), bits)
         for seat in SEATS[team::2]:
             for callers, stake in ((self.tichu, 100), (self.grand, 200)):

@@ -36,6 +36,12 @@ def deal(switches: Switches, order: Sequence[CardSet], totals: Sequence[Number])
     return Game.dealt(switches, [reduce(or_, cards) for cards in shares], undealt, totals)
 
 
+def _team_is_spent(now: Round, seat: Seat) -> Formula:
+    partner = shifted(seat, 2)
+    has_called = either(overlap(partner, now.tichu), overlap(partner, now.grand))
+    return both(now.switches["one_call_a_team"], has_called)
+
+
 def decide_grand(game: Game, seat: Seat, calls: Formula) -> Outcome:
     now, partner = game.round, shifted(seat, 2)
     is_next = some(both(seat[each], *game.decided[:each]) for each in SEATS)
@@ -43,6 +49,7 @@ def decide_grand(game: Game, seat: Seat, calls: Formula) -> Outcome:
     is_legal = both(
         no(overlap(seat, game.decided)),
         implies(now.switches["chaos"], both(is_next, implies(partner_declined, calls))),
+        implies(calls, no(either(now.switches["no_grand"], _team_is_spent(now, seat)))),
     )
     decided = _with(game.decided, seat)
     called = replace(now, grand=_with(now.grand, seat, calls))
@@ -55,6 +62,9 @@ def call_tichu(game: Game, seat: Seat) -> Outcome:
     is_legal = both(
         no(either(game.is_deciding, now.has_ended, overlap(seat, now.tichu), overlap(seat, now.grand))),
         overlap(seat, [hand.count >= FULL_HAND for hand in now.hands]),
+        no(
+            either(_team_is_spent(now, seat), both(now.switches["no_call_after_first_out"], some(now.out[0])))
+        ),
     )
     return Outcome(is_legal, replace(game, round=replace(now, tichu=_with(now.tichu, seat))))
 

@@ -108,7 +108,7 @@ def after(state: Round, move: Move) -> Round:
     """The state after a legal move."""
     laid = _lay(state, move)
     cards = move.play.cards
-    last_gift = both(some(laid.out[2]), cards[DRAGON])
+    last_gift = both(some(laid.out[2]), cards[DRAGON], no(state.switches["last_dragon_kept"]))
     swept_by_play = either(cards[DOG], both(move.is_play, laid.has_ended, no(last_gift)))
     swept = either(swept_by_play, move.is_take)
     taker = _seat_if(swept_by_play, move.seat, move.trick_to)

@@ -22,7 +22,6 @@ from cardproof_spec.tichu import state as real
 from cardproof_spec.tichu.cards import DOG, PHOENIX
 from cardproof_spec.tichu.combinations import Combination, Kind, bombs
 from cardproof_spec.tichu.game import is_legal
-from cardproof_spec.tichu.scoring import TARGET
 from cardproof_spec.tichu.state import Phase, State
 from cardproof_spec.tichu.trick import legal_plays
 
@@ -154,14 +153,15 @@ def win_on_a_lost_round(rules: Rules) -> Answer:
     story = shortest_round(rules, goal, trail)
     gains = story.replay()[-1].scores
     team = gains.index(min(gains))
-    start = (0, TARGET - gains[1]) if team else (TARGET - gains[0], 0)
+    ahead, behind = rules.target - gains[team], min(0, rules.target - gains[1 - team] - 5)
+    start = (behind, ahead) if team else (ahead, behind)
     story = replace(story, lead=replace(story.lead, scores=start))
 
     def is_right(states: list[State]) -> bool:
         ending = spec.outcome(states[-1])
         return gains[team] < gains[1 - team] and ending is not None and team in ending.winners
 
-    sentence = f"A team on {max(start)} scores {min(gains)} to the other's {max(gains)}, and wins the game."
+    sentence = f"A team on {ahead} scores {min(gains)} to the other's {max(gains)}, and wins the game."
     return story.shown(is_right, sentence, trail)
 
 
@@ -176,6 +176,6 @@ def endless_chaos(rules: Rules) -> Answer:
     story = shortest_round(replace(rules, chaos=True), goal, trail)
     sentence = (
         "This round scores {} and {}. Play does not depend on the score, so it can be dealt and played again "
-        "for ever, and nobody nears 1000."
-    ).format(*story.replay()[-1].scores)
+        "for ever, and nobody nears {}."
+    ).format(*story.replay()[-1].scores, rules.target)
     return story.shown(lambda states: _is_over(states[-1]) and max(states[-1].scores) <= 0, sentence, trail)

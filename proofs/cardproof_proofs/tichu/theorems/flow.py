@@ -1,5 +1,7 @@
 """Theorems on the play of a round, by induction over its moves, under every setting of the switches."""
 
+from dataclasses import replace
+
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.logic import Number, both, choice, either, every, implies, no, number_if, some
 from cardproof_proofs.questions import TEN_MINUTES, theorem
@@ -163,12 +165,19 @@ def dragon_is_given(rules: Rules) -> Answer:
     def goes_to(*steps: int) -> Formula:
         return some(trick.within(pick(shifted(winner, n), later.tricks)) for n in steps)
 
+    is_kept = both(state.switches["last_dragon_kept"], move.is_play)
     with trail.step("a trick that the Dragon wins goes whole to an opponent, unless a double win voids it"):
-        prove(both(collected, on_top, no(later.is_double_win)), goes_to(1, 3))
+        prove(both(collected, on_top, no(later.is_double_win), no(is_kept)), goes_to(1, 3))
+    with trail.step("last_dragon_kept spares only the trick that ends the round"):
+        prove(both(collected, on_top, is_kept), both(later.is_over, goes_to(0)))
     with trail.step("any other trick stays with its winner, even with a bombed Dragon in it"):
         prove(both(collected, no(on_top)), goes_to(0))
     with trail.step("the lead does not go with the gift"):
         prove(both(collected, on_top, no(later.is_over)), _first_with_cards(later, winner, later.turn))
+    if rules.last_dragon_kept:
+        return replace(
+            trail.proved("With last_dragon_kept, all go but one that ends the round."), answer="no"
+        )
     return trail.proved(
         "A trick is given to an opponent exactly when the Dragon wins it, and the lead is kept."
     )

@@ -99,6 +99,12 @@ def sound_from_the_deal(rules: Rules) -> Answer:
         _prove_by_counting(
             both(holds, is_legal), later.fits_its_phase(), [([new, old - new], [old]) for old, new in pairs]
         )
+    with trail.step("no call is made that a house rule forbids"):
+        for is_legal, later in (
+            steps.decide_grand(game, seat, z3.Bool("calls")),
+            steps.call_tichu(game, seat),
+        ):
+            prove(both(exactly_one(seat), now.keeps_house_rules(), is_legal), later.round.keeps_house_rules())
     return trail.proved(
         "It is. The exchange leaves each seat 14 cards, and the holder of the Mah Jong on turn."
     )

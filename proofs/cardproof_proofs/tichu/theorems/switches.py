@@ -1,4 +1,4 @@
-"""For each switch, the smallest position in which it changes what is legal."""
+"""For each switch but the house rules, the smallest position in which it changes what is legal."""
 
 from dataclasses import fields, replace
 from functools import partial
@@ -14,6 +14,7 @@ from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu import state as real
 from cardproof_spec.tichu.cards import DECK
 from cardproof_spec.tichu.game import is_legal
+from cardproof_spec.tichu.rules import HOUSE_RULES
 from cardproof_spec.tichu.state import Grand, State
 
 
@@ -42,8 +43,8 @@ def _in_play(switch: str, rules: Rules) -> Answer:
 
 def _before_play(rules: Rules) -> Answer:
     """Chaos bears only on the Grand Tichu decisions, so seats decline in turn until one may not."""
-    state, move = spec.start(DECK, replace(rules, chaos=False)), Grand(0, called=False)
-    while is_legal(replace(state, rules=replace(rules, chaos=True)), move):
+    state, move = spec.start(DECK, replace(rules, chaos=False, no_grand=False)), Grand(0, called=False)
+    while is_legal(replace(state, rules=replace(state.rules, chaos=True)), move):
         state, move = spec.apply(state, move), Grand(move.seat + 1, called=False)
     return _effect(
         "chaos", state, move, "From the deal on, it also makes the seats decide in order.", Trail()
@@ -60,4 +61,6 @@ def _changes_what_is_legal(switch: str) -> NamedQuestion:
     )
 
 
-EACH_SWITCH = [_changes_what_is_legal(switch.name) for switch in fields(Rules)]
+EACH_SWITCH = [
+    _changes_what_is_legal(switch.name) for switch in fields(Rules) if switch.name not in HOUSE_RULES
+]
