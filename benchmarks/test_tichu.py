@@ -27,7 +27,7 @@ def test_100_000_random_rounds(benchmark):
 
 def test_the_worst_hand_as_move_objects(benchmark):
     board = Board.from_position(MOST_LEADS)
-    assert len(benchmark(lambda: board.legal_moves)) == 1857
+    assert len(benchmark(lambda: list(board.legal_moves))) == 1857
 
 
 def test_the_worst_hand_on_the_spec(benchmark):

@@ -23,6 +23,8 @@ MODULES = {
     "cardproof.questions.tichu": "anyone first_eight hand may_pass must_grant seat table team wish",
     "cardproof.questions.tower_siege": "hand line locked",
     "cardproof.strategies": "games hands positions",
+    "cardproof.teech": "Board Move",
+    "cardproof.tower_siege": "Board Move",
     "cardproof.tichu": "Batch Board Move Round card_names card_set leads random_rounds",
 }
 TICHU_CLASSES = {
@@ -37,6 +39,17 @@ TICHU_CLASSES = {
     ),
     "Move": "action cards give_to is_bomb kind phoenix rank seat wish with_wish",
     "Round": "board copy describe hand legal_moves play_out push redeal scores state to_act",
+}
+EVERY_BOARD = (
+    "copy from_position hand is_game_over is_legal known_cards legal_moves legal_moves_of move_stack "
+    "parse_move play_out pop position push to_act winners"
+)
+CLASSES = {
+    **{("cardproof.tichu", name): members for name, members in TICHU_CLASSES.items()},
+    ("cardproof.teech", "Board"): f"{EVERY_BOARD} dealer is_round_over next_round scores table",
+    ("cardproof.teech", "Move"): "action cards kind rank seat",
+    ("cardproof.tower_siege", "Board"): f"{EVERY_BOARD} guard is_reshuffle_due lines reshuffle",
+    ("cardproof.tower_siege", "Move"): "action cards line seat",
 }
 PAGES = [page.read_text() for page in (ROOT / "docs").glob("*.md")]
 
@@ -56,11 +69,11 @@ def test_modules(module):
     assert missing_from_the_manual(names, "cardproof.kernels" if "kernels" in module else module) == []
 
 
-@pytest.mark.parametrize("name", TICHU_CLASSES)
-def test_classes(name):
-    members = [member for member in dir(getattr(import_module("cardproof.tichu"), name)) if member[0] != "_"]
-    assert members == TICHU_CLASSES[name].split()
-    assert missing_from_the_manual(members, "cardproof.tichu") == []
+@pytest.mark.parametrize(("module", "name"), CLASSES)
+def test_classes(module, name):
+    members = [member for member in dir(getattr(import_module(module), name)) if member[0] != "_"]
+    assert members == sorted(CLASSES[module, name].split())
+    assert missing_from_the_manual(members, module) == []
 
 
 def test_each_package_ships_its_types():

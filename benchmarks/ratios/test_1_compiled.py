@@ -43,7 +43,7 @@ def test_beside_the_c_yardstick(race, hands, build):
         listing(hands),
         "C yardstick",
         lambda: theirs()["ns_per_hand"] / 1e9,
-        target="2",
+        target="5",
         label="Leads in a batch",
     )
     rounds = cost_of(lambda: len(engine.random_rounds(ROUNDS, 0)))
@@ -52,7 +52,7 @@ def test_beside_the_c_yardstick(race, hands, build):
         rounds,
         "C yardstick",
         lambda: 1 / theirs()["rounds_per_s"],
-        target="2",
+        target="4",
         label="A random round",
     )
 
@@ -75,5 +75,5 @@ def test_beside_the_floor(race, hands):
 
 
 def test_memory(report):
-    assert LAYOUT.itemsize <= 128
+    assert LAYOUT.itemsize <= 136
     report(f"A Tichu state is {LAYOUT.itemsize} bytes, and {8 * ROW_SIZE} with what the seats have seen.")

@@ -87,7 +87,7 @@ def test_leads_beside_open_spiel(race, dou_dizhu_deals):
     boards = [at_first_lead(Board(seed=seed)) for seed in range(200)]
     race(
         "The same as `Move` objects, from a `Board`",
-        calling(Board.legal_moves.fget, boards),
+        calling(lambda board: list(board.legal_moves), boards),
         "OpenSpiel",
         theirs,
         label="Leads as Move objects",
@@ -123,12 +123,13 @@ def test_steps_beside_open_spiel(race, dou_dizhu_deals):
         "1",
         label="A step on a Round",
     )
-    boards = [game.board() for game in rounds[:30]]
+    boards = [game.board() for game in rounds]
     race(
         "The same on a `Board`",
         stepping(boards, Board.copy, play_board),
         "OpenSpiel",
         theirs,
+        "0.25",
         label="A step on a Board",
     )
 

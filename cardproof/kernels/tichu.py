@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cardproof.games.tichu.arguments import seed_or_chance
+from cardproof.tools.board.arguments import seed_or_chance
 from cardproof_engine.chance import generator
 from cardproof_engine.tichu.bots.rows import (
     call,

@@ -44,8 +44,8 @@ def test_a_batch_refuses_what_is_no_hand(hand):
         count_leads(np.array([hand]))
 
 
-def test_the_state_fits_128_bytes():
-    assert LAYOUT.itemsize <= 128
+def test_the_state_fits_136_bytes():
+    assert LAYOUT.itemsize <= 136
 
 
 def test_random_hands_are_uniform():

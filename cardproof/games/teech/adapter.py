@@ -4,11 +4,22 @@ from cardproof.core.adapting import MatchAdapter, refusing_by
 from cardproof.games.teech.conversion import combination_of, move_of, position_of, ranks_of, state_of
 from cardproof_engine.teech import Match
 from cardproof_engine.teech.moves import ANY_KIND, KIND_NAMES, PASS
-from cardproof_spec.climbing import Deal
+from cardproof_spec.climbing import Deal, Pass
 from cardproof_spec.errors import Ambiguous, IllegalMove
 from cardproof_spec.teech import Rule, write_move
 from cardproof_spec.teech.reading import spell
 from cardproof_spec.teech.state import Move, Play, State
+
+
+def word_in(match: Match, move: Play | Pass) -> int:
+    """Raises Refused if its cards make no play for this seat."""
+    if not isinstance(move, Play):
+        return PASS
+    kind = KIND_NAMES.index(move.kind) if move.kind else ANY_KIND
+    words = match.readings(move.seat, ranks_of(move.cards), kind)
+    if len(words) > 1:
+        raise Ambiguous(spell(move), [spell(combination_of(word)) for word in words])
+    return words[0]
 
 
 class Adapter(MatchAdapter[Match]):
@@ -33,14 +44,7 @@ class Adapter(MatchAdapter[Match]):
             if isinstance(move, Deal):
                 self.match.deal(ranks_of(move.cards))
             else:
-                self.match.push(move.seat, self._word_of(move) if isinstance(move, Play) else PASS)
-
-    def _word_of(self, move: Play) -> int:
-        kind = KIND_NAMES.index(move.kind) if move.kind else ANY_KIND
-        words = self.match.readings(move.seat, ranks_of(move.cards), kind)
-        if len(words) > 1:
-            raise Ambiguous(spell(move), [spell(combination_of(word)) for word in words])
-        return words[0]
+                self.match.push(move.seat, word_in(self.match, move))
 
     def play_out(self, seed: int) -> list[Move]:
         return [move_of(*step) for step in self.match.play_out(seed)]

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cardproof.games.tichu.arguments import seed_or_chance
 from cardproof.games.tichu.board import Board
 from cardproof.games.tichu.round import Round
+from cardproof.tools.board.arguments import seed_or_chance
 from cardproof_engine.chance import generator
 from cardproof_engine.tichu.bots import batches, rows
 from cardproof_engine.tichu.bots.memory import ROW_SIZE, upgraded

@@ -3,7 +3,7 @@
 from typing import Self
 
 from cardproof.games.tichu.conversion import combination_of, move_of
-from cardproof.pages.notebook import draw_cards
+from cardproof.tools.board.move import BaseMove
 from cardproof_engine.tichu.moves import BOMB, SINGLE
 from cardproof_spec.errors import BadInput
 from cardproof_spec.tichu import write_move
@@ -12,10 +12,8 @@ from cardproof_spec.tichu.notation import read_wish
 from cardproof_spec.tichu.state import Exchange, Play, Take
 
 
-class Move:
-    """A hashable value. Get one from `Board.legal_moves` or `Board.parse_move`; `str(move)` reads back."""
-
-    __slots__ = ("_seat", "_wish", "_word")
+class Move(BaseMove):
+    __slots__ = ("_wish",)
 
     def __init__(self, seat: int, word: int, wish: int = 0) -> None:
         self._seat = seat
@@ -73,18 +71,5 @@ class Move:
     def _parts(self) -> tuple[int, int, int]:
         return self._seat, self._word, self._wish
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Move) and self._parts() == other._parts()
-
-    def __hash__(self) -> int:
-        return hash(self._parts())
-
     def __str__(self) -> str:
         return write_move(move_of(*self._parts()))
-
-    def __repr__(self) -> str:
-        return f"<Move {self}>"
-
-    def _repr_html_(self) -> str | None:
-        """A move without cards is left to its text."""
-        return draw_cards(self.cards, str(self)) if self.cards else None

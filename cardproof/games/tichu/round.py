@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardproof.games.tichu.adapter import illegal
-from cardproof.games.tichu.arguments import checked_seat, seed_or_chance
 from cardproof.games.tichu.board import Board
 from cardproof.games.tichu.move import Move
+from cardproof.tools.board.arguments import checked_seat, seed_or_chance
 from cardproof_engine.chance import generator
 from cardproof_engine.compiling import unchecked
 from cardproof_engine.tichu import Match

@@ -1,12 +1,17 @@
 """The Tower Siege engine behind the spec's values. Every decision in here is the engine's."""
 
+from collections.abc import Sequence
 from random import Random
+from typing import Self
 
 from cardproof.core.adapting import MatchAdapter, refusing_by
-from cardproof.games.tower_siege.conversion import move_of, numbers_of, position_of, state_of
+from cardproof.games.tower_siege.conversion import move_of, numbers_of, position_of, state_of, switches_of
 from cardproof_engine.tower_siege import Match
 from cardproof_engine.tower_siege import game as words
-from cardproof_spec.tower_siege import Rule
+from cardproof_engine.tower_siege.match import word_of
+from cardproof_engine.tower_siege.state import NONE
+from cardproof_spec.cards import Card
+from cardproof_spec.tower_siege import Rule, Rules
 from cardproof_spec.tower_siege.state import (
     Assault,
     Attack,
@@ -27,9 +32,24 @@ _SORTS = {
 }
 
 
+def parts_of(move: Move) -> tuple[int, int, tuple[int, ...]]:
+    """Its seat, its word, and the order of a reshuffle."""
+    if isinstance(move, Reshuffle):
+        return NONE, words.SHUFFLE, tuple(numbers_of(move.cards))
+    cards = numbers_of(move.cards if isinstance(move, Attack | Discard) else ())
+    line = move.line if isinstance(move, Attack | Assault | PickLine) else 0
+    return move.seat, word_of(_SORTS[type(move)], line, cards), ()
+
+
 class Adapter(MatchAdapter[Match]):
     def __init__(self, start: State) -> None:
         self.match = Match(position_of(start))
+
+    @classmethod
+    def dealt(cls, deal: Sequence[Card], rules: Rules) -> Self:
+        adapter = object.__new__(cls)
+        adapter.match = Match.dealt(switches_of(rules), numbers_of(deal))
+        return adapter
 
     def state(self) -> State:
         return state_of(self.match.position())
@@ -38,13 +58,8 @@ class Adapter(MatchAdapter[Match]):
         return [move_of(seat, word) for word in self.match.legal_moves(seat)]
 
     def push(self, move: Move) -> None:
-        cards = numbers_of(move.cards if isinstance(move, Attack | Discard | Reshuffle) else ())
-        line = move.line if isinstance(move, Attack | Assault | PickLine) else 0
         with refusing_by(Rule):
-            if isinstance(move, Reshuffle):
-                self.match.reshuffle(cards)
-            else:
-                self.match.push(move.seat, _SORTS[type(move)], line, cards)
+            self.match.push(*parts_of(move))
 
     def play_out(self, seed: int) -> list[Move]:
         rng, moves = Random(seed), []

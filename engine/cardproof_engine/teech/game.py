@@ -47,6 +47,10 @@ def make_move(state: Words, move: int) -> None:
 
 
 @kernel
+def list_turn(state: Words, out: Words) -> int:
+    return list_moves(out, 0, state[HANDS + state[TURN]], state[TABLE], state[MULTIPLES] != 0)
+
+
+@kernel
 def random_move(state: Words, rng: Words, out: Words) -> int:
-    count = list_moves(out, 0, state[HANDS + state[TURN]], state[TABLE], state[MULTIPLES] != 0)
-    return int(out[below(rng, count)])
+    return int(out[below(rng, list_turn(state, out))])

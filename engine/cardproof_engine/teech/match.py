@@ -1,11 +1,13 @@
 """One game in progress, behind methods that check every argument before a kernel sees it."""
 
+from array import array
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from cardproof_engine.chance import generator
+from cardproof_engine.matches import BaseMatch, MoveBuffer
 from cardproof_engine.refusals import Refused
 from cardproof_engine.teech import game
 from cardproof_engine.teech.cards import (
@@ -22,9 +24,10 @@ from cardproof_engine.teech.cards import (
 )
 from cardproof_engine.teech.combinations import reading
 from cardproof_engine.teech.moves import ANY_KIND, KIND_SHIFT, SET, TRIPLE_SEQUENCE
-from cardproof_engine.teech.plays import MOST_MOVES, list_moves
+from cardproof_engine.teech.plays import MOST_MOVES
 
 _KINDS = range(SET, TRIPLE_SEQUENCE + 1)
+_buffers = MoveBuffer(MOST_MOVES)
 
 
 class Position(NamedTuple):
@@ -61,34 +64,26 @@ def check_cards(hands: Sequence[int], table: int, multiples: bool, elsewhere: Se
         raise ValueError("the table must be a play")
 
 
-class Match:
+class Match(BaseMatch):
     """Moves are the words of `moves.py`, and groups of cards those of `cards.py`."""
 
-    __slots__ = ("_state",)
+    __slots__ = ()
 
     def __init__(self, position: Position) -> None:
         check_cards(position[:2], position.table, bool(position.multiples), (position.played, position.aside))
         if not {position.dealer, position.turn} <= {0, 1}:
             raise ValueError("a seat is 0 or 1")
-        self._state = np.array(position, dtype=np.int64)
-
-    def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        twin._state = self._state.copy()
-        return twin
+        self.words = np.array(position, dtype=np.int64)
 
     def position(self) -> Position:
-        return Position(*self._state.tolist())
+        return Position(*self.words.tolist())
 
     def to_act(self) -> int | None:
-        return int(self._state[game.TURN]) if game.in_play(self._state) else None
+        return self.words.item(game.TURN) if game.in_play(self.words) else None
 
-    def legal_moves(self, seat: int) -> list[int]:
-        if seat != self.to_act():
-            return []
-        at, out = self.position(), np.empty(MOST_MOVES, dtype=np.int64)
-        moves: list[int] = out[: list_moves(out, 0, at[seat], at.table, bool(at.multiples))].tolist()
-        return moves
+    def listed(self, seat: int) -> "array[int]":
+        out, plain = _buffers.both_ways
+        return plain[: game.list_turn(self.words, out) if seat == self.to_act() else 0]
 
     def readings(self, seat: int, ranks: Sequence[int], kind: int = ANY_KIND) -> list[int]:
         """The plays that a seat could mean by cards of these ranks."""
@@ -101,16 +96,16 @@ class Match:
 
     def refusal(self, seat: int, move: int) -> str | None:
         """The id of the rule that a move breaks, if any."""
-        return game.RULE_IDS[game.judge(self._state, seat, move)] or None
+        return game.RULE_IDS[game.judge(self.words, seat, move)] or None
 
     def push(self, seat: int, move: int) -> None:
-        _require(game.judge(self._state, seat, move))
-        game.make_move(self._state, move)
+        _require(game.judge(self.words, seat, move))
+        game.make_move(self.words, move)
 
     def deal(self, ranks: Sequence[int]) -> None:
         """Start the next hand from the ranks of the 36 cards."""
         at = self.position()
-        due = not game.in_play(self._state) and max(at.score_0, at.score_1) < at.target
+        due = not game.in_play(self.words) and max(at.score_0, at.score_1) < at.target
         _require(game.LEGAL if due else game.WRONG_PHASE)
         if group_of(ranks) != DECK:
             raise ValueError("a deal is the whole deck")
@@ -118,14 +113,14 @@ class Match:
         first, second, aside = (group_of(plain[place:][:PLAIN_SHARE]) for place in (0, PLAIN_SHARE, 24))
         hands = (first, second) if at.dealer else (second, first)
         dealt = at._replace(hand_0=hands[0] + WILD_SHARE, hand_1=hands[1] + WILD_SHARE, played=0, aside=aside)
-        self._state = np.array(dealt, dtype=np.int64)
+        self.words = np.array(dealt, dtype=np.int64)
 
     def play_out(self, seed: int) -> list[tuple[int, int]]:
         """Finish the hand at random, and return each move as seat and word."""
-        rng, out, moves = generator(seed), np.empty(MOST_MOVES, dtype=np.int64), []
+        rng, out, moves = generator(seed), _buffers.moves, []
         while (seat := self.to_act()) is not None:
-            move = game.random_move(self._state, rng, out)
-            game.make_move(self._state, move)
+            move = game.random_move(self.words, rng, out)
+            game.make_move(self.words, move)
             moves.append((seat, move))
         return moves
 

@@ -1,23 +1,14 @@
 """The memory that kernels work in."""
 
-import threading
-from array import array
 from typing import Any
 
 import numpy as np
 
+from cardproof_engine.matches import MoveBuffer
 from cardproof_engine.tichu.plays import BUFFER_SIZE
 from cardproof_engine.tichu.state import LAYOUT
 
-
-class _PerThread(threading.local):
-    def __init__(self) -> None:
-        plain = array("q", bytes(8 * BUFFER_SIZE))
-        self.moves = np.frombuffer(plain, dtype=np.int64)
-        self.both_ways = self.moves, plain  # Python slices the second in a fifth of the time
-
-
-buffers = _PerThread()
+buffers = MoveBuffer(BUFFER_SIZE)
 
 
 def state_from(data: bytes = bytes(LAYOUT.itemsize)) -> Any:

@@ -1,12 +1,14 @@
 """One game in progress, behind methods that check every argument before a kernel sees it."""
 
+from array import array
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from cardproof_engine.chance import generator
 from cardproof_engine.compiling import Words, kernel, unchecked
+from cardproof_engine.matches import BaseMatch
 from cardproof_engine.refusals import Refused
 from cardproof_engine.tichu import game
 from cardproof_engine.tichu.buffers import buffers, state_from
@@ -40,18 +42,13 @@ def _judge(words: Words, seat: int, move: int, wish: int, makes: bool) -> int:
     return game.try_move(state, seat, move, wish) if makes else game.judge(state, seat, move, wish)
 
 
-class Match:
+class Match(BaseMatch):
     """Moves are the words of `moves.py`, and sets of cards the masks of `cards.py`."""
 
-    __slots__ = ("words",)
+    __slots__ = ()
 
     def __init__(self, position: Position) -> None:
         self.words = _words_of(pack(position))
-
-    def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.words = self.words.copy()
-        return twin
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.position(),)
@@ -67,10 +64,9 @@ class Match:
         seat = _to_act(self.words)
         return None if seat == NOBODY else seat
 
-    def legal_moves(self, seat: int) -> list[int]:
-        out = buffers.moves
-        moves: list[int] = out[: _list_moves(self.words, _seat(seat), out)].tolist()
-        return moves
+    def listed(self, seat: int) -> "array[int]":
+        out, plain = buffers.both_ways
+        return plain[: _list_moves(self.words, _seat(seat), out)]
 
     def readings(self, seat: int, cards: Sequence[int], kind: int = ANY_KIND, halves: int = 0) -> list[int]:
         """The plays that a seat could mean by these cards, each given by its bit."""
@@ -86,7 +82,8 @@ class Match:
         return RULE_IDS.get(_judge(self.words, _seat(seat), move, wish, False))
 
     def push(self, seat: int, move: int, wish: int = 0) -> None:
-        _require(_judge(self.words, _seat(seat), move, wish, True))
+        if verdict := _judge(self.words, _seat(seat), move, wish, True):
+            raise Refused(RULE_IDS[verdict])
 
     def deal(self, cards: Sequence[int]) -> None:
         """Start the next round from the 56 cards, each given by its bit."""

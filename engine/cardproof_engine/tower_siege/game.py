@@ -3,7 +3,7 @@
 from cardproof_engine.bits import popcount, trailing_zeros
 from cardproof_engine.compiling import Words, kernel
 from cardproof_engine.tower_siege.cards import partners, same_rank, two_can_remove
-from cardproof_engine.tower_siege.chores import begin_turn, end_turn, push, settle, shortest_lines
+from cardproof_engine.tower_siege.chores import A_SHUFFLE, begin_turn, end_turn, push, settle, shortest_lines
 from cardproof_engine.tower_siege.state import (
     DROP_GUARD,
     FACE_GUARD,
@@ -112,6 +112,12 @@ def is_over(game: Game, state: State) -> bool:
     for seat in range(game.players):
         stuck &= not can_attack(game, state, state.hands[seat])
     return stuck
+
+
+@kernel
+def to_act(game: Game, state: State) -> int:
+    """NONE while a shuffle is due, and at the end."""
+    return NONE if settle(game, state) == A_SHUFFLE or is_over(game, state) else state.turn
 
 
 @kernel

@@ -1,77 +1,149 @@
 """One game in progress, behind methods that check every argument before a kernel sees it."""
 
-from collections.abc import Sequence
-from typing import Self
+from array import array
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 import numpy as np
 
 from cardproof_engine.chance import generator
+from cardproof_engine.compiling import Words, kernel, unchecked
+from cardproof_engine.matches import BaseMatch, MoveBuffer
 from cardproof_engine.refusals import Refused
 from cardproof_engine.tower_siege import game
 from cardproof_engine.tower_siege.chores import A_SHUFFLE, settle
 from cardproof_engine.tower_siege.playout import POLICY_NAMES, choose
-from cardproof_engine.tower_siege.position import Position, cards_in, mask, pack, unpack
+from cardproof_engine.tower_siege.position import Position, cards_in, mask, new_game, new_state, pack, unpack
+from cardproof_engine.tower_siege.state import GAME_LAYOUT, GAME_WORDS, NONE, STATE_LAYOUT, game_in, state_in
 
 __all__ = ["Match", "Position", "Refused"]
 
+_buffers = MoveBuffer(game.MOST_MOVES)
+_NO_MOVE = -1
 
-class Match:
+
+@unchecked
+@kernel
+def _deal(words: Words) -> None:
+    game.deal(game_in(words), state_in(words))
+
+
+@unchecked
+@kernel
+def _to_act(words: Words) -> int:
+    return game.to_act(game_in(words), state_in(words))
+
+
+@unchecked
+@kernel
+def _list_moves(words: Words, out: Words) -> int:
+    return game.list_moves(game_in(words), state_in(words), out)
+
+
+@unchecked
+@kernel
+def _try_move(words: Words, move: int) -> int:
+    rules, state = game_in(words), state_in(words)
+    spends = move & game.SORT_BITS in (game.ATTACK, game.DISCARD)
+    if move >> game.LINE_SHIFT & 7 >= rules.lines or (move & game.CARDS and not spends):
+        return _NO_MOVE
+    verdict = game.judge(rules, state, move)
+    if verdict == game.LEGAL:
+        game.make_move(rules, state, move)
+    return verdict
+
+
+@unchecked
+@kernel
+def _to_shuffle(words: Words) -> int:
+    return int(state_in(words).discards) if settle(game_in(words), state_in(words)) == A_SHUFFLE else 0
+
+
+@unchecked
+@kernel
+def _reshuffle(words: Words, order: Words) -> None:
+    rules, state = game_in(words), state_in(words)
+    for place in range(len(order)):
+        rules.order[place] = order[place]
+    state.pile, state.discards, state.drawn = state.discards, 0, 0
+    settle(rules, state)
+
+
+def word_of(sort: int, line: int = 0, cards: Sequence[int] = ()) -> int:
+    if sort & ~game.SORT_BITS or line not in range(8):
+        raise ValueError("this is no move")
+    # A card named twice, or no card at all, is like the whole deck: in nobody's hand.
+    distinct = len(set(cards).intersection(range(52))) == len(cards)
+    return sort | line << game.LINE_SHIFT | (mask(cards) if distinct else game.CARDS)
+
+
+class Match(BaseMatch):
     """Moves are the words of `game.py`."""
 
-    __slots__ = ("_game", "_state")
+    __slots__ = ()
 
     def __init__(self, position: Position) -> None:
-        self._game, self._state = pack(position)
-        settle(self._game, self._state)
+        rules, state = pack(position)
+        settle(rules, state)
+        self.words = _words_of(rules, state)
 
-    def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        twin._game, twin._state = self._game.copy(), self._state.copy()
-        return twin
+    @classmethod
+    def dealt(cls, switches: Mapping[str, int], cards: Sequence[int]) -> Self:
+        """A new game, from the cards in the order drawn."""
+        rules, match = new_game(switches), object.__new__(cls)
+        if sorted(cards) != list(range(4 * switches["ranks"])):
+            raise ValueError("a deal is the whole deck")
+        rules["order"][: len(cards)] = cards
+        match.words = _words_of(rules, new_state())
+        _deal(match.words)
+        return match
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.position(),)
+
+    def _records(self) -> tuple[Any, Any]:
+        return self.words[:GAME_WORDS].view(GAME_LAYOUT)[0], self.words[GAME_WORDS:].view(STATE_LAYOUT)[0]
 
     def position(self) -> Position:
-        return unpack(self._game, self._state)
+        return unpack(*self._records())
 
     def to_shuffle(self) -> list[int]:
-        return cards_in(self._state["discards"]) if settle(self._game, self._state) == A_SHUFFLE else []
+        return cards_in(_to_shuffle(self.words))
 
     def to_act(self) -> int | None:
-        idle = self.to_shuffle() or game.is_over(self._game, self._state)
-        return None if idle else int(self._state["turn"])
+        seat = _to_act(self.words)
+        return None if seat == NONE else seat
 
-    def legal_moves(self, seat: int) -> list[int]:
-        if seat != self.to_act():
-            return []
-        out = np.empty(game.MOST_MOVES, dtype=np.int64)
-        moves: list[int] = out[: game.list_moves(self._game, self._state, out)].tolist()
-        return moves
+    def listed(self, seat: int) -> "array[int]":
+        out, plain = _buffers.both_ways
+        return plain[: _list_moves(self.words, out) if self._is_on_turn(seat) else 0]
 
     def choose(self, policy: str, seed: int) -> int:
         """The move that a policy would make."""
         if self.to_act() is None:
             raise _refused(game.WRONG_PHASE)
-        out = np.empty(game.MOST_MOVES, dtype=np.int64)
-        return choose(self._game, self._state, POLICY_NAMES.index(policy), generator(seed), out)
+        return choose(*self._records(), POLICY_NAMES.index(policy), generator(seed), _buffers.moves)
 
-    def push(self, seat: int, sort: int, line: int = 0, cards: Sequence[int] = ()) -> None:
-        spends = sort in (game.ATTACK, game.DISCARD)
-        if sort & ~game.SORT_BITS or line not in range(self._game["lines"]) or (cards and not spends):
-            raise ValueError("this is no move")
-        # A card named twice, or no card at all, is like the whole deck: in nobody's hand.
-        distinct = len(set(cards).intersection(range(52))) == len(cards)
-        move = sort | line << game.LINE_SHIFT | (mask(cards) if distinct else game.CARDS)
-        verdict = game.judge(self._game, self._state, move) if seat == self.to_act() else game.WRONG_PHASE
-        if verdict != game.LEGAL:
-            raise _refused(verdict)
-        game.make_move(self._game, self._state, move)
+    def push(self, seat: int, move: int, order: Sequence[int] = ()) -> None:
+        """The move SHUFFLE has no seat, and brings the `order` of the new pile, from the top."""
+        if move == game.SHUFFLE:
+            self._reshuffle(order)
+        elif verdict := _try_move(self.words, move) if self._is_on_turn(seat) else game.WRONG_PHASE:
+            raise ValueError("this is no move of this game") if verdict == _NO_MOVE else _refused(verdict)
 
-    def reshuffle(self, order: Sequence[int]) -> None:
+    def _is_on_turn(self, seat: int) -> bool:
+        return NONE != seat == _to_act(self.words)
+
+    def _reshuffle(self, order: Sequence[int]) -> None:
         if not (cards := self.to_shuffle()):
             raise _refused(game.WRONG_PHASE)
         if sorted(order) != cards:
             raise _refused(game.BAD_PILE)
-        shuffled = Match(self.position()._replace(pile=order, discards=()))
-        self._game, self._state = shuffled._game, shuffled._state
+        _reshuffle(self.words, np.array(order, dtype=np.int64))
+
+
+def _words_of(rules: Any, state: Any) -> Words:
+    return np.frombuffer(bytearray(rules.tobytes() + state.tobytes()), dtype=np.int64)
 
 
 def _refused(verdict: int) -> Refused:

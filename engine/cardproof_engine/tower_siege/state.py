@@ -8,6 +8,8 @@ from typing import Annotated, Protocol
 import numba
 import numpy as np
 
+from cardproof_engine.compiling import record_view
+
 CARD_NAMES = tuple(rank + suit for rank in "23456789TJQKA" for suit in "cdhs")
 FIRST_SUIT = (1 << 52) // 15
 ACE = 12
@@ -119,3 +121,7 @@ class StateFields(Protocol):
 
 Game = Annotated[GameFields, numba.from_dtype(GAME_LAYOUT)]
 State = Annotated[StateFields, numba.from_dtype(STATE_LAYOUT)]
+
+# A match keeps the two in one array, the game first.
+GAME_WORDS = GAME_LAYOUT.itemsize // 8
+game_in, state_in = record_view(GAME_LAYOUT, 0), record_view(STATE_LAYOUT, GAME_WORDS)
