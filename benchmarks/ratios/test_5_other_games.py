@@ -1,15 +1,9 @@
-"""Teech and Tower Siege in compiled code, the environments, and replay."""
-
-import os
-from pathlib import Path
-from random import Random
+"""Teech and Tower Siege in compiled code."""
 
 import numba
 import numpy as np
-import pytest
 
 from benchmarks.racing import cost_of
-from cardproof.envs import env
 from cardproof.games.tower_siege.conversion import switches_of
 from cardproof_engine.chance import generator
 from cardproof_engine.teech import Position, game, plays
@@ -18,7 +12,6 @@ from cardproof_engine.tower_siege import game as siege
 from cardproof_engine.tower_siege import playout
 from cardproof_engine.tower_siege.position import new_game, new_state
 from cardproof_spec.tower_siege import Rules
-from tests.tables import replayer
 
 DEALS = 10_000
 
@@ -69,25 +62,3 @@ def test_tower_siege(race):
     )
     assert siege_turns(*memory) > DEALS
     race("Tower Siege: a random turn, of a game's first 20", cost_of(lambda: siege_turns(*memory)))
-
-
-@pytest.mark.parametrize("name", ["tichu", "teech", "tower-siege"])
-def test_environments(race, name):
-    table, rng = env(name, max_moves=200), Random(0)
-
-    def episodes():
-        steps = 0
-        while steps < 1000:
-            table.reset(seed=rng.getrandbits(32))
-            for _ in table.agent_iter():
-                allowed = np.flatnonzero(table.last()[0]["action_mask"])
-                table.step(rng.choice(allowed) if len(allowed) else None)
-                steps += 1
-        return steps
-
-    race(f"A step and an observation in the `{name}` environment", cost_of(episodes))
-
-
-def test_replay(race):
-    logs = Path(os.environ.get("CARDPROOF_REAL_LOGS", Path(__file__).parents[2] / "examples/logs"))
-    race("Replaying a logged round on spec and engine", cost_of(lambda: replayer().run([logs]).agreed))

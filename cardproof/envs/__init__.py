@@ -21,9 +21,8 @@ def env(
     """An AEC environment for one round of a game. Keywords beyond these set the game's switches."""
     if message := missing_extra("pettingzoo", "envs", "cardproof.envs"):
         raise ImportError(message)
-    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
-
     from cardproof.tools.env.aec import CardEnv
+    from cardproof.tools.env.ordering import QuickOrderWrapper
 
     entry = find_entry(game)
     if not entry.encoding:
@@ -33,6 +32,4 @@ def env(
     if max_moves < 1:
         raise BadInput(f"max_moves must be at least 1, not {max_moves}")
     rules = entry.game.rules(variant, [f"{name}={setting}" for name, setting in switches.items()])
-    return OrderEnforcingWrapper(
-        CardEnv(entry.game, rules, entry.encoding, out_of_turn, max_moves, render_mode)
-    )
+    return QuickOrderWrapper(CardEnv(entry.game, rules, entry.encoding, out_of_turn, max_moves, render_mode))

@@ -1,14 +1,29 @@
 """Teech for Two for a learner. An episode is one hand."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from cardproof.tools.env.encoding import COMMIT, clockwise, counts, hands, one_hot
+from cardproof.core.parts import Engine
+from cardproof.tools.env.encoding import COMMIT, Kernels, clockwise, counts, hands, one_hot
+from cardproof_spec import teech as spec
+from cardproof_spec.cards import Card
 from cardproof_spec.teech import Rules
 from cardproof_spec.teech.cards import LADDER
 from cardproof_spec.teech.combinations import Kind
 from cardproof_spec.teech.state import Move, Play, State
 from cardproof_spec.zones import View
+
+
+def kernels() -> Kernels:
+    from cardproof_engine.teech import episode
+
+    return episode
+
+
+def dealt(deal: Sequence[Card], rules: Rules) -> Engine[State, Move]:
+    from cardproof.games.teech.adapter import Adapter
+
+    return Adapter(spec.start(deal, rules))
 
 
 def actions(rules: Rules) -> list[str]:
@@ -38,5 +53,5 @@ def may_interrupt(view: View) -> list[int]:
     return []
 
 
-def rewards(start: State, state: State) -> list[float] | None:
+def rewards(start: Callable[[], State], state: State) -> list[float] | None:
     return [-1 if hand else 1 for hand in state.hands] if state.hand_is_over else None

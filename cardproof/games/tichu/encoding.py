@@ -1,9 +1,12 @@
 """Tichu for a learner. An episode is one round."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from cardproof.tools.env.encoding import COMMIT, WAIT, clockwise, counts, hands, one_hot, places
+from cardproof.core.parts import Engine
+from cardproof.tools.env.encoding import COMMIT, WAIT, Kernels, clockwise, counts, hands, one_hot, places
+from cardproof_spec import tichu as spec
+from cardproof_spec.cards import Card
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DECK, FULL_HAND
 from cardproof_spec.tichu.combinations import Kind
@@ -24,6 +27,18 @@ from cardproof_spec.zones import View
 
 _WISHES = range(2, 15)
 _SMALLEST_BOMB = 4
+
+
+def kernels() -> Kernels:
+    from cardproof_engine.tichu import episode
+
+    return episode
+
+
+def dealt(deal: Sequence[Card], rules: Rules) -> Engine[State, Move]:
+    from cardproof.games.tichu.adapter import Adapter
+
+    return Adapter(spec.start(deal, rules))
 
 
 def actions(rules: Rules) -> list[str]:
@@ -88,9 +103,10 @@ def may_interrupt(view: View) -> list[int]:
     return list(filter(could_move, clockwise(facts["turn"], 4)[1:])) if facts["phase"] is Phase.PLAY else []
 
 
-def rewards(start: State, state: State) -> list[float] | None:
+def rewards(start: Callable[[], State], state: State) -> list[float] | None:
     """The points by which the seat's team won the round, in hundreds."""
     if state.phase not in (Phase.SCORED, Phase.OVER):
         return None
-    lead = (state.scores[0] - start.scores[0]) - (state.scores[1] - start.scores[1])
+    before = start().scores
+    lead = (state.scores[0] - before[0]) - (state.scores[1] - before[1])
     return [(-lead if seat % 2 else lead) / 100 for seat in SEATS]

@@ -1,12 +1,26 @@
 """Tower Siege for a learner. An episode is one game, and the action that names a line commits the move."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from cardproof.tools.env.encoding import clockwise, counts, hands, one_hot, places
+from cardproof.core.parts import Engine
+from cardproof.tools.env.encoding import Kernels, clockwise, counts, hands, one_hot, places
+from cardproof_spec.cards import Card
 from cardproof_spec.tower_siege import Rules, deck, outcome, seats
 from cardproof_spec.tower_siege.state import Assault, Attack, Discard, Move, PickLine, State
 from cardproof_spec.zones import View
+
+
+def kernels() -> Kernels:
+    from cardproof_engine.tower_siege import episode
+
+    return episode
+
+
+def dealt(deal: Sequence[Card], rules: Rules) -> Engine[State, Move]:
+    from cardproof.games.tower_siege.adapter import Adapter
+
+    return Adapter.dealt(deal, rules)
 
 
 def actions(rules: Rules) -> list[str]:
@@ -50,7 +64,7 @@ def may_interrupt(view: View) -> list[int]:
     return []
 
 
-def rewards(start: State, state: State) -> list[float] | None:
+def rewards(start: Callable[[], State], state: State) -> list[float] | None:
     """The losers share the winner's point. A stall is worth nothing."""
     if not (ending := outcome(state)):
         return None

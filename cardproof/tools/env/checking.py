@@ -40,7 +40,11 @@ class _Encoded(HoldsModules, Generic[R, S, M]):
         assert generators
         for _ in range(_EPISODES):
             start = generators.any_start(luck)
-            env = CardEnv(self.game, spec.rules_of(start), self.encoding, True, _MOST_MOVES, "ansi")
+            rules = spec.rules_of(start)
+            env = CardEnv(self.game, rules, self.encoding, True, _MOST_MOVES, "ansi")
+            deal = self.game.deal(rules, luck.getrandbits(32))
+            dealt = self.encoding.dealt(deal, rules).state()
+            Expect[S, M]("environment").equal("the start of an episode", dealt, spec.start(deal, rules))
             env.reset(luck.getrandbits(32), {"position": spec.write_state(start)})
             count += self._episode(env, start, luck)
         return count
@@ -49,7 +53,7 @@ class _Encoded(HoldsModules, Generic[R, S, M]):
         spec, state, made = self.game.spec, start, 0
         while True:
             expect = Expect("environment", History[S, M](state))
-            rewards, shown = self.encoding.rewards(start, state), spec.read_state(env.render() or "")
+            rewards, shown = self.encoding.rewards(lambda: start, state), spec.read_state(env.render() or "")
             if rewards is None and spec.to_shuffle(state):  # in an order that only the environment knows
                 cards_are_conserved(spec, state, shown)
                 state = shown
@@ -63,15 +67,25 @@ class _Encoded(HoldsModules, Generic[R, S, M]):
                 [*(rewards or [0] * seats)],
             )
             expect.equal("who is terminated, truncated and rewarded", ending, due)
+            self._watch(env, state, luck.choice(env.possible_agents), expect)
             if is_over or made == _MOST_MOVES:
                 return made
             state, made = spec.apply(state, self._next_move(env, state, luck, expect)), made + 1
 
+    def _watch(self, env: "CardEnv[R, S, M]", state: S, agent: str, expect: Expect[S, M]) -> None:
+        seat = env.possible_agents.index(agent)
+        due = self.encoding.features(self.game.spec.view(state, seat), seat) + [0] * len(env.action_names)
+        observed = env.observe(agent)["observation"].tolist() == due
+        expect.that(observed, f"seat {seat}'s observation is not that of its view")
+
     def _next_move(self, env: "CardEnv[R, S, M]", state: S, luck: Random, expect: Expect[S, M]) -> M:
         spec, actor = self.game.spec, self.game.spec.to_act(state)
         legal = {seat: spec.legal_moves(state, seat) for seat in spec.seats(state)}
+        assert actor is not None
+        to_ask = iter([*self.encoding.may_interrupt(spec.view(state, actor)), actor])
         while True:
             seat = env.possible_agents.index(env.agent_selection)
+            expect.equal("the seat that is asked", seat, next(to_ask))
             forms = [form for move in legal.pop(seat) for form in spec.variations(state, move)]
             options: dict[tuple[str, ...], M | None] = {self.encoding.spell(form): form for form in forms}
             expect.that(len(options) == len(forms), f"two moves of seat {seat} are spelt alike")

@@ -1,24 +1,52 @@
 """How a game looks to a learner. Each game's `encoding.py` is an `Encoding`."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from cardproof.core.parts import Engine, M, S
 from cardproof_spec.cards import Card
 from cardproof_spec.zones import View
+
+if TYPE_CHECKING:  # they load Numba
+    from cardproof_engine.compiling import Words
+    from cardproof_engine.episodes import Numbers
+    from cardproof_engine.matches import MoveBuffer
 
 COMMIT, WAIT = "commit", "wait"
 
 
 _R = TypeVar("_R", contravariant=True)
-_S = TypeVar("_S", contravariant=True)
-_M = TypeVar("_M", contravariant=True)
 
 
-class Encoding(Protocol[_R, _S, _M]):
+class Kernels(Protocol):
+    """An engine's `episode.py`: what an Encoding says, done on the words of a Match."""
+
+    @property
+    def buffers(self) -> "MoveBuffer": ...
+
+    def to_ask(self, words: "Words", out_of_turn: bool, /) -> int:
+        """The seats to ask, the one to act last: each plus one, as octal digits from the lowest up."""
+
+    def choose(self, words: "Words", seat: int, chosen: bytearray, mask: "Numbers", out: "Words", /) -> bool:
+        """Make the move that the actions settle, if they do; else mark in the mask those that may follow."""
+
+    def observe(self, words: "Words", seat: int, chosen: bytearray, seen: "Numbers", /) -> None:
+        """Write the features, and the places of the chosen actions, over zeros."""
+
+
+class Encoding(Protocol[_R, S, M]):
+    """It speaks in the spec's terms. An environment runs its `kernels`, and `verify` compares the two."""
+
+    def kernels(self) -> Kernels:
+        """A call, since it may have to compile."""
+
+    def dealt(self, deal: Sequence[Card], rules: _R) -> Engine[S, M]:
+        """The engine at the start of an episode."""
+
     def actions(self, rules: _R) -> list[str]: ...
 
-    def spell(self, move: _M) -> tuple[str, ...]:
+    def spell(self, move: M) -> tuple[str, ...]:
         """The actions that make a move. None begins another's. After COMMIT, only real choices are asked."""
 
     def features(self, view: View, seat: int) -> list[int]:
@@ -27,8 +55,8 @@ class Encoding(Protocol[_R, _S, _M]):
     def may_interrupt(self, view: View) -> list[int]:
         """The seats to ask before the one to act. It must be the same from every seat's view."""
 
-    def rewards(self, start: _S, state: _S) -> Sequence[float] | None:
-        """Each seat's, once the episode is over."""
+    def rewards(self, start: Callable[[], S], state: S) -> Sequence[float] | None:
+        """Each seat's, once the episode is over. Its start is a call, since few games need it."""
 
 
 def one_hot(value: object, options: Iterable[object]) -> list[int]:

@@ -60,10 +60,10 @@ def ends_of_choices(table):
     """The state after each way to finish this agent's choice, by the masks alone."""
     for name in allowed(table):
         twin = copy(table)
-        twin._engine, twin._chosen, twin._to_ask = table._engine.copy(), table._chosen[:], table._to_ask[:]
+        twin._engine, twin._chosen, twin._mask = table._engine.copy(), table._chosen[:], table._mask.copy()
         twin._cumulative_rewards, twin._rng = dict(table._cumulative_rewards), copy(table._rng)
         act(twin, name)
-        yield from ends_of_choices(twin) if twin._chosen else [twin._state] * (name != "wait")
+        yield from ends_of_choices(twin) if twin._chosen else [twin._engine.state()] * (name != "wait")
 
 
 @each_setup
@@ -170,6 +170,27 @@ def test_a_masked_action_is_refused_and_changes_nothing(action):
 def test_bad_options(options):
     with pytest.raises(BadInput):
         env(**{"game": "tichu"} | options)
+
+
+def test_calls_out_of_order_are_refused_as_pettingzoo_does():
+    table = env("teech")
+    for call in (table.last, lambda: table.agents, lambda: table.rewards):
+        with pytest.raises(AttributeError, match="before reset"):
+            call()
+    with pytest.raises(AssertionError, match="reset"):
+        table.step(0)
+    table.reset(seed=1)
+    with pytest.raises(AssertionError, match="need to call step"):
+        list(table.agent_iter())
+    assert str(table) == "teech_v0"
+
+
+def test_an_observation_is_not_changed_by_later_steps():
+    table = started("teech", "hand 0: 5 5; hand 1: 9")
+    seen = table.last()[0]
+    kept = {name: part.tolist() for name, part in seen.items()}
+    act(table, "5", "commit")
+    assert {name: part.tolist() for name, part in seen.items()} == kept
 
 
 def test_a_missing_extra_names_its_command(monkeypatch):
