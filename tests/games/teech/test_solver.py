@@ -78,6 +78,12 @@ def test_trusting_a_loss_with_parts_left_out_would_be_caught(monkeypatch):
     assert next(disagreements(), None)
 
 
+def test_a_try_that_refuted_too_much_would_be_caught(monkeypatch):
+    refutes = table.Verdicts.refutes
+    monkeypatch.setattr(table.Verdicts, "refutes", lambda verdicts: np.roll(refutes(verdicts), 1))
+    assert next(disagreements(), None)
+
+
 def test_a_win_with_any_parts_left_out_is_a_win():
     rng, seen = Random(2), Counter()
     for state in small_positions():
@@ -88,9 +94,8 @@ def test_a_win_with_any_parts_left_out_is_a_win():
             chosen = np.array(
                 rng.sample(range(len(rows.parts)), int(share * len(rows.parts))), dtype=np.int64
             )
-            seen.update(
-                zip(map(bool, table.decide(rows, columns, table.Workspace(), chosen)), truth, strict=True)
-            )
+            *plays_win, passing_wins = table.decide(rows, columns, table.Workspace(), chosen).wins().tolist()
+            seen.update(zip((any(plays_win), passing_wins), truth, strict=True))
     assert set(seen) == {(False, False), (False, True), (True, True)}
 
 

@@ -1,5 +1,6 @@
 """The solver, against search with no pruning: the spec's for short hands, a compiled one for long."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cache, partial
 from random import Random
@@ -46,25 +47,40 @@ def _hands(state: State) -> tuple[int, int]:
     return word_of(state.hands[state.turn]), word_of(state.hands[other(state.turn)])
 
 
+def _tries(state: State) -> tuple[int, ...]:
+    return TRIES if min(map(len, state.hands)) > 12 else _FEW_PARTS
+
+
+def _solvers(state: State, luck: Random) -> dict[str, Solver]:
+    blind, tries = partial(_BlindOrdering, luck.getrandbits(32)), _tries(state)
+    return {
+        "": Solver(tries=tries),
+        ", with blind guesses,": Solver(True, tries[: luck.randint(3, 7)], blind),
+    }
+
+
 def _try_winners(state: State, due: tuple[bool, bool], luck: Random) -> None:
     """`due` has whether each hand would win with the lead, the one to move first."""
     expect, multiples = _Expect("solver", History(state)), (state.rules.multiple_sequences,) * 2
-    tries = TRIES if min(map(len, state.hands)) > 12 else _FEW_PARTS
-    blind = partial(_BlindOrdering, luck.getrandbits(32))
-    for name, solver in (("", Solver(tries=tries)), (", with blind guesses,", Solver(True, tries, blind))):
+    for name, solver in _solvers(state, luck).items():
         what = f"whether each hand wins with the lead{name}"
         expect.equal(what, solver.leaders_win(*_hands(state), multiples), due)
     expect.equal(
-        "whether the leader wins", Solver(tries=tries).leader_wins(*_hands(state), multiples), due[0]
+        "whether the leader wins", Solver(tries=_tries(state)).leader_wins(*_hands(state), multiples), due[0]
     )
 
 
-def _try_moves(state: State, due: set[Move]) -> None:
-    words = Solver().winning_moves(*_hands(state), table_word(state.table), state.rules.multiple_sequences)
-    found = sorted(spec.write_move(move_of(state.turn, word)) for word in words)
-    _Expect("solver", History(state)).equal(
-        "the list of winning moves", found, sorted(map(spec.write_move, due))
-    )
+def _winning_moves(solver: Solver, state: State) -> list[Move]:
+    words = solver.winning_moves(*_hands(state), table_word(state.table), state.rules.multiple_sequences)
+    return [move_of(state.turn, word) for word in words]
+
+
+def _try_moves(state: State, due: Collection[Move], luck: Random) -> None:
+    for name, solver in _solvers(state, luck).items():
+        found, wanted = (
+            sorted(map(spec.write_move, moves)) for moves in (_winning_moves(solver, state), due)
+        )
+        _Expect("solver", History(state)).equal(f"the list of winning moves{name}", found, wanted)
 
 
 def _run_on_spec(number: int, luck: Random) -> int:
@@ -77,7 +93,7 @@ def _run_on_spec(number: int, luck: Random) -> int:
 
     states = [generators.position(luck, most_cards=3) for _ in range(25)]
     for state in states:
-        _try_moves(state, winning(state))
+        _try_moves(state, winning(state), luck)
         first, second = (
             bool(winning(replace(state, table=None, turn=s))) for s in (state.turn, other(state.turn))
         )
@@ -97,7 +113,7 @@ def _try_compiled(state: State, search: PlainSearch, luck: Random) -> bool:
         replies = {word: search.wins(theirs, mine - (word & CARD_BITS), word, _STEPS) for word in words}
         if None in replies.values():
             return False
-        _try_moves(state, {move_of(state.turn, word) for word, wins in replies.items() if not wins})
+        _try_moves(state, {move_of(state.turn, word) for word, wins in replies.items() if not wins}, luck)
     return True
 
 
@@ -134,6 +150,7 @@ def _run_swept(number: int, luck: Random) -> int:
     states, whole = [generators.new_game(luck) for _ in range(2)], Solver(prunes_wilds=False, tries=())
     for state in states:
         _try_winners(state, whole.leaders_win(*_hands(state), (state.rules.multiple_sequences,) * 2), luck)
+    _try_moves(states[0], _winning_moves(whole, states[0]), luck)
     return len(states)
 
 
@@ -157,7 +174,7 @@ CHECKS = [
     ),
     Check(
         "solver-pruning",
-        "on full deals its pruning changes no winner, even when its guesses are blind",
+        "on full deals its pruning changes no winner and no winning move, even when its guesses are blind",
         "deal",
         _run_swept,
         jobs=6,

@@ -1,13 +1,13 @@
 """Who wins a hand of Teech with open cards and best play. `sweep.py` has the method."""
 
 from cardproof_engine import cache
-from cardproof_engine.teech.combinations import covers
 from cardproof_engine.teech.match import check_cards
 from cardproof_engine.teech.moves import PASS
-from cardproof_engine.teech.solver.duel import TRIES, Duel, Ordering
-from cardproof_engine.teech.solver.layout import Columns, Leads, Rows
+from cardproof_engine.teech.solver.duel import TRIES, Duel, Ordering, Player
+from cardproof_engine.teech.solver.layout import Leads
+from cardproof_engine.teech.solver.listing import winning_moves
 from cardproof_engine.teech.solver.move_ordering import MoveOrdering
-from cardproof_engine.teech.solver.table import Workspace, decide
+from cardproof_engine.teech.solver.table import Workspace
 
 cache.mark_compiled("teech-solver")
 
@@ -25,14 +25,8 @@ class Solver:
     def winning_moves(self, mine: int, theirs: int, table: int = PASS, multiples: bool = False) -> list[int]:
         """Every move with which the player to move can force a win."""
         _check((mine, theirs), table, multiples)
-        rows, columns = (
-            Rows(Leads(mine, multiples, prunes_wilds=False)),
-            Columns(Leads(theirs, multiples, self._prunes_wilds)),
-        )
-        plays, passing_wins = decide(rows, columns, self._workspace)
-        if not table:
-            return plays
-        return [play for play in plays if covers(play, table)] + [PASS] * passing_wins
+        players = self._players(mine, theirs, (multiples, multiples))
+        return winning_moves(*players, table, self._workspace, self._tries)
 
     def leaders_win(
         self, one: int, other: int, multiples: tuple[bool, bool] = (False, False)
@@ -46,8 +40,14 @@ class Solver:
 
     def _duel(self, one: int, other: int, multiples: tuple[bool, bool]) -> Duel:
         _check((one, other), PASS, False)
-        leads = Leads(one, multiples[0], self._prunes_wilds), Leads(other, multiples[1], self._prunes_wilds)
-        return Duel(*leads, self._workspace, self._tries, self._ordering)
+        return Duel(self._players(one, other, multiples), self._workspace, self._tries)
+
+    def _players(self, one: int, other: int, multiples: tuple[bool, bool]) -> tuple[Player, Player]:
+        first, second = (
+            Leads(one, multiples[0], self._prunes_wilds),
+            Leads(other, multiples[1], self._prunes_wilds),
+        )
+        return Player(first, second, self._ordering), Player(second, first, self._ordering)
 
 
 def _check(hands: tuple[int, int], table: int, multiples: bool) -> None:

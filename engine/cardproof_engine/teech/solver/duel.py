@@ -14,7 +14,7 @@ _CLEAR_FAVOURITE = 150  # by this much burden
 Ordering = Callable[[Rows, Leads, Leads], MoveOrdering]
 
 
-class _Player:
+class Player:
     def __init__(self, mine: Leads, theirs: Leads, ordering: Ordering) -> None:
         self.rows, self._theirs = Rows(mine), theirs
         self.ordering = ordering(self.rows, mine, theirs)
@@ -26,10 +26,8 @@ class _Player:
 
 
 class Duel:
-    def __init__(
-        self, one: Leads, other: Leads, workspace: Workspace, tries: tuple[int, ...], ordering: Ordering
-    ) -> None:
-        self._players = _Player(one, other, ordering), _Player(other, one, ordering)
+    def __init__(self, players: tuple[Player, Player], workspace: Workspace, tries: tuple[int, ...]) -> None:
+        self._players = players
         self._workspace, self._tries = workspace, tries
         self._winners: dict[int, int] = {}  # by the leader
 
@@ -51,7 +49,7 @@ class Duel:
     def _sweep(self, seat: int, chosen: Words | None) -> None:
         """To lose with only some parts proves nothing."""
         player = self._players[seat]
-        plays, passing_wins = decide(player.rows, player.columns, self._workspace, chosen)
-        for leader, wins in ((seat, bool(plays)), (1 - seat, passing_wins)):
+        moves_win = decide(player.rows, player.columns, self._workspace, chosen).wins()
+        for leader, wins in ((seat, moves_win[:-1].any()), (1 - seat, moves_win[-1])):
             if wins or chosen is None:
                 self._winners[leader] = seat if wins else 1 - seat

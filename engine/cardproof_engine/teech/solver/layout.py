@@ -21,6 +21,7 @@ from cardproof_engine.teech.solver.vectors import LANES
 from cardproof_engine.teech.solver.wild_pruning import lesser_cards, loose_ranks
 
 _NIBBLES = 4 * np.arange(RANKS)
+_RING_STEPS = 30  # what reading and writing the rings costs for each vector
 
 
 def counts_of(groups: int | Words) -> Words:
@@ -67,11 +68,9 @@ def mark_leavings(
 
 
 @kernel
-def mark_pruned(lessers: Words, tried: Words, hand: int, plays: Words) -> None:
-    """Each play's lesser cards, and whether the whole hand keeps none of them loose."""
+def mark_pruned(lessers: Words, plays: Words) -> None:
     for index, play in enumerate(plays):
         lessers[index] = lesser_cards(play)
-        tried[index] = not loose_ranks(hand - (play & CARD_BITS)) & lessers[index]
 
 
 class Leads:
@@ -82,9 +81,9 @@ class Leads:
         self.hand, self.moves = hand, np.sort(out[: list_moves(out, 0, hand, PASS, multiples)])[::-1].copy()
         self.cards, self.tables = self.moves & CARD_BITS, self.moves >> RANK_SHIFT
         self.counts = counts_of(self.cards)
-        self.lessers, self.tried = np.zeros_like(self.moves), np.ones_like(self.moves)
+        self.lessers = np.zeros_like(self.moves)
         if prunes_wilds:
-            mark_pruned(self.lessers, self.tried, hand, self.moves)
+            mark_pruned(self.lessers, self.moves)
 
 
 @cache
@@ -131,7 +130,8 @@ class Columns:
         mark_loose(loose, words, bits)
         mark_leavings(found.ravel(), hand - leads.cards, leads.lessers, words, bits, loose)
         masks = np.zeros((len(plays), self.width), dtype=np.int64)
-        masks[:, places] = found
+        plays_at, words_at = np.nonzero(found)  # each mask lies at the word from which its play is made
+        masks[plays_at, places[words_at] + self.offsets[plays_at]] = found[plays_at, words_at]
 
         # The steps of a row: for each vector the plays that stay in a word, and then the others.
         by_vector = masks.reshape(len(plays), -1, LANES)
@@ -141,13 +141,16 @@ class Columns:
         vectors, _, self.steps = np.nonzero(due)
         self.masks = by_vector[self.steps, vectors].ravel()
         self.starts = np.concatenate([[0], due.sum(axis=2).cumsum()])
+        self.cost = len(self.steps) + _RING_STEPS * self.width // LANES  # of a row, in steps
+        shapes = self.tables[self.steps] >> 4
+        self.same_shapes = np.append(False, shapes[1:] == shapes[:-1])
 
 
 class Rows:
     """A hand's parts as rows. Wild cards are the lowest digits, so that most plays lead to a recent row."""
 
     def __init__(self, leads: Leads) -> None:
-        self.moves, self.tried = leads.moves, leads.tried == 1
+        self.moves = leads.moves
         self.parts, strides = numbered(leads.hand, [*range(TWO_RANK, RANKS), *range(TWO_RANK)])
         self.offsets = leads.counts @ strides
 

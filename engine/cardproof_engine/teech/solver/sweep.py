@@ -15,15 +15,27 @@ import numpy as np
 
 from cardproof_engine.compiling import Words, kernel
 from cardproof_engine.teech.cards import contains
-from cardproof_engine.teech.solver.vectors import LANES, drain, spread, take_new, unite
+from cardproof_engine.teech.solver.vectors import (
+    LANES,
+    MY_REPLIES,
+    REFUTES,
+    RING_ABOVE,
+    RING_BELOW,
+    THEIR_PLAY,
+    drain,
+    prefetch,
+    pull_across,
+    pull_within,
+    unite,
+)
 from cardproof_engine.teech.solver.wild_pruning import loose_ranks
 
 # The first rows of the workspace. Two for each ring follow: `refuted` and `replies`.
-NONE, LEADING, THEIR_LEAD, IGNORED, _NEW, _SEEN, FIXED_ROWS = range(7)
+NONE, LEADING, THEIR_LEAD, IGNORED, FIXED_ROWS = range(5)
 LEFT_OUT = -1  # in place of a part that I do without
 _NEED, _BACK, _RING, _LESSER, _MY_PLAY = range(5)
-TABLE, OFFSET, SHIFT, RINGS_ABOVE, _MY_REPLIES, _REFUTES, THEIR_PLAY = range(7)
-_START, _STOP, _NEXT, _REPLIES, _WANTED, RING = range(6)
+START, STOP, NEXT, _REPLIES, REFUTED, _WANTED, RING = range(7)  # a last ring stands for none
+_NEAR = 16  # rows back, that are still in the cache
 
 
 @kernel
@@ -34,18 +46,44 @@ def at(words: Words, place: int) -> int:
 
 @kernel
 def want_rings(row: int, parts: Words, plays: Words, rings: Words) -> bool:
-    """Note which rings a larger part will read this row from. Returns whether there is any."""
+    """Note which rings a larger part will read this row from. Returns whether there is any.
+
+    No play of my whole hand is pruned, so each gets its verdict.
+    """
     spent, loose, wanted = parts[-1] - parts[row], loose_ranks(parts[row]), False
     for ring in range(_WANTED, len(rings), RING):
         rings[np.uint64(ring)] = False
     for play in range(0, len(plays), _MY_PLAY):
+        need = at(plays, play + _NEED)
         if (
-            contains(spent, at(plays, play + _NEED))
+            contains(spent, need)
             and at(parts, row + at(plays, play + _BACK)) != LEFT_OUT
-            and not loose & at(plays, play + _LESSER)
+            and (not loose & at(plays, play + _LESSER) or spent == need)
         ):
             rings[np.uint64(RING * at(plays, play + _RING) + _WANTED)] = wanted = True
     return wanted
+
+
+@kernel
+def look_ahead(ahead: Words, row: int, parts: Words, plays: Words, rings: Words, kept: Words) -> int:
+    """List the ring rows that this row will write and the next will read, and return their number.
+
+    They lie far out in memory, and waiting for them would take as long as all the rest.
+    """
+    count, following = 0, min(row + 1, len(parts) - 1)
+    for ring in range(0, len(rings), RING):
+        ahead[np.uint64(count)] = at(rings, ring + NEXT)
+        count += at(rings, ring + _WANTED)
+    while parts[following] == LEFT_OUT:
+        following += 1
+    held = parts[following]
+    for play in range(0, len(plays), _MY_PLAY):
+        need, back = at(plays, play + _NEED), at(plays, play + _BACK)
+        rest = (following - back) * contains(held, need)
+        ahead[np.uint64(count)] = at(kept, at(plays, play + _RING) * len(parts) + rest)
+        is_pruned = loose_ranks(held - need) & at(plays, play + _LESSER) != 0
+        count += (rest > 0) & (rest < row - _NEAR) & (at(parts, rest) != LEFT_OUT) & (not is_pruned)
+    return count
 
 
 @kernel
@@ -61,7 +99,7 @@ def gather_replies(
             and at(parts, rest) != LEFT_OUT
             and not loose_ranks(held - need) & at(plays, play + _LESSER)
         ):
-            source = at(kept, rest * count + ring)
+            source = at(kept, ring * len(parts) + rest)
             if so_far != NONE:
                 target = (FIXED_ROWS + count + ring) * width
                 for word in range(0, width, LANES):
@@ -82,78 +120,65 @@ def gather_replies(
 @kernel
 def match_up(width: int, tables: Words, rings: Words, theirs: Words) -> None:
     """Link each play of theirs to my replies to it, and to the best wanted ring that it covers."""
+    shape, refuted = 0, IGNORED
+    for ring in range(len(tables) - 1, -1, -1):
+        refuted = refuted if at(tables, ring) >> 4 == shape else IGNORED
+        refuted += (FIXED_ROWS + ring - refuted) * at(rings, RING * ring + _WANTED)
+        shape, rings[np.uint64(RING * ring + REFUTED)] = at(tables, ring) >> 4, refuted * width
     for play in range(0, len(theirs), THEIR_PLAY):
-        table, ring = at(theirs, play + TABLE), at(theirs, play + RINGS_ABOVE)
-        replies, refuted = NONE, IGNORED
-        if ring and at(tables, ring - 1) >> 4 == table >> 4:
-            replies = at(rings, RING * (ring - 1) + _REPLIES)
-        while ring < len(tables) and at(tables, ring) >> 4 == table >> 4:
-            if at(tables, ring) < table and at(rings, RING * ring + _WANTED):
-                refuted = FIXED_ROWS + ring
-                break
-            ring += 1
-        theirs[np.uint64(play + _MY_REPLIES)] = replies
-        theirs[np.uint64(play + _REFUTES)] = refuted * width + at(theirs, play + OFFSET)
+        above, below = at(theirs, play + RING_ABOVE), at(theirs, play + RING_BELOW)
+        theirs[np.uint64(play + MY_REPLIES)] = at(rings, above + _REPLIES)
+        theirs[np.uint64(play + REFUTES)] = at(rings, below + REFUTED)
 
 
 @kernel
-def spread_wins(space: Words, width: int, masks: int, theirs: Words, steps: Words, starts: Words) -> None:
+def spread_wins(space: Words, width: int, starts: Words, ahead: Words) -> None:
     """Fill `their lead` and `refuted`: from each part that wins for them, undo each unanswered play."""
-    lead, new, seen = THEIR_LEAD * width, _NEW * width, _SEEN * width
+    lead = THEIR_LEAD * width
     for word in range(lead, lead + width, LANES):
         unite(space, (word, NONE, NONE))
     space[lead] = 1  # they hold nothing
+    half = len(ahead) // 2  # in two bursts, as the processor can wait for only a few lines at once
     for vector in range(width // LANES):
-        word, found = vector * LANES, False
+        word = vector * LANES
         inner, outer, stop = at(starts, 2 * vector), at(starts, 2 * vector + 1), at(starts, 2 * vector + 2)
-        unite(space, (seen, NONE, NONE))
-        while take_new(space, (new, lead + word, seen)):  # these plays stay within a word, and so may chain
-            found = True
-            for step in range(inner, outer):
-                play = at(steps, step)
-                replies, refuted = at(theirs, play + _MY_REPLIES) + word, at(theirs, play + _REFUTES) + word
-                spread(
-                    space,
-                    (lead + word, refuted, new, masks + step * LANES, replies, at(theirs, play + SHIFT)),
-                )
-        for step in range(outer, stop if found else outer):
-            play = at(steps, step)
-            replies, refuted = at(theirs, play + _MY_REPLIES) + word, at(theirs, play + _REFUTES) + word
-            target = lead + word + at(theirs, play + OFFSET)
-            spread(space, (target, refuted, seen, masks + step * LANES, replies, at(theirs, play + SHIFT)))
+        for index in range(half):
+            prefetch(space, (at(ahead, index) + word,))
+        pull_across(space, (lead, word, outer, stop))
+        for index in range(half, len(ahead)):
+            prefetch(space, (at(ahead, index) + word,))
+        while pull_within(space, (lead, word, inner, outer)):  # these plays stay within a word, so may chain
+            pass
 
 
 @kernel
 def keep_row(space: Words, width: int, row: int, tables: Words, rings: Words, kept: Words) -> None:
     """What covers a play covers the lower ones of its shape, so each ring row narrows the one above."""
-    shape = wins = 0
+    shape, wins, rows = 0, 0, len(kept) // len(tables)
     for ring in range(len(tables)):
         if at(rings, RING * ring + _WANTED):
             if at(tables, ring) >> 4 != shape:
                 shape, wins = at(tables, ring) >> 4, LEADING * width
-            target, refuted = at(rings, RING * ring + _NEXT), (FIXED_ROWS + ring) * width
+            target, refuted = at(rings, RING * ring + NEXT), (FIXED_ROWS + ring) * width
             for word in range(0, width, LANES):
                 drain(space, (target + word, wins + word, refuted + word))
-            kept[np.uint64(row * len(tables) + ring)] = wins = target
-            wraps = target + width == at(rings, RING * ring + _STOP)
-            rings[np.uint64(RING * ring + _NEXT)] = (
-                at(rings, RING * ring + _START) if wraps else target + width
-            )
+            kept[np.uint64(ring * rows + row)] = wins = target
+            wraps = target + width == at(rings, RING * ring + STOP)
+            rings[np.uint64(RING * ring + NEXT)] = at(rings, RING * ring + START) if wraps else target + width
 
 
 @kernel
 def sweep(
     space: Words,
     width: int,
-    masks: int,
     parts: Words,
     plays: Words,
     tables: Words,
     rings: Words,
     kept: Words,
     theirs: Words,
-    steps: Words,
     starts: Words,
+    ahead: Words,
 ) -> None:
     """Afterwards `their lead` is that of my whole hand, and `kept` says where each ring row went.
 
@@ -171,5 +196,6 @@ def sweep(
                 parts[row] = LEFT_OUT
                 continue
             match_up(width, tables, rings, theirs)
-            spread_wins(space, width, masks, theirs, steps, starts)
+            count = look_ahead(ahead, row, parts, plays, rings, kept)
+            spread_wins(space, width, starts, ahead[:count])
         keep_row(space, width, row, tables, rings, kept)
