@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from cardproof.base.wording import count
 from cardproof.base.writing import write_whole
-from cardproof.cli.compiling import announcing
+from cardproof.cli.compiling import announcing, load_engine
 from cardproof.cli.options import Cluster, Html, Jobs, Json
 from cardproof.cli.output import Exit, progress, say, say_table, write_json
 from cardproof.games import ENTRIES, GAMES
@@ -21,6 +21,10 @@ from cardproof.workers import Workers
 
 def replay(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip archives.")],
+    using: Annotated[
+        Literal["both", "engine"],
+        typer.Option(help="With engine, the spec sees only the rounds that the engine cannot confirm."),
+    ] = "both",
     jobs: Jobs = None,
     cluster: Cluster = None,
     html: Html = None,
@@ -34,8 +38,13 @@ def replay(
 
     games = {name: announcing(game) for name, game in GAMES.items()}
     readers = {name: entry.logs for name, entry in ENTRIES.items() if entry.logs}
+    if using == "engine":
+        for name in readers:
+            load_engine(GAMES[name])
     with progress("replaying") as update:
-        replayer = Replayer(games, readers, lambda so_far: update(count(so_far.rounds, "round")))
+        replayer = Replayer(
+            games, readers, lambda so_far: update(count(so_far.rounds, "round")), using == "engine"
+        )
         report = replay_with(workers, replayer, paths)
 
     checked = report.rounds or report.records or any(problem.line for problem in report.problems)
@@ -44,7 +53,7 @@ def replay(
     if html and checked:
         write_whole(html, replay_page(report, _summary(report), games))
     if as_json:
-        write_json({"ok": code is Exit.FINE, **error, **report.to_json()})
+        write_json({"ok": code is Exit.FINE, "using": using, **error, **report.to_json()})
     elif checked:
         _say_report(report)
     else:
@@ -106,6 +115,10 @@ def _summary(report: ReplayReport) -> list[str]:
     if report.records:
         parts.append(f"{report.records_agreed:,} of {count(report.records, 'record')} agree")
     lines = ["; ".join([*parts, count(report.problem_count, "problem")]) + "."]
+    if report.engine_only:
+        rest = report.rounds + report.incomplete + report.records - report.engine_only
+        others = f"spec and engine checked the other {rest:,}" if rest else "the spec saw none"
+        lines.append(f"The engine alone checked {count(report.engine_only, 'round')}; {others}.")
     if report.skipped:
         listed = ", ".join(report.skipped[:3]) + (", ..." if report.skipped_count > 3 else "")
         lines.append(f"Skipped {count(report.skipped_count, 'file')} with no log: {listed}")

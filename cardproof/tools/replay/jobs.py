@@ -11,7 +11,7 @@ from cardproof.tools.replay.run import Replayer
 from cardproof.tools.replay.sources import READ_ERRORS, InputFile, check_paths, sources
 from cardproof.workers import Workers
 
-JOB_BYTES = 200_000  # about a second's work
+JOB_BYTES = 200_000  # about a second's work, with the spec
 LARGEST_FILE = 16_000_000
 
 Job = list[InputFile | ReplayReport]  # a report stands for a file that could not be sent
@@ -30,14 +30,15 @@ def replay_with(workers: Workers, replayer: Replayer, paths: Sequence[Path]) -> 
 
 def _jobs(replayer: Replayer, paths: Sequence[Path]) -> Iterator[Callable[[], ReplayReport]]:
     job: Job = []
-    size, alone, fresh = 0, len(paths) == 1, partial(Replayer, replayer.games, replayer.readers)
+    fresh = partial(Replayer, replayer.games, replayer.readers, trusts_engine=replayer.trusts_engine)
+    size, alone, most = 0, len(paths) == 1, JOB_BYTES * (20 if replayer.trusts_engine else 1)
     for source in sources(paths):
         if (data := _bytes_of(source)) is None:
             job.append(_replay([source], alone, fresh))
         else:
             job.append(InputFile(source.name, partial(BytesIO, data), source.named))
         size += 1000 + len(data or b"")
-        if size >= JOB_BYTES:
+        if size >= most:
             yield partial(_replay, job, alone, fresh)
             job, size = [], 0
     if job:

@@ -73,6 +73,7 @@ class RecordOutcome:
 class ReplayReport:
     rounds: int = 0  # those with a result line
     agreed: int = 0
+    engine_only: int = 0  # of those that agree: the rounds that the spec did not see
     incomplete: int = 0
     records: int = 0
     records_agreed: int = 0

@@ -27,9 +27,10 @@ class Replayer:
         games: Mapping[str, SomeGame],
         readers: Mapping[str, LogReader[object, object]],
         on_progress: Callable[[ReplayReport], None] = lambda report: None,
+        trusts_engine: bool = False,
     ) -> None:
         self.games, self.readers, self.on_progress = games, readers, on_progress
-        self.report = ReplayReport()
+        self.trusts_engine, self.report = trusts_engine, ReplayReport()
 
     def run(self, paths: Iterable[Path]) -> ReplayReport:
         paths = list(paths)
@@ -65,7 +66,7 @@ class Replayer:
             if tried:
                 text.seek(0)
             number = 0
-            for number, logged in enumerate(read_log(text), start=1):
+            for number, logged in enumerate(read_log(text, self.trusts_engine), start=1):
                 self._replay_round(self.games[name], file, number, logged)
             if number:
                 return
@@ -86,6 +87,7 @@ class Replayer:
         if logged.gap is None:
             report.rounds += 1
             report.agreed += not flaw
+            report.engine_only += logged.is_engines_word
         else:
             reached = (
                 min(logged.checked_to, flaw.line - 1) if flaw and logged.checked_to else logged.checked_to

@@ -26,6 +26,10 @@ def always_the_first_draw(sound):
     return trace
 
 
+def seen_from_seat_0(sound):
+    return lambda words, seat, chosen, seen: sound(words, 0, chosen, seen)
+
+
 def a_turn_too_many(sound):
     return lambda self, deal, policy, turns, seed: sound(self, deal, policy, turns + 1, seed)
 
@@ -53,6 +57,20 @@ FAULTS = [
         lambda sound: lambda it, node, seats: sound(it, node, 3),
     ),
     ("tichu.environment", "cardproof.tools.env.aec:CardEnv.step", lambda sound: lambda env, action: None),
+    (
+        "tichu.environment",
+        "cardproof_engine.tichu.episode:to_ask",
+        answering(lambda seats: seats >> 3 or seats),
+    ),
+    ("tichu.logs", "cardproof_engine.tichu.logs:reaches_score", answering(lambda reaches: True)),
+    ("tichu.logs", "cardproof_engine.tichu.logs:reaches_score", answering(lambda reaches: False)),
+    ("teech.environment", "cardproof_engine.teech.episode:observe", seen_from_seat_0),
+    (
+        "tower-siege.environment",
+        "cardproof_engine.tower_siege:Match.dealt",
+        lambda sound: lambda switches, cards: sound(switches, cards[::-1]),
+    ),
+    ("teech.solver-long", f"{SOLVER}.table:Verdicts.refutes", answering(lambda refuted: refuted[::-1])),
     (
         "teech.random-play",
         f"{TEECH}.checks.random_play:random_deal",

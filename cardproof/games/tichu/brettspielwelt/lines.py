@@ -4,7 +4,7 @@ Names may be empty, change, or look like anything, so lines are read by their se
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from enum import Enum, auto
@@ -15,18 +15,20 @@ from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote
 from cardproof_spec.tichu.cards import DOG, DRAGON, MAH_JONG, PHOENIX, SUITED
 
+Line = tuple[int, str]  # with its number
+
 LONGEST_LINE = 10_000
 SECTIONS = ("gr.tichukarten", "startkarten", "schupfen", "rundenverlauf")
 
 _OVERLONG = "(overlong line)\n"
 _RANKS = {**{str(rank): rank for rank in range(2, 11)}, "b": 11, "d": 12, "k": 13, "a": 14}
-_CARDS = {"ma": MAH_JONG, "hu": DOG, "ph": PHOENIX, "dr": DRAGON} | {
+CARDS = {"ma": MAH_JONG, "hu": DOG, "ph": PHOENIX, "dr": DRAGON} | {
     "gsbr"[card.suit or 0] + name: card
     for card in SUITED
     for name, rank in _RANKS.items()
     if rank == card.rank
 }
-_WISHES = _RANKS | {"t": 10, "j": 11, "q": 12}
+WISHES = _RANKS | {"t": 10, "j": 11, "q": 12}
 
 _NEW_ROUND = re.compile(r"(?:^|---) ?gr\. ?tichukarten ?-*$")
 _KEYWORDS = (*SECTIONS, "grosses tichu", "drache an", "wunsch", "ergebnis")
@@ -78,18 +80,26 @@ class Event:
     @property
     def name_ends_in_a_card(self) -> bool:
         """Or else the hand has a card too many."""
-        return " " in self.name and self.name.split()[-1] in _CARDS
+        return " " in self.name and self.name.split()[-1] in CARDS
 
     @property
     def name_looks_like_a_gift(self) -> bool:
-        return any(word in _CARDS for word in _GIFT.findall(f": {self.name}:"))
+        return any(word in CARDS for word in _GIFT.findall(f": {self.name}:"))
 
 
-def read_events(text: IO[str]) -> Iterator[Event]:
+def plain(text: str) -> str:
+    return " ".join(text.translate(_TYPOGRAPHY).casefold().split())
+
+
+def read_lines(text: IO[str]) -> Iterator[Line]:
+    return enumerate(_lines(text), start=1)
+
+
+def read_events(lines: Iterable[Line]) -> Iterator[Event]:
     """An event for each line but `BOMBE`, which only repeats what the hands show."""
     section: str | None = None
-    for number, raw in enumerate(_lines(text), start=1):
-        line = " ".join(raw.translate(_TYPOGRAPHY).casefold().split())
+    for number, raw in lines:
+        line = plain(raw)
         header = _NEW_ROUND.search(line)
         if header:  # perhaps glued to the broken-off line of another game
             raw = line = line[: header.start()].rstrip("- ")
@@ -128,8 +138,8 @@ def _read_event(number: int, line: str, raw: str, section: str | None) -> Event:
             return Event(number, What.HEADING, numbers=(SECTIONS.index(found[1]),))
         if found := _ANNOUNCEMENT.fullmatch(line):
             return Event(number, _ANNOUNCED[found[1]], int(found[2]))
-        if (found := _WISH.fullmatch(line)) and found[1] in _WISHES:
-            return Event(number, What.WISH, numbers=(_WISHES[found[1]],))
+        if (found := _WISH.fullmatch(line)) and found[1] in WISHES:
+            return Event(number, What.WISH, numbers=(WISHES[found[1]],))
         if found := _RESULT.fullmatch(line):
             return Event(number, What.RESULT, numbers=(int(found[1]), int(found[2])), is_result=True)
         raise BadInput("it is no line of a log")
@@ -155,18 +165,18 @@ def _section_of(rest: str) -> str:
     last = rest.split()[-14:]
     if ":" in rest or rest.endswith(("passt.", "passt")):
         return "rundenverlauf"
-    return SECTIONS[len(last) == 14 and last[0] in _CARDS]
+    return SECTIONS[len(last) == 14 and last[0] in CARDS]
 
 
 def _read_seat_line(rest: str, section: str) -> tuple[What, tuple[Card, ...], str]:
     if section in SECTIONS[:2]:
         what, count = (What.EIGHT, 8) if section == SECTIONS[0] else (What.FOURTEEN, 14)
         words = rest.split(" ")
-        if len(words) < count or words[-count] not in _CARDS:
+        if len(words) < count or words[-count] not in CARDS:
             raise BadInput(f"it should end in {count} cards")
         return what, _read_cards(words[-count:]), " ".join(words[:-count])
     if section == "schupfen":
-        gifts = tuple(_CARDS[word] for word in _GIFT.findall(rest) if word in _CARDS)
+        gifts = tuple(CARDS[word] for word in _GIFT.findall(rest) if word in CARDS)
         if "gibt" not in rest or not 3 <= len(gifts) <= 7:
             raise BadInput("it should give three cards")
         return What.GIFTS, gifts, ""
@@ -180,6 +190,6 @@ def _read_seat_line(rest: str, section: str) -> tuple[What, tuple[Card, ...], st
 
 def _read_cards(words: list[str]) -> tuple[Card, ...]:
     for word in words:
-        if word not in _CARDS:
+        if word not in CARDS:
             raise BadInput(f"{quote(word.upper())} is not a card")
-    return tuple(_CARDS[word] for word in words)
+    return tuple(CARDS[word] for word in words)

@@ -1,10 +1,10 @@
 """A log's rounds, as `replay` takes them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO
 
 from cardproof.games.tichu.brettspielwelt.games import RoundLines, RunningScore, split_rounds
-from cardproof.games.tichu.brettspielwelt.lines import read_events
+from cardproof.games.tichu.brettspielwelt.lines import Line, read_events, read_lines
 from cardproof.games.tichu.brettspielwelt.moves import Resolved, resolve
 from cardproof.tools.replay.logs import Flaw, LoggedRound
 from cardproof_spec.tichu.state import Move, State
@@ -13,10 +13,13 @@ _STRAY = "this line comes after a score, and before the next round's 'Gr.Tichuka
 _STAGES = ("in the deal", "before the exchange", "in the exchange", "in play")
 
 
-def read_log(text: IO[str]) -> Iterator[LoggedRound[State, Move]]:
-    score, follows_sound = RunningScore(), False
-    for lines in split_rounds(read_events(text)):
-        resolved = resolve(lines)
+def read_log(text: IO[str], trusts_engine: bool = False) -> Iterator[LoggedRound[State, Move]]:
+    score, follows_sound, confirmed = RunningScore(), False, set[int]()
+    numbered = _sifted(read_lines(text), confirmed) if trusts_engine else read_lines(text)
+    for lines in split_rounds(read_events(numbered)):
+        is_confirmed = lines.first_line in confirmed
+        confirmed.discard(lines.first_line)
+        resolved = Resolved(checked_to=lines.events[-1].line) if is_confirmed else resolve(lines)
         lines.complete &= not resolved.cut_line
         breach = resolved.breach
         flaw = Flaw(breach.line, breach.rule, breach.message) if breach else None
@@ -34,7 +37,14 @@ def read_log(text: IO[str]) -> Iterator[LoggedRound[State, Move]]:
             gap=None if lines.complete else _gap(lines, resolved, flaw),
             unread=list(_unread(lines, resolved)),
             note=score.follow(lines),
+            is_engines_word=is_confirmed,
         )
+
+
+def _sifted(lines: Iterable[Line], confirmed: set[int]) -> Iterator[Line]:
+    from cardproof.games.tichu.brettspielwelt.sifting import sift
+
+    return sift(lines, confirmed)
 
 
 def _gap(lines: RoundLines, resolved: Resolved, flaw: Flaw | None) -> str:

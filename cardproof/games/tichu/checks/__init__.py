@@ -5,6 +5,7 @@ from cardproof.games.tichu import encoding
 from cardproof.games.tichu.checks import (
     api,
     lists,
+    logs,
     patterns,
     policy,
     random_play,
@@ -25,6 +26,7 @@ CHECKS: list[Check] = [
     redeals.REDEALS,
     policy.POLICY,
     words.WORDS,
+    logs.LOGS,
     *solver.CHECKS,
     env_check(GAME, encoding),
     patterns.PATTERNS,

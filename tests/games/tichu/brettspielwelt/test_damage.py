@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from cardproof.games.tichu.brettspielwelt.games import split_rounds
-from cardproof.games.tichu.brettspielwelt.lines import read_events
+from cardproof.games.tichu.brettspielwelt.lines import read_events, read_lines
 from cardproof.games.tichu.brettspielwelt.moves import resolve
 from tests.tables import ROOT, replayer
 
@@ -53,7 +53,7 @@ def damages(lines, rng):
 def meaning(text):
     """The deal and the moves, or None if the log would be reported. The engine is left out, for speed."""
     found = []
-    for logged in split_rounds(read_events(StringIO(text))):
+    for logged in split_rounds(read_events(read_lines(StringIO(text)))):
         resolved = resolve(logged)
         if resolved.breach or not logged.complete:
             return None
