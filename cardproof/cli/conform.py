@@ -23,10 +23,12 @@ from cardproof.games import find_entry
 from cardproof.tools.conform import protocol, starters
 from cardproof.tools.conform.conformance import fullest
 from cardproof.tools.conform.connections import CommandConnection, Connection
+from cardproof.tools.conform.corpus import DEFAULT_EXAMPLES
 from cardproof.tools.conform.junit import junit
 from cardproof.tools.conform.known import known_text
 from cardproof.tools.conform.page import conformance_page
-from cardproof.tools.conform.running import Plan, run
+from cardproof.tools.conform.plan import Plan
+from cardproof.tools.conform.running import run
 from cardproof.tools.conform.text import verdict
 from cardproof.tools.conform.vectors import conformance_for, vector_lines
 from cardproof_spec.errors import BadInput
@@ -53,7 +55,13 @@ def conform(
         typer.Option(metavar="NAME", help="Only name, judge, list, round or score. Repeatable."),
     ] = None,
     case: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this case. Repeatable.")] = None,
-    examples: Annotated[int, typer.Option(metavar="N", help="The work grows in proportion.")] = 100,
+    examples: Annotated[
+        int | None, typer.Option(metavar="N", help="The work grows in proportion; 100 by default.")
+    ] = None,
+    time: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Look for so long, the likeliest cases first.")
+    ] = None,
+    jobs: Annotated[int, typer.Option(metavar="N", help="Processes of the engine.")] = 1,
     seed: Annotated[int, typer.Option(metavar="S", help="Draws other cases.")] = 0,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each reply.")] = 5,
     known: Annotated[Path | None, typer.Option(metavar="FILE", help="Failures to expect.")] = None,
@@ -65,9 +73,9 @@ def conform(
         Path | None, typer.Option(metavar="FILE", help="Write test vectors, and check nothing.")
     ] = None,
     init: Annotated[bool, typer.Option("--init", help="Write a starter adapter.")] = False,
-    output: Annotated[Path, typer.Option(metavar="FILE", help="For --init: a .py or .js file.")] = Path(
-        "adapter.py"
-    ),
+    output: Annotated[
+        Path, typer.Option(metavar="FILE", help="For --init: a .py, .js or .java file.")
+    ] = Path("adapter.py"),
     schema: Annotated[bool, typer.Option("--schema", help="Print the protocol's JSON Schema.")] = False,
     trace: Annotated[
         bool, typer.Option("--trace", help="Copy each line exchanged to standard error.")
@@ -88,9 +96,10 @@ def conform(
         raise BadInput("name the game and the engine, as in: cardproof conform tichu -- node adapter.js")
     game = game or "tichu"
     entry, switches = find_entry(game), with_players(settings, players)
+    due = DEFAULT_EXAMPLES if examples is None else examples
     plan = Plan.read(
-        entry.game, entry.conformance, game, variant, switches, level or (), seed, examples, case or (), known
-    )
+        entry.game, entry.conformance, game, variant, switches, level or (), seed, due, case or (), known
+    ).paced(jobs, time, goes_on=examples is None)
     if init:
         text, runs_it = starters.starter(fullest(plan.conformance, plan.game, plan.game.rules()), output)
         if os.path.lexists(output):
@@ -134,7 +143,9 @@ def _refuse_unused(
     else:
         refuse_flags(context, "only --init writes a starter", "output")
     if export:
-        refuse_flags(context, "--export checks nothing", "known", "write_known", "junit", "html")
+        refuse_flags(
+            context, "--export checks nothing", "known", "write_known", "junit", "html", "jobs", "time"
+        )
         if not has_engine:
             refuse_flags(context, "no engine is named", "trace", "timeout")
 
@@ -150,11 +161,13 @@ def _check(
 
     with progress("Starting the engine") as tell:
         report = run(plan, connection, tell)
+    if listing and report.cut_short:
+        report.notes.append(f"{listing} was not written, since it would lack the cases that were not run.")
     if not as_json:
         say(str(report).lstrip("\n"))
     if xml:
         write_whole(xml, junit(report))
-    if listing and report.checked:
+    if listing and report.checked and not report.cut_short:
         write_whole(listing, known_text(report))
     if html:
         rules = changed(plan.game.rules(), **report.switches)

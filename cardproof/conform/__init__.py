@@ -6,8 +6,9 @@ from pathlib import Path
 
 from cardproof.games import find_entry
 from cardproof.tools.conform.connections import CommandConnection, ObjectConnection
+from cardproof.tools.conform.plan import Plan
 from cardproof.tools.conform.report import Report
-from cardproof.tools.conform.running import Plan, run
+from cardproof.tools.conform.running import run
 
 __all__ = ["Report", "check"]
 
@@ -24,6 +25,8 @@ def check(
     cases: Iterable[str] = (),
     known: str | os.PathLike[str] | None = None,
     timeout: float = 5,
+    jobs: int = 1,
+    time: float | None = None,
 ) -> Report:
     """`engine` is a Python object with a method for each op, or a command as a list of its words."""
 
@@ -41,7 +44,7 @@ def check(
         examples,
         cases,
         Path(known) if known else None,
-    )
+    ).paced(jobs, time, goes_on=False)
     if isinstance(engine, Sequence):
         return run(plan, CommandConnection([os.fspath(word) for word in engine], timeout))
     return run(plan, ObjectConnection(engine() if isinstance(engine, type) else engine))

@@ -1,16 +1,24 @@
 """A small Tichu engine that shares no code with cardproof. `tichu_adapter.py` puts it to the test.
 
-Like most servers it ends a trick by itself, and it begins after the exchange.
+Like most servers it ends a trick by itself.
 """
 
 from collections import Counter, namedtuple
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 
 Combo = namedtuple("Combo", "kind cards rank phoenix")
 RANKS = {"DOG": 0, "MAH": 1, "DRG": 15, "PHX": 16}
 RANKS |= {face + suit: rank for rank, face in enumerate("23456789TJQKA", 2) for suit in "jspt"}
 POINTS = {5: 5, 10: 10, 13: 10, 15: 25, 16: -25}
+HOUSE_RULES = {
+    "one_call_a_team": False,
+    "no_call_after_first_out": False,
+    "no_grand": False,
+    "last_dragon_kept": False,
+    "double_win": 200,
+    "target": 1000,
+}
 
 
 @cache
@@ -57,7 +65,8 @@ def beats(combo, table):
     return combo.kind == table.kind and len(combo.cards) == len(table.cards) and combo.rank > table.rank
 
 
-def candidates(hand):
+@lru_cache(maxsize=256)
+def candidates(*hand):
     """Groups of cards that may be combinations: a few of one or two ranks, or one or two of each in a run."""
     by_rank = {rank: [card for card in hand if RANKS[card] == rank] for rank in range(17)}
     wild = [[], ["PHX"]] if "PHX" in hand else [[]]
@@ -78,7 +87,7 @@ def candidates(hand):
 
 
 def covers_in(hand, table):
-    return [combo for cards in candidates(hand) for combo in combos(cards, table) if beats(combo, table)]
+    return [combo for cards in candidates(*hand) for combo in combos(cards, table) if beats(combo, table)]
 
 
 def grants(combo, wish):
@@ -89,10 +98,53 @@ def points(cards):
     return sum(POINTS.get(RANKS[card], 0) for card in cards)
 
 
+def may_call(rules, calls, seat):
+    return not (rules["one_call_a_team"] and calls[(seat + 2) % 4] in ("tichu", "grand"))
+
+
+class Opening:
+    """From the deal to the end of the exchange."""
+
+    def __init__(self, rules, deal):
+        seen = 14 if rules["no_grand"] else 8
+        self.rules, self.calls, self.gifts = rules, ["none" if seen == 14 else "undecided"] * 4, {}
+        self.hands = [deal[first : first + seen] for first in range(0, 56, 14)]
+        self.undealt = [deal[first + seen : first + 14] for first in range(0, 56, 14)]
+
+    def decide(self, seat, called):
+        if self.calls[seat] != "undecided" or (called and not may_call(self.rules, self.calls, seat)):
+            return False
+        self.calls[seat] = "grand" if called else "none"
+        if "undecided" not in self.calls:
+            self.hands = [hand + rest for hand, rest in zip(self.hands, self.undealt, strict=True)]
+        return True
+
+    def call_tichu(self, seat):
+        if "undecided" in self.calls or self.calls[seat] != "none":
+            return False
+        if allowed := may_call(self.rules, self.calls, seat):
+            self.calls[seat] = "tichu"
+        return allowed
+
+    def exchange(self, seat, cards):
+        if "undecided" in self.calls or seat in self.gifts or len(set(cards) & set(self.hands[seat])) != 3:
+            return False
+        self.gifts[seat] = cards
+        return True
+
+    def first_lead(self):
+        """The round, once all have given."""
+        hands = [[card for card in self.hands[seat] if card not in self.gifts[seat]] for seat in range(4)]
+        for seat, step in product(range(4), range(3)):
+            hands[(seat + step + 1) % 4].append(self.gifts[seat][step])
+        leader = next(seat for seat in range(4) if "MAH" in hands[seat])
+        return Round(self.rules, hands, leader, None, None, None, [[], [], [], []], [], [], self.calls)
+
+
 class Round:
-    def __init__(self, hands, turn, table, owner, wish, tricks, pile, out, calls):
+    def __init__(self, rules, hands, turn, table, owner, wish, tricks, pile, out, calls):
         self.hands, self.turn, self.table, self.owner, self.wish = hands, turn, table, owner, wish
-        self.tricks, self.pile, self.out, self.calls = tricks, pile, out, calls
+        self.rules, self.tricks, self.pile, self.out, self.calls = rules, tricks, pile, out, calls
 
     def is_bound(self, seat):
         """Must this seat grant the wish?"""
@@ -130,7 +182,7 @@ class Round:
         self.table, self.owner, self.pile = combo, seat, self.pile + cards
         if not self.hands[seat]:
             self.out.append(seat)
-        if len(self.out) == 3 and cards == ["DRG"]:
+        if len(self.out) == 3 and cards == ["DRG"] and not self.rules["last_dragon_kept"]:
             self.turn = seat
         elif self.is_over():
             self.collect(seat, None)
@@ -153,7 +205,9 @@ class Round:
         return True
 
     def call_tichu(self, seat):
-        if self.calls[seat] != "none" or len(self.hands[seat]) < 14 or len(self.out) == 3:
+        if self.calls[seat] != "none" or len(self.hands[seat]) < 14 or self.is_over():
+            return False
+        if not may_call(self.rules, self.calls, seat) or (self.out and self.rules["no_call_after_first_out"]):
             return False
         self.calls[seat] = "tichu"
         return True
@@ -182,7 +236,7 @@ class Round:
             stake = {"tichu": 100, "grand": 200}.get(call, 0)
             score[seat % 2] += stake if seat == first else -stake
         if self.is_double_win():
-            score[first % 2] += 200
+            score[first % 2] += self.rules["double_win"]
             return score
         for seat in range(4):
             score[(seat if seat in self.out else first) % 2] += points(self.tricks[seat])

@@ -1,8 +1,9 @@
 """What an engine is asked, and what comes of it."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from random import Random
 from typing import Generic, cast
 
 from cardproof.base.values import changed, fields_of
@@ -27,6 +28,8 @@ class Case(Generic[S, M]):
     seat: int = 0  # whose moves are listed
     order: int = 0  # which shuffle the hands are sent in; 0 is lowest first
     deal: tuple[Card, ...] | None = None  # where the start is that of a deal
+    family: str = field(default="", compare=False)
+    added: bool = field(default=False, compare=False)  # after the first release
 
     def id(self, spec: Spec[R, S, M]) -> str:
         """Made from the content, so an id never comes to mean another case."""
@@ -41,7 +44,7 @@ class Step(Generic[S]):
 
     move: Message
     refusal: IllegalMove | None
-    after: S | None = None  # the state that the reply must show, if any
+    after: S | None = None  # the state that the reply must show, or after a refusal may
     rule: str | None = None  # the one to blame, where the spec has no such step
 
 
@@ -50,7 +53,7 @@ class Finding(Generic[S, M]):
     """One difference. Its case ends with the move in dispute, which is offered in the state `before`."""
 
     case: Case[S, M]
-    check: str  # accepts, refuses, lists, omits, misnames, miscites, differs or trouble
+    check: str  # accepts, refuses, lists, omits, misnames, miscites, differs, changes or trouble
     message: str
     before: S
     rule: str | None = None  # if the difference settles it; else `suspects` looks for one
@@ -60,6 +63,23 @@ class Finding(Generic[S, M]):
     @property
     def move(self) -> M | None:
         return self.case.moves[-1] if self.case.moves else None
+
+
+@dataclass
+class Results(Generic[S, M]):
+    """Each with the id of its case. A case can have several findings."""
+
+    passed: list[tuple[str, Case[S, M]]] = field(default_factory=list)
+    failed: list[tuple[str, Case[S, M], Finding[S, M]]] = field(default_factory=list)
+
+    def right_so_far(self) -> list[Case[S, M]]:
+        """The cases that passed, and the rounds that failed up to their last right move, shuffled."""
+        cases = [case for _, case in self.passed]
+        rounds = (
+            each.case for _, _, each in self.failed if each.case.level == "round" and each.check != "changes"
+        )
+        cases += [replace(case, moves=case.moves[:-1]) for case in rounds if len(case.moves) > 1]
+        return Random(0).sample(cases, len(cases))
 
 
 def verdict(spec: Spec[R, S, M], state: S, move: M) -> S | IllegalMove:
@@ -82,6 +102,13 @@ def legal_steps(spec: Spec[R, S, M], case: Case[S, M]) -> list[Transition[S, M]]
     return [
         Transition(before, move, after) for before, move, after in steps if not isinstance(after, IllegalMove)
     ]
+
+
+def without_refusals(spec: Spec[R, S, M], case: Case[S, M], keep_from: int | None = None) -> Case[S, M]:
+    """Of the moves before `keep_from`, only the legal ones stay."""
+    head = replace(case, moves=case.moves[:keep_from])
+    legal = (step.move for step in legal_steps(spec, head))
+    return replace(case, moves=(*legal, *case.moves[len(head.moves) :]))
 
 
 def hands_of(state: object) -> tuple[Collection[Card], ...]:

@@ -64,12 +64,17 @@ class Climbing(Generic[R, S, M]):
                 read=self.read,
                 agrees=self.agrees,
                 results=("scores", "dealer", "over", "winners"),
+                unordered=_UNORDERED,
             ),
             conventions=replace(base.conventions, steps=partial(plain.one_step, self.move)),
             matching=replace(
                 base.matching, key=lambda move: self.spec.cards_of(move) or move, means=self.means
             ),
-            naming=Naming(readings=lambda state, play: list(self.readings(state, play)), kinds=self.kinds),
+            naming=Naming(
+                readings=lambda state, play: list(self.readings(state, play)),
+                kinds=self.kinds,
+                words=self.kinds_by_word,
+            ),
         )
 
     def kinds(self, word: str) -> Sequence[str]:

@@ -9,6 +9,7 @@ from cardproof.base.values import changed
 from cardproof.core.parts import M, R, S
 from cardproof.tools.conform.cases import Case, Finding, Step, hands_of, verdict
 from cardproof.tools.conform.conformance import Conformance, Naming
+from cardproof.tools.conform.errors import ErrorKind
 from cardproof.tools.conform.protocol import Judged, Listed, Message, Moved, Reading
 from cardproof.tools.conform.wire import as_json
 from cardproof_spec.cards import names
@@ -34,22 +35,49 @@ def verdicts(
 
 
 def states(
-    conformance: Conformance[R, S, M], case: Case[S, M], before: S, after: S, given: Message
+    conformance: Conformance[R, S, M],
+    case: Case[S, M],
+    before: S,
+    after: S,
+    given: Message,
+    refused: bool = False,
 ) -> Iterator[Finding[S, M]]:
-    facts = conformance.wire.facts(after)
+    wrong = _wrong_facts(conformance, after, given)
+    if not wrong:
+        return
+    if case.level == "round":
+        others = [
+            _wrong_facts(conformance, each, given)
+            for each in conformance.conventions.alternatives(case, after)
+        ]
+        wrong = min(wrong, *others, key=len) if others else wrong
+    if wrong:
+        has = "; ".join(
+            f"{name} {_brief(found)}, not {_brief(as_json(due))}" for name, (found, due) in wrong.items()
+        )
+        move = conformance.spec.write_move(case.moves[-1]) if case.moves else None
+        if refused:
+            message = f"it refuses '{move}', as it should, but then has {has}"
+            yield Finding(case, "changes", message, before, ErrorKind.CHANGED, tuple(wrong))
+        else:
+            when = f"after '{move}'" if move else "at the start"
+            yield Finding(case, "differs", f"{when} it has {has}", before, fields=tuple(wrong))
+
+
+def _wrong_facts(
+    conformance: Conformance[R, S, M], state: S, given: Message
+) -> dict[str, tuple[object, object]]:
+    """By name, what the engine has and what is due."""
+    facts = conformance.wire.facts(state)
     with within("the state in its reply"):
         found = {
             name if name in facts else choose(name, facts, "field"): value for name, value in given.items()
         }
-    wrong = [
-        name
+    return {
+        name: (value, facts[name])
         for name, value in found.items()
         if facts[name] is not ... and not conformance.wire.agrees(name, facts[name], value)
-    ]
-    if wrong:
-        when = f"after '{conformance.spec.write_move(case.moves[-1])}'" if case.moves else "at the start"
-        pairs = (f"{name} {_brief(found[name])}, not {_brief(as_json(facts[name]))}" for name in wrong)
-        yield Finding(case, "differs", f"{when} it has " + "; ".join(pairs), before, fields=tuple(wrong))
+    }
 
 
 def _brief(value: object) -> str:
@@ -148,6 +176,7 @@ def readings(
         said += "".join(f", {name} {value:g}" for name, value in stated.items() if value is not None)
         if not of_kind and (why := _why_not(conformance, state, changed(play, kind=kinds[0]))):
             yield Finding(case, "accepts", f"{said}, but {why[1].replace(cards, 'that')}", state, why[0])
+            return  # that the right reading is missing too is the same fault
         elif not meant or conformance.matching.is_vague(meant):
             truth = " and ".join(
                 f"'{due[m]['text'].partition(' ')[2]}' of rank {due[m]['rank']:g}" for m in due

@@ -3,7 +3,7 @@
 `plain.py` makes parts that serve any game. A game replaces the functions for which it knows better.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic
 
@@ -14,6 +14,9 @@ from cardproof.tools.conform.corpus import Family
 from cardproof.tools.conform.protocol import LEVELS, VERSION, Hello, Level, Listed, Message
 from cardproof_spec.errors import IllegalMove
 from cardproof_spec.interface import Spec
+
+# Puts a case to the engine. None if nothing was asked, or it declined.
+Attempt = Callable[[Case[S, M]], list[Finding[S, M]] | None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +36,12 @@ class Cases(Generic[R, S, M]):
     show: Callable[[Case[S, M]], list[str]]
     # The rules that may be to blame, likeliest first. That is sure only once the case is shrunk.
     suspects: Callable[[Finding[S, M]], list[str]]
+    # What is true of a move, given its outcome and the legal move before it. Causes are told apart by these.
+    traits: Callable[[S, M, S | IllegalMove, M | None], Iterable[str]]
+    # Moves that a seat's list might have by mistake. They may be legal.
+    decoys: Callable[[S, int], Iterable[M]] = lambda state, seat: ()
+    # Plainer cases which, if they fail, would explain this difference as their consequence.
+    roots: Callable[[Finding[S, M]], Iterable[Case[S, M]]] = lambda finding: ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +59,8 @@ class Wire(Generic[S, M]):
     unscored: Callable[[S, S], S]
     # The facts in a reply to `score`, which needs the first.
     results: Sequence[str]
+    # The facts whose cards may come in any order.
+    unordered: Collection[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +76,12 @@ class Conventions(Generic[S, M]):
     steps: Callable[[S, M, S | IllegalMove, int], Iterable[Step[S]]]
     # A seat's legal moves that a list must have.
     must_list: Callable[[S, int], Sequence[M]]
+    # Where the engine has a choice: the other states that it may show, after this much of a round.
+    alternatives: Callable[[Case[S, M], S], Sequence[S]] = lambda so_far, state: ()
+    # Values of switches and conventions that are worth trying only after such differences. It may ask.
+    guesses: Callable[[Sequence[Finding[S, M]], Attempt[S, M]], Iterable[tuple[str, object]]] = (
+        lambda findings, attempt: ()
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,6 +107,8 @@ class Naming(Generic[S, M]):
     readings: Callable[[S, M], Sequence[M]]
     # The kinds of combination that an engine's word may mean.
     kinds: Callable[[str], Sequence[str]]
+    # The same as a table, by each word's letters, for test vectors.
+    words: Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True, kw_only=True)

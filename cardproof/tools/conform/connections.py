@@ -13,6 +13,7 @@ from typing import cast
 from cardproof.tools.conform.errors import IN_STEP, EngineError, ErrorKind, NotSupported
 from cardproof.tools.conform.process import Process
 from cardproof.tools.conform.protocol import LEVELS, VERSION, Hello, Message, parse_hello
+from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote
 
 START_UP = 3  # times the usual patience, for the reply to hello
@@ -33,6 +34,13 @@ class Connection:
     def arguments(self) -> list[str]:
         """What names this engine on the command line."""
         raise NotImplementedError
+
+    def another(self) -> "Connection":
+        """To the same engine, in a process of its own."""
+        raise BadInput("jobs need an engine that runs as a command, since an object has one state")
+
+    def interrupt(self) -> None:
+        """Ends the wait of another thread for a reply."""
 
     def hello(self) -> Hello:
         if not self._hello:
@@ -103,6 +111,15 @@ class CommandConnection(Connection):
     @property
     def arguments(self) -> list[str]:
         return list(self._shown or ["--", *self._command])
+
+    def another(self) -> "CommandConnection":
+        other = CommandConnection(self._command, self._patience, self._shown)
+        other.greeting, other.trace = self.greeting, self.trace
+        return other
+
+    def interrupt(self) -> None:
+        if process := self._process:
+            process.kill()
 
     def close(self) -> None:
         super().close()

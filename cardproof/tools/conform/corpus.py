@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from math import ceil
 from random import Random
-from typing import Generic
+from typing import Generic, TypeVar
 
 from cardproof.core.parts import M, S
 from cardproof.tools.conform.cases import Case
 
 DEFAULT_EXAMPLES = 100
 _ORDERS = 100  # shuffles of the hands
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -21,14 +23,25 @@ class Family(Generic[S, M]):
     name: str
     count: int  # in a default run
     make: Callable[[Random], Iterable[Case[S, M]]]
+    added: bool = False  # after the first release, whose known-failures files cannot list its cases
+    share: float = 1  # of a budget of time: more for a family that finds more in a second
+
+    def size(self, examples: int) -> int:
+        return ceil(self.count * examples / DEFAULT_EXAMPLES)
+
+    def draw(self, seed: int, examples: int) -> Iterator[Case[S, M]]:
+        orders = Random(f"{seed} {self.name} orders")
+        for case in islice(self.make(Random(f"{seed} {self.name}")), self.size(examples)):
+            yield replace(case, order=orders.randint(1, _ORDERS), family=self.name, added=self.added)
 
 
-def draw(families: Sequence[Family[S, M]], seed: int, examples: int) -> Iterator[Case[S, M]]:
-    for family in families:
-        orders = Random(f"{seed} {family.name} orders")
-        cases = family.make(Random(f"{seed} {family.name}"))
-        for case in islice(cases, ceil(family.count * examples / DEFAULT_EXAMPLES)):
-            yield replace(case, order=orders.randint(1, _ORDERS))
+def in_turn(
+    classes: Sequence[T], make: Callable[[T, Random], Iterable[Case[S, M]]]
+) -> Callable[[Random], Iterator[Case[S, M]]]:
+    """Every class comes once, in a shuffled order, before any comes again."""
+    return repeatedly(
+        lambda rng: (case for each in rng.sample(classes, len(classes)) for case in make(each, rng))
+    )
 
 
 def repeatedly(make: Callable[[Random], Iterable[Case[S, M]]]) -> Callable[[Random], Iterator[Case[S, M]]]:

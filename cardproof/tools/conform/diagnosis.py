@@ -1,175 +1,171 @@
-"""From many raw differences to a few shrunk examples under each rule."""
+"""From the differences of a run to its report: the causes under their rules, and hints that were tried."""
 
 import shlex
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from enum import StrEnum
-from typing import Generic
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from time import monotonic
 
 import msgspec
 
-from cardproof.base.values import fields_of
+from cardproof.base.wording import count
 from cardproof.core.parts import M, R, S
-from cardproof.tools.conform.cases import Case, Finding
-from cardproof.tools.conform.comparing import is_cut_short
-from cardproof.tools.conform.conformance import Conformance, MakeConformance
+from cardproof.tools.conform.asking import Asking
+from cardproof.tools.conform.cases import Finding, Results
+from cardproof.tools.conform.causes import Cause, Tracing, size_of
+from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.connections import Connection
-from cardproof.tools.conform.errors import IN_STEP, TIME_OUTS, ErrorKind, NotSupported
-from cardproof.tools.conform.examining import asks_last, examine
-from cardproof.tools.conform.known import Known
-from cardproof.tools.conform.report import Example, Failure, Report
-from cardproof.tools.conform.shrinking import Spent, shrink
+from cardproof.tools.conform.errors import ErrorKind
+from cardproof.tools.conform.fitting import Fit, Fitting
+from cardproof.tools.conform.plan import Plan, switches_of
+from cardproof.tools.conform.protocol import VERSION, Hello
+from cardproof.tools.conform.report import BestFit, Example, Failure, Report
+from cardproof.tools.conform.shrinking import Spent, is_same
 from cardproof_spec.errors import BadInput
 
-MOST_RESTARTS = 20  # in all, while shrinking and explaining
-_REQUESTS_EACH, _REQUESTS_IN_ALL = 2_500, 40_000  # counts and not seconds, so that a run repeats
-_SHOWN_EACH = 3
-
-Named = tuple[str, Finding[S, M]]  # with the id of the case
+_FOR_SHRINKING, _FOR_FITTING, _FOR_HINTS = 60_000, 200_000, 20_000  # requests
 
 
-class Diagnosis(Generic[R, S, M]):
-    def __init__(
-        self,
-        conformance: Conformance[R, S, M],
-        make: MakeConformance[R, S, M],
-        connection: Connection,
-        arguments: Sequence[str],
-    ) -> None:
-        self.conformance, self.connection, self.arguments = conformance, connection, arguments
-        self._make = make
-        self._last_request = connection.requests + _REQUESTS_IN_ALL
-        self._last_start = connection.starts + MOST_RESTARTS
-        self._limit = 0
-        self._hangs = False
+def diagnose(
+    plan: Plan[R, S, M],
+    conformance: Conformance[R, S, M],
+    connection: Connection,
+    results: Results[S, M],
+    report: Report,
+    tell: Callable[[str], None],
+    deadline: float,
+) -> None:
+    def in_time(share: float) -> float:
+        return monotonic() + share * (deadline - monotonic())
 
-    def explain(self, found: Sequence[Named[S, M]], report: Report, known: Known) -> None:
-        """Differences that look alike are taken to break the rule that their shrunk examples break."""
-        alike: dict[Hashable, list[Named[S, M]]] = defaultdict(list)
-        for name, finding in found:
-            if name not in known.cases:
-                suspects = tuple(self.conformance.cases.suspects(finding)[:3])
-                alike[finding.case.level, finding.check, finding.fields, suspects].append((name, finding))
-        groups = [sorted(group, key=lambda named: self._size(named[1].case)) for group in alike.values()]
-        groups.sort(key=lambda group: self._size(group[0][1].case))
+    known, causes = plan.known, []
+    unlisted = [failed for failed in results.failed if failed[0] not in known.cases]
+    if not (known.predates_added_cases and any(case.added for _, case, _ in unlisted)):
+        results = replace(results, failed=unlisted)
+    if results.failed:
+        tell("Comparing the failures with what passed")
+        sampled = in_time(0.25)
+        asking = Asking(connection, _FOR_SHRINKING, in_time(0.65))
+        causes = Tracing(conformance, results, asking, lambda: monotonic() < sampled).causes(tell)
+    carried = _take_out_listed(plan, results, causes)
+    causes = [cause for cause in causes if cause.members]
 
-        cases: dict[str, set[str]] = defaultdict(set)
-        examples: dict[str, list[tuple[str, Finding[S, M], bool]]] = defaultdict(list)
-        rules: dict[int, str] = {}
-        for first in (True, False):  # each group gets one example before any gets two
-            for index, group in enumerate(groups):
-                if first or (group and self.connection.requests < self._last_request):
-                    name, finding = group.pop(0 if first else len(group) // 2)
-                    small, fully = self._shrunk(finding)
-                    cut_short = fully and is_cut_short(self.conformance, small)
-                    rule = ErrorKind.CUT_SHORT if cut_short else self.conformance.cases.suspects(small)[0]
-                    rules.setdefault(index, rule)
-                    examples[rule].append((name, small, fully))
-                    cases[rule].add(name)
-        for index, group in enumerate(groups):
-            cases[rules[index]].update(name for name, _ in group)
-
-        texts = {rule: rule.text for rule in (*ErrorKind, *self.conformance.spec.Rule)}
-        for rule, text in texts.items():
-            if rule in cases:
-                report.failures.append(
-                    Failure(str(rule), text, sorted(cases[rule]), self._best(examples[rule]))
-                )
-        known.apply(report)
-
-    def _size(self, case: Case[S, M]) -> tuple[int, int]:
-        return len(case.moves), len(" ".join(self.conformance.cases.show(case)).split())
-
-    def _shrunk(self, finding: Finding[S, M]) -> tuple[Finding[S, M], bool]:
-        if finding.check == "trouble" and finding.rule not in (*IN_STEP, ErrorKind.DIED):
-            return finding, False
-        self._limit = min(self.connection.requests + _REQUESTS_EACH, self._last_request)
-        return shrink(self.conformance, finding, lambda case: self._attempt(self.conformance, case) or [])
-
-    def _attempt(self, conformance: Conformance[R, S, M], case: Case[S, M]) -> list[Finding[S, M]] | None:
-        if (
-            self._hangs
-            or self.connection.requests >= self._limit
-            or self.connection.starts >= self._last_start
-        ):
-            raise Spent
+    fit = None
+    if any(cause.rule not in known.rules for cause in causes):
+        asking = Asking(connection, _FOR_FITTING, in_time(0.9))
         try:
-            found = examine(conformance, self.connection, case)
-        except NotSupported:
-            return None
-        self._hangs = any(finding.rule in TIME_OUTS for finding in found or ())
-        return found
+            fit = Fitting(conformance, plan.conformance, asking, results, causes).best(tell)
+        except Spent:
+            report.notes.append("The search for switches and conventions that fit was not finished.")
+    report.best_fit = _best_fit(fit) if fit else None
 
-    def _best(self, shrunk: list[tuple[str, Finding[S, M], bool]]) -> list[Example]:
-        """The smallest, and then those that are least like the ones before and not much longer."""
-        shrunk.sort(key=lambda each: (not each[2], self._size(each[1].case)))
-        seen, ranked = Counter[Hashable](), []
-        for place, (name, finding, fully) in enumerate(shrunk):
-            group = finding.move is not None and self.conformance.matching.group(finding.move)
-            sort = finding.check in ("accepts", "lists"), finding.fields, group
-            is_long = sum(self._size(finding.case)) > 3 * sum(self._size(shrunk[0][1].case)) + 15
-            if not seen[sort, finding.case.level] and not is_long:
-                ranked.append((seen[sort], place, name, finding, fully))
-            seen.update([sort, (sort, finding.case.level)])
-        return [self._example(*each[2:]) for each in sorted(ranked, key=lambda each: each[:2])[:_SHOWN_EACH]]
-
-    def _example(self, name: str, finding: Finding[S, M], fully: bool) -> Example:
-        case = finding.case
-        command = ["cardproof", "conform", *self.arguments, "--case", name, *self.connection.arguments]
-        switch, convention = (None, None) if finding.check == "trouble" else self._explanation(case)
-        return Example(
-            name,
-            case.level,
-            finding.check,
-            finding.message,
-            self.conformance.cases.show(case),
-            [self.conformance.spec.write_move(move) for move in case.moves] if case.level == "round" else [],
-            *finding.exchange,
-            shrunk=fully,
-            needs_order=fully and case.order > 0 and finding.check != "trouble",
-            switch=switch,
-            convention=convention,
-            reproduce=shlex.join(command),
+    asking = Asking(connection, _FOR_HINTS, deadline)
+    causes.sort(key=lambda cause: (not cause.shrunk, size_of(conformance, cause.example.case)))
+    for rule in (*ErrorKind, *conformance.spec.Rule):
+        examples = [
+            _with_hints(
+                conformance, asking, cause, fit, _example(plan, conformance, connection, results, cause)
+            )
+            for cause in causes
+            if cause.rule == rule
+        ]
+        if examples:
+            cases = sorted({name for example in examples for name in example.cases})
+            report.failures.append(Failure(str(rule), rule.text, cases, examples))
+    suspected = (
+        {rule for _, _, finding in results.failed for rule in conformance.cases.suspects(finding)[:3]}
+        if known.rules
+        else set()
+    )
+    known.apply(report, carried, {name for name, case, _ in results.failed if case.added}, suspected)
+    if unshrunk := sum(
+        not cause.shrunk and cause.repeats and cause.example.check != "trouble" for cause in causes
+    ):
+        report.notes.append(
+            f"The limit on shrinking was reached, so {count(unshrunk, 'example')} may be long, or stand for "
+            "more than one cause. `--case` shrinks one by itself."
         )
 
-    def _explanation(self, case: Case[S, M]) -> tuple[str | None, str | None]:
-        """A switch, or else a convention, under which the engine would be right in this case."""
-        conformance, self._limit = self.conformance, self.connection.requests + _REQUESTS_EACH
-        make = self._make
-        try:
-            for setting in self._other_settings():
-                try:
-                    rules = conformance.game.amend(conformance.rules, [setting])
-                    if self._passes(
-                        make(conformance.game, rules, conformance.hello), conformance.cases.under(rules, case)
-                    ):
-                        return setting, None
-                except BadInput:
-                    continue  # the case is none under those rules
-            for name, value in conformance.conventions.options:
-                other = make(
-                    conformance.game,
-                    conformance.rules,
-                    msgspec.structs.replace(conformance.hello, **{name: value}),
-                )
-                if other.hello != conformance.hello and self._passes(other, case):
-                    return None, f'"{name}": {msgspec.json.encode(value).decode()}'
-        except Spent:
-            pass
-        return None, None
 
-    def _passes(self, conformance: Conformance[R, S, M], case: Case[S, M]) -> bool:
-        return asks_last(conformance, case) and self._attempt(conformance, case) == []
-
-    def _other_settings(self) -> Iterator[str]:
-        rules = self.conformance.rules
-        for name, now in fields_of(rules).items():
-            values: list[object] = [
-                getattr(variant, name) for variant in self.conformance.spec.VARIANTS.values()
+def _take_out_listed(plan: Plan[R, S, M], results: Results[S, M], causes: Sequence[Cause[S, M]]) -> set[str]:
+    """Returns the cases that an older file could not list, and that fail only by the cause of one it does."""
+    listed, carried, left = plan.known.cases, set[str](), set[str]()
+    for cause in causes:
+        failed = {place: results.failed[place] for place in cause.members}
+        if any(name in listed for name, _, _ in failed.values()):
+            carried.update(name for name, case, _ in failed.values() if case.added)
+            cause.members = [
+                place for place, (name, case, _) in failed.items() if not (case.added or name in listed)
             ]
-            values += (
-                [not now] if isinstance(now, bool) else list(type(now)) if isinstance(now, StrEnum) else []
-            )
-            for value in dict.fromkeys(values):
-                if value != now:
-                    yield f"{name}={('off', 'on')[value] if isinstance(value, bool) else value}"
+        left.update(failed[place][0] for place in cause.members)
+    return carried - left - set(listed)
+
+
+def _best_fit(fit: Fit[R, S, M]) -> BestFit:
+    fitted = fit.conformance
+    hello = msgspec.structs.replace(fitted.hello, switches=switches_of(fitted.game, fitted.rules))
+    usual = msgspec.to_builtins(Hello(VERSION, ()))
+    fields = msgspec.json.decode(msgspec.json.encode(hello))
+    said = {name: value for name, value in fields.items() if name == "protocol" or value != usual[name]}
+    return BestFit(said, list(map(str, fit.changes)), fit.asked, fit.failed_before, fit.failed_after)
+
+
+def _example(
+    plan: Plan[R, S, M],
+    conformance: Conformance[R, S, M],
+    connection: Connection,
+    results: Results[S, M],
+    cause: Cause[S, M],
+) -> Example:
+    finding, case = cause.example, cause.example.case
+    failed = [results.failed[place] for place in cause.members]
+    return Example(
+        cause.name,
+        case.level,
+        finding.check,
+        finding.message,
+        conformance.cases.show(case),
+        [conformance.spec.write_move(move) for move in case.moves] if case.level == "round" else [],
+        *finding.exchange,
+        shrunk=cause.shrunk,
+        reproduce=shlex.join(
+            ["cardproof", "conform", *plan.arguments(), "--case", cause.name, *connection.arguments]
+        ),
+        cases=tuple(sorted({name for name, _, _ in failed})),
+        in_common=tuple(cause.in_common),
+        also_breaks=tuple(sorted({str(each.rule) for _, _, each in failed if each.rule} - {cause.rule})),
+        repeats=cause.repeats,
+    )
+
+
+def _with_hints(
+    conformance: Conformance[R, S, M],
+    asking: Asking,
+    cause: Cause[S, M],
+    fit: Fit[R, S, M] | None,
+    example: Example,
+) -> Example:
+    """A hint is given only if the engine, asked the example again in that way, is right."""
+    case = cause.example.case
+    with suppress(Spent, BadInput):
+        if cause.shrunk and _needs_order(conformance, asking, cause.example):
+            example = replace(example, needs_order=True)
+        if fit and (changes := fit.explained.get(cause)):
+            fitted = fit.conformance
+            if asking.attempt(fitted, conformance.cases.under(fitted.rules, case)) == []:
+                switch, convention = (
+                    " and ".join(str(change) for change in changes if change.is_switch == wanted) or None
+                    for wanted in (True, False)
+                )
+                example = replace(example, switch=switch, convention=convention)
+    return example
+
+
+def _needs_order(conformance: Conformance[R, S, M], asking: Asking, finding: Finding[S, M]) -> bool:
+    """Each way is asked twice, in turn, since an engine with a memory may be right or wrong in any order."""
+    case = finding.case
+    return bool(case.order) and all(
+        asking.passes(conformance, replace(case, order=0))
+        and any(is_same(finding, again) for again in asking.attempt(conformance, case) or ())
+        for _ in range(2)
+    )

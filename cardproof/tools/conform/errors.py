@@ -20,6 +20,7 @@ class ErrorKind(Rulebook):
         "engine.list-cut-short",
         "A list has every legal move, however many. A hand can have thousands.",
     )
+    CHANGED = "engine.refusal-changes-state", "A move that is refused leaves the state as it was."
 
 
 TIME_OUTS = (ErrorKind.HUNG, ErrorKind.LATE, ErrorKind.UNFLUSHED, ErrorKind.DEAF, ErrorKind.ENDLESS)

@@ -1,22 +1,26 @@
 """Putting one case to an engine. Each level is a series of queries, which the test vectors are too."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Generic
+from typing import Generic, cast
 
 from cardproof.core.parts import M, R, S
 from cardproof.tools.conform import comparing, protocol
-from cardproof.tools.conform.cases import Case, Finding, Step, course
+from cardproof.tools.conform.cases import Case, Finding, Step, course, without_refusals
 from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.connections import Connection
-from cardproof.tools.conform.errors import EngineError, ErrorKind, NotSupported
+from cardproof.tools.conform.errors import IN_STEP, EngineError, ErrorKind, NotSupported
 from cardproof.tools.conform.protocol import Message, parse
 from cardproof.tools.conform.wire import as_json, shuffled
 from cardproof_spec.errors import BadInput, IllegalMove
 
-_MOST_SLIPS = 3  # illegal moves that an engine may accept in one round, each costing a replay
+_MOST_SLIPS = 3  # times that a round is played again, for what its first difference hid
+
+# Yields requests, and is sent each reply or thrown the error. So one thread can hold many of them.
+Dialogue = Generator[Message, Message, list[Finding[S, M]] | None]
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Query(Generic[S, M]):
     request: Message
     expected: Callable[[], Message]
     differences: Callable[[Message], Iterator[Finding[S, M]]]
+    shown: S | None = None  # the state that the reply is held against
 
 
 def queries(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query[S, M]]:
@@ -38,57 +43,96 @@ def queries(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Que
         yield from by_level[case.level](conformance, begun)
 
 
-def asks_last(conformance: Conformance[R, S, M], case: Case[S, M]) -> bool:
-    """Whether the queries get as far as the case's last move."""
-    begun = conformance.conventions.adapt(case)
-    return any(begun and query.case.moves == begun.moves for query in queries(conformance, case))
+def moves_unasked(conformance: Conformance[R, S, M], case: Case[S, M]) -> int | None:
+    """How many moves lie beyond the last query. None if there is no query."""
+    begun, asked = (
+        conformance.conventions.adapt(case),
+        [len(q.case.moves) for q in queries(conformance, case)],
+    )
+    return len(begun.moves) - asked[-1] if begun and asked else None
 
 
 def examine(
     conformance: Conformance[R, S, M], connection: Connection, case: Case[S, M], go_on: bool = False
 ) -> list[Finding[S, M]] | None:
-    """None if nothing was asked. Raises NotSupported if the engine declines before it goes wrong.
+    """What `dialogue` returns, with one engine."""
+    talk = dialogue(conformance, case, go_on)
+    try:
+        request = next(talk)
+        while True:
+            try:
+                reply = connection.ask(request)
+            except (EngineError, NotSupported, BadInput) as error:
+                request = talk.throw(error)
+            else:
+                request = talk.send(reply)
+    except StopIteration as end:
+        return cast(list[Finding[S, M]] | None, end.value)
 
-    A round ends at its first difference. With `go_on`, one where that was an accepted move is tried again
-    without the moves that break that rule.
+
+def dialogue(conformance: Conformance[R, S, M], case: Case[S, M], go_on: bool) -> Dialogue[S, M]:
+    """Returns None if nothing was asked. Raises NotSupported if the engine declines before it goes wrong.
+
+    A round ends at its first difference. With `go_on`, one where that came of an illegal move is played
+    again without such moves.
     """
-    found, asked = [], False
+    found = yield from _once(conformance, case)
+    if not found or case.level != "round":
+        return found
+    found = [(yield from _traced_to_a_refusal(conformance, found[0]))]
+    case = conformance.conventions.adapt(case) or case
+    while go_on and len(found) <= _MOST_SLIPS and (rest := _without_slip(conformance, case, found[-1])):
+        try:
+            more = yield from dialogue(conformance, case := rest, go_on=False)
+        except NotSupported:
+            break
+        if not more:
+            break
+        found += more
+    return found
+
+
+def _once(conformance: Conformance[R, S, M], case: Case[S, M]) -> Dialogue[S, M]:
+    asked = False
     for query in queries(conformance, case):
         asked, reply = True, None
         try:
-            reply = connection.ask(query.request)
+            reply = yield query.request
             found = list(query.differences(reply))
         except (EngineError, BadInput) as error:
             kind = getattr(error, "kind", ErrorKind.MALFORMED)
             found = [Finding(query.case, "trouble", str(error), query.case.start, kind)]
         if found:
-            found = [replace(finding, exchange=(query.request, reply)) for finding in found]
-            break
-    if go_on and found and case.level == "round":
-        found += _examine_rest(conformance, connection, found[0], conformance.conventions.adapt(case) or case)
-    return found if asked else None
+            return [replace(finding, exchange=(query.request, reply)) for finding in found]
+    return [] if asked else None
 
 
-def _examine_rest(
-    conformance: Conformance[R, S, M], connection: Connection, slip: Finding[S, M], case: Case[S, M]
-) -> list[Finding[S, M]]:
-    found: list[Finding[S, M]] = []
-    while slip.check == "accepts" and len(found) < _MOST_SLIPS:
-        moves = [
-            move
-            for _, move, after in course(conformance.spec, case)
-            if getattr(after, "rule", 0) != slip.rule
-        ]
-        if len(moves) == len(case.moves):
-            break
-        try:
-            more = examine(conformance, connection, case := replace(case, moves=tuple(moves)))
-        except NotSupported:
-            break
-        if not more:
-            break
-        found.append(slip := more[0])
-    return found
+def _traced_to_a_refusal(
+    conformance: Conformance[R, S, M], finding: Finding[S, M]
+) -> Generator[Message, Message, Finding[S, M]]:
+    """An engine need not show its state with a refusal. So a round that fails is asked again without any."""
+    if finding.check == "changes" or (finding.check == "trouble" and finding.rule not in IN_STEP):
+        return finding
+    plain = without_refusals(conformance.spec, finding.case, keep_from=-1)
+    with suppress(NotSupported):
+        if plain.moves != finding.case.moves and (yield from _once(conformance, plain)) == []:
+            message = f"{finding.message}; it is right if the moves that it refused before are left out"
+            return replace(finding, check="changes", message=message, rule=ErrorKind.CHANGED, fields=())
+    return finding
+
+
+def _without_slip(
+    conformance: Conformance[R, S, M], case: Case[S, M], slip: Finding[S, M]
+) -> Case[S, M] | None:
+    if slip.check == "changes":
+        rest = without_refusals(conformance.spec, case)
+    elif slip.check == "accepts":
+        steps, sort = course(conformance.spec, case), (type(slip.move), slip.rule)
+        kept = (move for _, move, after in steps if (type(move), getattr(after, "rule", None)) != sort)
+        rest = replace(case, moves=tuple(kept))
+    else:
+        return None
+    return rest if len(rest.moves) < len(case.moves) else None
 
 
 def _name(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query[S, M]]:
@@ -179,8 +223,9 @@ def _round(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Quer
             "position": conformance.wire.position(case.start, case.order),
             "deal": as_json(case.deal),
         },
-        lambda: {"state": _known(conformance.wire.facts(case.start))},
+        lambda: {"state": known_facts(conformance, case.start)},
         lambda reply: _shown(conformance, bare, case.start, case.start, parse(reply, protocol.Started).state),
+        case.start,
     )
     for count, (state, move, after) in enumerate(course(conformance.spec, case), start=1):
         if conformance.conventions.may_ask("round", state, move):
@@ -190,7 +235,7 @@ def _round(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Quer
                     {"op": "move", "move": step.move},
                     partial(_moved, conformance, so_far, state, step),
                 )
-                yield Query(so_far, request, partial(_verdict, conformance, step), differences)
+                yield Query(so_far, request, partial(_verdict, conformance, step), differences, step.after)
         elif not isinstance(after, IllegalMove):
             return
 
@@ -200,8 +245,12 @@ def _moved(
 ) -> Iterator[Finding[S, M]]:
     moved = parse(reply, protocol.Moved)
     yield from comparing.verdicts(conformance, case, before, step, moved)
-    if moved.legal and step.after is not None:
+    if step.after is None or moved.legal == bool(step.refusal):
+        return
+    if moved.legal:
         yield from _shown(conformance, case, before, step.after, moved.state or {})
+    elif moved.state:
+        yield from comparing.states(conformance, case, before, step.after, moved.state, refused=True)
 
 
 def _shown(
@@ -215,11 +264,12 @@ def _shown(
 
 
 def _verdict(conformance: Conformance[R, S, M], step: Step[S]) -> Message:
-    if step.refusal:
-        return {"legal": False, "rule": step.refusal.rule}
-    return {"legal": True} | (
-        {} if step.after is None else {"state": _known(conformance.wire.facts(step.after))}
-    )
+    verdict: Message = {"legal": False, "rule": step.refusal.rule} if step.refusal else {"legal": True}
+    return verdict | ({} if step.after is None else {"state": known_facts(conformance, step.after)})
+
+
+def known_facts(conformance: Conformance[R, S, M], state: S) -> Message:
+    return _known(conformance.wire.facts(state))
 
 
 def _known(facts: dict[str, object]) -> Message:

@@ -27,6 +27,8 @@ def junit(report: Report) -> str:
         test(failure.rule, result, failure.examples[0].message, "\n".join(failure_lines(failure)))
     if report.now_passing:
         test("known failures", "failure", "now passing: " + " ".join(report.now_passing))
+    if report.cut_short:
+        test("the rest of the cases", "skipped", f"cut short: {report.cut_short}")
     if not report.checked:
         test("anything checked", "error", verdict(report))
 

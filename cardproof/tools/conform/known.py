@@ -18,6 +18,7 @@ from cardproof_spec.text import choose, quote, read_number, within, words
 _CASE = re.compile(f"({'|'.join(LEVELS)})-[0-9a-f]{{10}}")
 _ENTRY = re.compile(r"(=|[^\s=:]+)(?:[ =:]+(\d+)(?: cases?)?(?!\S))?")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_MARK = "# cases of release 0.2"
 
 
 def case_id(text: str) -> str:
@@ -30,12 +31,18 @@ def case_id(text: str) -> str:
 class Known:
     cases: Collection[str] = ()
     rules: Mapping[str, int | None] = field(default_factory=dict)  # with the number of cases, if pinned
+    is_marked: bool = False  # as written since cases were added
+
+    @property
+    def predates_added_cases(self) -> bool:
+        return bool(self.cases) and not self.is_marked
 
     @classmethod
     def read(cls, path: Path, spec: Spec[R, S, M]) -> "Known":
         cases, rules = set[str](), dict[str, int | None]()
         with opened(path) as text, within(str(path)):
-            for number, line in enumerate(read_whole(text).split("\n"), start=1):
+            lines = read_whole(text).split("\n")
+            for number, line in enumerate(lines, start=1):
                 with within(f"line {number}"):
                     entries = " ".join(words(_THOUSANDS.sub("", line.partition("#")[0].replace("\x1a", ""))))
                     for word, pin in _ENTRY.findall(entries):
@@ -47,22 +54,44 @@ class Known:
                         if rules.get(rule) not in (None, pinned):
                             raise BadInput(f"{rule} is pinned both at {rules[rule]} and at {pinned}")
                         rules[rule] = pinned
-        return cls(cases, rules)
+        return cls(cases, rules, _MARK in map(str.strip, lines))
 
-    def apply(self, report: Report) -> None:
-        """Take the listed failures out of a report, and note what is listed and did not fail."""
+    def apply(
+        self,
+        report: Report,
+        carried: Collection[str] = (),
+        added: Collection[str] = (),
+        suspected: Collection[str] = (),
+    ) -> None:
+        """Take the listed failures out of a report, and note what is listed and did not fail.
+
+        A file may be older than the `added` cases, of which the `carried` share a cause with one that it
+        lists. It may name a rule whose cases are now put under their cause's, but is still `suspected`.
+        """
         verdicts = {name: report.verdicts.get(name) for name in sorted(self.cases)}
         listed = [failure for failure in report.failures if failure.rule in self.rules]
-        waived = [each for each in listed if len(each.cases) <= (self.rules[each.rule] or len(each.cases))]
+        found = {failure.rule: len(failure.cases) for failure in listed}
+        for failure in listed:
+            if self.rules[failure.rule] == (older := len(set(failure.cases).difference(added))):
+                found[failure.rule] = older
+        waived = [each for each in listed if found[each.rule] <= (self.rules[each.rule] or found[each.rule])]
         report.failures = [failure for failure in report.failures if failure not in waived]
         failed = [name for name, verdict in verdicts.items() if verdict in ("failed", "unanswered")]
-        report.known = sorted({*failed, *(name for failure in waived for name in failure.cases)})
-        report.known_rules = tuple((failure.rule, len(failure.cases)) for failure in listed)
+        report.known = sorted({*failed, *carried, *(name for failure in waived for name in failure.cases)})
+        report.known_rules = tuple(found.items())
         report.now_passing = [name for name, verdict in verdicts.items() if verdict == "passed"]
-        found = dict(report.known_rules)
+        moved = [rule for rule in self.rules if rule not in found and rule in suspected]
         mended = [rule for rule, pinned in self.rules.items() if found.get(rule, 0) < (pinned or 1)]
-        report.now_passing += sorted(mended) if report.whole else []
+        report.now_passing += sorted(set(mended).difference(moved)) if report.whole else []
         report.notes += [self._covers(*each) for each in report.known_rules]
+        report.notes += [
+            f"No cause is put under the known rule {rule}, but some failures bear on it." for rule in moved
+        ]
+        if carried:
+            report.notes.append(
+                f"{count(len(carried), 'case')} added since the known-failures file was written failed by "
+                "the cause of one that it lists, and count as known. --write-known would list them."
+            )
         if unseen := len(verdicts) - len(failed) - sum(v == "passed" for v in verdicts.values()):
             report.notes.append(f"This run did not check {unseen:,} of the cases listed as known.")
 
@@ -74,7 +103,7 @@ class Known:
 
 
 def known_text(report: Report) -> str:
-    lines = [f"# Known failures of a {report.game} engine, for cardproof conform --known."]
+    lines = [f"# Known failures of a {report.game} engine, for cardproof conform --known.", _MARK]
     for failure in report.failures:
         lines += ["", f"# {failure.rule}", *failure.cases]
     return "\n".join(lines) + "\n"

@@ -11,6 +11,8 @@ from cardproof.core.game import SomeGame
 from cardproof.pages.rendering import render
 from cardproof.pages.scenes import Row, Story, row_of, still, story_of
 from cardproof.tools.conform.protocol import Message
+from cardproof.tools.conform.report import BestFit
+from cardproof.tools.conform.text import fit_summary
 from cardproof_spec.errors import BadInput, IllegalMove
 
 _LONGEST_MESSAGE = 4000  # characters shown of a request or a reply
@@ -29,6 +31,7 @@ def conformance_page(game: SomeGame, rules: object, report: Message, verdict: st
         title=f"An engine for {report['game']}, checked",
         report=report,
         verdict=verdict,
+        fit_summary=fit_summary(BestFit(**report["best_fit"])) if report.get("best_fit") else "",
         levels=Table(("level", *(name.replace("_", " ") for name in counts)), rows),
         story=lambda example: _story(game, rules, example),
         as_text=lambda message: json.dumps(message, ensure_ascii=False)[:_LONGEST_MESSAGE],

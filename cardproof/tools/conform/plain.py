@@ -29,6 +29,7 @@ def conformance(game: Game[R, S, M], rules: R, hello: Hello) -> Conformance[R, S
         under=partial(_under, spec),
         show=lambda case: lines_of(spec, case) + game.rulings.draw(case.start, ()).splitlines(),
         suspects=partial(suspects, game),
+        traits=partial(traits, game),
     )
     wire = Wire[S, M](
         position=partial(position, spec, UNORDERED),
@@ -38,6 +39,7 @@ def conformance(game: Game[R, S, M], rules: R, hello: Hello) -> Conformance[R, S
         agrees=partial(agrees, UNORDERED, str),
         unscored=lambda before, after: after,
         results=("over", "winners"),
+        unordered=UNORDERED,
     )
     conventions = Conventions[S, M](
         options=(("loads", False), ("cites_rules", False)),
@@ -84,6 +86,20 @@ def suspects(game: Game[R, S, M], finding: Finding[S, M], last_resort: str | Non
     return [*dict.fromkeys([*deciding, *at_work])] or [last_resort or likeliest]
 
 
+def traits(
+    game: Game[R, S, M], state: S, move: M, after: S | IllegalMove, previous: M | None
+) -> Iterator[str]:
+    if cards := game.spec.cards_of(move):
+        yield "one card" if len(cards) == 1 else "several cards"
+    yield "on turn" if game.spec.seat_of(move) == game.spec.to_act(state) else "out of turn"
+    if not isinstance(after, IllegalMove):
+        yield from (f"under {rule}" for rule in game.coverage.rules_at_work(state, move, after))
+
+
+def type_of(move: object) -> str:
+    return re.sub("(?<=.)(?=[A-Z])", "-", type(move).__name__).lower()
+
+
 def state_fields(state: object) -> dict[str, object]:
     inner = getattr(state, "state", state)  # the position of a user's game wraps their own state
     found = fields_of(inner) or {name: getattr(inner, name) for name in getattr(inner, "_fields", ())}
@@ -99,8 +115,7 @@ def sent_move(spec: Spec[R, S, M], move: M, order: int) -> Message:
     sent = {name: as_json(value) for name, value in fields_of(move).items() if name != "key"}
     if "cards" in sent and spec.seat_of(move) is not None:
         sent["cards"] = shuffled([card.name for card in spec.cards_of(move)], order)
-    kind = re.sub("(?<=.)(?=[A-Z])", "-", type(move).__name__).lower()
-    return {"type": kind, **sent, "text": spec.write_move(move)}
+    return {"type": type_of(move), **sent, "text": spec.write_move(move)}
 
 
 def read(spec: Spec[R, S, M], entry: Listed, state: S, seat: int) -> M:
@@ -121,12 +136,12 @@ def agrees(
     unordered: Collection[str], spelling: Callable[[str], str], name: str, expected: object, found: object
 ) -> bool:
     """`spelling` gives a card's name as the spec spells it."""
-    is_unordered = name in unordered or isinstance(expected, frozenset | set)
-    return meaning(as_json(expected), is_unordered, str) == meaning(found, is_unordered, spelling)
+    is_unordered, due = name in unordered or isinstance(expected, frozenset | set), as_json(expected)
+    return due == found or meaning(due, is_unordered, str) == meaning(found, is_unordered, spelling)
 
 
 def one_step(
     send: Callable[[S, M, int], Message], state: S, move: M, after: S | IllegalMove, order: int
 ) -> Iterator[Step[S]]:
     sent = send(state, move, order)
-    yield Step(sent, after) if isinstance(after, IllegalMove) else Step(sent, None, after)
+    yield Step(sent, after, state) if isinstance(after, IllegalMove) else Step(sent, None, after)

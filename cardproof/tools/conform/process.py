@@ -58,11 +58,15 @@ class Process:
             with suppress(subprocess.TimeoutExpired):
                 self._child.wait(0.2)
         finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGKILL)
+            self.kill()
             with self._child:
                 self._selector.close()
                 os.close(self._unread)
+
+    def kill(self) -> None:
+        """With all that it started. Safe while another thread waits for a reply."""
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._child.pid, signal.SIGKILL)
 
     def _end_input(self) -> None:
         if self._input >= 0:

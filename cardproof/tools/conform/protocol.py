@@ -128,6 +128,10 @@ class Hello(Struct, frozen=True):
     takes_tricks: bool = False
     wish_step: bool = False
     skips_opening: bool = False
+    grand_any_order: bool = False
+    deals_at_once: bool = False
+    deals_singly: bool = False
+    gives_dragon: bool = False
 
 
 class Reading(Struct):
@@ -156,7 +160,7 @@ class Started(Struct):
 
 
 class Moved(Struct):
-    """`state` is needed after a legal move."""
+    """`state` is needed after a legal move. After a refusal it shows that nothing has changed."""
 
     legal: bool
     state: Facts | None = None

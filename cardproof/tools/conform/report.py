@@ -38,6 +38,20 @@ class Example:
     switch: str | None = None  # undeclared, and would make the engine right here
     convention: str | None = None  # likewise
     reproduce: str | None = None
+    # An example stands for one cause. Older pickles lack these, so each has a default on the class.
+    cases: tuple[str, ...] = ()  # that are put down to it
+    in_common: tuple[str, ...] = ()  # what sets those apart from the cases that passed
+    also_breaks: tuple[str, ...] = ()  # rules
+    repeats: bool = True  # false if the engine answered otherwise when it was asked again
+
+
+@dataclass(frozen=True)
+class BestFit:
+    hello: Message
+    changes: list[str]  # from what the engine declares
+    asked: int  # cases, under both
+    failed_before: int
+    failed_after: int
 
 
 @dataclass(frozen=True)
@@ -54,7 +68,11 @@ class Failure:
     def to_json(self) -> Message:
         first = self.examples[0]
         lead = {"message": first.message, "switch": self.switch, "reproduce": first.reproduce}
-        return {**asdict(self), "count": len(self.cases), **lead}
+        examples = [
+            {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(each).items()}
+            for each in self.examples
+        ]
+        return {**asdict(self), "examples": examples, "count": len(self.cases), **lead}
 
 
 @dataclass
@@ -74,10 +92,16 @@ class Report:
     notes: list[str] = field(default_factory=list)
     known_rules: tuple[tuple[str, int], ...] = ()  # listed whole in that file, and how many cases each covers
     seconds: dict[str, float] = field(default_factory=dict, compare=False, repr=False)  # by level, and `all`
+    cut_short: str | None = None  # why
+    best_fit: BestFit | None = None  # if it is not what the engine declares
 
     @property
     def checked(self) -> int:
         return sum(tally.passed + tally.failed for tally in self.levels.values())
+
+    @property
+    def causes(self) -> int:
+        return sum(len(failure.examples) for failure in self.failures)
 
     @property
     def ok(self) -> bool:
@@ -98,6 +122,9 @@ class Report:
             "failures": [failure.to_json() for failure in self.failures],
             **{name: getattr(self, name) for name in ("known", "now_passing", "notes")},
             "known_rules": dict(self.known_rules),
+            "causes": self.causes,
+            "cut_short": self.cut_short,
+            "best_fit": self.best_fit and asdict(self.best_fit),
         }
 
     def __str__(self) -> str:

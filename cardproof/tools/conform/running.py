@@ -1,134 +1,44 @@
 """A whole run: every case of every level that the engine supports, and then the report."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path
-from time import perf_counter
-from typing import Generic, cast
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from math import inf
+from time import monotonic
+from typing import Generic
 
-from cardproof.base.values import fields_of
-from cardproof.core.game import Game
+from cardproof.base.wording import count
 from cardproof.core.parts import M, R, S
 from cardproof.tools.conform import corpus
-from cardproof.tools.conform.cases import Case, Finding
-from cardproof.tools.conform.conformance import Conformance, MakeConformance, fullest
+from cardproof.tools.conform.cases import Case, Finding, Results
+from cardproof.tools.conform.conformance import Conformance, fullest
 from cardproof.tools.conform.connections import Connection
-from cardproof.tools.conform.diagnosis import Diagnosis
-from cardproof.tools.conform.errors import IN_STEP, TIME_OUTS, EngineError, NotSupported
-from cardproof.tools.conform.examining import examine
-from cardproof.tools.conform.known import Known, case_id
-from cardproof.tools.conform.protocol import Level, Switches
+from cardproof.tools.conform.diagnosis import diagnose
+from cardproof.tools.conform.errors import IN_STEP, EngineError, NotSupported
+from cardproof.tools.conform.jobs import Named, examine_all
+from cardproof.tools.conform.plan import MOST_EXAMPLES, Plan, greet, switches_of
+from cardproof.tools.conform.protocol import Level
 from cardproof.tools.conform.report import Report, Tally
+from cardproof.tools.conform.schedule import Budget, cases_of
 from cardproof_spec.errors import BadInput
-from cardproof_spec.text import choose, within, words
 
-RESTARTS_IN_A_LEVEL = 3
-MOST_TIME_OUTS = 2
-MOST_EXAMPLES = 10_000
+# Restarts after which the rest of a family is given up. A level goes only if it never had an answer.
+RESTARTS_IN_A_ROW, RESTARTS_IN_A_FAMILY = 4, 12
+_FOR_CHECKING = 0.7  # of a budget of time, if there are failures to explain
+_MOST_KEPT = 200_000  # cases that passed, against which the failures are held
+_TELL_EVERY = 0.2  # seconds
 _FLOOD = 1_000_000  # bytes of standard error
-
-
-@dataclass(frozen=True)
-class Plan(Generic[R, S, M]):
-    game: Game[R, S, M]
-    conformance: MakeConformance[R, S, M]
-    variant: str | None = None
-    settings: Sequence[str] = ()
-    levels: Collection[Level] = ()  # none means all
-    seed: int = 0
-    examples: int = corpus.DEFAULT_EXAMPLES
-    only: Collection[str] = ()  # ids of cases
-    known: Known = field(default_factory=Known)
-    game_argument: str = ""  # where that is not its name
-
-    @classmethod
-    def read(
-        cls,
-        game: Game[R, S, M],
-        conformance: MakeConformance[R, S, M],
-        typed: str,
-        variant: str | None,
-        settings: Iterable[str],
-        levels: Iterable[str],
-        seed: int,
-        examples: int,
-        only: Iterable[str],
-        known: Path | None,
-    ) -> "Plan[R, S, M]":
-        """From a user's words, all of which are checked before any engine runs."""
-        settings = _listed(settings)
-        rules = game.rules(variant, settings)
-        if not 1 <= examples <= MOST_EXAMPLES:
-            raise BadInput(f"examples is from 1 to {MOST_EXAMPLES:,}, not {examples}")
-        has = fullest(conformance, game, rules).levels
-        chosen = {choose(word, has, f"{game.name} level") for word in words(" ".join(_listed(levels)))}
-        listed = Known.read(known, game.spec) if known else Known()
-        wanted = [level for level in has if level in chosen]
-        return cls(
-            game,
-            conformance,
-            variant,
-            settings,
-            wanted,
-            seed,
-            examples,
-            set(map(case_id, _listed(only))),
-            listed,
-            typed,
-        )
-
-    def arguments(self) -> list[str]:
-        """Those that decide which cases there are."""
-        flags = [("--variant", self.variant), *(("--set", setting) for setting in self.settings)]
-        flags += [("--seed", str(self.seed) if self.seed else None)]
-        flags += [("--examples", str(self.examples) if self.examples > corpus.DEFAULT_EXAMPLES else None)]
-        return [
-            self.game_argument or self.game.name,
-            *(word for pair in flags if pair[1] for word in pair if word),
-        ]
-
-
-def _listed(values: Iterable[str]) -> list[str]:
-    return [values] if isinstance(values, str) else list(values)
-
-
-def switches_of(game: Game[R, S, M], rules: R) -> Switches:
-    """Those that are not as in the standard game."""
-    standard = fields_of(game.rules())
-    return cast(
-        Switches, {name: value for name, value in fields_of(rules).items() if value != standard[name]}
-    )
-
-
-def greet(plan: Plan[R, S, M], connection: Connection) -> Conformance[R, S, M]:
-    """The command line's switches amend those that the engine declares."""
-    game = plan.game
-    connection.greeting = {
-        "game": game.name,
-        "switches": switches_of(game, game.rules(plan.variant, plan.settings)),
-    }
-    hello = connection.hello()
-    with within("the switches that the engine declares"):
-        rules = game.rules(plan.variant, [f"{name}={value}" for name, value in hello.switches.items()])
-    return plan.conformance(game, game.amend(rules, plan.settings), hello)
-
-
-@lru_cache(maxsize=32)
-def cases_of(
-    make: MakeConformance[R, S, M], game: Game[R, S, M], rules: R, level: Level, seed: int, examples: int
-) -> dict[str, Case[S, M]]:
-    """By id. They do not depend on an engine's conventions."""
-    families = fullest(make, game, rules).cases.families(level)
-    return {case.id(game.spec): case for case in corpus.draw(families, seed, examples)}
 
 
 def run(
     plan: Plan[R, S, M], connection: Connection, tell: Callable[[str], None] = lambda text: None
 ) -> Report:
     whole = not (plan.levels or plan.only) and plan.examples >= corpus.DEFAULT_EXAMPLES
-    report, started = Report(plan.game.name, whole=whole), perf_counter()
-    try:
+    report, started = Report(plan.game.name, whole=whole), monotonic()
+    with ExitStack() as ending:
+        ending.callback(lambda: report.seconds.update(all=monotonic() - started))
+        ending.callback(connection.close)
         try:
             conformance = greet(plan, connection)
         except EngineError as trouble:
@@ -136,14 +46,11 @@ def run(
             return report
         report.engine, report.switches = conformance.hello.name, switches_of(plan.game, conformance.rules)
         report.conventions = dict(conformance.declared)
-        found = _Run(plan, connection, conformance, report, tell).all_levels()
-        tell("Shrinking")
-        Diagnosis(conformance, plan.conformance, connection, plan.arguments()).explain(
-            found, report, plan.known
-        )
-    finally:
-        connection.close()
-        report.seconds["all"] = perf_counter() - started
+        others = [ending.enter_context(closing(connection.another())) for _ in range(plan.jobs - 1)]
+        checking = _Run(plan, conformance, report, tell, started)
+        checking.all_levels([connection, *others])
+        deadline = started + (plan.seconds or inf)
+        diagnose(checking.plan, conformance, connection, checking.results, report, tell, deadline)
     if not any(tally.declared for tally in report.levels.values()):
         hint = (
             " For a class in that file, write --python FILE:NAME."
@@ -151,71 +58,122 @@ def run(
             else ""
         )
         report.notes.append(f"The engine declares none of these levels.{hint}")
-    elif not report.checked and not report.failures:
+    elif not (report.checked or report.failures or report.cut_short):
         report.notes.append("The engine declined every case. Fill in a handler of its adapter.")
-    if connection.error_bytes > _FLOOD:
-        size = f"{connection.error_bytes / 1e6:,.0f} MB"
-        report.notes.append(f"It floods standard error, with {size}. That changes no verdict.")
+    if (flood := sum(each.error_bytes for each in (connection, *others))) > _FLOOD:
+        report.notes.append(f"It floods standard error, with {flood / 1e6:,.0f} MB. That changes no verdict.")
     return report
 
 
-@dataclass
 class _Run(Generic[R, S, M]):
-    plan: Plan[R, S, M]
-    connection: Connection
-    conformance: Conformance[R, S, M]
-    report: Report
-    tell: Callable[[str], None]
-    time_outs: int = 0
+    def __init__(
+        self,
+        plan: Plan[R, S, M],
+        conformance: Conformance[R, S, M],
+        report: Report,
+        tell: Callable[[str], None],
+        started: float,
+    ) -> None:
+        self.plan, self.results = plan, Results[S, M]()
+        self._conformance, self._report, self._tell = conformance, report, tell
+        self._started, self._told = started, -inf
+        self._restarts, self._in_a_row = Counter[str](), Counter[str]()  # by family
+        self._given_up: set[str] = set()  # families and levels
+        self._places: dict[str, int] = {}  # by id, in the order taken
 
-    def all_levels(self) -> list[tuple[str, Finding[S, M]]]:
-        plan, found = self.plan, []
+    def all_levels(self, connections: Sequence[Connection]) -> None:
+        plan, report, conformance = self.plan, self._report, self._conformance
         of_cases = {name.partition("-")[0] for name in plan.only}
-        wanted: Collection[str] = plan.levels or of_cases or self.conformance.levels
-        for level in (level for level in self.conformance.levels if level in wanted):
-            tally = self.report.levels[level] = Tally(declared=level in self.conformance.hello.levels)
-            if tally.declared:
-                self.tell(f"Making the {level} cases")
-                cases = cases_of(
-                    plan.conformance,
-                    plan.game,
-                    self.conformance.rules,
-                    level,
-                    plan.seed,
-                    plan.examples,
-                )
-                chosen = {name: case for name, case in cases.items() if not plan.only or name in plan.only}
-                self.tell(f"Checking {len(chosen):,} {level} cases")
-                started = perf_counter()
-                found += self._level(chosen, tally)
-                self.report.seconds[level] = perf_counter() - started
-        if absent := set(plan.only) - self.report.verdicts.keys():
+        wanted: Collection[str] = plan.levels or of_cases or conformance.levels
+        asked = [level for level in conformance.levels if level in wanted]
+        report.levels = {level: Tally(declared=level in conformance.hello.levels) for level in asked}
+        levels = [level for level in asked if level in conformance.hello.levels]
+        cases = self._by_time(levels, plan.seconds) if plan.seconds else self._by_level(levels)
+        last = monotonic()
+        with closing(examine_all(conformance, connections, self._still_wanted(cases))) as examined:
+            for (name, case), findings in examined:
+                self._note(name, case, findings)
+                spent = -last + (last := monotonic())
+                report.seconds[case.level] = report.seconds.get(case.level, 0) + spent
+        # With several jobs they finish in any order, and the report must not depend on that.
+        self.results.passed.sort(key=lambda named: self._places[named[0]])
+        self.results.failed.sort(key=lambda failed: self._places[failed[0]])
+        if absent := set(plan.only) - report.verdicts.keys():
             raise BadInput(
                 f"this run has no case {min(absent)}; it needs the same switches, --seed and level"
             )
-        return found
+        if not_run := sum(tally.not_run for tally in report.levels.values()):
+            given_up = f"the engine had to be restarted too often, with {count(not_run, 'case')} not run"
+            report.cut_short = ", and ".join(filter(None, [report.cut_short, given_up]))
+        report.whole &= not report.cut_short
 
-    def _level(self, cases: dict[str, Case[S, M]], tally: Tally) -> list[tuple[str, Finding[S, M]]]:
-        found, restarts = [], 0
-        for name, case in cases.items():
-            given_up = self.time_outs >= MOST_TIME_OUTS or restarts > RESTARTS_IN_A_LEVEL
-            verdict, findings = ("not_run", []) if given_up else self._verdict(case)
-            for finding in findings:
-                if finding.check == "trouble":
-                    restarts += finding.rule not in IN_STEP
-                    self.time_outs += finding.rule in TIME_OUTS
-                found.append((name, finding))
-            self.report.verdicts[name] = verdict
-            tally.add(verdict)
-        return found
+    def _by_level(self, levels: Sequence[Level]) -> Iterator[Named[S, M]]:
+        plan = self.plan
+        for number, level in enumerate(levels, start=1):
+            stage = f"Level {number} of {len(levels)}, {level}"
+            self._tell(f"{stage}: making the cases")
+            cases = cases_of(
+                plan.conformance, plan.game, self._conformance.rules, level, plan.seed, plan.examples
+            )
+            chosen = [named for named in cases.items() if not plan.only or named[0] in plan.only]
+            for done, named in enumerate(chosen):
+                self._show(f"{stage}: {done:,} of {len(chosen):,} cases")
+                yield named
 
-    def _verdict(self, case: Case[S, M]) -> tuple[str, list[Finding[S, M]]]:
-        try:
-            findings = examine(self.conformance, self.connection, case, go_on=True)
-        except NotSupported:
-            return "unsupported", []
-        if findings is None:
-            return "left_out", []
-        if findings and all(finding.check == "trouble" for finding in findings):
-            return "unanswered", findings
-        return "failed" if findings else "passed", findings
+    def _by_time(self, levels: Sequence[Level], seconds: float) -> Iterator[Named[S, M]]:
+        plan = self.plan
+        make = fullest(plan.conformance, plan.game, self._conformance.rules).cases.families
+        families = [family for level in levels for family in make(level)]
+        budget = Budget(families, plan.seed, plan.examples, MOST_EXAMPLES if plan.goes_on else plan.examples)
+
+        def has_time() -> bool:
+            return monotonic() - self._started < seconds * (_FOR_CHECKING if self.results.failed else 1)
+
+        for case in budget.cases(has_time):
+            self._show(f"{monotonic() - self._started:.0f} of {seconds:g} s: {len(self._places):,} cases")
+            if (name := case.id(plan.game.spec)) not in self._places:
+                yield name, case
+        self.plan = replace(plan, examples=budget.examples)
+        if budget.untaken:
+            self._report.cut_short = f"time ran out, with up to {count(budget.untaken, 'case')} not run"
+
+    def _show(self, text: str) -> None:
+        if monotonic() - self._told > _TELL_EVERY:
+            self._told = monotonic()
+            failed = sum(tally.failed + tally.unanswered for tally in self._report.levels.values())
+            self._tell(f"{text}, {failed:,} failed so far")
+
+    def _still_wanted(self, cases: Iterator[Named[S, M]]) -> Iterator[Named[S, M]]:
+        for name, case in cases:
+            self._places[name] = len(self._places)
+            if self._given_up.isdisjoint((case.family, case.level)):
+                yield name, case
+            else:
+                self._count(name, case, "not_run")
+
+    def _note(self, name: str, case: Case[S, M], findings: list[Finding[S, M]] | NotSupported | None) -> None:
+        if findings is None or isinstance(findings, NotSupported):
+            self._count(name, case, "left_out" if findings is None else "unsupported")
+            return
+        troubles = [finding for finding in findings if finding.check == "trouble"]
+        verdict = "passed" if not findings else "unanswered" if troubles == findings else "failed"
+        self._count(name, case, verdict)
+        if findings:
+            self.results.failed += [(name, case, finding) for finding in findings]
+        elif len(self.results.passed) < _MOST_KEPT:
+            self.results.passed.append((name, case))
+        if all(trouble.rule in IN_STEP for trouble in troubles):
+            self._in_a_row[case.family] = 0
+            return
+        self._restarts[case.family] += 1
+        self._in_a_row[case.family] += 1
+        if (
+            self._in_a_row[case.family] >= RESTARTS_IN_A_ROW
+            or self._restarts[case.family] >= RESTARTS_IN_A_FAMILY
+        ):
+            tally = self._report.levels[case.level]
+            self._given_up.add(case.family if tally.passed or tally.failed else case.level)
+
+    def _count(self, name: str, case: Case[S, M], verdict: str) -> None:
+        self._report.verdicts[name] = verdict
+        self._report.levels[case.level].add(verdict)

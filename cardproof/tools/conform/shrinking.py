@@ -1,19 +1,17 @@
 """Cutting a difference down to the fewest moves and cards. What is left is what the difference needs."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from cardproof.base.values import changed, fields_of
 from cardproof.core.minimise import minimise
 from cardproof.core.parts import M, R, S
 from cardproof.tools.conform.cases import Case, Finding, course
-from cardproof.tools.conform.conformance import Conformance
+from cardproof.tools.conform.conformance import Attempt, Conformance
 from cardproof_spec.cards import Card, put
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.interface import Spec
-
-Attempt = Callable[[Case[S, M]], list[Finding[S, M]]]
 
 
 class Spent(Exception):
@@ -30,7 +28,7 @@ def shrink(
         if not (case := _sound(conformance, cut, best.case)) or case in tried:
             return None
         tried.add(case)
-        return next((other for other in attempt(case) if _is_same(best, other)), None)
+        return next((other for other in attempt(case) or () if is_same(best, other)), None)
 
     try:
         for smaller in minimise(finding, lambda best: _cuts(conformance, best.case), still_differs):
@@ -40,7 +38,9 @@ def shrink(
     return finding, True
 
 
-def _is_same(one: Finding[S, M], other: Finding[S, M]) -> bool:
+def is_same(one: Finding[S, M], other: Finding[S, M]) -> bool:
+    if one.check == "changes":  # whichever way the change comes to light
+        return other.check == "changes"
     alike = not one.fields or not set(one.fields).isdisjoint(other.fields)
     return alike and (one.check, one.rule, type(one.move)) == (other.check, other.rule, type(other.move))
 

@@ -1,5 +1,6 @@
 """A report for reading."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING
@@ -8,7 +9,7 @@ from cardproof.base.escaping import printable
 from cardproof.base.wording import count, unbroken, wrapped
 
 if TYPE_CHECKING:  # a report prints itself with this module
-    from cardproof.tools.conform.report import Example, Failure, Report, Tally
+    from cardproof.tools.conform.report import BestFit, Example, Failure, Report, Tally
 
 _WIDTH = 100
 _VERDICTS = {"left_out": "left out by its conventions", "not_run": "not run, after too many restarts"}
@@ -27,10 +28,21 @@ def lines_of(report: "Report") -> Iterator[str]:
         yield ""
         yield from failure_lines(failure)
     yield ""
+    if fit := report.best_fit:
+        yield _wrapped(fit_summary(fit))
+        yield printable(f"  {json.dumps(fit.hello)}")
     if report.now_passing:
         yield _wrapped(" ".join(report.now_passing), "Listed as known, but now passing: ")
     yield from map(_wrapped, report.notes)
-    yield verdict(report)
+    yield _wrapped(verdict(report))
+
+
+def fit_summary(fit: "BestFit") -> str:
+    return (
+        f"The best fit has {', '.join(fit.changes)}. Of {count(fit.asked, 'case')} asked both ways, "
+        f"{fit.failed_after:,} failed with that and {fit.failed_before:,} without. If it is meant, reply to "
+        "hello with:"
+    )
 
 
 def summary(tally: "Tally") -> str:
@@ -40,6 +52,10 @@ def summary(tally: "Tally") -> str:
 
 
 def verdict(report: "Report") -> str:
+    return _outcome(report) + (f" The run was cut short: {report.cut_short}." if report.cut_short else "")
+
+
+def _outcome(report: "Report") -> str:
     known = f", beside {count(len(report.known), 'known failure')}" if report.known else ""
     if not report.checked:
         return "Nothing was checked."
@@ -50,14 +66,16 @@ def verdict(report: "Report") -> str:
         return f"Failed: {why}."
     passed = sum(tally.passed for tally in report.levels.values())
     asked = report.checked + sum(tally.unanswered for tally in report.levels.values())
-    broken = count(len(report.failures), "rule")
-    return f"Failed: {broken} broken{known}. {passed:,} of {count(asked, 'case')} passed."
+    broken = f"{count(report.causes, 'cause')}, under {count(len(report.failures), 'rule')}"
+    return f"Failed: {broken}{known}. {passed:,} of {count(asked, 'case')} passed."
 
 
 def failure_lines(failure: "Failure") -> Iterator[str]:
     yield f"FAIL {failure.rule} ({count(len(failure.cases), 'case')})"
     yield _wrapped(failure.rule_text, "  rule: ")
-    for example in failure.examples:
+    for number, example in enumerate(failure.examples, start=1):
+        if len(failure.examples) > 1 and example.cases:
+            yield f"  cause {number} of {len(failure.examples)} ({count(len(example.cases), 'case')})"
         yield from _example_lines(example)
 
 
@@ -68,6 +86,12 @@ def _example_lines(example: "Example") -> Iterator[str]:
     yield from (_wrapped(line, "      ") for line in example.position)
     if example.moves:
         yield _wrapped(", ".join(map(unbroken, example.moves)), "      moves: ")
+    if example.in_common:
+        yield _wrapped("; ".join(example.in_common), "      in common: ")
+    if example.also_breaks:
+        yield _wrapped(", ".join(example.also_breaks), "      also breaks: ")
+    if not example.repeats:
+        yield "      asked again, it answered otherwise: it has a memory of earlier requests, or uses chance"
     if example.needs_order and example.request:
         order = example.request.get("hand") or example.request.get("cards")
         yield _wrapped(
@@ -75,10 +99,8 @@ def _example_lines(example: "Example") -> Iterator[str]:
             + (f", and not as {' '.join(order)}" if order else ""),
             "      ",
         )
-    if example.switch:
-        yield f"      the undeclared switch {example.switch} would explain this"
-    if example.convention:
-        yield f"      declaring {example.convention} would explain this"
+    if undeclared := " and ".join(filter(None, [example.switch, example.convention])):
+        yield _wrapped(f"it is right if it declares {undeclared}", "      ")
     if example.reproduce:
         yield printable(f"      again: {example.reproduce}")
 

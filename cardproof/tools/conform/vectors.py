@@ -1,15 +1,19 @@
 """The cases as a file of JSON lines, with the right answers, for a test suite in any language."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
+from cardproof.base.values import fields_of
 from cardproof.core.parts import M, R, S
 from cardproof.tools.conform.conformance import Conformance, fullest
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.errors import EngineError
-from cardproof.tools.conform.examining import queries
-from cardproof.tools.conform.protocol import VERSION
-from cardproof.tools.conform.running import Plan, cases_of, greet, switches_of
+from cardproof.tools.conform.examining import Query, known_facts, queries
+from cardproof.tools.conform.plain import state_fields
+from cardproof.tools.conform.plan import Plan, greet, switches_of
+from cardproof.tools.conform.protocol import VERSION, Message
+from cardproof.tools.conform.schedule import cases_of
+from cardproof.tools.conform.wire import as_json
 from cardproof_spec.errors import BadInput
 
 FORMAT = 1
@@ -34,6 +38,9 @@ def vector_lines(plan: Plan[R, S, M], conformance: Conformance[R, S, M]) -> Iter
         "game": plan.game.name,
         "switches": switches_of(plan.game, conformance.rules),
         "conventions": dict(conformance.declared),
+        "rules": {name: as_json(value) for name, value in fields_of(conformance.rules).items()},
+        "unordered": sorted({*conformance.wire.unordered, *_sets(conformance)}),
+        "kinds": dict(conformance.naming.words) if conformance.naming else {},
     }
     yield json.dumps(header)
     for level in conformance.levels:
@@ -42,8 +49,50 @@ def vector_lines(plan: Plan[R, S, M], conformance: Conformance[R, S, M]) -> Iter
                 plan.conformance, plan.game, conformance.rules, level, plan.seed, plan.examples
             ).items():
                 if not plan.only or name in plan.only:
-                    steps = [
-                        {"request": q.request, "expect": q.expected()} for q in queries(conformance, case)
-                    ]
+                    steps = [_step(conformance, query) for query in queries(conformance, case)]
                     if steps:
                         yield json.dumps({"id": name, "level": level, "steps": steps}, separators=(",", ":"))
+
+
+def _sets(conformance: Conformance[R, S, M]) -> Iterator[str]:
+    """The fields of a state that are sets, or hold sets."""
+    state = conformance.spec.start(conformance.game.deal(conformance.rules, 0), conformance.rules)
+    for name, value in state_fields(state).items():
+        parts = value if isinstance(value, tuple) else [value]
+        yield from [name] * any(isinstance(part, frozenset | set) for part in parts)
+
+
+def _step(conformance: Conformance[R, S, M], query: Query[S, M]) -> Message:
+    """Beside the fullest right reply stands what a runner must know to accept any other right one."""
+    step: Message = {"request": query.request, "expect": query.expected()}
+    case, matching = query.case, conformance.matching
+    if query.shown is not None and (others := conformance.conventions.alternatives(case, query.shown)):
+        step["other_states"] = [known_facts(conformance, other) for other in others]
+    elif case.level == "name" and conformance.naming:
+        step |= _needs(conformance, case.start, conformance.naming.readings(case.start, case.moves[0]))
+    elif case.level == "list":
+        legal = conformance.conventions.must_list(case.start, case.seat)
+        needed = [
+            move
+            for key, move in {matching.stands_for(case.start, m): m for m in legal}.items()
+            if key is not None
+        ]
+        expected = set(needed)
+        spare = [move for move in conformance.spec.legal_moves(case.start, case.seat) if move not in expected]
+        if spare:
+            step["other_moves"] = [conformance.wire.move(case.start, move, 0) for move in spare]
+            step |= _needs(conformance, case.start, [*needed, *spare], among=set(legal))
+    return step
+
+
+def _needs(
+    conformance: Conformance[R, S, M], state: S, moves: Sequence[M], among: set[M] | None = None
+) -> Message:
+    """Moves with one number stand for each other. Nothing is written where each stands for itself."""
+    numbers: dict[Hashable, int] = {}
+    keys = [
+        conformance.matching.stands_for(state, move) if among is None or move in among else None
+        for move in moves
+    ]
+    needs = [None if key is None else numbers.setdefault(key, len(numbers)) for key in keys]
+    return {} if needs == list(range(len(moves))) else {"needs": needs}

@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import TypeVar
 
 from cardproof.base.values import fields_of
+from cardproof_spec.cards import Card
 
 T = TypeVar("T")
 
@@ -25,6 +26,8 @@ def shuffled(names: list[T], order: int) -> list[T]:
 
 
 def as_json(value: object, order: int = 0, unordered: bool = False) -> object:
+    if type(value) is Card:  # by far the commonest
+        return value.name
     if isinstance(value, Enum):
         return as_json(value.value)
     if value is None or isinstance(value, str | int | float):

@@ -227,7 +227,88 @@ SEEN_IN_PUBLIC_ENGINES = {
     ),
 }
 
+HELD = "not set(cards) <= set(self.hands[seat])"
+REFUSED = "        if not combo or ("
+# Two ranks in a row are stairs for it, if the Phoenix can pair each of them.
+PHOENIX_TWICE = (
+    BOUND,
+    f'{BOUND} or (self.table and self.table.kind == "stairs" and len(self.table.cards) == 4 '
+    'and "PHX" in self.hands[seat] and any(top > self.table.rank and {top - 1, top} <= '
+    "{RANKS[card] for card in self.hands[seat]} for top in (self.wish, self.wish + 1) if 2 < top < 15))",
+)
+
+SEEN_IN_PUBLIC_ENGINES |= {
+    "a refused play loses its cards": (
+        "round",
+        "engine.refusal-changes-state",
+        (
+            REFUSED,
+            "        if not combo and seat == self.turn:\n"
+            "            self.hands[seat] = [card for card in self.hands[seat] if card not in cards]\n"
+            + REFUSED,
+        ),
+    ),
+    "a bomb out of turn need not be held": (
+        "judge",
+        "play.not-held",
+        (HELD, f"({HELD} and seat == self.turn)"),
+    ),
+    "a second exchange": ("round", "exchange", (" or seat in self.gifts", "")),
+    "the phoenix pairs two ranks for the wish": ("judge", "wish.must-grant", PHOENIX_TWICE),
+}
+
 ON_NO_LIST = {
+    "a longer straight covers": (
+        "judge",
+        "beat.same-shape",
+        beating(
+            'combo.kind == table.kind == "straight" and len(combo.cards) > len(table.cards)',
+            "combo.rank > table.rank",
+        ),
+    ),
+    "stairs of six cover a straight of six": (
+        "judge",
+        "beat.same-shape",
+        beating(
+            '(combo.kind, table.kind, len(combo.cards), len(table.cards)) == ("stairs", "straight", 6, 6)',
+            "combo.rank > table.rank",
+        ),
+    ),
+    "level stairs cover": (
+        "judge",
+        "beat.same-shape",
+        beating('combo.kind == table.kind == "stairs" and combo.rank == table.rank and combo.phoenix', True),
+    ),
+    "a higher straight bomb covers a longer one": (
+        "judge",
+        "beat.bomb",
+        beating(
+            'combo.kind == table.kind == "bomb" and len(combo.cards) > 4 and combo.rank > table.rank', True
+        ),
+    ),
+    "the wish binds three of a rank and the phoenix": (
+        "judge",
+        "wish.must-grant",
+        (
+            BOUND,
+            f'{BOUND} or ("PHX" in self.hands[seat] and [RANKS[card] for card in self.hands[seat]].count(self.wish) == 3)',
+        ),
+    ),
+    "a gift need not be held": (
+        "round",
+        "play.not-held",
+        ("len(set(cards) & set(self.hands[seat]))", "len(set(cards))"),
+    ),
+    "a tichu on eight cards": (
+        "round",
+        "move.wrong-phase",
+        ('if "undecided" in self.calls or self.calls[seat] != "none"', 'if self.calls[seat] != "none"'),
+    ),
+    "a second decision": (
+        "round",
+        "call.grand",
+        ('self.calls[seat] != "undecided" or', '"undecided" not in self.calls or'),
+    ),
     **{
         f"wish, phoenix, {kind}": (
             "list",
@@ -284,3 +365,5 @@ ON_NO_LIST = {
     "a tie ends the game": ("score", "game.end", (" and scores[0] != scores[1]", "")),
     "late tichu": ("round", "call.tichu", ("len(self.hands[seat]) < 14", "len(self.hands[seat]) < 13")),
 }
+
+BUGS = SEEN_IN_PUBLIC_ENGINES | ON_NO_LIST

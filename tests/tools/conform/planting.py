@@ -5,6 +5,7 @@ from types import ModuleType
 from unittest.mock import patch
 
 from tests.tables import ROOT
+from tests.tools.conform.bugs import BUGS
 
 EXAMPLES = ROOT / "examples/conform"
 
@@ -26,6 +27,10 @@ def planted(*changes, **ways):
     hello = adapter.hello
     adapter.hello = lambda request: hello(request) | ways
     return adapter
+
+
+def with_bug(*names, **ways):
+    return planted(*(text for name in names for text in BUGS[name][2]), **ways)
 
 
 def with_wish_step(adapter, forced=False, waits=True):
@@ -55,3 +60,9 @@ def with_wish_step(adapter, forced=False, waits=True):
         lambda request: hello(request) | {"wish_step": True},
     )
     return adapter
+
+
+def teech_with(folder, old="", new=""):
+    for name in ("teech_adapter.mjs", "tiny_teech.mjs"):
+        (folder / name).write_text((EXAMPLES / name).read_text().replace(old, new))
+    return ["node", folder / "teech_adapter.mjs"]

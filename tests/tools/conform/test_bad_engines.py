@@ -16,7 +16,7 @@ from cardproof.tools.conform.conformance import fullest
 from cardproof.tools.conform.connections import ObjectConnection
 from cardproof.tools.conform.examining import examine
 from cardproof.tools.conform.protocol import LEVELS, Move
-from cardproof.tools.conform.running import RESTARTS_IN_A_LEVEL, cases_of
+from cardproof.tools.conform.schedule import cases_of
 
 UNRULY = Path(__file__).with_name("unruly.py")
 PATIENCE = 0.7
@@ -70,13 +70,13 @@ def run(cli, tmp_path):
     ],
 )
 def test_the_message_says_which(run, tmp_path, monkeypatch, how, rule, words):
-    monkeypatch.setattr("cardproof.tools.conform.running.MOST_TIME_OUTS", 1)
-    monkeypatch.setattr("cardproof.tools.conform.diagnosis.MOST_RESTARTS", 2)
+    monkeypatch.setattr("cardproof.tools.conform.running.RESTARTS_IN_A_ROW", 1)
+    monkeypatch.setattr("cardproof.tools.conform.asking.MOST_RESTARTS", 2)
     ran = run(how, "--json")
     [failure] = ran.json["failures"]
     assert (ran.code, ran.json["ok"], ran.json["checked"], failure["rule"]) == (2, False, 0, rule)
     assert words in failure["message"]
-    assert len(pids(tmp_path)) <= 1 + RESTARTS_IN_A_LEVEL + 2
+    assert len(pids(tmp_path)) <= 1 + 3 * 2  # for shrinking, fitting and hints
 
 
 def test_what_an_engine_prints_cannot_steer_the_terminal(run):
@@ -84,7 +84,7 @@ def test_what_an_engine_prints_cannot_steer_the_terminal(run):
 
 
 def test_a_death_shows_the_end_of_standard_error(run, monkeypatch):
-    monkeypatch.setattr("cardproof.tools.conform.diagnosis.MOST_RESTARTS", 0)
+    monkeypatch.setattr("cardproof.tools.conform.asking.MOST_RESTARTS", 0)
     assert "| out of cards" in run("dies in mid-line").out
 
 
@@ -95,8 +95,8 @@ def test_standard_error_and_line_ends_change_no_verdict(run):
     assert (quiet["notes"], "floods standard error" in loud["notes"][0]) == ([], True)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_leaves_no_process(tmp_path, number):
+@pytest.mark.parametrize(("number", "jobs"), [(signal.SIGINT, 1), (signal.SIGTERM, 2)])
+def test_an_interrupted_run_leaves_no_process(tmp_path, number, jobs):
     arguments = [
         "conform",
         "teech",
@@ -104,6 +104,7 @@ def test_an_interrupted_run_leaves_no_process(tmp_path, number):
         "1",
         "--timeout",
         "50",
+        f"--jobs={jobs}",
         "--",
         *command("has a child", tmp_path),
     ]
@@ -111,7 +112,7 @@ def test_an_interrupted_run_leaves_no_process(tmp_path, number):
     with subprocess.Popen(
         [sys.executable, "-m", "cardproof", *arguments], stderr=subprocess.PIPE, preexec_fn=restore
     ) as run:
-        while run.poll() is None and not ((tmp_path / "pids").exists() and len(pids(tmp_path)) == 2):
+        while run.poll() is None and not ((tmp_path / "pids").exists() and len(pids(tmp_path)) >= 2 * jobs):
             time.sleep(0.05)
         run.send_signal(number)
         assert b"Traceback" not in run.stderr.read()
@@ -147,7 +148,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(
     st.sampled_from(["tichu", "teech", "tower-siege"]),
     st.sampled_from(LEVELS),

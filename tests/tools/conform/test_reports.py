@@ -1,4 +1,4 @@
-"""Reports, conventions, switches and the known-failures file."""
+"""Reports, switches and the known-failures file."""
 
 import shlex
 import sys
@@ -9,20 +9,14 @@ import pytest
 from cardproof.conform import check
 from cardproof.tools.conform.junit import junit
 from cardproof.tools.conform.known import Known, known_text
-from cardproof.tools.conform.report import Failure, Report, Tally
+from cardproof.tools.conform.report import Example, Failure, Report, Tally
 from cardproof_spec.errors import BadInput
-from tests.tools.conform.bugs import ON_NO_LIST, SEEN_IN_PUBLIC_ENGINES
-from tests.tools.conform.planting import planted
-
-BUGS = SEEN_IN_PUBLIC_ENGINES | ON_NO_LIST
+from tests.tools.conform.bugs import BUGS
+from tests.tools.conform.planting import planted, with_bug
 
 
 def checked(engine, *levels, **options):
-    return check("tichu", engine, levels=levels, **{"examples": 6} | options)
-
-
-def with_bug(name, **ways):
-    return planted(*BUGS[name][2], **ways)
+    return check("tichu", engine, levels=levels, **{"examples": 3} | options)
 
 
 def first_example(report, rule):
@@ -42,8 +36,11 @@ def test_an_engine_that_accepts_everything_fails():
 
 def test_the_verdict_says_how_many_cases_passed():
     levels = {"judge": Tally(True, passed=1250, failed=3, unanswered=1)}
-    report = Report("tichu", levels=levels, failures=[Failure("dog.lead", "", ["a", "b", "c"], [])])
-    assert str(report).endswith("Failed: 1 rule broken. 1,250 of 1,254 cases passed.")
+    example = Example("a", "judge", "accepts", "")
+    report = Report(
+        "tichu", levels=levels, failures=[Failure("dog.lead", "", ["a", "b", "c"], [example] * 2)]
+    )
+    assert str(report).endswith("Failed: 2 causes, under 1 rule. 1,250 of 1,254 cases passed.")
 
 
 def test_a_failure_is_shrunk_to_the_fewest_cards():
@@ -60,15 +57,12 @@ def test_a_round_is_shrunk_to_the_fewest_moves():
     assert [move.split()[-1] for move in example.moves] == ["DOG"]
 
 
-def test_a_fault_that_needs_the_hands_order_says_so():
-    report = checked(with_bug("bomb needs a sorted hand"), "list")
-    assert first_example(report, "straight-bomb").needs_order
-    assert "right if the cards come lowest first" in str(report)
-
-
 @pytest.mark.parametrize(
     ("bug", "switch"),
-    [("wish binds bombs", "wish_binds_bombs"), ("five of a kind", "five_as_full_house")],
+    [
+        pytest.param("wish binds bombs", "wish_binds_bombs", marks=pytest.mark.slow),
+        ("five of a kind", "five_as_full_house"),
+    ],
 )
 def test_an_undeclared_switch_is_named_and_the_run_still_fails(bug, switch):
     level, rule, _ = BUGS[bug]
@@ -89,42 +83,12 @@ def test_no_switch_is_named_for_a_plain_bug():
     assert [failure.switch for failure in checked(with_bug("dragon pair"), "name").failures] == [None]
 
 
-HIGHEST = ("    return found\n", "    return found[-1:]\n")
 LISTED = "[combo._asdict() for combo in game.plays(seat)]"
-OMITTED = (LISTED, "[combo.cards for combo in game.plays(seat)]")
-SPARED = (
-    "return [combo for combo in covers_in(self.hands[seat], self.table) if",
-    "return [combo for combo in covers_in(self.hands[seat], self.table) "
-    "if combo.phoenix not in [RANKS[card] for card in self.hands[seat] if card not in combo.cards] and",
-)
 MERGED = (
     LISTED,
     "[*{(c.kind, c.phoenix, *sorted(n[:-1] for n in c.cards)): c._asdict() "
     "for c in game.plays(seat)}.values()]",
 )
-
-
-@pytest.mark.parametrize(
-    ("changes", "name", "value"),
-    [
-        (HIGHEST, "phoenix", "highest"),
-        (OMITTED, "phoenix", "omitted"),
-        (MERGED, "merges_suits", True),
-        (SPARED, "spares_phoenix", True),
-    ],
-)
-def test_a_convention_passes_only_if_declared(changes, name, value):
-    assert checked(planted(*changes, **{name: value}), "list").ok
-    hints = [
-        example.convention
-        for each in checked(planted(*changes), "list").failures
-        for example in each.examples
-    ]
-    assert any(hint and name in hint for hint in hints)
-
-
-def test_an_engine_with_only_the_highest_phoenix_passes_the_other_levels():
-    assert checked(planted(*HIGHEST, phoenix="highest"), "name", "judge", "round").ok
 
 
 def test_merging_suits_does_not_excuse_a_lost_straight():

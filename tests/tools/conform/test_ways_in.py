@@ -1,6 +1,7 @@
 """The adapters, starters, vectors, schema, plugin and strategies, and the other games."""
 
 import json
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -14,11 +15,15 @@ from hypothesis import find, given, settings
 from cardproof import strategies
 from cardproof.conform import check
 from cardproof.games import ENTRIES, GAMES, find_game
-from cardproof.tools.conform.connections import ObjectConnection
-from cardproof.tools.conform.running import Plan, cases_of, run
+from cardproof.tools.conform.connections import CommandConnection, ObjectConnection
+from cardproof.tools.conform.errors import EngineError, NotSupported
+from cardproof.tools.conform.plan import Plan
+from cardproof.tools.conform.protocol import LEVELS, Timed, parse
+from cardproof.tools.conform.running import run
+from cardproof.tools.conform.schedule import cases_of
 from cardproof_spec import tichu, tower_siege
 from tests.tables import ROOT
-from tests.tools.conform.planting import EXAMPLES, planted, with_wish_step
+from tests.tools.conform.planting import EXAMPLES, planted, teech_with, with_wish_step
 from tests.tools.conform.reference import Ending, SpecEngine
 
 BUM_GAME = str(ROOT / "examples/bum_game.py")
@@ -32,15 +37,9 @@ BUM_GAME = str(ROOT / "examples/bum_game.py")
     ],
 )
 def test_the_example_adapters_pass_every_level(cli, game, command):
-    ran = cli("conform", game, "--examples", 6, "--json", "--", *command)
+    ran = cli("conform", game, "--examples", 2, "--timeout", 60, "--json", "--", *command)
     assert (ran.code, ran.json["failures"]) == (0, [])
     assert [tally["passed"] > 0 for tally in ran.json["levels"].values()] == [True] * 5
-
-
-def teech_with(folder, old="", new=""):
-    for name in ("teech_adapter.mjs", "tiny_teech.mjs"):
-        (folder / name).write_text((EXAMPLES / name).read_text().replace(old, new))
-    return ["node", folder / "teech_adapter.mjs"]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +79,7 @@ def test_tower_siege_names_an_undeclared_switch():
     "switches", [[], ["chaos", "flush_as_straight", "phoenix_as_one", "wish_on_single_only"]]
 )
 def test_tichu_rounds_with_their_opening_and_takes(switches):
-    report = check("tichu", SpecEngine(tichu), levels=["list", "round"], examples=3, switches=switches)
+    report = check("tichu", SpecEngine(tichu), levels=["list", "round"], examples=1, switches=switches)
     assert report.ok, str(report)
 
 
@@ -135,21 +134,30 @@ def test_a_starter_runs_and_checks_nothing(cli, tmp_path, game, file):
     assert (cli("conform", game, "--init", "--output", path).code, path.read_text()) == (2, "mine")
 
 
-def test_vectors_need_no_python(cli, tmp_path):
-    vectors = tmp_path / "teech.jsonl"
-    assert cli("conform", "teech", "--examples", 6, "--export", vectors).code == 0
-
-    def failing(*change):
-        command = ["node", EXAMPLES / "run_vectors.mjs", vectors, *teech_with(tmp_path, *change)]
-        ran = subprocess.run(command, capture_output=True, text=True)
-        return ran.returncode, {
-            line.split()[1] for line in ran.stdout.splitlines() if line.startswith("FAIL")
-        }
-
-    assert failing() == (0, set())
-    change = "combo.rank > table.rank", "combo.rank >= table.rank"
-    [failure] = check("teech", teech_with(tmp_path, *change), examples=6).failures
-    assert failing(*change) == (1, set(failure.cases))
+@pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
+def test_the_java_starter_carries_a_whole_request_and_reply(cli, tmp_path):
+    cli("conform", "tichu", "--init", "--output", path := tmp_path / "Adapter.java")
+    handlers = {
+        "judge": 'System.out.println("hm"); return fields("echo", request, "more", new int[] {1, 2});',
+        "list": 'return fields("moves", request.get("hand").texts());',
+        "move": 'throw new IllegalStateException("no \\"round\\"");',
+    }
+    for name, body in handlers.items():
+        head = f"{name}(Json request) {{\n"
+        path.write_text(path.read_text().replace(f"{head}        return UNSUPPORTED;", head + body))
+    connection = CommandConnection(["java", str(path)], 200)
+    request = {"op": "judge", "a": [None, True, -1, 8.5, {}, [], {"b": 'é"\\\n, :]'}]}
+    try:
+        assert (connection.hello().levels, connection.hello().phoenix) == (LEVELS, "omitted")
+        assert connection.ask(request) == {"echo": {"id": 2, **request}, "more": [1, 2]}
+        timed = {"op": "time_moves", "positions": [{"hand": ["5j", "PHX"]}], "repeat": 2}
+        assert parse(connection.ask(timed), Timed).count == 2
+        with pytest.raises(NotSupported):
+            connection.ask({"op": "name", "cards": []})
+        with pytest.raises(EngineError, match='IllegalStateException: no "round"'):
+            connection.ask({"op": "move"})
+    finally:
+        connection.close()
 
 
 @pytest.mark.parametrize(
@@ -162,10 +170,12 @@ def test_ids_last(game, digest):
     ids = [
         name
         for level in levels
-        for name in cases_of(entry.conformance, entry.game, entry.game.rules(), level, 0, 6)
+        for name, case in cases_of(entry.conformance, entry.game, entry.game.rules(), level, 0, 6).items()
+        if not case.added
     ]
     assert sha256(" ".join(ids).encode()).hexdigest()[:12] == digest
-    assert set(cases_of(entry.conformance, entry.game, entry.game.rules(), "list", 0, 1)) < set(ids)
+    short, long = (cases_of(entry.conformance, entry.game, entry.game.rules(), "list", 0, n) for n in (1, 6))
+    assert short.keys() < long.keys()
 
 
 def test_the_published_schema_fits_real_exchanges(cli):

@@ -5,7 +5,19 @@ from dataclasses import replace
 from functools import partial
 
 from cardproof.core.game import Game
-from cardproof.games.tichu.conformance import blame, conventions, cuts, naming, positions, rounds, wire
+from cardproof.games.tichu.conformance import (
+    blame,
+    classes,
+    conventions,
+    cuts,
+    guesses,
+    naming,
+    positions,
+    rounds,
+    stages,
+    traits,
+    wire,
+)
 from cardproof.tools.conform import plain
 from cardproof.tools.conform.cases import Case, legal_steps
 from cardproof.tools.conform.conformance import Conformance, Conventions
@@ -14,7 +26,7 @@ from cardproof.tools.conform.protocol import Hello, Level
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import names
 from cardproof_spec.tichu import Rules
-from cardproof_spec.tichu.state import Move, Phase, State
+from cardproof_spec.tichu.state import Move, State
 
 
 def conformance(
@@ -28,9 +40,12 @@ def conformance(
             families=partial(_families, rules),
             simpler=_simpler,
             repair=_repair,
-            under=lambda other, case: replace(case, start=replace(case.start, rules=other)),
+            under=_under,
             show=_show,
             suspects=partial(blame.suspects, hello.takes_tricks),
+            traits=traits.traits,
+            decoys=traits.decoys,
+            roots=traits.roots,
         ),
         wire=replace(base.wire, facts=wire.facts, agrees=wire.agrees, unscored=wire.unscored),
         conventions=Conventions(
@@ -39,6 +54,8 @@ def conformance(
             may_ask=partial(conventions.may_ask, hello),
             steps=partial(conventions.steps, hello),
             must_list=partial(conventions.must_list, hello),
+            alternatives=partial(conventions.alternatives, hello),
+            guesses=guesses.guesses,
         ),
         matching=replace(
             base.matching,
@@ -53,7 +70,20 @@ def _families(rules: Rules, level: Level) -> Sequence[Family[State, Move]]:
     if level == "name":
         return naming.families(rules)
     make = rounds.families if level in ("round", "score") else positions.families
-    return [*make(rules, level), *rounds.moments(rules, level)]
+    added = (
+        stages.families(rules)
+        if level == "round"
+        else []
+        if level == "score"
+        else classes.families(rules, level)
+    )
+    return [*make(rules, level), *rounds.moments(rules, level), *added]
+
+
+def _under(rules: Rules, case: Case[State, Move]) -> Case[State, Move]:
+    if case.deal and case.start.phase in conventions.OPENING:
+        return replace(case, start=spec.start(case.deal, rules))
+    return replace(case, start=replace(case.start, rules=rules))
 
 
 def _simpler(case: Case[State, Move]) -> Iterator[Case[State, Move]]:
@@ -69,7 +99,7 @@ def _repair(case: Case[State, Move], whole: Case[State, Move]) -> Case[State, Mo
 
 
 def _show(case: Case[State, Move]) -> list[str]:
-    if case.deal and case.start.phase is Phase.GRAND:
+    if case.deal and case.start.phase in conventions.OPENING:
         return [f"deal: {names(case.deal)}"]
     if case.level == "round" and not any(step.after.phase in blame.ENDED for step in legal_steps(spec, case)):
         case = replace(case, start=replace(case.start, tricks=(frozenset(),) * 4))

@@ -3,25 +3,44 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
 from cardproof.games.tichu.conformance.wire import CLIMBING
-from cardproof.tools.conform.cases import Case, Step, course
+from cardproof.tools.conform.cases import Case, Step, course, legal_steps
 from cardproof.tools.conform.protocol import Hello, Level
 from cardproof_spec import tichu as spec
-from cardproof_spec.cards import RANK_NAMES
+from cardproof_spec.cards import NO_CARDS, RANK_NAMES, put
 from cardproof_spec.errors import IllegalMove
-from cardproof_spec.tichu.cards import PHOENIX
+from cardproof_spec.tichu.cards import DRAGON, PHOENIX
 from cardproof_spec.tichu.combinations import Combination, readings
 from cardproof_spec.tichu.game import is_legal
-from cardproof_spec.tichu.state import Move, Pass, Phase, Play, State, Take
+from cardproof_spec.tichu.scoring import score_round
+from cardproof_spec.tichu.state import (
+    SEATS,
+    Call,
+    Exchange,
+    Grand,
+    Move,
+    Pass,
+    Phase,
+    Play,
+    State,
+    Take,
+    Tichu,
+    partner,
+)
 from cardproof_spec.tichu.trick import dragon_on_top
 from cardproof_spec.tichu.wish import may_wish
 
+# The missing values would only hide cases, so `guesses` offers those where there is a sign of them.
 OPTIONS = (
     *(("phoenix", value) for value in ("omitted", "highest", "stated")),
     *((name, True) for name in ("merges_suits", "spares_phoenix", "takes_tricks", "wish_step")),
-    *((name, False) for name in ("out_of_turn", "lists_all", "skips_opening")),
+    *((name, False) for name in ("out_of_turn", "lists_all", "skips_opening", "takes_tricks", "wish_step")),
+    *(("grand_any_order", True), ("deals_at_once", False), ("deals_singly", False)),
+    *(("gives_dragon", True), ("gives_dragon", False)),
 )
+OPENING = (Phase.GRAND, Phase.EXCHANGE)
 
 
 @lru_cache(maxsize=1 << 13)
@@ -32,6 +51,27 @@ def _legal_moves(state: State, seat: int) -> list[Move]:
 def _is_won(state: State) -> bool:
     """The trick waits to be taken."""
     return state.phase is Phase.PLAY and state.turn == state.played_by
+
+
+def _is_due_a_gift(state: State) -> bool:
+    return state.phase is Phase.LAST_GIFT or (_is_won(state) and dragon_on_top(state))
+
+
+def _is_skipped(hello: Hello, state: State) -> bool:
+    """The engine ends this trick by itself, and so is never in this state."""
+    if state.phase is Phase.LAST_GIFT:
+        return hello.gives_dragon
+    return hello.takes_tricks and _is_won(state) and (hello.gives_dragon or not dragon_on_top(state))
+
+
+def _may_have_all_cards(hello: Hello, state: State, seat: int) -> bool:
+    """Though Grand Tichu is still being decided."""
+    has_decided = state.calls[seat] is not Call.UNDECIDED
+    return state.phase is Phase.GRAND and (hello.deals_at_once or (hello.deals_singly and has_decided))
+
+
+def _jumps_the_queue(state: State, seat: int) -> bool:
+    return state.phase is Phase.GRAND and state.calls[seat] is Call.UNDECIDED and seat != spec.to_act(state)
 
 
 def must_list(hello: Hello, state: State, seat: int) -> Sequence[Move]:
@@ -46,11 +86,32 @@ def adapt(hello: Hello, case: Case[State, Move]) -> Case[State, Move] | None:
         plain = state.phase is Phase.PLAY and not (hello.takes_tricks and _is_won(state))
         if not plain or not hello.loads:
             return None
-    if case.level == "list":
-        plain = state.phase is Phase.PLAY and _may_ask_seat(hello, state, case.seat)
-        if not plain and not (hello.lists_all and (hello.out_of_turn or case.seat == spec.to_act(state))):
-            return None
+    if case.level == "round" and not hello.grand_any_order and _decides_out_of_order(case):
+        return None
+    if case.level == "list" and not _may_ask_list(hello, state, case.seat):
+        return None
     return case if not state.table or _has_reading(hello, state, state.table, lasting=True) else None
+
+
+def _decides_out_of_order(case: Case[State, Move]) -> bool:
+    deciding = takewhile(lambda step: step[0].phase is Phase.GRAND, course(spec, case))
+    return any(
+        isinstance(move, Grand) and _jumps_the_queue(state, move.seat) and not isinstance(then, IllegalMove)
+        for state, move, then in deciding
+    )
+
+
+def _may_ask_list(hello: Hello, state: State, seat: int) -> bool:
+    if not hello.lists_all:
+        return state.phase is Phase.PLAY and _may_ask_seat(hello, state, seat)
+    is_unknown = (
+        (hello.takes_tricks and _is_won(state))
+        or (hello.gives_dragon and _is_due_a_gift(state))
+        or (hello.skips_opening and state.phase in OPENING)
+        or _may_have_all_cards(hello, state, seat)
+        or (_jumps_the_queue(state, seat) and hello.grand_any_order == state.rules.chaos)
+    )
+    return not is_unknown and (hello.out_of_turn or seat == spec.to_act(state))
 
 
 def _from_the_first_lead(case: Case[State, Move]) -> Case[State, Move] | None:
@@ -70,15 +131,26 @@ def may_ask(hello: Hello, level: Level, state: State, move: Move) -> bool:
         return isinstance(move, Play | Pass) and _may_ask_seat(hello, state, move.seat)
     if hello.wish_step and isinstance(move, Play) and move.wish and not is_legal(state, move):
         return False
+    if isinstance(move, Tichu | Exchange) and _may_have_all_cards(hello, state, move.seat):
+        return False
+    if state.rules.no_grand and move == Grand(spec.seat_of(move) or 0, called=False):
+        return is_legal(state, move)  # to decline what is not on offer breaks no rule worth a report
+    if isinstance(move, Grand) and hello.grand_any_order and state.rules.chaos:
+        return not _jumps_the_queue(state, move.seat)
+    if _is_skipped(hello, state):
+        return isinstance(move, Take) and is_legal(state, move)
+    if isinstance(move, Take) and hello.gives_dragon:
+        is_bare = move.give_to is None and not _is_due_a_gift(state)
+        return not hello.takes_tricks and (is_bare or is_legal(state, move))
     if not hello.takes_tricks:
         return True
-    if _is_won(state) and not dragon_on_top(state):
-        return move == Take(state.turn)
     return move.give_to is not None if isinstance(move, Take) else not _is_won(state)
 
 
 def _may_ask_seat(hello: Hello, state: State, seat: int) -> bool:
-    return hello.out_of_turn or (seat == state.turn and not _is_won(state))
+    if _is_won(state):
+        return hello.out_of_turn and not hello.takes_tricks
+    return hello.out_of_turn or seat == state.turn
 
 
 def _has_reading(hello: Hello, state: State, play: Play | Combination, lasting: bool) -> bool:
@@ -97,11 +169,14 @@ def steps(
 ) -> Iterator[Step[State]]:
     sent = CLIMBING.move(state, move, order)
     if isinstance(after, IllegalMove):
-        yield Step(sent, after)
-    elif hello.takes_tricks and isinstance(move, Take) and move.give_to is None:
+        yield Step(sent, after, state)
+    elif _is_skipped(hello, state):
         return
-    elif hello.takes_tricks and _is_won(after) and not dragon_on_top(after):
-        yield Step(sent, None, spec.apply(after, Take(after.turn)))
+    elif _is_skipped(hello, after):
+        opponent = (after.turn + 1) % 4 if dragon_on_top(after) else None  # the other is an alternative
+        yield Step(sent, None, spec.apply(after, Take(after.turn, opponent)))
+    elif hello.gives_dragon and isinstance(move, Take):
+        yield Step(CLIMBING.move(state, Take(move.seat), order), None, after)
     elif hello.wish_step and isinstance(move, Play) and may_wish(move, state.rules):
         yield from _wish_steps(state, move, after, order)
     else:
@@ -120,6 +195,30 @@ def _wish_steps(state: State, move: Play, after: State, order: int) -> Iterator[
     text = f"{move.seat} wish {RANK_NAMES.get(move.wish or 0, 'nothing')}"
     wish = {"type": "wish", "seat": move.seat, "wish": move.wish, "text": text}
     yield Step(wish, None, after, spec.Rule.WISH_MAKE)
+
+
+def alternatives(hello: Hello, so_far: Case[State, Move], state: State) -> Sequence[State]:
+    if state.phase is Phase.GRAND:
+        early = [seat for seat in SEATS if _may_have_all_cards(hello, state, seat)]
+        undealt = tuple(NO_CARDS if seat in early else state.undealt[seat] for seat in SEATS)
+        hands = tuple(state.hands[seat] | state.undealt[seat] - undealt[seat] for seat in SEATS)
+        return [replace(state, hands=hands, undealt=undealt)] if early else []
+    return _given_the_other_way(so_far, state) if hello.gives_dragon else []
+
+
+def _given_the_other_way(so_far: Case[State, Move], state: State) -> list[State]:
+    """Which opponent gets the Dragon's trick is the engine's choice, and can change the score."""
+    steps = legal_steps(spec, so_far)
+    given = [step.before for step in steps if isinstance(step.move, Take) and step.move.give_to is not None]
+    given += [step.after for step in steps[-1:] if _is_due_a_gift(step.after)]
+    holder = next((seat for seat in SEATS if DRAGON in state.tricks[seat]), None)
+    if not given or holder is None:
+        return []
+    pile, other = given[0].beneath | {DRAGON}, partner(holder)
+    tricks = put(put(state.tricks, holder, state.tricks[holder] - pile), other, state.tricks[other] | pile)
+    if state.phase is Phase.PLAY:
+        return [replace(state, tricks=tricks)]
+    return [score_round(replace(state, tricks=tricks, scores=so_far.start.scores))]
 
 
 def is_vague(hello: Hello, meant: Sequence[Move]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from random import Random
 
 from cardproof.games.tichu.shapes import (
@@ -10,6 +11,7 @@ from cardproof.games.tichu.shapes import (
     cards_of,
     facing,
     near_shape,
+    with_phoenix,
 )
 from cardproof.tools.conform.cases import Case
 from cardproof.tools.conform.corpus import Family
@@ -25,6 +27,7 @@ def families(rules: Rules) -> Sequence[Family[State, Move]]:
         Family("odd sets", 4000, partial(_named, rules, _odd_sets)),  # far fewer, so a short run has all
         Family("every shape", 2200, partial(_named, rules, _every_shape)),
         Family("near shapes", 2000, partial(_named, rules, _near_shapes)),
+        Family("special cards in shapes", 1000, partial(_named, rules, _with_specials), added=True, share=2),
     ]
 
 
@@ -64,6 +67,16 @@ def _every_shape(rng: Random) -> Iterator[Cards]:
             one_each = {card.rank: card for card in sorted(cards)}.values()
             found += [cards, *(cards - {card} | {PHOENIX} for card in one_each)]
     return iter(rng.sample(found, len(found)))
+
+
+def _with_specials(rng: Random) -> Iterator[Cards]:
+    """Each special card beside each shape, or for one of its ends. Each shape is at the top and the bottom."""
+    ends = [(shape, ladder[end]) for shape, ladder in LADDERS.items() for end in (0, -1)]
+    classes = list(product(ends, SPECIALS[:3], (slice(None), slice(1, None), slice(-1)), (False, True)))
+    while True:
+        for (shape, ranks), special, part, is_wild in rng.sample(classes, len(classes)):
+            cards = cards_of(rng, sorted(ranks)[part], one_suit=shape[0] is Kind.STRAIGHT_BOMB)
+            yield (with_phoenix(rng, cards) if is_wild else cards) | {special}
 
 
 def _near_shapes(rng: Random) -> Iterator[Cards]:

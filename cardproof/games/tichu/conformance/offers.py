@@ -1,14 +1,27 @@
-"""Plays to offer in a position, legal and nearly so."""
+"""Moves to offer in a position, legal and nearly so."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from random import Random
 
-from cardproof.games.tichu.shapes import neighbour
-from cardproof_spec.cards import Card, put
-from cardproof_spec.tichu.cards import PHOENIX
+from cardproof.games.tichu.shapes import LADDERS, any_bomb, cards_of, neighbour
+from cardproof_spec import tichu as spec
+from cardproof_spec.cards import RANKS, Card, put
+from cardproof_spec.tichu.cards import PHOENIX, SUITED
 from cardproof_spec.tichu.combinations import bombs, playable, readings
-from cardproof_spec.tichu.state import Move, Play, State
+from cardproof_spec.tichu.state import (
+    SEATS,
+    Exchange,
+    Grand,
+    Move,
+    Pass,
+    Play,
+    State,
+    Take,
+    Tichu,
+    after,
+    partner,
+)
 
 
 def spelt(state: State, seat: int, cards: Iterable[Card], rng: Random) -> Play:
@@ -18,6 +31,25 @@ def spelt(state: State, seat: int, cards: Iterable[Card], rng: Random) -> Play:
         return Play(seat, ordered)
     meant = rng.choice(found)
     return Play(seat, ordered, meant.kind, meant.phoenix)
+
+
+def every_offer(state: State, rng: Random) -> Iterator[Move]:
+    """Each type of move from each seat, with cards that it holds, and with cards that it does not."""
+    for seat in SEATS:
+        yield from (Pass(seat), Take(seat), Take(seat, after(seat)), Take(seat, partner(seat)))
+        hand, table = sorted(state.hands[seat]), state.table
+        others = sorted(state.undealt[seat]) or [card for card in SUITED if card not in hand]
+        if spec.to_act(state) is not None:  # an engine may have dealt again, where these would be legal
+            yield from (Grand(seat, True), Grand(seat, False), Tichu(seat))
+            gifts, foreign = rng.sample(hand, min(3, len(hand))), rng.sample(others, 3)
+            for cards in (gifts, [*gifts[:2], foreign[0]], foreign, [*gifts[:2], *gifts[:1]]):
+                yield from [Exchange(seat, tuple(rng.sample(cards, 3)))] if len(cards) == 3 else []
+        rank = rng.choice([card.rank for card in hand if card.rank in RANKS] or RANKS)
+        plays = [hand[-1:], others[-1:], *(bomb.cards for bomb in bombs(state.hands[seat])[:1])]
+        plays += [sorted(cards_of(rng, [rank] * 4)), sorted(any_bomb(rng, state.hands[seat]))]
+        if table and not table.is_bomb:
+            plays.append(sorted(cards_of(rng, LADDERS[table.kind, table.length][-1])))
+        yield from (spelt(state, seat, cards, rng) for cards in plays if cards)
 
 
 def tempting_plays(state: State, seat: int, rng: Random) -> list[Move]:

@@ -1,38 +1,27 @@
-"""Rounds played by scripted players who steer towards the rare turns of play, with illegal moves between."""
+"""Scripted rounds, from a deal or an endgame, and the moments and ends of such rounds."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from random import Random
 
-from cardproof.games.tichu.conformance.offers import spelt, tempting_plays
+from cardproof.games.tichu.conformance.scripts import Temper, choice, script
 from cardproof.games.tichu.positions import deal_with_bombs, endgame
-from cardproof.games.tichu.shapes import SPECIALS
 from cardproof.tools.conform.cases import Case
 from cardproof.tools.conform.corpus import Family, repeatedly
 from cardproof.tools.conform.protocol import Level
 from cardproof_spec import tichu as spec
-from cardproof_spec.cards import RANKS, Cards
-from cardproof_spec.tichu.cards import DECK, DOG, DRAGON, MAH_JONG
-from cardproof_spec.tichu.combinations import Combination, bombs, playable, playable_bombs, readings
+from cardproof_spec.cards import put
 from cardproof_spec.tichu.game import is_legal
+from cardproof_spec.tichu.scoring import STAKES
 from cardproof_spec.tichu.state import (
     SEATS,
-    Exchange,
-    Grand,
+    Call,
     Move,
-    Pass,
     Phase,
-    Play,
     State,
-    Take,
-    Tichu,
-    after,
     partner,
-    team,
 )
-from cardproof_spec.tichu.wish import grants, may_wish, must_grant, satisfies_wish
 
 
 def families(rules: spec.Rules, level: Level) -> Sequence[Family[State, Move]]:
@@ -61,142 +50,38 @@ def _moments(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]:
             yield Case("list", replace(state, gifts=((),) * 4) if all(state.gifts) else state, seat=seat)
 
 
-@dataclass(frozen=True)
-class Temper:
-    """How a round is played. A round ends at an engine's first fault, so each habit is absent from many."""
-
-    calls: bool
-    wishes: bool
-    bombs_off_turn: bool
-    any_reading: bool  # or only plays that have one
-    hoards: bool  # the Dog and the Dragon, until last
-    idle_team: int | None  # it seldom covers, which makes double wins
-
-    @classmethod
-    def drawn(cls, rng: Random) -> "Temper":
-        return cls(
-            calls=rng.random() < 0.4,
-            wishes=rng.random() < 0.7,
-            bombs_off_turn=rng.random() < 0.4,
-            any_reading=rng.random() < 0.2,
-            hoards=rng.random() < 0.6,
-            idle_team=rng.choice([None, None, None, 0, 1]),
-        )
-
-
 def _from_deal(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]:
     deal = deal_with_bombs(rng)
     start = spec.start(deal, rules)
-    yield Case("round", start, tuple(_script(start, rng)), deal=deal)
+    yield Case("round", start, tuple(script(start, rng)), deal=deal)
+
+
+def ruled_endgame(rules: spec.Rules, rng: Random) -> State:
+    """With no call that the house rules forbid."""
+    state = endgame(rules, rng)
+    for seat in SEATS:
+        is_second = rules.one_call_a_team and state.calls[partner(seat)] in STAKES
+        if is_second or (rules.no_grand and state.calls[seat] is Call.GRAND):
+            state = replace(state, calls=put(state.calls, seat, Call.NONE))
+    return state
 
 
 def _from_endgame(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]:
-    start = endgame(rules, rng)
-    yield Case("round", start, tuple(_script(start, rng)))
+    start = ruled_endgame(rules, rng)
+    yield Case("round", start, tuple(script(start, rng)))
 
 
 def _last_play(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]:
-    """Half of them bring the totals to 1000 or next to it, and to a tie or next to one."""
-    state, temper = endgame(rules, rng), Temper.drawn(rng)
-    while spec.to_act(then := spec.apply(state, move := _choice(state, temper, rng))) is not None:
+    """Half of them bring the totals to the target or next to it, and to a tie or next to one."""
+    state, temper = ruled_endgame(rules, rng), Temper.drawn(rng)
+    while spec.to_act(then := spec.apply(state, move := choice(state, temper, rng))) is not None:
         state = then
     if rng.random() < 0.5:
-        totals = [rng.choice([995, 1000, 1000, 1005, 600]) for _ in range(2)]
+        target = rules.target + -rules.target % 5
+        totals = [rng.choice([target - 5, target, target, target + 5, target // 25 * 15]) for _ in range(2)]
         scores = [
             total - new + old for total, new, old in zip(totals, then.scores, state.scores, strict=True)
         ]
-        if max(scores) < 1000 or scores[0] == scores[1]:
+        if max(scores) < target or scores[0] == scores[1]:
             state = replace(state, scores=(scores[0], scores[1]))
     yield Case("score", state, (move,))
-
-
-def _script(state: State, rng: Random) -> Iterator[Move]:
-    temper = Temper.drawn(rng)
-    while spec.to_act(state) is not None:
-        yield from (move for move in _temptations(state, temper, rng) if not is_legal(state, move))
-        yield (move := _choice(state, temper, rng))
-        state = spec.apply(state, move)
-
-
-def _temptations(state: State, temper: Temper, rng: Random) -> Iterator[Move]:
-    """The rarer the moment, the more are offered in it."""
-    turn, seat = state.turn, rng.choice([seat for seat in SEATS if state.hands[seat]])
-    hand = sorted(state.hands[seat])
-    if state.table and state.table.cards == (DRAGON,) and state.played_by == turn:
-        yield from (Take(turn), Take(turn, turn), Take(turn, partner(turn)), Take(seat, after(seat)))
-    if not state.table and seat != turn and rng.random() < 0.5:
-        yield from (Play(seat, bomb.cards) for bomb in bombs(state.hands[seat])[:1] if bomb.length == 4)
-    if state.hands[turn] and state.phase is Phase.PLAY and rng.random() < (0.7 if state.wish else 0.08):
-        yield from (Pass(turn), *tempting_plays(state, turn, rng)[:2])
-    if rng.random() < (0.15 if state.phase is Phase.PLAY else 0.6):
-        card, other = rng.choice(hand), rng.choice(DECK)
-        moves: list[Move] = [Pass(seat), Take(seat), Take(turn, after(turn)), Play(seat, (card,))]
-        moves += [Play(seat, (card,), wish=rng.choice([1, 15]) if card == MAH_JONG else 8)]
-        moves += [Tichu(seat), Grand(seat, True)] if temper.calls else []
-        if state.phase in (Phase.GRAND, Phase.EXCHANGE):
-            gifts = rng.choice([(card, card, hand[0]), (other, *hand[:2]), tuple(hand[:3])])
-            moves += [Grand(seat, False), Exchange(seat, gifts), Exchange(seat, gifts)]
-        yield rng.choice(moves)
-    if MAH_JONG in state.hands[turn] and not state.table and rng.random() < 0.2:
-        yield Play(turn, (MAH_JONG,), wish=rng.choice([1, 15]))
-
-
-def _choice(state: State, temper: Temper, rng: Random) -> Move:
-    seat, other = spec.to_act(state) or 0, rng.choice(SEATS)
-    if state.phase is Phase.GRAND:
-        called = temper.calls and rng.random() < 0.15
-        return Grand(seat, called or not is_legal(state, Grand(seat, False)))
-    if temper.calls and rng.random() < 0.06 and is_legal(state, Tichu(other)):
-        return Tichu(other)
-    if state.phase is Phase.EXCHANGE:
-        bombed = {card for bomb in bombs(state.hands[seat]) for card in bomb.cards}
-        spare = sorted(state.hands[seat], key=lambda card: (card in bombed, card))[:7]
-        return Exchange(seat, tuple(rng.sample(spare, 3)))
-    if temper.bombs_off_turn and state.phase is Phase.PLAY and (other != seat or seat == state.played_by):
-        for bomb in playable_bombs(state.hands[other], state.table):
-            move = Play(other, bomb.cards, bomb.kind)
-            if rng.random() < (0.9 if grants(bomb, state.wish) else 0.2) and is_legal(state, move):
-                return move
-    if seat == state.played_by:
-        gift = after(seat, rng.choice([1, 3])) if state.table and state.table.cards == (DRAGON,) else None
-        return Take(seat, gift)
-    return _on_turn(state, temper, rng)
-
-
-def _on_turn(state: State, temper: Temper, rng: Random) -> Move:
-    seat, hand, bound = state.turn, state.hands[state.turn], must_grant(state, state.turn)
-    if state.table and not bound and rng.random() < (0.9 if team(seat) == temper.idle_team else 0.25):
-        return Pass(seat)
-    plays = list(playable(hand if state.table else _some_of(hand, state.wish, rng), state.table, state.rules))
-    plays = [play for play in plays if not bound or satisfies_wish(state, play)]
-    wanted = [play for play in plays if _suits_temper(state, play, temper)]
-    if not wanted and state.table and not bound:
-        return Pass(seat)
-    [play] = rng.choices(wanted or plays, [weight(play, temper) for play in wanted or plays])
-    move = spelt(state, seat, play.cards, rng)
-    move = replace(move, kind=play.kind, phoenix=play.phoenix) if move.kind else move
-    if temper.wishes and may_wish(move, state.rules):
-        held = Counter(card.rank for hand in state.hands for card in sorted(hand) if card.rank in RANKS)
-        fours = [bomb.cards[0].rank for hand in state.hands for bomb in bombs(hand)]
-        move = replace(move, wish=rng.choice(rng.choice([fours or RANKS, list(held) or RANKS])))
-    return move
-
-
-def _some_of(hand: Cards, wish: int | None, rng: Random) -> Cards:
-    """The spec tries every subset for a lead, so it is given a stretch of the hand."""
-    cards = sorted(hand)
-    first = rng.randint(0, max(0, len(cards) - 7))
-    wished = [card for card in cards if card.rank == wish][:1]
-    return frozenset([*cards[first : first + 7], *wished, *hand.intersection(SPECIALS)])
-
-
-def _suits_temper(state: State, play: Combination, temper: Temper) -> bool:
-    if temper.hoards and play.cards in ((DOG,), (DRAGON,)) and state.hands[state.turn] - {DOG, DRAGON}:
-        return False
-    return temper.any_reading or len(readings(play.cards, state.rules)) == 1
-
-
-def weight(play: Combination, temper: Temper) -> float:
-    if play.is_bomb:
-        return 0.05 if temper.bombs_off_turn else 1
-    return 10 if play.cards[0] in (MAH_JONG, DOG) else play.length**2

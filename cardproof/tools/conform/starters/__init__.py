@@ -8,13 +8,17 @@ from cardproof.core.parts import M, R, S
 from cardproof.tools.conform.conformance import Conformance
 from cardproof_spec.errors import BadInput
 
-_LANGUAGES = {".py": ("python3", "python"), **dict.fromkeys((".js", ".mjs", ".cjs"), ("node", "javascript"))}
+_LANGUAGES = {
+    ".py": ("python3", "python"),
+    ".java": ("java", "java"),
+    **dict.fromkeys((".js", ".mjs", ".cjs"), ("node", "javascript")),
+}
 
 
 def starter(conformance: Conformance[R, S, M], path: Path) -> tuple[str, list[str]]:
     """Its text, and the command that runs it."""
     if path.suffix.lower() not in _LANGUAGES:
-        raise BadInput(f"there are starters for .py and .js files, and {path} is neither")
+        raise BadInput(f"there are starters for .py, .js and .java files, and {path} is none")
     program, language = _LANGUAGES[path.suffix.lower()]
     lines = (files(__name__) / f"{language}.txt").read_text(encoding="utf-8").splitlines(keepends=True)
     # A line that ends in `@word` is only for the games that have this level or convention.

@@ -1,0 +1,170 @@
+"""From many differences to a few causes, each with a shrunk example."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Generic
+
+from cardproof.core.parts import M, R, S
+from cardproof.tools.conform import profiles
+from cardproof.tools.conform.asking import Asking
+from cardproof.tools.conform.cases import Case, Finding, Results, course
+from cardproof.tools.conform.comparing import is_cut_short
+from cardproof.tools.conform.conformance import Conformance
+from cardproof.tools.conform.errors import IN_STEP, ErrorKind
+from cardproof.tools.conform.profiles import Index, Profile, Traits, bits_of, places_in
+from cardproof.tools.conform.shrinking import Spent, is_same, shrink
+from cardproof_spec.errors import IllegalMove
+
+_REQUESTS_EACH = 2_500
+_DIRECTIONS = {"lists": "accepts", "omits": "refuses"}
+_PARTICULARS = re.compile(r"""'[^']*'|"[^"]*"|\[.*\]|\b(?<!line )\d\w*|\b[TJQKA][a-z]\b|\b[A-Z]{3}\b""")
+
+
+@dataclass(eq=False)
+class Cause(Generic[S, M]):
+    name: str  # the id of the case that the example came from
+    example: Finding[S, M]
+    rule: str
+    shrunk: bool  # as far as shrinking goes
+    repeats: bool = True  # not known to have gone otherwise when it was asked again
+    profile: Profile | None = None
+    members: list[int] = field(default_factory=list)  # places among the failures
+    in_common: list[str] = field(default_factory=list)  # traits of the profile that all members have
+
+
+def size_of(conformance: Conformance[R, S, M], case: Case[S, M]) -> tuple[int, int]:
+    return len(case.moves), len(" ".join(conformance.cases.show(case)).split())
+
+
+class Tracing(Generic[R, S, M]):
+    """Shrinks a failure, learns what sets it apart from the moves that passed, and gives it all that fit."""
+
+    def __init__(
+        self,
+        conformance: Conformance[R, S, M],
+        results: Results[S, M],
+        asking: Asking,
+        has_time: Callable[[], bool],
+    ) -> None:
+        self._conformance, self._asking = conformance, asking
+        self._names = [name for name, _, _ in results.failed]
+        self._findings = [finding for _, _, finding in results.failed]
+        self._traits = [self._traits_of(finding) for finding in self._findings]
+        self._suspects = [conformance.cases.suspects(finding)[0] for finding in self._findings]
+        self._symptoms = [self._symptom(finding) for finding in self._findings]
+        self._failed = Index(self._traits)
+        self._passed = Index(profiles.passed_moves(conformance, results, has_time))
+        self._open = set(range(len(self._findings)))
+        self._causes: list[Cause[S, M]] = []
+
+    def causes(self, tell: Callable[[str], None]) -> list[Cause[S, M]]:
+        for place in self._in_order():
+            if place in self._open:
+                tell(f"Shrinking: {len(self._causes):,} causes so far, {len(self._open):,} failures to go")
+                self._trace(place)
+        for cause in self._causes:
+            cause.members.sort(key=lambda place: len(self._findings[place].case.moves))
+            alike = [self._traits[place] for place in cause.members]
+            traits = cause.profile.plain[1:] if cause.profile else []
+            cause.in_common = [trait for trait in traits if all(trait in each for each in alike)]
+        return self._causes
+
+    def _in_order(self) -> list[int]:
+        """The shortest first, but one of each sort before the second of any, in case the requests run out."""
+        levels, seen, turns = self._conformance.levels, Counter[Hashable](), {}
+
+        def length(place: int) -> tuple[int, int, int]:
+            finding = self._findings[place]
+            hand = finding.exchange[0].get("hand") or finding.exchange[0].get("cards") or ()
+            return len(finding.case.moves), levels.index(finding.case.level), len(hand)
+
+        for place in sorted(self._open, key=length):
+            sort = self._symptoms[place], self._suspects[place], self._findings[place].case.level
+            turns[place] = seen[sort]
+            seen[sort] += 1
+        return sorted(turns, key=turns.__getitem__)
+
+    def _trace(self, place: int) -> None:
+        finding = self._findings[place]
+        new = self._shrunk(self._names[place], finding)
+        traits = self._traits_of(new.example)
+        cause = next((each for each in self._causes if self._explains(each, new, traits)), None)
+        if cause is None:
+            self._causes.append(cause := new)
+            if new.rule != ErrorKind.CUT_SHORT:
+                # What only the shrunk case has is an effect of shrinking, unless it has become another failure.
+                is_akin = not self._symptom(new.example).isdisjoint(self._symptoms[place])
+                kept = traits & self._traits[place] if is_akin else traits
+                cause.profile = self._claim(cause, new.example, kept, self._suspects[place])
+        if place in self._open:  # it shows the cause in another way, and others may too
+            self._claim(cause, finding, self._traits[place], self._suspects[place])
+        if place in self._open:
+            self._open.remove(place)
+            cause.members.append(place)
+
+    def _claim(self, cause: Cause[S, M], seed: Finding[S, M], traits: Traits, suspect: str) -> Profile | None:
+        """Give the cause the failures that are like this one."""
+        profile, symptom = None, self._symptom(seed)
+        alike = [place for place in self._open if not symptom.isdisjoint(self._symptoms[place])]
+        if seed.check not in ("trouble", "changes"):
+            with_state = seed.check == "differs"
+            levels = ("round", "score") if with_state else self._conformance.levels
+            passed = profiles.at_levels(self._passed, levels)
+            profile = profiles.learn(traits, self._failed, bits_of(alike), self._passed, passed)
+            alike = places_in(self._failed.having(profile.traits) & bits_of(alike))
+            if not profile.is_sharp:  # the traits miss the point, so a likeness proves less
+                alike = [place for place in alike if self._suspects[place] in (suspect, cause.rule)]
+        self._open.difference_update(alike)
+        cause.members += alike
+        return profile
+
+    def _explains(self, cause: Cause[S, M], new: Cause[S, M], traits: Traits) -> bool:
+        if self._symptom(cause.example).isdisjoint(self._symptom(new.example)):
+            return False
+        if cause.profile and cause.profile.fits(traits):
+            return cause.profile.is_sharp or cause.rule == new.rule
+        return cause.rule == new.rule and (not cause.profile or not new.shrunk)
+
+    def _traits_of(self, finding: Finding[S, M]) -> Traits:
+        if finding.check in ("trouble", "changes"):
+            return frozenset()
+        return profiles.traits_of(self._conformance, finding)
+
+    def _symptom(self, finding: Finding[S, M]) -> frozenset[Hashable]:
+        """Failures with nothing of this in common are not compared."""
+        if finding.check == "trouble":
+            words = _PARTICULARS.sub("", finding.message) if finding.rule in IN_STEP else ""
+            return frozenset([(finding.rule, words)])
+        if finding.check == "changes":
+            steps = list(course(self._conformance.spec, finding.case))
+            suspects = steps[-1:] if finding.fields else steps[:-1]
+            return frozenset(
+                type(move).__name__ for _, move, after in suspects if isinstance(after, IllegalMove)
+            )
+        return frozenset(finding.fields or [_DIRECTIONS.get(finding.check, finding.check)])
+
+    def _shrunk(self, name: str, finding: Finding[S, M]) -> Cause[S, M]:
+        conformance, fully, repeats = self._conformance, False, True
+        attempt = partial(self._asking.attempt, conformance)
+        if finding.check != "trouble" or finding.rule in (*IN_STEP, ErrorKind.DIED):
+            self._asking.allow(_REQUESTS_EACH)
+            with suppress(Spent):
+                if repeats := any(is_same(finding, again) for again in attempt(finding.case) or ()):
+                    finding, fully = shrink(conformance, finding, attempt)
+                    if root := self._root(finding):
+                        finding, fully = shrink(conformance, root, attempt)
+        cut_short = fully and is_cut_short(conformance, finding)
+        rule = ErrorKind.CUT_SHORT if cut_short else conformance.cases.suspects(finding)[0]
+        return Cause(name, finding, rule, fully, repeats)
+
+    def _root(self, finding: Finding[S, M]) -> Finding[S, M] | None:
+        for case in self._conformance.cases.roots(finding):
+            if case.level in self._conformance.hello.levels:
+                for root in self._asking.attempt(self._conformance, case) or ():
+                    if root.check != "trouble":
+                        return root
+        return None

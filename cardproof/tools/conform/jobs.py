@@ -1,0 +1,64 @@
+"""Putting many cases to one engine process, or to several at once."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import partial
+
+from cardproof.core.parts import M, R, S
+from cardproof.tools.conform.cases import Case, Finding
+from cardproof.tools.conform.conformance import Conformance
+from cardproof.tools.conform.connections import Connection
+from cardproof.tools.conform.errors import NotSupported
+from cardproof.tools.conform.examining import Dialogue, dialogue, examine
+from cardproof.tools.conform.protocol import Message
+
+Named = tuple[str, Case[S, M]]  # with its id
+Examined = tuple[Named[S, M], list[Finding[S, M]] | NotSupported | None]
+
+
+def examine_all(
+    conformance: Conformance[R, S, M], connections: Sequence[Connection], cases: Iterator[Named[S, M]]
+) -> Generator[Examined[S, M], None, None]:
+    """As they finish. A case is taken only when an engine is free for it."""
+    if len(connections) > 1:
+        yield from _side_by_side(conformance, connections, cases)
+        return
+    for named in cases:
+        try:
+            yield named, examine(conformance, connections[0], named[1], go_on=True)
+        except NotSupported as declined:
+            yield named, declined
+
+
+def _side_by_side(
+    conformance: Conformance[R, S, M], connections: Sequence[Connection], cases: Iterator[Named[S, M]]
+) -> Iterator[Examined[S, M]]:
+    """Threads only wait for replies. The spec, which may be a user's file, runs in this one alone."""
+    free = list(connections)
+    waiting: dict[Future[Message], tuple[Connection, Named[S, M], Dialogue[S, M]]] = {}
+    with ThreadPoolExecutor(len(connections)) as threads:
+
+        def advance(
+            connection: Connection, named: Named[S, M], talk: Dialogue[S, M], resume: Callable[[], Message]
+        ) -> Iterator[Examined[S, M]]:
+            try:
+                waiting[threads.submit(connection.ask, resume())] = connection, named, talk
+            except (StopIteration, NotSupported) as end:
+                free.append(connection)
+                yield named, end.value if isinstance(end, StopIteration) else end
+
+        try:
+            while True:
+                while free and (named := next(cases, None)):
+                    talk = dialogue(conformance, named[1], go_on=True)
+                    yield from advance(free.pop(), named, talk, talk.__next__)
+                if not waiting:
+                    return
+                for reply in wait(waiting, return_when=FIRST_COMPLETED).done:
+                    connection, named, talk = waiting.pop(reply)
+                    error = reply.exception()
+                    resume = partial(talk.throw, error) if error else partial(talk.send, reply.result())
+                    yield from advance(connection, named, talk, resume)
+        finally:
+            for connection in set(connections).difference(free):
+                connection.interrupt()

@@ -1,0 +1,67 @@
+"""The order in which a run takes its cases."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from time import monotonic
+from typing import Generic
+
+from cardproof.core.game import Game
+from cardproof.core.parts import M, R, S
+from cardproof.tools.conform.cases import Case
+from cardproof.tools.conform.conformance import MakeConformance, fullest
+from cardproof.tools.conform.corpus import Family
+from cardproof.tools.conform.protocol import Level
+
+
+@lru_cache(maxsize=32)
+def cases_of(
+    make: MakeConformance[R, S, M], game: Game[R, S, M], rules: R, level: Level, seed: int, examples: int
+) -> dict[str, Case[S, M]]:
+    """By id. They do not depend on an engine's conventions."""
+    cases: dict[str, Case[S, M]] = {}
+    for family in fullest(make, game, rules).cases.families(level):
+        for case in family.draw(seed, examples):
+            cases.setdefault(case.id(game.spec), case)
+    return cases
+
+
+@dataclass
+class _Queue(Generic[S, M]):
+    family: Family[S, M]
+    cases: Iterator[Case[S, M]]
+    due: int
+    taken: int = 0
+    seconds: float = 0
+
+    def urgency(self) -> tuple[bool, float]:
+        return self.taken >= self.due, self.seconds / self.family.share
+
+
+class Budget(Generic[S, M]):
+    """Shares out time between the families, so that a short run has some of each, and most of the likeliest.
+
+    No family goes beyond its cases of `examples` until all have got there.
+    """
+
+    def __init__(self, families: Sequence[Family[S, M]], seed: int, examples: int, most: int) -> None:
+        by_share = sorted(families, key=lambda family: -family.share)
+        self._queues = [_Queue(each, each.draw(seed, most), each.size(examples)) for each in by_share]
+        self.examples = examples  # the least that has every case taken so far
+
+    @property
+    def untaken(self) -> int:
+        """Of the cases of `examples`, at most."""
+        return sum(max(0, queue.due - queue.taken) for queue in self._queues)
+
+    def cases(self, has_time: Callable[[], bool]) -> Iterator[Case[S, M]]:
+        while self._queues and has_time():
+            queue, started = min(self._queues, key=_Queue.urgency), monotonic()
+            if (case := next(queue.cases, None)) is None:
+                self._queues.remove(queue)
+                continue
+            queue.taken += 1
+            while queue.family.size(self.examples) < queue.taken:
+                self.examples += 1
+            yield case
+            queue.seconds += monotonic() - started
