@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Generic
 
 from cardproof.core.game import Game
 from cardproof.core.parts import Check, M, R, S
+from cardproof.tools.bench.workloads import Speed
 from cardproof.tools.conform import plain
 from cardproof.tools.conform.conformance import MakeConformance
 from cardproof.tools.env.encoding import Encoding
@@ -26,6 +27,8 @@ class Entry(Generic[R, S, M]):
     logs: LogReader[S, M] | None = None
     questions: Callable[[], Sequence[NamedQuestion]] = tuple  # a call, since it may load Z3
     vocabulary: "Callable[[], Vocabulary[R, S, M]] | None" = None  # of users' questions; a call likewise
+    speed: Callable[[], Speed[R, S]] | None = None  # a call, since it may compile
+    perft: Path | None = None  # its named positions
     showcase: Path | None = None  # the examples of its rules, for the explorer
 
 

@@ -21,6 +21,7 @@ from cardproof.cli import (
     deal,
     judge,
     moves,
+    perft,
     play,
     prove,
     replay,
@@ -53,6 +54,7 @@ for command in (
     search.search,
     report.report,
     deal.deal,
+    perft.perft,
     bench.bench,
 ):
     app.command(cls=Command)(command)

@@ -13,7 +13,7 @@ from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote
 
 # Every other FILE is taken for an output, so that a new flag is guarded from the start.
-_READ = {"check", "checkpoint", "known", "position", "record"}
+_READ = {"check", "checkpoint", "compare", "known", "position", "record"}
 
 
 class Command(TyperCommand):

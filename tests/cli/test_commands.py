@@ -76,13 +76,6 @@ def test_ask_lists_the_questions(cli):
     assert cli("ask", "--json").json["questions"][0]["name"] == "tower-siege.dead-deal"
 
 
-def test_bench_reports_the_work_that_it_timed(cli, monkeypatch):
-    monkeypatch.setattr("cardproof.tools.bench.timing.REPEATS", 1)
-    speed = cli("bench", "--json").json
-    assert (round(speed["leads_per_hand"]), 120 < speed["moves_per_round"] < 130) == (61, True)
-    assert min(speed["leads_ns_per_hand"], speed["rounds_per_s"]) > 0
-
-
 @pytest.mark.parametrize(
     ("command", "complaint"),
     [

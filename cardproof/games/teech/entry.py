@@ -10,6 +10,8 @@ from cardproof.core.parts import Check, LoadEngine
 from cardproof.entry import Entry
 from cardproof.games.teech import coverage, encoding, generators, rulings
 from cardproof.games.teech.conformance import conformance
+from cardproof.tools.bench.workloads import Speed
+from cardproof.tools.perft.checking import perft_check
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import teech as spec
 from cardproof_spec.teech.cards import as_dealt
@@ -28,7 +30,13 @@ def _engine() -> LoadEngine[State, Move]:
 def _checks() -> Sequence[Check]:
     from cardproof.games.teech.checks import CHECKS
 
-    return CHECKS
+    return [*CHECKS, perft_check(GAME, _speed().bulk)]
+
+
+def _speed() -> Speed[spec.Rules, State]:
+    from cardproof.games.teech.speed import SPEED
+
+    return SPEED
 
 
 def _questions() -> Sequence[NamedQuestion]:
@@ -59,5 +67,7 @@ ENTRY = Entry(
     encoding=encoding,
     questions=_questions,
     vocabulary=_vocabulary,
+    speed=_speed,
+    perft=Path(__file__).with_name("perft.toml"),
     showcase=Path(__file__).with_name("showcase.toml"),
 )

@@ -11,6 +11,8 @@ from cardproof.entry import Entry
 from cardproof.games.tichu import coverage, encoding, generators, rulings
 from cardproof.games.tichu.brettspielwelt.reader import read_log
 from cardproof.games.tichu.conformance import conformance
+from cardproof.tools.bench.workloads import Speed
+from cardproof.tools.perft.checking import perft_check
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu.state import Move, State
@@ -28,7 +30,13 @@ def _engine() -> LoadEngine[State, Move]:
 def _checks() -> Sequence[Check]:
     from cardproof.games.tichu.checks import CHECKS
 
-    return CHECKS
+    return [*CHECKS, perft_check(GAME, _speed().bulk)]
+
+
+def _speed() -> Speed[spec.Rules, State]:
+    from cardproof.games.tichu.speed import SPEED
+
+    return SPEED
 
 
 def _questions() -> Sequence[NamedQuestion]:
@@ -59,5 +67,7 @@ ENTRY = Entry(
     logs=read_log,
     questions=_questions,
     vocabulary=_vocabulary,
+    speed=_speed,
+    perft=Path(__file__).with_name("perft.toml"),
     showcase=Path(__file__).with_name("showcase.toml"),
 )

@@ -10,6 +10,8 @@ from cardproof.core.parts import Check, LoadEngine
 from cardproof.entry import Entry
 from cardproof.games.tower_siege import coverage, encoding, generators, rulings
 from cardproof.games.tower_siege.conformance import conformance
+from cardproof.tools.bench.workloads import Speed
+from cardproof.tools.perft.checking import perft_check
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.state import Move, State
@@ -27,7 +29,13 @@ def _engine() -> LoadEngine[State, Move]:
 def _checks() -> Sequence[Check]:
     from cardproof.games.tower_siege.checks import CHECKS
 
-    return CHECKS
+    return [*CHECKS, perft_check(GAME, _speed().bulk)]
+
+
+def _speed() -> Speed[spec.Rules, State]:
+    from cardproof.games.tower_siege.speed import SPEED
+
+    return SPEED
 
 
 def _questions() -> Sequence[NamedQuestion]:
@@ -57,5 +65,7 @@ ENTRY = Entry(
     encoding=encoding,
     questions=_questions,
     vocabulary=_vocabulary,
+    speed=_speed,
+    perft=Path(__file__).with_name("perft.toml"),
     showcase=Path(__file__).with_name("showcase.toml"),
 )

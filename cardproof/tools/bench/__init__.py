@@ -1,1 +1,1 @@
-"""Timing."""
+"""Timing move generators: ours, and anyone's beside it."""

@@ -1,13 +1,22 @@
 """Timing work on one thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from statistics import median
 from time import process_time
 from typing import TypeVar
 
 T = TypeVar("T")
 
+Timer = Callable[[int], float]  # the seconds that so many passes take
+
 REPEATS = 5
+RUN_SECONDS = 0.05  # at least
+_MOST_CALLS = 1000  # in a run
+_MOST_PASSES = 50_000_000  # a nanosecond each
+
+
+class Timeless(Exception):
+    """Its time does not grow with its work."""
 
 
 def timed(work: Callable[[], T]) -> tuple[float, T]:
@@ -18,3 +27,38 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
         result = work()
         times.append(process_time() - started)
     return median(times), result
+
+
+def sampled(timers: Sequence[Timer]) -> list[list[float]]:
+    """For each, the seconds of one pass in several runs. They take turns, so that a drift touches all."""
+    repeats = [_enough(timer) for timer in timers]
+    runs = [[_run(timer, n) for timer, n in zip(timers, repeats, strict=True)] for _ in range(REPEATS)]
+    return [list(each) for each in zip(*runs, strict=True)]
+
+
+def clocked(work: Callable[[int], object], clock: Callable[[], float]) -> Timer:
+    def timer(repeat: int) -> float:
+        started = clock()
+        work(repeat)
+        return clock() - started
+
+    return timer
+
+
+def _run(timer: Timer, repeat: int) -> float:
+    """It may have got faster since `repeat` was chosen, and a coarse clock may not have ticked."""
+    seconds = 0.0
+    for calls in range(1, _MOST_CALLS):
+        if (seconds := seconds + timer(repeat)) >= RUN_SECONDS:
+            return seconds / (calls * repeat)
+    raise Timeless("its clock has stopped")
+
+
+def _enough(timer: Timer) -> int:
+    """How many passes make a run. Finding that out warms the caches, and a JIT."""
+    repeat = 1
+    while (seconds := timer(repeat)) < RUN_SECONDS:
+        if repeat > _MOST_PASSES:
+            raise Timeless(f"{repeat:,} passes took it {seconds:.3g} s, so it cannot have made them")
+        repeat *= 2 if 8 * seconds > RUN_SECONDS else 8
+    return repeat

@@ -85,10 +85,10 @@ def _brief(value: object) -> str:
     return text if len(text) <= 300 else text[:297] + "..."
 
 
-def lists(
+def _mismatches(
     conformance: Conformance[R, S, M], case: Case[S, M], entries: Sequence[Listed]
-) -> Iterator[Finding[S, M]]:
-    """A move that is listed twice breaks no rule."""
+) -> list[tuple[str, M]]:
+    """What it lists that is no legal move, and what it omits. A move that is listed twice breaks no rule."""
     state, legal = case.start, conformance.conventions.must_list(case.start, case.seat)
     by_key: dict[Hashable, list[M]] = defaultdict(list)
     for move in legal:
@@ -109,6 +109,24 @@ def lists(
     wrong += [
         ("omits", move) for move in legal if conformance.matching.stands_for(state, move) not in covered
     ]
+    return wrong
+
+
+def surplus(conformance: Conformance[R, S, M], case: Case[S, M], entries: Sequence[Listed]) -> int:
+    """The illegal moves in a list, less each form of the legal ones that it lacks."""
+    return sum(
+        -len(conformance.spec.variations(case.start, move))
+        if check == "omits"
+        else _why_not(conformance, case.start, move) is not None
+        for check, move in dict.fromkeys(_mismatches(conformance, case, entries))
+    )
+
+
+def lists(
+    conformance: Conformance[R, S, M], case: Case[S, M], entries: Sequence[Listed]
+) -> Iterator[Finding[S, M]]:
+    state, legal = case.start, conformance.conventions.must_list(case.start, case.seat)
+    wrong = _mismatches(conformance, case, entries)
     if case.moves:
         wrong = [
             (check, move)

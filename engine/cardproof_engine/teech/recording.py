@@ -24,18 +24,24 @@ def hand_of(places: int) -> int:
     return hand
 
 
+@kernel
+def deal_at_random(state: Words, rng: Words) -> None:
+    plain = (1 << PLAIN_CARDS) - 1
+    first = some_bits(rng, plain, PLAIN_SHARE)
+    state[game.HANDS] = hand_of(first)
+    state[game.HANDS + 1] = hand_of(some_bits(rng, plain ^ first, PLAIN_SHARE))
+    state[game.ASIDE] = DECK - state[game.HANDS] - state[game.HANDS + 1]
+
+
 @batch_kernel
 def record_hands(start: Words, rng: Words, out: Words, rows: Words) -> int:
     """Whole hands from `start` with new cards, while one more is sure to fit. Returns the words written."""
-    end, plain = 0, (1 << PLAIN_CARDS) - 1
+    end = 0
     while end + _MOST_ROWS * ROW_WORDS <= len(rows):
         state = rows[end:]
         for index in range(MOVE):
             state[index] = start[index]
-        first = some_bits(rng, plain, PLAIN_SHARE)
-        state[game.HANDS] = hand_of(first)
-        state[game.HANDS + 1] = hand_of(some_bits(rng, plain ^ first, PLAIN_SHARE))
-        state[game.ASIDE] = DECK - state[game.HANDS] - state[game.HANDS + 1]
+        deal_at_random(state, rng)
         while game.in_play(state):
             move = state[MOVE] = game.random_move(state, rng, out)
             for index in range(MOVE):

@@ -1,0 +1,45 @@
+"""Someone else's move generator, as `perft` and `bench` are handed it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+_S_in = TypeVar("_S_in", contravariant=True)
+
+
+@dataclass(frozen=True)
+class WrongMove:
+    rule: str
+    message: str
+
+
+@dataclass(frozen=True)
+class CheckedList:
+    entries: int  # as the engine gave them
+    surplus: int  # the moves that it has too many, less those that it lacks
+    wrong: Sequence[WrongMove]  # one of each sort
+
+
+class NoAnswer(Exception):
+    """The engine died, hung or broke the protocol."""
+
+    def __init__(self, rule: str, message: str) -> None:
+        super().__init__(message)
+        self.wrong = WrongMove(rule, message)
+
+
+class Lister(Protocol[_S_in]):
+    """Each method may raise NoAnswer."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def times_itself(self) -> bool:
+        """If not, its times include the pipe."""
+
+    def check(self, state: _S_in, seat: int) -> CheckedList | None:
+        """Its list, held against the spec's. None if it declines, or its conventions rule that out."""
+
+    def timer(self, states: Sequence[_S_in]) -> Callable[[int], tuple[float, int]]:
+        """For so many passes over each seat to act: the seconds, and the moves listed in one pass."""

@@ -1,0 +1,52 @@
+"""The definition of perft, on the spec, and the counts that either side gives.
+
+A line is a series of legal moves by any seats, on turn or not. Each form of a move is a move of its own.
+Chance makes no move, so no line goes past a shuffle.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from cardproof.core.parts import M, R, S
+from cardproof_spec.interface import Spec
+
+DEEPEST = 100
+
+Lines = Callable[[S, int], Iterator[tuple[int, int]]]  # as `Bulk.lines`
+
+
+def moves_from(spec: Spec[R, S, M], state: S) -> list[M]:
+    listed = (move for seat in spec.seats(state) for move in spec.legal_moves(state, seat))
+    return [form for move in listed for form in spec.variations(state, move)]
+
+
+def on_the_spec(spec: Spec[R, S, M]) -> Lines[S]:
+    return partial(_lines, spec)
+
+
+def _lines(spec: Spec[R, S, M], state: S, last: int, depth: int = 1) -> Iterator[tuple[int, int]]:
+    moves = moves_from(spec, state)
+    yield depth, len(moves)
+    for move in moves if depth < last else ():
+        yield from _lines(spec, spec.apply(state, move), last, depth + 1)
+
+
+def perft(
+    lines: Lines[S], state: S, depth: int, tell: Callable[[int], None] = lambda lines: None
+) -> list[int]:
+    """The number of lines of each length from 1. `tell` hears how many of the longest are counted."""
+    nodes = [0] * depth
+    for length, found in lines(state, depth) if depth else ():
+        nodes[length - 1] += found
+        if length == depth:
+            tell(nodes[-1])
+    return nodes
+
+
+def divide(spec: Spec[R, S, M], lines: Lines[S], state: S, depth: int) -> dict[str, int]:
+    """For each first move, the lines of this length that begin with it."""
+    found = {
+        spec.write_move(move): [1, *perft(lines, spec.apply(state, move), depth - 1)][-1]
+        for move in moves_from(spec, state)
+    }
+    return dict(sorted(found.items()))

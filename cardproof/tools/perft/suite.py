@@ -1,0 +1,25 @@
+"""A game's named positions, and the counts that its spec gives."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+
+class Named(msgspec.Struct, frozen=True):
+    about: str
+    position: str
+    nodes: list[int]
+
+
+class Start(NamedTuple):
+    """A position to count from, of the suite or of the user's."""
+
+    name: str
+    text: str
+    depth: int
+    known: list[int]  # as many counts as the suite has
+
+
+def read_suite(path: Path) -> dict[str, Named]:
+    return msgspec.toml.decode(path.read_bytes(), type=dict[str, Named])
