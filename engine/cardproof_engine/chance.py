@@ -3,7 +3,7 @@
 import numpy as np
 
 from cardproof_engine.bits import nth_bit, popcount
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.compiling import Words, inline_kernel, kernel
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
@@ -15,13 +15,28 @@ def generator(seed: int) -> Words:
 
 
 @kernel
-def below(rng: Words, limit: int) -> int:
-    """A number from 0 up to a small `limit`. Unsigned, since signed overflow is undefined in Numba."""
-    word = np.uint64(rng[0]) + _STEP
-    rng[0] = np.int64(word)
+def _scaled(state: int, limit: int) -> int:
+    """Unsigned, since signed overflow is undefined in Numba."""
+    word = np.uint64(state)
     word = (word ^ word >> np.uint64(30)) * _FIRST_MIX
     word = (word ^ word >> np.uint64(27)) * _SECOND_MIX
     return int(np.int64(word >> np.uint64(24))) * limit >> 40
+
+
+@kernel
+def below(rng: Words, limit: int) -> int:
+    """A number from 0 up to a small `limit`."""
+    rng[0] = state = np.int64(np.uint64(rng[0]) + _STEP)
+    return _scaled(int(state), limit)
+
+
+@inline_kernel
+def shuffle_draws(rng: Words, out: Words, count: int) -> None:
+    """What `below` would give for the limits 1 to `count` in turn, but as vector arithmetic."""
+    start = np.uint64(rng[0])
+    for place in range(count):
+        out[place] = _scaled(int(np.int64(start + np.uint64(place + 1) * _STEP)), place + 1)
+    rng[0] = np.int64(start + np.uint64(count) * _STEP)
 
 
 @kernel

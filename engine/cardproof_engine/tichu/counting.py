@@ -47,9 +47,11 @@ def count_groups(hand: int) -> int:
 @inline_kernel
 def count_stairs(hand: int) -> int:
     wild, feet = _WILD if hand & PHOENIX else 0, stairs_feet(hand)
-    copies = _copies(hand & SUITED) if feet else 0
+    if not (wild or (feet | feet << 4) & ranks_held_thrice(hand) or feet & feet >> 8):
+        return popcount(feet) + popcount(feet & feet >> 4)  # one way for each run of two or three pairs
+    copies = _copies(hand & SUITED)
     total = one = more = 0
-    for rank in range(1, 14 if feet else 0):
+    for rank in range(1, 14):
         held = copies >> 4 * rank & 15
         ways = (held * (held - 1) >> 1) + held * wild
         one, more = ways, _times(one + more, ways)
@@ -61,7 +63,7 @@ def count_stairs(hand: int) -> int:
 def count_straights(hand: int, switches: int) -> int:
     wild, ranks = _WILD if hand & PHOENIX else 0, ranks_held(hand)
     twos = ranks & ranks >> 4
-    if not (twos & twos >> 8 & ranks >> 16 or wild):
+    if not (twos & twos >> 8 & ranks >> 16 or (wild and popcount(ranks) >= 4)):
         return 0
     copies = _copies(hand & SUITED)
     one = (hand & MAH_JONG) + (wild if switches & PHOENIX_AS_ONE else 0)

@@ -4,16 +4,23 @@ Plays, passes, gifts, wishes and exchanges are uniform, and nobody calls unless 
 Before each move of a trick the other seats are asked in order, and one that can bomb does so half the time.
 """
 
+import numpy as np
+
 from cardproof_engine.bits import nth_bit, popcount, trailing_zeros
-from cardproof_engine.chance import below
+from cardproof_engine.chance import below, shuffle_draws
 from cardproof_engine.compiling import Words, inline_kernel, kernel
-from cardproof_engine.tichu.cards import DRAGON
+from cardproof_engine.tichu.cards import FULL_HAND
 from cardproof_engine.tichu.combinations import has_bomb
-from cardproof_engine.tichu.drawing import draw_turn
+from cardproof_engine.tichu.drawing import (
+    draw_take,
+    draw_turn,
+    draw_wish,
+    note,
+)
 from cardproof_engine.tichu.game import list_bombs_out_of_turn, make_move, to_act
-from cardproof_engine.tichu.judging import brings_wish
-from cardproof_engine.tichu.moves import DECLINE, EXCHANGE, GIVE, GRAND, SINGLE, TAKE
+from cardproof_engine.tichu.moves import DECLINE, EXCHANGE, GRAND
 from cardproof_engine.tichu.opening import clear_round, deal_card, judge_grand
+from cardproof_engine.tichu.quiet_play import is_quiet, play_quietly
 from cardproof_engine.tichu.rules import LEGAL
 from cardproof_engine.tichu.state import GRAND_PHASE, LAST_GIFT_PHASE, PLAY_PHASE, State
 
@@ -23,16 +30,23 @@ TRACE_SIZE = 3 * 300  # seat, move and wish, for more moves than a round can hav
 @kernel
 def deal_at_random(state: State, rng: Words, out: Words) -> None:
     """Leaves the cards in `out[:56]`, in the order dealt."""
+    shuffle_draws(rng, out, 56)
     for place in range(56):
-        other = below(rng, place + 1)
+        other = np.uint64(out[place])
         out[place] = out[other]
         out[other] = 1 << place
     clear_round(state)
-    for place in range(56):
-        deal_card(state, place, out[place])
+    for first in range(0, 56, FULL_HAND):
+        eight = six = 0
+        for place in range(8):
+            eight |= out[first + place]
+        for place in range(8, FULL_HAND):
+            six |= out[first + place]
+        deal_card(state, first, eight)
+        deal_card(state, first + 8, six)
 
 
-@kernel
+@inline_kernel
 def opening_move(state: State, seat: int, rng: Words) -> int:
     if state.phase == GRAND_PHASE:
         return DECLINE if judge_grand(state, seat, DECLINE) == LEGAL else GRAND
@@ -46,9 +60,7 @@ def opening_move(state: State, seat: int, rng: Words) -> int:
 
 @inline_kernel
 def turn_move(state: State, rng: Words, out: Words) -> int:
-    if state.turn == state.owner:
-        return GIVE | state.turn ^ 1 + 2 * below(rng, 2) if state.table & DRAGON else TAKE
-    return draw_turn(state, rng, out)
+    return draw_take(state, rng) if state.turn == state.owner else draw_turn(state, rng, out)
 
 
 @kernel
@@ -61,12 +73,6 @@ def interruption(state: State, bombers: int, rng: Words, out: Words) -> tuple[in
             if count and below(rng, 2):
                 return seat, out[below(rng, count)]
     return 0, 0
-
-
-@kernel
-def note(trace: Words, step: int, seat: int, move: int, wish: int) -> None:
-    if 3 * step + 2 < len(trace):
-        trace[3 * step], trace[3 * step + 1], trace[3 * step + 2] = seat, move, wish
 
 
 @kernel
@@ -84,14 +90,15 @@ def play_out(state: State, rng: Words, out: Words, trace: Words) -> int:
     for seat in range(4):
         bombers |= has_bomb(state.hands[seat]) << seat
     while state.phase <= LAST_GIFT_PHASE:
+        if not bombers and is_quiet(state):
+            steps = play_quietly(state, rng, out, trace, steps)
+            continue
         seat = move = wish = 0
         if bombers and state.phase == PLAY_PHASE:
             seat, move = interruption(state, bombers, rng, out)
         if not move:
             seat, move = state.turn, turn_move(state, rng, out)
-            if move >= SINGLE and brings_wish(move, state.switches):
-                wish = below(rng, 14)
-                wish += wish != 0
+            wish = draw_wish(move, state.switches, rng)
         note(trace, steps, seat, move, wish)
         make_move(state, seat, move, wish)
         steps += 1

@@ -1,14 +1,14 @@
 """Listing the plays of a hand. Each `add_` kernel appends to `out[:n]` and returns the new length.
 
 Most of the cost is in loops whose ends the processor cannot foresee. So they write several words at a time,
-and leave some rubbish past the new length.
+and leave some rubbish past the new length. An unsigned index spares Numba its test for a negative one.
 """
 
 import numpy as np
 
-from cardproof_engine.bits import popcount, trailing_zeros
+from cardproof_engine.bits import nth_bit, popcount, trailing_zeros
 from cardproof_engine.compiling import Words, inline_kernel, kernel
-from cardproof_engine.lanes import LANES, copy_lanes
+from cardproof_engine.lanes import LANES, copy_lanes, mix_lanes, sift_lanes
 from cardproof_engine.tichu.cards import (
     DECK,
     DOG,
@@ -22,12 +22,20 @@ from cardproof_engine.tichu.cards import (
     higher_suits,
     low_rank,
     of_rank,
-    rank_span,
     ranks_held,
     ranks_held_thrice,
     ranks_held_twice,
 )
 from cardproof_engine.tichu.combinations import covers, four_bombs, has_bomb, is_one_suit, straight_bomb_feet
+from cardproof_engine.tichu.lookups import (
+    PAIRS_IN,
+    SPREADS,
+    STRETCHES,
+    SWAP_COUNTS,
+    SWAP_MASKS,
+    TWO_STEPS,
+    TWO_STEPS_AT,
+)
 from cardproof_engine.tichu.moves import (
     BOMB,
     FULL_HOUSE,
@@ -49,12 +57,6 @@ BUFFER_SIZE = SCRATCH + 256
 
 _RANK_BITS = 15 << RANK_SHIFT
 
-# For each set of suits, its pairs, a nibble each.
-_PAIRS = (0b0011, 0b0110, 0b1100, 0b0101, 0b1010, 0b1001)
-_PAIRS_IN = np.array(
-    [sum(pair << 4 * i for i, pair in enumerate(p for p in _PAIRS if p & suits == p)) for suits in range(16)]
-)
-
 
 @inline_kernel
 def add_each(out: Words, n: int, cards: int, spread: int, extra: int) -> int:
@@ -62,11 +64,21 @@ def add_each(out: Words, n: int, cards: int, spread: int, extra: int) -> int:
     end = n + popcount(cards)
     while True:
         for lane in range(4):
-            out[n + lane] = (cards & -cards) * spread | low_rank(cards) << RANK_SHIFT | extra
+            out[np.uint64(n + lane)] = SPREADS[spread, np.uint64(trailing_zeros(cards))] | extra
             cards &= cards - 1
         n += 4
         if n >= end:
             return end
+
+
+@inline_kernel
+def add_singles(out: Words, n: int, cards: int, extra: int) -> int:
+    """For a whole hand, a loop of a fixed length is quicker."""
+    end = n + popcount(cards)
+    for lane in range(FULL_HAND):
+        out[np.uint64(n + lane)] = SPREADS[1, np.uint64(trailing_zeros(cards))] | extra
+        cards &= cards - 1
+    return end
 
 
 @inline_kernel
@@ -77,21 +89,29 @@ def add_pairs(out: Words, n: int, cards: int, extra: int) -> int:
     return add_each(out, n, cards & cards >> 3 & FIRST_SUIT, 0b1001, extra)
 
 
-@kernel
+@inline_kernel
 def add_wild_pairs(out: Words, n: int, cards: int, wild: int) -> int:
     n = add_pairs(out, n, cards, PAIR)
-    return add_each(out, n, cards, 1, PAIR | PHOENIX) if wild else n
+    return add_singles(out, n, cards, PAIR | PHOENIX) if wild else n
 
 
-@kernel
+@inline_kernel
 def add_triples(out: Words, n: int, cards: int, wild: int) -> int:
-    ranks = ranks_held_thrice(cards)
+    ranks, fours = ranks_held_thrice(cards), four_bombs(cards)
+    if not fours:
+        end = n + popcount(ranks)
+        for lane in range(4):  # 14 cards have no more
+            out[np.uint64(n + lane)] = (
+                SPREADS[15, np.uint64(trailing_zeros(ranks))] & (cards | _RANK_BITS) | TRIPLE
+            )
+            ranks &= ranks - 1
+        n = end
     while ranks:
         rank = ranks & -ranks
         ranks ^= rank
         held = cards & rank * 15
         tag = TRIPLE | low_rank(rank) << RANK_SHIFT
-        if held == rank * 15:
+        if rank & fours:
             for suit in range(4):
                 out[n + suit] = tag | held ^ rank << suit
             n += 4
@@ -106,12 +126,14 @@ def add_full_houses(out: Words, n: int, hand: int, pairs: int, triples: int, end
     """Join the hand's pairs in `out[pairs:triples]` with the triples in `out[triples:end]`."""
     wild_pairs = popcount(hand & SUITED) if hand & PHOENIX else 0  # they come last
     for i in range(triples, end):
-        triple = out[i] - TRIPLE + FULL_HOUSE
-        clash = of_rank(rank_of(triple))
-        for j in range(pairs, triples - wild_pairs if triple & PHOENIX else triples):
-            pair = out[j] & DECK
-            out[n] = triple | pair
-            n += pair & clash == 0
+        triple = out[np.uint64(i)] - TRIPLE + FULL_HOUSE
+        clash, last = of_rank(rank_of(triple)), triples - wild_pairs if triple & PHOENIX else triples
+        pair = pairs
+        while True:
+            n = sift_lanes(out, (n, pair, last, clash, DECK, triple))
+            pair += LANES
+            if pair >= last:
+                break
     return n
 
 
@@ -132,20 +154,42 @@ def add_copies(out: Words, n: int, start: int, count: int, change: int) -> int:
 
 
 @inline_kernel
+def _swap(others: int, lowest: int) -> int:
+    """The first of the other cards, with the lowest of its rank."""
+    return others & -others | lowest & 15 << (trailing_zeros(others) & 60)
+
+
+@inline_kernel
 def add_product(out: Words, n: int, cards: int, extra: int) -> int:
     """Every choice of one card from each rank of `cards`.
 
     The first takes each rank's lowest card. Each other card then repeats the list so far, swapped in.
+    For the first four such cards, or fewer if that would split a rank, the result is looked up.
     """
     lowest = cards & ~higher_suits(cards)
-    start = n
-    out[n] = lowest | extra
-    n += 1
-    others = cards ^ lowest
-    nibble = count = 0
-    while others:
-        card = others & -others
-        others ^= card
+    others, later = cards ^ lowest, 0
+    if popcount(others) > 4:
+        later = others & -1 << (trailing_zeros(nth_bit(others, 4)) & 60)
+        others ^= later
+    repeats, second = higher_suits(others), others & others - 1
+    third = second & second - 1
+    fourth = third & third - 1
+    pattern = 1 << popcount(others) | (second & -second & repeats != 0) << 1
+    pattern |= (third & -third & repeats != 0) << 2 | (fourth & repeats != 0) << 3
+    parts = (
+        lowest | extra,
+        _swap(others, lowest),
+        _swap(second, lowest),
+        _swap(third, lowest),
+        _swap(fourth, lowest),
+    )
+    mix_lanes(out, n, SWAP_MASKS, 8 * LANES * pattern, parts)
+    mix_lanes(out, n + LANES, SWAP_MASKS, 8 * LANES * pattern + 4 * LANES, parts)
+    start, nibble, count = n, 0, 0
+    n += SWAP_COUNTS[np.uint64(pattern)]
+    while later:
+        card = later & -later
+        later ^= card
         count = count if card & nibble else n - start
         nibble = of_rank(low_rank(card))
         n = add_copies(out, n, start, count, card | lowest & nibble)
@@ -153,44 +197,60 @@ def add_product(out: Words, n: int, cards: int, extra: int) -> int:
 
 
 @inline_kernel
-def add_straights_of(out: Words, n: int, hand: int, low: int, length: int, switches: int) -> int:
-    """The straights over ranks of which the hand lacks none, or one that its Phoenix may fill."""
-    span = rank_span(low, length)
-    cards = hand & span
-    tag = STRAIGHT | low + length - 1 << RANK_SHIFT
-    wild_ranks = span & FIRST_SUIT & ~ranks_held(cards)
-    if not wild_ranks:
-        n = add_product(out, n, cards, tag)
-        wild_ranks = span & FIRST_SUIT if hand & PHOENIX else 0
-    if not switches & PHOENIX_AS_ONE:
-        wild_ranks &= SUITED
-    while wild_ranks:
-        rank = wild_ranks & -wild_ranks
-        wild_ranks ^= rank
-        n = add_product(out, n, cards & ~(rank * 15), tag | PHOENIX)
-    return n
+def stretches_of(ranks: int, has_phoenix: bool) -> int:
+    """A bit for each of `STRETCHES` in which the hand lacks no rank, or one that its Phoenix may fill.
+
+    The ranks are first packed into 14 bits. `whole` and `gapped` have those from which `length` in a row lack
+    none, and at most one.
+    """
+    ranks = (ranks | ranks >> 3) & 0x03030303030303
+    ranks = (ranks | ranks >> 6) & 0x0F000F000F000F
+    ranks = (ranks | ranks >> 12) & 0xFF000000FF
+    ranks = (ranks | ranks >> 24) & 0xFFFF
+    whole, wild = ranks, 0x3FFF if has_phoenix else 0
+    gapped, found, place = wild, 0, 0
+    for length in range(2, 15):
+        following = ranks >> length - 1
+        gapped = gapped & following | whole & wild >> length - 1
+        whole &= following
+        if length >= 5:
+            found |= (gapped if has_phoenix else whole) << place
+            place += 15 - length
+    return found
 
 
-@kernel
+@inline_kernel
 def add_straights(out: Words, n: int, hand: int, table: int, switches: int) -> int:
-    """`whole` and `gapped` hold the ranks from which `length` in a row lack none, and at most one."""
-    start = n
-    ranks = ranks_held(hand)
-    wanted = popcount(table & DECK)
-    whole = FIRST_SUIT & above(rank_of(table) - wanted + 1) if table else FIRST_SUIT
-    gapped = whole if hand & PHOENIX else 0
-    for length in range(1, 15):
-        gapped = (gapped & ranks | (whole if hand & PHOENIX else 0)) & FIRST_SUIT >> 4 * (length - 1)
-        whole &= ranks
-        ranks >>= 4
-        if length < max(wanted, 5):
+    start, ranks = n, ranks_held(hand)
+    twos = ranks & ranks >> 4
+    if hand & PHOENIX:
+        stretches = stretches_of(ranks, True)
+    elif twos & twos >> 8 & ranks >> 16:
+        stretches = stretches_of(ranks, False)
+    else:
+        return n
+    if table:
+        length = popcount(table & DECK)
+        lowest = (length - 5) * (26 - length) >> 1
+        stretches &= (1 << 15 - length) - (1 << rank_of(table) - length + 1) << lowest
+    fillable = (FIRST_SUIT if switches & PHOENIX_AS_ONE else FIRST_SUIT & SUITED) if hand & PHOENIX else 0
+    missing = FIRST_SUIT & ~ranks
+    while stretches:
+        stretch = STRETCHES[np.uint64(trailing_zeros(stretches))]
+        stretches &= stretches - 1
+        cards, tag = hand & stretch, stretch & ~DECK
+        gap = stretch & missing
+        if gap & ~fillable:
             continue
-        feet = whole | gapped
-        if not feet or length > wanted > 0:
-            break
-        while feet:
-            n = add_straights_of(out, n, hand, low_rank(feet), length, switches)
-            feet &= feet - 1
+        natural, n = n, add_product(out, n, cards, tag | (PHOENIX if gap else 0))
+        count, wild_ranks = n - natural, 0 if gap else stretch & fillable
+        while wild_ranks:
+            replaced = cards & (wild_ranks & -wild_ranks) * 15
+            wild_ranks &= wild_ranks - 1
+            if replaced & replaced - 1:
+                n = add_product(out, n, cards ^ replaced, tag | PHOENIX)
+            else:
+                n = add_copies(out, n, natural, count, replaced | PHOENIX)
     if straight_bomb_feet(hand) and not switches & FLUSH_AS_STRAIGHT:
         end, n = n, start
         for i in range(start, end):
@@ -204,40 +264,46 @@ def add_steps(out: Words, n: int, start: int, end: int, cards: int, wild: int) -
     """Extend each play of `out[start:end]` by each pair that the cards of the next rank can make."""
     shift = trailing_zeros(cards) & ~3
     next_rank = (shift >> 2 ^ (shift >> 2) + 1) << RANK_SHIFT
-    pairs = _PAIRS_IN[cards >> shift]
+    pairs = PAIRS_IN[cards >> shift]
     while pairs:
         n = add_copies(out, n, start, end - start, next_rank | (pairs & 15) << shift)
         pairs >>= 4
     cards = cards if wild else 0
     while cards:
-        step, index = next_rank | cards & -cards | PHOENIX, start
+        index = start
         while index < end:
-            out[n] = play = out[index] ^ step
-            n += play & PHOENIX != 0
-            index += 1
+            n = sift_lanes(out, (n, index, end, PHOENIX, -1, next_rank | cards & -cards | PHOENIX))
+            index += LANES
         cards &= cards - 1
     return n
 
 
 @inline_kernel
-def add_stairs(out: Words, n: int, hand: int, low: int, wanted: int) -> int:
+def add_stairs(out: Words, n: int, hand: int, twice: int, low: int, wanted: int) -> int:
     """The stairs from one rank up, of any length if `wanted` is 0. Each length extends the one before."""
-    first, wild, twice = n, hand & PHOENIX, ranks_held_twice(hand)
-    out[SCRATCH] = STAIRS | low - 1 << RANK_SHIFT
-    start, end, rank = SCRATCH, SCRATCH + 1, low
-    while twice & of_rank(rank) or (wild and hand & of_rank(rank)):
-        size = 2 * (rank - low + 1)
-        place = SCRATCH + 1 if rank == low else n
-        start, end = place, add_steps(out, place, start, end, hand & of_rank(rank), wild)
-        if size == wanted:
-            return add_copies(out, first, start, end - start, 0)
-        n = n if rank == low else end
-        wild = wild if twice & of_rank(rank) else 0
-        rank += 1
-    return first if wanted else n
+    first, wild, shift = n, hand & PHOENIX, 4 * (low - 1)
+    suits = np.uint64(hand >> shift & 255 | wild << 6)
+    place, last = TWO_STEPS_AT[suits], TWO_STEPS_AT[suits + np.uint64(1)]
+    start, end = n, n + last - place
+    while True:
+        for lane in range(4):
+            play = TWO_STEPS[np.uint64(place + lane)]
+            out[np.uint64(n + lane)] = STAIRS | low + 1 << RANK_SHIFT | (play & 255) << shift | play >> 8
+        n, place = n + 4, place + 4
+        if place >= last:
+            break
+    size, step = 4, 1 << shift + 8
+    wild = wild if twice >> shift & 0x11 == 0x11 else 0
+    while size != wanted and (twice & step or (wild and hand & step * 15)):
+        start, end = end, add_steps(out, end, start, end, hand & step * 15, wild)
+        wild = wild if twice & step else 0
+        size, step = size + 2, step << 4
+    if not wanted:
+        return int(end)
+    return add_copies(out, first, start, end - start, 0) if size == wanted else first
 
 
-@kernel
+@inline_kernel
 def stairs_feet(hand: int) -> int:
     """The ranks from which stairs go up."""
     pairs = ranks_held_twice(hand)
@@ -245,13 +311,13 @@ def stairs_feet(hand: int) -> int:
     return pairs & halves >> 4 | halves & pairs >> 4
 
 
-@kernel
+@inline_kernel
 def add_all_stairs(out: Words, n: int, hand: int, table: int) -> int:
     feet, wanted = stairs_feet(hand), popcount(table & DECK)
     if table:
         feet &= above(rank_of(table) - wanted // 2 + 1) & FIRST_SUIT >> 2 * wanted - 4
     while feet:
-        n = add_stairs(out, n, hand, low_rank(feet), wanted)
+        n = add_stairs(out, n, hand, ranks_held_twice(hand), low_rank(feet), wanted)
         feet &= feet - 1
     return n
 
@@ -279,7 +345,7 @@ def add_bombs(out: Words, n: int, hand: int, table: int) -> int:
     return n
 
 
-@kernel
+@inline_kernel
 def add_groups(out: Words, pairs: int, hand: int, switches: int) -> int:
     """Pairs, triples and full houses."""
     cards, wild = hand & SUITED, hand & PHOENIX
@@ -290,7 +356,7 @@ def add_groups(out: Words, pairs: int, hand: int, switches: int) -> int:
 
 @kernel
 def list_leads(out: Words, hand: int, switches: int) -> int:
-    n = add_each(out, 0, hand & (SUITED | MAH_JONG | PHOENIX), 1, SINGLE)
+    n = add_singles(out, 0, hand & (SUITED | MAH_JONG | PHOENIX), SINGLE)
     out[n] = SINGLE | DOG
     n += hand & DOG != 0
     out[n] = SINGLE | _RANK_BITS | DRAGON
