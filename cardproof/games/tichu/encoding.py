@@ -22,6 +22,7 @@ from cardproof_spec.tichu.state import (
     Take,
     Tichu,
     after,
+    partner,
 )
 from cardproof_spec.zones import View
 
@@ -92,12 +93,15 @@ def features(view: View, seat: int) -> list[int]:
 def may_interrupt(view: View) -> list[int]:
     """Those with cards enough for a bomb, whether or not they have one, and those who may still call."""
     facts: Mapping[str, Any] = view.facts
-    bombs_are_open = facts["table"] or facts["rules"].bomb_on_empty_table
+    rules, calls = facts["rules"], facts["calls"]
+    bombs_are_open = facts["table"] or rules.bomb_on_empty_table
+    calls_are_open = not (rules.no_call_after_first_out and facts["out"])
 
     def could_move(seat: int) -> bool:
         hand = view.places[f"hand {seat}"]
         size = len(hand.known) + hand.hidden
-        may_call = size == FULL_HAND and facts["calls"][seat] is Call.NONE
+        callers = (seat, partner(seat)) if rules.one_call_a_team else (seat,)
+        may_call = calls_are_open and size == FULL_HAND and all(calls[each] is Call.NONE for each in callers)
         return may_call or (bombs_are_open and size >= _SMALLEST_BOMB)
 
     return list(filter(could_move, clockwise(facts["turn"], 4)[1:])) if facts["phase"] is Phase.PLAY else []

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cardproof.core.bulk import Bulk
 from cardproof.core.game import Game
 from cardproof.core.laws import CommonLaws
 from cardproof.core.parts import Check, LoadEngine
@@ -30,7 +31,11 @@ def _engine() -> LoadEngine[State, Move]:
 def _checks() -> Sequence[Check]:
     from cardproof.games.tichu.checks import CHECKS
 
-    return [*CHECKS, perft_check(GAME, _speed().bulk)]
+    return [*CHECKS, perft_check(GAME, _bulk)]
+
+
+def _bulk() -> Bulk[State]:
+    return _speed().bulk
 
 
 def _speed() -> Speed[spec.Rules, State]:

@@ -1,5 +1,6 @@
 """The part of `verify` that holds an engine's bulk kernels against the spec."""
 
+from collections.abc import Callable
 from functools import partial
 from random import Random
 
@@ -13,9 +14,9 @@ from cardproof.tools.perft.counting import on_the_spec, perft
 _STARTS, _MOST_EXPANDED = 6, 150  # in a job; and positions that the spec lists for one start
 
 
-def _run(game: Game[R, S, M], bulk: Bulk[S], number: int, luck: Random) -> int:
+def _run(game: Game[R, S, M], load: Callable[[], Bulk[S]], number: int, luck: Random) -> int:
     assert game.generators
-    counted = 0
+    bulk, counted = load(), 0
     for _ in range(_STARTS):
         start = game.generators.WALKS[0].draw(luck)
         expect, depth = Expect[S, M]("perft", History(start, ())), 1
@@ -31,6 +32,7 @@ def _run(game: Game[R, S, M], bulk: Bulk[S], number: int, luck: Random) -> int:
     return counted
 
 
-def perft_check(game: Game[R, S, M], bulk: Bulk[S]) -> Check:
+def perft_check(game: Game[R, S, M], load: Callable[[], Bulk[S]]) -> Check:
+    """Kernels do not pickle, so each worker loads them."""
     claim = "the kernels of `perft` and `bench` count the spec's lines of play"
-    return Check("perft", claim, "line", partial(_run, game, bulk), jobs=2)
+    return Check("perft", claim, "line", partial(_run, game, load), jobs=2)

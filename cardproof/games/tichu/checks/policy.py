@@ -75,7 +75,10 @@ def _try_game(rules: spec.Rules, is_plain: bool, seed: int) -> int:
 
 
 def _run(number: int, luck: Random) -> int:
-    games = [replace(generators.any_rules(luck), chaos=chaos) for chaos in (False, True)]
+    games = [
+        replace(generators.any_rules(luck), chaos=False),
+        replace(generators.any_rules(luck), chaos=True, no_grand=False),
+    ]
     return sum(
         _try_game(rules, is_plain, luck.getrandbits(63)) for rules in games for is_plain in (False, True)
     )
