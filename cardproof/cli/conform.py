@@ -3,11 +3,6 @@
 import json
 import os
 import shlex
-import signal
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -17,12 +12,13 @@ from cardproof.base.values import changed
 from cardproof.base.wording import count
 from cardproof.base.writing import write_whole
 from cardproof.cli.command import refuse_flags
+from cardproof.cli.engines import EngineCommand, Python, Timeout, connection_to, ending_in_order
 from cardproof.cli.options import Html, Json, Players, Settings, Variant, with_players
 from cardproof.cli.output import Exit, progress, say, write_json
 from cardproof.games import find_entry
 from cardproof.tools.conform import protocol, starters
 from cardproof.tools.conform.conformance import fullest
-from cardproof.tools.conform.connections import CommandConnection, Connection
+from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.corpus import DEFAULT_EXAMPLES
 from cardproof.tools.conform.junit import junit
 from cardproof.tools.conform.known import known_text
@@ -41,12 +37,8 @@ def conform(
     game: Annotated[
         str | None, typer.Argument(metavar="GAME", help="A game, or the file of your own.")
     ] = None,
-    command: Annotated[
-        list[str] | None, typer.Argument(metavar="-- COMMAND...", help="Runs the engine, without a shell.")
-    ] = None,
-    python: Annotated[
-        str | None, typer.Option(metavar="FILE[:NAME]", help="A Python object, in place of a command.")
-    ] = None,
+    command: EngineCommand = None,
+    python: Python = None,
     variant: Variant = None,
     settings: Settings = None,
     players: Players = None,
@@ -63,7 +55,7 @@ def conform(
     ] = None,
     jobs: Annotated[int, typer.Option(metavar="N", help="Processes of the engine.")] = 1,
     seed: Annotated[int, typer.Option(metavar="S", help="Draws other cases.")] = 0,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each reply.")] = 5,
+    timeout: Timeout = 5,
     known: Annotated[Path | None, typer.Option(metavar="FILE", help="Failures to expect.")] = None,
     write_known: Annotated[
         Path | None, typer.Option(metavar="FILE", help="List this run's failures.")
@@ -107,22 +99,12 @@ def conform(
         write_whole(output, text)
         again = shlex.join(["cardproof", "conform", *plan.arguments(), "--", *runs_it])
         return _done(as_json, f"Wrote {output}. Fill in its handlers, and run: {again}", output)
-    if not 0 < timeout <= 3600:
-        raise BadInput(f"--timeout is above 0 and at most 3600 seconds, not {timeout:g}")
-    if python and command:
-        raise BadInput("give a command or --python, not both")
+    connection = connection_to(command, python, timeout)
     if write_known:
         refuse_flags(context, "--write-known lists every failure", "known")
-    connection = (
-        CommandConnection.hosting(python, timeout)
-        if python
-        else CommandConnection(command, timeout)
-        if command
-        else None
-    )
     if connection and trace:
         connection.trace = lambda line: say(line, err=True)
-    with _ending_in_order():
+    with ending_in_order():
         if export:
             return _done(
                 as_json, f"Wrote {count(_export(plan, connection, export), 'case')} to {export}.", export
@@ -158,7 +140,6 @@ def _check(
     html: Path | None,
     as_json: bool,
 ) -> Exit:
-
     with progress("Starting the engine") as tell:
         report = run(plan, connection, tell)
     if listing and report.cut_short:
@@ -178,7 +159,6 @@ def _check(
 
 
 def _export(plan: Plan[object, object, object], connection: Connection | None, path: Path) -> int:
-
     with progress("Making the cases"):
         lines = [f"{line}\n" for line in vector_lines(plan, conformance_for(plan, connection))]
     if len(lines) == 1:
@@ -190,18 +170,3 @@ def _export(plan: Plan[object, object, object], connection: Connection | None, p
 def _done(as_json: bool, message: str, path: Path) -> Exit:
     write_json({"ok": True, "file": str(path), "message": message}) if as_json else say(message)
     return Exit.FINE
-
-
-@contextmanager
-def _ending_in_order() -> Iterator[None]:
-    """Signals do not reach the engine's own process group, so they must unwind this one to kill it."""
-    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
-    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in fatal:
-        signal.signal(number, lambda number, frame: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)

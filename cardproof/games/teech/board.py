@@ -57,6 +57,7 @@ class Board(RoundBoard[spec.Rules, values.State, values.Move, Match, Move]):
 
     _BINDING = Binding(
         game=GAME,
+        match=Match,
         move=Move,
         read_cards=read_cards,
         match_of=lambda state: Match(position_of(state)),

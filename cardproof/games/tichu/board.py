@@ -33,6 +33,7 @@ class Board(RoundBoard[spec.Rules, values.State, values.Move, engine.Match, Move
 
     _BINDING = Binding(
         game=GAME,
+        match=engine.Match,
         move=Move,
         read_cards=read_cards,
         match_of=lambda state: engine.Match(conversion.position_of(state)),

@@ -40,7 +40,7 @@ class Round:
         if not isinstance(board, Board):
             raise TypeError(f"expected a Board, not {type(board).__name__}")
         self._state = np.zeros(ROW_SIZE, dtype=np.int64)
-        self._state[:STATE_WORDS] = board._history[0][0].words
+        self._state[:STATE_WORDS] = board._history[0][0]
         rows.begin(self._state)
         for move in board.move_stack:
             rows.push(self._state, *move._parts())

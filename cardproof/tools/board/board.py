@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, Self, TypeVar
+from itertools import starmap
+from operator import itemgetter
+from typing import Generic, Self, TypeVar, cast
 
 from cardproof.core.game import Game
 from cardproof.core.parts import M, R, S
@@ -10,6 +12,7 @@ from cardproof.pages.notebook import draw_position
 from cardproof.tools.board.arguments import checked_seat, checked_text, rules_from, seed_or_chance
 from cardproof.tools.board.move import BaseMove
 from cardproof.tools.board.move_list import MoveList
+from cardproof_engine.compiling import Words
 from cardproof_engine.matches import BaseMatch
 from cardproof_engine.refusals import Refused
 from cardproof_spec.cards import Card, check_deal
@@ -17,6 +20,7 @@ from cardproof_spec.errors import BadInput, IllegalMove
 
 MatchT = TypeVar("MatchT", bound=BaseMatch)
 MoveT = TypeVar("MoveT", bound=BaseMove)
+_Pickled = tuple[dict[str, object] | None, dict[str, object]]  # a subclass's attributes, and the slots
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +28,7 @@ class Binding(Generic[R, S, M, MatchT, MoveT]):
     """What ties a board to its game."""
 
     game: Game[R, S, M]
+    match: type[MatchT]
     move: type[MoveT]
     read_cards: Callable[[str], Sequence[Card]]
     match_of: Callable[[S], MatchT]
@@ -38,8 +43,9 @@ class BaseBoard(Generic[R, S, M, MatchT, MoveT]):
 
     _BINDING: Binding[R, S, M, MatchT, MoveT]
 
-    # Each state with the move that led to it. A stored Match is never changed, so copies can share it.
-    _history: list[tuple[MatchT, MoveT | None]]
+    # Each state's words, its seat to act, and the parts of the move that led to it. The words are never
+    # changed, so copies share them. With a Match and a Move here, the collector would take half of the time.
+    _history: list[tuple[Words, int | None, tuple[object, ...]]]
 
     def _start(
         self,
@@ -50,9 +56,8 @@ class BaseBoard(Generic[R, S, M, MatchT, MoveT]):
     ) -> None:
         game = self._BINDING.game
         rules = rules_from(game, variant, switches)
-        self._history = [
-            (self._BINDING.match_of(game.spec.start(self._deal(rules, deal, seed), rules)), None)
-        ]
+        match = self._BINDING.match_of(game.spec.start(self._deal(rules, deal, seed), rules))
+        self._history = [(match.words, match.to_act(), ())]
 
     @classmethod
     def from_position(cls, text: str) -> Self:
@@ -61,12 +66,17 @@ class BaseBoard(Generic[R, S, M, MatchT, MoveT]):
     @classmethod
     def _of(cls, match: MatchT) -> Self:
         board = object.__new__(cls)
-        board._history = [(match, None)]
+        board._history = [(match.words, match.to_act(), ())]
         return board
+
+    def _around(self, words: Words) -> MatchT:
+        match = object.__new__(self._BINDING.match)
+        match.words = words
+        return match
 
     @property
     def _match(self) -> MatchT:
-        return self._history[-1][0]
+        return self._around(self._history[-1][0])
 
     def _state(self) -> S:
         return self._BINDING.state_of(self._match)
@@ -74,7 +84,7 @@ class BaseBoard(Generic[R, S, M, MatchT, MoveT]):
     @property
     def to_act(self) -> int | None:
         """The seat that play waits for, or None at a shuffle or the end."""
-        return self._history[-1][0].to_act()
+        return self._history[-1][1]
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -97,16 +107,13 @@ class BaseBoard(Generic[R, S, M, MatchT, MoveT]):
     @property
     def legal_moves(self) -> list[MoveT]:
         """The moves of the seat to act."""
-        match = self._history[-1][0]
-        seat = match.to_act()
-        return [] if seat is None else self._moves(match, seat)
+        words, seat, _ = self._history[-1]
+        return [] if seat is None else MoveList(self._BINDING.move, seat, self._around(words).listed(seat))
 
     def legal_moves_of(self, seat: int) -> list[MoveT]:
         """The moves of any seat, which out of turn are few or none."""
-        return self._moves(self._match, self._seat(seat))
-
-    def _moves(self, match: MatchT, seat: int) -> list[MoveT]:
-        return MoveList(self._BINDING.move, seat, match.listed(seat))
+        seat = self._seat(seat)
+        return MoveList(self._BINDING.move, seat, self._match.listed(seat))
 
     def parse_move(self, text: str) -> MoveT:
         """The legal move that a text names. Raises BadInput, Ambiguous or IllegalMove."""
@@ -121,26 +128,25 @@ class BaseBoard(Generic[R, S, M, MatchT, MoveT]):
 
     def push(self, move: MoveT | str) -> MoveT:
         """Make a move, given as a Move or as text, and return it."""
-        after = self._history[-1][0].__copy__()
+        after = self._around(self._history[-1][0].copy())
         try:
             made = move if isinstance(move, self._BINDING.move) else self._read(move)
-            after.push(*made._parts())  # type: ignore[arg-type]
+            parts = made._parts()
+            after.push(*parts)  # type: ignore[arg-type]
         except Refused as refusal:
             raise self._illegal(refusal) from None
-        self._history.append((after, made))
+        self._history.append((after.words, after.to_act(), parts))
         return made
 
     def pop(self) -> MoveT:
         """Take back the last move, and return it."""
-        move = self._history[-1][1]
-        if move is None:
+        if len(self._history) == 1:
             raise IndexError("there is no move to take back")
-        self._history.pop()
-        return move
+        return self._BINDING.move(*self._history.pop()[2])  # type: ignore[arg-type]
 
     @property
     def move_stack(self) -> list[MoveT]:
-        return [move for _, move in self._history if move]
+        return list(starmap(self._BINDING.move, map(itemgetter(2), self._history[1:])))
 
     def position(self) -> str:
         """Text that `from_position` reads back."""
@@ -180,6 +186,18 @@ class BaseBoard(Generic[R, S, M, MatchT, MoveT]):
 
     def __copy__(self) -> Self:
         return self.copy()
+
+    def __getstate__(self) -> _Pickled:
+        """A Match pickles as its position, which outlives the layout of its words."""
+        matches = (self._around(words) for words, _, _ in self._history)
+        attributes, slots = cast(_Pickled, super().__getstate__())
+        return attributes, slots | {"_history": list(zip(matches, [None, *self.move_stack], strict=True))}
+
+    def __setstate__(self, state: _Pickled) -> None:
+        for name, value in ((state[0] or {}) | state[1]).items():
+            setattr(self, name, value)
+        steps = cast(list[tuple[MatchT, MoveT | None]], self._history)
+        self._history = [(each.words, each.to_act(), move._parts() if move else ()) for each, move in steps]
 
     def __eq__(self, other: object) -> bool:
         """Boards are equal when their positions are, however they came about."""

@@ -96,7 +96,7 @@ class Tracing(Generic[R, S, M]):
         if cause is None:
             self._causes.append(cause := new)
             if new.rule != ErrorKind.CUT_SHORT:
-                # What only the shrunk case has is an effect of shrinking, unless it has become another failure.
+                # What only the shrunk case has comes of shrinking, unless that made it another failure.
                 is_akin = not self._symptom(new.example).isdisjoint(self._symptoms[place])
                 kept = traits & self._traits[place] if is_akin else traits
                 cause.profile = self._claim(cause, new.example, kept, self._suspects[place])

@@ -291,7 +291,8 @@ ON_NO_LIST = {
         "wish.must-grant",
         (
             BOUND,
-            f'{BOUND} or ("PHX" in self.hands[seat] and [RANKS[card] for card in self.hands[seat]].count(self.wish) == 3)',
+            f'{BOUND} or ("PHX" in self.hands[seat] and '
+            "[RANKS[card] for card in self.hands[seat]].count(self.wish) == 3)",
         ),
     ),
     "a gift need not be held": (

@@ -38,7 +38,8 @@ def source_changes(ways):
         right = '((seat + 1) % 4, (seat + 3) % 4) if self.table.cards == ["DRG"] else (None,)'
         yield (
             GIVES,
-            f"to not in ({right}):\n            return False\n        self.collect(seat if to is None else to, seat)",
+            f"to not in ({right}):\n            return False\n"
+            "        self.collect(seat if to is None else to, seat)",
         )
     if not ways["grand_any_order"]:
         yield 'self.calls[seat] != "undecided" or', '[*self.calls, "undecided"].index("undecided") != seat or'

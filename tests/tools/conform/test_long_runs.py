@@ -22,7 +22,8 @@ for line in sys.stdin:
     hello = request["op"] == "hello"
     if hello:
         open(sys.argv[1], "a").write(f"{os.getpid()}\\n")
-    print(json.dumps({"id": request["id"], **({"protocol": 1, "levels": ["judge"]} if hello else {"legal": True})}), flush=True)
+    reply = {"protocol": 1, "levels": ["judge"]} if hello else {"legal": True}
+    print(json.dumps({"id": request["id"], **reply}), flush=True)
 """
 
 

@@ -24,7 +24,10 @@ AS_TEXT = (
     "[f'{c.kind.replace(\"bomb\", \"play\")}: '.replace('play:', 'play') + ' '.join(c.cards).lower()"
     ".replace('phx', f'Phoenix={c.phoenix}') for c in game.plays(seat) if c.cards != ['DOG']]"
 )
-RANKS_ONLY = "[{**c._asdict(), 'cards': [n[0] if len(n) == 2 and c.kind != 'bomb' else n for n in c.cards]} for c in game.plays(seat)]"
+RANKS_ONLY = (
+    "[{**c._asdict(), 'cards': [n[0] if len(n) == 2 and c.kind != 'bomb' else n for n in c.cards]} "
+    "for c in game.plays(seat)]"
+)
 
 
 class Tampered(Ending):

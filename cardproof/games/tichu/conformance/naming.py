@@ -70,7 +70,7 @@ def _every_shape(rng: Random) -> Iterator[Cards]:
 
 
 def _with_specials(rng: Random) -> Iterator[Cards]:
-    """Each special card beside each shape, or for one of its ends. Each shape is at the top and the bottom."""
+    """Each special card beside each shape or for one of its ends, with the shape at the top and bottom."""
     ends = [(shape, ladder[end]) for shape, ladder in LADDERS.items() for end in (0, -1)]
     classes = list(product(ends, SPECIALS[:3], (slice(None), slice(1, None), slice(-1)), (False, True)))
     while True:
