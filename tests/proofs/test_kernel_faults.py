@@ -132,7 +132,7 @@ def teech_step(claim):
         (making_of(kernel_moves.tichu_calls), game.make_move, "calls[seat] =", "calls[seat]-="),
         (making_of(kernel_moves.exchanges), opening.exchange, "] & MAH", "] | MAH"),
         (lambda: [step_claims.dealing_claim()], opening.deal_card, ">= 8", ">= 9"),
-        (scoring_claims, scoring.score_round, "+= double_win_of(state.switches)", "+= 200"),
+        (scoring_claims, scoring.score_round, "+= double_win_of", "-= double_win_of"),
         (teech_step(teech_steps.judging_claim), teech_game.judge, "HANDS + seat", "HANDS * seat"),
         (teech_step(teech_steps.making_claim), teech_game.make_move, "seat] < s", "seat] > s"),
     ],

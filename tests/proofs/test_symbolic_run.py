@@ -2,6 +2,7 @@
 
 from functools import cache
 from random import Random
+from typing import Annotated
 
 import numba
 import numpy as np
@@ -299,9 +300,12 @@ def test_a_stray_load_or_store_is_a_fault(branch, fault, safe, unsafe):
     assert (faults(safe), [fault in text for text in faults(unsafe)]) == ([], [True])
 
 
+UNSIGNED = np.dtype([("flags", np.uint8)])
+
+
 @kernel
-def subtracts_from_unsigned(state: State) -> int:
-    return state.switches - state.switches
+def subtracts_from_unsigned(record: Annotated[object, numba.from_dtype(UNSIGNED)]) -> int:
+    return record.flags - record.flags
 
 
 @kernel
@@ -311,7 +315,7 @@ def stores_in_an_expression(out: Words) -> int:
 
 def test_what_would_be_modelled_wrongly_in_memory_is_refused():
     with pytest.raises(Unsupported):
-        Run().call(subtracts_from_unsigned, Record(LAYOUT, fields_in(np.zeros(1, LAYOUT)[0])))
+        Run().call(subtracts_from_unsigned, Record(UNSIGNED, fields_in(np.zeros(1, UNSIGNED)[0])))
     with pytest.raises(Unsupported, match="writes"):
         Run().call(stores_in_an_expression, Array([X]))
     with pytest.raises(Unsupported, match="an argument"):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from cardproof.base.values import changed, fields_of
 from cardproof.core.minimise import minimise
@@ -106,7 +107,10 @@ def _fewer_cards(spec: Spec[R, S, M], case: Case[S, M]) -> Iterator[Case[S, M]]:
             yield replace(case, start=state)
     for name, index, cards in piles:
         half = len(cards) // 2
-        for gone in (cards, cards[:half], cards[half:], *([card] for card in cards)):
+        ranks = (
+            [*alike] for _, alike in groupby(cards, lambda card: card.rank)
+        )  # stairs lose a pair at once
+        for gone in (cards, cards[:half], cards[half:], *([card] for card in cards), *ranks):
             smaller = replace(case, start=_without(case.start, name, index, gone))
             yield smaller
             if played.keys() & set(gone):

@@ -253,6 +253,29 @@ SEEN_IN_PUBLIC_ENGINES |= {
         "play.not-held",
         (HELD, f"({HELD} and seat == self.turn)"),
     ),
+    "a straight grants its own wish": (
+        "round",
+        "wish.make",
+        (
+            "wish or (None if grants(combo, self.wish) else self.wish)",
+            "None if grants(combo, wish or self.wish) else wish or self.wish",
+        ),
+    ),
+    "a straight's wish is dropped": (
+        "round",
+        "wish.make",
+        ("self.wish = wish or (", "self.wish = (wish if len(cards) == 1 else None) or ("),
+    ),
+    "the first lead must have the mah jong": (
+        "judge",
+        "lead.first",
+        (HELD, f'({HELD} or (not self.table and "MAH" in set(self.hands[seat]) - set(cards)))'),
+    ),
+    "the mah jong covers a led phoenix": (
+        "judge",
+        "beat.same-shape",
+        beating('combo.cards == ["MAH"] and table.rank == 1.5', True),
+    ),
     "a second exchange": ("round", "exchange", (" or seat in self.gifts", "")),
     "the phoenix pairs two ranks for the wish": ("judge", "wish.must-grant", PHOENIX_TWICE),
 }

@@ -51,8 +51,14 @@ def _refused(finding: Finding[State, Move], steps: Steps) -> Iterator[str]:
         yield Rule.WISH_STANDS
     if len(steps) > 1 and spec.cards_of(steps[-2][1]) == (DOG,):
         yield Rule.DOG_LEAD
-    if finding.case.level == "round" and spec.cards_of(move) == (MAH_JONG,):
+    if finding.case.level in ("round", "judge") and spec.cards_of(move) == (MAH_JONG,):
         yield Rule.WISH_MAKE
+    if (
+        isinstance(move, Play)
+        and not (before.table or finding.case.deal)
+        and MAH_JONG in after.hands[move.seat]
+    ):
+        yield Rule.LEAD_FIRST
     on_turn = isinstance(move, Play | Pass) and move.seat == before.turn
     if Rule.WISH_BOMB in at_work and (on_turn or not finding.case.deal):
         yield Rule.WISH_BOMB

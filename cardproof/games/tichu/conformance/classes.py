@@ -14,7 +14,7 @@ from cardproof.tools.conform.corpus import Family, in_turn
 from cardproof.tools.conform.protocol import Level
 from cardproof_spec.cards import NO_CARDS, RANKS, Card, Cards, put
 from cardproof_spec.tichu import Rules
-from cardproof_spec.tichu.cards import DOG, FULL_HAND, MAH_JONG, PHOENIX
+from cardproof_spec.tichu.cards import DECK, DOG, FULL_HAND, MAH_JONG, PHOENIX
 from cardproof_spec.tichu.combinations import BOMBS, Combination, Kind, playable, readings
 from cardproof_spec.tichu.state import SEATS, Move, Pass, State, after
 from cardproof_spec.tichu.wish import grants
@@ -26,6 +26,8 @@ SHAPES = sorted(LADDERS)
 _SINGLE, _DOG = (Kind.SINGLE, 1), (Kind.DOG, 1)
 _SHORT = 6  # cards; longer shapes share their code in an engine, and so get fewer cases each
 _TRIES = 12  # some classes have no member, such as a straight above one of 14 cards
+_EDGE_TABLES = (1, 1.5, 2, 2.5, 13.5, 14, 14.5, 15)  # a half is the Phoenix
+_EDGE_PLAYS = (1, 2, 3, 14, 15, None)  # None is the Phoenix
 
 
 class Rivals(NamedTuple):
@@ -110,8 +112,9 @@ def families(rules: Rules, level: Level) -> Sequence[Family[State, Move]]:
         found.append(family("every seat", list(_intruders()), _intruding))
     else:
         found.append(family("crowded hands", range(10), _crowded))
-    leads = [*(shape for shape in SHAPES if shape[1] <= _SHORT), *SPECIALS]
+    leads: list[Shape | Card] = [*(shape for shape in SHAPES if shape[1] <= _SHORT), *SPECIALS]
     found.append(family("every lead under a wish", [*product(leads, (True, False))] * 12, _led))
+    found.append(family("every edge of the singles", [*product(_EDGE_TABLES, _EDGE_PLAYS)] * 12, _single))
     return found
 
 
@@ -212,6 +215,18 @@ def _led(rules: Rules, of: tuple[Shape | Card, bool], rng: Random) -> Offer | No
         return None
     state = replace(facing(rules, hand), wish=wish)
     return state, [spelt(state, 0, cards, rng)]
+
+
+def _single(rules: Rules, of: tuple[float, int | None], rng: Random) -> Offer | None:
+    def card_of(rank: float | None) -> Card:
+        return rng.choice([card for card in DECK if card.rank == rank and card != PHOENIX] or [PHOENIX])
+
+    top, under, card = card_of(of[0]), card_of(int(of[0])), card_of(of[1])
+    if card == top:
+        return None
+    table = readings((top,), rules, readings((under,), rules)[0])[0]
+    state = facing(rules, cards_of(rng, rng.sample(RANKS, 2), frozenset([top])) | {card}, table)
+    return state, [spelt(state, 0, frozenset([card]), rng)]
 
 
 def _crowded(rules: Rules, of: int, rng: Random) -> Offer:

@@ -59,12 +59,13 @@ def families(rules: Rules) -> Sequence[Family[State, Move]]:
     stages = [*product([_dealt], _OPENING.values())] * 10 + [
         *product([_thinned, _endgame], _PLAY.values())
     ] * 4
-    orders = list(permutations(SEATS))
+    orders, wishes = list(permutations(SEATS)), list(product((5, 6, 9), (2, 5, 6, 10, 14)))
     makers = {
         "every move": (len(stages), in_turn(stages, partial(_every_move, rules))),
         "short rounds": (150, repeatedly(partial(_short_round, rules))),
         "calls": (60, repeatedly(partial(_calls, rules))),
         "bombs out of turn": (80, repeatedly(partial(_bombed, rules))),
+        "wishes with a straight": (60, in_turn(wishes, partial(_wishing, rules))),
         "any order": (len(orders), in_turn(orders, partial(_in_order, rules))),
     }
     return [Family(name, count, make, added=True, share=2) for name, (count, make) in makers.items()]
@@ -181,6 +182,16 @@ def _bombed(rules: Rules, rng: Random) -> Iterator[Round]:
         )
         start = replace(state, wish=wish) if may_stand and rng.random() < 0.7 else state
         yield _onwards(Case("round", start, (Play(seat, bomb.cards, bomb.kind),)), rng, 12)
+
+
+def _wishing(rules: Rules, of: tuple[int, int], rng: Random) -> Iterator[Round]:
+    """The first lead is a straight of that length with the Mah Jong, and the wish is in it or above it."""
+    leader, hands = _one_of_each_rank(rng)
+    length, wish = of
+    cards = tuple(sorted(hands[leader]))[:length]
+    lead = Play(leader, cards, readings(cards, rules)[0].kind, wish=wish)
+    case = _then(_up_to_the_lead(rules, hands, rng), [lead])
+    yield _then(case, list(islice(script(_end_of(case), rng), 2 * _AFTERWARDS)))
 
 
 def _in_order(rules: Rules, order: Sequence[int], rng: Random) -> Iterator[Round]:
