@@ -219,6 +219,16 @@ function checkFit({ switches = {}, ...declared }) {
   if (others.length) stop(`${file} is for an engine with another ${others.join(", ")}; export it with this one's command`);
 }
 
+// A file of the first release has only the fullest replies, so an engine must give those.
+function fillIn() {
+  const kinds = { tichu: "single dog pair triple stairs straight full-house four-bomb straight-bomb", teech: "set sequence double-sequence triple-sequence" };
+  header.kinds = Object.fromEntries(words(kinds[header.game] ?? "").map((kind) => [kind.replace("-", ""), [kind]]));
+  if (isTichu) Object.assign(header.kinds, { bomb: ["four-bomb", "straight-bomb"], single: ["single", "dog"] });
+  header.unordered = header.game in kinds ? words("table played aside undealt tricks beneath") : ["discards"];
+  header.unordered.push("hands", "winners");
+  console.error(`${file} is from the first release. Export it again if the engine's conventions shorten its lists.`);
+}
+
 async function verdictOn({ steps }) {
   const fields = new Set(["turn", "over", "winners", ...Object.keys(steps[0].request.position ?? {})]);
   try {
@@ -252,10 +262,11 @@ if (!command) stop("usage: node run_vectors.mjs VECTORS COMMAND...");
 const cases = records();
 const { value: header } = await cases.next();
 if (header?.format !== 1) stop(`${file} is no file of vectors in format 1`);
-if (!header.kinds) stop(`${file} is from release 0.1, and lacks what these verdicts need; export it again`);
 const isTichu = header.game === "tichu";
+const isEarly = !header.kinds;
+if (isEarly) fillIn();
 engine = await started();
-checkFit(engine.hello);
+if (!isEarly) checkFit(engine.hello);
 
 const levels = [engine.hello.levels].flat().map((level) => String(level).toLowerCase());
 const tally = { passed: 0, failed: 0, unanswered: 0, unsupported: 0, "not run": 0 };

@@ -49,7 +49,6 @@ def test_a_copy_of_teech(tmp_path):
     assert added == 2
     assert (table["name"], table["moves"] > 0) == ("quill_v0", True)
     assert (verified["ok"], verified["rule_hits"]["quill.set"] > 0) == (True, True)
-    examples = [(failure["rule"], each) for failure in conformed["failures"] for each in failure["examples"]]
-    assert any("beat.same-shape" in (rule, *each["also_breaks"]) for rule, each in examples)
+    assert "beat.same-shape" in [failure["rule"] for failure in conformed["failures"]]
     assert (reported["ok"], reported["asked"]) == (True, 1)
     assert "cardproof_spec/quill/game.py" in (tmp_path / "rules.html").read_text()

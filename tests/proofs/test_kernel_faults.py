@@ -123,7 +123,7 @@ def teech_step(claim):
         (judging_of(kernel_moves.plays), judging.judge_play, "play < BOMB", "play > BOMB"),
         (judging_of(kernel_moves.passes_and_takes), judging.judge_take, "seat ^ 3", "seat ^ 2"),
         (judging_of(kernel_moves.grand_decisions), opening.judge_grand, "calls[seat ^ 2]", "calls[seat ^ 1]"),
-        (judging_of(kernel_moves.tichu_calls), opening.judge_tichu, "== FULL", "<= FULL"),
+        (judging_of(kernel_moves.tichu_calls), opening.judge_tichu, "!= FULL", ">= FULL"),
         (judging_of(kernel_moves.exchanges), opening.judge_exchange, "!= 3", "!= 2"),
         (judging_of(kernel_moves.other_words), judging.judge_take, "seat ^ 1", "seat | 1"),
         (making_of(kernel_moves.plays), trick.play_cards, "trick |=", "trick &="),

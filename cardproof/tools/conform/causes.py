@@ -1,6 +1,5 @@
 """From many differences to a few causes, each with a shrunk example."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -16,12 +15,11 @@ from cardproof.tools.conform.comparing import is_cut_short
 from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.errors import IN_STEP, ErrorKind
 from cardproof.tools.conform.profiles import Index, Profile, Traits, bits_of, places_in
-from cardproof.tools.conform.shrinking import Spent, is_same, shrink
+from cardproof.tools.conform.shrinking import Spent, error_words, is_same, shrink
 from cardproof_spec.errors import IllegalMove
 
 _REQUESTS_EACH = 2_500
 _DIRECTIONS = {"lists": "accepts", "omits": "refuses"}
-_PARTICULARS = re.compile(r"""'[^']*'|"[^"]*"|\[.*\]|\b(?<!line )\d\w*|\b[TJQKA][a-z]\b|\b[A-Z]{3}\b""")
 
 
 @dataclass(eq=False)
@@ -69,7 +67,7 @@ class Tracing(Generic[R, S, M]):
         for cause in self._causes:
             cause.members.sort(key=lambda place: len(self._findings[place].case.moves))
             alike = [self._traits[place] for place in cause.members]
-            traits = cause.profile.plain[1:] if cause.profile else []
+            traits = cause.profile.telling if cause.profile else []
             cause.in_common = [trait for trait in traits if all(trait in each for each in alike)]
         return self._causes
 
@@ -100,11 +98,21 @@ class Tracing(Generic[R, S, M]):
                 is_akin = not self._symptom(new.example).isdisjoint(self._symptoms[place])
                 kept = traits & self._traits[place] if is_akin else traits
                 cause.profile = self._claim(cause, new.example, kept, self._suspects[place])
+                cause = self._joined(cause)
         if place in self._open:  # it shows the cause in another way, and others may too
             self._claim(cause, finding, self._traits[place], self._suspects[place])
         if place in self._open:
             self._open.remove(place)
             cause.members.append(place)
+
+    def _joined(self, new: Cause[S, M]) -> Cause[S, M]:
+        """An earlier example may fit the new profile, though the new example did not fit the earlier one."""
+        for old in self._causes[:-1] if new.profile and new.profile.is_sharp else ():
+            if old.rule == new.rule and self._explains(new, old, self._traits_of(old.example)):
+                self._causes.pop()
+                old.members, old.profile = old.members + new.members, new.profile
+                return old
+        return new
 
     def _claim(self, cause: Cause[S, M], seed: Finding[S, M], traits: Traits, suspect: str) -> Profile | None:
         """Give the cause the failures that are like this one."""
@@ -137,8 +145,7 @@ class Tracing(Generic[R, S, M]):
     def _symptom(self, finding: Finding[S, M]) -> frozenset[Hashable]:
         """Failures with nothing of this in common are not compared."""
         if finding.check == "trouble":
-            words = _PARTICULARS.sub("", finding.message) if finding.rule in IN_STEP else ""
-            return frozenset([(finding.rule, words)])
+            return frozenset([(finding.rule, error_words(finding))])
         if finding.check == "changes":
             steps = list(course(self._conformance.spec, finding.case))
             suspects = steps[-1:] if finding.fields else steps[:-1]

@@ -29,7 +29,7 @@ _MENDED_FOR_EACH_BROKEN = 4
 
 
 @dataclass(frozen=True)
-class Change:
+class Amendment:
     name: str
     value: object
     is_switch: bool
@@ -54,14 +54,14 @@ class _Mark(Generic[S, M]):
 @dataclass(frozen=True)
 class Fit(Generic[R, S, M]):
     conformance: Conformance[R, S, M]
-    changes: Sequence[Change]
-    explained: Mapping[Cause[S, M], Sequence[Change]]  # each by the changes that it needs
+    changes: Sequence[Amendment]
+    explained: Mapping[Cause[S, M], Sequence[Amendment]]  # each by the changes that it needs
     asked: int  # cases, under both the declared and this
     failed_before: int
     failed_after: int
 
 
-Changes = tuple[Change, ...]
+Amendments = tuple[Amendment, ...]
 
 
 class Fitting(Generic[R, S, M]):
@@ -96,15 +96,15 @@ class Fitting(Generic[R, S, M]):
         self._passing: dict[str, list[Case[S, M]]] = defaultdict(list)
         for case in results.right_so_far():
             self._passing[case.level].append(case)
-        self._marks: dict[tuple[Changes, Case[S, M]], _Mark[S, M] | None] = {}
-        self._under: dict[Changes, Conformance[R, S, M]] = {(): conformance}
+        self._marks: dict[tuple[Amendments, Case[S, M]], _Mark[S, M] | None] = {}
+        self._under: dict[Amendments, Conformance[R, S, M]] = {(): conformance}
         self._screened: dict[Case[S, M], set[str]] = defaultdict(set)
-        self._tried: dict[Change, bool] = {}  # and whether it mended anything
+        self._tried: dict[Amendment, bool] = {}  # and whether it mended anything
         self._controls: dict[Case[S, M], None] = {}
 
     def best(self, tell: Callable[[str], None]) -> Fit[R, S, M] | None:
         """None if what the engine declares fits best. Raises Spent."""
-        changes: Changes = ()
+        changes: Amendments = ()
         while change := self._next_change(changes, tell):
             changes += (change,)
         explained = self._explained(changes)
@@ -117,7 +117,7 @@ class Fitting(Generic[R, S, M]):
         failed = [sum(pair[side] is not None for pair in pairs) for side in (0, 1)]
         return Fit(self.under(kept), kept, explained, len(pairs), *failed)
 
-    def under(self, changes: Changes) -> Conformance[R, S, M]:
+    def under(self, changes: Amendments) -> Conformance[R, S, M]:
         if changes not in self._under:
             declared = self._declared
             rules = declared.game.amend(declared.rules, [str(each) for each in changes if each.is_switch])
@@ -126,7 +126,7 @@ class Fitting(Generic[R, S, M]):
             self._under[changes] = self._make(declared.game, rules, hello)
         return self._under[changes]
 
-    def _next_change(self, changes: Changes, tell: Callable[[str], None]) -> Change | None:
+    def _next_change(self, changes: Amendments, tell: Callable[[str], None]) -> Amendment | None:
         failing = [
             [(case, mark.finding) for case in cases if (mark := self._mark(changes, case)) and mark.finding]
             for cases in self._failing.values()
@@ -167,15 +167,15 @@ class Fitting(Generic[R, S, M]):
             self._tried[change] = False
         return None
 
-    def _candidates(self, changes: Changes, findings: Sequence[Finding[S, M]]) -> list[Change]:
+    def _candidates(self, changes: Amendments, findings: Sequence[Finding[S, M]]) -> list[Amendment]:
         now = self.under(changes)
         if not findings:
             return []
-        found = [Change(name, value, True) for name, value in _other_values(now)]
+        found = [Amendment(name, value, True) for name, value in _other_values(now)]
         guesses = now.conventions.guesses(findings, partial(self._asking.attempt, now))
         current = {**fields_of(now.rules), **now.declared}
         found += [
-            Change(name, value, name not in now.declared)
+            Amendment(name, value, name not in now.declared)
             for name, value in (*guesses, *now.conventions.options)
             if value != current[name]
         ]
@@ -183,7 +183,7 @@ class Fitting(Generic[R, S, M]):
             change for change in dict.fromkeys(found) if all(change.name != each.name for each in changes)
         ]
 
-    def _controls_for(self, changes: Changes, change: Change) -> list[Case[S, M]]:
+    def _controls_for(self, changes: Amendments, change: Amendment) -> list[Case[S, M]]:
         """Cases that passed. A change may bear on few, so those are sought out."""
         controls, both = [], (changes, (*changes, change))
         levels = {case.level for case in self._all_failing if self._gains(*both, case)}
@@ -197,7 +197,7 @@ class Fitting(Generic[R, S, M]):
                 controls += islice(telling, _FROM_A_LEVEL)
         return controls
 
-    def _rulings(self, changes: Changes, case: Case[S, M]) -> object:
+    def _rulings(self, changes: Amendments, case: Case[S, M]) -> object:
         """What the spec makes of a case, apart from the rules that its states carry."""
         other = self.under(changes)
         with suppress(BadInput):
@@ -216,7 +216,7 @@ class Fitting(Generic[R, S, M]):
             return [other.wire.facts(step.after) for step in legal_steps(other.spec, case)]
         return None
 
-    def _recast(self, changes: Changes, case: Case[S, M]) -> Case[S, M]:
+    def _recast(self, changes: Amendments, case: Case[S, M]) -> Case[S, M]:
         rules = self.under(changes).rules
         if rules == self._declared.rules:
             return case
@@ -225,7 +225,7 @@ class Fitting(Generic[R, S, M]):
         # A control keeps its start. An adapter that loads whatever it is sent would fit any other.
         return replace(self._declared.cases.under(rules, replace(case, deal=None)), deal=case.deal)
 
-    def _mark(self, changes: Changes, case: Case[S, M]) -> _Mark[S, M] | None:
+    def _mark(self, changes: Amendments, case: Case[S, M]) -> _Mark[S, M] | None:
         """None if the case is none under these changes, or is not asked."""
         if (changes, case) not in self._marks:
             mark = None
@@ -240,17 +240,17 @@ class Fitting(Generic[R, S, M]):
             self._marks[changes, case] = mark
         return self._marks[changes, case]
 
-    def _gains(self, old: Changes, new: Changes, case: Case[S, M]) -> bool:
+    def _gains(self, old: Amendments, new: Amendments, case: Case[S, M]) -> bool:
         before, after = self._mark(old, case), self._mark(new, case)
         return bool(before and after and after.beats(before))
 
-    def _loses(self, old: Changes, new: Changes, case: Case[S, M]) -> bool:
+    def _loses(self, old: Amendments, new: Amendments, case: Case[S, M]) -> bool:
         after = self._mark(new, case)
         if not after or not after.finding or not (before := self._mark(old, case)):
             return False
         return not before.finding or before.beats(after)
 
-    def _explained(self, changes: Changes) -> dict[Cause[S, M], list[Change]]:
+    def _explained(self, changes: Amendments) -> dict[Cause[S, M], list[Amendment]]:
         """A change that mends only some cases of a cause is a coincidence, and is not kept for that."""
         explained = {}
         for cause, cases in self._failing.items():

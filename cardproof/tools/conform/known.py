@@ -18,7 +18,7 @@ from cardproof_spec.text import choose, quote, read_number, within, words
 _CASE = re.compile(f"({'|'.join(LEVELS)})-[0-9a-f]{{10}}")
 _ENTRY = re.compile(r"(=|[^\s=:]+)(?:[ =:]+(\d+)(?: cases?)?(?!\S))?")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_MARK = "# cases of release 0.2"
+_MARK = "# cases of edition 2"
 
 
 def case_id(text: str) -> str:

@@ -68,6 +68,11 @@ class Profile:
     def plain(self) -> list[str]:
         return [trait for trait in self.traits if not trait.startswith(_LEVEL)]
 
+    @property
+    def telling(self) -> list[str]:
+        """Those that a report does not say already."""
+        return [trait for trait in self.plain if not trait.startswith((LEGAL, ILLEGAL, _TYPE, _RULE))]
+
 
 def learn(seed: Traits, failed: Index, open_failures: int, passed: Index, candidates: int) -> Profile:
     """`open_failures` and `candidates` are the moves of each index that count."""
@@ -81,7 +86,7 @@ def learn(seed: Traits, failed: Index, open_failures: int, passed: Index, candid
     chosen = sorted(seed & {LEGAL, ILLEGAL})
     fixed = len(chosen)
     chosen += sorted(trait for trait in seed if trait.startswith((_TYPE, _RULE)))  # or other bugs would steer
-    first_learnt = len(chosen)
+    given = tuple(chosen)
     while (now := counts(chosen))[1]:
         splits = {trait: counts([*chosen, trait]) for trait in sorted(seed)}
         gains = {
@@ -92,15 +97,14 @@ def learn(seed: Traits, failed: Index, open_failures: int, passed: Index, candid
         if not gains:
             break
         chosen.append(max(gains, key=gains.__getitem__))
-    for trait in [
-        *chosen[first_learnt:],
-        *chosen[fixed:first_learnt],
-    ]:  # a later one may have made it needless
+    for trait in [*chosen[len(given) :], *given[fixed:]]:  # a later one may have made it needless
         rest = [other for other in chosen if other != trait]
         then, now = counts(rest), counts(chosen)
+        # Failures under two rules are one cause only if they share more than being accepted.
+        may_widen = ILLEGAL not in chosen or not set(given).issuperset(chosen)
         if _rate(then) >= _rate(now) and (
             not trait.startswith((_TYPE, _RULE))
-            or (then[0] > now[0] > _WELL_ATTESTED and _rate(now) >= _SHARP)
+            or (may_widen and then[0] > now[0] > _WELL_ATTESTED and _rate(now) >= _SHARP)
         ):
             chosen = rest
     now = counts(chosen)

@@ -20,7 +20,7 @@ from cardproof.tools.conform.jobs import Named, examine_all
 from cardproof.tools.conform.plan import MOST_EXAMPLES, Plan, greet, switches_of
 from cardproof.tools.conform.protocol import Level
 from cardproof.tools.conform.report import Report, Tally
-from cardproof.tools.conform.schedule import Budget, cases_of
+from cardproof.tools.conform.schedule import TimeShare, cases_of
 from cardproof_spec.errors import BadInput
 
 # Restarts after which the rest of a family is given up. A level goes only if it never had an answer.
@@ -124,7 +124,9 @@ class _Run(Generic[R, S, M]):
         plan = self.plan
         make = fullest(plan.conformance, plan.game, self._conformance.rules).cases.families
         families = [family for level in levels for family in make(level)]
-        budget = Budget(families, plan.seed, plan.examples, MOST_EXAMPLES if plan.goes_on else plan.examples)
+        budget = TimeShare(
+            families, plan.seed, plan.examples, MOST_EXAMPLES if plan.goes_on else plan.examples
+        )
 
         def has_time() -> bool:
             return monotonic() - self._started < seconds * (_FOR_CHECKING if self.results.failed else 1)

@@ -38,7 +38,7 @@ class _Queue(Generic[S, M]):
         return self.taken >= self.due, self.seconds / self.family.share
 
 
-class Budget(Generic[S, M]):
+class TimeShare(Generic[S, M]):
     """Shares out time between the families, so that a short run has some of each, and most of the likeliest.
 
     No family goes beyond its cases of `examples` until all have got there.

@@ -1,5 +1,6 @@
 """Cutting a difference down to the fewest moves and cards. What is left is what the difference needs."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,9 +11,12 @@ from cardproof.core.minimise import minimise
 from cardproof.core.parts import M, R, S
 from cardproof.tools.conform.cases import Case, Finding, course
 from cardproof.tools.conform.conformance import Attempt, Conformance
+from cardproof.tools.conform.errors import IN_STEP
 from cardproof_spec.cards import Card, put
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.interface import Spec
+
+_PARTICULARS = re.compile(r"""'[^']*'|"[^"]*"|\[.*\]|\b(?<!line )\d\w*|\b[TJQKA][a-z]\b|\b[A-Z]{3}\b""")
 
 
 class Spent(Exception):
@@ -43,7 +47,13 @@ def is_same(one: Finding[S, M], other: Finding[S, M]) -> bool:
     if one.check == "changes":  # whichever way the change comes to light
         return other.check == "changes"
     alike = not one.fields or not set(one.fields).isdisjoint(other.fields)
+    alike &= error_words(one) == error_words(other)
     return alike and (one.check, one.rule, type(one.move)) == (other.check, other.rule, type(other.move))
+
+
+def error_words(finding: Finding[S, M]) -> str:
+    """What an engine's error says, less the cards and numbers."""
+    return _PARTICULARS.sub("", finding.message) if finding.rule in IN_STEP else ""
 
 
 def _sound(conformance: Conformance[R, S, M], cut: Case[S, M], whole: Case[S, M]) -> Case[S, M] | None:

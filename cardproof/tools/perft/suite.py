@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 
-class Named(msgspec.Struct, frozen=True):
+class SuitePosition(msgspec.Struct, frozen=True):
     about: str
     position: str
     nodes: list[int]
@@ -21,5 +21,5 @@ class Start(NamedTuple):
     known: list[int]  # as many counts as the suite has
 
 
-def read_suite(path: Path) -> dict[str, Named]:
-    return msgspec.toml.decode(path.read_bytes(), type=dict[str, Named])
+def read_suite(path: Path) -> dict[str, SuitePosition]:
+    return msgspec.toml.decode(path.read_bytes(), type=dict[str, SuitePosition])

@@ -51,7 +51,8 @@ def with_wish_step(adapter, forced=False, waits=True):
         if adapter.asked is not None and waits:
             return {"legal": False}
         reply = move(request)
-        adapter.asked = made["seat"] if reply["legal"] and "MAH" in made.get("cards", ()) else None
+        is_asked = reply["legal"] and made["type"] == "play" and "MAH" in made["cards"]
+        adapter.asked = made["seat"] if is_asked else None
         return reply
 
     adapter.start, adapter.move, adapter.hello = (

@@ -1,6 +1,6 @@
 """`run_vectors.mjs` reaches the verdicts of `conform`, case by case."""
 
-import json
+import lzma
 import os
 import shutil
 import subprocess
@@ -19,6 +19,7 @@ from tests.tools.conform.reference import Ending
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 slow = pytest.mark.slow
 
+SERVED = [sys.executable, "-m", "tests.tools.conform.test_vectors"]
 LISTED = "[combo._asdict() for combo in game.plays(seat)]"
 AS_TEXT = (
     "[f'{c.kind.replace(\"bomb\", \"play\")}: '.replace('play:', 'play') + ' '.join(c.cards).lower()"
@@ -32,7 +33,7 @@ RANKS_ONLY = (
 
 class Tampered(Ending):
     def list(self, request):
-        return {"moves": [move for move in super().list(request)["moves"] if "assault 0" not in move]}
+        return {"moves": [move for move in super().list(request)["moves"] if "discard" not in move]}
 
 
 ENGINES = {
@@ -50,6 +51,7 @@ ENGINES = {
         declares=False, phoenix="highest", merges_suits=True, gives_dragon=True
     ),
     "highest": lambda: conventional(phoenix="highest", takes_tricks=False, wish_step=True, lists_all=True),
+    "fullest": lambda: conventional(takes_tricks=False),
     "text": lambda: planted(LISTED, AS_TEXT),
     "ranks": lambda: planted(LISTED, RANKS_ONLY, merges_suits=True),
     "tower-siege": lambda: Tampered(tower_siege),
@@ -113,11 +115,11 @@ def test_the_same_verdicts(cli, tmp_path, monkeypatch, name, examples):
         cli,
         tmp_path,
         game,
-        [sys.executable, "-m", "tests.tools.conform.test_vectors", name],
+        [*SERVED, name],
         ENGINES[name](),
         examples,
     )
-    assert report.ok == (name in ("terse", "highest", "ranks"))
+    assert report.ok == (name in ("terse", "highest", "fullest", "ranks"))
 
 
 @pytest.mark.parametrize("change", [(), ("combo.rank > table.rank", "combo.rank >= table.rank")])
@@ -140,9 +142,20 @@ def test_a_file_that_does_not_fit_is_refused(cli, tmp_path):
     assert "another loads; export it with" in refusal(whole, *teech_with(tmp_path, ", loads: true", ""))
     assert "cannot run no-such-engine" in refusal(whole, "no-such-engine")
     assert "line 2" in refusal(f"{header}\n{cases[0][:20]}")
-    assert "export it again" in refusal(json.dumps({"format": 1}))
     assert "no file of vectors" in refusal("")
     refusal(header)  # no case is no pass
+
+
+@pytest.mark.parametrize(("file", "game"), [("0", "teech"), ("1", "tichu")])
+def test_vectors_of_the_first_release_still_run(tmp_path, monkeypatch, file, game):
+    monkeypatch.chdir(ROOT)
+    stored = ROOT / f"tests/releases/0.1.0/vectors/{file}.jsonl.xz"
+    (vectors := tmp_path / "v.jsonl").write_bytes(text := lzma.decompress(stored.read_bytes()))
+    right = teech_with(tmp_path) if game == "teech" else [*SERVED, "fullest"]
+    ran, _ = runner(vectors, *right)
+    assert (ran.returncode, ran.stdout) == (0, f"{len(text.splitlines()) - 1} passed\n")
+    if game == "teech":
+        assert runner(vectors, *teech_with(tmp_path, "combo.rank > table.rank", "true"))[0].returncode == 1
 
 
 if __name__ == "__main__":

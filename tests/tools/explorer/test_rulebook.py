@@ -37,7 +37,7 @@ def test_the_code_is_the_source(book):
     ("rule", "names"),
     [
         (Rule.PHOENIX_SINGLE, ["lone_phoenix", "combination_of", "require_cover"]),
-        (Rule.DOUBLE_WIN, ["DOUBLE_WIN", "is_double_win", "card_score", "after_play"]),
+        (Rule.DOUBLE_WIN, ["is_double_win", "card_score", "after_play"]),
     ],
 )
 def test_what_cites_a_rule_is_shown_before_what_only_refuses_by_it(rule, names):

@@ -1,6 +1,7 @@
 """`cardproof perft`: its definition, its suites, and other people's generators."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from random import Random
 
@@ -113,7 +114,7 @@ def test_verify_catches_a_kernel_that_miscounts(name):
         sound = getattr(bulk.tree, kernel)
         tree = replace(bulk.tree, **{kernel: lambda *arguments, sound=sound: sound(*arguments) + 1})
         with pytest.raises(Fault, match="count of"):
-            perft_check(game, replace(bulk, tree=tree)).run(0, Random(0))
+            perft_check(game, partial(replace, bulk, tree=tree)).run(0, Random(0))
 
 
 @pytest.mark.parametrize("engine", ["Sound", "ListsTwice"])

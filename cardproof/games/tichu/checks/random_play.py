@@ -132,15 +132,13 @@ def _run_playouts(number: int, luck: Random) -> int:
 def _run_deals(number: int, luck: Random) -> int:
     expect, seed, rules = _Expect("deals"), luck.getrandbits(63), generators.any_rules(luck)
     batch = Batch(20_000, seed=seed, variant="standard", **vars(rules))
-    piles = piles_of(batch)
-    expect.that(
-        (np.bitwise_count(piles) == [8] * 4 + [6] * 4).all(), "a deal is not eight cards and six each"
-    )
+    piles, (first, later) = piles_of(batch), (14, 0) if rules.no_grand else (8, 6)
+    sizes = [first] * 4 + [later] * 4
+    expect.that((np.bitwise_count(piles) == sizes).all(), f"a deal is not {first} cards and {later} each")
     for card in DECK:
         places = dict(enumerate(np.count_nonzero(piles & mask_of([card]), axis=0).tolist()))
-        expect.chances(
-            f"the pile that {card} is dealt to", places, dict(enumerate([8 / 56] * 4 + [6 / 56] * 4))
-        )
+        due = {place: size / len(DECK) for place, size in enumerate(sizes) if size}
+        expect.chances(f"the pile that {card} is dealt to", {place: places[place] for place in due}, due)
     dealt = batch[0].board()._state()
     order = [card for seat in SEATS for pile in (dealt.hands, dealt.undealt) for card in pile[seat]]
     expect.equal("a new round of a Batch", dealt, spec.start(order, rules))

@@ -51,7 +51,8 @@ def _refused(finding: Finding[State, Move], steps: Steps) -> Iterator[str]:
         yield Rule.WISH_STANDS
     if len(steps) > 1 and spec.cards_of(steps[-2][1]) == (DOG,):
         yield Rule.DOG_LEAD
-    if finding.case.level in ("round", "judge") and spec.cards_of(move) == (MAH_JONG,):
+    cards = spec.cards_of(move) if isinstance(move, Play) and finding.case.level in ("round", "judge") else ()
+    if cards == (MAH_JONG,) or (MAH_JONG in cards and finding.case.deal):
         yield Rule.WISH_MAKE
     if (
         isinstance(move, Play)

@@ -34,7 +34,7 @@ from cardproof_spec.tichu.wish import may_wish
 
 # The missing values would only hide cases, so `guesses` offers those where there is a sign of them.
 OPTIONS = (
-    *(("phoenix", value) for value in ("omitted", "highest", "stated")),
+    *(("phoenix", value) for value in ("stated", "highest", "omitted")),  # of two that fit, the stricter
     *((name, True) for name in ("merges_suits", "spares_phoenix", "takes_tricks", "wish_step")),
     *((name, False) for name in ("out_of_turn", "lists_all", "skips_opening", "takes_tricks", "wish_step")),
     *(("grand_any_order", True), ("deals_at_once", False), ("deals_singly", False)),
