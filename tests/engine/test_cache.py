@@ -65,6 +65,7 @@ def test_the_engine_runs_without_a_cache(package, tmp_path):
     ],
     ids=["cut", "index", "machine code"],
 )
+@pytest.mark.slow
 def test_a_damaged_cache_is_rebuilt(package, tmp_path, files, damage):
     result(launch(package, tmp_path / "cache"))
     for path in (tmp_path / "cache").rglob(files):

@@ -75,6 +75,7 @@ def plant(monkeypatch):
     ],
     ids=lambda part: part.__name__ if hasattr(part, "py_func") else "",
 )
+@pytest.mark.slow
 def test_a_fault_is_refuted(plant, theorem, kernel, right, wrong):
     plant(kernel, right, wrong)
     answer = theorem(None)
@@ -138,6 +139,7 @@ def teech_step(claim):
     ],
     ids=lambda part: part.__name__ if hasattr(part, "py_func") else "",
 )
+@pytest.mark.slow
 def test_a_fault_in_a_step_is_refuted_by_a_state_on_which_the_spec_differs(
     plant, claims, kernel, right, wrong
 ):

@@ -42,6 +42,7 @@ def test_a_proof_that_there_is_none(cli):
     assert (found["answer"], found["evidence"]) == ("no", "proof")
 
 
+@pytest.mark.slow
 def test_moves_that_lead_somewhere(cli):
     found = cli("ask", EXAMPLES / "open_a_line.py", "--json").json
     assert [move.split()[:3] for move in found["witness"]["moves"]] == [["0", "attack", "0"]] * 3

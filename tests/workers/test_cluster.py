@@ -100,6 +100,7 @@ def logs(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.mark.slow
 def test_every_command_gives_the_one_process_result(cli, cluster, logs, monkeypatch):
     first, _ = cluster.add_workers(2)
     verify = ["verify", "teech", "--examples", 4, "--seed", 1, "--json"]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import combinations
 from typing import Generic
 
 from cardproof.core.parts import M, R, S
@@ -64,9 +65,10 @@ class Tracing(Generic[R, S, M]):
             if place in self._open:
                 tell(f"Shrinking: {len(self._causes):,} causes so far, {len(self._open):,} failures to go")
                 self._trace(place)
+        self._join()
         for cause in self._causes:
             cause.members.sort(key=lambda place: len(self._findings[place].case.moves))
-            alike = [self._traits[place] for place in cause.members]
+            alike = [self._traits[place] for place in self._direct(cause)]
             traits = cause.profile.telling if cause.profile else []
             cause.in_common = [trait for trait in traits if all(trait in each for each in alike)]
         return self._causes
@@ -98,31 +100,48 @@ class Tracing(Generic[R, S, M]):
                 is_akin = not self._symptom(new.example).isdisjoint(self._symptoms[place])
                 kept = traits & self._traits[place] if is_akin else traits
                 cause.profile = self._claim(cause, new.example, kept, self._suspects[place])
-                cause = self._joined(cause)
         if place in self._open:  # it shows the cause in another way, and others may too
             self._claim(cause, finding, self._traits[place], self._suspects[place])
         if place in self._open:
             self._open.remove(place)
             cause.members.append(place)
 
-    def _joined(self, new: Cause[S, M]) -> Cause[S, M]:
-        """An earlier example may fit the new profile, though the new example did not fit the earlier one."""
-        for old in self._causes[:-1] if new.profile and new.profile.is_sharp else ():
-            if old.rule == new.rule and self._explains(new, old, self._traits_of(old.example)):
-                self._causes.pop()
-                old.members, old.profile = old.members + new.members, new.profile
-                return old
-        return new
+    def _join(self) -> None:
+        """Two causes under a rule are one if what all their failures share is nearly always enough to fail."""
+        for one, other in combinations([each for each in self._causes if each.profile and each.members], 2):
+            symptom = self._symptom(one.example)
+            is_akin = one.rule == other.rule and not symptom.isdisjoint(self._symptom(other.example))
+            if is_akin and one in self._causes and other in self._causes:
+                direct = self._direct(one) + self._direct(other)
+                shared = frozenset.intersection(*(self._traits[place] for place in direct))
+                profile = self._learn(one.example, shared, direct)
+                # Or the later profile, which had more to go on, fits the earlier example.
+                if (
+                    not profile.is_sharp
+                    and other.profile
+                    and other.profile.fits(self._traits_of(one.example))
+                ):
+                    profile = other.profile
+                if profile.is_sharp:
+                    one.members, one.profile = one.members + other.members, profile
+                    self._causes.remove(other)
+
+    def _direct(self, cause: Cause[S, M]) -> list[int]:
+        """The members that show as its example does, and are not its consequences; or else all."""
+        symptom = self._symptom(cause.example)
+        return [place for place in cause.members if symptom & self._symptoms[place]] or cause.members
+
+    def _learn(self, seed: Finding[S, M], traits: Traits, failures: list[int]) -> Profile:
+        levels = ("round", "score") if seed.check == "differs" else self._conformance.levels
+        passed = profiles.at_levels(self._passed, levels)
+        return profiles.learn(traits, self._failed, bits_of(failures), self._passed, passed)
 
     def _claim(self, cause: Cause[S, M], seed: Finding[S, M], traits: Traits, suspect: str) -> Profile | None:
         """Give the cause the failures that are like this one."""
         profile, symptom = None, self._symptom(seed)
         alike = [place for place in self._open if not symptom.isdisjoint(self._symptoms[place])]
         if seed.check not in ("trouble", "changes"):
-            with_state = seed.check == "differs"
-            levels = ("round", "score") if with_state else self._conformance.levels
-            passed = profiles.at_levels(self._passed, levels)
-            profile = profiles.learn(traits, self._failed, bits_of(alike), self._passed, passed)
+            profile = self._learn(seed, traits, alike)
             alike = places_in(self._failed.having(profile.traits) & bits_of(alike))
             if not profile.is_sharp:  # the traits miss the point, so a likeness proves less
                 alike = [place for place in alike if self._suspects[place] in (suspect, cause.rule)]

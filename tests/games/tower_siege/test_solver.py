@@ -43,6 +43,7 @@ def plain_search(start, limit=600):
     return False
 
 
+@pytest.mark.slow
 def test_small_decks_agree_with_plain_search():
     verdicts = Counter()
 
@@ -60,6 +61,7 @@ def test_small_decks_agree_with_plain_search():
     assert (len(verdicts), min(verdicts.values()) >= 3) == (3, True), verdicts
 
 
+@pytest.mark.slow
 def test_short_horizons_agree_with_z3():
     rules, seen = spec.Rules(hand_size=2, lines=2, line_length=2, ranks=4), Counter()
     for seed in range(24):

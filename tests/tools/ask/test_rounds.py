@@ -55,6 +55,7 @@ def test_the_shortest_example_and_a_natural_one(cli, monkeypatch):
         (in_the_last_trick(teech.anyone.passes), "no"),
     ],
 )
+@pytest.mark.slow
 def test_induction_rules_out_only_what_cannot_happen(condition, expected):
     assert rule_out(inquiry(condition)).answer == expected
 

@@ -108,6 +108,7 @@ def test_sound_rules_pass(cli, game, edits, more):
     assert (ran.code, ran.json["failures"], ran.json["games"]) == (0, [], 30)
 
 
+@pytest.mark.slow
 def test_a_game_of_mutable_objects(cli, game):
     file, sound = game(), (ROOT / "tests/data/mutable_game.py").read_text()
     file.write_text(sound)

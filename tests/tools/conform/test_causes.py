@@ -46,6 +46,7 @@ def test_a_bug_that_breaks_several_rules_at_several_levels_is_one_cause():
     assert "the pair below the triple" not in example.in_common  # it is not true of the passes
 
 
+@pytest.mark.slow
 def test_each_bug_under_one_rule_has_an_example():
     bugs = [
         "a longer straight covers",

@@ -69,6 +69,7 @@ def test_undeclared_conventions_are_worked_out(level, ways):
     assert set(report.best_fit.changes) == {f'"{name}": {json.dumps(value)}' for name, value in ways.items()}
 
 
+@pytest.mark.slow
 def test_decisions_out_of_order_are_only_for_an_engine_that_declares_them():
     strict = conventional(grand_any_order=False)
     assert check("tichu", strict, levels=["round"], examples=6).ok

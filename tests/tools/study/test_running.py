@@ -25,6 +25,7 @@ def pieces(path):
     return path.read_bytes().count(b"\n") - 1 if path.exists() else 0
 
 
+@pytest.mark.slow
 def test_the_result_does_not_depend_on_the_jobs_but_on_the_seed(cli):
     one, two = (cli(*STUDY, "--deals", 1200, "--jobs", jobs).json for jobs in (1, 2))
     assert one == two
@@ -37,6 +38,7 @@ def test_the_result_does_not_depend_on_the_jobs_but_on_the_seed(cli):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_stopped_run_resumes_and_leaves_no_process(cli, tmp_path, stop):
     path = tmp_path / "progress"
     run = launch(

@@ -56,6 +56,7 @@ def test_a_fault_is_found_shrunk_and_replayed(tmp_path, name, engine, rule, most
 
 
 @pytest.mark.parametrize("name", HOUSE_RULES)
+@pytest.mark.slow
 def test_an_engine_that_ignores_a_house_rule_is_caught(name):
     class Ignoring(faulty.Sound):
         def after(self, move):
@@ -98,6 +99,7 @@ def test_the_command_prints_the_rule_and_saves_a_record(cli, tmp_path, monkeypat
     assert cli("replay", path).code == 0
 
 
+@pytest.mark.slow
 def test_a_failure_is_reported_whole_when_it_cannot_be_saved(cli, tmp_path, monkeypatch):
     monkeypatch.setitem(ENTRIES, "tichu", Entry(with_engine(TICHU, faulty.ARefusalMovesTheTurn)))
     (tmp_path / "file").touch()

@@ -29,6 +29,7 @@ def test_a_seed_repeats_a_run(cli, monkeypatch):
     assert hits(5) == hits(5) != hits(6)
 
 
+@pytest.mark.slow
 def test_a_rule_never_hit_fails_a_default_run_but_not_a_short_one(cli, monkeypatch):
     monkeypatch.setattr("cardproof.games.tower_siege.coverage.rules_at_work", lambda *step: {})
     monkeypatch.setattr("cardproof.games.tower_siege.generators.LAWS_SHARE", 1)

@@ -15,7 +15,18 @@ from cardproof_spec.tichu.cards import DOG, DRAGON, FULL_HAND, MAH_JONG, PHOENIX
 from cardproof_spec.tichu.combinations import Combination, Kind, bombs, playable, readings
 from cardproof_spec.tichu.game import is_legal
 from cardproof_spec.tichu.scoring import STAKES, is_double_win
-from cardproof_spec.tichu.state import Exchange, Move, Pass, Phase, Play, State, after, is_on_turn, partner
+from cardproof_spec.tichu.state import (
+    Exchange,
+    Move,
+    Pass,
+    Phase,
+    Play,
+    State,
+    Take,
+    after,
+    is_on_turn,
+    partner,
+)
 from cardproof_spec.tichu.wish import grants
 
 _NAMES = {DOG: "the Dog", MAH_JONG: "the Mah Jong", DRAGON: "the Dragon", PHOENIX: "the Phoenix"}
@@ -36,6 +47,8 @@ def traits(state: State, move: Move, then: State | IllegalMove, previous: Move |
         yield "a card is named twice"
     if cards and not state.hands[seat].issuperset(cards):
         yield "a card is not held"
+    if isinstance(move, Take) and move.give_to in state.out:
+        yield "it gives to a seat that is out"
     if state.phase is not Phase.PLAY or isinstance(move, Exchange):
         return
     yield from _table(state)
@@ -82,6 +95,9 @@ def _outcome(then: State, seat: int) -> Iterator[str]:
         yield "a double win" if is_double_win(then) else "no double win"
         yield "the game ends" if then.phase is Phase.OVER else "the game goes on"
         yield "the scores are level" if then.scores[0] == then.scores[1] else "the scores differ"
+        yield (
+            "the target is reached" if max(then.scores) >= then.rules.target else "the target is not reached"
+        )
         yield f"seat {then.out[0]} was first out"
         for caller, call in enumerate(then.calls):
             if call in STAKES:

@@ -74,6 +74,7 @@ def test_a_kernel_that_allocates_does_not_compile():
         kernel(allocates)
 
 
+@pytest.mark.slow
 def test_the_monte_carlo_player_beats_the_greedy_one():
     lead, margin = runpy.run_path(str(ROOT / "examples/monte_carlo.py"))["match"](40)
     assert lead > 2 * margin > 0

@@ -53,6 +53,7 @@ def test_the_shipped_logs_agree_and_are_what_the_generator_writes(cli):
     assert generate_logs.game_log(seed=1, rounds=5) == LOG
 
 
+@pytest.mark.slow
 def test_many_generated_rounds_agree(replay):
     assert counts(replay([line for seed in range(100) for line in random_round(seed)])) == (100, 100, 0, 0)
 
@@ -85,6 +86,7 @@ def test_joined_games(replay, between):
     assert counts(replay(LOG + between + broken_off + between + game)) == (rounds, rounds, 1, 0)
 
 
+@pytest.mark.slow
 def test_a_log_may_break_off_at_any_character(replay):
     text = round_with(r"^Wunsch:10\n(.*\n)*Ergebnis: .* - \d\d+$").string
     cuts = [*range(len(HEADER) + 1, len(text) - 20, 7), *range(len(text) - 20, len(text) - 1)]
@@ -218,6 +220,7 @@ def test_text_from_a_log_cannot_steer_the_terminal(cli, tmp_path):
     assert (ran.code, "\x1b" in ran.out, ran.out.count("\\x1b")) == (1, False, 2)
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_log(replay):
     used = []
 
