@@ -21,6 +21,7 @@ test: install
 
 slow: install
 	$(BIN)/pytest -q -n auto --maxprocesses 4 -m slow
+	CARDPROOF_YARDSTICKS=none $(BIN)/pytest -q benchmarks --benchmark-disable
 
 prove: install
 	$(BIN)/cardproof prove

@@ -32,7 +32,7 @@ class Cause(Generic[S, M]):
     repeats: bool = True  # not known to have gone otherwise when it was asked again
     profile: Profile | None = None
     members: list[int] = field(default_factory=list)  # places among the failures
-    in_common: list[str] = field(default_factory=list)  # traits of the profile that all members have
+    in_common: list[str] = field(default_factory=list)  # traits of the profile that all direct members have
 
 
 def size_of(conformance: Conformance[R, S, M], case: Case[S, M]) -> tuple[int, int]:

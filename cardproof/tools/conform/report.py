@@ -40,7 +40,7 @@ class Example:
     reproduce: str | None = None
     # An example stands for one cause. Older pickles lack these, so each has a default on the class.
     cases: tuple[str, ...] = ()  # that are put down to it
-    in_common: tuple[str, ...] = ()  # what sets those apart from the cases that passed
+    in_common: tuple[str, ...] = ()  # what sets those that fail as it does apart from the cases that passed
     also_breaks: tuple[str, ...] = ()  # rules
     repeats: bool = True  # false if the engine answered otherwise when it was asked again
 

@@ -33,7 +33,7 @@ RANKS_ONLY = (
 
 class Tampered(Ending):
     def list(self, request):
-        return {"moves": [move for move in super().list(request)["moves"] if "discard" not in move]}
+        return {"moves": [move for move in super().list(request)["moves"] if "attack" not in move]}
 
 
 ENGINES = {
