@@ -16,7 +16,7 @@ from cardproof_engine import cache as builds
 def _announce(folder: str, what: str) -> None:
     if sys.stderr.isatty() and not builds.is_compiled(folder):
         lasting = "once" if builds.folder() else "each time until CARDPROOF_CACHE_DIR names a writable folder"
-        say(f"Compiling the {what}. This takes some seconds, {lasting}.", err=True)
+        say(f"Compiling the {what}. This can take a minute or two, {lasting}.", err=True)
 
 
 def load_engine(game: Game[R, S, M]) -> LoadEngine[S, M]:

@@ -252,7 +252,7 @@ def test_what_would_be_modelled_wrongly_is_refused(make):
 
 
 def fields_in(record):
-    return {name: record[name].ravel().tolist() for name in LAYOUT.names}
+    return {name: record[name].ravel().tolist() for name in record.dtype.names}
 
 
 @pytest.mark.parametrize("start", [generators.new_round, generators.endgame, generators.last_play])

@@ -107,7 +107,7 @@ class Tracing(Generic[R, S, M]):
             cause.members.append(place)
 
     def _join(self) -> None:
-        """Two causes under a rule are one if what all their failures share is nearly always enough to fail."""
+        """Two causes under a rule are one if what their failures share is nearly always enough to fail."""
         for one, other in combinations([each for each in self._causes if each.profile and each.members], 2):
             symptom = self._symptom(one.example)
             is_akin = one.rule == other.rule and not symptom.isdisjoint(self._symptom(other.example))

@@ -1,4 +1,4 @@
-"""Each bug is caught under its rule, most as one cause. A shorter run has some of the cases of the default one."""
+"""Each bug is caught under its rule, most as one cause. A shorter run is part of the default one."""
 
 import pytest
 
