@@ -259,10 +259,15 @@ class Fitting(Generic[R, S, M]):
             if mended and len(mended) >= _NEARLY_ALL * len(asked):
                 without = {change: tuple(each for each in changes if each != change) for change in changes}
                 needing = {
-                    change: sum(self._gains(without[change], changes, case) for case in mended)
+                    change: [case for case in mended if self._gains(without[change], changes, case)]
                     for change in changes
                 }
-                if needs := [change for change in changes if needing[change] >= _MANY * len(mended)]:
+                needs = [
+                    change
+                    for change, found in needing.items()
+                    if len(found) >= _MANY * len(mended) or cause.example.case in found
+                ]
+                if needs:
                     explained[cause] = needs
         return explained
 

@@ -56,7 +56,6 @@ def test_an_engine_that_takes_tricks_is_not_asked_about_a_trick_that_waits():
         ("list", {"phoenix": "highest"}),
         ("round", {"gives_dragon": True}),
         ("round", {"deals_singly": True}),
-        pytest.param("list", {"phoenix": "omitted"}, marks=slow),
         pytest.param("list", {"merges_suits": True, "spares_phoenix": True}, marks=slow),
         pytest.param("round", {"deals_at_once": True}, marks=slow),
         pytest.param("round", {"takes_tricks": False, "wish_step": True, "skips_opening": True}, marks=slow),
@@ -69,7 +68,12 @@ def test_undeclared_conventions_are_worked_out(level, ways):
     assert set(report.best_fit.changes) == {f'"{name}": {json.dumps(value)}' for name, value in ways.items()}
 
 
-@pytest.mark.slow
+def test_lists_without_the_phoenixs_rank_fit_the_stricter_of_two_conventions():
+    report = check("tichu", conventional(declares=False, phoenix="omitted"), levels=["list"], examples=3)
+    assert (report.best_fit.changes, report.best_fit.failed_after) == (['"phoenix": "highest"'], 0)
+
+
+@slow
 def test_decisions_out_of_order_are_only_for_an_engine_that_declares_them():
     strict = conventional(grand_any_order=False)
     assert check("tichu", strict, levels=["round"], examples=6).ok
@@ -132,7 +136,9 @@ def test_a_switch_that_would_break_more_than_it_mends_is_not_offered():
     ]
 
 
-@pytest.mark.parametrize("bug", ["a second exchange", pytest.param("a tichu on eight cards", marks=slow)])
-def test_a_convention_that_would_only_hide_a_bug_is_not_offered(bug):
-    report = check("tichu", with_bug(bug), levels=["round"], examples=6)
+@pytest.mark.parametrize(
+    ("bug", "examples"), [("a second exchange", 6), pytest.param("a tichu on eight cards", 25, marks=slow)]
+)
+def test_a_convention_that_would_only_hide_a_bug_is_not_offered(bug, examples):
+    report = check("tichu", with_bug(bug), levels=["round"], examples=examples)
     assert (report.ok, report.best_fit) == (False, None)
