@@ -5,7 +5,7 @@ import hypothesis
 import pytest
 
 from cardproof.cli import run
-from cardproof.games import GAMES
+from cardproof.games import ENTRIES
 from tests.own.fixtures import game as game
 from tests.pages.browser import browser as browser
 from tests.pages.browser import visit as visit
@@ -19,9 +19,10 @@ hypothesis.settings.load_profile("seeded")
 
 def pytest_sessionstart(session):
     """Compile once here, not in each worker at the same time."""
-    if not hasattr(session.config, "workerinput"):
-        for each in GAMES.values():
-            each.load_engine()
+    if session.config.getoption("numprocesses") and not hasattr(session.config, "workerinput"):
+        for entry in ENTRIES.values():
+            entry.game.load_engine()
+            entry.checks()
 
 
 @dataclass

@@ -39,9 +39,9 @@ def _bulk() -> Bulk[State]:
 
 
 def _speed() -> Speed[spec.Rules, State]:
-    from cardproof.games.teech.speed import SPEED
+    from cardproof.games.teech.speed import speed
 
-    return SPEED
+    return speed()
 
 
 def _questions() -> Sequence[NamedQuestion]:

@@ -41,4 +41,5 @@ def _workloads(rules: Rules, met: Sequence[State]) -> dict[str, Sequence[State]]
     }
 
 
-SPEED = Speed(Bulk[State](tree(), lambda state: Adapter(state).match.words), _workloads)
+def speed() -> Speed[Rules, State]:
+    return Speed(Bulk[State](tree(), lambda state: Adapter(state).match.words), _workloads)

@@ -38,9 +38,9 @@ def _bulk() -> Bulk[State]:
 
 
 def _speed() -> Speed[spec.Rules, State]:
-    from cardproof.games.tower_siege.speed import SPEED
+    from cardproof.games.tower_siege.speed import speed
 
-    return SPEED
+    return speed()
 
 
 def _questions() -> Sequence[NamedQuestion]:

@@ -22,4 +22,5 @@ def _workloads(rules: spec.Rules, met: Sequence[State]) -> dict[str, Sequence[St
     }
 
 
-SPEED = Speed(Bulk[State](tree(), lambda state: Adapter(state).match.words), _workloads, step="turn")
+def speed() -> Speed[spec.Rules, State]:
+    return Speed(Bulk[State](tree(), lambda state: Adapter(state).match.words), _workloads, step="turn")
