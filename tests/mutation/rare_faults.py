@@ -30,8 +30,20 @@ RARE_FAULTS = [
     Planted(
         "seven pairs with the Phoenix are no lead",
         "tichu/plays.py",
-        "n = n if rank == low else end",
-        "n = n if rank == low or (size == 14 and hand & PHOENIX) else end",
+        "while size != wanted and (",
+        "while size != wanted and not (size == 12 and hand & PHOENIX) and (",
+    ),
+    Planted(
+        "in quiet play the Phoenix is offered on the Dragon",
+        "tichu/quiet_play.py",
+        "[-1, -1, -1, 0]",
+        "[-1, -1, -1, PHOENIX << LATE]",
+    ),
+    Planted(
+        "a move that some parts do not win with is taken as lost",
+        "teech/solver/listing.py",
+        "~(wins if player is mover else",
+        "~(is_open if player is mover else",
     ),
     Planted(
         "a copy loop stops at 32", "tichu/plays.py", "while done < count:", "while done < min(count, 32):"
