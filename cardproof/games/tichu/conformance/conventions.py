@@ -48,20 +48,20 @@ def _legal_moves(state: State, seat: int) -> list[Move]:
     return spec.legal_moves(state, seat)
 
 
-def _is_won(state: State) -> bool:
+def is_won(state: State) -> bool:
     """The trick waits to be taken."""
     return state.phase is Phase.PLAY and state.turn == state.played_by
 
 
 def _is_due_a_gift(state: State) -> bool:
-    return state.phase is Phase.LAST_GIFT or (_is_won(state) and dragon_on_top(state))
+    return state.phase is Phase.LAST_GIFT or (is_won(state) and dragon_on_top(state))
 
 
 def _is_skipped(hello: Hello, state: State) -> bool:
     """The engine ends this trick by itself, and so is never in this state."""
     if state.phase is Phase.LAST_GIFT:
         return hello.gives_dragon
-    return hello.takes_tricks and _is_won(state) and (hello.gives_dragon or not dragon_on_top(state))
+    return hello.takes_tricks and is_won(state) and (hello.gives_dragon or not dragon_on_top(state))
 
 
 def _may_have_all_cards(hello: Hello, state: State, seat: int) -> bool:
@@ -83,7 +83,7 @@ def adapt(hello: Hello, case: Case[State, Move]) -> Case[State, Move] | None:
     if case.level == "round" and hello.skips_opening and state.phase is not Phase.PLAY:
         return _from_the_first_lead(case)
     if case.level == "round" and not case.deal:
-        plain = state.phase is Phase.PLAY and not (hello.takes_tricks and _is_won(state))
+        plain = state.phase is Phase.PLAY and not (hello.takes_tricks and is_won(state))
         if not plain or not hello.loads:
             return None
     if case.level == "round" and not hello.grand_any_order and _decides_out_of_order(case):
@@ -105,7 +105,7 @@ def _may_ask_list(hello: Hello, state: State, seat: int) -> bool:
     if not hello.lists_all:
         return state.phase is Phase.PLAY and _may_ask_seat(hello, state, seat)
     is_unknown = (
-        (hello.takes_tricks and _is_won(state))
+        (hello.takes_tricks and is_won(state))
         or (hello.gives_dragon and _is_due_a_gift(state))
         or (hello.skips_opening and state.phase in OPENING)
         or _may_have_all_cards(hello, state, seat)
@@ -144,11 +144,11 @@ def may_ask(hello: Hello, level: Level, state: State, move: Move) -> bool:
         return not hello.takes_tricks and (is_bare or is_legal(state, move))
     if not hello.takes_tricks:
         return True
-    return move.give_to is not None if isinstance(move, Take) else not _is_won(state)
+    return move.give_to is not None if isinstance(move, Take) else not is_won(state)
 
 
 def _may_ask_seat(hello: Hello, state: State, seat: int) -> bool:
-    if _is_won(state):
+    if is_won(state):
         return hello.out_of_turn and not hello.takes_tricks
     return hello.out_of_turn or seat == state.turn
 

@@ -7,6 +7,7 @@ from itertools import islice, permutations, product
 from random import Random
 
 from cardproof.core.play import Transition
+from cardproof.games.tichu.conformance.conventions import is_won
 from cardproof.games.tichu.conformance.offers import every_offer
 from cardproof.games.tichu.conformance.rounds import ruled_endgame
 from cardproof.games.tichu.conformance.scripts import Temper, choice, script
@@ -31,10 +32,6 @@ _AFTERWARDS = 6  # legal moves, in which a state that a refusal spoilt may show
 _TRIES = 40
 
 
-def _is_won(state: State) -> bool:
-    return state.phase is Phase.PLAY and state.turn == state.played_by
-
-
 _OPENING: dict[str, Callable[[State], bool]] = {
     "nobody has decided": lambda state: set(state.calls) == {Call.UNDECIDED},
     "some have decided": lambda state: state.phase is Phase.GRAND and set(state.calls) != {Call.UNDECIDED},
@@ -48,8 +45,8 @@ _PLAY: dict[str, Callable[[State], bool]] = {
     "a lead": lambda state: state.phase is Phase.PLAY and not state.table and any(state.tricks),
     "a seat is out": lambda state: state.phase is Phase.PLAY and bool(state.table and state.out),
     "a wish": lambda state: bool(state.wish),
-    "a trick is won": lambda state: _is_won(state) and not dragon_on_top(state),
-    "the Dragon has won": lambda state: _is_won(state) and dragon_on_top(state),
+    "a trick is won": lambda state: is_won(state) and not dragon_on_top(state),
+    "the Dragon has won": lambda state: is_won(state) and dragon_on_top(state),
     "the last gift": lambda state: state.phase is Phase.LAST_GIFT,
     "the end": lambda state: spec.to_act(state) is None,
 }
