@@ -16,7 +16,8 @@ from cardproof.own.game import OwnGame
 from cardproof.own.position import Move, Position, Step
 from cardproof.own.settings import split_settings, write_settings
 from cardproof.own.watching import examine_game, located
-from cardproof.tools.study.own_figures import OutcomeRow, OwnResult, figures
+from cardproof.tools.study.own_figures import OwnResult, figures
+from cardproof.tools.study.pairs import Measures, OutcomeRow, add, change_of_share
 from cardproof.tools.study.plan import Study, Totals
 from cardproof.workers.audit import Audit
 from cardproof.workers.tasks import Task
@@ -24,7 +25,6 @@ from cardproof_spec.cards import Card
 
 _PIECE = 50
 _WATCHED_FIRST, _WATCHED_EVERY = 5, 50  # deals played again under the laws, which takes several times as long
-Measures = dict[str, int]
 
 
 def planned(game: OwnGame, sides: Sequence[Rules], policy: str | None, deals: int) -> Study[OwnResult]:
@@ -96,21 +96,14 @@ def _count(
     for number in range(start, stop):
         results = [_play(game, rules, player, seed, number) for rules in sides]
         for side, result in enumerate(results):
-            _add(counts, str(side), result)
+            add(counts, str(side), result)
         if len(results) == 2:
             first, second = results
             changes = (
                 first and second and {name: second[name] - first[name] for name in first.keys() & second}
             )
-            _add(counts, "change", changes)
+            add(counts, "change", changes)
     return counts
-
-
-def _add(counts: Counter[str], side: str, measures: Measures | None) -> None:
-    counts[f"{side} finished"] += measures is not None
-    for name, value in (measures or {}).items():
-        counts[f"{side} {name}"] += value
-        counts[f"{side} {name} squared"] += value * value
 
 
 def _play(game: OwnGame, rules: Rules, policy: str | None, seed: int, number: int) -> Measures | None:
@@ -170,11 +163,7 @@ def _rows(sides: Sequence[Rules], deals: int, totals: Counter[str]) -> list[Outc
         if name == "moves":  # a deal that goes another way may do so by the length of a long game
             lengths = [sums(side, name) for side in (0, 1)]
             return difference(*sums("change", name), max(squares / max(n, 1) for n, squares, _ in lengths))
-        if not (found := difference(*sums("change", name))):
-            return None
-        unfinished = 1 - totals["change finished"] / deals  # these might have gone either way
-        low, high = max(found.low, -1), min(found.high, 1)
-        return Estimate(found.value, low - unfinished * (1 + low), high + unfinished * (1 - high))
+        return change_of_share(*sums("change", name), deals)
 
     def estimate(side: int, name: str) -> Estimate | None:
         unfinished = deals - totals[f"{side} finished"]

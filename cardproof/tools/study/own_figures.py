@@ -1,22 +1,15 @@
 """What the study of a user's game shows."""
 
 from collections.abc import Iterator
-from math import floor, log10
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from cardproof.base.figures import Figure, Plot, Table
-from cardproof.base.intervals import Estimate, estimates_in
+from cardproof.base.intervals import estimates_in
 from cardproof.base.wording import count
+from cardproof.tools.study.pairs import OutcomeRow, cells
 
 _LABELS = {"shared": "the win is shared", "nobody": "nobody wins", "moves": "moves in a game"}
 _SELDOM = ("shared", "nobody", "unfinished")  # left out of the table where they never happen
-
-
-class OutcomeRow(TypedDict):
-    measure: str
-    estimate: Estimate | None
-    against: NotRequired[Estimate | None]
-    change: NotRequired[Estimate | None]
 
 
 class OwnResult(TypedDict):
@@ -38,7 +31,7 @@ def figures(game: str, result: OwnResult, seed: int) -> Iterator[Figure]:
         yield "The two decks differ, so the deals do too."
     columns = {"estimate": "A", "against": "B", "change": "B - A"} if result["against"] else {"estimate": ""}
     rows = [
-        (_LABELS.get(name, name), *(_cell(name, column, estimates_in(row).get(column)) for column in columns))
+        (_LABELS.get(name, name), *cells(row, columns, is_share=name != "moves"))
         for row in result["rows"]
         if (name := row["measure"]) not in _SELDOM or any(e.value for e in estimates_in(row).values())
     ]
@@ -50,14 +43,3 @@ def figures(game: str, result: OwnResult, seed: int) -> Iterator[Figure]:
         if row["measure"].startswith("seat")
     }
     yield Plot("Wins by seat", "share of the deals", wins)
-
-
-def _cell(measure: str, column: str, estimate: Estimate | None) -> str:
-    if estimate is None:
-        return "-"
-    if column != "change":
-        return estimate.plain() if measure == "moves" else estimate.percent()
-    scale, unit = (1, "") if measure == "moves" else (100, "%")
-    value, low, high = (scale * number for number in (estimate.value, estimate.low, estimate.high))
-    digits = max(1, -floor(log10((high - low) / 2)))  # enough for the interval to show its width
-    return f"{value:+.{digits}f}{unit} ({low:+.{digits}f} to {high:+.{digits}f})"
