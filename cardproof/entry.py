@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic
 
 from cardproof.core.game import Game
+from cardproof.core.housing import Housing
 from cardproof.core.parts import Check, M, R, S
 from cardproof.tools.bench.workloads import Speed
 from cardproof.tools.conform import plain
 from cardproof.tools.conform.conformance import MakeConformance
 from cardproof.tools.env.encoding import Encoding
 from cardproof.tools.replay.logs import LogReader
+from cardproof.tools.study.playing import Playing
 from cardproof_proofs.questions import NamedQuestion
 
 if TYPE_CHECKING:  # it loads Z3
@@ -30,6 +32,9 @@ class Entry(Generic[R, S, M]):
     speed: Callable[[], Speed[R, S]] | None = None  # a call, since it may compile
     perft: Path | None = None  # its named positions
     showcase: Path | None = None  # the examples of its rules, for the explorer
+    playing: Playing[S, M] | None = None  # for `study --against`
+    housing: Housing[R, S, M] | None = None
+    module: str = ""  # that makes this entry, as `ENTRY`; a house rule runs a copy of it
 
 
 SomeEntry = Entry[object, object, object]

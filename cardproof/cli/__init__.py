@@ -34,6 +34,7 @@ from cardproof.cli import (
 from cardproof.cli.command import Command
 from cardproof.cli.output import Exit, say, write_json
 from cardproof.cli.streams import OutputLost, end_as_by_sigpipe, guard_streams
+from cardproof.house.calling import HouseFault
 from cardproof_spec.errors import BadInput
 
 app = typer.Typer(
@@ -82,7 +83,7 @@ def run(arguments: Sequence[str]) -> int:
     """Run a command line, and return its exit code."""
     try:
         return int(app(list(arguments), prog_name="cardproof", standalone_mode=False) or Exit.FINE)
-    except BadInput as error:
+    except (BadInput, HouseFault) as error:
         code, message = Exit.BAD_INPUT, str(error)
     except TyperException as error:
         code, message = Exit.BAD_INPUT, " ".join(error.format_message().split())

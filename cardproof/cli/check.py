@@ -7,13 +7,16 @@ from typing import Annotated
 
 import typer
 
-from cardproof.base.files import document, reason
+from cardproof.base.files import document
 from cardproof.base.wording import count
+from cardproof.cli.check_house import check_house
 from cardproof.cli.command import refuse_flags
 from cardproof.cli.options import Json, OwnGameName, Players, Settings, Variant, find_own, rules_from
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
-from cardproof.cli.own_output import game_fields, say_game
-from cardproof.core.records import read_record, save
+from cardproof.cli.own_output import game_fields, saved, say_game
+from cardproof.core.records import read_record
+from cardproof.games import find_game
+from cardproof.house.game import HouseGame
 from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
 from cardproof.own.laws import play_begins
@@ -38,20 +41,24 @@ def check(
     players: Players = None,
     as_json: Json = False,
 ) -> Exit:
-    """Find holes in the rules of your own game.
+    """Find holes in the rules of your own game, or in a house rule.
 
     Example: cardproof check examples/bum_game.py --players 3
     """
 
-    entry = find_own(game, "check")
-    if replay is None:
-        seed = random.randrange(10**6) if seed is None else seed
-        found, fields, summary = _hunt(entry, rules_from(entry, variant, settings, players), games, seed)
-    else:
+    seed = random.randrange(10**6) if seed is None else seed
+    if replay:
         refuse_flags(context, "a record has its own rules", "variant", "settings", "players")
         refuse_flags(context, "--replay plays one saved game and saves none", "games", "seed", "failures")
+    if isinstance(house := find_game(game), HouseGame):
+        rules = rules_from(house, variant, settings, players)
+        return check_house(house, game, rules, games, seed, failures, replay, as_json)
+    entry = find_own(game, "check")
+    if replay is None:
+        found, fields, summary = _hunt(entry, rules_from(entry, variant, settings, players), games, seed)
+    else:
         found, fields, summary = _replay(entry, replay)
-    paths = [replay or _save(entry, hole, failures) for hole in found]
+    paths = [replay or saved(record_hole(entry, hole), failures) for hole in found]
     if as_json:
         write_json({"ok": not found, **fields, "failures": list(map(_fields, found, paths))})
     else:
@@ -94,15 +101,6 @@ def _replay(entry: OwnGame, path: Path) -> tuple[list[Hole], dict[str, object], 
     if isinstance(end, Hole):
         return [end], {"stopped": None}, "The saved game still fails."
     return [], {"stopped": None}, f"Found no hole in the saved game's {count(end.depth, 'move')}."
-
-
-def _save(entry: OwnGame, hole: Hole, folder: Path) -> Path | None:
-
-    try:
-        return save(record_hole(entry, hole), folder)
-    except OSError as error:
-        say(f"cardproof: cannot save the game in {folder}: {reason(error)}", err=True)
-        return None
 
 
 def _fields(hole: Hole, path: Path | None) -> dict[str, object]:

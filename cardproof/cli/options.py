@@ -11,6 +11,7 @@ from cardproof import catalogue
 from cardproof.core.game import Game
 from cardproof.core.parts import M, R, S
 from cardproof.games import GAMES, find_game
+from cardproof.house.game import HouseGame
 from cardproof.own.game import OwnGame
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote, tidy
@@ -55,6 +56,9 @@ Cluster = Annotated[
 
 def find_own(name: str, command: str) -> OwnGame:
     game: object = find_game(name)
+    if isinstance(game, HouseGame):
+        offered = "`check`, `judge`, `moves`, `play`, `deal`, `perft`, `conform` and `study`"
+        raise BadInput(f"`{command}` is for a game of your own; a house rule has {offered}")
     if not isinstance(game, OwnGame):
         others = f"{find_game(name).name} has `verify`, `ask` and `solve`"
         raise BadInput(f"`{command}` is for a game of your own, such as FILE.py; {others}")

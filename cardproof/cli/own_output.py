@@ -1,8 +1,11 @@
 """Showing a game that was played under a user's rules."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+from cardproof.base.files import reason
 from cardproof.cli.output import say, say_moves, say_wrapped
+from cardproof.core.records import Record, save
 from cardproof.own.position import Position
 from cardproof.own.settings import write_settings
 from cardproof_spec.cards import names
@@ -19,6 +22,14 @@ def game_fields(position: Position, steps: Sequence[object]) -> dict[str, object
         "moves": list(map(str, steps)),
         "state": position.describe(),
     }
+
+
+def saved(record: Record, folder: Path) -> Path | None:
+    try:
+        return save(record, folder)
+    except OSError as error:
+        say(f"cardproof: cannot save the game in {folder}: {reason(error)}", err=True)
+        return None
 
 
 def say_game(position: Position, steps: Sequence[object]) -> None:

@@ -1,5 +1,6 @@
 """The registry. A game is a folder here, and two lines below: its import, and its place in the list."""
 
+from functools import cache
 from typing import cast
 
 from cardproof.core.game import SomeGame
@@ -7,8 +8,11 @@ from cardproof.entry import Entry, SomeEntry
 from cardproof.games.teech.entry import ENTRY as TEECH
 from cardproof.games.tichu.entry import ENTRY as TICHU
 from cardproof.games.tower_siege.entry import ENTRY as TOWER_SIEGE
+from cardproof.house.file import house_file
+from cardproof.house.game import HouseGame, house_entry
 from cardproof.own import loading
 from cardproof.own.game import load_game
+from cardproof.tools.study.playing import Playing
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, tidy
 
@@ -22,9 +26,10 @@ GAMES = {name: entry.game for name, entry in ENTRIES.items()}
 
 
 def find_entry(name: str) -> SomeEntry:
-    """A built-in game, one that a package adds, or the one in a Python file, which is then run."""
+    """A built-in game, one that a package adds, or the game or house rule in a Python file, which is run."""
     if loading.is_path(name):
-        return _own(loading.file_source(name))
+        source = loading.file_source(name)
+        return _house(source) or _own(source)
     if name in GAMES:
         return ENTRIES[name]
     spellings = {tidy(added): added for added in loading.installed()} | {known: known for known in GAMES}
@@ -37,6 +42,26 @@ def find_entry(name: str) -> SomeEntry:
 
 def find_game(name: str) -> SomeGame:
     return find_entry(name).game
+
+
+def playing_of(game: SomeGame) -> Playing[object, object]:
+    """A study's workers are sent a game, and look this up."""
+    playing = game.playing if isinstance(game, HouseGame) else ENTRIES[game.name].playing
+    if not playing:
+        raise BadInput(f"{game.name} has no random play by which to compare two rules")
+    return playing
+
+
+@cache
+def _house(source: loading.Source) -> SomeEntry | None:
+    file = house_file(source)
+    return house_entry(file, ENTRIES, _house_game) if file else None
+
+
+def _house_game(source: loading.Source) -> SomeGame:
+    entry = _house(source)
+    assert entry
+    return entry.game
 
 
 def _own(source: loading.Source) -> SomeEntry:

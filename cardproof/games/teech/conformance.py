@@ -94,7 +94,7 @@ def _named_group(rules: Rules, rng: Random) -> Iterator[Case[State, Move]]:
     yield Case("name", facing(rules, cards), (Play(0, cards),))
 
 
-def _ruled(rules: Rules, state: State) -> State:
+def ruled(rules: Rules, state: State) -> State:
     """The generators draw rules of their own."""
     table = state.table if state.table and state.table in readings(state.table.cards, rules) else None
     scores = tuple(score % rules.points_to_win for score in state.scores)
@@ -102,7 +102,7 @@ def _ruled(rules: Rules, state: State) -> State:
 
 
 def _rivals(rules: Rules, level: Level, rng: Random) -> Iterator[Case[State, Move]]:
-    state = _ruled(rules, generators.rival_plays(rng)[0])
+    state = ruled(rules, generators.rival_plays(rng)[0])
     if level == "list":
         yield Case(level, state)
     elif table := state.table:
@@ -113,7 +113,7 @@ def _rivals(rules: Rules, level: Level, rng: Random) -> Iterator[Case[State, Mov
 
 def _endgame(rules: Rules, rng: Random) -> Case[State, Move]:
     scores = tuple(rng.randrange(rules.points_to_win) for _ in range(2))
-    return Case("round", replace(_ruled(rules, generators.endgame(rng)), scores=scores))
+    return Case("round", replace(ruled(rules, generators.endgame(rng)), scores=scores))
 
 
 def _unscored(before: State, after: State) -> State:

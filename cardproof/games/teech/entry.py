@@ -11,6 +11,8 @@ from cardproof.core.parts import Check, LoadEngine
 from cardproof.entry import Entry
 from cardproof.games.teech import coverage, encoding, generators, rulings
 from cardproof.games.teech.conformance import conformance
+from cardproof.games.teech.house import HOUSING
+from cardproof.games.teech.playing import PLAYING
 from cardproof.tools.bench.workloads import Speed
 from cardproof.tools.perft.checking import perft_check
 from cardproof_proofs.questions import NamedQuestion
@@ -75,4 +77,7 @@ ENTRY = Entry(
     speed=_speed,
     perft=Path(__file__).with_name("perft.toml"),
     showcase=Path(__file__).with_name("showcase.toml"),
+    playing=PLAYING,
+    housing=HOUSING,
+    module=__name__,
 )

@@ -64,7 +64,8 @@ def describe_play(state: State, move: Move) -> ListedPlay | None:
 
 def score(before: State, after: State) -> Score:
     won = [seat for seat in SEATS if before.hands[seat] and not after.hands[seat]]
-    items = [ScoreItem(seat, 1, f"seat {seat} wins the hand", Rule.HAND_END) for seat in won]
+    gain = sum(after.scores) - sum(before.scores)
+    items = [ScoreItem(seat, gain, f"seat {seat} wins the hand", Rule.HAND_END) for seat in won]
     return Score([[seat] for seat in SEATS], before.scores, items, after.scores, settled=bool(won))
 
 

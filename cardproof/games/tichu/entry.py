@@ -12,6 +12,8 @@ from cardproof.entry import Entry
 from cardproof.games.tichu import coverage, encoding, generators, rulings
 from cardproof.games.tichu.brettspielwelt.reader import read_log
 from cardproof.games.tichu.conformance import conformance
+from cardproof.games.tichu.house import HOUSING
+from cardproof.games.tichu.playing import PLAYING
 from cardproof.tools.bench.workloads import Speed
 from cardproof.tools.perft.checking import perft_check
 from cardproof_proofs.questions import NamedQuestion
@@ -75,4 +77,7 @@ ENTRY = Entry(
     speed=_speed,
     perft=Path(__file__).with_name("perft.toml"),
     showcase=Path(__file__).with_name("showcase.toml"),
+    playing=PLAYING,
+    housing=HOUSING,
+    module=__name__,
 )

@@ -32,7 +32,7 @@ def conformance(
     in_play = RandomCases(game, rules, generators.weight, generators.near_misses, _may_ask)
 
     def families(level: Level) -> Sequence[Family[State, Move]]:
-        return [*in_play.families(level), *in_play.families(level, partial(_late, rules), "endgames")]
+        return [*in_play.families(level), *in_play.families(level, partial(late, rules), "endgames")]
 
     return replace(
         base,
@@ -53,7 +53,7 @@ def conformance(
     )
 
 
-def _late(rules: Rules, rng: Random) -> Case[State, Move]:
+def late(rules: Rules, rng: Random) -> Case[State, Move]:
     """Short lines and few cards to draw, so that assaults, reshuffles and stalls come soon."""
     cards = spec.deck(rules)
     ranks = rng.sample(sorted({card.rank for card in cards}), min(rules.ranks, rng.choice([5, 8, 13])))

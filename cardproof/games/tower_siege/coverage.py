@@ -31,7 +31,7 @@ def rules_at_work(before: State, move: Move, after: State) -> dict[str, list[str
     work = {
         Rule.SETUP: (before.chores[:1] == (Chore(Task.SET_UP),), "lines"),
         Rule.ATTACK_PAIR: (paid == 1, f"hands lines discards {LISTING}"),
-        Rule.ATTACK_TWO_CARDS: (paid == 2, f"hands lines discards guard {LISTING}"),
+        Rule.ATTACK_TWO_CARDS: (paid >= 2, f"hands lines discards guard {LISTING}"),
         Rule.DISCARD: (isinstance(move, Discard), LISTING),
         Rule.DUPLICATES: (passed_over, "lines discards"),
         Rule.ASSAULT_WIN: (after.winner is not None, "winner"),

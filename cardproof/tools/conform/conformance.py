@@ -42,6 +42,8 @@ class Cases(Generic[R, S, M]):
     decoys: Callable[[S, int], Iterable[M]] = lambda state, seat: ()
     # Plainer cases which, if they fail, would explain this difference as their consequence.
     roots: Callable[[Finding[S, M]], Iterable[Case[S, M]]] = lambda finding: ()
+    # Under a house rule, whether the usual rules have another answer to a case.
+    is_telling: Callable[[Case[S, M]], bool] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -108,7 +108,7 @@ def greet(plan: Plan[R, S, M], connection: Connection) -> Conformance[R, S, M]:
     """The command line's switches amend those that the engine declares."""
     game = plan.game
     connection.greeting = {
-        "game": game.name,
+        "game": game.spec.NAME,
         "switches": switches_of(game, game.rules(plan.variant, plan.settings)),
     }
     hello = connection.hello()

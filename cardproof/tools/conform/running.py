@@ -28,6 +28,7 @@ RESTARTS_IN_A_ROW, RESTARTS_IN_A_FAMILY = 4, 12
 _FOR_CHECKING = 0.7  # of a budget of time, if there are failures to explain
 _MOST_KEPT = 200_000  # cases that passed, against which the failures are held
 _TELL_EVERY = 0.2  # seconds
+_UNTOLD = "The house rule was not put to the test: the usual rules pass every case that the engine was asked."
 _FLOOD = 1_000_000  # bytes of standard error
 
 
@@ -60,9 +61,16 @@ def run(
         report.notes.append(f"The engine declares none of these levels.{hint}")
     elif not (report.checked or report.failures or report.cut_short):
         report.notes.append("The engine declined every case. Fill in a handler of its adapter.")
+    elif report.ok and _misses_the_house_rule(conformance, checking.results):
+        report.notes.append(_UNTOLD)
     if (flood := sum(each.error_bytes for each in (connection, *others))) > _FLOOD:
         report.notes.append(f"It floods standard error, with {flood / 1e6:,.0f} MB. That changes no verdict.")
     return report
+
+
+def _misses_the_house_rule(conformance: Conformance[R, S, M], results: Results[S, M]) -> bool:
+    is_telling = conformance.cases.is_telling
+    return is_telling is not None and not any(is_telling(each[1]) for each in results.passed + results.failed)
 
 
 class _Run(Generic[R, S, M]):

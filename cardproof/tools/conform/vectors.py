@@ -35,7 +35,8 @@ def vector_lines(plan: Plan[R, S, M], conformance: Conformance[R, S, M]) -> Iter
     header = {
         "format": FORMAT,
         "protocol": VERSION,
-        "game": plan.game.name,
+        "game": plan.game.spec.NAME,
+        **({} if plan.game.name == plan.game.spec.NAME else {"house_rule": plan.game.name}),
         "switches": switches_of(plan.game, conformance.rules),
         "conventions": dict(conformance.declared),
         "rules": {name: as_json(value) for name, value in fields_of(conformance.rules).items()},

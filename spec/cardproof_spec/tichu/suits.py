@@ -36,7 +36,7 @@ def give_suits(groups: Sequence[Sequence[Typed]], taken: Collection[Card] = ()) 
         for cards in combinations(_of_rank(free, rank), wanted[index, rank]):
             filled[index].update(cards)
             free.difference_update(cards)
-            harmless = not any(_in_straight_bomb(card, filled[index]) for card in cards)
+            harmless = not any(in_straight_bomb(card, filled[index]) for card in cards)
             if harmless and next(tries, None) is not None and fill(depth + 1):
                 return True
             filled[index].difference_update(cards)
@@ -71,6 +71,6 @@ def _of_rank(cards: Collection[Card], rank: int) -> list[Card]:
     return sorted(card for card in cards if card.rank == rank)
 
 
-def _in_straight_bomb(card: Card, cards: Collection[Card]) -> bool:
+def in_straight_bomb(card: Card, cards: Collection[Card]) -> bool:
     ranks = {other.rank for other in cards if other.suit == card.suit}
     return any(ranks.issuperset(range(low, low + 5)) for low in range(card.rank - 4, card.rank + 1))

@@ -1,4 +1,4 @@
-"""Which cards remove a head."""
+"""Which cards remove a head, and which beat the guard."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -36,6 +36,16 @@ def removes(cards: tuple[Card, ...], head_rank: int, rules: Rules) -> bool:
             return adds_up
 
 
+def is_attack(cards: tuple[Card, ...], head: Card, rules: Rules) -> bool:
+    """Of a head only the rank counts [attack.pair] [attack.two-cards]."""
+    return removes(cards, head.rank, rules)
+
+
+def beats_guard(card: Card, guard: Card) -> bool:
+    """A card of the guard's rank beats it [assault.win]."""
+    return card.rank == guard.rank
+
+
 def one_or_two(hand: Cards) -> list[tuple[Card, ...]]:
     """Every choice of one or two cards from the hand."""
     return [cards for size in (1, 2) for cards in combinations(sorted(hand), size)]
@@ -46,5 +56,5 @@ def attacks(state: State, seat: int) -> Iterator[Attack]:
     for cards in one_or_two(state.hands[seat]):
         if len(cards) == 1 or state.rules.two_card_attack is not TwoCardAttack.NONE:
             for index, line in enumerate(state.lines):
-                if line and removes(cards, line[-1].rank, state.rules):
+                if line and is_attack(cards, line[-1], state.rules):
                     yield Attack(seat, index, cards)

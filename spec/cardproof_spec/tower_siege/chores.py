@@ -6,6 +6,7 @@ A reshuffle can interrupt any draw, so what is still to do is a list in the stat
 from dataclasses import replace
 
 from cardproof_spec.cards import Card, put
+from cardproof_spec.tower_siege.attacks import beats_guard
 from cardproof_spec.tower_siege.rules import Duplicates, Guard, Refill, Strengthen
 from cardproof_spec.tower_siege.state import Chore, State, Task
 
@@ -116,7 +117,7 @@ def face_guard(state: State, assault: Chore) -> State:
     """
     rules = state.rules
     assert state.guard
-    if any(card.rank == state.guard.rank for card in state.hands[state.turn]):
+    if any(beats_guard(card, state.guard) for card in state.hands[state.turn]):
         return replace(state, winner=state.turn)
     chores = [Chore(Task.LAY, assault.line)] * rules.line_length if can_draw(state) else []
     if rules.guard is Guard.FRESH:

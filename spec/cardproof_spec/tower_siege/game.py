@@ -7,7 +7,7 @@ from itertools import islice
 from cardproof_spec.cards import NO_CARDS, Card, check_deal, names, put
 from cardproof_spec.errors import GAME_IS_OVER, IllegalMove
 from cardproof_spec.interface import Outcome
-from cardproof_spec.tower_siege.attacks import attacks, one_or_two, removes
+from cardproof_spec.tower_siege.attacks import attacks, beats_guard, is_attack, one_or_two
 from cardproof_spec.tower_siege.chores import (
     awaits_pick,
     awaits_reshuffle,
@@ -99,7 +99,7 @@ def attack(state: State, move: Attack) -> State:
     rules, line = state.rules, state.lines[move.line]
     state = spend(state, move.cards)
     two_cards = len(move.cards) == 2 and rules.two_card_attack is not TwoCardAttack.NONE
-    if not line or not removes(move.cards, line[-1].rank, rules):
+    if not line or not is_attack(move.cards, line[-1], rules):
         rule = Rule.ATTACK_TWO_CARDS if two_cards else Rule.ATTACK_PAIR
         raise IllegalMove(rule, f"{names(move.cards)} does not remove a head from line {move.line}")
     state = replace(
@@ -182,7 +182,7 @@ def is_stalled(state: State) -> bool:
             or state.revealer is not None
             or (rules.guard is Guard.FRESH and is_open)
         )
-        if goes or (is_open and any(card.rank == guard.rank for hand in state.hands for card in hand)):
+        if goes or (is_open and any(beats_guard(card, guard) for hand in state.hands for card in hand)):
             return False
     if rules.discard is not Discarding.NONE and any(state.hands):
         return False

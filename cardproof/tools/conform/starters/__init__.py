@@ -26,5 +26,5 @@ def starter(conformance: Conformance[R, S, M], path: Path) -> tuple[str, list[st
     parts = [line.rstrip("\n").partition("@") for line in lines]
     kept = "".join(f"{text.rstrip()}\n" for text, _, needs in parts if not needs or needs in has)
     levels = ", ".join(f'"{level}"' for level in conformance.levels)
-    name = "".join(c for c in conformance.game.name if c.isalnum() or c in "-_")
+    name = "".join(c for c in conformance.spec.NAME if c.isalnum() or c in "-_")
     return Template(kept).safe_substitute(game=name, levels=levels), [program, str(path)]

@@ -1,0 +1,1 @@
+"""A built-in game with some of its rules replaced by a user's file."""
