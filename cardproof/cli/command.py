@@ -38,7 +38,7 @@ class Command(TyperCommand):
     def invoke(self, ctx: Any) -> object:
         outputs, named = [], [ctx.info_name]  # `study FILE.py` is a command of that name
         for parameter in self.params:
-            if _is_given(ctx, str(parameter.name)):
+            if is_given(ctx, str(parameter.name)):
                 value = ctx.params[parameter.name]
                 if parameter.metavar == "FILE" and parameter.name not in _READ:
                     outputs.append(Path(value))
@@ -53,12 +53,12 @@ def refuse_flags(context: typer.Context, reason: str, *names: str, but: tuple[st
     given = [
         each.opts[0] if each.param_type_name == "option" else str(each.metavar).strip("[]-. ")
         for each in context.command.params
-        if (each.name in names if names else each.name not in but) and _is_given(context, str(each.name))
+        if (each.name in names if names else each.name not in but) and is_given(context, str(each.name))
     ]
     if given:
         raise BadInput(f"{reason}, so leave out {' and '.join(given)}")
 
 
-def _is_given(context: typer.Context, name: str) -> bool:
+def is_given(context: typer.Context, name: str) -> bool:
     source = context.get_parameter_source(name)
     return source is not None and source.name == "COMMANDLINE" and context.params.get(name) not in (None, ())

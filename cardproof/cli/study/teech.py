@@ -1,14 +1,23 @@
 """`cardproof study teech`."""
 
+import typer
+
 from cardproof.cli.compiling import load_solver
-from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed
+from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed, Settings, Variant
 from cardproof.cli.resuming import CheckpointFile
+from cardproof.cli.study.against import Instead, MostMoves, WholeGames, compares
 from cardproof.cli.study.common import Output, run_study, study_workers
 
 
 def command(
+    context: typer.Context,
     deals: Deals = 400,
     seed: Seed = 0,
+    against: Instead = None,
+    whole_games: WholeGames = False,
+    moves: MostMoves = None,
+    variant: Variant = None,
+    settings: Settings = None,
     jobs: JobsOnAllCores = None,
     cluster: Cluster = None,
     output: Output = None,
@@ -20,6 +29,8 @@ def command(
 
     Example: cardproof study teech --deals 2000 --seed 1
     """
+    if compares(context, "teech", "variant", "settings"):
+        return
     workers = study_workers(jobs, cluster)
     load_solver()
     from cardproof.games.teech.study import planned

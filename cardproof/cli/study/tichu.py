@@ -5,13 +5,15 @@ from typing import Annotated
 import typer
 
 from cardproof.cli.compiling import load_engine
-from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed
+from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed, Settings, Variant
 from cardproof.cli.resuming import CheckpointFile
+from cardproof.cli.study.against import Instead, MostMoves, WholeGames, compares
 from cardproof.cli.study.common import Output, run_study, study_workers
 from cardproof.games.tichu.entry import GAME
 
 
 def command(
+    context: typer.Context,
     deals: Deals = 50_000,
     games: Annotated[
         int | None,
@@ -23,6 +25,11 @@ def command(
         int, typer.Option(min=1, max=10_000, metavar="N", help="Then a game is cut off.")
     ] = 100,
     seed: Seed = 0,
+    against: Instead = None,
+    whole_games: WholeGames = False,
+    moves: MostMoves = None,
+    variant: Variant = None,
+    settings: Settings = None,
     jobs: JobsOnAllCores = None,
     cluster: Cluster = None,
     output: Output = None,
@@ -34,6 +41,8 @@ def command(
 
     Example: cardproof study tichu --deals 1000000 --output tichu.csv
     """
+    if compares(context, "tichu", "variant", "settings"):
+        return
     workers = study_workers(jobs, cluster)
     load_engine(GAME)
     from cardproof.games.tichu.study import planned

@@ -18,6 +18,7 @@ from cardproof.cli.options import (
     rules_from,
 )
 from cardproof.cli.resuming import CheckpointFile
+from cardproof.cli.study.against import Instead, MostMoves, PolicyName, compares
 from cardproof.cli.study.common import Output, run_study, study_workers
 from cardproof.games.tower_siege.entry import GAME
 from cardproof.games.tower_siege.findings import SiegeResult
@@ -29,6 +30,7 @@ NODES, TURNS = 300_000, 200
 
 
 def command(
+    context: typer.Context,
     deals: Deals = 1000,
     variant: Variant = None,
     players: Players = None,
@@ -40,6 +42,9 @@ def command(
         int, typer.Option(min=1, max=10**5, metavar="N", help="Then a game is cut off.")
     ] = TURNS,
     seed: Seed = 0,
+    against: Instead = None,
+    policy: PolicyName = None,
+    moves: MostMoves = None,
     jobs: JobsOnAllCores = None,
     cluster: Cluster = None,
     output: Output = None,
@@ -51,6 +56,8 @@ def command(
 
     Example: cardproof study tower-siege --variant original --deals 20000 --output original.csv
     """
+    if compares(context, "tower-siege", "policy"):
+        return
     workers = study_workers(jobs, cluster)
     run_study(
         planned(deals, variant, players, settings, nodes, turns),

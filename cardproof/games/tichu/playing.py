@@ -1,6 +1,6 @@
 """Random play of Tichu, for a comparison of two sets of rules."""
 
-from cardproof.tools.study.playing import Luck, Moves, Playing
+from cardproof.tools.study.playing import Luck, Moves, Playing, Tactic
 from cardproof_spec.tichu import variations, write_move
 from cardproof_spec.tichu.reading import combination_of
 from cardproof_spec.tichu.scoring import is_double_win
@@ -33,8 +33,8 @@ def _is_bomb(before: State, move: Move, then: State) -> bool:
 
 PLAYING = Playing[State, Move](
     deals=2000,
-    deals_on_the_spec=200,
-    choose=_choose,
+    deals_on_the_spec=300,
+    policies={"random": Tactic(_choose, "Nobody calls unless forced.")},
     tallies=(
         ("bombs", _is_bomb),
         ("tricks taken", lambda before, move, then: isinstance(move, Take)),

@@ -1,12 +1,15 @@
-"""Random play that keeps in step under two sets of rules, for as long as they let it."""
+"""Play that keeps in step under two sets of rules, for as long as they let it."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
 from typing import Generic, TypeVar
 
-from cardproof.core.parts import M, S
+from cardproof.core.parts import Engine, M, R, S
+from cardproof.core.play import Transition
 from cardproof_spec.cards import Card
+from cardproof_spec.interface import Spec
 
 T = TypeVar("T")
 
@@ -39,14 +42,20 @@ class Luck:
 Moves = Callable[[int], Sequence[M]]  # a seat's legal ones
 
 
+@dataclass(frozen=True)
+class Tactic(Generic[S, M]):
+    # The move in a state, given the seat to act. Without it, each of that seat's moves is as likely.
+    choose: Callable[[S, int, Moves[M], Luck], M] | None = None
+    caveat: str = ""  # for the reader of a result
+
+
 @dataclass(frozen=True, kw_only=True)
 class Playing(Generic[S, M]):
     """What a game supplies for a comparison of two sets of rules."""
 
     deals: int  # by default, on the engine: about a minute's work for one core
     deals_on_the_spec: int
-    # The move in a state, for the seat to act. Without it, each of that seat's moves is as likely.
-    choose: Callable[[S, int, Moves[M], Luck], M] | None = None
+    policies: Mapping[str, Tactic[S, M]]  # the first is the default
     # What to count beside the moves, by name: whether a move from one state to the next is one.
     tallies: Sequence[tuple[str, Callable[[S, M, S], bool]]] = ()
     round_name: str = "round"
@@ -54,3 +63,30 @@ class Playing(Generic[S, M]):
     between_rounds: Collection[str] = ()
     rounds_in_a_game: int = 1  # roughly
     most_moves: int  # after which a whole game is cut off
+
+
+def played(
+    spec: Spec[R, S, M],
+    tactic: Tactic[S, M],
+    state: S,
+    engine: Engine[S, M] | None,
+    luck: Luck,
+    goes_on: bool,
+) -> Iterator[Transition[S, M]]:
+    """To the first shuffle, unless it `goes_on`. Each shuffle brings the two sides' luck into step again."""
+    shuffles = steps = 0
+    while True:
+        if (seat := spec.to_act(state)) is not None:
+            moves = engine.legal_moves if engine else partial(spec.legal_moves, state)
+            now = Luck(f"{luck.seed} {shuffles} {(steps := steps + 1)}")
+            choose = tactic.choose
+            move = choose(state, seat, moves, now) if choose else now.pick(moves(seat), spec.write_move)
+        elif goes_on and (cards := spec.to_shuffle(state)):
+            shuffles, steps = shuffles + 1, 0
+            move = spec.shuffled(Luck(f"{luck.seed} {shuffles}").shuffled(cards))
+        else:
+            return
+        if engine:
+            engine.push(move)
+        before, state = state, engine.state() if engine else spec.apply(state, move)
+        yield Transition(before, move, state)

@@ -12,6 +12,7 @@ from cardproof.core.faults import History
 from cardproof.core.parts import Check
 from cardproof.games.tower_siege import generators
 from cardproof.games.tower_siege.conversion import cards_of, move_of, numbers_of, position_of, switches_of
+from cardproof.games.tower_siege.playing import preference
 from cardproof_engine.chance import generator
 from cardproof_engine.compiling import Words
 from cardproof_engine.tower_siege import Solver
@@ -22,7 +23,7 @@ from cardproof_spec import tower_siege as spec
 from cardproof_spec.cards import Card
 from cardproof_spec.tower_siege.chores import awaits_pick, awaits_reshuffle, do_chore
 from cardproof_spec.tower_siege.game import act
-from cardproof_spec.tower_siege.state import Assault, Attack, Discard, Move, PickLine, State, Task
+from cardproof_spec.tower_siege.state import Move, State, Task
 
 _Expect = Expect[State, Move]
 
@@ -30,30 +31,10 @@ _GAMES, _MOST_TURNS = 25, 12
 _DRAWS = 60  # for each move that a policy may make
 
 
-def _preference(state: State, move: Move, policy: str) -> tuple[int, ...]:
-    """Ending the turn is (0,), and what ranks below that is never chosen."""
-    hand, spent = state.hands[state.turn], spec.cards_of(move)
-    winning = {card for card in hand if state.guard and card.rank == state.guard.rank}
-    if policy == "keeper" and winning and winning.issubset(spent):
-        return (-1,)
-    match move:
-        case Assault():
-            return (3,) if winning or (hand and not state.guard) else (-1,)
-        case Attack() if policy == "keeper" and not winning and len(hand) - len(spent) < 2:
-            return (-1,)
-        case Attack():
-            return 2, -len(state.lines[move.line]), -len(spent)
-        case Discard():
-            return 1, len(spent)
-        case PickLine():
-            return (not any(head.rank == card.rank for head in state.lines[move.line][-1:] for card in hand),)
-    return (0,)
-
-
 def _choice(state: State, policy: str, rng: Words, luck: Random) -> Move:
     """The engine's, once it is seen to be one that the policy prefers."""
     legal = spec.legal_moves(state, state.turn)
-    ranks = [() if policy == "random" else _preference(state, move, policy) for move in legal]
+    ranks = [() if policy == "random" else preference(state, move, policy) for move in legal]
     best = [spec.write_move(move) for move, rank in zip(legal, ranks, strict=True) if rank == max(ranks)]
     words, out = (*pack(position_of(state)), POLICY_NAMES.index(policy)), np.empty(MOST_MOVES, dtype=np.int64)
     chosen, others = choose(*words, rng, out), generator(luck.getrandbits(64))
