@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 
 from cardproof.core.game import SomeGame
-from cardproof.house.differences import Twins
+from cardproof.house.differences import Extent, Twins
 from cardproof.tools.conform.cases import Case, course
 from cardproof.tools.conform.conformance import Conformance, MakeConformance
 from cardproof.tools.conform.corpus import Family
@@ -38,8 +38,17 @@ def conformance(
         with suppress(*_STUMBLES):
             yield from base.cases.simpler(case)
 
-    cases = replace(base.cases, families=families, simpler=simpler, is_telling=partial(_is_telling, twins))
-    return replace(base, cases=cases)
+    def repair(case: _Case, whole: _Case) -> _Case | None:
+        repaired = base.cases.repair(case, whole)
+        return repaired if repaired and _has_one_meaning(twins, repaired) else None
+
+    def decoys(state: object, seat: int) -> Iterator[object]:
+        with suppress(*_STUMBLES):
+            moves = base.cases.decoys(state, seat)
+            yield from (move for move in moves if _has_one_meaning(twins, Case("judge", state, (move,))))
+
+    cases = replace(base.cases, families=families, simpler=simpler, repair=repair, decoys=decoys)
+    return replace(base, cases=replace(cases, is_telling=partial(_is_telling, twins)))
 
 
 def _sound(twins: Twins, make: Callable[[Random], Iterable[_Case]], rng: Random) -> Iterator[_Case]:
@@ -48,7 +57,8 @@ def _sound(twins: Twins, make: Callable[[Random], Iterable[_Case]], rng: Random)
     while stumbles < _MOST_STUMBLES:
         try:
             for case in make(rng):
-                if case.level == "name" or _has_one_meaning(twins, case):
+                case.id(twins.house.spec)  # it fails on what is no position, such as a wish for the Dragon
+                if _has_one_meaning(twins, case):
                     stumbles = 0
                     yield case
             return
@@ -57,8 +67,9 @@ def _sound(twins: Twins, make: Callable[[Random], Iterable[_Case]], rng: Random)
 
 
 def _has_one_meaning(twins: Twins, case: _Case) -> bool:
+    """A move that leaves out its kind may have a second one now. To name cards is to give them all."""
     try:
-        list(course(twins.house.spec, case))
+        list(() if case.level == "name" else course(twins.house.spec, case))
     except Ambiguous:
         return False
     return True
@@ -93,9 +104,9 @@ def _is_telling(twins: Twins, case: _Case) -> bool:
     if case.level == "list":
         twin = twins.twin(case.start)
         return twin is None or bool(twins.disputed(case.start, twin, case.seat))
-    if case.level == "name":
+    if extent := {"name": Extent.READING, "judge": Extent.LEGALITY}.get(case.level):
         twin = twins.twin(case.start)
-        return twin is None or twins.differ_on(case.start, twin, case.moves[0])
+        return twin is None or twins.differ_on(case.start, twin, case.moves[0], extent)
     for state, move, _ in course(twins.house.spec, case):
         if (twin := twins.twin(state)) is None or twins.differ_on(state, twin, move):
             return True

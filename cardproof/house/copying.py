@@ -3,10 +3,9 @@
 import builtins
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from importlib.abc import InspectLoader
+from importlib.machinery import SourceFileLoader
 from importlib.util import find_spec
 from types import ModuleType, SimpleNamespace
-from typing import cast
 
 from cardproof.core.housing import Replacement
 
@@ -25,7 +24,7 @@ class PrivateCopy:
         if name not in self._modules:
             found = find_spec(name)
             assert found, name
-            code = cast(InspectLoader, found.loader).get_code(name)
+            code = SourceFileLoader(name, str(found.origin)).get_code(name)  # pytest's loader gives none
             assert code, name
             # Under its own name it would pickle as the original, and a worker would play the usual rules.
             self._modules[name] = module = ModuleType(f"house:{name}")

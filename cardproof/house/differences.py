@@ -1,13 +1,22 @@
 """Where a house rule makes a difference."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import IntEnum
 from random import Random
 
 from cardproof.core.game import SomeGame
 from cardproof_spec.errors import Ambiguous, BadInput, IllegalMove
 from cardproof_spec.switches import read_rules, write_rules
+
+
+class Extent(IntEnum):
+    """How much of a move is compared."""
+
+    LEGALITY = 1
+    READING = 2
+    OUTCOME = 3
 
 
 @dataclass(frozen=True)
@@ -43,23 +52,18 @@ class Twins:
         )
         return sorted(house ^ usual)
 
-    def differ_on(self, state: object, twin: object, move: object) -> bool:
+    def differ_on(self, state: object, twin: object, move: object, extent: Extent = Extent.OUTCOME) -> bool:
         text = self.house.spec.write_move(move)
-        return list(_effects(self.house, state, text)) != list(_effects(self.usual, twin, text))
+        return _effects(self.house, state, text)[:extent] != _effects(self.usual, twin, text)[:extent]
 
 
-def _effects(game: SomeGame, state: object, text: str) -> Iterator[object]:
-    """Nothing, for a move that is refused."""
-    move = game.spec.read_move(text, state)
+def _effects(game: SomeGame, state: object, text: str) -> tuple[object, ...]:
+    """An item for each `Extent`, as far as the move gets."""
+    spec = game.spec
     try:
-        after = game.spec.apply(state, move)
+        after = spec.apply(state, move := spec.read_move(text, state))
     except IllegalMove:
-        return
+        return (False,)
     except Ambiguous as error:
-        yield error.readings
-        return
-    yield from (
-        game.spec.write_state(after),
-        game.spec.outcome(after),
-        game.rulings.describe_play(state, move),
-    )
+        return True, error.readings
+    return True, game.rulings.describe_play(state, move), (spec.write_state(after), spec.outcome(after))

@@ -1,10 +1,8 @@
 """The rules of Tichu that a house rule may replace."""
 
-from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from itertools import combinations as subsets
 from random import Random
 from typing import cast
 
@@ -21,6 +19,12 @@ from cardproof.core.housing import (
 )
 from cardproof.games.tichu import positions
 from cardproof.games.tichu.conformance.rounds import ruled_endgame
+from cardproof.games.tichu.house_plays import (
+    held_in_any_shape,
+    held_in_usual_shapes,
+    likely_bombs,
+    playable_among,
+)
 from cardproof.games.tichu.shapes import with_phoenix as phoenix_for_one
 from cardproof_spec.cards import RANKS, Card, Cards, put
 from cardproof_spec.errors import BadInput
@@ -80,7 +84,8 @@ def replacements(house: HouseRules) -> Iterator[Replacement]:
     if rule := rules.get("stake"):
         yield STAKES, {call: rule(whole_number(1, 10_000), STAKES.__getitem__, call) for call in STAKES}
     if rules.keys() - {"points", "stake"}:
-        yield from ((playable, _playable), (bombs, _bombs), (legal_plays, _legal_plays))
+        search = partial(playable_among, held_in_any_shape if "readings" in rules else held_in_usual_shapes)
+        yield from ((playable, search), (legal_plays, partial(_legal_plays, search)), (bombs, likely_bombs))
     if rules.keys() & {"phoenix_may_join", "readings"}:
         yield from ((in_straight_bomb, _in_straight_bomb), (pick_from, _pick_from))
     if house.reads_suits:
@@ -132,43 +137,13 @@ def _as_plays(cards: tuple[Card, ...], result: object) -> list[Combination]:
     return list(plays.values())
 
 
-_searched: deque[tuple[Cards, Rules, list[Combination]]] = deque(maxlen=16)
-
-
-@lru_cache(maxsize=256)
-def _held(hand: Cards, rules: Rules) -> list[Combination]:
-    """Every combination of two or more cards. A hand only shrinks, so it is searched once in a round."""
-    for larger, its_rules, plays in list(_searched):
-        if hand <= larger and rules == its_rules:
-            return [play for play in plays if hand.issuperset(play.cards)]
-    cards, read = sorted(hand), combinations.readings
-    plays = [
-        play
-        for size in range(2, len(cards) + 1)
-        for some in subsets(cards, size)
-        for play in read(some, rules)
-    ]
-    if len(hand) > 6:
-        _searched.appendleft((hand, rules, plays))
-    return plays
-
-
-def _playable(hand: Cards, table: Combination | None, rules: Rules) -> Iterator[Combination]:
-    """The spec tries only the table's length, and for bombs only cards of one rank or suit."""
-    singles = [play for card in sorted(hand) for play in readings((card,), rules, table)]
-    return (play for play in singles + _held(hand, rules) if not table or combinations.covers(play, table))
-
-
-@lru_cache(maxsize=256)
-def _bombs(hand: Cards) -> list[Combination]:
-    return [play for play in _playable(hand, None, Rules()) if play.is_bomb]
-
-
-def _legal_plays(state: State, seat: int) -> list[Combination]:
+def _legal_plays(
+    search: Callable[[Cards, Combination | None, Rules], Iterable[Combination]], state: State, seat: int
+) -> list[Combination]:
     """Out of turn the spec looks for bombs under the standard switches, on which they now may depend."""
     if state.phase is not Phase.PLAY or is_on_turn(state, seat) or not may_bomb(state, seat):
         return legal_plays(state, seat)
-    return [play for play in _playable(state.hands[seat], state.table, state.rules) if play.is_bomb]
+    return [play for play in search(state.hands[seat], state.table, state.rules) if play.is_bomb]
 
 
 def _in_straight_bomb(card: Card, cards: Collection[Card]) -> bool:

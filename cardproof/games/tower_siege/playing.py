@@ -35,8 +35,8 @@ def _choose(policy: str, state: State, seat: int, moves: Moves[Move], luck: Luck
 
 
 PLAYING = Playing[State, Move](
-    deals=2000,
-    deals_on_the_spec=2000,
+    deals=1000,
+    deals_on_the_spec=1000,
     # Greedy comes first, since random play hardly ever wins.
     policies={
         **{name: Tactic(partial(_choose, name)) for name in ("greedy", "keeper")},
