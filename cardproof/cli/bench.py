@@ -11,10 +11,15 @@ from cardproof.cli.bench_output import say_changes, say_race
 from cardproof.cli.command import refuse_flags
 from cardproof.cli.compiling import load_engine
 from cardproof.cli.engines import EngineCommand, Python, Timeout, connection_to, lister_of, say_wrong
-from cardproof.cli.options import Json, Players, Settings, Variant, complete_game, with_players
+from cardproof.cli.options import Json, Players, Settings, Variant, complete_game, rules_from, with_players
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
+from cardproof.cli.own_options import Using, compiles
+from cardproof.cli.own_output import say_handed_back
 from cardproof.entry import SomeEntry
 from cardproof.games import ENTRIES, find_entry
+from cardproof.own.definition import Rules
+from cardproof.own.game import OwnGame
+from cardproof.tools.bench import own as own_speed
 from cardproof.tools.bench import racing, saving
 from cardproof.tools.bench.racing import OURS, THEIRS, Measured, Race
 from cardproof.tools.conform.connections import Connection
@@ -29,6 +34,7 @@ def bench(
     command: EngineCommand = None,
     python: Python = None,
     timeout: Timeout = 60,
+    using: Using = None,
     variant: Variant = None,
     settings: Settings = None,
     players: Players = None,
@@ -54,6 +60,14 @@ def bench(
         [*ENTRIES.values()] if game is None else [find_entry(game)],
         compare and saving.read_saved(compare),
     )
+    if isinstance(own := entries[0].game, OwnGame):
+        refuse_flags(
+            context,
+            "your own game is timed against itself",
+            but=("game", "using", "variant", "settings", "players", "as_json"),
+        )
+        return _bench_own(own, rules_from(own, variant, settings, players), compiles(using), as_json)
+    refuse_flags(context, "only your own game is compiled", "using")
     switches, fields, measured = with_players(settings, players), dict[str, object](), list[Measured]()
     for entry in entries:
         race = _race(entry, connection, variant, switches)
@@ -85,6 +99,23 @@ def bench(
     if as_json:
         write_json({"ok": is_fine, **fields})
     return Exit.FINE if is_fine else Exit.FOUND_WRONG
+
+
+def _bench_own(game: OwnGame, rules: Rules, compiles: bool, as_json: bool) -> Exit:
+    with progress(f"Timing {game.name}"):
+        speed = own_speed.measure(game.definition, rules, compiles)
+    say_handed_back(speed.handed_back)
+    plain = f"{speed.plain_games_per_s:,.0f} in a bare loop of plain Python"
+    if as_json:
+        write_json({"ok": True, **asdict(speed)})
+    elif speed.compiled:
+        say_wrapped(
+            f"{game.name} compiles in {speed.compile_s:.1f} s, and plays {speed.games_per_s:,.0f} random games a "
+            f"second on one thread: {speed.games_per_s / speed.plain_games_per_s:.0f} times the {plain}."
+        )
+    else:
+        say_wrapped(f"{game.name} is not compiled. Of random games a second, it plays {plain}.")
+    return Exit.FINE
 
 
 def _race(entry: SomeEntry, connection: Connection | None, variant: str | None, switches: list[str]) -> Race:

@@ -9,6 +9,7 @@ from cardproof.cli.output import say
 from cardproof.core.game import Game
 from cardproof.core.parts import Check, LoadEngine, M, R, S
 from cardproof.entry import Entry
+from cardproof.games import GAMES
 from cardproof_engine import cache as builds
 
 
@@ -20,7 +21,7 @@ def _announce(folder: str, what: str) -> None:
 
 
 def load_engine(game: Game[R, S, M]) -> LoadEngine[S, M]:
-    if game.engine:
+    if game.engine and game.name in GAMES:
         _announce(game.name.replace("-", "_"), f"{game.name} engine")
     return game.load_engine()
 

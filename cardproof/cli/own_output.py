@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cardproof.base.files import reason
+from cardproof.base.writing import write_whole
 from cardproof.cli.output import say, say_moves, say_wrapped
 from cardproof.core.records import Record, save
-from cardproof.own.position import Position
+from cardproof.own.position import Position, Step
 from cardproof.own.settings import write_settings
+from cardproof.own.stories import story_to
+from cardproof.pages.results import result_page
 from cardproof_spec.cards import names
 
 _MOST_MOVES_SHOWN = 60
@@ -22,6 +25,19 @@ def game_fields(position: Position, steps: Sequence[object]) -> dict[str, object
         "moves": list(map(str, steps)),
         "state": position.describe(),
     }
+
+
+def say_handed_back(remark: str | None) -> None:
+    if remark:
+        say(f"cardproof: {remark}", err=True)
+
+
+def write_games(
+    path: Path | None, title: str, sentences: Sequence[str], ends: Sequence[tuple[str, Position, Step | None]]
+) -> None:
+    """A page of games to step through. Each has a title, its end, and perhaps a move that failed there."""
+    if path:
+        write_whole(path, result_page(title, sentences, [story_to(*end) for end in ends]))
 
 
 def saved(record: Record, folder: Path) -> Path | None:

@@ -1,7 +1,8 @@
 """`cardproof perft`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from time import perf_counter
@@ -16,9 +17,13 @@ from cardproof.cli.compiling import load_engine
 from cardproof.cli.engines import EngineCommand, Python, Timeout, connection_to, lister_of
 from cardproof.cli.options import GameName, Json, Settings, Variant, amender, with_players
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
+from cardproof.cli.own_output import say_handed_back
 from cardproof.cli.perft_output import say_counts, say_followed
+from cardproof.compiler import engine
+from cardproof.compiler.running import HandedBack
 from cardproof.entry import SomeEntry
 from cardproof.games import find_entry
+from cardproof.own.position import Position
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.plan import switches_of
 from cardproof.tools.perft import counting
@@ -100,13 +105,15 @@ def _from_the_suite(entry: SomeEntry, name: str | None, depth: int | None, is_as
 
 
 def _count(entry: SomeEntry, starts: list[Start], using: str | None, divide: bool, as_json: bool) -> Exit:
-    spec, side = entry.game.spec, "engine" if entry.speed else "spec"
+    spec, side = entry.game.spec, "engine" if entry.game.engine else "spec"
     side = side if using is None else choose(using, ("spec", "engine"), "--using")
     lines = counting.on_the_spec(spec)
-    if side == "engine":
+    if side == "engine" and entry.speed:
         load_engine(entry.game)
-        assert entry.speed
         lines = entry.speed().bulk.lines
+    elif side == "engine":
+        load_engine(entry.game)
+        lines = partial(_compiled_lines, lines, remarks := set[str | None]())
     results = []
     for start in starts:
         state, began = spec.read_state(start.text), perf_counter()
@@ -120,6 +127,9 @@ def _count(entry: SomeEntry, starts: list[Start], using: str | None, divide: boo
         results.append(result | ({} if shares is None else {"divide": shares}))
         if not as_json:
             say_counts(start, nodes, shares, seconds, len(starts) == 1)
+    if side == "engine" and not entry.speed and remarks:
+        side = "spec"
+        say_handed_back(remarks.pop())
     right = sum(bool(result["ok"]) for result in results)
     is_fine = right == len(results)
     if as_json:
@@ -129,6 +139,17 @@ def _count(entry: SomeEntry, starts: list[Start], using: str | None, divide: boo
     elif len(starts) > 1:
         say(f"On the {side}, {right} of {len(starts)} positions have the known counts.")
     return Exit.FINE if is_fine else Exit.FOUND_WRONG
+
+
+def _compiled_lines(
+    plain: counting.Lines[object], remarks: set[str | None], state: object, depth: int
+) -> Iterator[tuple[int, int]]:
+    assert isinstance(state, Position)
+    try:
+        return engine.lines(state, depth)
+    except HandedBack:
+        remarks.add(engine.runner_for(state.definition).remark)
+        return plain(state, depth)
 
 
 def _teller(tell: Callable[[str], None], name: str, noun: str) -> Callable[[int], None]:

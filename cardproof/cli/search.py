@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from cardproof.cli.options import Json, OwnGameName, Players, Settings, Variant, find_own, rules_from
+from cardproof.cli.options import Html, Json, OwnGameName, Players, Settings, Variant, find_own, rules_from
 from cardproof.cli.output import Exit, progress, say_wrapped, write_json
-from cardproof.cli.own_output import game_fields, say_game
+from cardproof.cli.own_options import Deal, DealSeed, Memory, States, Using, chosen_deal, compiles
+from cardproof.cli.own_output import game_fields, say_game, say_handed_back, write_games
+from cardproof.compiler.running import MEMORY
 from cardproof.tools.search.answers import Search
 from cardproof_spec.errors import BadInput
-from cardproof_spec.text import within
 
 Reach = Annotated[str | None, typer.Option(metavar="NAME", help="Can play make NAME(state) true?")]
 Dead = Annotated[bool, typer.Option("--dead", help="Is there a deal that nobody can win?")]
@@ -17,7 +18,6 @@ Force = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Which of NAME(state, seat) can each seat force? Or: --force win."),
 ]
-States = Annotated[int, typer.Option(min=1, max=10**7, metavar="N", help="Give up after so many states.")]
 
 
 def search(
@@ -25,43 +25,45 @@ def search(
     reach: Reach = None,
     dead: Dead = False,
     force: Force = None,
-    deal: Annotated[str | None, typer.Option(metavar="CARDS", help="Search only this deal.")] = None,
-    seed: Annotated[int | None, typer.Option(metavar="S", help="Search only this seed's deal.")] = None,
-    states: States = 200_000,
+    deal: Deal = None,
+    seed: DealSeed = None,
+    states: States = None,
+    memory: Memory = MEMORY,
+    using: Using = None,
     variant: Variant = None,
     settings: Settings = None,
     players: Players = None,
+    html: Html = None,
     as_json: Json = False,
 ) -> Exit:
-    """Try every deal and every play of your own game, on a small deck.
+    """Try every deal and every play of your own game.
 
     Example: cardproof search examples/hollywood.py --variant one-round --force places --seed 0
     """
 
     if (reach is not None) + dead + (force is not None) != 1:
         raise BadInput("ask one question: --reach NAME, --dead or --force NAME")
-    if deal is not None and seed is not None:
-        raise BadInput("--deal and --seed each pick a deal, so give only one")
     entry = find_own(game, "search")
-    rules, cards = rules_from(entry, variant, settings, players), None
-    if deal is not None:
-        with within("--deal"):
-            cards = entry.own.start(entry.own.read_cards(deal, rules), rules).deal
-    elif seed is not None:
-        cards = entry.own.start(entry.deal(rules, seed), rules).deal
-    searcher = Search(entry, rules, cards, states)
+    rules = rules_from(entry, variant, settings, players)
+    searcher = Search(entry, rules, chosen_deal(entry, rules, deal, seed), states, compiles(using), memory)
     with progress("searching"):
         if reach is not None:
             found = searcher.reach(reach)
         else:
             found = searcher.dead_deal() if force is None else searcher.force(force)
+    say_handed_back(searcher.handed_back)
+    forced = {
+        f"seat {seat}: ": ", ".join(prizes) or "nothing" for seat, prizes in enumerate(found.forced or ())
+    }
+    witnesses = [("The witness", found.witness, None)] if found.witness else []
+    write_games(html, f"A search of {entry.name}", [found.sentence, *map("".join, forced.items())], witnesses)
     if as_json:
         witness = found.witness and game_fields(found.witness, found.witness.history)
-        write_json({**vars(found), "witness": witness, "states": searcher.budget.spent})
+        write_json({**vars(found), "witness": witness, "states": searcher.spent})
     else:
         say_wrapped(found.sentence)
         if found.witness:
             say_game(found.witness, found.witness.history)
-        for seat, prizes in enumerate(found.forced or ()):
-            say_wrapped(", ".join(prizes) or "nothing", "  ", f"seat {seat}: ")
+        for label, prizes in forced.items():
+            say_wrapped(prizes, "  ", label)
     return Exit.UNKNOWN if found.answer == "unknown" else Exit.FINE

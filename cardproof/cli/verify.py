@@ -13,10 +13,13 @@ from cardproof.cli.command import refuse_flags
 from cardproof.cli.compiling import load_checks
 from cardproof.cli.options import Cluster, JobsOnAllCores, Json
 from cardproof.cli.output import Exit, progress, say, write_json
+from cardproof.cli.own_output import say_handed_back
 from cardproof.cli.resuming import CheckpointFile, resumable
 from cardproof.cli.verify_output import Ending, say_result
+from cardproof.compiler.engine import runner_for
 from cardproof.entry import SomeEntry
 from cardproof.games import GAMES, find_entry
+from cardproof.own.game import OwnGame
 from cardproof.tools.verify.effort import DEFAULT_EXAMPLES, Effort
 from cardproof.tools.verify.results import Verification
 from cardproof.workers import Workers, all_cores
@@ -28,7 +31,9 @@ _WORTH_MORE_CORES = 50  # examples; a worker takes some seconds to load the engi
 
 def verify(
     context: typer.Context,
-    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="By default, all of them.")] = None,
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="By default, all that are built in.")
+    ] = None,
     examples: Annotated[
         int,
         typer.Option(min=1, max=10**7, metavar="N", help="How hard to look; the work grows in proportion."),
@@ -65,6 +70,8 @@ def verify(
         say(f"Checking {', '.join(entry.game.name for entry in entries)} with seed {effort.seed}.\n")
     started = perf_counter()
     found = _run(entries, effort, workers, checkpoint, quiet=as_json)
+    if isinstance(own := entries[0].game, OwnGame):
+        say_handed_back(runner_for(own.definition).remark)
     ending = Ending(entries, effort, found, failures, perf_counter() - started)
     write_json(ending.to_json()) if as_json else ending.say()
     return ending.code

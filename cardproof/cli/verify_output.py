@@ -12,6 +12,7 @@ from cardproof.base.wording import count
 from cardproof.cli.output import Exit, say, say_moves, say_wrapped
 from cardproof.core.records import RecordedFault, save
 from cardproof.entry import SomeEntry
+from cardproof.own.game import OwnGame
 from cardproof.tools.verify.effort import DEFAULT_EXAMPLES, Effort
 from cardproof.tools.verify.results import PartResult, Verification
 
@@ -88,14 +89,15 @@ class Ending:
         flags = ["--exhaustive"] * effort.is_exhaustive + ["--seed", str(effort.seed)]
         flags += ["--time", f"{2 * (effort.seconds or 0):g}"] if effort.is_endless else []
         flags += ["--examples", str(effort.examples)] if effort.examples != DEFAULT_EXAMPLES else []
-        again = ["verify", first.game, *flags]
+        [game] = (game for game in self._found.games if game.name == first.game)
+        file = game.definition.source.file if isinstance(game, OwnGame) else None
+        again = ["verify", file or first.game, *flags]
         if record:
             try:
                 saved["file"] = str(save(record, folder))
-                again = ["replay", saved["file"]] if first.checked.replays else again
+                again = ["replay", saved["file"]] if first.checked.replays and file is None else again
             except OSError as error:
                 saved["unsaved"] = f"cannot write to {folder}: {reason(error)}"
-        [game] = (game for game in self._found.games if game.name == first.game)
         rule_text = fault.rule and game.spec.Rule(fault.rule).text
         return _ShownFault(fault, results, rule_text, shlex.join(["cardproof", *again]), saved)
 

@@ -127,6 +127,8 @@ class Lockstep(Generic[R, S, M]):
         if not isinstance(after, Refusal) and found != after:
             wrong = {name for name, value in fields_of(after).items() if value != getattr(found, name)}
             engines, specs = (self.spec.write_state(state).splitlines() for state in (found, after))
+            if engines == specs:  # a user's position is written as the way to it
+                engines, specs = (self.subject.game.rulings.draw(s, ()).splitlines() for s in (found, after))
             text = (
                 f"after '{self.spec.write_move(move)}' the engine has {_lines_missing_from(specs, engines)}, "
                 f"but the spec has {_lines_missing_from(engines, specs)}"

@@ -1,8 +1,10 @@
 """The registry. A game is a folder here, and two lines below: its import, and its place in the list."""
 
-from functools import cache
+from functools import cache, partial
 from typing import cast
 
+from cardproof.compiler.checks import checks_of
+from cardproof.compiler.engine import compiled_game
 from cardproof.core.game import SomeGame
 from cardproof.entry import Entry, SomeEntry
 from cardproof.games.teech.entry import ENTRY as TEECH
@@ -11,7 +13,6 @@ from cardproof.games.tower_siege.entry import ENTRY as TOWER_SIEGE
 from cardproof.house.file import house_file
 from cardproof.house.game import HouseGame, house_entry
 from cardproof.own import loading
-from cardproof.own.game import load_game
 from cardproof.tools.study.playing import Playing
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, tidy
@@ -65,4 +66,5 @@ def _house_game(source: loading.Source) -> SomeGame:
 
 
 def _own(source: loading.Source) -> SomeEntry:
-    return cast(SomeEntry, Entry(load_game(source)))
+    game = compiled_game(source)
+    return cast(SomeEntry, Entry(game, checks=partial(checks_of, game)))

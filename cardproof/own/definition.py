@@ -24,7 +24,8 @@ REQUIRED = {
     "apply": ("state, move", "returns the next state"),
     "winners": ("state", "returns None until the game is over, and then the seats that won"),
 }
-OPTIONAL = {"view": "state, seat", "to_shuffle": "state", "shuffled": "state, order"}
+SEALED = "SEALED"  # in capitals, since many a game has a helper called sealed()
+OPTIONAL = {"view": "state, seat", "to_shuffle": "state", "shuffled": "state, order", SEALED: "state"}
 AUDIENCES = ("everyone", "owner", "nobody")
 Audience = str | Callable[[object, object], object]
 MOST_CARDS, MOST_PLAYERS = 1000, 100
@@ -54,7 +55,7 @@ class Definition:
                 self.functions[name] = self.function(name, parameters)
         if ("to_shuffle" in self.functions) != ("shuffled" in self.functions):
             raise BadInput(f"{self.file}: a shuffle needs both to_shuffle(state) and shuffled(state, order)")
-        self.zones = self._zones()
+        self.zones, self.measures = self._zones(), self._measures()
         self._decks: dict[str, tuple[Card, ...]] = {}
         self.may_repeat = bool(getattr(self.module, "MAY_REPEAT", False))
         self.most_moves = getattr(self.module, "MOST_MOVES", MOST_MOVES)
@@ -96,6 +97,13 @@ class Definition:
             raise self.fault("interface", name, f"{name}() must take ({parameters})") from None
         return cast(Callable[..., object], found)
 
+    def takes(self, name: str, parameters: str) -> bool:
+        """Whether the file has such a function."""
+        try:
+            return inspect.isfunction(self.function(name, parameters))
+        except BadInput:
+            return False
+
     def _defines(self, function: object) -> bool:
         return self.call.place_of(function) != self.file
 
@@ -119,6 +127,15 @@ class Definition:
                 problem = f"{name} is seen by 'everyone', 'owner' or 'nobody', not {quote(str(seen_by))}"
                 raise self.fault("interface", "ZONES", problem)
         return dict(zones)
+
+    def _measures(self) -> dict[str, str]:
+        """Their labels, by the names that their functions go by. Anything else called MEASURES is left alone."""
+        own, labels = getattr(self.module, "MEASURES", None), {}
+        if isinstance(own, Mapping) and all(map(callable, own.values())):
+            for label, function in own.items():
+                self.functions[name := f"MEASURES[{label!r}]"] = function
+                labels[name] = " ".join(str(label).split())
+        return labels
 
     def _default_rules(self) -> Rules:
         kind = getattr(self.module, "Rules", _TwoPlayers)

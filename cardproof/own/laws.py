@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
-from cardproof.own import secrecy, zones
+from cardproof.own import sealing, secrecy, zones
 from cardproof.own.calls import GameFault
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.identity import are_alike
 from cardproof.own.position import Move, Position
-from cardproof.own.searching import OutOfBudget, can_end
+from cardproof.own.searching import is_trapped
 
 UNDECIDED = ("too-long", "time-limit")  # a limit was passed, which shows no law to be broken
 _VISITS_BEFORE_SEARCH = 4
@@ -27,6 +27,7 @@ def examine(position: Position) -> None:
     someone_can_move(position)
     play_ends(position)
     secrecy.views_keep_secrets(position)
+    sealing.sealed_moves_stay_secret(position)
 
 
 def play_begins(definition: Definition, rules: Rules, may_deal_decide: bool = False) -> None:
@@ -149,8 +150,8 @@ def play_ends(position: Position) -> None:
 
 def _is_trapped(position: Position) -> bool:
     try:
-        return not can_end(position, _STATES_IN_A_TRAP)
-    except (OutOfBudget, GameFault):  # a fault further on is not on this game's record
+        return is_trapped(position, _STATES_IN_A_TRAP)
+    except GameFault:  # a fault further on is not on this game's record
         return False
 
 

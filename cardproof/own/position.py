@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple, TypeGuard
 
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import Definition, Rules, brief
+from cardproof.own.definition import SEALED, Definition, Rules, brief
 from cardproof.own.identity import Reader, are_alike, changed_fields, key_of
 from cardproof.own.kit import Card
 from cardproof.own.values import parts, show, spell
@@ -61,6 +61,12 @@ def move_key(text: str) -> str:
         if text.isascii() and text.replace(" ", "").isalnum() and text.islower()
         else " ".join(words(text))
     )
+
+
+def key_and_text(value: object) -> tuple[str, str]:
+    """Of a move."""
+    text = _RESERVED.sub(" ", spell(value)).strip() or "nothing"
+    return move_key(text), text
 
 
 class Position:
@@ -158,10 +164,8 @@ class Position:
             self.definition.functions["moves"],
         )
         found: dict[str, Move] = {}
-        texts: list[str] = self.definition.call(list, map(spell, values), at=lister)
-        for value, spelled in zip(values, texts, strict=True):
-            text = _RESERVED.sub(" ", spelled).strip() or "nothing"
-            key = move_key(text)
+        texts: list[tuple[str, str]] = self.definition.call(list, map(key_and_text, values), at=lister)
+        for value, (key, text) in zip(values, texts, strict=True):
             first = found.setdefault(key, Move(self.turn, key, text, value)).value
             if first is not value and not are_alike(
                 *self.definition.call(list, map(key_of, (first, value)), at=lister)
@@ -169,6 +173,12 @@ class Position:
                 problem = f"{brief(first)} and {brief(value)} are both written '{text}'; add a word to one"
                 raise self.definition.fault("notation", "moves", problem)
         return dict(sorted(found.items()))
+
+    @cached_property
+    def is_sealed(self) -> bool:
+        """Whether a move has been made that the other seats must not know yet."""
+        functions = self.definition.functions
+        return SEALED in functions and self.definition.call(bool, self.ask(SEALED), at=functions[SEALED])
 
     def is_seat(self, value: object) -> TypeGuard[int]:
         return isinstance(value, int) and not isinstance(value, bool) and 0 <= value < self.rules.players

@@ -21,7 +21,7 @@ def views_keep_secrets(position: Position) -> None:
     for seat in range(position.rules.players):
         hidden = [place for place in zones.places(position) if seat not in place.seen_by and place.cards]
         if "view" in position.definition.functions:
-            _facts(position, seat)  # a crash on the real state counts, and one on an altered state does not
+            facts_of(position, seat)  # a crash on the real state counts, and one on an altered state does not
         if not hidden:
             continue
         if seat == position.turn or "view" in position.definition.functions:
@@ -82,11 +82,11 @@ def _seen_by(position: Position, seat: int) -> set[Card]:
 
 
 def _changed_fact(position: Position, other: Position, seat: int) -> str | None:
-    ours, theirs = _facts(position, seat), _facts(other, seat)
+    ours, theirs = facts_of(position, seat), facts_of(other, seat)
     return next((name for name in ours | theirs if ours.get(name) != theirs.get(name)), None)
 
 
-def _facts(position: Position, seat: int) -> dict[str, Hashable]:
+def facts_of(position: Position, seat: int) -> dict[str, Hashable]:
     call, viewer = position.definition.call, position.definition.functions.get("view")
     return {name: call(snapshot, fact, at=viewer) for name, fact in zones.facts(position, seat).items()}
 

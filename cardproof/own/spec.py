@@ -1,7 +1,7 @@
 """A user's few functions, made up into the whole `Spec` protocol."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import cast
 
 from cardproof.own import zones
@@ -75,18 +75,7 @@ class OwnSpec:
 
     def listed(self, position: Position, move: Step) -> Step:
         """The position's own form of a legal move."""
-        if isinstance(move, Shuffle):
-            if not move.cards or tuple(sorted(move.cards)) != position.to_shuffle:
-                due = names(position.to_shuffle)
-                raise IllegalMove(
-                    Rule.SHUFFLE, f"the cards to shuffle are {due}" if due else "no shuffle is due"
-                )
-            return move
-        if move.seat != position.turn:
-            raise IllegalMove(Rule.TURN, f"it is not seat {move.seat}'s turn")
-        if not (listed := position.moves.get(move.key)):
-            raise IllegalMove(Rule.LISTED, f"seat {move.seat} has no move {quote(move.text)}")
-        return listed
+        return listed_among(move, position.turn, position.moves, position.to_shuffle)
 
     def outcome(self, position: Position) -> Outcome | None:
         return None if position.winners is None else Outcome(position.winners)
@@ -153,6 +142,19 @@ class OwnSpec:
                 except IllegalMove as refusal:
                     raise BadInput(refusal.reason) from None
         return position
+
+
+def listed_among(move: Step, turn: int | None, moves: Mapping[str, Move], to_shuffle: Sequence[Card]) -> Step:
+    if isinstance(move, Shuffle):
+        if not move.cards or tuple(sorted(move.cards)) != to_shuffle:
+            due = names(to_shuffle)
+            raise IllegalMove(Rule.SHUFFLE, f"the cards to shuffle are {due}" if due else "no shuffle is due")
+        return move
+    if move.seat != turn:
+        raise IllegalMove(Rule.TURN, f"it is not seat {move.seat}'s turn")
+    if not (listed := moves.get(move.key)):
+        raise IllegalMove(Rule.LISTED, f"seat {move.seat} has no move {quote(move.text)}")
+    return listed
 
 
 def _plain_cards(text: str) -> str:

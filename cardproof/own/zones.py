@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 
 from cardproof.own.definition import brief
+from cardproof.own.kit import Card
 from cardproof.own.position import Place, Position
 from cardproof.own.values import cards_within, parts, rebuilt, refilled, with_parts
 
@@ -51,7 +52,11 @@ def facts(position: Position, seat: int) -> dict[str, object]:
 def rearranged(position: Position, hidden: Sequence[Place], rng: Random) -> Position:
     """The position with the cards of these places shuffled among them."""
     cards = [card for place in hidden for card in place.cards]
-    others, changes = iter(rng.sample(cards, len(cards))), parts(position.state).copy()
+    return refilled_with(position, hidden, rng.sample(cards, len(cards)))
+
+
+def refilled_with(position: Position, hidden: Sequence[Place], cards: Iterable[Card]) -> Position:
+    others, changes = iter(cards), parts(position.state).copy()
 
     def refill(entry: object, index: int, item: object) -> object:
         return refilled(item, others) if index == entry else item

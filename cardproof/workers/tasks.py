@@ -1,6 +1,7 @@
 """A study's work, cut into pieces that give the same counts wherever and in whatever order they run."""
 
-from collections.abc import Callable, Iterator, Mapping
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -29,6 +30,16 @@ class Task:
     piece_size: int  # about a second's work
     audit: Callable[[Audit], None]  # holds a piece's counts to what is possible
 
-    def pieces(self) -> Iterator[Piece]:
-        for start in range(0, self.deals, self.piece_size):
-            yield Piece(self.name, start, min(start + self.piece_size, self.deals))
+    def pieces(self, done: Iterable[Piece] = ()) -> Iterator[Piece]:
+        """Those that are `done` are used as they are, whatever size a piece had then."""
+        kept = {
+            piece.start: piece
+            for piece in sorted(done)
+            if piece.task == self.name and piece.stop <= self.deals
+        }
+        starts, start = [*kept, self.deals], 0
+        while start < self.deals:
+            boundary = (start // self.piece_size + 1) * self.piece_size
+            piece = kept.get(start) or Piece(self.name, start, min(boundary, starts[bisect(starts, start)]))
+            yield piece
+            start = piece.stop

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from cardproof.cli.command import refuse_flags
 from cardproof.cli.options import (
     Cluster,
     Deals,
@@ -18,14 +19,18 @@ from cardproof.cli.options import (
     rules_from,
     with_players,
 )
+from cardproof.cli.own_options import Memory, States, Using, compiles
 from cardproof.cli.resuming import CheckpointFile
 from cardproof.cli.study import common
 from cardproof.cli.study.sides import Against, other_side
-from cardproof.tools.study.own import planned
+from cardproof.compiler.running import MEMORY
+from cardproof.tools.study import own, winnable
 
 Policy = Annotated[
-    str | None, typer.Option(metavar="NAME", help="NAME(state, moves, rng) picks the moves, not chance.")
+    list[str] | None,
+    typer.Option(metavar="[SEAT=]NAME", help="random, search, or your NAME(state, moves, rng). Repeatable."),
 ]
+Solve = Annotated[bool, typer.Option("--solve", help="Decide each deal, with open cards, and play none.")]
 
 
 def command(
@@ -34,6 +39,10 @@ def command(
     seed: Seed = 0,
     against: Against = None,
     policy: Policy = None,
+    solve: Solve = False,
+    states: States = None,
+    memory: Memory = MEMORY,
+    using: Using = None,
     variant: Variant = None,
     settings: Settings = None,
     players: Players = None,
@@ -44,7 +53,7 @@ def command(
     html: Html = None,
     as_json: Json = False,
 ) -> None:
-    """Measure wins by seat and the length of your own game.
+    """Measure wins, scores and length in your own game, or the share of deals that can be won.
 
     Example: cardproof study examples/bum_game.py --policy thrifty --against tribute=0
     """
@@ -53,6 +62,10 @@ def command(
     sides = [rules_from(game, variant, settings, players)]
     if against:
         sides.append(other_side(game, sides[0], with_players(settings, players), against))
-    study = planned(game, sides, policy, deals)
-    workers = common.study_workers(jobs, cluster)
-    common.run_study(study, seed, workers, output, checkpoint, as_json, html)
+    run = seed, common.study_workers(jobs, cluster), output, checkpoint, as_json, html
+    if solve:
+        refuse_flags(context, "--solve tries every play", "policy")
+        common.run_study(winnable.planned(game, sides, deals, compiles(using), states, memory), *run)
+    else:
+        refuse_flags(context, "only --solve searches", "states", "memory")
+        common.run_study(own.planned(game, sides, policy or (), deals, compiles(using)), *run)

@@ -89,7 +89,7 @@ def _side_faults(position: Position, moves: list[Move]) -> Iterator[Hole]:
             yield Hole(fault, position, move)
 
 
-def hunt(referee: Referee, games: int, seed: int) -> Iterator[Hole | None]:
+def random_games(referee: Referee, games: int, seed: int) -> Iterator[Hole | None]:
     """What each game shows. The first that passes a limit is the last, since each would take long."""
     for number in range(games):
         yield (hole := referee.play(Random(f"{seed} {number}")))

@@ -1,19 +1,22 @@
 """The questions that `cardproof search` answers, each in a sentence that says how far the answer holds."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import cast
+from typing import TypeVar, cast
 
-from cardproof.own import laws, searching
+from cardproof.compiler.relevance import Need, need_of_states
+from cardproof.compiler.running import MEMORY
+from cardproof.compiler.solver import confirm_dead, confirmed_win
+from cardproof.compiler.walking import OutOfMemory, Searcher
+from cardproof.own import laws, searching, solving
 from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
-from cardproof.own.kit import Card
 from cardproof.own.position import Position
-from cardproof.own.searching import Budget, OutOfBudget
-from cardproof.own.values import spell
-from cardproof.own.watching import Watch
-from cardproof.tools.search.forcing import DEEPEST, Forcer, on_offer
+from cardproof.own.walker import Order, PlainWalker
+from cardproof.tools.search.walks import DEEPEST, Progress, forces, on_offer, reaches
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -25,127 +28,171 @@ class SearchAnswer:
     forced: list[list[str]] | None = None  # by seat
 
 
-class Search:
-    """Searches one deal, or else all. Where those outnumber the budget, random ones may give a witness."""
+class _OutOfStates(Exception):
+    pass
 
-    def __init__(self, game: OwnGame, rules: Rules, deal: tuple[Card, ...] | None, states: int) -> None:
+
+def _unknown(reason: str) -> SearchAnswer:
+    return SearchAnswer("unknown", "bounded", f"Unknown: {reason}")
+
+
+class Search:
+    """Searches one deal, or else all. Where those outnumber the states, random ones may give a witness."""
+
+    def __init__(
+        self,
+        game: OwnGame,
+        rules: Rules,
+        deal: Order | None,
+        states: int | None,
+        compiles: bool = True,
+        memory: int = MEMORY,
+    ) -> None:
         self.game, self.definition, self.rules, self.deal = game, game.definition, rules, deal
+        self._limits = compiles, states, memory
         laws.play_begins(self.definition, rules, may_deal_decide=True)
-        self._watch = Watch()
-        self.budget = Budget(states, self._watch.examine)
-        self._won: dict[tuple[Hashable, str, int], list[str]] = {}
+        self.spent, self.handed_back = 0, cast(str | None, None)
         self.deals = 1 if deal else searching.count_orders(self.definition.deck(rules))
+
+    def _answer(
+        self,
+        search: Callable[[], SearchAnswer],
+        walks: Sequence[Callable[..., object]],
+        name: str | None,
+        lacking: str,
+        need: Need = True,
+    ) -> SearchAnswer:
+        self._searcher = searcher = Searcher(
+            self.definition, self.rules, walks, *self._limits, [name] * bool(name), need
+        )
+
+        def afresh() -> SearchAnswer:
+            self.spent = 0
+            return search()
+
+        try:
+            return searcher.whole(afresh)
+        except _OutOfStates:
+            within = f"{searcher.states:,} states" + f" and {DEEPEST} moves" * (forces in walks)
+            return _unknown(
+                f"the search found {lacking} within {within}. Use a smaller deck, or raise --states."
+            )
+        except OutOfMemory:
+            return _unknown(f"the search found {lacking} within {searcher.memory:,} MB. Raise --memory.")
+        finally:
+            self.handed_back = searcher.runner.remark
+
+    def _walk(
+        self, walk: Callable[..., tuple[T, Progress]], deal: Order, *more: object
+    ) -> tuple[T, Progress]:
+        limit = self._searcher.states
+        found, progress = self._searcher.walk(walk, deal, limit - self.spent, *more)
+        self.spent = limit - max(progress.left, 0)
+        if progress.left < 0:
+            raise _OutOfStates
+        return found, progress
 
     def reach(self, test: str) -> SearchAnswer:
         name = self.definition.adopt(test, "state")
 
-        has_answered = False
+        def search() -> SearchAnswer:
+            has_answered = False
+            for deal in self._deals():
+                is_found, progress = self._walk(reaches, deal, name)
+                has_answered |= progress.has_answered
+                if is_found:
+                    return self._doubt(is_proof=False) or self._reached(name)
+            lacks = "" if has_answered else " It gave None each time; does it lack a return?"
+            sentence = f"No: in {self._scope}, no play makes {name}() true.{lacks}"
+            return self._doubt() or SearchAnswer("no", "proof", sentence)
 
-        def is_true(position: Position) -> bool:
-            nonlocal has_answered
-            found = position.ask(name)
-            has_answered |= found is not None
-            return bool(self.definition.call(bool, found, at=self.definition.functions[name]))
+        return self._answer(search, [reaches], name, f"no state with {name}()")
 
-        def holds(position: Position) -> bool:
-            return self._watch.asked(position, name, lambda: is_true(position))
-
-        try:
-            found = searching.reach(self._starts(), holds, self.budget)
-        except OutOfBudget:
-            return self._unknown(f"no state with {name}()")
-        if found:
-            witnessed = SearchAnswer("yes", "witness", f"Yes: {name}() holds at the end of this game.", found)
-            return self._doubt(is_proof=False) or witnessed
-        lacks = "" if has_answered else " It gave None each time; does it lack a return?"
-        sentence = f"No: in {self._scope}, no play makes {name}() true.{lacks}"
-        return self._doubt() or SearchAnswer("no", "proof", sentence)
+    def _reached(self, name: str) -> SearchAnswer:
+        end = self._searcher.noted()
+        if not PlainWalker(self.definition, self.rules).holds(name, end):
+            raise laws.unsteady(self.definition, name)
+        return SearchAnswer("yes", "witness", f"Yes: {name}() holds at the end of this game.", end)
 
     def dead_deal(self) -> SearchAnswer:
-        try:
-            found = searching.dead_deal(self._starts(), self.budget)
-        except OutOfBudget:
-            return self._unknown("no dead deal")
-        if found:
+        def search() -> SearchAnswer:
+            searcher = self._searcher
+            for visit, deal in enumerate(self._deals(), start=1):
+                verdict, spent = searcher.walk(solving.decide, deal, searcher.states - self.spent + 1, visit)
+                self.spent += spent - 1
+                if verdict == solving.UNKNOWN:
+                    raise _OutOfStates
+                if verdict == solving.DEAD:
+                    return self._doubt() or self._dead(deal)
+                if visit == 1:  # later wins may end at a state that this one passed
+                    confirmed_win(searcher)
             return self._doubt() or SearchAnswer(
-                "yes", "witness", "Yes: however this deal is played, nobody wins.", found
+                "no", "proof", f"No: some play gives a winner in {self._scope}."
             )
-        return self._doubt() or SearchAnswer("no", "proof", f"No: some play gives a winner in {self._scope}.")
+
+        return self._answer(search, [solving.decide], None, "no dead deal", need_of_states(self.definition))
+
+    def _dead(self, deal: Order) -> SearchAnswer:
+        confirm_dead(self._searcher, deal)
+        start = Position(self.definition, self.rules, deal)
+        return SearchAnswer("yes", "witness", "Yes: however this deal is played, nobody wins.", start)
 
     def force(self, prizes: str) -> SearchAnswer:
         is_win = prizes.strip().lower() == "win" and not hasattr(self.definition.module, "win")
         name = None if is_win else self.definition.adopt(prizes, "state, seat")
-        if self.deals > self.budget.limit:
-            sentence = f"Unknown: there are over {self.budget.limit:,} deals. Pick one with --deal or --seed."
-            return SearchAnswer("unknown", "bounded", sentence)
-        try:
-            forced = [self._forced(name, seat) for seat in range(self.rules.players)]
-        except OutOfBudget:
-            return self._unknown("no answer", f" and {DEEPEST} moves")
-        sentence = f"What each seat can force in {self._scope}, with open cards and all others against it:"
-        return self._doubt() or SearchAnswer("yes" if any(forced) else "no", "proof", sentence, forced=forced)
 
-    def _forced(self, name: str | None, seat: int) -> list[str]:
-        def can_force(prize: str) -> bool:
-            forcer = Forcer(seat, lambda position: prize in self._prizes(position, name, seat), self.budget)
-            return all(map(forcer.forces, self._starts()))
+        def search() -> SearchAnswer:
+            if self.deals > (limit := self._searcher.states):
+                return _unknown(f"there are over {limit:,} deals. Pick one with --deal or --seed.")
+            found = [
+                {p: self._can_force(name, s, p) for p in self._offered(name, s)}
+                for s in range(self.rules.players)
+            ]
+            for seat, verdicts in enumerate(found):
+                if unsure := [prize for prize, verdict in verdicts.items() if verdict is None]:
+                    return _unknown(
+                        f"seat {seat} can force {unsure[0]}, but perhaps only by knowing a sealed move."
+                    )
+            forced = [[prize for prize, verdict in verdicts.items() if verdict] for verdicts in found]
+            sentence = (
+                f"What each seat can force in {self._scope}, with open cards and all others against it:"
+            )
+            return self._doubt() or SearchAnswer(
+                "yes" if any(forced) else "no", "proof", sentence, forced=forced
+            )
 
-        if name is None:
-            return ["win"] if can_force("win") else []
-        reached = on_offer(next(self._starts()), seat, self.budget)
-        return list(filter(can_force, sorted({p for at in reached for p in self._prizes(at, name, seat)})))
+        return self._answer(search, [forces] + [on_offer] * bool(name), name, "no answer")
 
-    def _prizes(self, position: Position, name: str | None, seat: int) -> list[str]:
-        if name is None:
-            return ["win"] if seat in (position.winners or ()) else []
-        if (asked := (position.key, name, seat)) not in self._won:
-            self._won[asked] = self._watch.asked(position, name, lambda: self._listed(position, name, seat))
-        return self._won[asked]
+    def _offered(self, name: str | None, seat: int) -> list[str]:
+        self._searcher.forget()
+        return self._walk(on_offer, next(self._deals()), name, seat)[0] if name else ["win"]
 
-    def _listed(self, position: Position, name: str, seat: int) -> list[str]:
-        found = position.ask(name, seat)
-        if isinstance(found, bool):
-            return [name] if found else []
-        return sorted(self.definition.call(list, map(spell, self.definition.as_list(name, found))))
+    def _can_force(self, name: str | None, seat: int, prize: str) -> bool | None:
+        self._searcher.forget()
+        is_sure = True
+        for deal in self._deals():
+            if (found := self._walk(forces, deal, name, seat, prize)[0]) is False:
+                return False
+            is_sure &= bool(found)
+        return is_sure or None
 
-    def _starts(self) -> Iterator[Position]:
-        deals: Iterable[Sequence[object]]
+    def _deals(self) -> Iterator[Order]:
+        deals: Iterator[Sequence[object]]
         if self.deal:
-            deals = [self.deal]
-        elif self.deals <= self.budget.limit:
+            deals = iter([self.deal])
+        elif self.deals <= self._searcher.states:
             deals = searching.orders(self.definition.deck(self.rules))
         else:
             deals = (self.game.deal(self.rules, seed) for seed in count())
         for deal in deals:
-            self.budget.spend()
-            self.budget.examine(
-                start := Position(self.definition, self.rules, cast(tuple[Card, ...], tuple(deal)))
-            )
-            yield start
+            if self.spent >= self._searcher.states:
+                raise _OutOfStates
+            self.spent += 1
+            yield cast(Order, tuple(deal))
 
     def _doubt(self, is_proof: bool = True) -> SearchAnswer | None:
-        """Why a finished search cannot be believed, if it cannot."""
-        if name := self.definition.outside.changed():
-            sentence = (
-                f"Unknown: play changes `{name}`, which is outside the state, so one line of play may affect "
-                "another. Keep it in the state; or if it only saves work, use functools.cache."
-            )
-        elif is_proof and (kind := self._watch.opaque):
-            sentence = (
-                f"Unknown: a state holds a {kind.__name__}, which cardproof cannot look into, so it cannot "
-                "tell which states are the same. Use plain values, such as tuples and dataclasses."
-            )
-        else:
-            return None
-        return SearchAnswer("unknown", "bounded", sentence)
+        return _unknown(reason) if (reason := self._searcher.doubt(is_proof)) else None
 
     @property
     def _scope(self) -> str:
         return "this deal" if self.deal else f"each of the {self.deals:,} deals"
-
-    def _unknown(self, result: str, depth: str = "") -> SearchAnswer:
-        sentence = (
-            f"Unknown: the search found {result} within {self.budget.limit:,} states{depth}. "
-            "Use a smaller deck, or raise --states."
-        )
-        return SearchAnswer("unknown", "bounded", sentence)

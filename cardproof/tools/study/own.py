@@ -1,63 +1,72 @@
-"""Wins by seat and length of play in a user's game, and what other rules change on the same deals."""
+"""Wins by seat, length of play and a file's own measures, and what other rules change on the same deals."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import islice
-from random import Random
 
 from cardproof.base.intervals import Estimate, difference, mean, share
-from cardproof.core.play import play
-from cardproof.own import laws
-from cardproof.own.calls import GameFault
-from cardproof.own.definition import Rules, brief
+from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
-from cardproof.own.position import Move, Position, Step
-from cardproof.own.settings import split_settings, write_settings
-from cardproof.own.watching import examine_game, located
+from cardproof.own.settings import split_settings
+from cardproof.tools.study import own_measures
 from cardproof.tools.study.own_figures import OwnResult, figures
+from cardproof.tools.study.own_play import Dealer, Played, Policy, read_policies
+from cardproof.tools.study.own_sides import Sides, audit_remarks, remark_in, remark_key
 from cardproof.tools.study.pairs import Measures, OutcomeRow, add, change_of_share
 from cardproof.tools.study.plan import Study, Totals
+from cardproof.tools.study.player import PLAYOUTS
 from cardproof.workers.audit import Audit
 from cardproof.workers.tasks import Task
-from cardproof_spec.cards import Card
 
-_PIECE = 50
-_WATCHED_FIRST, _WATCHED_EVERY = 5, 50  # deals played again under the laws, which takes several times as long
+_SMALLEST_PIECE, _LARGEST_PIECE, _PIECES = 50, 20_000, 200
 
 
-def planned(game: OwnGame, sides: Sequence[Rules], policy: str | None, deals: int) -> Study[OwnResult]:
-    """The rules travel as text, since their class is known only where the file has been run."""
-    definition, texts = game.definition, list(map(write_settings, sides))
-    player = None if policy is None else definition.adopt(policy, "state, moves, rng")
-    for rules in sides:
-        laws.play_begins(definition, rules, may_deal_decide=True)
-    against = texts[1] if len(sides) == 2 else None
-    same_deals = len({definition.deck(rules) for rules in sides}) == 1
-    code = hashlib.sha256(definition.code().encode(errors="replace")).hexdigest()
-    audit = partial(_audit, [rules.players for rules in sides], definition.most_moves)
+def planned(
+    game: OwnGame, rules: Sequence[Rules], policies: Sequence[str], deals: int, compiles: bool = True
+) -> Study[OwnResult]:
+    definition, seats = game.definition, [each.players for each in rules]
+    by_seat = read_policies(definition, policies, max(seats), PLAYOUTS)
+    sides, labels = Sides.of(game, rules), own_measures.adopt_measures(definition, rules[0])
+    policy = _text_of(by_seat)
 
     def summarise(counts: Totals) -> OwnResult:
-        rows = _rows(sides, deals, counts["games"])
+        totals = counts["games"]
+        # In the order of the file, whichever piece came first.
+        order = list(labels.values())
+        own = sorted(own_measures.rows_in(totals), key=lambda row: (_place_of(row, order), len(row), row))
         return OwnResult(
-            rules=texts[0], against=against, policy=player, same_deals=same_deals, deals=deals, rows=rows
+            rules=sides.texts[0],
+            against=sides.against,
+            policy=policy,
+            same_deals=sides.same_deals,
+            deals=deals,
+            rows=[*_rows(rules, deals, totals), *(_own_row(row, totals, len(rules)) for row in own)],
+            shares=[row for row in own if own_measures.is_share(totals, row)],
+            blind_choices=totals["blind"],
+            handed_back=remark_in(totals),
         )
 
-    return Study(
-        game.name,
-        {
-            "method": 1,
-            "code": code,
-            "rules": texts[0],
-            "against": against,
-            "policy": player,
-            "same_deals": same_deals,
-        },
-        [Task("games", partial(_count, game, texts, player), deals, _PIECE, audit)],
-        summarise,
-        partial(figures, game.name),
+    work = partial(_count, game, sides.texts, by_seat, labels, compiles)
+    piece = min(max(_SMALLEST_PIECE, deals // _PIECES), _LARGEST_PIECE)
+    task = Task("games", work, deals, piece, partial(_audit, seats, definition.most_moves))
+    identity = {"method": 1, **sides.identity, "policy": policy}
+    return Study(game.name, identity, [task], summarise, partial(figures, game.name))
+
+
+def _place_of(row: str, labels: Sequence[str]) -> int:
+    return next(
+        (i for i, label in enumerate(labels) if label in (row, row.rpartition(" of seat ")[0])), len(labels)
     )
+
+
+def _text_of(policies: Mapping[int | None, Policy]) -> str | None:
+    """As `--policy` takes it. None for random play."""
+    named = {
+        seat: f"search:{each}" if isinstance(each, int) else each or "random"
+        for seat, each in policies.items()
+    }
+    parts = [f"{seat}={named[seat]}" for seat in sorted(seat for seat in named if seat is not None)]
+    return ",".join([*parts, *filter(None, [named.get(None)])]) if any(policies.values()) else None
 
 
 def _audit(players: Sequence[int], most_moves: int, audit: Audit) -> None:
@@ -72,6 +81,9 @@ def _audit(players: Sequence[int], most_moves: int, audit: Audit) -> None:
         )
         audit.require(is_possible, "the wins do not add up to the games")
         audit.sums(f"{side} moves", games, 0, most_moves)
+    own_measures.audit_values(audit, ("0", "1", "change")[: 2 * len(players) - 1])
+    audit.tally("blind", 2 * most_moves * audit.deals)
+    audit_remarks(audit)
     if len(players) == 2:
         both = audit.tally("change finished", min(finished), sum(finished) - audit.deals)
         for name in (*_outcomes(min(players)), "moves"):
@@ -87,70 +99,59 @@ def _outcomes(players: int) -> list[str]:
 
 
 def _count(
-    game: OwnGame, settings: list[str], policy: str | None, seed: int, start: int, stop: int
+    game: OwnGame,
+    texts: list[str],
+    policies: Mapping[int | None, Policy],
+    labels: Mapping[str, str],
+    compiles: bool,
+    seed: int,
+    start: int,
+    stop: int,
 ) -> Counter[str]:
-    definition = game.definition
-    sides = [game.rules(None, split_settings(text)) for text in settings]
-    player = policy and definition.adopt(policy, "state, moves, rng")
-    counts: Counter[str] = Counter()
+    definition, counts = game.definition, Counter[str]()
+    sides = [game.rules(None, split_settings(text)) for text in texts]
+    dealer = Dealer(definition, sides[0], policies, list(labels), compiles)
     for number in range(start, stop):
-        results = [_play(game, rules, player, seed, number) for rules in sides]
-        for side, result in enumerate(results):
-            add(counts, str(side), result)
-        if len(results) == 2:
+        games = [dealer.play(rules, seed, number) for rules in sides]
+        results = [_outcome(played, rules.players) for played, rules in zip(games, sides, strict=True)]
+        values = [
+            own_measures.read_values(definition, labels, p.measures, r.players)
+            for p, r in zip(games, sides, strict=True)
+        ]
+        for side, played in enumerate(games):
+            add(counts, str(side), results[side])
+            own_measures.add_values(counts, str(side), values[side])
+            counts.update({"blind": played.blind} if played.blind else {})
+        if len(sides) == 2:
             first, second = results
-            changes = (
-                first and second and {name: second[name] - first[name] for name in first.keys() & second}
+            add(
+                counts,
+                "change",
+                first and second and {name: second[name] - first[name] for name in first.keys() & second},
             )
-            add(counts, "change", changes)
+            own_measures.add_values(
+                counts,
+                "change",
+                {row: values[1][row] - values[0][row] for row in values[0].keys() & values[1]},
+            )
+    counts.update(remark_key(dealer.runner.remark))
     return counts
 
 
-def _play(game: OwnGame, rules: Rules, policy: str | None, seed: int, number: int) -> Measures | None:
-    """None if the game is given up. Each shuffle has its own luck, so both sides get the same later deals."""
-    definition = game.definition
-    luck, outside = f"{seed} {number}", definition.outside.luck()
-    deck, rng, shuffles = definition.deck(rules), Random(f"{luck} play"), 0
-    is_watched = number < _WATCHED_FIRST or number % _WATCHED_EVERY == 0
-    at = Position(definition, rules, tuple(Random(luck).sample(deck, len(deck))), is_watched)
-
-    def shuffler(cards: Sequence[Card]) -> list[Card]:
-        nonlocal shuffles
-        shuffles += 1
-        return Random(f"{luck} {shuffles}").sample(cards, len(cards))
-
-    try:
-        for step in islice(
-            play(game.spec, at, partial(_choose, policy, rng), shuffler), definition.most_moves
-        ):
-            at = step.after
-        laws.someone_can_move(at)
-        laws.cards_are_conserved(at)
-    except GameFault:
-        examine_game(at, is_first=True)  # an earlier hole may be the cause
-        with located(at):
-            raise
-    if is_watched or outside != definition.outside.luck():
-        examine_game(at, is_first=number == 0)
-    if at.winners is None:
+def _outcome(played: Played, players: int) -> Measures | None:
+    if played.winners is None:
         return None
-    wins = {f"seat {seat} wins": int(seat in at.winners) for seat in range(rules.players)}
-    return {**wins, "shared": len(at.winners) > 1, "nobody": not at.winners, "moves": at.depth - shuffles}
+    wins = {f"seat {seat} wins": int(seat in played.winners) for seat in range(players)}
+    return {**wins, "shared": len(played.winners) > 1, "nobody": not played.winners, "moves": played.moves}
 
 
-def _choose(policy: str | None, rng: Random, position: Position, listed: Sequence[Step]) -> Move:
-    moves = list(position.moves.values())
-    if not policy:
-        return rng.choice(moves)
-    chosen = position.ask(policy, [move.value for move in moves], rng)
-    # The very move first: `1 == True`, and a game's own `==` may overlook more.
-    equals = (
-        move for move in moves if position.definition.call(lambda a, b: bool(a == b), move.value, chosen)
-    )
-    if found := next((move for move in moves if move.value is chosen), None) or next(equals, None):
-        return found
-    problem = f"{policy}() must return one of the moves that it is given, not {brief(chosen)}"
-    raise position.definition.fault("interface", policy, problem)
+def _own_row(name: str, totals: Counter[str], sides: int) -> OutcomeRow:
+    row = OutcomeRow(measure=name, estimate=own_measures.estimate_of(totals, "0", name))
+    if sides == 2:
+        row["against"], row["change"] = (
+            own_measures.estimate_of(totals, side, name) for side in ("1", "change")
+        )
+    return row
 
 
 def _rows(sides: Sequence[Rules], deals: int, totals: Counter[str]) -> list[OutcomeRow]:

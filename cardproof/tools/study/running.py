@@ -19,7 +19,7 @@ def run_tasks(
     """Each task's counts. Pieces in the checkpoint are not done again."""
     totals: dict[str, Counter[str]] = {task.name: Counter() for task in tasks}
     done = checkpoint.done if checkpoint else {}
-    work = [(task, piece) for task in tasks for piece in task.pieces()]
+    work = [(task, piece) for task in tasks for piece in task.pieces(done)]
     due = [(task, piece) for task, piece in work if piece not in done]
     for task, piece in work:
         if checkpoint and piece in done:

@@ -1,0 +1,52 @@
+"""The parts of `verify` that only a compiled game has."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from random import Random
+
+from cardproof.compiler.engine import runner_for
+from cardproof.compiler.running import HandedBack
+from cardproof.core.faults import Fault
+from cardproof.core.parts import Check
+from cardproof.own.game import OwnGame
+from cardproof.own.identity import are_alike, key_of
+from cardproof.own.playouts import random_end
+from cardproof.own.walker import PlainWalker
+from cardproof_spec.errors import BadInput
+
+_GAMES = 10  # in a job
+
+
+def _same_games(game: OwnGame, number: int, luck: Random) -> int:
+    """Counts only the games that ran compiled to their end."""
+    definition, agreed = game.definition, 0
+    for _ in range(_GAMES):
+        rules, seed = luck.choice(list(definition.variants.values())), luck.getrandbits(60)
+        with suppress(HandedBack):
+            compiled = runner_for(definition).run(random_end, rules, seed, definition.most_moves)
+            plain = random_end(PlainWalker(definition, rules), seed, definition.most_moves)
+            if not are_alike(key_of(compiled), key_of(plain.state)):
+                raise Fault(
+                    "seed", None, f"with the seed {seed}, random play ends otherwise when it is compiled"
+                )
+            agreed += 1
+    return agreed
+
+
+def checks_of(game: OwnGame) -> Sequence[Check]:
+    """Refuses a game that Python would only be compared with itself on."""
+    definition, runner, ran = game.definition, runner_for(game.definition), 0
+    for number in range(10 * _GAMES):
+        with suppress(HandedBack):
+            runner.run(random_end, definition.default_rules, number, definition.most_moves)
+            ran += 1
+    if not ran:
+        random_end(
+            PlainWalker(definition, definition.default_rules), 0, definition.most_moves
+        )  # names a hole
+        raise BadInput(
+            f"{runner.remark}, and there is no engine to verify; `cardproof check` checks the rules"
+        )
+    claim = "a seed gives the same game, compiled and in Python"
+    return [Check("seeds", claim, "game", partial(_same_games, game), jobs=4)]

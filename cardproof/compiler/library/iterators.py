@@ -1,0 +1,230 @@
+"""The lazy built-in functions, and `itertools`."""
+
+from cardproof.compiler.heap import ABSENT
+from cardproof.compiler.library.marks import (
+    Value,
+    Values,
+    fresh,
+    give_up,
+    in_any_order,
+    insist,
+    is_lazy,
+    met_a_set,
+)
+from cardproof.compiler.runtime import iterating, rows
+from cardproof.compiler.setbacks import Reason
+
+
+def each_of(items: Value) -> Values:
+    yield from items
+
+
+def iter_(items: Value) -> Value:
+    return items if iterating.is_generator(items) else each_of(items)
+
+
+def next_(items: Value, default: Value = ABSENT) -> Value:
+    found = ABSENT
+    if is_lazy(items):
+        for item in in_any_order(items):
+            if found is not ABSENT:
+                give_up(Reason.ORDER)
+            found = item
+            if not met_a_set():
+                break
+    else:
+        found = iterating.advance(items)  # type: ignore[assignment]
+    if found is ABSENT:
+        insist(default is not ABSENT)
+        return default
+    return found
+
+
+def enumerate_(iterable: Value, start: Value = 0) -> Values:
+    index = iterating.as_index(start)
+    for item in iterable:
+        yield index, item
+        index = iterating.successor(index)
+
+
+def reversed_(items: Value) -> Values:
+    row: Value = iterating.reversible(items)
+    index = len(row)
+    while 0 < index <= len(row):
+        index -= 1
+        yield iterating.fetch(row, index)
+
+
+def zip_two(first: Value, second: Value, *, strict: Value = False) -> Values:
+    other, index = iterating.cursor(second), 0
+    for item in first:
+        partner: Value = iterating.fetch(other, index)
+        if partner is ABSENT:
+            insist(not strict)
+            return
+        yield item, partner
+        index += 1
+    if strict:
+        partner = iterating.fetch(other, index)
+        insist(partner is ABSENT)
+
+
+def zip_many(*iterables: Value, strict: Value = False) -> Values:
+    sources, index = [iterating.cursor(each) for each in iterables], 0
+    while sources:
+        found: list[Value] = []
+        for source in sources:
+            item: Value = iterating.fetch(source, index)
+            if item is ABSENT:
+                if strict:
+                    insist(not found and all(_has_ended(each, index) for each in sources))
+                return
+            found.append(item)
+        yield tuple(fresh(found))
+        index += 1
+
+
+def _has_ended(source: Value, index: Value) -> bool:
+    item: Value = iterating.fetch(source, index)
+    return item is ABSENT
+
+
+def map_one(function: Value, items: Value) -> Values:
+    for item in items:
+        yield function(item)
+
+
+def map_two(function: Value, first: Value, second: Value) -> Values:
+    for one, other in zip(first, second, strict=False):
+        yield function(one, other)
+
+
+def filter_(function: Value, items: Value) -> Values:
+    for item in items:
+        if item if function is None else function(item):
+            yield item
+
+
+def chain(*iterables: Value) -> Value:
+    return flattened(iterables)
+
+
+def flattened(iterables: Value) -> Values:
+    for items in iterables:
+        yield from items
+
+
+def combinations(iterable: Value, r: Value) -> Value:
+    return each_of(iterating.choices(iterable, r, 1))
+
+
+def combinations_with_replacement(iterable: Value, r: Value) -> Value:
+    return each_of(iterating.choices(iterable, r, 0))
+
+
+def product_of_two(first: Value, second: Value) -> Value:
+    return _pairs(iterating.pooled(first), iterating.pooled(second))
+
+
+def _pairs(first: Value, second: Value) -> Values:
+    for one in first:
+        for other in second:
+            yield one, other
+
+
+def product(*iterables: Value, repeat: Value = 1) -> Value:
+    found: list[Value] = [()]
+    insist(repeat >= 0)
+    for pool in [tuple(each) for each in rows.as_ordered(iterables)] * repeat:  # type: ignore[arg-type, attr-defined]
+        found = [(*start, item) for start in found for item in pool]
+    return each_of(found)
+
+
+def permutations(iterable: Value, r: Value = None) -> Value:
+    pool = tuple(iterable)
+    orders: list[Value] = [()]
+    insist(r is None or r >= 0)
+    for _ in range(len(pool) if r is None else r):
+        orders = [(*start, index) for start in orders for index in range(len(pool)) if index not in start]
+    return each_of([tuple([pool[index] for index in order]) for order in orders])
+
+
+def islice_to(items: Value, stop: Value) -> Value:
+    return islice(items, 0, stop)
+
+
+def islice(items: Value, start: Value, stop: Value) -> Values:
+    index = 0
+    insist(start >= 0 and (stop is None or stop >= start))
+    if stop != 0:
+        for item in items:
+            if index >= start:
+                yield item
+            index += 1
+            if index == stop:
+                return
+
+
+def count(start: Value = 0, step: Value = 1) -> Values:
+    number = start
+    while True:
+        yield number
+        number = number + step
+
+
+def cycle(items: Value) -> Values:
+    insist(isinstance(items, tuple | str | range))
+    while items:
+        yield from items
+
+
+def repeat(item: Value, times: Value = None) -> Values:
+    made = 0
+    while times is None or made < times:
+        yield item
+        made += 1
+
+
+def accumulate(iterable: Value, func: Value = None) -> Values:
+    total: Value = ABSENT
+    for item in iterable:
+        total = item if total is ABSENT else total + item if func is None else func(total, item)
+        yield total
+
+
+def pairwise(items: Value) -> Values:
+    last = ABSENT
+    for item in items:
+        if last is not ABSENT:
+            yield last, item
+        last = item
+
+
+def takewhile(test: Value, items: Value) -> Values:
+    for item in items:
+        if not test(item):
+            return
+        yield item
+
+
+def dropwhile(test: Value, items: Value) -> Values:
+    has_begun = False
+    for item in items:
+        has_begun = has_begun or not test(item)
+        if has_begun:
+            yield item
+
+
+def groupby(iterable: Value, key: Value = None) -> Values:
+    """As in Python, a group is empty once the next is asked for."""
+    items = list(iterable)
+    keys = items if key is None else [key(item) for item in items]
+    start = 0
+    while start < len(items):
+        stop = start + 1
+        while stop < len(items) and keys[stop] == keys[start]:
+            stop += 1
+        group = items[start:stop]
+        yield keys[start], each_of(group)
+        group.clear()
+        start = stop

@@ -1,0 +1,172 @@
+"""The methods of the built-in classes, and of `random.Random`. The host has those of strings."""
+
+from collections.abc import Callable
+from math import ceil, log
+
+from cardproof.compiler import layout as at
+from cardproof.compiler.heap import ABSENT
+from cardproof.compiler.library.builtins import sort
+from cardproof.compiler.library.marks import Value, Values, in_any_order, insist
+from cardproof.compiler.runtime import chance, comparing, copying, dicts, operators, rows
+
+
+def pop(values: Value, index: Value = -1) -> Value:
+    return rows.pop_at(values, index)
+
+
+def remove_member(members: Value, value: Value) -> None:
+    insist(dicts.discard(members, value))
+
+
+def discard(members: Value, value: Value) -> None:
+    dicts.discard(members, value)
+
+
+def pop_member(members: Value) -> Value:
+    [only] = members
+    dicts.discard(members, only)
+    return only
+
+
+def union(members: Value, *others: Value) -> Value:
+    found = dicts.copied_table(members)
+    for other in in_any_order(others):
+        found = dicts.union(found, other)
+    return found
+
+
+def get(table: Value, key: Value, default: Value = None) -> Value:
+    return dicts.value_or(table, key, default)
+
+
+def set_default(table: Value, key: Value, default: Value = None) -> Value:
+    if key not in table:
+        table[key] = default
+    return table[key]
+
+
+def pop_value(table: Value, key: Value, default: Value = ABSENT) -> Value:
+    found: Value = dicts.value_or(table, key, default)
+    insist(found is not ABSENT)
+    dicts.discard(table, key)
+    return found
+
+
+def _add_counts(counter: Value, items: Value, sign: Value) -> None:
+    for item in in_any_order(items, counter):
+        counter[item] += sign * (items[item] if isinstance(items, dict) else 1)
+
+
+def update(table: Value, items: Value) -> None:
+    for key, value in in_any_order(dict(items).items(), table):
+        table[key] = value
+
+
+def most_common(counter: Value, n: Value = None) -> Value:
+    ranked = sorted(counter.items(), key=lambda pair: pair[1], reverse=True)
+    return ranked if n is None else ranked[: max(n, 0)]
+
+
+def elements(counter: Value) -> Values:
+    for item, number in counter.items():
+        for _ in range(number):
+            yield item
+
+
+def choice(rng: Value, items: Value) -> Value:
+    insist(not isinstance(items, set | frozenset))
+    return items[chance.below(rng, len(items))]
+
+
+def randrange(rng: Value, start: Value, stop: Value = None) -> Value:
+    return chance.below(rng, start) if stop is None else start + chance.below(rng, stop - start)
+
+
+def shuffle(rng: Value, items: Value) -> None:
+    for index in range(len(items) - 1, 0, -1):
+        other = chance.below(rng, index + 1)
+        items[index], items[other] = items[other], items[index]
+
+
+def sample(rng: Value, population: Value, k: Value) -> Value:
+    insist(isinstance(population, tuple | list | range) and 0 <= k <= len(population))
+    pool: Value = list(population)
+    if k == len(pool) or len(pool) <= 21 + (4 ** ceil(log(k * 3, 4)) if k > 5 else 0):
+        return chance.drawn_from(rng, pool, k + 0)
+    taken: list[Value] = []
+    while len(taken) < k:
+        if (place := chance.below(rng, len(pool))) not in taken:
+            taken.append(place)
+    return [pool[place] for place in taken]
+
+
+def choices(rng: Value, population: Value, weights: Value = None, *, k: Value = 1) -> Value:
+    if weights is None:
+        return [population[int(rng.random() * len(population))] for _ in range(k)]
+    totals, total = [], 0
+    for weight in weights:
+        insist(weight >= 0)
+        total += weight
+        totals.append(total)
+    insist(len(totals) == len(population) and 0 < total < 1e300)
+    drawn = [rng.random() * total for _ in range(k)]
+    return [population[sum(each <= luck for each in totals[:-1])] for luck in drawn]
+
+
+_COUNTER, _DEFAULTDICT = at.KINDS + at.COUNTER_CLASS, at.KINDS + at.DEFAULTDICT_CLASS
+_SETS, _DICTS = (at.SET, at.FROZENSET), (at.DICT, _COUNTER, _DEFAULTDICT)
+
+_BY_TYPES: dict[tuple[int, ...], dict[str, Callable[..., object]]] = {
+    (at.TUPLE, at.LIST, at.RANGE): {"index": rows.index_of, "count": rows.count_of},
+    (at.LIST,): {
+        **{"append": rows.append, "extend": rows.extend, "insert": rows.insert, "remove": rows.remove},
+        **{"pop": pop, "sort": sort, "copy": copying.shallow_copy},
+        "clear": lambda values: rows.become(values, rows.new_list()),
+        "reverse": lambda values: rows.become(values, values[::-1]),
+    },
+    _SETS: {
+        **{"union": union, "intersection": dicts.intersection, "difference": dicts.difference},
+        **{"symmetric_difference": dicts.either_only, "copy": dicts.copied_table},
+        "issubset": lambda members, other: comparing.is_subset(members, dicts.union(dicts.new_set(), other)),
+        "issuperset": lambda members, other: (
+            not dicts.difference(dicts.union(dicts.new_set(), other), members)
+        ),
+        "isdisjoint": lambda members, other: not dicts.intersection(members, other),
+    },
+    (at.SET,): {
+        **{"add": dicts.add_member, "remove": remove_member, "discard": discard, "pop": pop_member},
+        "update": lambda members, other: dicts.refill(members, dicts.union(members, other)),
+        "difference_update": lambda members, other: dicts.refill(members, dicts.difference(members, other)),
+        "intersection_update": lambda members, other: dicts.refill(
+            members, dicts.intersection(members, other)
+        ),
+        "clear": lambda members: dicts.refill(members, dicts.new_set()),
+    },
+    _DICTS: {
+        **{
+            "keys": dicts.keys_of,
+            "values": dicts.values_of,
+            "items": dicts.pairs_of,
+            "copy": dicts.copied_table,
+        },
+        **{"get": get, "setdefault": set_default, "pop": pop_value},
+        "clear": lambda table: dicts.refill(table, dicts.new_dict()),
+    },
+    (at.DICT, _DEFAULTDICT): {"update": update},
+    (_COUNTER,): {
+        **{"most_common": most_common, "elements": elements, "total": lambda counter: sum(counter.values())},
+        "update": lambda counter, items: _add_counts(counter, items, 1),
+        "subtract": lambda counter, items: _add_counts(counter, items, -1),
+    },
+    (at.INT,): {"bit_count": operators.bit_count, "bit_length": operators.bit_length},
+    (at.RANDOM,): {
+        **{"random": chance.fraction, "choice": choice, "choices": choices, "randrange": randrange},
+        **{"shuffle": shuffle, "sample": sample},
+        "randint": lambda rng, a, b: a + chance.below(rng, b - a + 1),
+        "uniform": lambda rng, a, b: a + (b - a) * chance.fraction(rng),
+    },
+}
+METHODS: dict[str, list[tuple[tuple[int, ...], Callable[..., object]]]] = {}
+for _types, _methods in _BY_TYPES.items():
+    for _name, _method in _methods.items():
+        METHODS.setdefault(_name, []).append((_types, _method))

@@ -1,0 +1,98 @@
+"""Some functions, compiled, with the memory that they run in."""
+
+import ctypes
+import inspect
+import struct
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from types import FunctionType
+
+from cardproof.compiler import layout as at
+from cardproof.compiler import linking
+from cardproof.compiler.heap import Heap
+from cardproof.compiler.host import Host
+from cardproof.compiler.runtime.chance import WORDS
+from cardproof.compiler.setbacks import Reason, Setback
+from cardproof.compiler.translating import expressions, patterns, statements  # noqa: F401  (their handlers)
+from cardproof.compiler.translating.functions import routine_for
+from cardproof.compiler.translating.operands import Known, Static
+from cardproof.compiler.translating.unit import FIRST_CONSTRUCT, Unit
+from cardproof.own.calls import Caller
+
+_WORD = ctypes.c_int64
+_ENTRY, _HOST = ctypes.PYFUNCTYPE(_WORD, _WORD), ctypes.PYFUNCTYPE(_WORD, _WORD, _WORD)
+_FROM_C = {
+    **{at.LONG_JUMP: "_longjmp", at.CHECK_SIGNALS: "PyErr_CheckSignals"},
+    **{at.RELEASE_LOCK: "PyEval_SaveThread", at.TAKE_LOCK: "PyEval_RestoreThread"},
+}
+
+
+@cache
+def _twister_start() -> bytes:
+    words = [19650218]
+    for index in range(1, WORDS):
+        words.append((1812433253 * (words[-1] ^ words[-1] >> 30) + index) & 0xFFFFFFFF)
+    return struct.pack(f"{WORDS}I", *words)
+
+
+class Machine:
+    """If there is a `first`, each function is compiled for that as its first argument.
+
+    `values` are some that it will be given, whose classes it must know. `text_of` is as for a Unit.
+    """
+
+    def __init__(
+        self,
+        functions: Sequence[Callable[..., object]],
+        call: Caller,
+        text_of: Callable[[str], str | None],
+        memory: int,
+        first: Static | None = None,
+        values: Iterable[object] = (),
+        has_probes: bool = False,
+        is_quick: bool = False,
+    ) -> None:
+        self.heap = heap = Heap(memory)
+        self._file, self._host = call.file, Host(heap, call)
+        self.unit = Unit(heap, self._host, text_of, has_probes)
+        for value in values:
+            heap.constant(value)
+        names = [self._routine(function, first) for function in functions]
+        self._engine = linking.link(linking.assembly(self.unit, names), is_quick)
+        addresses = (self._engine.get_function_address(f"enter {name}") for name in names)
+        self._entries = dict(zip(functions, map(_ENTRY, addresses), strict=True))
+        self._callback = _HOST(self._host)
+        heap.name_types()
+        heap[at.CALL_HOST] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        heap[at.PROBES] = len(self.unit.probes)
+        heap.bytes[at.TWISTER_START : at.TWISTER_START + 4 * WORDS] = _twister_start()
+        for register, name in _FROM_C.items():
+            heap[register] = linking.address_of(name)
+
+    def _routine(self, function: object, first: Static | None) -> str:
+        assert isinstance(function, FunctionType)
+        static = {next(iter(inspect.signature(function).parameters)): Known(first)} if first else {}
+        return routine_for(self.unit, function, static)
+
+    def run(self, function: Callable[..., object], *arguments: object) -> object:
+        """Raises a Setback if the code gives up. What it has kept stays."""
+        heap = self.heap
+        heap[at.TOP], heap[at.DEPTH], heap[at.PLACE], heap[at.NOTE] = heap[at.LASTING_END], 0, 0, 0
+        try:
+            given = heap.write(arguments)
+            heap[at.FLOOR], heap[at.FUEL] = heap[at.TOP], at.MOST_FUEL
+            if result := self._entries[function](heap[given - at.ROW + at.ITEMS - heap.base]):
+                return heap.read(result)
+            failure, self._host.failure = self._host.failure, None
+            raise failure or Setback(self._construct())
+        except Setback as setback:
+            setback.place = str([self._file, *self.unit.places][heap[at.PLACE]])
+            raise
+
+    def _construct(self) -> str | Reason:
+        number = self.heap[at.REASON]
+        return (
+            Reason(number)
+            if number < FIRST_CONSTRUCT
+            else list(self.unit.constructs)[number - FIRST_CONSTRUCT]
+        )

@@ -1,0 +1,166 @@
+"""Walks through a user's game, compiled."""
+
+import linecache
+import threading
+from collections.abc import Callable, Sequence
+from enum import Enum
+from functools import cache
+from time import perf_counter
+from typing import TypeVar, cast
+
+from cardproof.compiler import layout as at
+from cardproof.compiler.machine import Machine
+from cardproof.compiler.relevance import Need, shape_of
+from cardproof.compiler.setbacks import Setback
+from cardproof.compiler.translating.unit import Place
+from cardproof.compiler.walker import NativeWalker
+from cardproof.own.calls import GameFault
+from cardproof.own.definition import Definition, Rules
+from cardproof.own.identity import are_alike, key_of
+from cardproof.own.playouts import random_end
+from cardproof.own.walker import Choice, PlainWalker
+
+T = TypeVar("T")
+
+_FOR_PYTHON = 150  # megabytes that the process takes beside the machine
+_TRIAL_GAMES, _TRIAL_MOVES = 2, 200
+
+
+class Program:
+    """Raises a Setback if nothing of the game can be compiled.
+
+    `adopted` names the further functions that the walks ask for, `need` is what of a state their table goes by,
+    and `memory` is in megabytes.
+    """
+
+    def __init__(
+        self,
+        definition: Definition,
+        rules: Rules,
+        walks: Sequence[Callable[..., object]],
+        adopted: Sequence[str],
+        need: Need,
+        memory: int,
+        has_probes: bool,
+    ) -> None:
+        started = perf_counter()
+        self.definition, self._lock = definition, threading.Lock()
+        self._trusted: dict[Rules, tuple[int, int] | Setback] = {}
+        enums = [
+            v
+            for v in vars(definition.module).values()
+            if isinstance(v, type) and issubclass(v, Enum) and len(v)
+        ]
+        values = [definition.deck(rules), rules, *enums]
+        text_of, size = cache(self._text_of), max(memory - _FOR_PYTHON, memory // 4) * 10**6 & -4096
+        try:
+            self._need_constants()
+            walker = NativeWalker(definition, adopted)
+            self.machine = Machine(
+                list(dict.fromkeys([*walks, random_end])),
+                definition.call,
+                text_of,
+                size,
+                walker,
+                values,
+                has_probes,
+            )
+        except Setback as setback:
+            setback.place = setback.place or definition.place("deck")
+            raise
+        heap = self.machine.heap
+        heap[at.SHAPE] = heap.constant(shape_of(need, heap.classes.layouts))
+        self.seconds = perf_counter() - started
+
+    def _text_of(self, file: str) -> str | None:
+        if file == self.definition.file:
+            return self.definition.code()
+        return "".join(linecache.getlines(file)) if self.definition.call.is_theirs(file) else None
+
+    def _need_constants(self) -> None:
+        if name := self.definition.outside.changed():
+            raise Setback(f"a variable that changes outside the state, `{name}`", self.definition.place(name))
+
+    def run(self, walk: Callable[..., T], rules: Rules, *arguments: object) -> T:
+        """`walk(walker, *arguments)`, or a Setback."""
+        with self._lock:
+            if rules not in self._trusted:
+                self._trusted[rules] = self._tried(rules)
+            self._enter(self._trusted[rules], rules)
+            return cast(T, self.machine.run(walk, *arguments))
+
+    def _enter(self, words: tuple[int, int] | Setback, rules: Rules) -> None:
+        if isinstance(words, Setback):
+            raise words
+        heap = self.machine.heap
+        if heap[at.RULES] != words[0]:
+            heap[at.RULES], heap[at.DECK], heap[at.PLAYERS], heap[at.DECK_SUM] = (
+                *words,
+                2 * rules.players + 1,
+                0,
+            )
+
+    def _tried(self, rules: Rules) -> tuple[int, int] | Setback:
+        """The words of the rules and the deck. They are not used unless a few games end as in Python."""
+        definition, heap = self.definition, self.machine.heap
+        try:
+            words = heap.constant(rules), heap.constant(definition.deck(rules))
+            self._need_constants()
+        except Setback as setback:
+            setback.place = setback.place or definition.place("deck")
+            return setback
+        self._enter(words, rules)
+        for number in range(_TRIAL_GAMES):
+            try:
+                compiled = key_of(self.machine.run(random_end, number, _TRIAL_MOVES))
+            except Setback:
+                continue
+            try:
+                plain = key_of(random_end(PlainWalker(definition, rules), number, _TRIAL_MOVES).state)
+            except GameFault:
+                plain = None
+            if not are_alike(compiled, plain):
+                return Setback("this game, which ends otherwise when it is compiled", definition.file)
+        return words
+
+    def python_has_run(self) -> None:
+        """After Python has done what compiled code gave up on, which may have been to change a constant."""
+        try:
+            self._need_constants()
+        except Setback as setback:
+            self._trusted = dict.fromkeys(self._trusted, setback)
+
+    def noted(self) -> list[Choice]:
+        """The line that the last run noted."""
+        heap, found = self.machine.heap, []
+        line = heap[at.NOTE]
+        while line & 7 == at.ROW:
+            line, choice = heap.items(line)
+            found.append(cast(Choice, heap.read(choice)))
+        return found[::-1]
+
+    def equalled(self) -> Sequence[int]:
+        """For each feature, how many games have equalled its record."""
+        return self.machine.heap.bytes[at.EQUALLED : at.EQUALLED + 8 * at.FEATURES].cast("q")
+
+    def take_records(self) -> tuple[list[int], bool]:
+        """The features in which the last game beat the record, and whether it came to a new branch."""
+        heap = self.machine.heap
+        pairs = list(
+            zip(heap.words(at.IN_GAME, at.FEATURES), heap.words(at.RECORDS, at.FEATURES), strict=True)
+        )
+        beaten = [feature for feature, (new, old) in enumerate(pairs) if new > old]
+        for feature in beaten:
+            heap[at.RECORDS + 8 * feature], heap[at.EQUALLED + 8 * feature] = pairs[feature][0], 0
+        return beaten, any(feature < at.MOST_PROBES and not pairs[feature][1] for feature in beaten)
+
+    def unreached(self) -> tuple[list[Place], list[Place]]:
+        """The lines that no game with a record came to, and those of which it left out a part."""
+        unit, visits = self.machine.unit, self.machine.heap.words(at.RECORDS, at.MOST_PROBES)
+        wholly = {place for place, probes in unit.lines.items() if not any(visits[probe] for probe in probes)}
+        parts = [*unit.lines.items(), *unit.parts.items()]
+        partly = {place for place, probes in parts if not all(visits[probe] for probe in probes)}
+        return sorted(wholly), sorted(partly - wholly)
+
+    def forget(self) -> None:
+        self.machine.heap.clear()

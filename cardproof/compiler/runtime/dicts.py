@@ -1,0 +1,252 @@
+"""Dicts and sets, as short rows that are searched in turn. A set is a dict with no values."""
+
+from cardproof.compiler import layout as at
+from cardproof.compiler.layout import ROW
+from cardproof.compiler.runtime.comparing import find, is_set, need_hash, value_at
+from cardproof.compiler.runtime.instructions import inline, load, read, store
+from cardproof.compiler.runtime.memory import (
+    allocate,
+    class_of,
+    flag,
+    give_up,
+    header,
+    insist,
+    item,
+    items,
+    kind_of,
+    new_fields,
+    resize,
+    size,
+    spill,
+    touch,
+)
+from cardproof.compiler.runtime.rows import append, as_row, close_gap, disorder_of, enlarge, new_list
+from cardproof.compiler.setbacks import Reason
+
+_COUNTER = at.DICT | at.COUNTER_CLASS << at.CLASS_SHIFT
+_DEFAULTDICT = at.DICT | at.DEFAULTDICT_CLASS << at.CLASS_SHIFT
+
+
+def new_table(head: int, capacity: int) -> int:
+    start = allocate(at.TABLE_SIZE + (16 if head & 0xFF == at.DICT else 8) * capacity)
+    store(start, head)
+    store(start + at.ITEMS, start + at.TABLE_SIZE)
+    store(start + at.CAPACITY, capacity)
+    store(start + at.VIEWS, 0)
+    store(start + at.VALUES, start + at.TABLE_SIZE + 8 * capacity)
+    store(start + at.FACTORY, 0)
+    return start + ROW
+
+
+@inline
+def new_set() -> int:
+    return new_table(at.SET | at.UNORDERED, 8)
+
+
+@inline
+def new_dict() -> int:
+    return new_table(at.DICT, 8)
+
+
+@inline
+def new_counter() -> int:
+    return new_table(_COUNTER, 13)
+
+
+def new_defaultdict(factory: int) -> int:
+    insist(factory in (_type(at.INT), _type(at.LIST), _type(at.SET)))
+    table = new_table(_DEFAULTDICT, 8)
+    store(table - ROW + at.FACTORY, factory)
+    return table
+
+
+@inline
+def _type(kind: int) -> int:
+    return load(at.TYPES + 8 * kind)
+
+
+@inline
+def as_frozen(fresh: int) -> int:
+    flag(fresh, at.FROZENSET)
+    return fresh
+
+
+def copied_table(table: int) -> int:
+    found = new_table(header(table) & ~at.FROZEN, size(table) + 2)
+    spill(items(found), items(table), size(table))
+    if kind_of(table) == at.DICT:
+        spill(load(found - ROW + at.VALUES), load(table - ROW + at.VALUES), size(table))
+        store(found - ROW + at.FACTORY, load(table - ROW + at.FACTORY))
+    return found
+
+
+def view_of(table: int, flags: int) -> int:
+    """A table that can still change knows its views, so as to keep them true or else mark them stale."""
+    first = load(table - ROW + (at.VALUES if flags == at.OF_VALUES else at.ITEMS))
+    if flags == at.PAIRS:
+        first = allocate(8 * size(table))
+        for index in range(size(table)):
+            store(first + 8 * index, _pair_at(table, index))
+    view = allocate(at.VALUES)
+    store(view, at.VIEW | flags | disorder_of(table) | (size(table) << 32))
+    store(view + at.ITEMS, first)
+    if read(at.FLOOR) <= table < view:
+        store(view + at.VIEWS, load(table - ROW + at.VIEWS))
+        store(table - ROW + at.VIEWS, view)
+    return view + ROW
+
+
+@inline
+def keys_of(table: int) -> int:
+    return view_of(table, 0)
+
+
+@inline
+def values_of(table: int) -> int:
+    return view_of(table, at.OF_VALUES)
+
+
+@inline
+def pairs_of(table: int) -> int:
+    return view_of(table, at.PAIRS)
+
+
+@inline
+def _pair_at(table: int, index: int) -> int:
+    pair = new_fields(at.TUPLE, 2)
+    store(pair + at.FIELDS, item(table, index))
+    store(pair + at.FIELDS + 8, value_at(table, index))
+    return pair + ROW
+
+
+@inline
+def _resized(table: int) -> None:
+    view = load(table - ROW + at.VIEWS)
+    while view:
+        store(view, at.STALE | (at.ALWAYS_TRUE if size(table) else 0))
+        view = load(view + at.VIEWS)
+
+
+def _add_key(table: int, key: int) -> None:
+    if size(table) == load(table - ROW + at.CAPACITY):
+        if size(table) > at.MOST_MEMBERS:
+            give_up(Reason.ROOM)
+        if kind_of(table) == at.DICT:
+            enlarge(table, at.VALUES)
+        enlarge(table, at.ITEMS)
+    append(table, key)
+    _resized(table)
+
+
+@inline
+def place_of(table: int, key: int) -> int:
+    need_hash(key)
+    return find(table, key)
+
+
+def add_member(members: int, value: int) -> int:
+    if place_of(members, value) < 0:
+        _add_key(members, value)
+    return at.NONE
+
+
+def set_value(table: int, key: int, value: int) -> None:
+    place = place_of(table, key)
+    if place < 0:
+        place = size(table)
+        _add_key(table, key)
+    store(load(table - ROW + at.VALUES) + 8 * place, value)
+    view = load(table - ROW + at.VIEWS)
+    while view:
+        if load(view) & at.PAIRS:
+            store(load(view + at.ITEMS) + 8 * place, _pair_at(table, place))
+        view = load(view + at.VIEWS)
+
+
+def count_in(counter: int, key: int) -> None:
+    """While the counter is being made, and so has no views."""
+    place = place_of(counter, key)
+    if place < 0:
+        set_value(counter, key, 3)
+    else:
+        store(load(counter - ROW + at.VALUES) + 8 * place, value_at(counter, place) + 2)
+
+
+def value_or(table: int, key: int, default: int) -> int:
+    place = place_of(table, key)
+    return default if place < 0 else value_at(table, place)
+
+
+def value_of(table: int, key: int) -> int:
+    found = value_or(table, key, 1 if class_of(table) == at.COUNTER_CLASS else 0)
+    if not found:
+        factory = load(table - ROW + at.FACTORY)
+        insist(factory)
+        touch(table)
+        found = new_list() if factory == _type(at.LIST) else new_set() if factory == _type(at.SET) else 1
+        set_value(table, key, found)
+    return found
+
+
+def discard(table: int, key: int) -> bool:
+    place = place_of(table, key)
+    if place >= 0:
+        close_gap(items(table), place, size(table))
+        if kind_of(table) == at.DICT:
+            close_gap(load(table - ROW + at.VALUES), place, size(table))
+        resize(table, size(table) - 1)
+        _resized(table)
+    return place >= 0
+
+
+def refill(table: int, fresh: int) -> int:
+    """A set or a dict takes over the storage of a new one."""
+    store(table - ROW + at.ITEMS, items(fresh))
+    store(table - ROW + at.CAPACITY, load(fresh - ROW + at.CAPACITY))
+    store(table - ROW + at.VALUES, load(fresh - ROW + at.VALUES))
+    resize(table, size(fresh))
+    flag(table, disorder_of(fresh))
+    _resized(table)
+    return at.NONE
+
+
+def _members(values: int) -> int:
+    return values if is_set(values) else union(new_set(), values)
+
+
+def union(members: int, values: int) -> int:
+    more = as_row(values)
+    found = copied_table(members)
+    for index in range(size(more)):
+        add_member(found, item(more, index))
+    return found
+
+
+def _filtered(members: int, others: int, if_shared: int) -> int:
+    found = new_table(kind_of(members) | at.UNORDERED, size(members))
+    for index in range(size(members)):
+        if (find(others, item(members, index)) >= 0) == if_shared:
+            append(found, item(members, index))
+    return found
+
+
+def intersection(members: int, values: int) -> int:
+    return _filtered(members, _members(values), 1)
+
+
+def difference(members: int, values: int) -> int:
+    return _filtered(members, _members(values), 0)
+
+
+def either_only(members: int, values: int) -> int:
+    others = _members(values)
+    return union(_filtered(members, others, 0), _filtered(others, members, 0))
+
+
+def merged(one: int, other: int) -> int:
+    insist(kind_of(other) == at.DICT)
+    found = copied_table(one)
+    flag(found, disorder_of(other))
+    for index in range(size(other)):
+        set_value(found, item(other, index), value_at(other, index))
+    return found

@@ -1,0 +1,181 @@
+"""Going through any iterable, and what a loop over a set leaves in doubt."""
+
+from cardproof.compiler import layout as at
+from cardproof.compiler.layout import ROW
+from cardproof.compiler.runtime.comparing import need_order, value_at
+from cardproof.compiler.runtime.dicts import keys_of
+from cardproof.compiler.runtime.instructions import inline, likely, load, read, store
+from cardproof.compiler.runtime.memory import (
+    allocate,
+    allocate_zeros,
+    burn,
+    flag,
+    give_up,
+    header,
+    insist,
+    item,
+    kind_of,
+    new_fields,
+    note_effect,
+    size,
+    tagged,
+)
+from cardproof.compiler.runtime.rows import (
+    append,
+    as_ordered,
+    as_row,
+    copied_as,
+    disorder_of,
+    is_sequence,
+    new_list,
+    resume,
+    whole,
+)
+from cardproof.compiler.setbacks import Reason
+
+
+@inline
+def cursor(value: int) -> int:
+    """A row that shows each change to the iterable, or a generator."""
+    return value if likely(value & 7 == ROW and header(value) & 0xFE == 0) else _other_cursor(value)
+
+
+def _other_cursor(value: int) -> int:
+    if kind_of(value) in (at.SET, at.DICT):
+        return keys_of(value)
+    return value if value & 7 == ROW else as_row(value)
+
+
+@inline
+def has_ended(source: int) -> bool:
+    """Of a cursor that has no items left. Any other is to be resumed."""
+    return header(source) & 0xFF < at.STALE
+
+
+def fetch(source: int, index: int) -> int:
+    if index >> 1 < size(source):
+        return _in_order(source, item(source, index >> 1))
+    return at.ABSENT if has_ended(source) else _in_order(source, resume(source))
+
+
+@inline
+def _in_order(source: int, found: int) -> int:
+    need_order(source)
+    return found
+
+
+def advance(generator: int) -> int:
+    """`next`."""
+    note_effect()
+    return _in_order(generator, resume(generator))
+
+
+@inline
+def new_frame(length: int, code: int, parent: int) -> int:
+    """A generator's."""
+    start = allocate_zeros(length)
+    store(start, at.GENERATOR | at.ALWAYS_TRUE)
+    store(start + at.CODE, code)
+    store(start + at.PARENT, parent)
+    return start
+
+
+@inline
+def is_short_of(number: int, stop: int, step: int) -> bool:
+    return number < stop if step > 0 else number > stop
+
+
+@inline
+def burn_range(start: int, stop: int, step: int) -> None:
+    steps = (stop - start) // step
+    burn(steps if steps > 0 else 0)
+
+
+@inline
+def as_index(number: int) -> int:
+    insist(whole(number) < 1 << 60)
+    return tagged(whole(number))
+
+
+@inline
+def successor(number: int) -> int:
+    """Of an index, which cannot overflow."""
+    return number + 2
+
+
+def is_generator(value: int) -> bool:
+    return kind_of(value) == at.GENERATOR
+
+
+@inline
+def is_matched_as_sequence(value: int) -> bool:
+    return is_sequence(value) or _is_unusual_sequence(value)
+
+
+def _is_unusual_sequence(value: int) -> bool:
+    if kind_of(value) <= at.LIST:
+        need_order(value)
+    return kind_of(value) <= at.LIST or kind_of(value) == at.RANGE
+
+
+def reversible(value: int) -> int:
+    insist(kind_of(value) not in (at.SET, at.FROZENSET, at.GENERATOR))
+    return as_ordered(value)
+
+
+@inline
+def effects() -> int:
+    return read(at.EFFECTS)
+
+
+def need_no_effects(since: int) -> None:
+    if effects() != since:
+        give_up(Reason.ORDER)
+
+
+def unsettle(gathered: int) -> None:
+    """What a loop added to in an unknown order. A sum of whole numbers is none the worse."""
+    if kind_of(gathered) in (at.LIST, at.DICT):
+        flag(gathered, at.UNORDERED)
+    elif kind_of(gathered) not in (at.INT, at.MIXED, at.SET, at.FROZENSET):
+        give_up(Reason.ORDER)
+
+
+def unsettle_counts(counts: int) -> None:
+    """Likewise, where it added to entries."""
+    for index in range(size(counts)):
+        if not (value_at(counts, index) if kind_of(counts) == at.DICT else item(counts, index)) & 1:
+            give_up(Reason.ORDER)
+    if kind_of(counts) == at.DICT:
+        flag(counts, at.UNORDERED)
+
+
+def choices(values: int, number: int, stride: int) -> int:
+    """Combinations; with a `stride` of 0, with replacement."""
+    pool, wanted, gap = as_row(values), whole(number), stride >> 1
+    insist(0 <= wanted < at.MOST_ITEMS)
+    found, places = new_list(), allocate(8 * wanted + 8)
+    flag(found, disorder_of(pool))
+    if wanted and (size(pool) == 0 or wanted * gap > size(pool)):
+        return found
+    for index in range(wanted):
+        store(places + 8 * index, index * gap)
+    while True:
+        chosen = new_fields(at.TUPLE | (disorder_of(pool) if wanted > 1 else 0), wanted)
+        for index in range(wanted):
+            store(chosen + at.FIELDS + 8 * index, item(pool, load(places + 8 * index)))
+        append(found, chosen + ROW)
+        last = wanted - 1
+        while last >= 0 and load(places + 8 * last) == size(pool) - 1 - (wanted - 1 - last) * gap:
+            last -= 1
+        if last < 0:
+            return found
+        first = load(places + 8 * last) + 1
+        for index in range(last, wanted):
+            store(places + 8 * index, first + (index - last) * gap)
+
+
+def pooled(values: int) -> int:
+    """The items as they are now."""
+    row = as_row(values)
+    return copied_as(at.TUPLE, row) if kind_of(row) != at.TUPLE else row

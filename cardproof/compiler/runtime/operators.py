@@ -1,0 +1,373 @@
+"""Python's operators. Whole numbers take the short way, inline."""
+
+from cardproof.compiler import layout as at
+from cardproof.compiler.layout import ADD, AND, DIVIDE, MULTIPLY, OR, ROW, SUBTRACT, XOR
+from cardproof.compiler.runtime.comparing import find, float_bits, is_set, need_order, plain
+from cardproof.compiler.runtime.dicts import (
+    difference,
+    discard,
+    either_only,
+    intersection,
+    merged,
+    new_counter,
+    place_of,
+    refill,
+    set_value,
+    union,
+    value_of,
+)
+from cardproof.compiler.runtime.instructions import (
+    difference_overflows,
+    float_difference,
+    float_product,
+    float_quotient,
+    float_sum,
+    inline,
+    is_below,
+    leading_zeros,
+    likely,
+    load8,
+    load16,
+    ones,
+    product_overflows,
+    store,
+    sum_overflows,
+    whole_of,
+)
+from cardproof.compiler.runtime.keys import remembered
+from cardproof.compiler.runtime.memory import (
+    allocate,
+    class_of,
+    flag,
+    give_up,
+    header,
+    insist,
+    is_mutable,
+    item,
+    items,
+    kind_of,
+    new_fields,
+    size,
+    tagged,
+    touch,
+    truth,
+)
+from cardproof.compiler.runtime.rows import (
+    NOT_INDEXED,
+    as_row,
+    become,
+    copied_as,
+    disorder_of,
+    extend,
+    joined,
+    part_of,
+    place_in,
+    pop_at,
+    repeated,
+    sliced,
+    whole,
+)
+from cardproof.compiler.setbacks import Reason
+
+_EXPONENT, _LARGE_FLOAT = 0x7FF << 52, (1023 + 61) << 52
+
+
+def by_host(operation: int, arguments: int) -> int:
+    found = remembered(operation, arguments)
+    return copied_as(at.LIST, found) if kind_of(found) == at.LIST else found
+
+
+def _by_host(operation: int, one: int, other: int) -> int:
+    pair = new_fields(at.TUPLE, 2)
+    store(pair + at.FIELDS, one)
+    store(pair + at.FIELDS + 8, other)
+    return by_host(operation, pair + ROW)
+
+
+def new_float(bits: int) -> int:
+    if bits & _EXPONENT == _EXPONENT:  # a NaN is not equal to itself, and nothing here allows for that
+        insist(bits << 12 == 0)
+    start = allocate(16)
+    store(start, at.FLOAT | (at.ALWAYS_TRUE if bits << 1 else 0))
+    store(start + at.PLAIN, bits)
+    return start
+
+
+@inline
+def add(one: int, other: int) -> int:
+    if likely(one & other & 1 and sum_overflows(one, other - 1) == 0):
+        return one + (other - 1)
+    return operate(ADD, one, other)
+
+
+@inline
+def subtract(one: int, other: int) -> int:
+    if likely(one & other & 1 and difference_overflows(one, other - 1) == 0):
+        return one - (other - 1)
+    return operate(SUBTRACT, one, other)
+
+
+@inline
+def multiply(one: int, other: int) -> int:
+    if likely(one & other & 1 and product_overflows(one >> 1, other - 1) == 0):
+        return (one >> 1) * (other - 1) + 1
+    return operate(MULTIPLY, one, other)
+
+
+@inline
+def modulo(one: int, other: int) -> int:
+    if likely(one & other & 1 and is_below(one | (other - 3), 1 << 31)):
+        return tagged(((one >> 1) & 0x7FFFFFFF) % ((other >> 1) & 0x7FFFFFFF))
+    return operate(at.MODULO, one, other)
+
+
+def operate(operation: int, one: int, other: int) -> int:
+    kind, other_kind = kind_of(one), kind_of(other)
+    if kind <= at.LIST:
+        if operation == ADD and kind == other_kind:
+            return joined(kind, one, other)
+        insist(operation == MULTIPLY)
+        return repeated(one, whole(other))
+    return _operate_on_others(operation, one, other)
+
+
+def _operate_on_others(operation: int, one: int, other: int) -> int:
+    kind, other_kind = kind_of(one), kind_of(other)
+    if kind == at.INT and other_kind <= at.LIST:
+        insist(operation == MULTIPLY)
+        return repeated(other, one >> 1)
+    if is_set(one):
+        return _on_sets(operation, one, other)
+    if kind == at.DICT:
+        return _on_dicts(operation, one, other)
+    if kind == at.MIXED and other_kind == at.MIXED and AND <= operation <= XOR:  # the result may be no int
+        return _by_host(operation, one, other)
+    left, right = plain(one), plain(other)
+    is_flag = AND <= operation <= XOR and not one & other & 1
+    if left & right & 1 and operation not in (DIVIDE, at.POWER) and not is_flag:
+        return _on_numbers(operation, left >> 1, right >> 1)
+    if operation <= DIVIDE and kind_of(left) in (at.INT, at.FLOAT) and kind_of(right) in (at.INT, at.FLOAT):
+        return new_float(_on_floats(operation, float_bits(left), float_bits(right)))
+    return _by_host(operation, one, other)
+
+
+def _on_numbers(operation: int, one: int, other: int) -> int:
+    if operation == at.LEFT:
+        insist(other >= 0)
+        operation, other = MULTIPLY, 1 << (other if other < 62 else 62)
+    if operation in (at.FLOOR_DIVIDE, at.MODULO):
+        insist(other)
+        quotient = one // other - (one % other != 0 and (one ^ other) < 0)
+        found = quotient if operation == at.FLOOR_DIVIDE else one - quotient * other
+    elif operation == MULTIPLY:
+        found = 1 << 62 if product_overflows(one, other) else one * other
+    elif operation == at.RIGHT:
+        insist(other >= 0)
+        found = one >> (other if other < 63 else 63)
+    elif operation <= SUBTRACT:
+        found = one + other if operation == ADD else one - other
+    else:
+        found = one & other if operation == AND else one | other if operation == OR else one ^ other
+    if tagged(found) >> 1 != found:
+        give_up(Reason.OVERFLOW)
+    return tagged(found)
+
+
+def _on_floats(operation: int, one: int, other: int) -> int:
+    if operation == DIVIDE:
+        insist(other << 1)
+        return float_quotient(one, other)
+    if operation == MULTIPLY:
+        return float_product(one, other)
+    return float_sum(one, other) if operation == ADD else float_difference(one, other)
+
+
+def _on_sets(operation: int, one: int, other: int) -> int:
+    insist(is_set(other) and (operation == SUBTRACT or AND <= operation <= XOR))
+    if operation == SUBTRACT:
+        return difference(one, other)
+    if operation == AND:
+        return intersection(one, other)
+    return union(one, other) if operation == OR else either_only(one, other)
+
+
+def _on_dicts(operation: int, one: int, other: int) -> int:
+    insist(kind_of(other) == at.DICT and class_of(one) == class_of(other))
+    if class_of(one) != at.COUNTER_CLASS:
+        insist(operation == OR)
+        return merged(one, other)
+    insist(operation <= SUBTRACT or operation in (AND, OR))
+    keys, found = merged(one, other), new_counter()
+    flag(found, disorder_of(keys))
+    for index in range(size(keys)):
+        key = item(keys, index)
+        left, right = value_of(one, key), value_of(other, key)
+        insist(left & right & 1)
+        if operation <= SUBTRACT:
+            left = _on_numbers(operation, left >> 1, right >> 1)
+        elif (left < right) == (operation == OR):
+            left = right
+        if left > 1:
+            set_value(found, key, left)
+    return found
+
+
+def operate_in_place(operation: int, one: int, other: int, is_fresh: int) -> int:
+    if not is_mutable(one):
+        return operate(operation, one, other)
+    if not is_fresh:
+        touch(one)
+    if kind_of(one) != at.LIST:
+        refill(one, operate(operation, one, other))
+    elif operation == ADD:
+        extend(one, other)
+    else:
+        become(one, operate(operation, one, other))
+    return one
+
+
+@inline
+def add_in_place(one: int, other: int, is_fresh: int) -> int:
+    if likely(one & other & 1 and sum_overflows(one, other - 1) == 0):
+        return one + (other - 1)
+    return operate_in_place(ADD, one, other, is_fresh)
+
+
+@inline
+def negate(value: int) -> int:
+    return subtract(1, value) if likely(value & 1) else _negate_other(value)
+
+
+def _negate_other(value: int) -> int:
+    if kind_of(value) == at.FLOAT:
+        return new_float(float_bits(value) ^ (1 << 63))
+    return subtract(1, tagged(whole(value)))
+
+
+def invert(value: int) -> int:
+    insist(value & 1)
+    return ~value | 1
+
+
+@inline
+def absolute(value: int) -> int:
+    if likely(value & 1 and value != (1 << 63) + 1):
+        return 2 - value if value < 0 else value
+    return _absolute_other(value)
+
+
+def _absolute_other(value: int) -> int:
+    if kind_of(value) == at.FLOAT:
+        return new_float(float_bits(value) & ~(1 << 63))
+    return negate(value) if whole(value) < 0 else tagged(whole(value))
+
+
+def to_int(value: int) -> int:
+    if kind_of(value) == at.FLOAT and float_bits(value) & _EXPONENT < _LARGE_FLOAT:
+        return tagged(whole_of(float_bits(value)))
+    return plain(value) if plain(value) & 1 else remembered(at.TO_INT, value)
+
+
+def to_float(value: int) -> int:
+    return (
+        new_float(float_bits(value))
+        if kind_of(value) in (at.INT, at.FLOAT)
+        else remembered(at.TO_FLOAT, value)
+    )
+
+
+def bit_count(value: int) -> int:
+    return tagged(ones(absolute(value) >> 1))
+
+
+def bit_length(value: int) -> int:
+    return tagged(64 - leading_zeros(absolute(value) >> 1))
+
+
+@inline
+def length(value: int) -> int:
+    return (
+        tagged(size(value))
+        if likely(value & 7 == ROW and load8(value - ROW) < at.STALE)
+        else _other_length(value)
+    )
+
+
+def _other_length(value: int) -> int:
+    return tagged(header(value) >> 32) if kind_of(value) == at.STRING else remembered(at.LENGTH, value)
+
+
+def is_text(value: int) -> bool:
+    return kind_of(plain(value)) == at.STRING
+
+
+def contains(container: int, value: int) -> bool:
+    if container & 7 != ROW:
+        return truth(_by_host(at.CONTAINS, container, value))
+    kind = kind_of(container)
+    if kind <= at.LIST or kind == at.RANGE or header(container) & (at.PAIRS | at.OF_VALUES):
+        return find(container, value) >= 0
+    insist(kind < at.STALE)
+    return place_of(container, value) >= 0
+
+
+@inline
+def get_item(container: int, key: int) -> int:
+    if likely(key & 1 and container & 7 == ROW and load16(container - ROW) & NOT_INDEXED == 0):
+        place = (key >> 1) + (size(container) if key < 0 else 0)
+        if likely(is_below(place, size(container))):
+            return item(container, place)
+    return _other_item(container, key)
+
+
+def _other_item(container: int, key: int) -> int:
+    kind = kind_of(container)
+    if kind == at.DICT:
+        return value_of(container, key)
+    if container & 7 != ROW:
+        return _by_host(at.GET_ITEM, container, key)
+    insist(kind <= at.LIST or kind == at.RANGE)
+    return item(container, place_in(container, key))
+
+
+@inline
+def get_slice(container: int, start: int, stop: int, step: int) -> int:
+    if likely(step == at.NONE and container & 7 == ROW and load16(container - ROW) == at.TUPLE):
+        return part_of(container, start, stop)
+    return _other_slice(container, start, stop, step)
+
+
+def _other_slice(container: int, start: int, stop: int, step: int) -> int:
+    if container & 7 == ROW:
+        insist(kind_of(container) <= at.LIST or kind_of(container) == at.RANGE)
+        return sliced(container, start, stop, step)
+    bounds = new_fields(at.TUPLE, 3)
+    store(bounds + at.FIELDS, start)
+    store(bounds + at.FIELDS + 8, stop)
+    store(bounds + at.FIELDS + 16, step)
+    return _by_host(at.SLICE, container, bounds + ROW)
+
+
+def set_item(container: int, key: int, value: int) -> None:
+    if kind_of(container) == at.DICT:
+        set_value(container, key, value)
+    else:
+        insist(kind_of(container) == at.LIST)
+        store(items(container) + 8 * place_in(container, key), value)
+
+
+def set_slice(container: int, start: int, stop: int, values: int) -> None:
+    insist(kind_of(container) == at.LIST)
+    need_order(container)
+    before = sliced(container, at.NONE, 1 if start == at.NONE else start, at.NONE)
+    gone = size(before) + size(sliced(container, start, stop, at.NONE))
+    after = sliced(container, tagged(gone), at.NONE, at.NONE)
+    become(container, joined(at.LIST, joined(at.LIST, before, as_row(values)), after))
+
+
+def delete_item(container: int, key: int) -> None:
+    if kind_of(container) == at.DICT:
+        insist(discard(container, key) or class_of(container) == at.COUNTER_CLASS)
+    else:
+        insist(kind_of(container) == at.LIST)
+        pop_at(container, key)

@@ -1,0 +1,45 @@
+"""Why work goes back to Python."""
+
+from enum import IntEnum
+
+
+class Reason(IntEnum):
+    """For which running code gives up."""
+
+    UNUSUAL = 1
+    OVERFLOW = 2
+    ROOM = 3
+    ORDER = 4
+    CHANGE = 5
+    FUEL = 6
+    DEPTH = 7
+    LAW = 8
+    IDENTITY = 9
+    MEMORY = 10
+
+
+CONSTRUCTS = {
+    Reason.UNUSUAL: "an exception, or an operation on values of these types",
+    Reason.OVERFLOW: "a number beyond 62 bits",
+    Reason.ROOM: "a value past its room",
+    Reason.ORDER: "a result that may depend on the order of a set",
+    Reason.CHANGE: "a change to a value that this call did not make",
+    Reason.FUEL: "so long a loop",
+    Reason.DEPTH: "so deep a recursion",
+    Reason.LAW: "a result of this shape",
+    Reason.IDENTITY: "`is` between equal values",
+    Reason.MEMORY: "work that needs more memory than is allowed",
+}
+
+
+class Setback(Exception):
+    """`place` is a file and line, and is filled in by the first handler that knows one."""
+
+    def __init__(self, construct: str | Reason, place: str | None = None) -> None:
+        super().__init__(construct, place)
+        self.reason = construct if isinstance(construct, Reason) else None
+        self.construct = CONSTRUCTS[construct] if isinstance(construct, Reason) else construct
+        self.place = place
+
+    def __str__(self) -> str:
+        return f"{self.place}: the compiler does not take {self.construct}, so plain Python runs it"

@@ -1,0 +1,59 @@
+"""Deciding deals of a user's game, with all cards open."""
+
+from dataclasses import dataclass
+
+from cardproof.compiler.relevance import need_of_states
+from cardproof.compiler.walking import OutOfMemory, Searcher
+from cardproof.own import laws
+from cardproof.own.definition import Definition, Rules
+from cardproof.own.position import Position
+from cardproof.own.solving import UNKNOWN, WINNABLE, decide
+from cardproof.own.walker import Order
+
+_CONFIRMED_STATES = 200
+
+
+@dataclass(frozen=True)
+class Decision:
+    verdict: str
+    states: int | None  # None if the memory ran out
+    win: Position | None = None  # as Python played it again
+    reason: str | None = None  # for which it is unknown
+
+
+def solver_for(
+    definition: Definition, rules: Rules, compiles: bool, states: int | None, memory: int
+) -> Searcher:
+    laws.play_begins(definition, rules, may_deal_decide=True)
+    return Searcher(definition, rules, [decide], compiles, states, memory, need=need_of_states(definition))
+
+
+def confirmed_win(searcher: Searcher) -> Position:
+    if not (end := searcher.noted()).winners:
+        raise RuntimeError("the line that the search took for a win is none in Python")
+    return end
+
+
+def confirm_dead(searcher: Searcher, deal: Order) -> None:
+    """Python searches it again, as far as a moment allows."""
+    if searcher.is_compiled and searcher.in_python(decide, deal, _CONFIRMED_STATES, 1)[0] == WINNABLE:
+        raise RuntimeError("a deal that is dead when compiled can be won in Python; try --using spec")
+
+
+def solve(searcher: Searcher, deal: Order) -> Decision:
+    try:
+        verdict, spent = searcher.whole(lambda: searcher.walk(decide, deal, searcher.states, 1))
+    except OutOfMemory:
+        return Decision(
+            UNKNOWN, None, reason=f"the search needs over {searcher.memory:,} MB. Raise --memory."
+        )
+    if verdict == UNKNOWN:
+        return Decision(
+            UNKNOWN, spent, reason=f"the search found no win in {spent:,} states. Raise --states."
+        )
+    if doubt := searcher.doubt(is_proof=verdict != WINNABLE):
+        return Decision(UNKNOWN, spent, reason=doubt)
+    if verdict == WINNABLE:
+        return Decision(verdict, spent, confirmed_win(searcher))
+    confirm_dead(searcher, deal)
+    return Decision(verdict, spent)

@@ -1,0 +1,260 @@
+"""Calls of things that are known when the code is compiled."""
+
+import ast
+import dataclasses
+import functools
+import inspect
+import math
+import operator
+import typing
+from collections.abc import Callable
+from enum import Enum
+from types import FunctionType, MethodType, ModuleType, UnionType
+
+from cardproof.compiler import layout as at
+from cardproof.compiler.library import marks
+from cardproof.compiler.library.builtins import OVERLOADS
+from cardproof.compiler.lowlevel import is_lowlevel
+from cardproof.compiler.runtime import comparing, iterating, memory, rows
+from cardproof.compiler.setbacks import Reason, Setback
+from cardproof.compiler.translating import dispatch
+from cardproof.compiler.translating.functions import bound, call_library, call_routine, fits
+from cardproof.compiler.translating.loops import collected, counting
+from cardproof.compiler.translating.operands import (
+    Arguments,
+    Bundle,
+    Closure,
+    Flag,
+    Known,
+    Lazy,
+    Operand,
+    Static,
+    Word,
+)
+from cardproof.compiler.translating.scopes import Scope, call, evaluate
+from cardproof.compiler.translating.set_order import CHANGING_METHODS, may_have_effects
+from cardproof.compiler.translating.targets import is_fresh
+from cardproof.own import kit
+from cardproof.own.values import spell
+
+_BY_HOST = (str, repr, format, ord, chr, round, pow, kit.Card, kit.standard_deck, spell)
+_CACHED = type(functools.cache(len))
+_CONSTANT_MAKERS = (operator.attrgetter, operator.itemgetter)
+
+
+def has_constant_attributes(owner: Operand) -> bool:
+    return isinstance(owner, Known) and isinstance(owner.value, ModuleType | type | Static)
+
+
+def attribute(owner: Operand, name: str, scope: Scope) -> Operand:
+    if isinstance(owner, Known) and has_constant_attributes(owner):
+        if not hasattr(owner.value, name):
+            raise Setback(f"the unknown attribute .{name}")
+        return Known(getattr(owner.value, name))
+    return dispatch.get_attribute(owner, name, scope)
+
+
+def gathered(nodes: list[ast.expr], scope: Scope) -> Word:
+    """A new list of these, some of which may be starred."""
+    code, parts, length = scope.code, [], "0"
+    for index, node in enumerate(nodes):
+        if not isinstance(node, ast.Starred):
+            parts.append((rows.put_one_down, scope.word(evaluate(node, scope))))
+            length = code.get(f"add i64 {length}, 1")
+            continue
+        may_change = may_have_effects(nodes[index + 1 :])
+        row = scope.run(
+            iterating.pooled if may_change else rows.as_row, listed(evaluate(node.value, scope), scope)
+        )
+        parts.append((rows.put_down, row))
+        length = code.get(f"add i64 {length}, {scope.run(memory.size, row)}")
+    scope.run(rows.need_room, length)
+    made = scope.run(rows.new_row, at.LIST, 0, length) if nodes else scope.run(rows.new_list)
+    for put, word in parts:
+        scope.run(put, made, word)
+    return Word(made, is_fresh=True)
+
+
+def listed(iterable: Operand, scope: Scope) -> Operand:
+    return call(Known(list), Arguments([iterable]), scope) if isinstance(iterable, Lazy) else iterable
+
+
+def _arguments(node: ast.Call, scope: Scope) -> Arguments:
+    plain = next((i for i, each in enumerate(node.args) if isinstance(each, ast.Starred)), len(node.args))
+    found = Arguments([evaluate(each, scope) for each in node.args[:plain]])
+    match node.args[plain:]:
+        case [ast.Starred(only)]:
+            found.rest = Word(scope.run(rows.as_tuple, listed(evaluate(only, scope), scope)))
+        case [_, *_] as several:
+            found.rest = Word(scope.run(rows.sealed, gathered(several, scope)))
+    for keyword in node.keywords:
+        if keyword.arg is None:
+            raise Setback("** in a call")
+        found.keywords[keyword.arg] = evaluate(keyword.value, scope)
+    return found
+
+
+@evaluate.register
+def _call(node: ast.Call, scope: Scope) -> Operand:
+    if isinstance(node.func, ast.Attribute):
+        owner, name = evaluate(node.func.value, scope), node.func.attr
+        if not has_constant_attributes(owner):
+            owner, arguments = Word(scope.word(owner)), _arguments(node, scope)
+            if name in CHANGING_METHODS and not is_fresh(node.func.value, scope):
+                scope.run(memory.touch_container, owner)
+            return dispatch.call_method(owner, name, arguments, scope)
+        callee = attribute(owner, name, scope)
+    else:
+        callee = evaluate(node.func, scope)
+    match callee, node.args:
+        case Known(kit.require), [test, ast.JoinedStr(parts)] if not node.keywords:
+            # The reason is worded only by Python, if it comes to that.
+            holds = evaluate(test, scope)
+            for part in parts:
+                evaluate(
+                    part.value if isinstance(part, ast.FormattedValue) and not part.format_spec else part,
+                    scope,
+                )
+            return call(callee, Arguments([holds, Known("")]), scope)
+        case Known(typing.cast), [_, value]:
+            return evaluate(value, scope)
+    return call(callee, _arguments(node, scope), scope)
+
+
+@call.register
+def _call_closure(callee: Closure, arguments: Arguments, scope: Scope) -> Operand:
+    return callee.inline(arguments)
+
+
+@call.register
+def _call_known(callee: Known, arguments: Arguments, scope: Scope) -> Operand:
+    function = callee.value
+    if not isinstance(function, typing.Hashable) or not callable(function):
+        raise Setback(Reason.UNUSUAL)
+    if (found := _special(function, arguments, scope)) is not None:
+        return found
+    if overloads := OVERLOADS.get(function):
+        chosen = next((each for each in overloads if fits(inspect.signature(each), arguments)), None)
+        if not chosen:
+            raise Setback(f"{function.__name__}() with these arguments")
+        function = chosen
+    is_enum = isinstance(function, type) and issubclass(function, Enum)
+    if function in _BY_HOST or is_enum or getattr(function, "__module__", None) == math.__name__:
+        return _by_host(function, arguments, scope)
+    if isinstance(function, type):
+        return _construct(function, arguments, scope)
+    if isinstance(function, MethodType) and has_constant_attributes(owner := Known(function.__self__)):
+        given = dataclasses.replace(arguments, positional=[owner, *arguments.positional])
+        return call(Known(function.__func__), given, scope)
+    if isinstance(function, _CACHED):
+        for each in (*arguments.positional, *arguments.keywords.values(), *filter(None, [arguments.rest])):
+            scope.run(comparing.need_hash, each)
+        return Word(scope.run(memory.freeze, call(Known(function.__wrapped__), arguments, scope)))
+    if not isinstance(function, FunctionType):
+        raise Setback(f"{getattr(function, '__qualname__', type(function).__name__)}()")
+    given_by_name = bound(inspect.signature(function, follow_wrapped=False), arguments, scope)
+    if is_lowlevel(function):
+        word, result = scope.run(function, *given_by_name.values()), function.__annotations__["return"]
+        return (
+            Flag(scope.code.is_set(word)) if result is bool else Word(word) if result is int else Known(None)
+        )
+    is_library = function.__module__.startswith(marks.__package__ or "")
+    return (call_library if is_library else call_routine)(function, given_by_name, scope)
+
+
+def _by_host(function: Callable[..., object], arguments: Arguments, scope: Scope) -> Operand:
+    names, number = tuple(arguments.keywords), len(arguments.positional)
+    if isinstance(function, type) and issubclass(function, Enum):
+        scope.unit.heap.classes.layout_of(function)
+
+    def operation(*values: typing.Any) -> object:
+        rest = values[-1] if arguments.rest else ()
+        return function(*values[:number], *rest, **dict(zip(names, values[number:], strict=False)))
+
+    parts = [*arguments.positional, *arguments.keywords.values(), *filter(None, [arguments.rest])]
+    key = function, number, names, bool(arguments.rest)
+    return dispatch.by_host(key, operation, [listed(part, scope) for part in parts], scope)
+
+
+def _construct(kind: type, arguments: Arguments, scope: Scope) -> Operand:
+    layout = scope.unit.heap.classes.layout_of(kind)
+    given = bound(inspect.signature(kind), arguments, scope)
+    for field in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
+        held = given.get(field.name)
+        is_left_out = not held or (isinstance(held, Known) and repr(held.value) == "<factory>")
+        if is_left_out and field.default_factory is not dataclasses.MISSING:
+            given[field.name] = call(Known(field.default_factory), Arguments([]), scope)
+        elif is_left_out and field.default is not dataclasses.MISSING:
+            given[field.name] = Known(field.default)
+        elif is_left_out:
+            raise Setback(f"the field {field.name}, which has init=False and no default")
+    return dispatch.new_record(layout, [given[name] for name in layout.fields], scope)
+
+
+def classes_in(operand: Operand, scope: Scope) -> tuple[type, ...]:
+    """Of the second argument of `isinstance`."""
+    match operand:
+        case Bundle(parts):
+            return tuple(kind for part in parts for kind in classes_in(part, scope))
+        case Known(tuple() as several):
+            return classes_in(Bundle(tuple(map(Known, several))), scope)
+        case Known(UnionType() as several):
+            return typing.get_args(several)
+        case Known(type() as kind) if not getattr(kind, "_is_protocol", False):
+            return (kind,)
+    raise Setback("isinstance() of classes that are not named in place")
+
+
+def _special(function: object, arguments: Arguments, scope: Scope) -> Operand | None:
+    """Functions that need to know how their arguments were written."""
+    given, keywords = arguments.positional, arguments.keywords
+    if arguments.rest:
+        return None
+    if function is dataclasses.replace and len(given) == 1:
+        return dispatch.replaced(given[0], keywords, scope)
+    if keywords:
+        return None
+    match given:
+        case [_] | [_, _] | [_, _, _] if function is range:
+            return counting(scope, given)
+        case [value, kinds] if function is isinstance:
+            return dispatch.is_instance(value, classes_in(kinds, scope), scope)
+        case [owner, Known(str(name))] if function is getattr:
+            return attribute(owner, name, scope)
+        case [owner, Known(str(name)), default] if function is getattr:
+            return dispatch.attribute_or(owner, name, default, scope)
+        case [owner, Known(str(name)), value] if function is marks.with_field:
+            return dispatch.replaced(owner, {name: value}, scope, tag=None)
+        case [owner, Known(str(name)), value] if function is object.__setattr__:
+            scope.run(memory.touch, owner)
+            dispatch.set_attribute(owner, name, value, scope, thaws=True)
+            return Known(None)
+        case [Known(), *_] if function in _CONSTANT_MAKERS and all(isinstance(each, Known) for each in given):
+            return Known(typing.cast(type, function)(*(typing.cast(Known, each).value for each in given)))
+        case [owner] if isinstance(function, _CONSTANT_MAKERS):
+            return _get(function, Word(scope.word(owner)), scope)
+        case [value] if function is marks.is_lazy:
+            return Known(isinstance(value, Lazy))
+        case [Lazy() as iterator] if function is marks.collected:
+            return collected(iterator, scope)
+        case [value] if function is marks.is_fresh:
+            return Known(isinstance(value, Word) and value.is_fresh)
+        case [value] if function is marks.fresh:
+            return Word(scope.word(value), is_fresh=True)
+        case [] if function is marks.met_a_set and scope.doubted:
+            return Flag(scope.code.is_set(scope.frame.load(scope.doubted)))
+        case [Known(Reason() as reason)] if function is marks.give_up:
+            scope.give_up(reason)
+            return Known(None)
+    return None
+
+
+def _get(getter: object, owner: Operand, scope: Scope) -> Operand:
+    kind, keys = typing.cast(tuple[type, tuple[str, ...]], getter.__reduce__())
+
+    def one(key: str) -> Operand:
+        if kind is operator.itemgetter:
+            return call(Known(operator.getitem), Arguments([owner, Known(key)]), scope)
+        return functools.reduce(lambda found, name: attribute(found, name, scope), key.split("."), owner)
+
+    return one(keys[0]) if len(keys) == 1 else Bundle(tuple(map(one, keys)))

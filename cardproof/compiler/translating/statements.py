@@ -1,0 +1,181 @@
+"""Statements. Nothing here raises or catches: where Python would raise, the code gives up."""
+
+import ast
+
+from cardproof.compiler import layout as at
+from cardproof.compiler.library import marks
+from cardproof.compiler.runtime import memory, operators
+from cardproof.compiler.setbacks import Reason, Setback
+from cardproof.compiler.translating.calls import attribute, listed
+from cardproof.compiler.translating.dispatch import set_attribute
+from cardproof.compiler.translating.expressions import operation_of
+from cardproof.compiler.translating.frames import Target
+from cardproof.compiler.translating.functions import closure
+from cardproof.compiler.translating.loops import each, loop
+from cardproof.compiler.translating.operands import Known, Operand, Word
+from cardproof.compiler.translating.scopes import Scope, block, evaluate, execute
+from cardproof.compiler.translating.set_order import Tolerance, tolerance_of
+from cardproof.compiler.translating.targets import assign, bind, condition, fresh_in, is_fresh, to_change
+
+
+@execute.register
+def _nothing(node: ast.Pass | ast.Nonlocal | ast.Global, scope: Scope) -> None:
+    pass
+
+
+@execute.register
+def _expression(node: ast.Expr, scope: Scope) -> None:
+    match node.value:
+        case ast.Yield(value) if scope.consumer:
+            scope.consumer.take(evaluate(value, scope) if value else Known(None))
+        case ast.YieldFrom(value) if scope.consumer:
+            each(scope, evaluate(value, scope), scope.consumer)
+        case value:
+            evaluate(value, scope)
+
+
+@execute.register
+def _assignment(node: ast.Assign | ast.AnnAssign, scope: Scope) -> None:
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+    if node.value:
+        value = evaluate(node.value, scope)
+        value = value if len(targets) == 1 else Word(scope.word(value))
+        for target in targets:
+            assign(target, value, scope)
+
+
+@execute.register
+def _change(node: ast.AugAssign, scope: Scope) -> None:
+    def changed(old: Operand) -> Word:
+        operation, other = operation_of(node.op), listed(evaluate(node.value, scope), scope)
+        is_own = int(is_fresh(node.target, scope))
+        if operation == at.ADD:
+            return Word(scope.run(operators.add_in_place, old, other, is_own))
+        return Word(scope.run(operators.operate_in_place, operation, old, other, is_own))
+
+    match node.target:
+        case ast.Name(name):
+            bind(name, changed(scope.look_up(name)), scope)
+        case ast.Attribute(owner_node, name):
+            owner = to_change(owner_node, scope)
+            set_attribute(owner, name, changed(attribute(owner, name, scope)), scope)
+        case ast.Subscript(owner_node, key_node):
+            owner, key = to_change(owner_node, scope), scope.word(evaluate(key_node, scope))
+            scope.run(
+                operators.set_item, owner, key, changed(Word(scope.run(operators.get_item, owner, key)))
+            )
+
+
+@execute.register
+def _delete(node: ast.Delete, scope: Scope) -> None:
+    for target in node.targets:
+        if not isinstance(target, ast.Subscript):
+            raise Setback("`del` of a variable")
+        scope.run(operators.delete_item, to_change(target.value, scope), evaluate(target.slice, scope))
+
+
+@execute.register
+def _definition(node: ast.FunctionDef, scope: Scope) -> None:
+    bind(node.name, closure(node, scope), scope)
+
+
+@execute.register
+def _return(node: ast.Return, scope: Scope) -> bool:
+    scope.on_return(evaluate(node.value, scope) if node.value else Known(None))
+    return True
+
+
+@execute.register
+def _raise(node: ast.Raise, scope: Scope) -> bool:
+    scope.give_up(Reason.UNUSUAL)
+    return True
+
+
+@execute.register
+def _assert(node: ast.Assert, scope: Scope) -> None:
+    with scope.when(scope.flag(condition(ast.UnaryOp(ast.Not(), node.test), scope))):
+        scope.give_up(Reason.UNUSUAL)
+
+
+@execute.register
+def _try(node: ast.Try, scope: Scope) -> bool:
+    if node.finalbody:
+        raise Setback("`finally`")
+    return block(node.body, scope) or block(node.orelse, scope)
+
+
+@execute.register
+def _if(node: ast.If, scope: Scope) -> bool:
+    code, frame, test = scope.code, scope.frame, condition(node.test, scope)
+    if isinstance(test, Known):
+        return block(node.body if test.value else node.orelse, scope)
+    yes, no, after = code.label(), code.label(), code.label()
+    code.branch(test.name, yes, no)
+    going_on = []
+    for label, body in ((yes, node.body), (no, node.orelse)):
+        code.begin(label)
+        with frame.maybe():
+            if not body:
+                scope.probe(node, "false")
+            going_on += [] if block(body, scope) else [set(frame.assigned)]
+        code.jump(after)
+    code.begin(after)
+    frame.assigned |= set.intersection(*going_on) if going_on else set()
+    return False
+
+
+@execute.register
+def _leave(node: ast.Break | ast.Continue, scope: Scope) -> bool:
+    scope.frame.jump(scope.loops[-1][isinstance(node, ast.Break)])
+    return True
+
+
+def _within_loop(node: ast.While | ast.For, after: Target, scope: Scope) -> None:
+    scope.loops.append((again := scope.frame.target(), after))
+    block(node.body, scope)
+    scope.loops.pop()
+    scope.code.begin(again.label)
+
+
+def _after_loop(node: ast.While | ast.For, after: Target, scope: Scope) -> None:
+    with scope.frame.maybe():
+        block(node.orelse, scope)
+    scope.code.begin(after.label)
+
+
+@execute.register
+def _while(node: ast.While, scope: Scope) -> None:
+    code, after = scope.code, scope.frame.target()
+    head, inside, ended = code.label(), code.label(), code.label()
+    code.begin(head)
+    with scope.frame.maybe(is_loop=True):
+        code.branch(scope.flag(condition(node.test, scope)), inside, ended)
+        code.begin(inside)
+        scope.run(memory.burn, 1)
+        _within_loop(node, after, scope)
+    code.jump(head)
+    code.begin(ended)
+    _after_loop(node, after, scope)
+
+
+@execute.register
+def _for(node: ast.For, scope: Scope) -> None:
+    assert scope.node
+    source, tolerance = node.iter, None
+    match source:
+        case ast.Call(ast.Name(marks.in_any_order.__name__), [inner, *gathered]) if not scope.is_theirs:
+            source, tolerance = inner, Tolerance(set(map(ast.unparse, gathered)))
+            tolerance.may_have_effects = any(
+                isinstance(call, ast.Call) and scope.binding(ast.unparse(call.func))
+                for call in ast.walk(node)
+            )
+        case _:
+            tolerance = tolerance_of(node, scope.node, fresh_in(scope))
+    iterable, after = evaluate(source, scope), scope.frame.target()
+
+    def take(item: Operand) -> None:
+        assign(node.target, item, scope)
+        _within_loop(node, after, scope)
+
+    loop(scope, iterable, take, tolerance, scope.consumer)
+    _after_loop(node, after, scope)

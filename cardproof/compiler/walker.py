@@ -1,0 +1,214 @@
+"""The Walker of compiled code. Its states and moves are the game's own values.
+
+It gives up wherever a Position would find fault, and leaves the wording to Python.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NoReturn
+
+from cardproof.compiler.library.marks import Value, give_up, with_field
+from cardproof.compiler.runtime import chance, copying, features, games, keys, memory
+from cardproof.compiler.runtime.games import lawful
+from cardproof.compiler.runtime.instructions import inline
+from cardproof.compiler.setbacks import Reason
+from cardproof.compiler.translating.operands import Static
+from cardproof.own.definition import SEALED, Audience, Definition
+from cardproof.own.kit import Card
+from cardproof.own.values import spell
+
+
+class _Zones(Static):
+    """The first of them, and the rest. So a pass through them is unrolled."""
+
+    def __init__(self, zones: Mapping[str, Audience]) -> None:
+        (self.field, audience), *rest = zones.items()
+        self.is_whole, self.is_hidden = audience in ("everyone", "nobody"), audience == "nobody"
+        self.audience: Value = audience if callable(audience) else None
+        self.rest = _Zones(dict(rest)) if rest else None
+
+    def entries(self, held: Value) -> Value:
+        lawful(isinstance(held, tuple | list | dict))
+        return tuple(held) if isinstance(held, dict) else tuple(range(len(held)))
+
+    def seats(self, state: Value, entry: Value) -> Value:
+        seats = [entry] if self.audience is None else list(self.audience(state, entry))
+        lawful(all(games.is_seat(seat) for seat in seats))
+        return seats
+
+    def weight(self, state: Value) -> Value:
+        held = getattr(state, self.field)
+        if not self.is_whole:
+            lawful(self.audience is not None or len(held) == games.the_players())
+            if self.audience is not None or not isinstance(held, tuple):
+                for entry in self.entries(held):
+                    self.seats(state, entry)
+        own = games.weight_of(held)
+        return own if self.rest is None else games.added_weights(own, self.rest.weight(state))
+
+    def gather_hidden(self, state: Value, seat: int, cards: Value) -> None:
+        held = getattr(state, self.field)
+        if self.is_hidden:
+            games.gather_cards(held, cards)
+        elif not self.is_whole:
+            for entry in self.entries(held):
+                if seat not in self.seats(state, entry):
+                    games.gather_cards(held[entry], cards)
+        if self.rest is not None:
+            self.rest.gather_hidden(state, seat, cards)
+
+    def refilled(self, state: Value, so_far: Value, seat: int, cards: Value) -> Value:
+        held = getattr(state, self.field)
+        if self.is_hidden:
+            held = games.refilled(held, cards)
+        elif not self.is_whole:
+            for entry in self.entries(held):
+                if seat not in self.seats(state, entry):
+                    held = games.with_entry(held, entry, games.refilled(held[entry], cards))
+        so_far = with_field(so_far, self.field, held)
+        return so_far if self.rest is None else self.rest.refilled(state, so_far, seat, cards)
+
+
+class NativeWalker(Static):
+    """`adopted` names the further functions that a walk will ask for."""
+
+    def __init__(self, definition: Definition, adopted: Sequence[str]) -> None:
+        own: Mapping[str, Value] = definition.functions
+        self._start, self._moves, self._apply = own["start"], own["moves"], own["apply"]
+        self._winners, self._sealed = own["winners"], own.get(SEALED)
+        self._to_shuffle, self._shuffled = own.get("to_shuffle"), own.get("shuffled")
+        self._adopted = {name: own[name] for name in adopted}
+        self._zones = _Zones(definition.zones)
+
+    def deck(self) -> Value:
+        return games.the_deck()
+
+    def players(self) -> int:
+        return games.the_players()
+
+    def luck(self, *parts: object) -> Value:
+        return chance.seeded(parts)
+
+    def start(self, deal: Value) -> Value:
+        memory.enter_game()
+        return self._start(deal, games.the_rules())
+
+    @inline
+    def winners(self, state: Value) -> Value:
+        memory.enter_game()
+        found = self._winners(state)
+        return None if found is None else games.as_seats(found)
+
+    @inline
+    def to_shuffle(self, state: Value) -> Value:
+        if self._to_shuffle is None:
+            return ()
+        memory.enter_game()
+        if not (found := self._to_shuffle(state)):
+            return ()
+        lawful(
+            isinstance(found, tuple | list | set | frozenset) and all(type(each) is Card for each in found)
+        )
+        return tuple(sorted(found))
+
+    @inline
+    def turn(self, state: Value) -> Value:
+        turn = getattr(state, "turn", 0 if games.the_players() == 1 else None)
+        lawful(games.is_seat(turn))
+        return turn
+
+    @inline
+    def moves(self, state: Value) -> Value:
+        memory.tick()
+        memory.enter_game()
+        self.turn(state)
+        return games.in_text_order(self._moves(state))
+
+    @inline
+    def apply(self, state: Value, move: Value) -> Value:
+        memory.enter_game()
+        return self._apply(state, move)
+
+    def shuffled(self, state: Value, order: Value) -> Value:
+        memory.tick()
+        memory.enter_game()
+        return state if self._shuffled is None else self._shuffled(state, order)
+
+    def words_of(self, move: Value) -> Value:
+        return games.words_of(move)
+
+    def is_sealed(self, state: Value) -> bool:
+        memory.enter_game()
+        return self._sealed is not None and bool(self._sealed(state))
+
+    def redealt(self, state: Value, seat: int, rng: Value) -> Value:
+        cards: Value = []
+        memory.enter_game()
+        self._zones.gather_hidden(state, seat, cards)
+        return self._zones.refilled(state, state, seat, rng.sample(sorted(cards), len(cards))[::-1])
+
+    def examine(self, state: Value) -> None:
+        memory.enter_game()
+        lawful(self._zones.weight(state) == games.deck_weight())
+
+    def stuck(self, state: Value) -> NoReturn:  # type: ignore[misc]
+        give_up(Reason.LAW)
+
+    def holds(self, name: str, state: Value) -> Value:
+        found = self.measure(name, state)
+        return None if found is None else bool(games.drained(found))
+
+    def prizes(self, name: str, state: Value, seat: int) -> Value:
+        memory.enter_game()
+        found = self._adopted[name](state, seat)
+        if isinstance(found := games.drained(found), bool):
+            return [name] if found else []
+        lawful(not isinstance(found, str))
+        return sorted([spell(each) for each in found])
+
+    def choose(self, policy: str, state: Value, moves: Value, rng: Value) -> Value:
+        memory.enter_game()
+        return games.place_among(moves, self._adopted[policy](state, list(moves), rng))
+
+    def measure(self, name: str, state: Value) -> Value:
+        memory.enter_game()
+        return games.drained(self._adopted[name](state))
+
+    @inline
+    def entry(self, state: Value) -> Value:
+        return keys.visited(state)
+
+    @inline
+    def label(self, entry: Value) -> Value:
+        return keys.label_of(entry)
+
+    @inline
+    def set_label(self, entry: Value, label: int) -> None:
+        keys.set_label(entry, label)
+
+    def forget(self) -> None:
+        keys.forget()
+
+    @inline
+    def note(self, line: Value) -> None:
+        games.note(line)
+
+    @inline
+    def mark(self) -> int:
+        return memory.mark()
+
+    @inline
+    def release(self, mark: int) -> None:
+        memory.release(mark)
+
+    def keep(self, value: Value) -> Value:
+        return copying.keep(value)
+
+    def begin_features(self) -> None:
+        features.begin_features()
+
+    def count_features(self, state: Value, moves: int) -> None:
+        features.count_visits(moves)
+        features.measure_fields(state)
+
+    def beats_a_record(self) -> bool:
+        return features.beats_a_record()

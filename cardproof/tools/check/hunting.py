@@ -1,0 +1,164 @@
+"""The hunt for rare holes: compiled games, each a variation on one that went further than any before.
+
+"Further" is by the features of `compiler/runtime/features.py`: a branch of the file that is reached at all,
+or more often in a step or a game; fewer moves to choose from; a larger number or pile in the state.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from random import Random
+from typing import NamedTuple, Protocol, cast
+
+from cardproof.compiler.running import HandedBack, Runner
+from cardproof.core.parts import M, S
+from cardproof.own.playouts import any_order
+from cardproof.own.position import Position
+from cardproof.own.walker import Choice, Line, Order, Walker, step_of
+from cardproof.tools.check.referee import Hole, Referee
+
+GAMES, _MOVES_A_GAME = 200_000, 60  # by default; where games are longer than this, there are fewer
+_BATCH = 50  # variations on one game
+_MOST_SUSPECTS = 10  # games that compiled code gave up on, each of which Python plays again
+
+
+class _Hunter(Walker[S, M], Protocol[S, M]):
+    def begin_features(self) -> None: ...
+
+    def count_features(self, state: S, moves: int) -> None: ...
+
+    def beats_a_record(self) -> bool: ...
+
+
+class _Script(NamedTuple):
+    """Its moves go by their words, so that it still fits when some cards are dealt elsewhere."""
+
+    deal: Order
+    steps: Sequence[Hashable]
+
+
+def _with_swaps(cards: Order, rng: Random) -> Order:
+    row = list(cards)
+    while True:
+        one, other = rng.randrange(len(row)), rng.randrange(len(row))
+        row[one], row[other] = row[other], row[one]
+        if rng.randrange(3):
+            return tuple(row)
+
+
+def _play(game: _Hunter[S, M], script: _Script, rng: Random, most_moves: int, may_repeat: bool) -> _Script:
+    """Gives up, as a run does, at whatever may be a hole."""
+    deal, length, taken = script.deal, len(script.steps), []
+    # Either the deal changes, or a stretch of the play does.
+    free = until = length
+    if rng.randrange(2):
+        deal = _with_swaps(deal, rng)
+    else:
+        free = rng.randrange(length + 1)
+        until = length if rng.randrange(2) else free + 1 + rng.randrange(3)
+    line: Line = (None, deal)
+    game.note(line)
+    game.forget()
+    game.begin_features()
+    state, shuffles = game.start(deal), 1
+    while True:
+        game.examine(state)
+        if game.winners(state) is not None or len(taken) == most_moves:
+            game.count_features(state, 0)
+            return _Script(deal, tuple(taken))
+        if not may_repeat:
+            if game.label(entry := game.entry(state)) == shuffles:
+                game.stuck(state)
+            game.set_label(entry, shuffles)
+        due = script.steps[len(taken)] if len(taken) < length and not free <= len(taken) < until else None
+        if cards := game.to_shuffle(state):
+            fits = isinstance(due, tuple) and tuple(sorted(due)) == cards
+            order = cast(Order, due) if fits else any_order(cards, rng)
+            taken.append(order := order if rng.randrange(4) else _with_swaps(order, rng))
+            game.count_features(state, 0)
+            game.note(line := (line, order))
+            state, shuffles = game.shuffled(state, order), shuffles + 1
+            continue
+        moves = game.moves(state) or game.stuck(state)
+        index = next((i for i, move in enumerate(moves) if game.words_of(move) == due), -1)
+        index = index if index >= 0 else rng.randrange(len(moves))
+        taken.append(game.words_of(moves[index]))
+        game.count_features(state, len(moves))
+        game.note(line := (line, index))
+        state = game.apply(state, moves[index])
+
+
+def vary(
+    game: _Hunter[S, M],
+    seed: int,
+    batch: int,
+    parent: _Script | None,
+    games: int,
+    most_moves: int,
+    may_repeat: bool,
+) -> tuple[int, int, _Script | None]:
+    """Until a game beats a record. Gives the games and moves played, and that game."""
+    rng, moves = game.luck(seed, batch), 0
+    mark = game.mark()
+    for played in range(1, games + 1):
+        script = _play(game, parent or _Script(any_order(game.deck(), rng), ()), rng, most_moves, may_repeat)
+        moves += len(script.steps)
+        if game.beats_a_record():
+            return played, moves, script
+        game.release(mark)
+    return games, moves, None
+
+
+class Hunt:
+    def __init__(self, referee: Referee, seed: int, games: int) -> None:
+        self.referee, self._seed, self._most_games = referee, seed, games
+        self.runner = Runner(referee.definition, referee.rules, [vary], has_probes=True)
+        self.games = self.moves = self.suspects = 0
+
+    @property
+    def is_cut_short(self) -> bool:
+        return not self.runner.program or self.suspects == _MOST_SUSPECTS
+
+    def holes(self, tell: Callable[[int], None]) -> Iterator[Hole]:
+        """A game that reaches a new branch, or may have a hole, is played again in Python under every law."""
+        definition, program = self.referee.definition, self.runner.program
+        if not program:
+            return
+        holders, tries, batch = dict[int, _Script](), Counter[int](), 0
+        while self.games < self._most_games and self.moves < _MOVES_A_GAME * self._most_games:
+            tell(self.games)
+            # The record that is equalled least is the likeliest to have more behind it.
+            equalled, batch = program.equalled(), batch + 1
+            chosen = min(holders, key=lambda feature: equalled[feature] + tries[feature], default=0)
+            parent, games = (
+                holders.get(chosen) if batch % 10 else None,
+                min(_BATCH, self._most_games - self.games),
+            )
+            tries[chosen] += _BATCH // 2 if parent else 0
+            limits = games, definition.most_moves, definition.may_repeat
+            try:
+                played, moves, found = self.runner.run(
+                    vary, self.referee.rules, self._seed % 2**60, batch, parent, *limits
+                )
+            except HandedBack:
+                self.games, self.suspects = self.games + 1, self.suspects + 1
+                yield from self._replayed(self.runner.noted())
+                if self.is_cut_short:
+                    return
+                continue
+            self.games, self.moves = self.games + played, self.moves + moves
+            if found:
+                beaten, is_new_branch = program.take_records()
+                for feature in beaten:
+                    holders[feature], tries[feature] = found, 0
+                if is_new_branch or len(found.steps) == definition.most_moves:
+                    yield from self._replayed(self.runner.noted())
+
+    def _replayed(self, line: Sequence[Choice]) -> Iterator[Hole]:
+        if not line:
+            return
+        at = self.referee.begin(cast(Order, line[0]))
+        for choice in line[1:]:
+            if isinstance(at, Position):
+                at = self.referee.advance(at, step_of(at, choice))
+        if isinstance(at, Hole) and not at.is_undecided:
+            yield at

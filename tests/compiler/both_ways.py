@@ -1,0 +1,29 @@
+"""Running the functions of a program in Python and compiled."""
+
+from cardproof.compiler.machine import Machine
+from cardproof.compiler.setbacks import Setback
+from cardproof.own.identity import are_alike, key_of
+from cardproof.own.loading import Source
+
+
+class Program:
+    def __init__(self, text, names, is_quick=True):
+        self.module, call = Source("program", "program.py", text).run()
+        self.functions = [getattr(self.module, name) for name in names]
+        self.machine = Machine(self.functions, call, {"program.py": text}.get, 1 << 26, is_quick=is_quick)
+
+    def compiled(self, name, *arguments):
+        try:
+            return self.machine.run(getattr(self.module, name), *arguments)
+        except Setback as setback:
+            return setback
+
+    def plain(self, name, *arguments):
+        try:
+            return getattr(self.module, name)(*arguments)
+        except Exception as error:
+            return error
+
+
+def is_same(compiled, plain):
+    return not isinstance(plain, Exception) and are_alike(key_of(compiled), key_of(plain))

@@ -1,0 +1,180 @@
+"""Python as people write it. Each snippet is the body of a function of `n`, `row`, `hand` and `word`."""
+
+HEAD = """
+import copy, itertools, math, operator, random
+from collections import Counter, defaultdict, namedtuple
+from dataclasses import dataclass, field, replace
+from enum import Enum, IntEnum, StrEnum
+from functools import cache, cached_property, reduce
+from itertools import *
+from typing import NamedTuple
+from cardproof import Card, put, require, standard_deck, without
+
+DECK = standard_deck()
+POINTS, PILE, KINDS = {"h": 1, "s": 13}, [1, 2], frozenset({"c", "d"})
+Spot = namedtuple("Spot", "x y", defaults=[0])
+Phase = Enum("Phase", "BID PLAY")
+
+class Rank(IntEnum):
+    LOW = 1
+    HIGH = 2
+    @property
+    def other(self): return Rank(3 - self)
+
+class Suit(StrEnum):
+    HEARTS = "h"
+
+class Bid(NamedTuple):
+    seat: int
+    size: int = 1
+    def doubled(self): return self._replace(size=2 * self.size)
+
+@dataclass(frozen=True, order=True)
+class Play:
+    rank: int
+    cards: tuple = ()
+    LIMIT = 3
+    def __post_init__(self): require(self.rank > -99, f"{self.rank} is too low")
+    def __str__(self): return f"play {self.rank}"
+    @cached_property
+    def size(self): return len(self.cards)
+    @staticmethod
+    def of(*cards): return Play(cards[0].rank, cards)
+
+@dataclass(frozen=True)
+class Bomb(Play):
+    power: int = field(default=4, kw_only=True)
+
+@dataclass
+class Table:
+    piles: list = field(default_factory=list)
+    turn: int = 0
+    def push(self, item): self.piles.append(item); self.turn += 1
+
+class Plain: pass
+
+@dataclass
+class Odd:
+    def __eq__(self, other): return True
+
+def evens(items, log=None):
+    for item in items:
+        if log is not None: log.append(item)
+        if item % 2 == 0: yield item
+    yield from (-1, -2)
+
+def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)
+def deep(n): return n and deep(n - 1)
+def spread(a, b=2, *more, scale=1): return (a + b + sum(more)) * scale
+def twice(function, value): return function(function(value))
+def add_to(items, item): items.append(item)
+@cache
+def cached(n): return [n]
+"""
+
+TAKEN = r"""
+n + 1, n - 9, n * -n, n // 2, -n // 2, n % -3, -n % 4, n / 2, n ** 2, n << 3, -n >> 1, n & 6, n | 8, n ^ 5, ~n
+True + True, True & False, True | n, abs(-n), divmod(n, 2), n.bit_count(), n.bit_length(), int(True), -True
+1.5 * n, n - 0.25, int(n / -2), float(n), round(n / 4), math.ceil(n / 4), 2.0 == 2, n < 3.5, abs(-0.5), not 0.0
+0 < n <= 5, n != 3 < 4, row < (3, 2), row >= row, word < "b", hand[0] < hand[1], [n] == [n], (n,) == [n], n == True
+n and word, () or row, not row, None or 0, 1 if word else 2, bool(hand), bool(evens(())), (x := n + 1) * x
+row[0], row[-1], row[1:], row[:-1], row[::-1], row[::2], row[5:1:-2], row[-99:99], list(row)[1:3], row[True]
+row + row, row * 2, 2 * [n], row * -1, (*row, n, *word), [*hand, 0], len(row), row.index(4), row.count(1)
+n in row, n not in (1, 3), word in ["ab", 2], "a" in word, hand[0] in hand, 2 in range(n), "h" in POINTS, "c" in KINDS
+word + "x", word * 2, word[0], word[::-1], word.upper().split("B"), "-".join(c.name for c in hand), len(word), int("1" + "2")
+f"{n:03} {word!r} {hand[0]} {Play(n)}", str(row), "%d" % n, word.startswith(("a", "b")), chr(ord(word[0]) + 1), list(word)
+sorted(row), sorted(hand, reverse=True), sorted(hand, key=lambda c: (c.suit, -c.rank)), sorted(row * 5, key=lambda x: x % 3, reverse=True)
+min(row), max(hand), min(hand, key=operator.attrgetter("suit")), max((), default=n), min(n, 2), max(1, n, 2), max(row, key=lambda x: x % 2)
+sum(row), sum(c.rank for c in hand if c.suit != "c"), sum([row, row], ()), any(x > 8 for x in row), all(row), reduce(lambda a, b: a - b, row)
+list(enumerate(row, 1)), list(zip(row, hand)), list(zip(*[row, row, word])), list(reversed(row)), list(map(abs, row)), list(filter(None, (0, n)))
+tuple(range(n)), list(range(9, n, -2)), len(range(n)), list(reversed(range(n))), range(n, 9)[1], [(a, b) for a in range(n) for b in row if a < b]
+list(combinations(row, 2)), list(product(row, word)), list(product((0, 1), repeat=2)), list(permutations(row, 2)), list(combinations_with_replacement(word, 2))
+list(chain(row, word)), list(chain.from_iterable([row, row])), list(islice(count(n), 2)), list(islice(cycle(row), 1, 7)), list(pairwise(row)), list(accumulate(row))
+[(k, list(g)) for k, g in groupby(row, key=lambda x: x % 2)], list(takewhile(lambda x: x != 4, row)), list(dropwhile(bool, (1, 0, 2))), list(repeat(n, 2))
+next((x for x in row if x > 3), None), next(iter(hand)), next(iter(()), n), next(evens(row))
+set(row) | {n}, set(row) & {1, 99}, frozenset(row) - {1}, {1, 2} ^ {2, n}, {1} <= set(row), {1} < {1}, set(row) == frozenset(row), {1}.isdisjoint(row), {1}.issubset(row)
+sorted({c.suit for c in hand}), max(set(row)), sum(set(row)), len({(x % 2,) for x in row}), sorted(x + 1 for x in set(row)), next(x for x in set(row) if x == 4)
+sorted(tuple(sorted(pair)) for pair in combinations(set(row), 2)), without(frozenset({n, 77}), 77), {x: 0 for x in set(row)} == dict.fromkeys(row, 0)
+{c: c.rank for c in hand}, dict(zip(word, row)), {**POINTS, "h": n}, POINTS | {"x": 1}, POINTS.get(word, 0), list(POINTS.items()), max(POINTS, key=lambda k: POINTS[k])
+Counter(row), Counter(row)[99], Counter(row).most_common(2), Counter(row) - Counter([1]), Counter(row) & Counter([1]), Counter([1]) <= Counter(row), list(Counter(row).elements())
+put(row, -1, n), without(row, 1), without(hand, *hand[:2]), Card("2c", rank=2, suit="c") == DECK[0], DECK[n] is not DECK[0], n is None
+Bid(n).doubled(), Bid(1, 2) == (1, 2), Bid(n)[1], Spot(y=n, x=0), Bid(*row[:2]), Play.of(*hand).size, Play.LIMIT, Play(n).LIMIT, Play(1) < Play(n), Play(n) == Bomb(n)
+replace(Bomb(n, power=1), rank=0), isinstance(Bomb(1), Play), isinstance(n, str | tuple), isinstance(True, int), isinstance(Bid(1), (tuple, Play)), type(n) is int
+Phase.BID is Phase(1), Phase["PLAY"].name, [p.value for p in Phase], Rank.LOW + n, Rank.LOW.other, row[Rank.HIGH], Suit.HEARTS == "h", POINTS[Suit.HEARTS], Suit.HEARTS.upper()
+fib(n + 5), spread(n), spread(*row, scale=2), spread(1, *row), twice(lambda x: x * n, 2), twice(fib, n + 3), (min if n else max)(row), cached(n)
+a, (b, c), *d, e = n, word, *row; a, b = b, a; return a, b, c, d, e
+x = list(row); y = x; x += (n,); x.insert(1, 7); x.remove(1); x[0] -= 2; x[1:3] = word; del x[-1]; x.reverse(); x.extend(evens(row)); return x.pop(), x.pop(0), y
+x = list(row); x.sort(key=lambda v: -v); y = x.copy(); x.clear(); s = set(row); s.add(n); s -= {1}; s.discard(0); s.remove(4); s.update([8]); return x, y, s
+d = defaultdict(list)\nfor c in hand: d[c.suit].append(c)\nreturn d
+d = {}\nfor x in row * 4: d[x] = d.get(x, 0) + 1; d.setdefault(-x * len(d), n)\nfor k, v in d.items(): d[k] = v + 1\nd.update({1: 0}); del d[4]\nreturn d.pop(1), d
+c = Counter(); c.update(row); c.subtract({1: 5}); c[0] += 1; return c, c.total()
+t = Table(); t.push([n]); t.piles.append(t.piles[0]); u = copy.deepcopy(t); u.piles[0].append(1); v = copy.copy(t); v.turn = 9; return t, u, v
+log = []; found = evens(row, log); first = next(found); seen = list(log); return first, seen, list(found), list(found)
+x = 1; later = (x + y for y in row); x = 10; return list(later)
+total = 0\ndef add(x):\n nonlocal total; total += x\n return (total * y for y in row)\nreturn list(add(n)), list(add(1)), total
+found = []\nwhile n:\n n -= 1\n if n == 1: continue\n found.append(n)\nelse: found.append(9)\nfor x in row:\n if x == 4: break\nelse: x = None\nreturn found, x
+waiting = [n]\nfor x in waiting:\n if x: waiting.append(x - 1)\nreturn waiting
+total, found, counts, has = 0, [], [0] * 2, False\nfor x in set(row):\n y = x * 2; total += y; counts[x % 2] += 1\n if y > 2: found.append(y); has = True\nreturn total, sorted(found), counts, has
+for x in set(row):\n if x == 4: return True\nreturn False
+def kind(move):\n match move:\n  case ("a", x) | [x, "a"]: return x\n  case [first, *rest] if rest: return rest\n  case Play(rank, cards=()): return rank\n  case Card(suit="c") | None | Phase.BID: return 1\n  case str(text): return text\n  case _: return 0\nreturn [kind(m) for m in (("a", n), [n, "a"], row, Bomb(n), DECK[0], None, Phase.BID, word, n)]
+try: x = row.index(4)\nexcept ValueError: x = None\nassert x; return x
+if n > 99: print(n)\nreturn n
+"""
+
+# What Python gives, if anything, cannot be had here; and a word of the reason.
+HANDED_BACK = r"""
+n << 61 ~ 62 bits
+(n << 40) * (n << 40) ~ 62 bits
+(1 << 61) + (n << 59) + (1 << 61) ~ 62 bits
+len(row * 10**6) ~ room
+deep(n * 250) ~ recursion
+while n: pass ~ loop
+list(set(row)) ~ order of a set
+tuple(set(row))[0] ~ order of a set
+max(set(row), key=lambda x: x % 2) ~ order of a set
+sorted(set(row), key=lambda x: x % 2) ~ order of a set
+"".join(set(word)) ~ order of a set
+str(KINDS) ~ order of a set
+next(iter(set(row))) ~ order of a set
+list(enumerate(set(row)))[0] ~ order of a set
+list(evens(set(row)))[0] ~ order of a set
+list({x: 0 for x in set(row)})[0] ~ order of a set
+{0: x for x in set(row)} ~ order of a set
+for x in set(row): pass\nreturn x ~ order of a set
+t = ()\nfor x in set(row): t += (x,)\nreturn t[0] ~ order of a set
+t = []\nfor x in set(row): add_to(t, x)\nreturn t[0] ~ order of a set
+t = []\nfor x in set(row): t.append(len(t) * x)\nreturn sum(t) ~ order of a set
+for x in set(row):\n if x > 1: return x ~ order of a set
+PILE.append(1) ~ did not make
+cached(n).append(1) ~ did not make
+global PILE; PILE = n ~ global variable PILE
+row[1:] is row[1:] ~ `is`
+print(n) ~ print()
+random.random() ~ random()
+Plain() ~ class Plain
+Odd() == n ~ Odd.__eq__
+with open(word): pass ~ `with`
+try: return row[99]\nexcept IndexError: return 0 ~ exception
+d = {1: 1}\nfor k in d: d[k + 1] = 1 ~ exception
+row + [n] ~ exception
+{[n]} ~ exception
+n // 0 ~ exception
+a, b = row ~ exception
+if n > 99: x = 1\nreturn x ~ exception
+Play(-100 * n) ~ exception
+sorted([n, word]) ~ exception
+n.rank ~ .rank
+"""
+
+
+def program(snippets):
+    """The text, and the name of each snippet's function."""
+    functions = []
+    for number, snippet in enumerate(snippets):
+        try:
+            compile(snippet, "", "eval")
+            lines = [f"return {snippet}"]
+        except SyntaxError:
+            lines = snippet.split(r"\n")
+        functions.append("\n ".join([f"def f{number}(n, row, hand, word):", *lines]))
+    return "\n".join([HEAD, *functions]), [f"f{number}" for number in range(len(snippets))]
