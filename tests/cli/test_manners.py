@@ -29,7 +29,7 @@ def commands(command=TOP, path=()):
 def test_each_help_has_an_example_that_parses(cli, path):
     [example] = re.findall(r"Example: (cardproof .*?)\n\n", cli(*path, "--help").out, re.DOTALL)
     words = shlex.split(example)[1:]
-    assert words[: len(path)] == list(path) or path[-1] == "FILE.py"
+    assert words[: len(path)] == list(path) or path[-1].endswith(".py")
     assert parse(words).params
 
 

@@ -16,6 +16,14 @@ PHOENIX_BOMBS = (
             found.append(Combo("bomb", cards, rank, phoenix))
         if kind:
 """,
+    # The same cards may now be a straight or a bomb, so the adapter must heed the kind.
+    *(
+        'game.find(seat, move["cards"], move["phoenix"])',
+        'game.find(seat, move["cards"], (move["phoenix"], move["kind"]))',
+    ),
+    *('move["phoenix"], move["wish"]', '(move["phoenix"], move["kind"]), move["wish"]'),
+    "if phoenix in (None, combo.phoenix)]",
+    'if phoenix[0] in (None, combo.phoenix) and (phoenix[1] == "straight") <= (combo.kind == "straight")]',
 )
 
 

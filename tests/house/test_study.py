@@ -5,7 +5,7 @@ import json
 import pytest
 
 from cardproof.games import GAMES, playing_of
-from cardproof.tools.study.comparison import Contender, Terms, planned
+from cardproof.tools.study.comparison import Contender, MatchTerms, planned
 from tests.house.samples import JACK, PHOENIX, written
 
 
@@ -44,7 +44,7 @@ def test_the_engine_plays_the_games_of_the_spec(name, variant, policy):
     game = GAMES[name]
     sides = [Contender.of(game, game.rules(each)) for each in (None, variant)]
     spec, engine = (
-        planned(sides, playing_of, Terms(policy, True, 150, on_the_engine), 2).tasks[0].work(0, 0, 1)
+        planned(sides, playing_of, MatchTerms(policy, True, 150, on_the_engine), 2).tasks[0].work(0, 0, 1)
         for on_the_engine in (False, True)
     )
     assert spec == engine

@@ -27,7 +27,7 @@ from cardproof.core.game import SomeGame
 from cardproof.games import find_game, playing_of
 from cardproof.house.game import HouseGame
 from cardproof.own.loading import is_path
-from cardproof.tools.study.comparison import Contender, Terms, planned
+from cardproof.tools.study.comparison import Contender, MatchTerms, planned
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, tidy, within
 
@@ -114,7 +114,7 @@ def _compare(context: typer.Context, game: SomeGame, against: list[str]) -> None
     policy = choose(
         flags.get("policy") or next(iter(playing.policies)), playing.policies, f"{game.spec.NAME} policy"
     )
-    terms = Terms(
+    terms = MatchTerms(
         policy, is_whole, flags["moves"] or playing.most_moves, on_the_engine=game.engine is not None
     )
     study = planned(sides, playing_of, terms, flags["deals"] if is_given(context, "deals") else None)

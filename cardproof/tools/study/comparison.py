@@ -40,7 +40,7 @@ class Contender:
 
 
 @dataclass(frozen=True)
-class Terms:
+class MatchTerms:
     """What is played of each deal."""
 
     policy: str
@@ -60,7 +60,7 @@ class _Names:
 
 
 def planned(
-    sides: Sequence[Contender], playing_of: PlayingOf, terms: Terms, deals: int | None
+    sides: Sequence[Contender], playing_of: PlayingOf, terms: MatchTerms, deals: int | None
 ) -> Study[Compared]:
     """`playing_of` must pickle."""
     playing, spec = playing_of(sides[0].game), sides[0].game.spec
@@ -109,7 +109,7 @@ def _names(side: Contender, playing: Playing[object, object]) -> _Names:
 
 
 def _count(
-    sides: Sequence[Contender], playing_of: PlayingOf, terms: Terms, seed: int, start: int, stop: int
+    sides: Sequence[Contender], playing_of: PlayingOf, terms: MatchTerms, seed: int, start: int, stop: int
 ) -> Counter[str]:
     counts: Counter[str] = Counter()
     plays = [
@@ -128,7 +128,7 @@ def _count(
 
 
 def _play(
-    side: Contender, playing: Playing[object, object], names: _Names, terms: Terms, luck: Luck
+    side: Contender, playing: Playing[object, object], names: _Names, terms: MatchTerms, luck: Luck
 ) -> tuple[Measures | None, Measures, list[str]]:
     """Who won, unless the game was cut off; what is counted in every game; and the moves."""
     game, spec, rules = side.game, side.game.spec, side.rules
