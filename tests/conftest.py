@@ -5,7 +5,9 @@ import hypothesis
 import pytest
 
 from cardproof.cli import run
+from cardproof.compiler import linking
 from cardproof.games import ENTRIES
+from cardproof.tools.check import hunting
 from tests.own.fixtures import game as game
 from tests.pages.browser import browser as browser
 from tests.pages.browser import visit as visit
@@ -23,6 +25,23 @@ def pytest_sessionstart(session):
         for entry in ENTRIES.values():
             entry.game.load_engine()
             entry.checks()
+
+
+@pytest.fixture(autouse=True)
+def short_hunts_in_unoptimised_code(monkeypatch):
+    monkeypatch.setattr(linking, "OPTIMISES", False)
+    monkeypatch.setattr(hunting, "GAMES", 500)
+
+
+@pytest.fixture
+def as_released(short_hunts_in_unoptimised_code, monkeypatch):
+    """Ask for it before any other fixture that patches."""
+    monkeypatch.undo()
+
+
+@pytest.fixture(params=["unoptimised", pytest.param("optimised", marks=pytest.mark.slow)])
+def either_way(request, monkeypatch):
+    monkeypatch.setattr(linking, "OPTIMISES", request.param == "optimised")
 
 
 @dataclass

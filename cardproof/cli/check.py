@@ -22,7 +22,8 @@ from cardproof.house.game import HouseGame
 from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
 from cardproof.own.laws import play_begins
-from cardproof.tools.check.hunting import GAMES, Hunt
+from cardproof.tools.check import hunting
+from cardproof.tools.check.hunting import Hunt
 from cardproof.tools.check.referee import Hole, Referee, random_games
 from cardproof.tools.check.replaying import NoLongerLegal, record_hole, replay
 from cardproof.tools.check.shrinking import shrink
@@ -38,8 +39,11 @@ def check(
         int, typer.Option(min=1, max=10**7, metavar="N", help="Games to play under every law.")
     ] = 100,
     hunt: Annotated[
-        int, typer.Option(min=0, max=10**10, metavar="N", help="Compiled games, to find rare holes.")
-    ] = GAMES,
+        int | None,
+        typer.Option(
+            min=0, max=10**10, metavar="N", help="Compiled games, for rare holes; 200,000 by default."
+        ),
+    ] = None,
     using: Using = None,
     seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed repeats a run.")] = None,
     failures: Annotated[Path, typer.Option(metavar="FOLDER", help="Where failing games are saved.")] = Path(
@@ -78,7 +82,9 @@ def check(
     entry = find_own(game, "check")
     if replay is None:
         rules = rules_from(entry, variant, settings, players)
-        found, fields, summary = _hunt(entry, rules, games, seed, hunt * compiles(using))
+        found, fields, summary = _hunt(
+            entry, rules, games, seed, (hunting.GAMES if hunt is None else hunt) * compiles(using)
+        )
     else:
         found, fields, summary = _replay(entry, replay)
     paths = [replay or saved(record_hole(entry, hole), failures) for hole in found]
@@ -111,9 +117,8 @@ def _hunt(entry: OwnGame, rules: Rules, games: int, seed: int, hunted: int) -> _
             play_begins(referee.definition, rules)
         if hunted and not first:
             hunt = Hunt(referee, seed, hunted)
-            for hole in hunt.holes(lambda done: update(f"hunting: {done:,} games")):
-                if len(first) < _MOST_HOLES:
-                    first.setdefault(hole.kind, hole)
+            if hole := next(hunt.holes(lambda done: update(f"hunting: {done:,} games")), None):
+                first[hole.kind] = hole
         update("shrinking")
         found = list(map(shrink, first.values()))
     holes = sum(not hole.is_undecided for hole in found)

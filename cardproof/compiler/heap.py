@@ -17,9 +17,13 @@ from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.own.identity import key_of
 from cardproof.own.kit import Card
 
-_ROW_KINDS = {tuple: at.TUPLE, list: at.LIST, range: at.RANGE}
-_TABLE_KINDS = {set: at.SET | at.UNORDERED, frozenset: at.FROZENSET | at.UNORDERED, dict: at.DICT}
-_BUILT_IN = {
+_ROW_KINDS: dict[type, int] = {tuple: at.TUPLE, list: at.LIST, range: at.RANGE}
+_TABLE_KINDS: dict[type, int] = {
+    set: at.SET | at.UNORDERED,
+    frozenset: at.FROZENSET | at.UNORDERED,
+    dict: at.DICT,
+}
+_BUILT_IN: dict[type, int] = {
     **_ROW_KINDS,
     **_TABLE_KINDS,
     int: at.INT,

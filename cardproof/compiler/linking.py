@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Mapping
 from functools import cache
 
-import llvmlite.binding as llvm
+import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.ir import PREAMBLE, Routine
@@ -12,6 +12,7 @@ from cardproof.compiler.lowlevel import emit_call
 from cardproof.compiler.runtime import instructions, memory
 from cardproof.compiler.translating.unit import Unit
 
+OPTIMISES = True  # without, code is made in a fifth of the time, which suits tests that hardly run it
 _STACK = 400_000  # bytes that compiled code may use
 
 
@@ -87,12 +88,11 @@ def _optimise(module: llvm.ModuleRef, machine: llvm.TargetMachine) -> None:
     passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1)))
 
 
-def link(text: str, is_quick: bool) -> llvm.ExecutionEngine:
-    """With `is_quick`, the code is made in a fifth of the time, and runs several times as long."""
+def link(text: str) -> llvm.ExecutionEngine:
     machine = _target().create_target_machine(
         cpu=llvm.get_host_cpu_name(),
         features=llvm.get_host_cpu_features().flatten(),
-        opt=0 if is_quick else 2,
+        opt=2 if OPTIMISES else 0,
         reloc="pic",
         codemodel="small",
         jit=True,
@@ -100,7 +100,7 @@ def link(text: str, is_quick: bool) -> llvm.ExecutionEngine:
     module = llvm.parse_assembly(text, llvm.create_context())
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    if not is_quick:
+    if OPTIMISES:
         _optimise(module, machine)
     engine = llvm.create_mcjit_compiler(module, machine)
     engine.finalize_object()

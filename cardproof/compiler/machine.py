@@ -50,7 +50,6 @@ class Machine:
         first: Static | None = None,
         values: Iterable[object] = (),
         has_probes: bool = False,
-        is_quick: bool = False,
     ) -> None:
         self.heap = heap = Heap(memory)
         self._file, self._host = call.file, Host(heap, call)
@@ -58,7 +57,7 @@ class Machine:
         for value in values:
             heap.constant(value)
         names = [self._routine(function, first) for function in functions]
-        self._engine = linking.link(linking.assembly(self.unit, names), is_quick)
+        self._engine = linking.link(linking.assembly(self.unit, names))
         addresses = (self._engine.get_function_address(f"enter {name}") for name in names)
         self._entries = dict(zip(functions, map(_ENTRY, addresses), strict=True))
         self._callback = _HOST(self._host)

@@ -18,6 +18,7 @@ from cardproof.own.calls import GameFault
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.identity import are_alike, key_of
 from cardproof.own.playouts import random_end
+from cardproof.own.settings import write_settings
 from cardproof.own.walker import Choice, PlainWalker
 
 T = TypeVar("T")
@@ -29,8 +30,8 @@ _TRIAL_GAMES, _TRIAL_MOVES = 2, 200
 class Program:
     """Raises a Setback if nothing of the game can be compiled.
 
-    `adopted` names the further functions that the walks ask for, `need` is what of a state their table goes by,
-    and `memory` is in megabytes.
+    `adopted` names the further functions that the walks ask for, `need` is what of a state their table goes
+    by, and `memory` is in megabytes.
     """
 
     def __init__(
@@ -45,7 +46,8 @@ class Program:
     ) -> None:
         started = perf_counter()
         self.definition, self._lock = definition, threading.Lock()
-        self._trusted: dict[Rules, tuple[int, int] | Setback] = {}
+        self._trusted: dict[str, tuple[int, int] | Setback] = {}  # by the settings
+        self._last: tuple[Rules | None, str] = None, ""
         enums = [
             v
             for v in vars(definition.module).values()
@@ -84,9 +86,11 @@ class Program:
     def run(self, walk: Callable[..., T], rules: Rules, *arguments: object) -> T:
         """`walk(walker, *arguments)`, or a Setback."""
         with self._lock:
-            if rules not in self._trusted:
-                self._trusted[rules] = self._tried(rules)
-            self._enter(self._trusted[rules], rules)
+            if rules is not self._last[0]:
+                self._last = rules, write_settings(rules)
+            if (settings := self._last[1]) not in self._trusted:
+                self._trusted[settings] = self._tried(rules)
+            self._enter(self._trusted[settings], rules)
             return cast(T, self.machine.run(walk, *arguments))
 
     def _enter(self, words: tuple[int, int] | Setback, rules: Rules) -> None:

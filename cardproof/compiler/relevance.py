@@ -149,8 +149,8 @@ class _Function:
             case ast.expr():
                 self.expression(node, True)
             case _:
-                for each in ast.iter_child_nodes(node):
-                    self.statement(each, True if isinstance(node, ast.FunctionDef) else result)
+                for child in ast.iter_child_nodes(node):
+                    self.statement(child, True if isinstance(node, ast.FunctionDef) else result)
 
     def _assignment(self, target: ast.expr, value: ast.expr) -> None:
         match target, value:

@@ -61,4 +61,4 @@ class Runner:
 
     @property
     def remark(self) -> str | None:
-        return self.setback and str(self.setback)
+        return str(self.setback) if self.setback else None

@@ -19,7 +19,7 @@ def _functions_in(text: str) -> dict[tuple[str, int], list[Function]]:
         if isinstance(node, ast.Lambda):
             found.setdefault(("<lambda>", node.lineno), []).append(node)
         elif isinstance(node, ast.FunctionDef):
-            first = min(each.lineno for each in (node, *node.decorator_list))
+            first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             found.setdefault((node.name, first), []).append(node)
     return found
 

@@ -4,7 +4,7 @@ It gives up wherever a Position would find fault, and leaves the wording to Pyth
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from cardproof.compiler.library.marks import Value, give_up, with_field
 from cardproof.compiler.runtime import chance, copying, features, games, keys, memory
@@ -85,8 +85,8 @@ class NativeWalker(Static):
     def players(self) -> int:
         return games.the_players()
 
-    def luck(self, *parts: object) -> Value:
-        return chance.seeded(parts)
+    def luck(self, *parts: Value) -> Value:
+        return chance.seeded(cast(Value, parts))
 
     def start(self, deal: Value) -> Value:
         memory.enter_game()
@@ -112,7 +112,7 @@ class NativeWalker(Static):
 
     @inline
     def turn(self, state: Value) -> Value:
-        turn = getattr(state, "turn", 0 if games.the_players() == 1 else None)
+        turn: Value = getattr(state, "turn", 0 if games.the_players() == 1 else None)
         lawful(games.is_seat(turn))
         return turn
 
@@ -155,12 +155,12 @@ class NativeWalker(Static):
 
     def holds(self, name: str, state: Value) -> Value:
         found = self.measure(name, state)
-        return None if found is None else bool(games.drained(found))
+        return None if found is None else bool(found)
 
     def prizes(self, name: str, state: Value, seat: int) -> Value:
         memory.enter_game()
-        found = self._adopted[name](state, seat)
-        if isinstance(found := games.drained(found), bool):
+        found: Value = games.drained(self._adopted[name](state, seat))
+        if isinstance(found, bool):
             return [name] if found else []
         lawful(not isinstance(found, str))
         return sorted([spell(each) for each in found])

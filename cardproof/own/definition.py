@@ -13,7 +13,7 @@ from cardproof.own.identity import are_alike, key_of
 from cardproof.own.kit import Card
 from cardproof.own.loading import Source
 from cardproof.own.outside import Outside
-from cardproof.own.settings import is_setting, read_changes, settings_of, write_settings
+from cardproof.own.settings import is_setting, read_changes, settings_of, split_settings, write_settings
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote, tidy, words
 
@@ -129,7 +129,7 @@ class Definition:
         return dict(zones)
 
     def _measures(self) -> dict[str, str]:
-        """Their labels, by the names that their functions go by. Anything else called MEASURES is left alone."""
+        """Labels, by the names that their functions go by. Anything else called MEASURES is left alone."""
         own, labels = getattr(self.module, "MEASURES", None), {}
         if isinstance(own, Mapping) and all(map(callable, own.values())):
             for label, function in own.items():
@@ -172,6 +172,10 @@ class Definition:
     def amend(self, rules: Rules, settings: Iterable[str]) -> Rules:
         changes = read_changes(self.default_rules, settings)
         return self._checked(self.call(lambda: changed(rules, **changes)), "Rules") if changes else rules
+
+    def rules_from(self, settings: str) -> Rules:
+        """As `write_settings` wrote them."""
+        return self.amend(self.default_rules, split_settings(settings))
 
     def adopt(self, name: str, parameters: str) -> str:
         """Make a further function of the file known to `result`, and return the name that it goes by."""

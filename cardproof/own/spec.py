@@ -8,7 +8,7 @@ from cardproof.own import zones
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.kit import Card
 from cardproof.own.position import Move, Position, Shuffle, Step, move_key
-from cardproof.own.settings import split_settings, write_settings
+from cardproof.own.settings import write_settings
 from cardproof_spec.cards import Named, check_deal, names
 from cardproof_spec.errors import BadInput, IllegalMove, Rulebook
 from cardproof_spec.interface import Outcome
@@ -129,9 +129,7 @@ class OwnSpec:
                 if (name := choose(typed, ("rules", "deal", "moves"), "field")) in given:
                     raise BadInput(f"{name} is given twice")
                 given[name] = value if name == "rules" else value.partition("#")[0]
-        rules = amend(
-            self.definition.amend(self.definition.default_rules, split_settings(given.get("rules", "")))
-        )
+        rules = amend(self.definition.rules_from(given.get("rules", "")))
         if "deal" not in given:
             raise BadInput("the position has no deal")
         position = self.start(self.read_cards(given["deal"], rules), rules)

@@ -7,10 +7,10 @@ from cardproof.own.loading import Source
 
 
 class Program:
-    def __init__(self, text, names, is_quick=True):
+    def __init__(self, text, names):
         self.module, call = Source("program", "program.py", text).run()
         self.functions = [getattr(self.module, name) for name in names]
-        self.machine = Machine(self.functions, call, {"program.py": text}.get, 1 << 26, is_quick=is_quick)
+        self.machine = Machine(self.functions, call, {"program.py": text}.get, 1 << 26)
 
     def compiled(self, name, *arguments):
         try:

@@ -1,5 +1,7 @@
 """Python as people write it. Each snippet is the body of a function of `n`, `row`, `hand` and `word`."""
 
+# ruff: noqa: E501
+
 HEAD = """
 import copy, itertools, math, operator, random
 from collections import Counter, defaultdict, namedtuple

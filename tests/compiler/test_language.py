@@ -1,5 +1,3 @@
-import pytest
-
 from cardproof import standard_deck
 from cardproof.compiler.setbacks import Setback
 from tests.compiler import snippets
@@ -10,7 +8,7 @@ HANDED_BACK = [line.split(" ~ ") for line in snippets.HANDED_BACK.strip().splitl
 GIVEN = 3, (3, 1, 4, 1, 5), standard_deck("29K", "sc"), "ab"
 
 
-def test_what_people_write_compiles_and_means_the_same():
+def test_what_people_write_compiles_and_means_the_same(either_way):
     program = Program(*snippets.program(TAKEN))
     results = {
         snippet: (program.compiled(f"f{number}", *GIVEN), program.plain(f"f{number}", *GIVEN))
@@ -19,9 +17,8 @@ def test_what_people_write_compiles_and_means_the_same():
     assert {snippet: pair for snippet, pair in results.items() if not is_same(*pair)} == {}
 
 
-@pytest.mark.parametrize("is_quick", [True, pytest.param(False, marks=pytest.mark.slow)])
-def test_the_rest_is_handed_back_with_its_line_and_reason(is_quick):
-    program = Program(*snippets.program([snippet for snippet, _ in HANDED_BACK]), is_quick)
+def test_the_rest_is_handed_back_with_its_line_and_reason(either_way):
+    program = Program(*snippets.program([snippet for snippet, _ in HANDED_BACK]))
     results = {
         (snippet, reason): program.compiled(f"f{number}", *GIVEN)
         for number, (snippet, reason) in enumerate(HANDED_BACK)

@@ -56,7 +56,7 @@ def attribute(owner: Operand, name: str, scope: Scope) -> Operand:
 
 def gathered(nodes: list[ast.expr], scope: Scope) -> Word:
     """A new list of these, some of which may be starred."""
-    code, parts, length = scope.code, [], "0"
+    code, parts, length = scope.code, list[tuple[object, str]](), "0"
     for index, node in enumerate(nodes):
         if not isinstance(node, ast.Starred):
             parts.append((rows.put_one_down, scope.word(evaluate(node, scope))))
@@ -136,7 +136,7 @@ def _call_known(callee: Known, arguments: Arguments, scope: Scope) -> Operand:
     if overloads := OVERLOADS.get(function):
         chosen = next((each for each in overloads if fits(inspect.signature(each), arguments)), None)
         if not chosen:
-            raise Setback(f"{function.__name__}() with these arguments")
+            raise Setback(f"{getattr(function, '__name__', '')}() with these arguments")
         function = chosen
     is_enum = isinstance(function, type) and issubclass(function, Enum)
     if function in _BY_HOST or is_enum or getattr(function, "__module__", None) == math.__name__:

@@ -92,14 +92,17 @@ def _unary(node: ast.UnaryOp, scope: Scope) -> Operand:
 @evaluate.register
 def _either(node: ast.BoolOp, scope: Scope) -> Operand:
     code, (first, *others) = scope.code, node.values
-    found = evaluate(first, scope)
+    found, rest = evaluate(first, scope), others[0] if len(others) == 1 else ast.BoolOp(node.op, others)
+    if isinstance(found, Known) and isinstance(found.value, bool):
+        return found if found.value == isinstance(node.op, ast.Or) else evaluate(rest, scope)
     code.store(slot := code.slot(), word := scope.word(found))
     flag = scope.flag(found if isinstance(found, Flag) else Word(word))
-    with scope.when(code.get(f"xor i1 {flag}, {str(isinstance(node.op, ast.Or)).lower()}")):
+    with (
+        scope.when(code.get(f"xor i1 {flag}, {str(isinstance(node.op, ast.Or)).lower()}")),
+        scope.or_give_up(),
+    ):
         scope.probe(others[0], "tried", others[0])
-        code.store(
-            slot, scope.word(evaluate(others[0] if len(others) == 1 else ast.BoolOp(node.op, others), scope))
-        )
+        code.store(slot, scope.word(evaluate(rest, scope)))
     return Word(code.load(slot))
 
 
@@ -112,7 +115,7 @@ def _choice(node: ast.IfExp, scope: Scope) -> Operand:
     code.branch(test.name, yes, no)
     for label, arm in ((yes, node.body), (no, node.orelse)):
         code.begin(label)
-        with scope.frame.maybe():
+        with scope.frame.maybe(), scope.or_give_up():
             scope.probe(arm, "chosen", arm)
             code.store(slot, scope.word(evaluate(arm, scope)))
         code.jump(after)

@@ -23,7 +23,7 @@ from cardproof.compiler.translating.operands import (
     Static,
     Word,
 )
-from cardproof.compiler.translating.scopes import Scope, block
+from cardproof.compiler.translating.scopes import Home, Scope, block
 from cardproof.compiler.translating.targets import unpack
 from cardproof.compiler.translating.unit import Unit
 
@@ -161,7 +161,7 @@ def routine_for(unit: Unit, function: FunctionType, static: Mapping[str, Operand
 
     def write(code: Routine) -> None:
         given = {**static, **dict(zip(names, map(Word, code.parameters), strict=True))}
-        _write(Scope(unit, Frame(code), function), node, given)
+        _write(Scope(unit, Frame(code), Home.of(function, unit)), node, given)
 
     key = (function, *((name, id(getattr(each, "value"))) for name, each in static.items()))  # noqa: B009
     return unit.once(key, function.__name__, len(names), write, ATTRIBUTES.get(function, ""))
@@ -199,19 +199,17 @@ def _in_place(scope: Scope, node: Function) -> Operand:
 
 def call_library(function: FunctionType, given: Mapping[str, Operand], scope: Scope) -> Operand:
     """It is written out in place, so that the lambdas and iterators which it is given are too."""
-    node, frame = scope.unit.tree_of(function), scope.frame
+    node, frame, home = scope.unit.tree_of(function), scope.frame, Home.of(function, scope.unit)
     if yields_in(node) > 1:
         return call_routine(function, given, scope)
     if not yields_in(node):
-        _declare(inner := Scope(scope.unit, frame, function), node, given)
+        _declare(inner := Scope(scope.unit, frame, home), node, given)
         return _in_place(inner, node)
     held = {name: scope.held(each) for name, each in given.items()}
 
     def feed(consumer: Consumer) -> None:
         done = frame.target()
-        inner = Scope(
-            scope.unit, frame, function, consumer=consumer, on_return=lambda result: frame.jump(done)
-        )
+        inner = Scope(scope.unit, frame, home, consumer=consumer, on_return=lambda result: frame.jump(done))
         _declare(inner, node, held)
         with frame.maybe():
             block(statements_of(node), inner)

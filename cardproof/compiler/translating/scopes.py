@@ -2,12 +2,12 @@
 
 import ast
 import builtins
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import singledispatch
-from types import FunctionType
-from typing import cast
+from types import CellType, FunctionType
+from typing import NamedTuple, cast
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.ir import Routine
@@ -35,11 +35,25 @@ def _no_return(result: Operand) -> None:
     raise Setback("`return` in this place")
 
 
+class Home(NamedTuple):
+    """The function that code was written in."""
+
+    file: str
+    is_theirs: bool
+    cells: Mapping[str, CellType]
+    globals: Mapping[str, object]
+
+    @classmethod
+    def of(cls, function: FunctionType, unit: Unit) -> "Home":
+        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+        return cls(function.__code__.co_filename, unit.is_theirs(function), cells, function.__globals__)
+
+
 @dataclass
 class Scope:
     unit: Unit
     frame: Frame
-    function: FunctionType | None = None  # whose globals it sees
+    home: Home | None = None
     node: Function | None = None
     outer: "Scope | None" = None
     names: dict[str, Variable | Operand] = field(default_factory=dict)
@@ -55,7 +69,7 @@ class Scope:
 
     @property
     def is_theirs(self) -> bool:
-        return self.function is not None and self.unit.is_theirs(self.function)
+        return self.home is not None and self.home.is_theirs
 
     def inner(self, frame: Frame | None = None) -> "Scope":
         return replace(self, frame=frame or self.frame, outer=self, names={}, loops=[], consumer=None)
@@ -66,11 +80,10 @@ class Scope:
     def look_up(self, name: str) -> Operand:
         if found := self.binding(name):
             return Word(self.load(found)) if isinstance(found, Variable) else found
-        assert self.function
-        cells = dict(zip(self.function.__code__.co_freevars, self.function.__closure__ or (), strict=True))
-        if name in cells:
-            return Known(cells[name].cell_contents)
-        for space in (self.function.__globals__, vars(builtins)):
+        assert self.home
+        if name in self.home.cells:
+            return Known(self.home.cells[name].cell_contents)
+        for space in (self.home.globals, vars(builtins)):
             if name in space:
                 return Known(space[name])
         raise Setback(f"the unknown name {name}")
@@ -152,8 +165,8 @@ class Scope:
             self.give_up(setback)
 
     def place(self, line: int) -> Place:
-        assert self.function
-        return Place(self.function.__code__.co_filename, line)
+        assert self.home
+        return Place(self.home.file, line)
 
     def locate(self) -> None:
         """Leaves the present line where a setback will find it."""

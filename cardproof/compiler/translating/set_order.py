@@ -59,9 +59,7 @@ def fresh_variables(function: Function, shadowed: frozenset[str]) -> frozenset[s
         elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
             [target, *more] = node.targets if isinstance(node, ast.Assign) else [node.target]
             are_pairs = isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple)
-            targets, values = (
-                getattr(each, "elts") if are_pairs else [each] for each in (target, node.value)
-            )  # noqa: B009
+            targets, values = (_items_of(each) if are_pairs else [each] for each in (target, node.value))
             is_plain = not more and not any(isinstance(each, ast.Starred) for each in (*targets, *values))
             made.update(
                 name for name, value in zip(targets, values, strict=False) if is_plain and is_made(value)
@@ -72,6 +70,10 @@ def fresh_variables(function: Function, shadowed: frozenset[str]) -> frozenset[s
     others |= {name for name, node in bound if node not in made}
     others |= {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)}
     return frozenset(name for name, _ in bound if name in own) - others
+
+
+def _items_of(node: ast.expr) -> list[ast.expr]:
+    return node.elts if isinstance(node, ast.Tuple) else [node]
 
 
 def tolerance_of(loop: ast.For, function: Function, fresh: frozenset[str]) -> Tolerance | None:
@@ -131,7 +133,7 @@ class _Reader:
         added = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
         self._changing = {name for node in nodes if node not in added and (name := name_bound_by(node))}
         # A flag is only ever set to one constant.
-        constants = {
+        constants: dict[ast.AST, str] = {
             node.targets[0]: ast.dump(node.value)
             for node in nodes
             if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)

@@ -38,9 +38,9 @@ def condition(node: ast.expr, scope: Scope) -> Flag | Known:
 
 
 def fresh_in(scope: Scope) -> frozenset[str]:
-    if not (scope.node and scope.function):
+    if not (scope.node and scope.home):
         return frozenset()
-    shadowed = {name for name, value in scope.function.__globals__.items() if not isinstance(value, type)}
+    shadowed = {name for name, value in scope.home.globals.items() if not isinstance(value, type)}
     return fresh_variables(scope.node, frozenset(shadowed.union(scope.names)))
 
 

@@ -70,7 +70,9 @@ class Unit:
             self._waiting.append(lambda: write(code))
         return self._names[key]
 
-    def runtime(self, function: FunctionType) -> str:
+    def runtime(self, function: object) -> str:
+        assert isinstance(function, FunctionType)
+
         def write(code: Routine) -> None:
             self.lowlevel.add(code.name)
             LowLevel(function, code, self.heap.base, self.runtime).emit()

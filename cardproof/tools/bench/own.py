@@ -72,4 +72,4 @@ def measure(definition: Definition, rules: Rules, compiles: bool = True) -> OwnS
     except HandedBack:
         [theirs] = map(median, sampled([plain]))
         return OwnSpeed(False, None, 1 / theirs, 1 / theirs, runner.remark)
-    return OwnSpeed(True, runner.program and runner.program.seconds, 1 / ours, 1 / theirs)
+    return OwnSpeed(True, runner.program.seconds if runner.program else None, 1 / ours, 1 / theirs)

@@ -47,7 +47,8 @@ def _with_swaps(cards: Order, rng: Random) -> Order:
 
 def _play(game: _Hunter[S, M], script: _Script, rng: Random, most_moves: int, may_repeat: bool) -> _Script:
     """Gives up, as a run does, at whatever may be a hole."""
-    deal, length, taken = script.deal, len(script.steps), []
+    deal, length = script.deal, len(script.steps)
+    taken: list[Hashable] = []
     # Either the deal changes, or a stretch of the play does.
     free = until = length
     if rng.randrange(2):

@@ -63,7 +63,7 @@ class Search:
         need: Need = True,
     ) -> SearchAnswer:
         self._searcher = searcher = Searcher(
-            self.definition, self.rules, walks, *self._limits, [name] * bool(name), need
+            self.definition, self.rules, walks, *self._limits, [name] if name else [], need
         )
 
         def afresh() -> SearchAnswer:

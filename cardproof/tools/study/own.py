@@ -7,7 +7,6 @@ from functools import partial
 from cardproof.base.intervals import Estimate, difference, mean, share
 from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
-from cardproof.own.settings import split_settings
 from cardproof.tools.study import own_measures
 from cardproof.tools.study.own_figures import OwnResult, figures
 from cardproof.tools.study.own_play import Dealer, Played, Policy, read_policies
@@ -109,7 +108,7 @@ def _count(
     stop: int,
 ) -> Counter[str]:
     definition, counts = game.definition, Counter[str]()
-    sides = [game.rules(None, split_settings(text)) for text in texts]
+    sides = list(map(definition.rules_from, texts))
     dealer = Dealer(definition, sides[0], policies, list(labels), compiles)
     for number in range(start, stop):
         games = [dealer.play(rules, seed, number) for rules in sides]

@@ -26,7 +26,8 @@ class OwnResult(TypedDict):
 
 
 def figures(game: str, result: OwnResult, seed: int) -> Iterator[Figure]:
-    yield f"{game}: {_play(result['policy'])} on {count(result['deals'], 'deal')} with seed {seed}. Intervals are 95%."
+    deals = count(result["deals"], "deal")
+    yield f"{game}: {_play(result['policy'])} on {deals} with seed {seed}. Intervals are 95%."
     yield from Sides.sentences(result["rules"], result["against"], result["same_deals"])
     columns, measures = Sides.columns(result["against"]), [row["measure"] for row in result["rows"]]
     last_usual = measures.index("moves")

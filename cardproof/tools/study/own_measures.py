@@ -18,7 +18,7 @@ _TRIES = 5  # games, of which one must end for `scores` to be tried
 
 
 def adopt_measures(definition: Definition, rules: Rules) -> dict[str, str]:
-    """The label of each, by the name that its function goes by. Other things by these names are left alone."""
+    """The label of each, by the name that its function goes by."""
     found = {}
     if definition.takes(SCORES, "state") and _gives_scores(definition, rules):
         found[SCORES] = "score"

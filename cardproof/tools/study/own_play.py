@@ -10,6 +10,7 @@ from cardproof.own.calls import GameFault
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.playouts import any_order
 from cardproof.own.position import Position
+from cardproof.own.settings import write_settings
 from cardproof.own.walker import Line, PlainWalker, Walker
 from cardproof.own.watching import Watch, examine_game, located
 from cardproof.tools.study.own_measures import SCORES
@@ -95,9 +96,9 @@ def play_deal(
 
 
 @lru_cache(maxsize=2)
-def _runner(definition: Definition, rules: Rules, compiles: bool, adopted: tuple[str, ...]) -> Runner:
+def _runner(definition: Definition, settings: str, compiles: bool, adopted: tuple[str, ...]) -> Runner:
     """A process compiles once for all its pieces of a study."""
-    return Runner(definition, rules, [play_deal], compiles, adopted)
+    return Runner(definition, definition.rules_from(settings), [play_deal], compiles, adopted)
 
 
 class Dealer:
@@ -117,7 +118,7 @@ class Dealer:
             definition.adopt(name, "state, moves, rng")
         if SCORES in measures:
             definition.adopt(SCORES, "state")
-        self.runner = _runner(definition, rules, compiles, (*named, *measures))
+        self.runner = _runner(definition, write_settings(rules), compiles, (*named, *measures))
 
     def play(self, rules: Rules, seed: int, number: int) -> Played:
         seats = tuple(self._policies.get(seat, self._policies.get(None)) for seat in range(rules.players))

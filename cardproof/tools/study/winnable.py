@@ -9,10 +9,10 @@ from cardproof.base.figures import Figure, Plot, Table
 from cardproof.base.intervals import estimates_in, share
 from cardproof.base.wording import count
 from cardproof.compiler.solver import solve, solver_for
-from cardproof.own.definition import Rules
+from cardproof.compiler.walking import Searcher
+from cardproof.own.definition import Definition, Rules
 from cardproof.own.game import OwnGame
 from cardproof.own.playouts import any_order
-from cardproof.own.settings import split_settings
 from cardproof.own.solving import DEAD, UNKNOWN, WINNABLE
 from cardproof.own.walker import PlainWalker
 from cardproof.tools.study.own_sides import Sides, audit_remarks, remark_in, remark_key
@@ -23,8 +23,6 @@ from cardproof.workers.tasks import Task
 
 _VERDICTS = (WINNABLE, DEAD, UNKNOWN)
 _PIECE = 10
-
-_solver = lru_cache(maxsize=2)(solver_for)  # a process compiles once for each side
 
 
 class WinnableResult(TypedDict):
@@ -72,6 +70,14 @@ def planned(
     return Study(game.name, identity, [task], summarise, partial(_figures, game.name))
 
 
+@lru_cache(maxsize=2)
+def _solver(
+    definition: Definition, settings: str, compiles: bool, states: int | None, memory: int
+) -> Searcher:
+    """A process compiles once for each side."""
+    return solver_for(definition, definition.rules_from(settings), compiles, states, memory)
+
+
 def _count(
     game: OwnGame,
     texts: list[str],
@@ -83,16 +89,15 @@ def _count(
     stop: int,
 ) -> Counter[str]:
     counts: Counter[str] = Counter()
-    sides = [game.rules(None, split_settings(text)) for text in texts]
     for number in range(start, stop):
         verdicts = []
-        for side, rules in enumerate(sides):
-            solver = _solver(game.definition, rules, compiles, states, memory)
-            walker = PlainWalker(game.definition, rules)
+        for side, settings in enumerate(texts):
+            solver = _solver(game.definition, settings, compiles, states, memory)
+            walker = PlainWalker(game.definition, solver.rules)
             verdicts.append(solve(solver, any_order(walker.deck(), walker.luck(seed, number))).verdict)
             counts[f"{side} {verdicts[-1]}"] += 1
             counts.update(remark_key(solver.runner.remark))
-        if len(sides) == 2:
+        if len(texts) == 2:
             change = {WINNABLE: (verdicts[1] == WINNABLE) - (verdicts[0] == WINNABLE)}
             add(counts, "change", None if UNKNOWN in verdicts else change)
     return counts
@@ -123,7 +128,8 @@ def _row(verdict: str, totals: Counter[str], sides: int, deals: int) -> OutcomeR
 
 def _figures(game: str, result: WinnableResult, seed: int) -> Iterator[Figure]:
     luck = " and the luckiest shuffles" * result["has_shuffles"]
-    yield f"{game}: {count(result['deals'], 'deal')} with seed {seed}, solved with open cards{luck}. Intervals are 95%."
+    deals = count(result["deals"], "deal")
+    yield f"{game}: {deals} with seed {seed}, solved with open cards{luck}. Intervals are 95%."
     yield from Sides.sentences(result["rules"], result["against"], result["same_deals"])
     columns = Sides.columns(result["against"])
     yield Table(
@@ -131,7 +137,7 @@ def _figures(game: str, result: WinnableResult, seed: int) -> Iterator[Figure]:
         [(row["measure"], *cells(row, columns, is_share=True)) for row in result["rows"]],
     )
     if any(estimate.value for estimate in estimates_in(result["rows"][-1]).values()):
-        yield "A deal that is unknown widens both intervals above it. --states and --memory allow a longer search."
+        yield "Unknown deals widen the intervals above them. --states and --memory allow a longer search."
     series = {name or "share": column for column, name in columns.items() if column != "change"}
     shares = {
         row["measure"]: {n: estimates_in(row).get(c) for n, c in series.items()} for row in result["rows"]
