@@ -36,7 +36,7 @@ WEIGHT = PLAIN  # of a card: a random even number
 CODE, PARENT, RESUME_AT, SLOTS = 8, 16, 24, 32
 
 LARGEST = (1 << 62) - 1
-MOST_ITEMS, MOST_MEMBERS = 1 << 20, 1 << 10  # of a sequence; of a dict or a set, which are searched in turn
+MOST_ITEMS, MOST_MEMBERS = 1 << 17, 1 << 10  # of a sequence; of a dict or a set, which are searched in turn
 FIRST_ATOM_BYTE = 96  # in a key; lower bytes are small numbers and marks
 MOST_FUEL = 100_000_000  # turns of loops, in one call of a function of the game's
 SLACK = 256  # bytes that a copy may write past the newest object

@@ -97,7 +97,7 @@ def link(text: str) -> llvm.ExecutionEngine:
         codemodel="small",
         jit=True,
     )
-    module = llvm.parse_assembly(text, llvm.create_context())
+    module = llvm.parse_assembly(text)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     if OPTIMISES:

@@ -15,7 +15,7 @@ from cardproof.compiler.runtime.chance import WORDS
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.compiler.translating import expressions, patterns, statements  # noqa: F401  (their handlers)
 from cardproof.compiler.translating.functions import routine_for
-from cardproof.compiler.translating.operands import Known, Static
+from cardproof.compiler.translating.operands import Constant, Static
 from cardproof.compiler.translating.unit import FIRST_CONSTRUCT, Unit
 from cardproof.own.calls import Caller
 
@@ -70,7 +70,7 @@ class Machine:
 
     def _routine(self, function: object, first: Static | None) -> str:
         assert isinstance(function, FunctionType)
-        static = {next(iter(inspect.signature(function).parameters)): Known(first)} if first else {}
+        static = {next(iter(inspect.signature(function).parameters)): Constant(first)} if first else {}
         return routine_for(self.unit, function, static)
 
     def run(self, function: Callable[..., object], *arguments: object) -> object:

@@ -16,7 +16,7 @@ from cardproof.compiler.classes import Classes, Layout
 from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.sources import name_bound_by, parameters_of, statements_of, tree_of, yields_in
 from cardproof.own.definition import Definition
-from cardproof.own.identity import key_of
+from cardproof.own.identity import Reader
 from cardproof.own.kit import Card
 
 _DEEPEST = 4  # parts within parts
@@ -295,7 +295,8 @@ def shape_of(need: Need, layouts: Sequence[Layout]) -> object:
 class Projector:
     """The same in Python."""
 
-    def __init__(self) -> None:
+    def __init__(self, definition: Definition) -> None:
+        self._constants = definition.outside.constants
         self._layouts: dict[type, Layout | None] = {}
 
     def part_of(self, value: object, need: Need) -> object:
@@ -314,7 +315,7 @@ class Projector:
         return kind, len(value) if need.has_length else 0, *ends
 
     def key(self, state: object, need: Need) -> Hashable:
-        return key_of(self.part_of(state, need))
+        return Reader(self._constants).key(self.part_of(state, need))
 
 
 def describe(state: object, need: Need) -> dict[str, str]:

@@ -43,7 +43,7 @@ class Searcher:
             need,
         )
         self.runner = Runner(definition, rules, walks, compiles, adopted, need, memory)
-        self._projector = Projector()
+        self._projector = Projector(definition)
         self.begin()
 
     def begin(self, is_compiled: bool = True) -> None:

@@ -58,8 +58,13 @@ def _add_counts(counter: Value, items: Value, sign: Value) -> None:
 
 
 def update(table: Value, items: Value) -> None:
-    for key, value in in_any_order(dict(items).items(), table):
+    for key, value in items.items() if isinstance(items, dict) else items:
         table[key] = value
+
+
+def add_members(members: Value, items: Value) -> None:
+    for item in in_any_order(items):
+        dicts.add_member(members, item)
 
 
 def most_common(counter: Value, n: Value = None) -> Value:
@@ -146,7 +151,7 @@ _BY_TYPES: dict[tuple[int, ...], dict[str, Callable[..., object]]] = {
         "remove": remove_member,
         "discard": discard,
         "pop": pop_member,
-        "update": lambda members, other: dicts.refill(members, dicts.union(members, other)),
+        "update": add_members,
         "difference_update": lambda members, other: dicts.refill(members, dicts.difference(members, other)),
         "intersection_update": lambda members, other: dicts.refill(
             members, dicts.intersection(members, other)

@@ -19,6 +19,7 @@ from cardproof.compiler.runtime.instructions import (
 )
 from cardproof.compiler.runtime.memory import (
     as_fields,
+    burn,
     class_of,
     give_up,
     header,
@@ -119,6 +120,7 @@ def _equal_objects(one: int, other: int) -> bool:
 def _first_difference(one: int, other: int) -> int:
     need_order(one)
     need_order(other)
+    burn(size(one))
     index = 0
     while index < size(one) and index < size(other) and equal(item(one, index), item(other, index)):
         index += 1
@@ -158,6 +160,7 @@ def find(row: int, value: int) -> int:
 
 
 def _find_in_turn(row: int, value: int) -> int:
+    burn(size(row))
     for index in range(size(row)):
         if equal(item(row, index), value):
             return index

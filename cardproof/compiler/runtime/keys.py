@@ -122,6 +122,8 @@ def _write_rare(value: int, end: int) -> int:
         return _write_word(_FLOAT, load(value + at.PLAIN), end)
     insist(kind <= at.RANGE or kind == at.RECORD)
     if is_mutable(value):
+        if value < read(at.LASTING_END):  # a constant, which `is` can tell from its copy
+            return _write_word(_WORD, value, end)
         met = read(at.MUTABLES)
         for index in range(met):
             if load(at.MUTABLES_MET + 8 * index) == value:

@@ -7,6 +7,7 @@ from cardproof.compiler.runtime.instructions import call_with_one, inline, likel
 from cardproof.compiler.runtime.keys import remembered
 from cardproof.compiler.runtime.memory import (
     allocate,
+    burn,
     flag,
     give_up,
     header,
@@ -109,12 +110,9 @@ def as_row(value: int) -> int:
 def _drained(value: int) -> int:
     if value & 7 != ROW:
         return remembered(at.CHARACTERS, value)
+    insist(kind_of(value) == at.GENERATOR)
     found = new_list()
-    each = resume(value)
-    while each != at.ABSENT:
-        append(found, each)
-        each = resume(value)
-    flag(found, header(value) & at.UNORDERED)
+    extend(found, value)
     return found
 
 
@@ -191,6 +189,13 @@ def room_at(row: int, length: int) -> int:
 
 
 def extend(row: int, values: int) -> int:
+    if kind_of(values) == at.GENERATOR:  # it may read the list as that grows
+        each = resume(values)
+        while each != at.ABSENT:
+            append(row, each)
+            each = resume(values)
+        flag(row, header(values) & at.UNORDERED)
+        return at.NONE
     more = as_row(values)
     flag(row, disorder_of(more))
     for index in range(size(more)):
@@ -281,6 +286,7 @@ def index_of(row: int, value: int) -> int:
 
 
 def count_of(row: int, value: int) -> int:
+    burn(size(row))
     found = 0
     for index in range(size(row)):
         found += equal(item(row, index), value)
@@ -288,6 +294,7 @@ def count_of(row: int, value: int) -> int:
 
 
 def close_gap(array: int, place: int, length: int) -> None:
+    burn(length)
     for address in range(array + 8 * place, array + 8 * (length - 1), 8):
         store(address, load(address + 8))
 
@@ -310,6 +317,7 @@ def remove(row: int, value: int) -> int:
 
 def insert(row: int, index: int, value: int) -> int:
     place = _bound(tagged(whole(index)), size(row), 0, 0)
+    burn(size(row))
     append(row, value)
     address = items(row) + 8 * (size(row) - 1)
     while address > items(row) + 8 * place:

@@ -24,8 +24,8 @@ from cardproof.compiler.translating.operands import (
     Arguments,
     Bundle,
     Closure,
+    Constant,
     Flag,
-    Known,
     Lazy,
     Operand,
     Static,
@@ -43,14 +43,14 @@ _CONSTANT_MAKERS = (operator.attrgetter, operator.itemgetter)
 
 
 def has_constant_attributes(owner: Operand) -> bool:
-    return isinstance(owner, Known) and isinstance(owner.value, ModuleType | type | Static)
+    return isinstance(owner, Constant) and isinstance(owner.value, ModuleType | type | Static)
 
 
 def attribute(owner: Operand, name: str, scope: Scope) -> Operand:
-    if isinstance(owner, Known) and has_constant_attributes(owner):
+    if isinstance(owner, Constant) and has_constant_attributes(owner):
         if not hasattr(owner.value, name):
             raise Setback(f"the unknown attribute .{name}")
-        return Known(getattr(owner.value, name))
+        return Constant(getattr(owner.value, name))
     return dispatch.get_attribute(owner, name, scope)
 
 
@@ -76,7 +76,7 @@ def gathered(nodes: list[ast.expr], scope: Scope) -> Word:
 
 
 def listed(iterable: Operand, scope: Scope) -> Operand:
-    return call(Known(list), Arguments([iterable]), scope) if isinstance(iterable, Lazy) else iterable
+    return call(Constant(list), Arguments([iterable]), scope) if isinstance(iterable, Lazy) else iterable
 
 
 def _arguments(node: ast.Call, scope: Scope) -> Arguments:
@@ -107,7 +107,7 @@ def _call(node: ast.Call, scope: Scope) -> Operand:
     else:
         callee = evaluate(node.func, scope)
     match callee, node.args:
-        case Known(kit.require), [test, ast.JoinedStr(parts)] if not node.keywords:
+        case Constant(kit.require), [test, ast.JoinedStr(parts)] if not node.keywords:
             # The reason is worded only by Python, if it comes to that.
             holds = evaluate(test, scope)
             for part in parts:
@@ -115,8 +115,8 @@ def _call(node: ast.Call, scope: Scope) -> Operand:
                     part.value if isinstance(part, ast.FormattedValue) and not part.format_spec else part,
                     scope,
                 )
-            return call(callee, Arguments([holds, Known("")]), scope)
-        case Known(typing.cast), [_, value]:
+            return call(callee, Arguments([holds, Constant("")]), scope)
+        case Constant(typing.cast), [_, value]:
             return evaluate(value, scope)
     return call(callee, _arguments(node, scope), scope)
 
@@ -127,7 +127,7 @@ def _call_closure(callee: Closure, arguments: Arguments, scope: Scope) -> Operan
 
 
 @call.register
-def _call_known(callee: Known, arguments: Arguments, scope: Scope) -> Operand:
+def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand:
     function = callee.value
     if not isinstance(function, typing.Hashable) or not callable(function):
         raise Setback(Reason.UNUSUAL)
@@ -143,20 +143,24 @@ def _call_known(callee: Known, arguments: Arguments, scope: Scope) -> Operand:
         return _by_host(function, arguments, scope)
     if isinstance(function, type):
         return _construct(function, arguments, scope)
-    if isinstance(function, MethodType) and has_constant_attributes(owner := Known(function.__self__)):
+    if isinstance(function, MethodType) and has_constant_attributes(owner := Constant(function.__self__)):
         given = dataclasses.replace(arguments, positional=[owner, *arguments.positional])
-        return call(Known(function.__func__), given, scope)
+        return call(Constant(function.__func__), given, scope)
     if isinstance(function, _CACHED):
         for each in (*arguments.positional, *arguments.keywords.values(), *filter(None, [arguments.rest])):
             scope.run(comparing.need_hash, each)
-        return Word(scope.run(memory.freeze, call(Known(function.__wrapped__), arguments, scope)))
+        return Word(scope.run(memory.freeze, call(Constant(function.__wrapped__), arguments, scope)))
     if not isinstance(function, FunctionType):
         raise Setback(f"{getattr(function, '__qualname__', type(function).__name__)}()")
     given_by_name = bound(inspect.signature(function, follow_wrapped=False), arguments, scope)
     if is_lowlevel(function):
         word, result = scope.run(function, *given_by_name.values()), function.__annotations__["return"]
         return (
-            Flag(scope.code.is_set(word)) if result is bool else Word(word) if result is int else Known(None)
+            Flag(scope.code.is_set(word))
+            if result is bool
+            else Word(word)
+            if result is int
+            else Constant(None)
         )
     is_library = function.__module__.startswith(marks.__package__ or "")
     return (call_library if is_library else call_routine)(function, given_by_name, scope)
@@ -181,11 +185,11 @@ def _construct(kind: type, arguments: Arguments, scope: Scope) -> Operand:
     given = bound(inspect.signature(kind), arguments, scope)
     for field in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
         held = given.get(field.name)
-        is_left_out = not held or (isinstance(held, Known) and repr(held.value) == "<factory>")
+        is_left_out = not held or (isinstance(held, Constant) and repr(held.value) == "<factory>")
         if is_left_out and field.default_factory is not dataclasses.MISSING:
-            given[field.name] = call(Known(field.default_factory), Arguments([]), scope)
+            given[field.name] = call(Constant(field.default_factory), Arguments([]), scope)
         elif is_left_out and field.default is not dataclasses.MISSING:
-            given[field.name] = Known(field.default)
+            given[field.name] = Constant(field.default)
         elif is_left_out:
             raise Setback(f"the field {field.name}, which has init=False and no default")
     return dispatch.new_record(layout, [given[name] for name in layout.fields], scope)
@@ -196,11 +200,11 @@ def classes_in(operand: Operand, scope: Scope) -> tuple[type, ...]:
     match operand:
         case Bundle(parts):
             return tuple(kind for part in parts for kind in classes_in(part, scope))
-        case Known(tuple() as several):
-            return classes_in(Bundle(tuple(map(Known, several))), scope)
-        case Known(UnionType() as several):
+        case Constant(tuple() as several):
+            return classes_in(Bundle(tuple(map(Constant, several))), scope)
+        case Constant(UnionType() as several):
             return typing.get_args(several)
-        case Known(type() as kind) if not getattr(kind, "_is_protocol", False):
+        case Constant(type() as kind) if not getattr(kind, "_is_protocol", False):
             return (kind,)
     raise Setback("isinstance() of classes that are not named in place")
 
@@ -219,33 +223,37 @@ def _special(function: object, arguments: Arguments, scope: Scope) -> Operand | 
             return counting(scope, given)
         case [value, kinds] if function is isinstance:
             return dispatch.is_instance(value, classes_in(kinds, scope), scope)
-        case [owner, Known(str(name))] if function is getattr:
+        case [owner, Constant(str(name))] if function is getattr:
             return attribute(owner, name, scope)
-        case [owner, Known(str(name)), default] if function is getattr:
+        case [owner, Constant(str(name)), default] if function is getattr:
             return dispatch.attribute_or(owner, name, default, scope)
-        case [owner, Known(str(name)), value] if function is marks.with_field:
+        case [owner, Constant(str(name)), value] if function is marks.with_field:
             return dispatch.replaced(owner, {name: value}, scope, tag=None)
-        case [owner, Known(str(name)), value] if function is object.__setattr__:
+        case [owner, Constant(str(name)), value] if function is object.__setattr__:
             scope.run(memory.touch, owner)
             dispatch.set_attribute(owner, name, value, scope, thaws=True)
-            return Known(None)
-        case [Known(), *_] if function in _CONSTANT_MAKERS and all(isinstance(each, Known) for each in given):
-            return Known(typing.cast(type, function)(*(typing.cast(Known, each).value for each in given)))
+            return Constant(None)
+        case [Constant(), *_] if function in _CONSTANT_MAKERS and all(
+            isinstance(each, Constant) for each in given
+        ):
+            return Constant(
+                typing.cast(type, function)(*(typing.cast(Constant, each).value for each in given))
+            )
         case [owner] if isinstance(function, _CONSTANT_MAKERS):
             return _get(function, Word(scope.word(owner)), scope)
         case [value] if function is marks.is_lazy:
-            return Known(isinstance(value, Lazy))
+            return Constant(isinstance(value, Lazy))
         case [Lazy() as iterator] if function is marks.collected:
             return collected(iterator, scope)
         case [value] if function is marks.is_fresh:
-            return Known(isinstance(value, Word) and value.is_fresh)
+            return Constant(isinstance(value, Word) and value.is_fresh)
         case [value] if function is marks.fresh:
             return Word(scope.word(value), is_fresh=True)
         case [] if function is marks.met_a_set and scope.doubted:
             return Flag(scope.code.is_set(scope.frame.load(scope.doubted)))
-        case [Known(Reason() as reason)] if function is marks.give_up:
+        case [Constant(Reason() as reason)] if function is marks.give_up:
             scope.give_up(reason)
-            return Known(None)
+            return Constant(None)
     return None
 
 
@@ -254,7 +262,7 @@ def _get(getter: object, owner: Operand, scope: Scope) -> Operand:
 
     def one(key: str) -> Operand:
         if kind is operator.itemgetter:
-            return call(Known(operator.getitem), Arguments([owner, Known(key)]), scope)
+            return call(Constant(operator.getitem), Arguments([owner, Constant(key)]), scope)
         return functools.reduce(lambda found, name: attribute(found, name, scope), key.split("."), owner)
 
     return one(keys[0]) if len(keys) == 1 else Bundle(tuple(map(one, keys)))

@@ -14,7 +14,7 @@ from cardproof.compiler.library.methods import METHODS
 from cardproof.compiler.runtime import memory, operators, rows
 from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.translating.frames import Frame
-from cardproof.compiler.translating.operands import Arguments, Bundle, Flag, Known, Operand, Word
+from cardproof.compiler.translating.operands import Arguments, Bundle, Constant, Flag, Operand, Word
 from cardproof.compiler.translating.scopes import Scope, call
 
 Case = Callable[[Scope, Layout, Sequence[Word]], Operand | None]  # None if the class has no such thing
@@ -90,7 +90,7 @@ def _attribute(scope: Scope, layout: Layout, owner: Word, name: str) -> Operand 
     member = inspect.getattr_static(layout.kind, name, _LACKING)
     if isinstance(member, property | cached_property):
         return call(
-            Known(member.fget if isinstance(member, property) else member.func), Arguments([owner]), scope
+            Constant(member.fget if isinstance(member, property) else member.func), Arguments([owner]), scope
         )
     if name in layout.fields:
         return Word(scope.code.load(_field(scope, layout, owner, name)))
@@ -100,7 +100,7 @@ def _attribute(scope: Scope, layout: Layout, owner: Word, name: str) -> Operand 
         return None
     if hasattr(member, "__get__"):
         raise Setback(f".{name} as a value")
-    return Known(member)
+    return Constant(member)
 
 
 def get_attribute(owner: Operand, name: str, scope: Scope) -> Operand:
@@ -126,7 +126,7 @@ def set_attribute(owner: Operand, name: str, value: Operand, scope: Scope, thaws
         ):
             return None
         scope.code.store(_field(scope, layout, words[0], name), words[1].name)
-        return Known(None)
+        return Constant(None)
 
     _dispatch(scope, ("set", name, thaws), [owner, value], case, f"setting .{name} here", how="alwaysinline")
 
@@ -134,7 +134,7 @@ def set_attribute(owner: Operand, name: str, value: Operand, scope: Scope, thaws
 def new_record(layout: Layout, parts: Sequence[Operand], scope: Scope) -> Word:
     made = Word(scope.new_fields(layout.head, layout.tag, parts))
     if check := getattr(layout.kind, "__post_init__", None) if layout.tag == at.OBJECT else None:
-        call(Known(check), Arguments([made]), scope)
+        call(Constant(check), Arguments([made]), scope)
     return made
 
 
@@ -195,11 +195,11 @@ def call_method(owner: Operand, name: str, arguments: Arguments, scope: Scope) -
         if name in layout.fields and layout.is_record:
             return call(Word(scope.code.load(_field(scope, layout, words[0], name))), given, scope)
         if isinstance(member, staticmethod | classmethod) and layout.fields:
-            return call(Known(getattr(layout.kind, name)), given, scope)
+            return call(Constant(getattr(layout.kind, name)), given, scope)
         if not isinstance(member, FunctionType) or not layout.fields:
             return None
         given.positional.insert(0, words[0])
-        return call(Known(member), given, scope)
+        return call(Constant(member), given, scope)
 
     def built_in(scope: Scope) -> bool:
         if done:
@@ -212,13 +212,13 @@ def call_method(owner: Operand, name: str, arguments: Arguments, scope: Scope) -
                 scope.or_give_up(),
             ):
                 (given := rebuilt(words)).positional.insert(0, owner)
-                code.give(scope.word(call(Known(function), given, scope)))
+                code.give(scope.word(call(Constant(function), given, scope)))
         if hasattr(str, name) and not arguments.rest:
             with scope.when(scope.test(operators.is_text, owner)):
                 parts = [Word(scope.run(rows.as_tuple, word)) if name == "join" else word for word in words]
 
                 def operation(text: str, *values: object) -> object:
-                    given = rebuilt(list(map(Known, values)))
+                    given = rebuilt(list(map(Constant, values)))
                     named = {key: getattr(value, "value") for key, value in given.keywords.items()}  # noqa: B009
                     return getattr(text, name)(*values[: len(given.positional)], **named)
 
@@ -250,7 +250,7 @@ def _call_value(callee: Word, arguments: Arguments, scope: Scope) -> Operand:
                 scope.when(code.get(f"icmp eq i64 {callee.name}, {heap.constant(function)}")),
                 scope.or_give_up(),
             ):
-                code.give(scope.word(call(Known(function), rebuilt(words), scope)))
+                code.give(scope.word(call(Constant(function), rebuilt(words), scope)))
         return bool(functions or inner)
 
     found = _dispatch(

@@ -13,7 +13,7 @@ from cardproof.compiler.translating.dispatch import by_host
 from cardproof.compiler.translating.frames import Variable
 from cardproof.compiler.translating.functions import closure, new_generator
 from cardproof.compiler.translating.loops import comprehend
-from cardproof.compiler.translating.operands import Arguments, Bundle, Flag, Known, Lazy, Operand, Word
+from cardproof.compiler.translating.operands import Arguments, Bundle, Constant, Flag, Lazy, Operand, Word
 from cardproof.compiler.translating.scopes import Scope, call, evaluate
 from cardproof.compiler.translating.targets import bind, bounds_of, condition
 
@@ -37,7 +37,7 @@ def operation_of(operator: ast.operator) -> int:
 
 @evaluate.register
 def _constant(node: ast.Constant, scope: Scope) -> Operand:
-    return Known(node.value)
+    return Constant(node.value)
 
 
 @evaluate.register
@@ -68,8 +68,8 @@ def _subscript(node: ast.Subscript, scope: Scope) -> Operand:
 def _binary(node: ast.BinOp, scope: Scope) -> Operand:
     left, right, operation = evaluate(node.left, scope), evaluate(node.right, scope), operation_of(node.op)
     match left, right:
-        case Known(one), Known(type() as other) if operation == at.OR and hasattr(one, "__or__"):
-            return Known(one | other)  # for `isinstance`
+        case Constant(one), Constant(type() as other) if operation == at.OR and hasattr(one, "__or__"):
+            return Constant(one | other)  # for `isinstance`
     if operation in _INLINE:
         return Word(scope.run(_INLINE[operation], left, right))
     return Word(scope.run(operators.operate, operation, left, right))
@@ -80,8 +80,8 @@ def _unary(node: ast.UnaryOp, scope: Scope) -> Operand:
     if isinstance(node.op, ast.Not):
         return condition(node, scope)
     match node.op, evaluate(node.operand, scope):
-        case ast.USub(), Known(int() | float() as number):
-            return Known(-number)
+        case ast.USub(), Constant(int() | float() as number):
+            return Constant(-number)
         case ast.USub(), value:
             return Word(scope.run(operators.negate, value))
         case ast.Invert(), value:
@@ -93,7 +93,7 @@ def _unary(node: ast.UnaryOp, scope: Scope) -> Operand:
 def _either(node: ast.BoolOp, scope: Scope) -> Operand:
     code, (first, *others) = scope.code, node.values
     found, rest = evaluate(first, scope), others[0] if len(others) == 1 else ast.BoolOp(node.op, others)
-    if isinstance(found, Known) and isinstance(found.value, bool):
+    if isinstance(found, Constant) and isinstance(found.value, bool):
         return found if found.value == isinstance(node.op, ast.Or) else evaluate(rest, scope)
     code.store(slot := code.slot(), word := scope.word(found))
     flag = scope.flag(found if isinstance(found, Flag) else Word(word))
@@ -109,7 +109,7 @@ def _either(node: ast.BoolOp, scope: Scope) -> Operand:
 @evaluate.register
 def _choice(node: ast.IfExp, scope: Scope) -> Operand:
     code, test = scope.code, condition(node.test, scope)
-    if isinstance(test, Known):
+    if isinstance(test, Constant):
         return evaluate(node.body if test.value else node.orelse, scope)
     slot, yes, no, after = code.slot(), code.label(), code.label(), code.label()
     code.branch(test.name, yes, no)
@@ -128,7 +128,7 @@ def _comparison(node: ast.Compare, scope: Scope) -> Operand:
     return _chain(evaluate(node.left, scope), list(zip(node.ops, node.comparators, strict=True)), scope)
 
 
-def _chain(left: Operand, links: list[tuple[ast.cmpop, ast.expr]], scope: Scope) -> Flag | Known:
+def _chain(left: Operand, links: list[tuple[ast.cmpop, ast.expr]], scope: Scope) -> Flag | Constant:
     code, ((operator, node), *later) = scope.code, links
     if isinstance(node, ast.List) and isinstance(operator, ast.In | ast.NotIn) and not later:
         node = ast.Tuple(node.elts)
@@ -142,13 +142,13 @@ def _chain(left: Operand, links: list[tuple[ast.cmpop, ast.expr]], scope: Scope)
     return Flag(code.is_set(code.load(slot)))
 
 
-def compare(left: Operand, operator: ast.cmpop, right: Operand, scope: Scope) -> Flag | Known:
+def compare(left: Operand, operator: ast.cmpop, right: Operand, scope: Scope) -> Flag | Constant:
     match operator:
         case ast.NotEq() | ast.IsNot() | ast.NotIn():
             opposite = {ast.NotEq: ast.Eq, ast.IsNot: ast.Is, ast.NotIn: ast.In}[type(operator)]
             found = compare(left, opposite(), right, scope)
-            if isinstance(found, Known):
-                return Known(not found.value)
+            if isinstance(found, Constant):
+                return Constant(not found.value)
             return Flag(scope.code.get(f"xor i1 {found.name}, true"))
         case ast.Is():
             return _identical(left, right, scope)
@@ -164,20 +164,20 @@ def compare(left: Operand, operator: ast.cmpop, right: Operand, scope: Scope) ->
     )
 
 
-def _identical(left: Operand, right: Operand, scope: Scope) -> Flag | Known:
+def _identical(left: Operand, right: Operand, scope: Scope) -> Flag | Constant:
     for one, other in ((right, left), (left, right)):
-        if isinstance(one, Known) and (
+        if isinstance(one, Constant) and (
             one.value is None or one.value is ABSENT or isinstance(one.value, bool | Enum)
         ):
             if isinstance(other, Word | Flag):
                 return Flag(scope.code.get(f"icmp eq i64 {scope.word(one)}, {scope.word(other)}"))
-            return Known(isinstance(other, Known) and other.value is one.value)
+            return Constant(isinstance(other, Constant) and other.value is one.value)
     return Flag(scope.test(comparing.identical, left, right))
 
 
 def _is_among(value: Word, choices: Bundle, scope: Scope) -> Flag:
     code, found = scope.code, "false"
-    if all(isinstance(each, Known) and type(each.value) in (int, str) for each in choices.parts):
+    if all(isinstance(each, Constant) and type(each.value) in (int, str) for each in choices.parts):
         usual = scope.run(comparing.as_simple, value)
         for choice in choices.parts:
             found = code.get(f"or i1 {found}, {code.get(f'icmp eq i64 {usual}, {scope.word(choice)}')}")
@@ -243,9 +243,9 @@ def _generator(node: ast.GeneratorExp, scope: Scope) -> Operand:
 def _comprehension(node: ast.ListComp | ast.SetComp | ast.DictComp, scope: Scope) -> Operand:
     if isinstance(node, ast.DictComp):
         kind, element = dict, ast.copy_location(ast.Tuple([node.key, node.value]), node.key)
-        return call(Known(kind), Arguments([_lazily(node.generators, element, scope)]), scope)
+        return call(Constant(kind), Arguments([_lazily(node.generators, element, scope)]), scope)
     maker = list if isinstance(node, ast.ListComp) else set
-    return call(Known(maker), Arguments([_lazily(node.generators, node.elt, scope)]), scope)
+    return call(Constant(maker), Arguments([_lazily(node.generators, node.elt, scope)]), scope)
 
 
 @evaluate.register
@@ -253,7 +253,7 @@ def _formatted(node: ast.FormattedValue, scope: Scope) -> Operand:
     convert = _CONVERSIONS.get(node.conversion, lambda value: value)
     parts = [
         evaluate(node.value, scope),
-        evaluate(node.format_spec, scope) if node.format_spec else Known(""),
+        evaluate(node.format_spec, scope) if node.format_spec else Constant(""),
     ]
     return by_host(
         ("format", node.conversion), lambda value, spec: format(convert(value), spec), parts, scope

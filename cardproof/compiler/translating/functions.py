@@ -16,8 +16,8 @@ from cardproof.compiler.translating.operands import (
     Arguments,
     Bundle,
     Closure,
+    Constant,
     Consumer,
-    Known,
     Lazy,
     Operand,
     Static,
@@ -48,7 +48,7 @@ def bound(signature: inspect.Signature, arguments: Arguments, scope: Scope) -> d
     if rest and (len(positional) < len(named) or not takes_more):
         due = [each for each in named[len(positional) :] if each.name not in arguments.keywords]
         if defaults := tuple(each.default for each in due if each.default is not each.empty):
-            rest = Word(scope.run(rows.padded, rest, len(due) - len(defaults), Known(defaults)))
+            rest = Word(scope.run(rows.padded, rest, len(due) - len(defaults), Constant(defaults)))
         parts = unpack(rest, len(due) + takes_more, len(due) if takes_more else None, scope)
         positional += parts[: len(due)]
         rest = Word(scope.run(rows.as_tuple, parts[-1])) if takes_more else None
@@ -61,7 +61,7 @@ def bound(signature: inspect.Signature, arguments: Arguments, scope: Scope) -> d
         if each.kind is each.VAR_KEYWORD:
             raise Setback(f"**{each.name}")
         if each.kind is not each.VAR_POSITIONAL:
-            found[each.name] = given.get(each.name) or Known(each.default)
+            found[each.name] = given.get(each.name) or Constant(each.default)
         elif rest and each.name in given:
             found[each.name] = Word(scope.run(rows.joined, at.TUPLE, Bundle(given[each.name]), rest))
         else:
@@ -103,7 +103,7 @@ def _write(scope: Scope, node: Function, given: Mapping[str, Operand]) -> None:
         slot, scope.on_return = scope.code.slot(), on_return
         _declare(scope, node, {name: scope.held(each) for name, each in given.items()})
         block(statements_of(node), scope)
-        on_return(Known(None))
+        on_return(Constant(None))
         scope.code.begin(leave.label)
         scope.code.give(scope.code.load(slot))
     _finish(scope)
@@ -169,7 +169,7 @@ def routine_for(unit: Unit, function: FunctionType, static: Mapping[str, Operand
 
 def call_routine(function: FunctionType, given: Mapping[str, Operand], scope: Scope) -> Word:
     static = {
-        n: each for n, each in given.items() if isinstance(each, Known) and isinstance(each.value, Static)
+        n: each for n, each in given.items() if isinstance(each, Constant) and isinstance(each.value, Static)
     }
     words = [scope.word(each) for name, each in given.items() if name not in static]
     found = scope.code.call(routine_for(scope.unit, function, static), words)
@@ -190,7 +190,7 @@ def _in_place(scope: Scope, node: Function) -> Operand:
 
     scope.on_return = on_return
     if not block(statements_of(node), scope):
-        on_return(Known(None))
+        on_return(Constant(None))
     if results and results[0]:
         return results[0]
     code.begin(leave.label)

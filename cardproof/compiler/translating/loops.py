@@ -9,7 +9,7 @@ from cardproof.compiler.runtime import comparing, iterating, memory, rows
 from cardproof.compiler.setbacks import Reason
 from cardproof.compiler.sources import name_bound_by
 from cardproof.compiler.translating.frames import Variable
-from cardproof.compiler.translating.operands import Consumer, Known, Lazy, Operand, Word
+from cardproof.compiler.translating.operands import Constant, Consumer, Lazy, Operand, Word
 from cardproof.compiler.translating.scopes import Scope, evaluate
 from cardproof.compiler.translating.set_order import Tolerance, may_have_effects
 from cardproof.compiler.translating.targets import assign, condition
@@ -28,6 +28,7 @@ def each(scope: Scope, iterable: Operand, consumer: Consumer) -> None:
             scope.run(comparing.need_order, row)
 
     heed_order(row := scope.run(iterating.cursor, iterable))
+    scope.run(memory.burn, scope.run(memory.size, row))
     source, index, found = frame.variable(row), frame.variable(0), code.slot()
     head, listed, ended, resumed, ready, after = (code.label() for _ in range(6))
     code.begin(head)
@@ -75,7 +76,7 @@ def collected(iterator: Lazy, scope: Scope) -> Word:
 def counting(scope: Scope, bounds: Sequence[Operand]) -> Lazy:
     """`range`."""
     code, frame = scope.code, scope.frame
-    given = (*([Known(0)] if len(bounds) == 1 else []), *bounds, Known(1))[:3]
+    given = (*([Constant(0)] if len(bounds) == 1 else []), *bounds, Constant(1))[:3]
     start, stop, step = (frame.variable(scope.run(rows.whole, bound)) for bound in given)
     scope.run(memory.insist, frame.load(step))
 

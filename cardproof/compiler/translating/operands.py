@@ -22,7 +22,7 @@ class Flag:
 
 
 @dataclass(frozen=True, eq=False)
-class Known:
+class Constant:
     value: object
 
 
@@ -68,4 +68,4 @@ class Closure:
     make: Callable[[], str]
 
 
-Operand = Word | Flag | Known | Bundle | Lazy | Closure
+Operand = Word | Flag | Constant | Bundle | Lazy | Closure

@@ -7,7 +7,7 @@ from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.translating.calls import attribute, classes_in
 from cardproof.compiler.translating.dispatch import is_instance
 from cardproof.compiler.translating.expressions import compare
-from cardproof.compiler.translating.operands import Known, Operand, Word
+from cardproof.compiler.translating.operands import Constant, Operand, Word
 from cardproof.compiler.translating.scopes import Scope, block, evaluate, execute
 from cardproof.compiler.translating.targets import bind, condition, has_at_least, unpack
 
@@ -43,7 +43,7 @@ def _test(pattern: ast.pattern, value: Operand, miss: str, scope: Scope) -> dict
         case ast.MatchValue(node):
             _unless(scope.flag(compare(value, ast.Eq(), evaluate(node, scope), scope)), miss, scope)
         case ast.MatchSingleton(constant):
-            _unless(scope.flag(compare(value, ast.Is(), Known(constant), scope)), miss, scope)
+            _unless(scope.flag(compare(value, ast.Is(), Constant(constant), scope)), miss, scope)
         case ast.MatchAs(name=name) | ast.MatchStar(name):
             within = getattr(pattern, "pattern", None)
             return (_test(within, value, miss, scope) if within else {}) | ({name: value} if name else {})

@@ -21,9 +21,9 @@ from cardproof.compiler.translating.operands import (
     Arguments,
     Bundle,
     Closure,
+    Constant,
     Consumer,
     Flag,
-    Known,
     Lazy,
     Operand,
     Word,
@@ -82,10 +82,10 @@ class Scope:
             return Word(self.load(found)) if isinstance(found, Variable) else found
         assert self.home
         if name in self.home.cells:
-            return Known(self.home.cells[name].cell_contents)
+            return Constant(self.home.cells[name].cell_contents)
         for space in (self.home.globals, vars(builtins)):
             if name in space:
-                return Known(space[name])
+                return Constant(space[name])
         raise Setback(f"the unknown name {name}")
 
     def load(self, variable: Variable) -> str:
@@ -97,7 +97,7 @@ class Scope:
 
     def held(self, operand: Operand) -> Variable | Operand:
         """In a form that outlasts a yield."""
-        is_stable = isinstance(operand, Known | Lazy | Closure)
+        is_stable = isinstance(operand, Constant | Lazy | Closure)
         return operand if is_stable else self.frame.variable(self.word(operand))
 
     def taken(self, held: Variable | Operand) -> Operand:
@@ -125,10 +125,10 @@ class Scope:
                 return self.code.get(
                     f"select i1 {name}, i64 {self.number(at.TRUE)}, i64 {self.number(at.FALSE)}"
                 )
-            case Known(value):
+            case Constant(value):
                 return str(self.unit.heap.constant(value))
-            case Bundle(parts) if all(isinstance(part, Known) for part in parts):
-                return self.word(Known(tuple(cast(Known, part).value for part in parts)))
+            case Bundle(parts) if all(isinstance(part, Constant) for part in parts):
+                return self.word(Constant(tuple(cast(Constant, part).value for part in parts)))
             case Bundle(parts):
                 return self.new_fields(at.TUPLE, at.ROW, parts)
         return operand.make()
@@ -141,7 +141,7 @@ class Scope:
         return self.code.get(f"add i64 {start}, {tag}")
 
     def flag(self, operand: Operand) -> str:
-        if isinstance(operand, Known) and not hasattr(type(operand.value), "__array__"):
+        if isinstance(operand, Constant) and not hasattr(type(operand.value), "__array__"):
             return "true" if operand.value else "false"
         return operand.name if isinstance(operand, Flag) else self.test(memory.truth, operand)
 

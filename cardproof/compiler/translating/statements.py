@@ -6,13 +6,13 @@ from cardproof.compiler import layout as at
 from cardproof.compiler.library import marks
 from cardproof.compiler.runtime import memory, operators
 from cardproof.compiler.setbacks import Reason, Setback
-from cardproof.compiler.translating.calls import attribute, listed
+from cardproof.compiler.translating.calls import attribute
 from cardproof.compiler.translating.dispatch import set_attribute
 from cardproof.compiler.translating.expressions import operation_of
 from cardproof.compiler.translating.frames import Target
 from cardproof.compiler.translating.functions import closure
 from cardproof.compiler.translating.loops import each, loop
-from cardproof.compiler.translating.operands import Known, Operand, Word
+from cardproof.compiler.translating.operands import Constant, Operand, Word
 from cardproof.compiler.translating.scopes import Scope, block, evaluate, execute
 from cardproof.compiler.translating.set_order import Tolerance, tolerance_of
 from cardproof.compiler.translating.targets import assign, bind, condition, fresh_in, is_fresh, to_change
@@ -27,7 +27,7 @@ def _nothing(node: ast.Pass | ast.Nonlocal | ast.Global, scope: Scope) -> None:
 def _expression(node: ast.Expr, scope: Scope) -> None:
     match node.value:
         case ast.Yield(value) if scope.consumer:
-            scope.consumer.take(evaluate(value, scope) if value else Known(None))
+            scope.consumer.take(evaluate(value, scope) if value else Constant(None))
         case ast.YieldFrom(value) if scope.consumer:
             each(scope, evaluate(value, scope), scope.consumer)
         case value:
@@ -47,7 +47,7 @@ def _assignment(node: ast.Assign | ast.AnnAssign, scope: Scope) -> None:
 @execute.register
 def _change(node: ast.AugAssign, scope: Scope) -> None:
     def changed(old: Operand) -> Word:
-        operation, other = operation_of(node.op), listed(evaluate(node.value, scope), scope)
+        operation, other = operation_of(node.op), evaluate(node.value, scope)
         is_own = int(is_fresh(node.target, scope))
         if operation == at.ADD:
             return Word(scope.run(operators.add_in_place, old, other, is_own))
@@ -81,7 +81,7 @@ def _definition(node: ast.FunctionDef, scope: Scope) -> None:
 
 @execute.register
 def _return(node: ast.Return, scope: Scope) -> bool:
-    scope.on_return(evaluate(node.value, scope) if node.value else Known(None))
+    scope.on_return(evaluate(node.value, scope) if node.value else Constant(None))
     return True
 
 
@@ -107,7 +107,7 @@ def _try(node: ast.Try, scope: Scope) -> bool:
 @execute.register
 def _if(node: ast.If, scope: Scope) -> bool:
     code, frame, test = scope.code, scope.frame, condition(node.test, scope)
-    if isinstance(test, Known):
+    if isinstance(test, Constant):
         return block(node.body if test.value else node.orelse, scope)
     yes, no, after = code.label(), code.label(), code.label()
     code.branch(test.name, yes, no)

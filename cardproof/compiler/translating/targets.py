@@ -7,28 +7,28 @@ from cardproof.compiler.runtime import memory, operators, rows
 from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.translating.dispatch import set_attribute
 from cardproof.compiler.translating.frames import Variable
-from cardproof.compiler.translating.operands import Bundle, Flag, Known, Operand, Word
+from cardproof.compiler.translating.operands import Bundle, Constant, Flag, Operand, Word
 from cardproof.compiler.translating.scopes import Scope, evaluate
 from cardproof.compiler.translating.set_order import fresh_variables
 
 
-def condition(node: ast.expr, scope: Scope) -> Flag | Known:
+def condition(node: ast.expr, scope: Scope) -> Flag | Constant:
     """Its truth alone."""
     code = scope.code
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         inner = condition(node.operand, scope)
         return (
-            Known(not inner.value)
-            if isinstance(inner, Known)
+            Constant(not inner.value)
+            if isinstance(inner, Constant)
             else Flag(code.get(f"xor i1 {inner.name}, true"))
         )
     if not isinstance(node, ast.BoolOp):
         flag = scope.flag(evaluate(node, scope))
-        return Known(flag == "true") if flag in ("true", "false") else Flag(flag)
+        return Constant(flag == "true") if flag in ("true", "false") else Flag(flag)
     decisive, (first, *others) = isinstance(node.op, ast.Or), node.values
     found = condition(first, scope)
     rest = others[0] if len(others) == 1 else ast.BoolOp(node.op, others)
-    if isinstance(found, Known):
+    if isinstance(found, Constant):
         return found if found.value == decisive else condition(rest, scope)
     code.store(slot := code.slot(), int(decisive))
     with scope.when(code.get(f"xor i1 {found.name}, {str(decisive).lower()}")):
@@ -65,7 +65,9 @@ def bind(name: str, value: Operand, scope: Scope) -> None:
 
 
 def bounds_of(node: ast.Slice, scope: Scope) -> list[Operand]:
-    return [evaluate(bound, scope) if bound else Known(None) for bound in (node.lower, node.upper, node.step)]
+    return [
+        evaluate(bound, scope) if bound else Constant(None) for bound in (node.lower, node.upper, node.step)
+    ]
 
 
 def assign(target: ast.expr, value: Operand, scope: Scope) -> None:
@@ -96,14 +98,14 @@ def unpack(value: Operand, number: int, star: int | None, scope: Scope) -> Seque
         return [Word(code.load(code.pointer(first, 8 * index))) for index in range(number)]
     row = scope.run(rows.as_ordered, value)
     scope.run(memory.insist, code.get(f"zext i1 {has_at_least(row, number - 1, scope)} to i64"))
-    last = Known(star + 1 - number or None)
-    left = scope.run(rows.sliced, scope.run(rows.as_list, row), Known(star), last, Known(None))
+    last = Constant(star + 1 - number or None)
+    left = scope.run(rows.sliced, scope.run(rows.as_list, row), Constant(star), last, Constant(None))
     places = [index if index < star else index - number for index in range(number)]
     return [
         Word(
             left
             if index == star
-            else scope.run(memory.item, row, scope.run(rows.place_in, row, Known(place)))
+            else scope.run(memory.item, row, scope.run(rows.place_in, row, Constant(place)))
         )
         for index, place in enumerate(places)
     ]

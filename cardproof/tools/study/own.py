@@ -9,7 +9,7 @@ from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
 from cardproof.tools.study import own_measures
 from cardproof.tools.study.own_figures import OwnResult, figures
-from cardproof.tools.study.own_play import Dealer, Played, Policy, read_policies
+from cardproof.tools.study.own_play import Dealer, DealResult, Policy, read_policies
 from cardproof.tools.study.own_sides import Sides, audit_remarks, remark_in, remark_key
 from cardproof.tools.study.pairs import Measures, OutcomeRow, add, change_of_share
 from cardproof.tools.study.plan import Study, Totals
@@ -137,7 +137,7 @@ def _count(
     return counts
 
 
-def _outcome(played: Played, players: int) -> Measures | None:
+def _outcome(played: DealResult, players: int) -> Measures | None:
     if played.winners is None:
         return None
     wins = {f"seat {seat} wins": int(seat in played.winners) for seat in range(players)}

@@ -22,7 +22,7 @@ Policy = str | int | None  # a function of the file; the playouts of the built-i
 _WATCHED_FIRST, _WATCHED_EVERY = 5, 50  # deals played again under the laws, which takes several times as long
 
 
-class Played(NamedTuple):
+class DealResult(NamedTuple):
     winners: tuple[int, ...] | None  # None if the game was given up
     moves: int
     blind: int  # choices at which the built-in player could play no redeal
@@ -60,7 +60,7 @@ def play_deal(
     policies: Sequence[Policy],
     measures: Sequence[str],
     most_moves: int,
-) -> Played:
+) -> DealResult:
     """Each shuffle has its own luck, so both sides of a study get the same later deals."""
     deal, rng = any_order(game.deck(), game.luck(seed, number)), game.luck(seed, number, "play")
     line: Line = (None, deal)
@@ -92,7 +92,7 @@ def play_deal(
     game.note(line)
     winners = game.winners(state)
     found = () if winners is None else tuple([game.measure(name, state) for name in measures])
-    return Played(winners, moves_made, blind, found)
+    return DealResult(winners, moves_made, blind, found)
 
 
 @lru_cache(maxsize=2)
@@ -120,7 +120,7 @@ class Dealer:
             definition.adopt(SCORES, "state")
         self.runner = _runner(definition, write_settings(rules), compiles, (*named, *measures))
 
-    def play(self, rules: Rules, seed: int, number: int) -> Played:
+    def play(self, rules: Rules, seed: int, number: int) -> DealResult:
         seats = tuple(self._policies.get(seat, self._policies.get(None)) for seat in range(rules.players))
         terms = str(seed), number, seats, self._measures, self.definition.most_moves
         try:
@@ -133,7 +133,7 @@ class Dealer:
                 raise RuntimeError(f"deal {number} ends otherwise when it is compiled; try --using spec")
         return played
 
-    def _play_in_python(self, rules: Rules, number: int, terms: tuple[object, ...]) -> Played:
+    def _play_in_python(self, rules: Rules, number: int, terms: tuple[object, ...]) -> DealResult:
         walker, luck = PlainWalker(self.definition, rules), self.definition.outside.luck()
         walker.is_watched = number < _WATCHED_FIRST or number % _WATCHED_EVERY == 0
         try:
