@@ -70,7 +70,8 @@ class Heap:
         self[at.FALSE + at.PLAIN], self[at.TRUE + at.PLAIN] = 1, 3
         self[at.SHAPE] = self.base + at.TRUE
         self[at.EMPTY - at.ROW + at.ITEMS] = self.base
-        self._remember((), self.base + at.EMPTY)
+        nothing, start = self._remember((), self.base + at.EMPTY), self.base + at.ONE_EMPTY - at.ROW
+        self._fill(start, [at.TUPLE | at.ONE_MORE, start + at.FIELDS, nothing])
 
     def __getitem__(self, offset: int) -> int:
         return self._words[offset >> 3]

@@ -57,17 +57,19 @@ def _reserve_each(number: int) -> list[Fixed]:
 TOP, LIMIT, KEPT, POOL_END, FLOOR, LASTING, LASTING_END = _reserve_each(7)
 REASON, PLACE, FUEL, DEPTH, STACK_END, TICKS, EFFECTS, HAS_COPIED = _reserve_each(8)
 RULES, DECK, DECK_SUM, PLAYERS, SHAPE, NOTE, MUTABLES, PROBES = _reserve_each(8)
+LISTED_FOR, LISTED = _reserve_each(2)  # the state whose moves the game itself has just asked for, and those
 CALL_HOST, LONG_JUMP, CHECK_SIGNALS, RELEASE_LOCK, TAKE_LOCK = _reserve_each(5)
 JUMP_BUFFER = _reserve(64)
 MEMO, VISITED = _reserve(4), _reserve(4)
 TYPES = _reserve(KINDS + MOST_CLASSES + 1)
 SMALL_MOVES = 128
 MOVE_TEXTS, HEADS = _reserve(SMALL_MOVES), _reserve(16)  # of moves that are small numbers; of those in a list
+ZEROS = _reserve(8)
 TWISTER_START = _reserve(312)
 
 NONE, ABSENT = (Fixed(_reserve(ATOM_SIZE // 8) + ATOM) for _ in range(2))
 FALSE, TRUE = (_reserve(ATOM_SIZE // 8) for _ in range(2))
-EMPTY = Fixed(_reserve(2) + ROW)
+EMPTY, ONE_EMPTY = Fixed(_reserve(2) + ROW), Fixed(_reserve(3) + ROW)  # () and ((),)
 
 MOST_MUTABLES, KEY_ROOM = 1 << 10, 1 << 16
 MUTABLES_MET, KEY = _reserve(2 * MOST_MUTABLES), _reserve(KEY_ROOM // 8 + 8)

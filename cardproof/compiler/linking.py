@@ -102,6 +102,7 @@ def link(text: str) -> llvm.ExecutionEngine:
     module.verify()
     if OPTIMISES:
         _optimise(module, machine)
-    engine = llvm.create_mcjit_compiler(module, machine)
+    # llvmlite's own manager keeps the sections together, as the small code model needs.
+    engine = llvm.create_mcjit_compiler(module, machine, use_lmm=True)
     engine.finalize_object()
     return engine

@@ -38,7 +38,7 @@ def _twister_start() -> bytes:
 class Machine:
     """If there is a `first`, each function is compiled for that as its first argument.
 
-    `values` are some that it will be given, whose classes it must know. `text_of` is as for a Unit.
+    `values` are some that it will be given, whose classes it must know. The rest is as for a Unit.
     """
 
     def __init__(
@@ -50,10 +50,11 @@ class Machine:
         first: Static | None = None,
         values: Iterable[object] = (),
         has_probes: bool = False,
+        lister: object = None,
     ) -> None:
         self.heap = heap = Heap(memory)
         self._file, self._host = call.file, Host(heap, call)
-        self.unit = Unit(heap, self._host, text_of, has_probes)
+        self.unit = Unit(heap, self._host, text_of, has_probes, lister)
         for value in values:
             heap.constant(value)
         names = [self._routine(function, first) for function in functions]
@@ -78,7 +79,7 @@ class Machine:
         heap = self.heap
         heap[at.TOP], heap[at.DEPTH], heap[at.PLACE], heap[at.NOTE] = heap[at.LASTING_END], 0, 0, 0
         try:
-            given = heap.write(arguments)
+            given, heap[at.LISTED_FOR] = heap.write(arguments), 0
             heap[at.FLOOR], heap[at.FUEL] = heap[at.TOP], at.MOST_FUEL
             if result := self._entries[function](heap[given - at.ROW + at.ITEMS - heap.base]):
                 return heap.read(result)

@@ -66,6 +66,7 @@ class Program:
                 walker,
                 values,
                 has_probes,
+                definition.functions["moves"],
             )
         except Setback as setback:
             setback.place = setback.place or definition.place("deck")

@@ -121,7 +121,8 @@ class NativeWalker(Static):
         memory.tick()
         memory.enter_game()
         self.turn(state)
-        return games.in_text_order(self._moves(state))
+        listed: Value = games.listing_for(state)
+        return games.in_text_order(self._moves(state) if listed is None else listed)
 
     @inline
     def apply(self, state: Value, move: Value) -> Value:

@@ -9,7 +9,9 @@ from cardproof.own.searching import following_order
 from cardproof.own.walker import Line, Order, Walker
 
 WINNABLE, DEAD, UNKNOWN = "winnable", "dead", "unknown"
-_PATIENCE, _GROWTH = 300, 200  # states before the first new start; each waits longer by one part in so many
+_PATIENCE = 300  # states between new starts, at the least
+_WORK_PER_REWORK = 5  # so that new starts waste at most a fifth of the work
+_PRIME = 2**31 - 1  # of a generator of luck that is quick to seed
 _ALIVE = -1  # the label of a state from which a win was found; any other is the visit that last met it
 
 
@@ -28,6 +30,14 @@ class Branching(Generic[S, M]):
     mark: int = 0
 
 
+def _rework(fork: Branching[S, M] | None) -> int:
+    """The states that a new start would have to make again."""
+    found = 0
+    while fork:
+        found, fork = found + fork.tried, fork.before
+    return found
+
+
 def decide(game: Walker[S, M], deal: Order, states: int, visit: int) -> tuple[str, int]:
     """Gives the verdict and the number of states made, and notes the line of a win.
 
@@ -39,7 +49,7 @@ def decide(game: Walker[S, M], deal: Order, states: int, visit: int) -> tuple[st
     line: Line = (None, deal)
     game.note(line)
     state, spent, luck = game.start(deal), 1, 0
-    patience = restart = _PATIENCE
+    started, restart = 0, _PATIENCE
     while True:
         entry = game.entry(state)
         if (label := game.label(entry)) != visit:
@@ -56,17 +66,18 @@ def decide(game: Walker[S, M], deal: Order, states: int, visit: int) -> tuple[st
                 if not (cards or moves):
                     game.stuck(state)
                 fork = Branching(fork, state, entry, line, moves, cards or None, luck >> 8)
-                fork.mark, luck = game.mark(), luck * 48271 % 2147483647
-        while fork and fork.tried == len(fork.moves) and not fork.order:
+                fork.mark, luck = game.mark(), luck * 48271 % _PRIME
+        while fork and fork.tried >= len(fork.moves) and not fork.order:
             fork = fork.before
         if not fork or spent >= states:
             return UNKNOWN if fork else DEAD, spent
-        if spent >= restart:
+        if spent >= restart and spent < started + _WORK_PER_REWORK * _rework(fork):
+            restart = spent + (spent - started) // 4
+        elif spent >= restart:
             while fork.before:
                 game.set_label(fork.entry, 0)
                 fork = fork.before
-            patience += patience // _GROWTH
-            restart, luck = spent + patience, spent % 2147483646 + 1
+            started, restart, luck = spent, spent + _PATIENCE, spent % (_PRIME - 1) + 1
             game.release(fork.mark)
             fork.first, fork.tried, fork.order = luck, 0, game.to_shuffle(fork.state) or None
             fork.mark = game.mark()
@@ -81,4 +92,4 @@ def decide(game: Walker[S, M], deal: Order, states: int, visit: int) -> tuple[st
             index = (fork.first + fork.tried) % len(fork.moves)
             game.note(line := (fork.line, index))
             state = game.apply(fork.state, fork.moves[index])
-            fork.tried += 1
+        fork.tried += 1

@@ -26,7 +26,7 @@ FORMS = {
         [j for j, _ in Counter(G).most_common(2)]; [j - x for j, x in product(G, T[:2])]; [len(list(g)) for _, g in groupby(G)]""",
     "S": "{I, I}; set(G); {I for x in G if B}; (S | S); (S & S); (S - S); (S ^ S); S.union(G); set(frozenset(G))",
     "D": "{I: I}; {I: I for x in G}; dict(zip(G, G)); {**D, I: I}; (D | D); dict(Counter(G) - Counter(G)); dict.fromkeys(G, I)",
-    "W": "'b'; (W + W)[:9]; f'{I}{W}'[:9]; str(I); W[::-1]; W.upper(); C.suit; C.name; '.'.join(map(str, G))[:9]",
+    "W": "'b'; (W + W)[:9]; f'{i:+}{t}{word!r}'[:9]; str(I); W[::-1]; W.upper(); C.suit; C.name; '.'.join(map(str, G))[:9]",
     "C": "hand[I % 6]; max(hand, key=lambda c: c.rank * I); sorted(hand)[I % 6]; DECK[I % 52]",
     "G": """T; L; S; D; T; L; range(I % 6); range(I % 9, -2, -2); (I for x in G); (x for x in G if B); evens(G); reversed(T)
         D.values(); map(abs, G); filter(lambda x: B, G); chain(G, G); islice(G, 3); accumulate(G); iter(L)""",

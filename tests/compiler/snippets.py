@@ -126,6 +126,7 @@ if n > 99: print(n)\nreturn n
 # What Python gives, if anything, cannot be had here; and a word of the reason.
 HANDED_BACK = r"""
 n << 61 ~ 62 bits
+2 - n << 69 ~ 62 bits
 (n << 40) * (n << 40) ~ 62 bits
 (1 << 61) + (n << 59) + (1 << 61) ~ 62 bits
 len(row * 10**6) ~ room

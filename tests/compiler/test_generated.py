@@ -1,9 +1,11 @@
+import ast
 from collections import Counter
 from random import Random
 
 import pytest
 
 from cardproof import standard_deck
+from cardproof.compiler import layout
 from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.translating import expressions, statements
 from cardproof.compiler.translating.set_order import Tolerance
@@ -43,9 +45,7 @@ def test_a_program_gives_what_python_gives_or_nothing(seed, either_way):
 @pytest.mark.parametrize(
     "plant",
     [
-        lambda patch: patch.setitem(
-            expressions._INLINE, expressions.at.MODULO, expressions.operators.subtract
-        ),
+        lambda patch: patch.setitem(expressions.OPERATIONS, ast.BitXor, layout.OR),
         pytest.param(
             lambda patch: patch.setattr(statements, "tolerance_of", lambda *_: Tolerance()),
             marks=pytest.mark.slow,

@@ -151,7 +151,7 @@ def _is_within(one: int, other: int, lacks_is_zero: int) -> bool:
 def find(row: int, value: int) -> int:
     """The index of the first equal item, or -1."""
     first, length = items(row), size(row)
-    if likely(length <= 16 and value & SIMPLE):
+    if likely(2 < length <= 16 and value & SIMPLE):
         present = (1 << length) - 1
         if likely((eight_lack(first, SIMPLE) | eight_lack(first + 64, SIMPLE) << 8) & present == 0):
             hits = (eight_equal(first, value) | eight_equal(first + 64, value) << 8) & present

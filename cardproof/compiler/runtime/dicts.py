@@ -2,10 +2,11 @@
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.layout import ROW
-from cardproof.compiler.runtime.comparing import find, is_set, need_hash, value_at
+from cardproof.compiler.runtime.comparing import equal, find, is_set, need_hash, value_at
 from cardproof.compiler.runtime.instructions import inline, load, read, store
 from cardproof.compiler.runtime.memory import (
     allocate,
+    burn,
     class_of,
     flag,
     give_up,
@@ -165,9 +166,13 @@ def set_value(table: int, key: int, value: int) -> None:
 
 def count_in(counter: int, key: int) -> None:
     """While the counter is being made, and so has no views."""
-    place = place_of(counter, key)
+    need_hash(key)
+    place = size(counter) - 1  # from the end, since a hand is often sorted
+    while place >= 0 and not equal(item(counter, place), key):
+        place -= 1
     if place < 0:
-        set_value(counter, key, 3)
+        _add_key(counter, key)
+        store(load(counter - ROW + at.VALUES) + 8 * (size(counter) - 1), 3)
     else:
         store(load(counter - ROW + at.VALUES) + 8 * place, value_at(counter, place) + 2)
 
@@ -178,13 +183,18 @@ def value_or(table: int, key: int, default: int) -> int:
 
 
 def value_of(table: int, key: int) -> int:
-    found = value_or(table, key, 1 if class_of(table) == at.COUNTER_CLASS else 0)
-    if not found:
-        factory = load(table - ROW + at.FACTORY)
-        insist(factory)
-        touch(table)
-        found = new_list() if factory == _type(at.LIST) else new_set() if factory == _type(at.SET) else 1
-        set_value(table, key, found)
+    place = place_of(table, key)
+    if place >= 0:
+        return value_at(table, place)
+    return 1 if class_of(table) == at.COUNTER_CLASS else _made_by_factory(table, key)
+
+
+def _made_by_factory(table: int, key: int) -> int:
+    factory = load(table - ROW + at.FACTORY)
+    insist(factory)
+    touch(table)
+    found = new_list() if factory == _type(at.LIST) else new_set() if factory == _type(at.SET) else 1
+    set_value(table, key, found)
     return found
 
 
@@ -216,6 +226,7 @@ def _members(values: int) -> int:
 
 def union(members: int, values: int) -> int:
     more = as_row(values)
+    burn(size(more))
     found = copied_table(members)
     for index in range(size(more)):
         add_member(found, item(more, index))

@@ -36,8 +36,10 @@ from cardproof.compiler.runtime.rows import (
     as_list,
     as_row,
     as_tuple,
+    copied_as,
     extend,
     index_of,
+    is_sequence,
     new_list,
     pop_at,
 )
@@ -63,6 +65,19 @@ def _text_of(move: int) -> int:
         return load(known)
     store(known, remembered(at.SPELL, move))
     return load(known)
+
+
+@inline
+def note_listing(state: int, listed: int) -> None:
+    """`winners` often calls `moves`, which the walk would call next. An old state cannot have changed."""
+    if state < read(at.FLOOR) and is_sequence(listed):
+        write(at.LISTED_FOR, state)
+        write(at.LISTED, copied_as(at.TUPLE, listed))
+
+
+@inline
+def listing_for(state: int) -> int:
+    return read(at.LISTED) if read(at.LISTED_FOR) == state else at.NONE
 
 
 def words_of(move: int) -> int:

@@ -154,9 +154,11 @@ def choices(values: int, number: int, stride: int) -> int:
     """Combinations; with a `stride` of 0, with replacement."""
     pool, wanted, gap = as_row(values), whole(number), stride >> 1
     insist(0 <= wanted < at.MOST_ITEMS)
+    if not wanted:
+        return at.ONE_EMPTY
     found, places = new_list(), allocate(8 * wanted + 8)
     flag(found, disorder_of(pool))
-    if wanted and (size(pool) == 0 or wanted * gap > size(pool)):
+    if size(pool) == 0 or wanted * gap > size(pool):
         return found
     for index in range(wanted):
         store(places + 8 * index, index * gap)

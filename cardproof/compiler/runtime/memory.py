@@ -47,8 +47,8 @@ def allocate(size: int) -> int:
 
 def allocate_zeros(size: int) -> int:
     start = allocate(size)
-    for word in range(start, start + size, 8):
-        store(word, 0)
+    for block in range(start, start + size, 64):
+        copy_eight(block, at.ZEROS)
     return start
 
 
@@ -73,9 +73,15 @@ def allocate_lasting(size: int) -> int:
 @inline
 def spill(target: int, source: int, words: int) -> None:
     """Copies in whole blocks, so `target` must lie in the newest object, with nothing after it yet."""
-    copy_eight(target, source)
-    for offset in range(64, 8 * words, 64):
-        copy_eight(target + offset, source + offset)
+    if words <= 4:  # these may have been stored just now, and a wide load would wait for them
+        one, two, three, four = load(source), load(source + 8), load(source + 16), load(source + 24)
+        store(target, one)
+        store(target + 8, two)
+        store(target + 16, three)
+        store(target + 24, four)
+    else:
+        for offset in range(0, 8 * words, 64):
+            copy_eight(target + offset, source + offset)
 
 
 @inline
@@ -283,3 +289,4 @@ def mark() -> int:
 @inline
 def release(marked: int) -> None:
     write(at.TOP, marked >> 1)
+    write(at.LISTED_FOR, 0)

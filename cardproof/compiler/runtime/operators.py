@@ -154,7 +154,9 @@ def _operate_on_others(operation: int, one: int, other: int) -> int:
 def _on_numbers(operation: int, one: int, other: int) -> int:
     if operation == at.LEFT:
         insist(other >= 0)
-        operation, other = MULTIPLY, 1 << (other if other < 62 else 62)
+        if one and other > 61:
+            give_up(Reason.OVERFLOW)
+        operation, other = MULTIPLY, 1 << (other & 63)
     if operation in (at.FLOOR_DIVIDE, at.MODULO):
         insist(other)
         quotient = one // other - (one % other != 0 and (one ^ other) < 0)

@@ -34,11 +34,12 @@ class Dispatcher(Protocol):
 
 
 class Unit:
-    """`text_of` gives the text of a file of the game's, and None for any other."""
+    """`text_of` gives the text of a file of the game's, and None for any other. `lister` is its `moves`."""
 
     def __init__(
-        self, heap: Heap, host: Host, text_of: Callable[[str], str | None], has_probes: bool
+        self, heap: Heap, host: Host, text_of: Callable[[str], str | None], has_probes: bool, lister: object
     ) -> None:
+        self.lister = lister
         self.heap, self.host, self._text_of, self.has_probes = heap, host, text_of, has_probes
         self.routines: dict[str, Routine] = {}
         self.lowlevel: set[str] = set()

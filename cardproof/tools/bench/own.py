@@ -16,7 +16,7 @@ from cardproof.own.walker import PlainWalker, Walker
 from cardproof.own.watching import Watch
 from cardproof.tools.bench.timing import clocked, sampled
 
-_WARMING_SECONDS = 1.0
+_WARMING_SECONDS, _RUN_SECONDS = 1.0, 0.4  # a run needs many games, as they differ so much in length
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ def measure(definition: Definition, rules: Rules, compiles: bool = True) -> OwnS
         warm = process_time() + _WARMING_SECONDS
         while process_time() < warm:
             play(50)
-        ours, theirs = map(median, sampled([clocked(play, process_time), plain]))
+        ours, theirs = map(median, sampled([clocked(play, process_time), plain], _RUN_SECONDS))
     except HandedBack:
-        [theirs] = map(median, sampled([plain]))
+        [theirs] = map(median, sampled([plain], _RUN_SECONDS))
         return OwnSpeed(False, None, 1 / theirs, 1 / theirs, runner.remark)
     return OwnSpeed(True, runner.program.seconds if runner.program else None, 1 / ours, 1 / theirs)

@@ -29,10 +29,13 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
     return median(times), result
 
 
-def sampled(timers: Sequence[Timer]) -> list[list[float]]:
+def sampled(timers: Sequence[Timer], seconds: float | None = None) -> list[list[float]]:
     """For each, the seconds of one pass in several runs. They take turns, so that a drift touches all."""
     repeats = [_enough(timer) for timer in timers]
-    runs = [[_run(timer, n) for timer, n in zip(timers, repeats, strict=True)] for _ in range(REPEATS)]
+    runs = [
+        [_run(timer, n, seconds or RUN_SECONDS) for timer, n in zip(timers, repeats, strict=True)]
+        for _ in range(REPEATS)
+    ]
     return [list(each) for each in zip(*runs, strict=True)]
 
 
@@ -45,11 +48,11 @@ def clocked(work: Callable[[int], object], clock: Callable[[], float]) -> Timer:
     return timer
 
 
-def _run(timer: Timer, repeat: int) -> float:
+def _run(timer: Timer, repeat: int, least: float) -> float:
     """It may have got faster since `repeat` was chosen, and a coarse clock may not have ticked."""
     seconds = 0.0
     for calls in range(1, _MOST_CALLS):
-        if (seconds := seconds + timer(repeat)) >= RUN_SECONDS:
+        if (seconds := seconds + timer(repeat)) >= least:
             return seconds / (calls * repeat)
     raise Timeless("its clock has stopped")
 

@@ -1,0 +1,50 @@
+import pytest
+
+from cardproof.tools.check import shrinking
+from tests.compiler.games import edited
+from tests.own.tutorial import line_with
+
+SPENT = "    spent = (*state.spent"
+SIX_TIES = "goofspiel", SPENT, f"    assert len(prizes) < 6\n{SPENT}"
+ONLY_POINTS = "hearts", "if not points_of(card)] or hand", "if not points_of(card)]"
+
+
+def checked(cli, file, *flags):
+    return cli("check", file, "--games", 1, "--failures", file.parent / "failures", "--json", *flags).json
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(("edits", "check"), [(SIX_TIES, "crash"), (ONLY_POINTS, "progress")])
+def test_a_rare_hole_is_found_by_default(as_released, cli, tmp_path, edits, check, seed):
+    found = checked(cli, edited(tmp_path, *edits), "--seed", seed)
+    assert [hole["check"] for hole in found["failures"]] == [check]
+
+
+def test_the_hunt_climbs_to_a_hole_that_random_games_miss(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(shrinking, "_EFFORT", 20)
+    file = edited(tmp_path, *SIX_TIES)
+    assert checked(cli, file, "--seed", 2, "--using", "spec")["ok"]
+    found = checked(cli, file, "--seed", 2, "--hunt", 30_000, "--html", tmp_path / "hole.html")
+    [hole] = found["failures"]
+    assert hole["place"] == line_with("assert len", file)
+    assert f"{hole['moves'][-1]} fails" in (tmp_path / "hole.html").read_text()
+    assert cli("check", file, "--replay", hole["record"]).code == 1
+
+
+def test_the_lines_that_no_game_reached_are_listed(cli, game):
+    never = '    if move == "draw" and seat > 5:\n        return state.pile\n    if move == "draw":\n'
+    file = game(
+        '    if move == "draw":\n', never, "turn=(seat + 1) %", "turn=(seat + 1 if hand else 0) %"
+    ).resolve()
+    found = checked(cli, file, "--seed", 1, "--hunt", 2000)
+    assert found["unreached"] == [line_with("return state.pile", file)]
+    assert found["partly_reached"] == [line_with("if hand else 0", file)]
+    assert checked(cli, game().resolve(), "--seed", 1, "--hunt", 2000)["unreached"] == []
+
+
+def test_a_hunt_that_is_handed_back_lists_no_lines(cli, game):
+    file = game("def moves(state):\n", "def moves(state):\n    id(state)\n")
+    ran = cli("check", file, "--games", 1)
+    assert (ran.code, "cut short" in ran.out, "reached" in ran.out) == (0, True, False)
+    assert line_with("id(state)", file) in ran.err
