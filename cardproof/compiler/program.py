@@ -71,6 +71,12 @@ class Program:
         except Setback as setback:
             setback.place = setback.place or definition.place("deck")
             raise
+        except (
+            Exception
+        ) as error:  # the game must still run, also where there is no POSIX or too little memory
+            raise Setback(
+                f"this file here ({type(error).__name__}: {error!s:.80})", definition.file
+            ) from error
         heap = self.machine.heap
         heap[at.SHAPE] = heap.constant(shape_of(need, heap.classes.layouts))
         self.seconds = perf_counter() - started

@@ -31,9 +31,8 @@ class _Zones(Static):
         return tuple(held) if isinstance(held, dict) else tuple(range(len(held)))
 
     def seats(self, state: Value, entry: Value) -> Value:
-        seats = [entry] if self.audience is None else list(self.audience(state, entry))
-        lawful(all(games.is_seat(seat) for seat in seats))
-        return seats
+        seats = (entry,) if self.audience is None else self.audience(state, entry)
+        return [games.as_seat(seat) for seat in seats]
 
     def weight(self, state: Value) -> Value:
         held = getattr(state, self.field)
@@ -113,8 +112,7 @@ class NativeWalker(Static):
     @inline
     def turn(self, state: Value) -> Value:
         turn: Value = getattr(state, "turn", 0 if games.the_players() == 1 else None)
-        lawful(games.is_seat(turn))
-        return turn
+        return games.as_seat(turn)
 
     @inline
     def moves(self, state: Value) -> Value:

@@ -94,12 +94,12 @@ class Searcher:
 
     def in_python(self, walk: Callable[..., T], *arguments: object) -> T:
         """With a table of its own."""
-        return walk(PlainWalker(self.definition, self.rules, Watch(), self._key_of), *arguments)
+        return walk(PlainWalker(self.definition, self.rules, Watch(early_tries=0), self._key_of), *arguments)
 
     def noted(self) -> Position:
         """The end of the line that the last walk noted, played again in Python under the laws."""
         line = self.runner.noted() if self.is_compiled else choices_in(self._plain.line)
-        return PlainWalker(self.definition, self.rules, Watch()).follow(line)
+        return PlainWalker(self.definition, self.rules, Watch(early_tries=0)).follow(line)
 
     def doubt(self, is_proof: bool = True) -> str | None:
         """Why a finished search cannot be believed, if it cannot."""

@@ -140,6 +140,18 @@ def test_verify_does_not_compare_python_with_itself(cli, game):
     assert (ran.code, "id()" in ran.err, "no engine to verify" in ran.err) == (2, True, True)
 
 
+def test_a_game_runs_where_the_compiler_cannot(cli, game, monkeypatch):
+    monkeypatch.delattr("mmap.MAP_PRIVATE")
+    assert "this file here" in studied(cli, game(more="# elsewhere"), "--deals", 6)["handed_back"]
+
+
+def test_a_policy_that_shuffles_the_state_is_a_hole(cli, game):
+    edits = "stock=deal[dealt + 1 :]", "stock=list(deal[dealt + 1 :])"
+    file = game(*edits, more="stir = lambda state, moves, rng: rng.shuffle(state.stock) or moves[0]")
+    ran = cli("study", file, "--policy", "stir", "--jobs", 1)
+    assert (ran.code, "stir() changes `stock`" in ran.err) == (2, True)
+
+
 def test_bench_says_whether_it_compiled(cli, game, monkeypatch):
     monkeypatch.setattr("cardproof.tools.bench.own._WARMING_SECONDS", 0.01)
     monkeypatch.setattr("cardproof.tools.bench.own._RUN_SECONDS", 0.002)

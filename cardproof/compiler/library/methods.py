@@ -7,7 +7,7 @@ from cardproof.compiler import layout as at
 from cardproof.compiler.heap import ABSENT
 from cardproof.compiler.library.builtins import sort
 from cardproof.compiler.library.marks import Value, Values, in_any_order, insist
-from cardproof.compiler.runtime import chance, comparing, copying, dicts, operators, rows
+from cardproof.compiler.runtime import chance, comparing, copying, dicts, memory, operators, rows
 
 
 def pop(values: Value, index: Value = -1) -> Value:
@@ -88,6 +88,7 @@ def randrange(rng: Value, start: Value, stop: Value = None) -> Value:
 
 
 def shuffle(rng: Value, items: Value) -> None:
+    memory.touch(items)
     for index in range(len(items) - 1, 0, -1):
         other = chance.below(rng, index + 1)
         items[index], items[other] = items[other], items[index]

@@ -2,9 +2,9 @@
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.layout import ROW
-from cardproof.compiler.runtime.comparing import compare_texts, is_set, need_order
+from cardproof.compiler.runtime.comparing import compare_texts, is_set, need_order, plain
 from cardproof.compiler.runtime.copying import shallow_copy
-from cardproof.compiler.runtime.dicts import new_set, set_value, union
+from cardproof.compiler.runtime.dicts import add_member, new_set, set_value
 from cardproof.compiler.runtime.instructions import (
     eight_below,
     inline,
@@ -35,13 +35,13 @@ from cardproof.compiler.runtime.rows import (
     append,
     as_list,
     as_row,
-    as_tuple,
     copied_as,
     extend,
     index_of,
     is_sequence,
     new_list,
     pop_at,
+    sealed,
 )
 from cardproof.compiler.runtime.sorting import BY_TEXT, sort_by, sort_pairs
 from cardproof.compiler.setbacks import Reason
@@ -85,20 +85,25 @@ def words_of(move: int) -> int:
 
 
 @inline
-def is_seat(value: int) -> bool:
-    return value & 1 != 0 and is_below(value, the_players()) != 0
+def as_seat(value: int) -> int:
+    """It may be a member of an IntEnum, but no bool."""
+    seat = value if likely(value & 1) else plain(value) if class_of(value) != at.BOOL_CLASS else 0
+    if not (seat & 1 and is_below(seat, the_players())):
+        give_up(Reason.LAW)
+    return seat
 
 
 def as_seats(found: int) -> int:
     """Each once, the lowest first."""
-    seats = as_row(found)
-    for index in range(size(seats)):
-        if not is_seat(item(seats, index)):
-            give_up(Reason.LAW)
-    if size(seats) > 1:
-        seats = as_list(union(new_set(), seats))
-        sort_by(seats, seats, at.FALSE)
-    return as_tuple(seats)
+    seats = new_set()
+    if found & 7 != ROW:
+        add_member(seats, as_seat(found))
+    else:
+        found = as_row(found)
+        for index in range(size(found)):
+            add_member(seats, as_seat(item(found, index)))
+    seats = as_list(seats)
+    return sealed(sort_by(seats, seats, at.FALSE) if size(seats) > 1 else seats)
 
 
 def drained(found: int) -> int:

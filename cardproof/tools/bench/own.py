@@ -36,7 +36,7 @@ def random_games(game: Walker[S, M], seed: int, games: int, most_moves: int) -> 
         game.release(mark)
 
 
-def _bare_games(definition: Definition, rules: Rules, rng: Random, games: int) -> None:
+def bare_games(definition: Definition, rules: Rules, rng: Random, games: int) -> None:
     """As fast as the file runs: nothing is checked, and the moves are not put in order."""
     own: Mapping[str, Callable[..., Any]] = definition.functions
     start, moves, apply, winners = own["start"], own["moves"], own["apply"], own["winners"]
@@ -58,7 +58,7 @@ def measure(definition: Definition, rules: Rules, compiles: bool = True) -> OwnS
         PlainWalker(definition, rules, Watch()), 0, definition.most_moves
     )  # names a hole, if it is common
     rng, runner = Random(0), Runner(definition, rules, [random_games], compiles)
-    plain = clocked(lambda games: definition.call(_bare_games, definition, rules, rng, games), process_time)
+    plain = clocked(lambda games: definition.call(bare_games, definition, rules, rng, games), process_time)
 
     def play(games: int) -> None:
         runner.run(random_games, rules, rng.getrandbits(32), games, definition.most_moves)

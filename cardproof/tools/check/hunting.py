@@ -18,6 +18,7 @@ from cardproof.tools.check.referee import Hole, Referee
 
 GAMES, _MOVES_A_GAME = 200_000, 60  # by default; where games are longer than this, there are fewer
 _BATCH = 50  # variations on one game
+_MOST_ENDLESS = 3  # games that pass MOST_MOVES, which Python plays again to look for a trap
 _MOST_SUSPECTS = 10  # games that compiled code gave up on, each of which Python plays again
 
 
@@ -97,13 +98,13 @@ def vary(
     most_moves: int,
     may_repeat: bool,
 ) -> tuple[int, int, _Script | None]:
-    """Until a game beats a record. Gives the games and moves played, and that game."""
+    """Until a game beats a record, or does not end. Gives the games and moves played, and that game."""
     rng, moves = game.luck(seed, batch), 0
     mark = game.mark()
     for played in range(1, games + 1):
         script = _play(game, parent or _Script(any_order(game.deck(), rng), ()), rng, most_moves, may_repeat)
         moves += len(script.steps)
-        if game.beats_a_record():
+        if game.beats_a_record() or len(script.steps) == most_moves:
             return played, moves, script
         game.release(mark)
     return games, moves, None
@@ -124,7 +125,7 @@ class Hunt:
         definition, program = self.referee.definition, self.runner.program
         if not program:
             return
-        holders, tries, batch = dict[int, _Script](), Counter[int](), 0
+        holders, tries, batch, endless = dict[int, _Script](), Counter[int](), 0, 0
         while self.games < self._most_games and self.moves < _MOVES_A_GAME * self._most_games:
             tell(self.games)
             # The record that is equalled least is the likeliest to have more behind it.
@@ -151,7 +152,8 @@ class Hunt:
                 beaten, is_new_branch = program.take_records()
                 for feature in beaten:
                     holders[feature], tries[feature] = found, 0
-                if is_new_branch or len(found.steps) == definition.most_moves:
+                endless += (is_endless := len(found.steps) == definition.most_moves)
+                if is_new_branch or (is_endless and endless <= _MOST_ENDLESS):
                     yield from self._replayed(self.runner.noted())
 
     def _replayed(self, line: Sequence[Choice]) -> Iterator[Hole]:

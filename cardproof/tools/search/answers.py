@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count, takewhile
 from typing import TypeVar, cast
 
 from cardproof.compiler.relevance import Need, need_of_states
 from cardproof.compiler.running import MEMORY
 from cardproof.compiler.solver import confirm_dead, confirmed_win
-from cardproof.compiler.walking import OutOfMemory, Searcher
+from cardproof.compiler.walking import PLAIN_STATES, OutOfMemory, Searcher
 from cardproof.own import laws, searching, solving
 from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
@@ -97,7 +97,7 @@ class Search:
 
         def search() -> SearchAnswer:
             has_answered = False
-            for deal in self._deals():
+            for deal in self._deals(is_for_a_witness=True):
                 is_found, progress = self._walk(reaches, deal, name)
                 has_answered |= progress.has_answered
                 if is_found:
@@ -117,7 +117,7 @@ class Search:
     def dead_deal(self) -> SearchAnswer:
         def search() -> SearchAnswer:
             searcher = self._searcher
-            for visit, deal in enumerate(self._deals(), start=1):
+            for visit, deal in enumerate(self._deals(is_for_a_witness=True), start=1):
                 verdict, spent = searcher.walk(solving.decide, deal, searcher.states - self.spent + 1, visit)
                 self.spent += spent - 1
                 if verdict == solving.UNKNOWN:
@@ -176,14 +176,16 @@ class Search:
             is_sure &= bool(found)
         return is_sure or None
 
-    def _deals(self) -> Iterator[Order]:
-        deals: Iterator[Sequence[object]]
+    def _deals(self, is_for_a_witness: bool = False) -> Iterator[Order]:
+        """Where there are many, random ones come first: those in order differ only in their last cards."""
+        deals: Iterator[Sequence[object]] = searching.orders(self.definition.deck(self.rules))
+        drawn = (self.game.deal(self.rules, seed) for seed in count())
         if self.deal:
             deals = iter([self.deal])
-        elif self.deals <= self._searcher.states:
-            deals = searching.orders(self.definition.deck(self.rules))
-        else:
-            deals = (self.game.deal(self.rules, seed) for seed in count())
+        elif self.deals > self._searcher.states:
+            deals = drawn
+        elif is_for_a_witness and self.deals > PLAIN_STATES:
+            deals = chain(takewhile(lambda _: self.spent < PLAIN_STATES, drawn), deals)
         for deal in deals:
             if self.spent >= self._searcher.states:
                 raise _OutOfStates

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from threading import get_ident
 from typing import NamedTuple
 
 from cardproof.compiler.running import HandedBack, Runner
@@ -95,9 +96,11 @@ def play_deal(
     return DealResult(winners, moves_made, blind, found)
 
 
-@lru_cache(maxsize=2)
-def _runner(definition: Definition, settings: str, compiles: bool, adopted: tuple[str, ...]) -> Runner:
-    """A process compiles once for all its pieces of a study."""
+@lru_cache(maxsize=16)
+def _runner(
+    definition: Definition, settings: str, compiles: bool, adopted: tuple[str, ...], thread: int
+) -> Runner:
+    """A thread compiles once for all its pieces of a study."""
     return Runner(definition, definition.rules_from(settings), [play_deal], compiles, adopted)
 
 
@@ -118,7 +121,7 @@ class Dealer:
             definition.adopt(name, "state, moves, rng")
         if SCORES in measures:
             definition.adopt(SCORES, "state")
-        self.runner = _runner(definition, write_settings(rules), compiles, (*named, *measures))
+        self.runner = _runner(definition, write_settings(rules), compiles, (*named, *measures), get_ident())
 
     def play(self, rules: Rules, seed: int, number: int) -> DealResult:
         seats = tuple(self._policies.get(seat, self._policies.get(None)) for seat in range(rules.players))

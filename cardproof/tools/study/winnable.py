@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
+from threading import get_ident
 from typing import TypedDict
 
 from cardproof.base.figures import Figure, Plot, Table
@@ -70,11 +71,11 @@ def planned(
     return Study(game.name, identity, [task], summarise, partial(_figures, game.name))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=16)
 def _solver(
-    definition: Definition, settings: str, compiles: bool, states: int | None, memory: int
+    definition: Definition, settings: str, compiles: bool, states: int | None, memory: int, thread: int
 ) -> Searcher:
-    """A process compiles once for each side."""
+    """A thread compiles once for each side."""
     return solver_for(definition, definition.rules_from(settings), compiles, states, memory)
 
 
@@ -92,7 +93,7 @@ def _count(
     for number in range(start, stop):
         verdicts = []
         for side, settings in enumerate(texts):
-            solver = _solver(game.definition, settings, compiles, states, memory)
+            solver = _solver(game.definition, settings, compiles, states, memory, get_ident())
             walker = PlainWalker(game.definition, solver.rules)
             verdicts.append(solve(solver, any_order(walker.deck(), walker.luck(seed, number))).verdict)
             counts[f"{side} {verdicts[-1]}"] += 1
