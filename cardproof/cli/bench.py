@@ -104,7 +104,8 @@ def bench(
 def _bench_own(game: OwnGame, rules: Rules, compiles: bool, as_json: bool) -> Exit:
     with progress(f"Timing {game.name}"):
         speed = own_speed.measure(game.definition, rules, compiles)
-    say_handed_back(speed.handed_back)
+    if speed.handed_back:
+        say_handed_back(f"{speed.handed_back}; if the rules fail there, `check` shows how")
     plain = f"{speed.plain_games_per_s:,.0f} in a bare loop of plain Python"
     if as_json:
         write_json({"ok": True, **asdict(speed)})
@@ -114,7 +115,7 @@ def _bench_own(game: OwnGame, rules: Rules, compiles: bool, as_json: bool) -> Ex
             f"second on one thread: {speed.games_per_s / speed.plain_games_per_s:.0f} times the {plain}."
         )
     else:
-        say_wrapped(f"{game.name} is not compiled. Of random games a second, it plays {plain}.")
+        say_wrapped(f"{game.name} was not timed compiled. Of random games a second, it plays {plain}.")
     return Exit.FINE
 
 

@@ -45,13 +45,14 @@ def search(
         raise BadInput("ask one question: --reach NAME, --dead or --force NAME")
     entry = find_own(game, "search")
     rules = rules_from(entry, variant, settings, players)
-    searcher = Search(entry, rules, chosen_deal(entry, rules, deal, seed), states, compiles(using), memory)
+    searcher = Search(
+        entry, rules, chosen_deal(entry, rules, deal, seed), states, compiles(using), memory, say_handed_back
+    )
     with progress("searching"):
         if reach is not None:
             found = searcher.reach(reach)
         else:
             found = searcher.dead_deal() if force is None else searcher.force(force)
-    say_handed_back(searcher.handed_back)
     forced = {
         f"seat {seat}: ": ", ".join(prizes) or "nothing" for seat, prizes in enumerate(found.forced or ())
     }

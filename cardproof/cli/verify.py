@@ -16,7 +16,7 @@ from cardproof.cli.output import Exit, progress, say, write_json
 from cardproof.cli.own_output import say_handed_back
 from cardproof.cli.resuming import CheckpointFile, resumable
 from cardproof.cli.verify_output import Ending, say_result
-from cardproof.compiler.engine import runner_for
+from cardproof.compiler.checks import left_unchecked
 from cardproof.entry import SomeEntry
 from cardproof.games import GAMES, find_entry
 from cardproof.own.game import OwnGame
@@ -71,7 +71,7 @@ def verify(
     started = perf_counter()
     found = _run(entries, effort, workers, checkpoint, quiet=as_json)
     if isinstance(own := entries[0].game, OwnGame):
-        say_handed_back(runner_for(own.definition).remark)
+        say_handed_back(left_unchecked(own))
     ending = Ending(entries, effort, found, failures, perf_counter() - started)
     write_json(ending.to_json()) if as_json else ending.say()
     return ending.code

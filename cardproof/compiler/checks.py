@@ -34,14 +34,27 @@ def _same_games(game: OwnGame, number: int, luck: Random) -> int:
     return agreed
 
 
+def _compiled_percent(game: OwnGame) -> int:
+    """Of random games, those that run compiled to their end."""
+    definition, ran = game.definition, 0
+    for number in range(100):
+        with suppress(HandedBack):
+            runner_for(definition).run(random_end, definition.default_rules, number, definition.most_moves)
+            ran += 1
+    return ran
+
+
+def left_unchecked(game: OwnGame) -> str | None:
+    if not (remark := runner_for(game.definition).remark):
+        return None
+    whole = f"{_compiled_percent(game)} games of 100 ran compiled to their end"
+    return f"{remark}. From there on a game is not compared; {whole}"
+
+
 def checks_of(game: OwnGame) -> Sequence[Check]:
     """Refuses a game that Python would only be compared with itself on."""
-    definition, runner, ran = game.definition, runner_for(game.definition), 0
-    for number in range(10 * _GAMES):
-        with suppress(HandedBack):
-            runner.run(random_end, definition.default_rules, number, definition.most_moves)
-            ran += 1
-    if not ran:
+    definition, runner = game.definition, runner_for(game.definition)
+    if not _compiled_percent(game):
         random_end(
             PlainWalker(definition, definition.default_rules), 0, definition.most_moves
         )  # names a hole

@@ -85,4 +85,4 @@ def _refuse_own_operators(kind: type, allowed: frozenset[str] | set[str] = froze
                 name.startswith("__") and name.endswith("__") and not (file.startswith("<") or is_standard)
             )
             if is_own and name not in _HARMLESS | allowed:
-                raise Setback(f"{kind.__name__}.{name}")
+                raise Setback(f"{kind.__name__}.{name}, of line {code and code.co_firstlineno}")

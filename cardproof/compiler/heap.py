@@ -16,6 +16,8 @@ from cardproof.compiler.classes import Classes, Layout
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.own.identity import key_of
 from cardproof.own.kit import Card
+from cardproof.own.position import key_and_text
+from cardproof.own.values import has_own_text, verb_of
 
 _ROW_KINDS: dict[type, int] = {tuple: at.TUPLE, list: at.LIST, range: at.RANGE}
 _TABLE_KINDS: dict[type, int] = {
@@ -93,6 +95,8 @@ class Heap:
             self[at.TYPES + 8 * (head & 0xFF)] = self.constant(kind)
         for layout in self.classes.layouts:
             self[at.TYPES + 8 * (at.KINDS + layout.number)] = self.constant(layout.kind)
+            if layout.is_record and layout.fields and not has_own_text(layout.kind):
+                self[at.VERBS + 8 * layout.number] = self.text(key_and_text(verb_of(layout.kind))[0])
 
     def types(self) -> dict[int, type]:
         """By `type_number`."""

@@ -86,7 +86,9 @@ class Machine:
             failure, self._host.failure = self._host.failure, None
             raise failure or Setback(self._construct())
         except Setback as setback:
-            setback.place = str([self._file, *self.unit.places][heap[at.PLACE]])
+            setback.place = str(place := [self._file, *self.unit.places][heap[at.PLACE]])
+            if setback.reason is Reason.UNUSUAL and place in self.unit.tried:
+                setback.construct = "an exception that is caught"
             raise
 
     def _construct(self) -> str | Reason:

@@ -1,5 +1,6 @@
 """Deciding deals of a user's game, with all cards open."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from cardproof.compiler.relevance import need_of_states
@@ -22,10 +23,17 @@ class Decision:
 
 
 def solver_for(
-    definition: Definition, rules: Rules, compiles: bool, states: int | None, memory: int
+    definition: Definition,
+    rules: Rules,
+    compiles: bool,
+    states: int | None,
+    memory: int,
+    tell: Callable[[str | None], None] = lambda remark: None,
 ) -> Searcher:
     laws.play_begins(definition, rules, may_deal_decide=True)
-    return Searcher(definition, rules, [decide], compiles, states, memory, need=need_of_states(definition))
+    return Searcher(
+        definition, rules, [decide], compiles, states, memory, need=need_of_states(definition), tell=tell
+    )
 
 
 def confirmed_win(searcher: Searcher) -> Position:

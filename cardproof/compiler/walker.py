@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import NoReturn, cast
 
 from cardproof.compiler.library.marks import Value, give_up, with_field
-from cardproof.compiler.runtime import chance, copying, features, games, keys, memory
+from cardproof.compiler.runtime import chance, copying, features, games, keys, listing, memory
 from cardproof.compiler.runtime.games import lawful
 from cardproof.compiler.runtime.instructions import inline
 from cardproof.compiler.setbacks import Reason
@@ -119,8 +119,8 @@ class NativeWalker(Static):
         memory.tick()
         memory.enter_game()
         self.turn(state)
-        listed: Value = games.listing_for(state)
-        return games.in_text_order(self._moves(state) if listed is None else listed)
+        listed: Value = listing.listing_for(state)
+        return listing.in_text_order(self._moves(state) if listed is None else listed)
 
     @inline
     def apply(self, state: Value, move: Value) -> Value:
@@ -133,7 +133,7 @@ class NativeWalker(Static):
         return state if self._shuffled is None else self._shuffled(state, order)
 
     def words_of(self, move: Value) -> Value:
-        return games.words_of(move)
+        return listing.words_of(move)
 
     def is_sealed(self, state: Value) -> bool:
         memory.enter_game()

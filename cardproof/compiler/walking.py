@@ -22,7 +22,10 @@ class OutOfMemory(Exception):
 
 
 class Searcher:
-    """`states` is the user's limit, if any. `need` says what of a state makes it the same as another."""
+    """`states` is the user's limit, if any. `need` says what of a state makes it the same as another.
+
+    `tell` hears why Python takes over, before it does.
+    """
 
     def __init__(
         self,
@@ -34,7 +37,9 @@ class Searcher:
         memory: int = MEMORY,
         adopted: Sequence[str] = (),
         need: Need = True,
+        tell: Callable[[str | None], None] = lambda remark: None,
     ) -> None:
+        self._tell = tell
         self.definition, self.rules, self._states, self.memory, self.need = (
             definition,
             rules,
@@ -73,10 +78,12 @@ class Searcher:
         """`search` calls `walk`. If compiled code gives up, it starts again in Python."""
         self.begin()
         try:
-            return search()
+            if self.is_compiled:
+                return search()
         except HandedBack:
             if line := self.runner.noted():  # a hole there may be beyond Python's reach
                 self._plain.follow(line)
+        self._tell(self.runner.remark)
         self.begin(is_compiled=False)
         return search()
 

@@ -25,7 +25,7 @@ def _field_names(kind: type) -> tuple[str, ...] | None:
 
 
 @cache
-def _has_own_text(kind: type) -> bool:
+def has_own_text(kind: type) -> bool:
     return any("__str__" in vars(base) for base in kind.__mro__[:-1])
 
 
@@ -100,6 +100,10 @@ def rebuilt(row: object, change: Callable[[int, object], object]) -> object:
     return make([change(index, item) for index, item in enumerate(cast(Iterable[object], row))])
 
 
+def verb_of(kind: type) -> str:
+    return re.sub("(?<=[a-z])(?=[A-Z])", "-", kind.__name__).lower()
+
+
 def spell(value: object) -> str:
     """A move as words: `("play", card)` and `Play(card)` are both `play 7h`."""
     if type(value) is str:
@@ -109,12 +113,10 @@ def spell(value: object) -> str:
     if isinstance(value, Enum):
         return value.name.lower()
     kind: type = type(value)
-    if _has_own_text(kind):
+    if has_own_text(kind):
         return str(value)
-    if is_dataclass(value) or (inside := parts(value)):
-        inside = parts(value)
-        verb = re.sub("(?<=[a-z])(?=[A-Z])", "-", type(value).__name__).lower()
-        return spell((verb, *inside.values()))
+    if is_dataclass(value) or parts(value):
+        return spell((verb_of(kind), *parts(value).values()))
     if isinstance(value, Mapping):
         return spell(sorted(map(spell, value.items())))
     if isinstance(value, _SETS):

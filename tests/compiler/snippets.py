@@ -53,6 +53,12 @@ class Table:
     turn: int = 0
     def push(self, item): self.piles.append(item); self.turn += 1
 
+@dataclass(frozen=True)
+class Sized:
+    cards: tuple
+    size: int = field(init=False)
+    def __post_init__(self): object.__setattr__(self, "size", len(self.cards))
+
 class Plain: pass
 
 @dataclass
@@ -104,6 +110,8 @@ Bid(n).doubled(), Bid(1, 2) == (1, 2), Bid(n)[1], Spot(y=n, x=0), Bid(*row[:2]),
 replace(Bomb(n, power=1), rank=0), isinstance(Bomb(1), Play), isinstance(n, str | tuple), isinstance(True, int), isinstance(Bid(1), (tuple, Play)), type(n) is int
 Phase.BID is Phase(1), Phase["PLAY"].name, [p.value for p in Phase], Rank.LOW + n, Rank.LOW.other, row[Rank.HIGH], Suit.HEARTS == "h", POINTS[Suit.HEARTS], Suit.HEARTS.upper()
 fib(n + 5), spread(n), spread(*row, scale=2), spread(1, *row), twice(lambda x: x * n, 2), twice(fib, n + 3), (min if n else max)(row), cached(n)
+replace(Sized(row), cards=hand), replace(Bomb(n), **{"power": n}), getattr(Bid(n), "s" + "eat"), reduce(operator.or_, row), getattr(hand[0], "size", n)
+frozenset(hand) - {hand[0]}, set(hand) & set(DECK[:30]), set(hand[:2]) | set(hand[1:]), {hand[0], n} - set(hand), set(hand).union(hand * 2, row), set(hand) ^ {DECK[1]}
 a, (b, c), *d, e = n, word, *row; a, b = b, a; return a, b, c, d, e
 x = list(row); y = x; x += (n,); x.insert(1, 7); x.remove(1); x[0] -= 2; x[1:3] = word; del x[-1]; x.reverse(); x.extend(evens(row)); return x.pop(), x.pop(0), y
 x = list(row); x.sort(key=lambda v: -v); y = x.copy(); x.clear(); s = set(row); s.add(n); s -= {1}; s.discard(0); s.remove(4); s.update([8]); return x, y, s
@@ -157,7 +165,7 @@ random.random() ~ random()
 Plain() ~ class Plain
 Odd() == n ~ Odd.__eq__
 with open(word): pass ~ `with`
-try: return row[99]\nexcept IndexError: return 0 ~ exception
+try: return row[99]\nexcept IndexError: return 0 ~ exception that is caught
 d = {1: 1}\nfor k in d: d[k + 1] = 1 ~ exception
 row + [n] ~ exception
 {[n]} ~ exception

@@ -37,11 +37,10 @@ def command(
     if not (cards := chosen_deal(game, rules, deal, seed)):
         raise BadInput(f"give --deal or --seed; 'cardproof deal {context.info_name}' prints a deal")
     with progress("searching"):
-        solver = solver_for(game.definition, rules, compiles(using), states, memory)
+        solver = solver_for(game.definition, rules, compiles(using), states, memory, say_handed_back)
         decision = solve(solver, cards)
     start = Position(game.definition, rules, cards)
     end, kept, sentence = decision.win or start, describe(start.state, solver.need), _sentence(decision)
-    say_handed_back(solver.runner.remark)
     write_games(
         html, f"A deal of {game.name}", [sentence], [("The game" if decision.win else "The deal", end, None)]
     )

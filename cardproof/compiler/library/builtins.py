@@ -190,6 +190,11 @@ OVERLOADS: dict[object, tuple[Callable[..., object], ...]] = {
         operator.sub: (operators.subtract,),
         operator.mul: (operators.multiply,),
     },
+    **{
+        operator.and_: (operators.bits_and,),
+        operator.or_: (operators.bits_or,),
+        operator.xor: (operators.bits_xor,),
+    },
     **{copy.copy: (copying.shallow_copy,), copy.deepcopy: (copying.deep_copy,)},
     **{kit.put: (rows.with_item,), kit.without: (without_one, without), kit.require: (require,)},
     **{iter: (iterators.iter_,), next: (iterators.next_,), reversed: (iterators.reversed_,)},

@@ -201,6 +201,7 @@ def identical(one: int, other: int) -> bool:
     return True
 
 
+@inline
 def compare_texts(one: int, other: int) -> int:
     """A text is words of UTF-8, the first byte highest, and ends in a zero byte."""
     while load(one) == load(other):

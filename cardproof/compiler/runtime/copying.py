@@ -38,6 +38,10 @@ def shallow_copy(value: int) -> int:
     return found + (value & 7)
 
 
+def copy_of_set(value: int) -> int:
+    return copied_table(value) if kind_of(value) == at.SET else value
+
+
 def _kept_copy(value: int) -> int:
     if kind_of(value) == at.FLOAT:
         found = allocate_kept(16)

@@ -2,8 +2,8 @@
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.layout import ROW
-from cardproof.compiler.runtime.comparing import equal, find, is_set, need_hash, value_at
-from cardproof.compiler.runtime.instructions import inline, load, read, store
+from cardproof.compiler.runtime.comparing import equal, find, is_set, is_subset, need_hash, value_at
+from cardproof.compiler.runtime.instructions import inline, likely, load, read, store
 from cardproof.compiler.runtime.memory import (
     allocate,
     burn,
@@ -177,6 +177,10 @@ def count_in(counter: int, key: int) -> None:
         store(load(counter - ROW + at.VALUES) + 8 * place, value_at(counter, place) + 2)
 
 
+def need_keys_among(table: int, keys: int) -> None:
+    insist(kind_of(table) == at.DICT and is_subset(table, keys))
+
+
 def value_or(table: int, key: int, default: int) -> int:
     place = place_of(table, key)
     return default if place < 0 else value_at(table, place)
@@ -224,20 +228,56 @@ def _members(values: int) -> int:
     return values if is_set(values) else union(new_set(), values)
 
 
+@inline
+def _bit_of(card: int) -> int:
+    return 1 << load(card - at.CARD_TAG + at.SORT_KEY)
+
+
+def _as_bits(row: int) -> int:
+    """A bit for each of its cards, or -1 if it has anything else, or cards from too large a deck."""
+    bits = 0
+    for index in range(size(row)):
+        card = item(row, index)
+        if card & 7 != at.CARD_TAG or load(card - at.CARD_TAG + at.SORT_KEY) > 62:
+            return -1
+        bits |= _bit_of(card)
+    return bits
+
+
+@inline
+def _add_if(members: int, length: int, value: int, is_wanted: int) -> int:
+    """The new length. It needs no branch."""
+    store(items(members) + 8 * length, value)
+    return length + is_wanted
+
+
 def union(members: int, values: int) -> int:
     more = as_row(values)
     burn(size(more))
-    found = copied_table(members)
+    bits, length = _as_bits(members), size(members)
+    if bits < 0 or _as_bits(more) < 0:
+        found = copied_table(members)
+        for index in range(size(more)):
+            add_member(found, item(more, index))
+        return found
+    found = new_table(kind_of(members) | at.UNORDERED, length + size(more))
+    spill(items(found), items(members), length)
     for index in range(size(more)):
-        add_member(found, item(more, index))
+        length = _add_if(found, length, item(more, index), bits & _bit_of(item(more, index)) == 0)
+        bits |= _bit_of(item(more, index))
+    resize(found, length)
     return found
 
 
 def _filtered(members: int, others: int, if_shared: int) -> int:
-    found = new_table(kind_of(members) | at.UNORDERED, size(members))
+    found, bits, length = new_table(kind_of(members) | at.UNORDERED, size(members) + 1), _as_bits(others), 0
     for index in range(size(members)):
-        if (find(others, item(members, index)) >= 0) == if_shared:
-            append(found, item(members, index))
+        each = item(members, index)
+        if likely(bits >= 0 and each & 7 == at.CARD_TAG and load(each - at.CARD_TAG + at.SORT_KEY) <= 62):
+            length = _add_if(found, length, each, (bits & _bit_of(each) != 0) == if_shared)
+        else:
+            length = _add_if(found, length, each, (find(others, each) >= 0) == if_shared)
+    resize(found, length)
     return found
 
 

@@ -12,8 +12,8 @@ _MOST = 64  # beyond which more is no news
 
 
 @inline
-def visit(probe: int) -> None:
-    store16(at.VISITS + 2 * probe, load16(at.VISITS + 2 * probe) + 1)
+def visit(probe: int, times: int) -> None:
+    store16(at.VISITS + 2 * probe, load16(at.VISITS + 2 * probe) + times)
 
 
 @inline

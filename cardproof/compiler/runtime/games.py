@@ -1,24 +1,20 @@
-"""What cardproof does with a game's values: putting moves in order, and finding cards."""
+"""What cardproof does with a game's values: reading seats, and finding and redealing cards."""
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.layout import ROW
-from cardproof.compiler.runtime.comparing import compare_texts, is_set, need_order, plain
+from cardproof.compiler.runtime.comparing import is_set, need_order, plain
 from cardproof.compiler.runtime.copying import shallow_copy
 from cardproof.compiler.runtime.dicts import add_member, new_set, set_value
 from cardproof.compiler.runtime.instructions import (
-    eight_below,
     inline,
     is_below,
     likely,
     load,
-    ones,
     read,
     store,
     write,
 )
-from cardproof.compiler.runtime.keys import remembered
 from cardproof.compiler.runtime.memory import (
-    allocate,
     as_fields,
     class_of,
     give_up,
@@ -26,8 +22,6 @@ from cardproof.compiler.runtime.memory import (
     item,
     items,
     kind_of,
-    new_fields,
-    resize,
     size,
     tagged,
 )
@@ -35,53 +29,20 @@ from cardproof.compiler.runtime.rows import (
     append,
     as_list,
     as_row,
-    copied_as,
     extend,
     index_of,
-    is_sequence,
     new_list,
     pop_at,
     sealed,
 )
-from cardproof.compiler.runtime.sorting import BY_TEXT, sort_by, sort_pairs
+from cardproof.compiler.runtime.sorting import sort_by
 from cardproof.compiler.setbacks import Reason
-
-_FEW_MOVES = 16
 
 
 @inline
 def lawful(condition: int) -> None:
     if condition != at.TRUE:
         give_up(Reason.LAW)
-
-
-@inline
-def _text_of(move: int) -> int:
-    is_small = move & 1 and is_below(move, 2 * at.SMALL_MOVES)
-    known = at.MOVE_TEXTS + 4 * (move - 1) if is_small else (move & -8) + at.MOVE_TEXT
-    if move & 3 != 2 and not is_small:
-        return remembered(at.SPELL, move)
-    if likely(load(known)):
-        return load(known)
-    store(known, remembered(at.SPELL, move))
-    return load(known)
-
-
-@inline
-def note_listing(state: int, listed: int) -> None:
-    """`winners` often calls `moves`, which the walk would call next. An old state cannot have changed."""
-    if state < read(at.FLOOR) and is_sequence(listed):
-        write(at.LISTED_FOR, state)
-        write(at.LISTED, copied_as(at.TUPLE, listed))
-
-
-@inline
-def listing_for(state: int) -> int:
-    return read(at.LISTED) if read(at.LISTED_FOR) == state else at.NONE
-
-
-def words_of(move: int) -> int:
-    return tagged(_text_of(move))
 
 
 @inline
@@ -125,46 +86,6 @@ def with_entry(held: int, entry: int, value: int) -> int:
     else:
         store(items(found) + 8 * (entry >> 1), value)
     return found
-
-
-def in_text_order(listed: int) -> int:
-    """Each move once, in the order of `Position.moves`."""
-    insist(listed & 7 == ROW)
-    moves = as_row(listed)
-    length = size(moves)
-    found = new_fields(at.TUPLE, length)
-    if length <= _FEW_MOVES:
-        last, is_in_order = 0, True
-        for index in range(length):
-            head = load(_text_of(item(moves, index)))
-            store(at.HEADS + 8 * index, head)
-            store(found + at.FIELDS + 8 * index, item(moves, index))
-            last, is_in_order = head, is_in_order & is_below(last, head) != 0
-        if is_in_order:
-            return found + ROW
-        present, taken = (1 << length) - 1, 0
-        for index in range(length):
-            head = load(at.HEADS + 8 * index)
-            place = ones((eight_below(at.HEADS, head) | eight_below(at.HEADS + 64, head) << 8) & present)
-            store(found + at.FIELDS + 8 * place, item(moves, index))
-            taken |= 1 << place
-        if taken == present:  # their first eight letters tell them apart
-            return found + ROW
-    pairs = allocate(16 * length)
-    end = pairs + 16 * length
-    for index in range(length):
-        store(pairs + 16 * index, _text_of(item(moves, index)))
-        store(pairs + 16 * index + 8, item(moves, index))
-    sort_pairs(pairs, length, BY_TEXT, 1)
-    kept = 0
-    for pair in range(pairs, end, 16):
-        if pair == pairs or load(pair) != load(pair - 16):
-            if pair > pairs and compare_texts(load(pair), load(pair - 16)) == 0:
-                give_up(Reason.LAW)  # two moves are written alike
-            store(found + at.FIELDS + 8 * kept, load(pair + 8))
-            kept += 1
-    resize(found + ROW, kept)
-    return found + ROW
 
 
 def gather_cards(value: int, cards: int) -> int:

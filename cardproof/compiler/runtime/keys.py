@@ -186,13 +186,18 @@ def _write_part(value: int, shape: int, end: int) -> int:
 
 
 @inline
+def mixed_in(hashed: int, word: int) -> int:
+    return (hashed ^ shift_down(hashed, 32) ^ word) * _MIX
+
+
+@inline
 def _look_up(table: int, end: int) -> int:
     """The address of the word that the table has for the key just written. A new one is 0."""
     store(end, 0)
     length, hashed = (end - at.KEY + 7) & -8, 0
     for offset in range(0, length, 8):
-        hashed = (hashed ^ shift_down(hashed, 29) ^ load(at.KEY + offset)) * _MIX
-    hashed = shift_down((hashed ^ shift_down(hashed, 32)) * _MIX, 32)
+        hashed = mixed_in(hashed, load(at.KEY + offset))
+    hashed = shift_down(mixed_in(hashed, 0), 32)
     slots, mask = load(table + _SLOTS), load(table + _MASK)
     index = hashed & mask
     while slots:

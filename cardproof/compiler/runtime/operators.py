@@ -121,7 +121,31 @@ def modulo(one: int, other: int) -> int:
     return operate(at.MODULO, one, other)
 
 
+@inline
+def bits_and(one: int, other: int) -> int:
+    return one & other if likely(one & other & 1) else operate(AND, one, other)
+
+
+@inline
+def bits_or(one: int, other: int) -> int:
+    return one | other if likely(one & other & 1) else operate(OR, one, other)
+
+
+@inline
+def bits_xor(one: int, other: int) -> int:
+    return (one ^ other) | 1 if likely(one & other & 1) else operate(XOR, one, other)
+
+
+@inline
+def shift_right(one: int, other: int) -> int:
+    if likely(one & other & 1 and is_below(other, 2 * 63)):
+        return (one >> (other >> 1)) | 1
+    return operate(at.RIGHT, one, other)
+
+
 def operate(operation: int, one: int, other: int) -> int:
+    if one & other & 1 and operation not in (DIVIDE, at.POWER):
+        return _on_numbers(operation, one >> 1, other >> 1)
     kind, other_kind = kind_of(one), kind_of(other)
     if kind <= at.LIST:
         if operation == ADD and kind == other_kind:
@@ -348,6 +372,13 @@ def _other_slice(container: int, start: int, stop: int, step: int) -> int:
     store(bounds + at.FIELDS + 8, stop)
     store(bounds + at.FIELDS + 16, step)
     return _by_host(at.SLICE, container, bounds + ROW)
+
+
+def sifted_out(before: int, after: int) -> int:
+    """How many members or bits an operation left out."""
+    if before & after & 1:
+        return ones(before & ~after) if before > 0 else 0
+    return size(before) - size(after) if is_set(before) and is_set(after) else 0
 
 
 def set_item(container: int, key: int, value: int) -> None:

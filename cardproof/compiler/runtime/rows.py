@@ -285,6 +285,10 @@ def index_of(row: int, value: int) -> int:
     return tagged(place)
 
 
+def field_at(record: int, first: int, index: int) -> int:
+    return load((record & -8) + first + 8 * whole(index))
+
+
 def count_of(row: int, value: int) -> int:
     burn(size(row))
     found = 0

@@ -102,7 +102,10 @@ def _call(node: ast.Call, scope: Scope) -> Operand:
             owner, arguments = Word(scope.word(owner)), _arguments(node, scope)
             if name in CHANGING_METHODS and not is_fresh(node.func.value, scope):
                 scope.run(memory.touch_container, owner)
-            return dispatch.call_method(owner, name, arguments, scope)
+            found = dispatch.call_method(owner, name, arguments, scope)
+            if name in ("difference", "intersection"):
+                scope.probe_sifting(node, owner.name, found.name)
+            return found
         callee = attribute(owner, name, scope)
     else:
         callee = evaluate(node.func, scope)
@@ -116,6 +119,10 @@ def _call(node: ast.Call, scope: Scope) -> Operand:
                     scope,
                 )
             return call(callee, Arguments([holds, Constant("")]), scope)
+        case Constant(dataclasses.replace), [original] if [each.arg for each in node.keywords] == [None]:
+            return dispatch.replaced_by(
+                evaluate(original, scope), evaluate(node.keywords[0].value, scope), scope
+            )
         case Constant(typing.cast), [_, value]:
             return evaluate(value, scope)
     return call(callee, _arguments(node, scope), scope)
@@ -183,16 +190,10 @@ def _by_host(function: Callable[..., object], arguments: Arguments, scope: Scope
 def _construct(kind: type, arguments: Arguments, scope: Scope) -> Operand:
     layout = scope.unit.heap.classes.layout_of(kind)
     given = bound(inspect.signature(kind), arguments, scope)
-    for field in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
-        held = given.get(field.name)
-        is_left_out = not held or (isinstance(held, Constant) and repr(held.value) == "<factory>")
-        if is_left_out and field.default_factory is not dataclasses.MISSING:
-            given[field.name] = call(Constant(field.default_factory), Arguments([]), scope)
-        elif is_left_out and field.default is not dataclasses.MISSING:
-            given[field.name] = Constant(field.default)
-        elif is_left_out:
-            raise Setback(f"the field {field.name}, which has init=False and no default")
-    return dispatch.new_record(layout, [given[name] for name in layout.fields], scope)
+    by_factory = [
+        n for n, each in given.items() if isinstance(each, Constant) and repr(each.value) == "<factory>"
+    ]
+    return dispatch.new_record(layout, {n: each for n, each in given.items() if n not in by_factory}, scope)
 
 
 def classes_in(operand: Operand, scope: Scope) -> tuple[type, ...]:
@@ -225,6 +226,8 @@ def _special(function: object, arguments: Arguments, scope: Scope) -> Operand | 
             return dispatch.is_instance(value, classes_in(kinds, scope), scope)
         case [owner, Constant(str(name))] if function is getattr:
             return attribute(owner, name, scope)
+        case [owner, name_as_value] if function is getattr:
+            return dispatch.field_named(owner, name_as_value, scope)
         case [owner, Constant(str(name)), default] if function is getattr:
             return dispatch.attribute_or(owner, name, default, scope)
         case [owner, Constant(str(name)), value] if function is marks.with_field:

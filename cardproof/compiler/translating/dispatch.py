@@ -1,17 +1,18 @@
 """Operations whose meaning depends on an object's class: a routine for each, with a case for each class."""
 
 import inspect
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import fields
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import MISSING, fields
 from enum import Enum
 from functools import cached_property
 from types import FunctionType
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.classes import Layout
+from cardproof.compiler.heap import ABSENT
 from cardproof.compiler.ir import Routine
 from cardproof.compiler.library.methods import METHODS
-from cardproof.compiler.runtime import memory, operators, rows
+from cardproof.compiler.runtime import comparing, dicts, memory, operators, rows
 from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.translating.frames import Frame
 from cardproof.compiler.translating.operands import Arguments, Bundle, Constant, Flag, Operand, Word
@@ -93,7 +94,7 @@ def _attribute(scope: Scope, layout: Layout, owner: Word, name: str) -> Operand 
             Constant(member.fget if isinstance(member, property) else member.func), Arguments([owner]), scope
         )
     if name in layout.fields:
-        return Word(scope.code.load(_field(scope, layout, owner, name)))
+        return _loaded(scope, layout, owner, name)
     if issubclass(layout.kind, Enum) and any(name in vars(each) for each in layout.kind):
         return by_host((getattr, name), lambda each: getattr(each, name), [owner], scope)
     if member is _LACKING or not layout.fields:
@@ -131,11 +132,33 @@ def set_attribute(owner: Operand, name: str, value: Operand, scope: Scope, thaws
     _dispatch(scope, ("set", name, thaws), [owner, value], case, f"setting .{name} here", how="alwaysinline")
 
 
-def new_record(layout: Layout, parts: Sequence[Operand], scope: Scope) -> Word:
-    made = Word(scope.new_fields(layout.head, layout.tag, parts))
+def new_record(layout: Layout, given: Mapping[str, Operand], scope: Scope) -> Word:
+    """A dataclass's other fields get their defaults, or are left to its `__post_init__`."""
+    parts = dict(given)
+    for each in fields(layout.kind) if layout.tag == at.OBJECT else ():
+        if each.name not in parts and each.default_factory is not MISSING:
+            parts[each.name] = call(Constant(each.default_factory), Arguments([]), scope)
+        parts.setdefault(each.name, Constant(ABSENT if each.default is MISSING else each.default))
+    made = Word(scope.new_fields(layout.head, layout.tag, [parts[name] for name in layout.fields]))
     if check := getattr(layout.kind, "__post_init__", None) if layout.tag == at.OBJECT else None:
         call(Constant(check), Arguments([made]), scope)
+    for name, part in parts.items():
+        if isinstance(part, Constant) and part.value is ABSENT:
+            with scope.when(scope.test(comparing.equal, _loaded(scope, layout, made, name), part)):
+                scope.give_up(Setback(f"the field {name}, which is left unset"))
     return made
+
+
+def _loaded(scope: Scope, layout: Layout, record: Word, name: str) -> Word:
+    return Word(scope.code.load(_field(scope, layout, record, name)))
+
+
+def _settable(layout: Layout) -> list[str]:
+    return (
+        [each.name for each in fields(layout.kind) if each.init]
+        if layout.tag == at.OBJECT
+        else [*layout.fields]
+    )
 
 
 def replaced(
@@ -145,23 +168,54 @@ def replaced(
     names = tuple(changes)
 
     def case(scope: Scope, layout: Layout, words: Sequence[Word]) -> Operand | None:
-        if not layout.is_record or tag not in (layout.tag, None) or not set(names) <= set(layout.fields):
+        if not layout.is_record or tag not in (layout.tag, None):
             return None
-        if tag == at.OBJECT and not all(each.init for each in fields(layout.kind)):
-            raise Setback("replace() on a class that has a field with init=False")
+        if not set(names) <= set(kept := layout.fields if tag is None else _settable(layout)):
+            return None
         given = dict(zip(names, words[1:], strict=True))
-        parts = [
-            given.get(n) or Word(scope.code.load(_field(scope, layout, words[0], n))) for n in layout.fields
-        ]
-        return (
-            Word(scope.new_fields(layout.head, layout.tag, parts))
-            if tag is None
-            else new_record(layout, parts, scope)
-        )
+        parts = {name: given.get(name) or _loaded(scope, layout, words[0], name) for name in kept}
+        if tag is None:
+            return Word(scope.new_fields(layout.head, layout.tag, list(parts.values())))
+        return new_record(layout, parts, scope)
 
     return _dispatch(
         scope, ("replace", names, tag), [original, *changes.values()], case, "replace() on this value"
     )
+
+
+def replaced_by(original: Operand, changes: Operand, scope: Scope) -> Word:
+    """`replace(original, **changes)`."""
+
+    def case(scope: Scope, layout: Layout, words: Sequence[Word]) -> Operand | None:
+        if layout.head & 0xFF != at.RECORD:
+            return None
+        record, table = words
+        scope.run(dicts.need_keys_among, table, Constant(tuple(names := _settable(layout))))
+        parts = {
+            n: Word(scope.run(dicts.value_or, table, Constant(n), _loaded(scope, layout, record, n)))
+            for n in names
+        }
+        return new_record(layout, parts, scope)
+
+    return _dispatch(scope, ("replace by",), [original, changes], case, "replace() on this value")
+
+
+def field_named(owner: Operand, name: Operand, scope: Scope) -> Word:
+    """`getattr`, with a name that is worked out in play."""
+
+    def case(scope: Scope, layout: Layout, words: Sequence[Word]) -> Operand | None:
+        if not layout.fields:
+            return None
+        return Word(
+            scope.run(
+                rows.field_at,
+                words[0],
+                layout.first,
+                scope.run(rows.index_of, Constant(layout.fields), words[1]),
+            )
+        )
+
+    return _dispatch(scope, ("getattr by",), [owner, name], case, "getattr() of this value")
 
 
 def is_instance(value: Operand, kinds: type | tuple[type, ...], scope: Scope) -> Flag:
@@ -184,7 +238,7 @@ def is_instance(value: Operand, kinds: type | tuple[type, ...], scope: Scope) ->
     return Flag(scope.code.is_set(found.name))
 
 
-def call_method(owner: Operand, name: str, arguments: Arguments, scope: Scope) -> Operand:
+def call_method(owner: Operand, name: str, arguments: Arguments, scope: Scope) -> Word:
     if name == "_replace" and not arguments.positional:
         return replaced(owner, arguments.keywords, scope, at.ROW)
     operands, rebuilt = _flattened(arguments)
@@ -193,7 +247,7 @@ def call_method(owner: Operand, name: str, arguments: Arguments, scope: Scope) -
     def case(scope: Scope, layout: Layout, words: Sequence[Word]) -> Operand | None:
         member, given = inspect.getattr_static(layout.kind, name, None), rebuilt(words[1:])
         if name in layout.fields and layout.is_record:
-            return call(Word(scope.code.load(_field(scope, layout, words[0], name))), given, scope)
+            return call(_loaded(scope, layout, words[0], name), given, scope)
         if isinstance(member, staticmethod | classmethod) and layout.fields:
             return call(Constant(getattr(layout.kind, name)), given, scope)
         if not isinstance(member, FunctionType) or not layout.fields:

@@ -23,8 +23,9 @@ OPERATIONS = {
     **{ast.BitAnd: at.AND, ast.BitOr: at.OR, ast.BitXor: at.XOR},
 }
 _INLINE = {
-    **{at.ADD: operators.add, at.SUBTRACT: operators.subtract},
-    **{at.MULTIPLY: operators.multiply, at.MODULO: operators.modulo},
+    **{at.ADD: operators.add, at.SUBTRACT: operators.subtract, at.MULTIPLY: operators.multiply},
+    **{at.MODULO: operators.modulo, at.RIGHT: operators.shift_right},
+    **{at.AND: operators.bits_and, at.OR: operators.bits_or, at.XOR: operators.bits_xor},
 }
 _CONVERSIONS: dict[int, Callable[[object], object]] = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
 
@@ -70,9 +71,12 @@ def _binary(node: ast.BinOp, scope: Scope) -> Operand:
     match left, right:
         case Constant(one), Constant(type() as other) if operation == at.OR and hasattr(one, "__or__"):
             return Constant(one | other)  # for `isinstance`
-    if operation in _INLINE:
-        return Word(scope.run(_INLINE[operation], left, right))
-    return Word(scope.run(operators.operate, operation, left, right))
+    if operation not in _INLINE:
+        return Word(scope.run(operators.operate, operation, left, right))
+    found = scope.run(_INLINE[operation], before := scope.word(left), right)
+    if operation in (at.SUBTRACT, at.AND):
+        scope.probe_sifting(node, before, found)
+    return Word(found)
 
 
 @evaluate.register

@@ -7,7 +7,7 @@ from types import FunctionType
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.ir import Routine
-from cardproof.compiler.runtime import games, iterating, memory, rows
+from cardproof.compiler.runtime import iterating, listing, memory, rows
 from cardproof.compiler.runtime.instructions import ATTRIBUTES
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.compiler.sources import Function, assigned_in, parameters_of, statements_of, yields_in
@@ -174,7 +174,7 @@ def call_routine(function: FunctionType, given: Mapping[str, Operand], scope: Sc
     words = [scope.word(each) for name, each in given.items() if name not in static]
     found = scope.code.call(routine_for(scope.unit, function, static), words)
     if function is scope.unit.lister and scope.is_theirs and len(words) == 1:
-        scope.run(games.note_listing, words[0], found)
+        scope.run(listing.note_listing, words[0], found)
     scope.locate()
     return Word(found)
 

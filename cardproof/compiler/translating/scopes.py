@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 from cardproof.compiler import layout as at
 from cardproof.compiler.ir import Routine
 from cardproof.compiler.lowlevel import emit_call
-from cardproof.compiler.runtime import instructions, memory
+from cardproof.compiler.runtime import instructions, memory, operators
 from cardproof.compiler.runtime.features import visit
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.compiler.sources import Function
@@ -177,10 +177,15 @@ class Scope:
         """Counts the visits here. `part` is the expression that they evaluate."""
         if not (self.unit.has_probes and self.is_theirs):
             return None
-        self.run(visit, number := self.unit.probe(node, arm))
+        self.run(visit, number := self.unit.probe(node, arm), 1)
         if part:
             self.unit.parts.setdefault(self.place(part.lineno), set()).add(number)
         return number
+
+    def probe_sifting(self, node: ast.AST, before: str, after: str) -> None:
+        """A set or a mask is sifted with no branch, so each member that it loses counts as a visit."""
+        if self.unit.has_probes and self.is_theirs:
+            self.run(visit, self.unit.probe(node, "sifted"), self.run(operators.sifted_out, before, after))
 
 
 @singledispatch

@@ -4,7 +4,7 @@ import ast
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.library import marks
-from cardproof.compiler.runtime import memory, operators
+from cardproof.compiler.runtime import copying, memory, operators
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.compiler.translating.calls import attribute
 from cardproof.compiler.translating.dispatch import set_attribute
@@ -12,7 +12,7 @@ from cardproof.compiler.translating.expressions import operation_of
 from cardproof.compiler.translating.frames import Target
 from cardproof.compiler.translating.functions import closure
 from cardproof.compiler.translating.loops import each, loop
-from cardproof.compiler.translating.operands import Constant, Operand, Word
+from cardproof.compiler.translating.operands import Constant, Flag, Operand, Word
 from cardproof.compiler.translating.scopes import Scope, block, evaluate, execute
 from cardproof.compiler.translating.set_order import Tolerance, tolerance_of
 from cardproof.compiler.translating.targets import assign, bind, condition, fresh_in, is_fresh, to_change
@@ -51,7 +51,12 @@ def _change(node: ast.AugAssign, scope: Scope) -> None:
         is_own = int(is_fresh(node.target, scope))
         if operation == at.ADD:
             return Word(scope.run(operators.add_in_place, old, other, is_own))
-        return Word(scope.run(operators.operate_in_place, operation, old, other, is_own))
+        sifts = scope.unit.has_probes and operation in (at.SUBTRACT, at.AND)
+        before = scope.run(copying.copy_of_set, old) if sifts else None
+        found = scope.run(operators.operate_in_place, operation, old, other, is_own)
+        if before:
+            scope.probe_sifting(node, before, found)
+        return Word(found)
 
     match node.target:
         case ast.Name(name):
@@ -81,7 +86,11 @@ def _definition(node: ast.FunctionDef, scope: Scope) -> None:
 
 @execute.register
 def _return(node: ast.Return, scope: Scope) -> bool:
-    scope.on_return(evaluate(node.value, scope) if node.value else Constant(None))
+    result = evaluate(node.value, scope) if node.value else Constant(None)
+    if isinstance(result, Flag) and scope.unit.has_probes and node.value:  # the branch may be `filter`'s
+        with scope.when(result.name):
+            scope.probe(node.value, "true")
+    scope.on_return(result)
     return True
 
 
@@ -101,6 +110,8 @@ def _assert(node: ast.Assert, scope: Scope) -> None:
 def _try(node: ast.Try, scope: Scope) -> bool:
     if node.finalbody:
         raise Setback("`finally`")
+    if scope.is_theirs:
+        scope.unit.tried.update(map(scope.place, range(node.lineno, (node.body[-1].end_lineno or 0) + 1)))
     return block(node.body, scope) or block(node.orelse, scope)
 
 

@@ -46,6 +46,7 @@ class Unit:
         self.dispatchers: list[Dispatcher] = []
         self.closures: list[tuple[str, int]] = []  # the routine of each, and how many arguments it takes
         self.places: dict[Place, int] = {}
+        self.tried: set[Place] = set()  # the lines within a `try`
         self.constructs: dict[str, int] = {}
         self.probes: dict[tuple[ast.AST, str], int] = {}
         self.lines: dict[Place, set[int]] = {}  # the probes that show a statement on that line to have run

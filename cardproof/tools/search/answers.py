@@ -47,11 +47,12 @@ class Search:
         states: int | None,
         compiles: bool = True,
         memory: int = MEMORY,
+        tell: Callable[[str | None], None] = lambda remark: None,
     ) -> None:
         self.game, self.definition, self.rules, self.deal = game, game.definition, rules, deal
         self._limits = compiles, states, memory
         laws.play_begins(self.definition, rules, may_deal_decide=True)
-        self.spent, self.handed_back = 0, cast(str | None, None)
+        self.spent, self._tell = 0, tell
         self.deals = 1 if deal else searching.count_orders(self.definition.deck(rules))
 
     def _answer(
@@ -63,7 +64,7 @@ class Search:
         need: Need = True,
     ) -> SearchAnswer:
         self._searcher = searcher = Searcher(
-            self.definition, self.rules, walks, *self._limits, [name] if name else [], need
+            self.definition, self.rules, walks, *self._limits, [name] if name else [], need, self._tell
         )
 
         def afresh() -> SearchAnswer:
@@ -79,8 +80,6 @@ class Search:
             )
         except OutOfMemory:
             return _unknown(f"the search found {lacking} within {searcher.memory:,} MB. Raise --memory.")
-        finally:
-            self.handed_back = searcher.runner.remark
 
     def _walk(
         self, walk: Callable[..., tuple[T, Progress]], deal: Order, *more: object

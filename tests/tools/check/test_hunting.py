@@ -8,6 +8,14 @@ SPENT = "    spent = (*state.spent"
 SIX_TIES = "goofspiel", SPENT, f"    assert len(prizes) < 6\n{SPENT}"
 ONLY_POINTS = "hearts", "if not points_of(card)] or hand", "if not points_of(card)]"
 
+AS_SETS = (
+    *ONLY_POINTS[:1],
+    "[card for card in hand if not points_of(card)] or hand",
+    "set(hand) - POINTS",
+    "MOON = 26",
+    "MOON, POINTS = 26, {QUEEN_OF_SPADES, *standard_deck(suits='h')}",
+)
+
 
 def checked(cli, file, *flags):
     return cli("check", file, "--games", 1, "--failures", file.parent / "failures", "--json", *flags).json
@@ -15,7 +23,9 @@ def checked(cli, file, *flags):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(5))
-@pytest.mark.parametrize(("edits", "check"), [(SIX_TIES, "crash"), (ONLY_POINTS, "progress")])
+@pytest.mark.parametrize(
+    ("edits", "check"), [(SIX_TIES, "crash"), (ONLY_POINTS, "progress"), (AS_SETS, "progress")]
+)
 def test_a_rare_hole_is_found_by_default(as_released, cli, tmp_path, edits, check, seed):
     found = checked(cli, edited(tmp_path, *edits), "--seed", seed)
     assert [hole["check"] for hole in found["failures"]] == [check]
