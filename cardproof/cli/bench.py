@@ -110,9 +110,10 @@ def _bench_own(game: OwnGame, rules: Rules, compiles: bool, as_json: bool) -> Ex
     if as_json:
         write_json({"ok": True, **asdict(speed)})
     elif speed.compiled:
+        times = speed.games_per_s / speed.plain_games_per_s
         say_wrapped(
-            f"{game.name} compiles in {speed.compile_s:.1f} s, and plays {speed.games_per_s:,.0f} random games a "
-            f"second on one thread: {speed.games_per_s / speed.plain_games_per_s:.0f} times the {plain}."
+            f"{game.name} compiles in {speed.compile_s:.1f} s, and plays {speed.games_per_s:,.0f} random "
+            f"games a second on one thread: {times:.0f} times the {plain}."
         )
     else:
         say_wrapped(f"{game.name} was not timed compiled. Of random games a second, it plays {plain}.")
