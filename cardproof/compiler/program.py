@@ -10,7 +10,8 @@ from typing import TypeVar, cast
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.machine import Machine
-from cardproof.compiler.relevance import Need, shape_of
+from cardproof.compiler.projecting import shape_of
+from cardproof.compiler.relevance import Need
 from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.translating.unit import Place
 from cardproof.compiler.walker import NativeWalker

@@ -7,7 +7,7 @@ Anything that is not understood needs the whole of what it is given.
 import ast
 import dataclasses
 import inspect
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from types import FunctionType
 from typing import Literal, NamedTuple, cast
@@ -16,7 +16,6 @@ from cardproof.compiler.classes import Classes, Layout
 from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.sources import name_bound_by, parameters_of, statements_of, tree_of, yields_in
 from cardproof.own.definition import Definition
-from cardproof.own.identity import Reader
 from cardproof.own.kit import Card
 
 _DEEPEST = 4  # parts within parts
@@ -231,12 +230,7 @@ class _Function:
             kept = Part(fields=tuple(pair for pair in part.fields if pair[0] not in named))
             return [(given[0], kept), *((value, part.of(name)) for name, value in named.items())]
         needs: Mapping[str, Need] | None = self.rules.of_arguments(callee, need)
-        if (
-            isinstance(callee, type)
-            and by_fields
-            and (layout := _plain_layout(callee))
-            and callee is not Card
-        ):
+        if isinstance(callee, type) and by_fields and (layout := plain_layout(callee)) and callee is not Card:
             needs = (
                 None if hasattr(callee, "__post_init__") else {name: part.of(name) for name in layout.fields}
             )
@@ -267,71 +261,9 @@ def _items(items: list[ast.expr], need: Part) -> Iterator[tuple[ast.expr, Need]]
             yield item, joined(first, last)
 
 
-def _plain_layout(kind: type, classes: Classes | None = None) -> Layout | None:
+def plain_layout(kind: type) -> Layout | None:
     try:
-        layout = (classes or Classes()).layout_of(kind)
+        layout = Classes().layout_of(kind)
     except Setback:
         return None
     return layout if layout.is_record or kind is Card else None
-
-
-def _by_field(layout: Layout, need: Part) -> tuple[Need, ...] | None:
-    if (layout.is_record or layout.kind is Card) and not need.is_indexed:
-        return tuple(map(need.of, layout.fields))
-    return None
-
-
-def shape_of(need: Need, layouts: Sequence[Layout]) -> object:
-    """As the runtime's `visited` reads it."""
-    if not isinstance(need, Part):
-        return need
-    by_class = ((layout.number, _by_field(layout, need)) for layout in layouts)
-    fields = tuple(
-        (number, tuple(shape_of(n, layouts) for n in needs)) for number, needs in by_class if needs
-    )
-    return need.has_length, shape_of(need.first, layouts), shape_of(need.last, layouts), fields
-
-
-class Projector:
-    """The same in Python."""
-
-    def __init__(self, definition: Definition) -> None:
-        self._constants = definition.outside.constants
-        self._layouts: dict[type, Layout | None] = {}
-
-    def part_of(self, value: object, need: Need) -> object:
-        kind = type(value)
-        if not isinstance(need, Part):
-            return value if need else kind
-        if kind not in self._layouts:
-            self._layouts[kind] = _plain_layout(kind)
-        if (layout := self._layouts[kind]) and (needs := _by_field(layout, need)):
-            return kind, *(
-                self.part_of(getattr(value, n), each) for n, each in zip(layout.fields, needs, strict=True)
-            )
-        if kind not in (tuple, list) or not isinstance(value, tuple | list):
-            return value
-        ends = (self.part_of(value[0], need.first), self.part_of(value[-1], need.last)) if value else ()
-        return kind, len(value) if need.has_length else 0, *ends
-
-    def key(self, state: object, need: Need) -> Hashable:
-        return Reader(self._constants).key(self.part_of(state, need))
-
-
-def describe(state: object, need: Need) -> dict[str, str]:
-    """For each field that is not needed whole, what is."""
-    layout = _plain_layout(type(state))
-    needs = _by_field(layout, need) if layout and isinstance(need, Part) else None
-    found = {}
-    for name, each in zip(layout.fields, needs, strict=True) if layout and needs else ():
-        if each is None:
-            found[name] = "nothing"
-        elif isinstance(each, Part) and type(getattr(state, name)) in (tuple, list):
-            ends = [_end(word, part) for word, part in (("first", each.first), ("last", each.last)) if part]
-            found[name] = " and ".join(["its length" if each.has_length else "whether it is empty", *ends])
-    return found
-
-
-def _end(word: str, need: Need) -> str:
-    names = [name for name, _ in need.fields] if isinstance(need, Part) and not need.is_indexed else []
-    return f"the {' and '.join(names)} of its {word} item" if names else f"its {word} item"

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
-from cardproof.compiler.relevance import Need, Projector
+from cardproof.compiler.projecting import Projector
+from cardproof.compiler.relevance import Need
 from cardproof.compiler.running import MEMORY, HandedBack, Runner
 from cardproof.compiler.setbacks import Reason
 from cardproof.own.definition import Definition, Rules

@@ -7,7 +7,7 @@ from cardproof.cli.options import Html, Json, Players, Settings, Variant, find_o
 from cardproof.cli.output import Exit, progress, say_moves, say_wrapped, write_json
 from cardproof.cli.own_options import Deal, DealSeed, Memory, States, Using, chosen_deal, compiles
 from cardproof.cli.own_output import game_fields, say_handed_back, write_games
-from cardproof.compiler.relevance import describe
+from cardproof.compiler.projecting import describe
 from cardproof.compiler.running import MEMORY
 from cardproof.compiler.solver import Decision, solve, solver_for
 from cardproof.own.position import Position, Shuffle

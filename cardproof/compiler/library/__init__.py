@@ -1,1 +1,1 @@
-"""Python's library, in the Python that the compiler takes. Each function is written out where it is called."""
+"""Python's library, in the Python that the compiler takes. Each function is inlined where it is called."""

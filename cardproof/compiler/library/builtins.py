@@ -21,7 +21,7 @@ from cardproof.compiler.library.marks import (
     is_lazy,
     met_a_set,
 )
-from cardproof.compiler.runtime import copying, dicts, memory, operators, rows, sorting
+from cardproof.compiler.runtime import copying, dicts, indexing, memory, operators, rows, sorting
 from cardproof.compiler.setbacks import Reason
 from cardproof.own import kit
 
@@ -182,9 +182,9 @@ OVERLOADS: dict[object, tuple[Callable[..., object], ...]] = {
     **{dict.fromkeys: (from_keys,), Counter: (counter,), defaultdict: (dicts.new_defaultdict,)},
     **{any: (any_,), all: (all_,), sum: (sum_,), sorted: (sorted_,), functools.reduce: (reduce,)},
     **{min: (min_of, min_of_two, min_of_many), max: (max_of, max_of_two, max_of_many)},
-    **{len: (operators.length,), abs: (operators.absolute,), type: (memory.type_of,), bool: (memory.truth,)},
+    **{len: (indexing.length,), abs: (operators.absolute,), type: (memory.type_of,), bool: (memory.truth,)},
     **{int: (operators.to_int, lambda: 0), float: (operators.to_float,)},
-    **{divmod: (lambda one, other: (one // other, one % other),), operator.getitem: (operators.get_item,)},
+    **{divmod: (lambda one, other: (one // other, one % other),), operator.getitem: (indexing.get_item,)},
     **{
         operator.add: (operators.add,),
         operator.sub: (operators.subtract,),

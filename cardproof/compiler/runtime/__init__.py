@@ -1,1 +1,1 @@
-"""Python's values and their operations, on machine words. `lowlevel.py` compiles this, and nothing runs it."""
+"""Python's values and their operations, on machine words. `lowlevel.py` compiles this; nothing runs it."""

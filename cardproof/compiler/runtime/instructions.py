@@ -64,7 +64,7 @@ copy_eight = _at(
 
 
 def _eight(bits: int, *lines: str) -> Instruction:
-    """`%v` is the eight numbers at `$0`, and `%w` is `$1` eight times. Each of `%bits` is a bit of the result."""
+    """`%v` is the eight numbers at `$0`, and `%w` is `$1` eight times. `%bits` are the result's bits."""
     text = [
         f"%v = load VECTOR, ptr %p, align 4, {IN_MEMORY}",
         f"%n = {'bitcast' if bits == 64 else 'trunc'} i64 $1 to i{bits}",

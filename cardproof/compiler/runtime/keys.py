@@ -158,7 +158,7 @@ def _in_fixed_order(members: int) -> int:
 
 
 def _write_part(value: int, shape: int, end: int) -> int:
-    """`shape` is what `relevance.py` makes: True, or (length, first, last, fields)."""
+    """`shape` is what `projecting.py` makes: True, or (length, first, last, fields)."""
     if shape == at.TRUE:
         return write_key(value, end)
     _need_room(end, 2)

@@ -1,16 +1,14 @@
-"""Python's operators. Whole numbers take the short way, inline."""
+"""Python's arithmetic. Whole numbers take the short way, inline."""
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.layout import ADD, AND, DIVIDE, MULTIPLY, OR, ROW, SUBTRACT, XOR
-from cardproof.compiler.runtime.comparing import find, float_bits, is_set, need_order, plain
+from cardproof.compiler.runtime.comparing import float_bits, is_set, plain
 from cardproof.compiler.runtime.dicts import (
     difference,
-    discard,
     either_only,
     intersection,
     merged,
     new_counter,
-    place_of,
     refill,
     set_value,
     union,
@@ -26,8 +24,6 @@ from cardproof.compiler.runtime.instructions import (
     is_below,
     leading_zeros,
     likely,
-    load8,
-    load16,
     ones,
     product_overflows,
     store,
@@ -40,31 +36,22 @@ from cardproof.compiler.runtime.memory import (
     class_of,
     flag,
     give_up,
-    header,
     insist,
     is_mutable,
     item,
-    items,
     kind_of,
     new_fields,
     size,
     tagged,
     touch,
-    truth,
 )
 from cardproof.compiler.runtime.rows import (
-    NOT_INDEXED,
-    as_row,
     become,
     copied_as,
     disorder_of,
     extend,
     joined,
-    part_of,
-    place_in,
-    pop_at,
     repeated,
-    sliced,
     whole,
 )
 from cardproof.compiler.setbacks import Reason
@@ -77,7 +64,7 @@ def by_host(operation: int, arguments: int) -> int:
     return copied_as(at.LIST, found) if kind_of(found) == at.LIST else found
 
 
-def _by_host(operation: int, one: int, other: int) -> int:
+def pair_by_host(operation: int, one: int, other: int) -> int:
     pair = new_fields(at.TUPLE, 2)
     store(pair + at.FIELDS, one)
     store(pair + at.FIELDS + 8, other)
@@ -165,14 +152,14 @@ def _operate_on_others(operation: int, one: int, other: int) -> int:
     if kind == at.DICT:
         return _on_dicts(operation, one, other)
     if kind == at.MIXED and other_kind == at.MIXED and AND <= operation <= XOR:  # the result may be no int
-        return _by_host(operation, one, other)
+        return pair_by_host(operation, one, other)
     left, right = plain(one), plain(other)
     is_flag = AND <= operation <= XOR and not one & other & 1
     if left & right & 1 and operation not in (DIVIDE, at.POWER) and not is_flag:
         return _on_numbers(operation, left >> 1, right >> 1)
     if operation <= DIVIDE and kind_of(left) in (at.INT, at.FLOAT) and kind_of(right) in (at.INT, at.FLOAT):
         return new_float(_on_floats(operation, float_bits(left), float_bits(right)))
-    return _by_host(operation, one, other)
+    return pair_by_host(operation, one, other)
 
 
 def _on_numbers(operation: int, one: int, other: int) -> int:
@@ -310,68 +297,8 @@ def bit_length(value: int) -> int:
     return tagged(64 - leading_zeros(absolute(value) >> 1))
 
 
-@inline
-def length(value: int) -> int:
-    return (
-        tagged(size(value))
-        if likely(value & 7 == ROW and load8(value - ROW) < at.STALE)
-        else _other_length(value)
-    )
-
-
-def _other_length(value: int) -> int:
-    return tagged(header(value) >> 32) if kind_of(value) == at.STRING else remembered(at.LENGTH, value)
-
-
 def is_text(value: int) -> bool:
     return kind_of(plain(value)) == at.STRING
-
-
-def contains(container: int, value: int) -> bool:
-    if container & 7 != ROW:
-        return truth(_by_host(at.CONTAINS, container, value))
-    kind = kind_of(container)
-    if kind <= at.LIST or kind == at.RANGE or header(container) & (at.PAIRS | at.OF_VALUES):
-        return find(container, value) >= 0
-    insist(kind < at.STALE)
-    return place_of(container, value) >= 0
-
-
-@inline
-def get_item(container: int, key: int) -> int:
-    if likely(key & 1 and container & 7 == ROW and load16(container - ROW) & NOT_INDEXED == 0):
-        place = (key >> 1) + (size(container) if key < 0 else 0)
-        if likely(is_below(place, size(container))):
-            return item(container, place)
-    return _other_item(container, key)
-
-
-def _other_item(container: int, key: int) -> int:
-    kind = kind_of(container)
-    if kind == at.DICT:
-        return value_of(container, key)
-    if container & 7 != ROW:
-        return _by_host(at.GET_ITEM, container, key)
-    insist(kind <= at.LIST or kind == at.RANGE)
-    return item(container, place_in(container, key))
-
-
-@inline
-def get_slice(container: int, start: int, stop: int, step: int) -> int:
-    if likely(step == at.NONE and container & 7 == ROW and load16(container - ROW) == at.TUPLE):
-        return part_of(container, start, stop)
-    return _other_slice(container, start, stop, step)
-
-
-def _other_slice(container: int, start: int, stop: int, step: int) -> int:
-    if container & 7 == ROW:
-        insist(kind_of(container) <= at.LIST or kind_of(container) == at.RANGE)
-        return sliced(container, start, stop, step)
-    bounds = new_fields(at.TUPLE, 3)
-    store(bounds + at.FIELDS, start)
-    store(bounds + at.FIELDS + 8, stop)
-    store(bounds + at.FIELDS + 16, step)
-    return _by_host(at.SLICE, container, bounds + ROW)
 
 
 def sifted_out(before: int, after: int) -> int:
@@ -379,28 +306,3 @@ def sifted_out(before: int, after: int) -> int:
     if before & after & 1:
         return ones(before & ~after) if before > 0 else 0
     return size(before) - size(after) if is_set(before) and is_set(after) else 0
-
-
-def set_item(container: int, key: int, value: int) -> None:
-    if kind_of(container) == at.DICT:
-        set_value(container, key, value)
-    else:
-        insist(kind_of(container) == at.LIST)
-        store(items(container) + 8 * place_in(container, key), value)
-
-
-def set_slice(container: int, start: int, stop: int, values: int) -> None:
-    insist(kind_of(container) == at.LIST)
-    need_order(container)
-    before = sliced(container, at.NONE, 1 if start == at.NONE else start, at.NONE)
-    gone = size(before) + size(sliced(container, start, stop, at.NONE))
-    after = sliced(container, tagged(gone), at.NONE, at.NONE)
-    become(container, joined(at.LIST, joined(at.LIST, before, as_row(values)), after))
-
-
-def delete_item(container: int, key: int) -> None:
-    if kind_of(container) == at.DICT:
-        insist(discard(container, key) or class_of(container) == at.COUNTER_CLASS)
-    else:
-        insist(kind_of(container) == at.LIST)
-        pop_at(container, key)

@@ -17,7 +17,7 @@ from cardproof.compiler.library.builtins import OVERLOADS
 from cardproof.compiler.lowlevel import is_lowlevel
 from cardproof.compiler.runtime import comparing, iterating, memory, rows
 from cardproof.compiler.setbacks import Reason, Setback
-from cardproof.compiler.translating import dispatch
+from cardproof.compiler.translating import dispatch, late_calls, records
 from cardproof.compiler.translating.functions import bound, call_library, call_routine, fits
 from cardproof.compiler.translating.loops import collected, counting
 from cardproof.compiler.translating.operands import (
@@ -51,7 +51,7 @@ def attribute(owner: Operand, name: str, scope: Scope) -> Operand:
         if not hasattr(owner.value, name):
             raise Setback(f"the unknown attribute .{name}")
         return Constant(getattr(owner.value, name))
-    return dispatch.get_attribute(owner, name, scope)
+    return records.get_attribute(owner, name, scope)
 
 
 def gathered(nodes: list[ast.expr], scope: Scope) -> Word:
@@ -102,7 +102,7 @@ def _call(node: ast.Call, scope: Scope) -> Operand:
             owner, arguments = Word(scope.word(owner)), _arguments(node, scope)
             if name in CHANGING_METHODS and not is_fresh(node.func.value, scope):
                 scope.run(memory.touch_container, owner)
-            found = dispatch.call_method(owner, name, arguments, scope)
+            found = late_calls.call_method(owner, name, arguments, scope)
             if name in ("difference", "intersection"):
                 scope.probe_sifting(node, owner.name, found.name)
             return found
@@ -120,7 +120,7 @@ def _call(node: ast.Call, scope: Scope) -> Operand:
                 )
             return call(callee, Arguments([holds, Constant("")]), scope)
         case Constant(dataclasses.replace), [original] if [each.arg for each in node.keywords] == [None]:
-            return dispatch.replaced_by(
+            return records.replaced_by(
                 evaluate(original, scope), evaluate(node.keywords[0].value, scope), scope
             )
         case Constant(typing.cast), [_, value]:
@@ -193,7 +193,7 @@ def _construct(kind: type, arguments: Arguments, scope: Scope) -> Operand:
     by_factory = [
         n for n, each in given.items() if isinstance(each, Constant) and repr(each.value) == "<factory>"
     ]
-    return dispatch.new_record(layout, {n: each for n, each in given.items() if n not in by_factory}, scope)
+    return records.new_record(layout, {n: each for n, each in given.items() if n not in by_factory}, scope)
 
 
 def classes_in(operand: Operand, scope: Scope) -> tuple[type, ...]:
@@ -216,7 +216,7 @@ def _special(function: object, arguments: Arguments, scope: Scope) -> Operand | 
     if arguments.rest:
         return None
     if function is dataclasses.replace and len(given) == 1:
-        return dispatch.replaced(given[0], keywords, scope)
+        return records.replaced(given[0], keywords, scope)
     if keywords:
         return None
     match given:
@@ -227,14 +227,14 @@ def _special(function: object, arguments: Arguments, scope: Scope) -> Operand | 
         case [owner, Constant(str(name))] if function is getattr:
             return attribute(owner, name, scope)
         case [owner, name_as_value] if function is getattr:
-            return dispatch.field_named(owner, name_as_value, scope)
+            return records.field_named(owner, name_as_value, scope)
         case [owner, Constant(str(name)), default] if function is getattr:
-            return dispatch.attribute_or(owner, name, default, scope)
+            return records.attribute_or(owner, name, default, scope)
         case [owner, Constant(str(name)), value] if function is marks.with_field:
-            return dispatch.replaced(owner, {name: value}, scope, tag=None)
+            return records.replaced(owner, {name: value}, scope, tag=None)
         case [owner, Constant(str(name)), value] if function is object.__setattr__:
             scope.run(memory.touch, owner)
-            dispatch.set_attribute(owner, name, value, scope, thaws=True)
+            records.set_attribute(owner, name, value, scope, thaws=True)
             return Constant(None)
         case [Constant(), *_] if function in _CONSTANT_MAKERS and all(
             isinstance(each, Constant) for each in given

@@ -6,7 +6,7 @@ from enum import Enum
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.heap import ABSENT
-from cardproof.compiler.runtime import comparing, dicts, operators, rows
+from cardproof.compiler.runtime import comparing, dicts, indexing, operators, rows
 from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.translating.calls import attribute, gathered
 from cardproof.compiler.translating.dispatch import by_host
@@ -61,8 +61,8 @@ def _attribute(node: ast.Attribute, scope: Scope) -> Operand:
 def _subscript(node: ast.Subscript, scope: Scope) -> Operand:
     container = evaluate(node.value, scope)
     if isinstance(node.slice, ast.Slice):
-        return Word(scope.run(operators.get_slice, container, *bounds_of(node.slice, scope)))
-    return Word(scope.run(operators.get_item, container, evaluate(node.slice, scope)))
+        return Word(scope.run(indexing.get_slice, container, *bounds_of(node.slice, scope)))
+    return Word(scope.run(indexing.get_item, container, evaluate(node.slice, scope)))
 
 
 @evaluate.register
@@ -159,7 +159,7 @@ def compare(left: Operand, operator: ast.cmpop, right: Operand, scope: Scope) ->
         case ast.In() if isinstance(right, Bundle):
             return _is_among(Word(scope.word(left)), right, scope)
         case ast.In():
-            return Flag(scope.test(operators.contains, right, left))
+            return Flag(scope.test(indexing.contains, right, left))
         case ast.Eq():
             return Flag(scope.test(comparing.equal, left, right))
     test = comparing.less if isinstance(operator, ast.Lt | ast.Gt) else comparing.at_most

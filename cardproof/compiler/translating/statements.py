@@ -4,15 +4,15 @@ import ast
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.library import marks
-from cardproof.compiler.runtime import copying, memory, operators
+from cardproof.compiler.runtime import copying, indexing, memory, operators
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.compiler.translating.calls import attribute
-from cardproof.compiler.translating.dispatch import set_attribute
 from cardproof.compiler.translating.expressions import operation_of
 from cardproof.compiler.translating.frames import Target
 from cardproof.compiler.translating.functions import closure
 from cardproof.compiler.translating.loops import each, loop
 from cardproof.compiler.translating.operands import Constant, Flag, Operand, Word
+from cardproof.compiler.translating.records import set_attribute
 from cardproof.compiler.translating.scopes import Scope, block, evaluate, execute
 from cardproof.compiler.translating.set_order import Tolerance, tolerance_of
 from cardproof.compiler.translating.targets import assign, bind, condition, fresh_in, is_fresh, to_change
@@ -66,9 +66,7 @@ def _change(node: ast.AugAssign, scope: Scope) -> None:
             set_attribute(owner, name, changed(attribute(owner, name, scope)), scope)
         case ast.Subscript(owner_node, key_node):
             owner, key = to_change(owner_node, scope), scope.word(evaluate(key_node, scope))
-            scope.run(
-                operators.set_item, owner, key, changed(Word(scope.run(operators.get_item, owner, key)))
-            )
+            scope.run(indexing.set_item, owner, key, changed(Word(scope.run(indexing.get_item, owner, key))))
 
 
 @execute.register
@@ -76,7 +74,7 @@ def _delete(node: ast.Delete, scope: Scope) -> None:
     for target in node.targets:
         if not isinstance(target, ast.Subscript):
             raise Setback("`del` of a variable")
-        scope.run(operators.delete_item, to_change(target.value, scope), evaluate(target.slice, scope))
+        scope.run(indexing.delete_item, to_change(target.value, scope), evaluate(target.slice, scope))
 
 
 @execute.register

@@ -3,11 +3,11 @@
 import ast
 from collections.abc import Sequence
 
-from cardproof.compiler.runtime import memory, operators, rows
+from cardproof.compiler.runtime import indexing, memory, rows
 from cardproof.compiler.setbacks import Setback
-from cardproof.compiler.translating.dispatch import set_attribute
 from cardproof.compiler.translating.frames import Variable
 from cardproof.compiler.translating.operands import Bundle, Constant, Flag, Operand, Word
+from cardproof.compiler.translating.records import set_attribute
 from cardproof.compiler.translating.scopes import Scope, evaluate
 from cardproof.compiler.translating.set_order import fresh_variables
 
@@ -79,9 +79,9 @@ def assign(target: ast.expr, value: Operand, scope: Scope) -> None:
             for each, part in zip(targets, unpack(value, len(targets), star, scope), strict=True):
                 assign(each.value if isinstance(each, ast.Starred) else each, part, scope)
         case ast.Subscript(container, ast.Slice(step=None) as bounds):
-            scope.run(operators.set_slice, to_change(container, scope), *bounds_of(bounds, scope)[:2], value)
+            scope.run(indexing.set_slice, to_change(container, scope), *bounds_of(bounds, scope)[:2], value)
         case ast.Subscript(container, key):
-            scope.run(operators.set_item, to_change(container, scope), evaluate(key, scope), value)
+            scope.run(indexing.set_item, to_change(container, scope), evaluate(key, scope), value)
         case ast.Attribute(owner, name):
             set_attribute(to_change(owner, scope), name, value, scope)
         case _:

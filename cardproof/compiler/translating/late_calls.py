@@ -1,0 +1,108 @@
+"""Calls whose target is known only in play: methods, and functions held in variables."""
+
+import inspect
+from collections.abc import Callable, Hashable, Sequence
+from types import FunctionType
+
+from cardproof.compiler import layout as at
+from cardproof.compiler.classes import Layout
+from cardproof.compiler.library.methods import METHODS
+from cardproof.compiler.runtime import memory, operators, rows
+from cardproof.compiler.translating.dispatch import by_class, by_host
+from cardproof.compiler.translating.operands import Arguments, Constant, Operand, Word
+from cardproof.compiler.translating.records import loaded, replaced
+from cardproof.compiler.translating.scopes import Scope, call
+
+_HOT_METHODS = ("append", "randrange")
+
+
+def call_method(owner: Operand, name: str, arguments: Arguments, scope: Scope) -> Word:
+    if name == "_replace" and not arguments.positional:
+        return replaced(owner, arguments.keywords, scope, at.ROW)
+    operands, rebuilt = _flattened(arguments)
+    done: list[bool] = []
+
+    def case(scope: Scope, layout: Layout, words: Sequence[Word]) -> Operand | None:
+        member, given = inspect.getattr_static(layout.kind, name, None), rebuilt(words[1:])
+        if name in layout.fields and layout.is_record:
+            return call(loaded(scope, layout, words[0], name), given, scope)
+        if isinstance(member, staticmethod | classmethod) and layout.fields:
+            return call(Constant(getattr(layout.kind, name)), given, scope)
+        if not isinstance(member, FunctionType) or not layout.fields:
+            return None
+        given.positional.insert(0, words[0])
+        return call(Constant(member), given, scope)
+
+    def built_in(scope: Scope) -> bool:
+        if done:
+            return False
+        done.append(True)
+        code, (owner, *words) = scope.code, map(Word, scope.code.parameters)
+        for numbers, function in METHODS.get(name, ()):
+            with (
+                scope.when(scope.test(memory.is_among, owner, sum(1 << n for n in numbers))),
+                scope.or_give_up(),
+            ):
+                (given := rebuilt(words)).positional.insert(0, owner)
+                code.give(scope.word(call(Constant(function), given, scope)))
+        if hasattr(str, name) and not arguments.rest:
+            with scope.when(scope.test(operators.is_text, owner)):
+                parts = [Word(scope.run(rows.as_tuple, word)) if name == "join" else word for word in words]
+
+                def operation(text: str, *values: object) -> object:
+                    given = rebuilt(list(map(Constant, values)))
+                    named = {key: getattr(value, "value") for key, value in given.keywords.items()}  # noqa: B009
+                    return getattr(text, name)(*values[: len(given.positional)], **named)
+
+                code.give(by_host((str, key), operation, [owner, *parts], scope).name)
+        return True
+
+    key = ("method", name, *_shape_of(arguments))
+    how = "alwaysinline" if name in _HOT_METHODS else ""
+    return by_class(scope, key, [owner, *operands], case, f".{name}() of this value", built_in, how)
+
+
+@call.register
+def _call_value(callee: Word, arguments: Arguments, scope: Scope) -> Operand:
+    operands, rebuilt = _flattened(arguments)
+    heap, closures, done = scope.unit.heap, scope.unit.closures, [0, 0]
+    is_plain = not arguments.keywords and not arguments.rest
+
+    def extra(scope: Scope) -> bool:
+        code, (callee, *words) = scope.code, map(Word, scope.code.parameters)
+        functions, inner = heap.callables[done[0] :], list(enumerate(closures))[done[1] :]
+        done[:] = len(heap.callables), len(closures)
+        for number, (name, arity) in inner:
+            if is_plain and arity == len(words):
+                with scope.when(scope.test(memory.is_closure, callee, number)):
+                    frame = code.load(code.pointer(callee.name, at.PARENT))
+                    code.give(code.call(name, [frame, *(word.name for word in words)]))
+        for function in functions:
+            with (
+                scope.when(code.get(f"icmp eq i64 {callee.name}, {heap.constant(function)}")),
+                scope.or_give_up(),
+            ):
+                code.give(scope.word(call(Constant(function), rebuilt(words), scope)))
+        return bool(functions or inner)
+
+    found = by_class(
+        scope, ("call", *_shape_of(arguments)), [callee, *operands], lambda *_: None, "this call", extra
+    )
+    scope.locate()
+    return found
+
+
+def _shape_of(arguments: Arguments) -> tuple[Hashable, ...]:
+    return len(arguments.positional), tuple(arguments.keywords), bool(arguments.rest)
+
+
+def _flattened(arguments: Arguments) -> tuple[list[Operand], Callable[[Sequence[Operand]], Arguments]]:
+    """The operands in a row, and the way back."""
+    number, names, has_rest = len(arguments.positional), list(arguments.keywords), bool(arguments.rest)
+
+    def rebuilt(row: Sequence[Operand]) -> Arguments:
+        return Arguments(
+            list(row[:number]), dict(zip(names, row[number:], strict=False)), row[-1] if has_rest else None
+        )
+
+    return [*arguments.positional, *arguments.keywords.values(), *filter(None, [arguments.rest])], rebuilt
