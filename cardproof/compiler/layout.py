@@ -65,6 +65,7 @@ TYPES = _reserve(KINDS + MOST_CLASSES + 1)
 SMALL_MOVES = 128
 MOVE_TEXTS, HEADS = _reserve(SMALL_MOVES), _reserve(16)  # of moves that are small numbers; of those in a list
 VERBS = _reserve(MOST_CLASSES + 1)  # by class, the first word of a record that is spelt as its fields
+CARD_PLACES = _reserve(64)  # of each card, in the Counter that is being made
 ZEROS = _reserve(8)
 TWISTER_START = _reserve(312)
 

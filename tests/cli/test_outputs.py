@@ -96,7 +96,7 @@ def test_an_earlier_result_is_replaced_even_in_an_input_folder(cli, files, line,
     ("line", "named"),
     [
         ("judge tichu --hand '5 9' --play 5 --play 9", "--play takes one value, and was given '5' and '9'"),
-        ("study relay.py --policy first_card --policy=other", "--policy"),
+        ("study relay.py --policy first_card --policy=search", "--policy"),
         ("deal tichu --seed 1 --seed 2", "--seed"),
         ("ask --players 3", "--players"),
         ("conform --schema --junit out.xml", "--junit"),

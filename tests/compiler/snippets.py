@@ -117,6 +117,9 @@ x = list(row); y = x; x += (n,); x.insert(1, 7); x.remove(1); x[0] -= 2; x[1:3] 
 x = list(row); x.sort(key=lambda v: -v); y = x.copy(); x.clear(); s = set(row); s.add(n); s -= {1}; s.discard(0); s.remove(4); s.update([8]); return x, y, s
 d = defaultdict(list)\nfor c in hand: d[c.suit].append(c)\nreturn d
 d = {}\nfor x in row * 4: d[x] = d.get(x, 0) + 1; d.setdefault(-x * len(d), n)\nfor k, v in d.items(): d[k] = v + 1\nd.update({1: 0}); del d[4]\nreturn d.pop(1), d
+Counter(hand[::-1] + hand[1:3] * 2), Counter(()), Counter([*hand, 1]), Counter(DECK).most_common(2)
+c = Counter(hand[:1] * 3); c.update(hand); return c, c[hand[0]], list(c)
+(n,) * 9, (word,) * -1, (hand,) * True, (1,) * n + (), () + row, Bid(1) + row, list(row)[1:-1], [1, 2][5:], Bid(1) == word
 c = Counter(); c.update(row); c.subtract({1: 5}); c[0] += 1; return c, c.total()
 t = Table(); t.push([n]); t.piles.append(t.piles[0]); u = copy.deepcopy(t); u.piles[0].append(1); v = copy.copy(t); v.turn = 9; return t, u, v
 log = []; found = evens(row, log); first = next(found); seen = list(log); return first, seen, list(found), list(found)

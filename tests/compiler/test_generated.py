@@ -42,14 +42,12 @@ def test_a_program_gives_what_python_gives_or_nothing(seed, either_way):
     assert ends["same"] > ends.total() / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "plant",
     [
         lambda patch: patch.setitem(expressions.OPERATIONS, ast.BitXor, layout.OR),
-        pytest.param(
-            lambda patch: patch.setattr(statements, "tolerance_of", lambda *_: Tolerance()),
-            marks=pytest.mark.slow,
-        ),
+        lambda patch: patch.setattr(statements, "tolerance_of", lambda *_: Tolerance()),
     ],
     ids=["an operator", "every loop takes a set"],
 )

@@ -68,6 +68,8 @@ def from_keys(keys: Value, value: Value = None) -> Value:
 
 
 def counter(items: Value = ()) -> Value:
+    if not is_lazy(items) and dicts.is_hand(items):
+        return dicts.counted_cards(items)
     found = dicts.new_counter()
     if not is_lazy(items) and isinstance(items, dict):
         return dicts.merged(found, items)  # type: ignore[arg-type]

@@ -123,7 +123,7 @@ def combinations_with_replacement(iterable: Value, r: Value) -> Value:
 
 
 def product_of_two(first: Value, second: Value) -> Value:
-    return _pairs(iterating.pooled(first), iterating.pooled(second))
+    return _pairs(tuple(first), tuple(second))
 
 
 def _pairs(first: Value, second: Value) -> Values:

@@ -95,6 +95,8 @@ def _object_as_simple(value: int) -> int:
 def _equal_objects(one: int, other: int) -> bool:
     if one == other:
         return True
+    if other & SIMPLE and kind_of(one) in (at.TUPLE, at.RECORD):  # as in `move == "pass"`
+        return False
     one, other = plain(one), plain(other)
     kind, other_kind = kind_of(one), kind_of(other)
     if kind != other_kind:
@@ -151,6 +153,8 @@ def _is_within(one: int, other: int, lacks_is_zero: int) -> bool:
 def find(row: int, value: int) -> int:
     """The index of the first equal item, or -1."""
     first, length = items(row), size(row)
+    if not length:
+        return -1
     if likely(2 < length <= 16 and value & SIMPLE):
         present = (1 << length) - 1
         if likely((eight_lack(first, SIMPLE) | eight_lack(first + 64, SIMPLE) << 8) & present == 0):

@@ -21,7 +21,15 @@ from cardproof.compiler.runtime.memory import (
     spill,
     touch,
 )
-from cardproof.compiler.runtime.rows import append, as_row, close_gap, disorder_of, enlarge, new_list
+from cardproof.compiler.runtime.rows import (
+    append,
+    as_row,
+    close_gap,
+    disorder_of,
+    enlarge,
+    is_sequence,
+    new_list,
+)
 from cardproof.compiler.setbacks import Reason
 
 _COUNTER = at.DICT | at.COUNTER_CLASS << at.CLASS_SHIFT
@@ -242,6 +250,27 @@ def _as_bits(row: int) -> int:
             return -1
         bits |= _bit_of(card)
     return bits
+
+
+def is_hand(value: int) -> bool:
+    return is_sequence(value) and size(value) <= at.MOST_MEMBERS and _as_bits(value) >= 0
+
+
+def counted_cards(hand: int) -> int:
+    """A Counter, made with no branch that depends on the cards."""
+    found, seen, length = new_table(_COUNTER, size(hand)), 0, 0
+    counts = load(found - ROW + at.VALUES)
+    for index in range(size(hand)):
+        card = item(hand, index)
+        known, is_new = at.CARD_PLACES + 8 * load(card - at.CARD_TAG + at.SORT_KEY), seen & _bit_of(card) == 0
+        place = load(known) + is_new * (length - load(known))
+        store(counts + 8 * length, 1)
+        store(known, place)
+        store(items(found) + 8 * place, card)
+        store(counts + 8 * place, load(counts + 8 * place) + 2)
+        seen, length = seen | _bit_of(card), length + is_new
+    resize(found, length)
+    return found
 
 
 @inline

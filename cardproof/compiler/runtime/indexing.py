@@ -37,6 +37,7 @@ from cardproof.compiler.runtime.rows import (
     become,
     joined,
     part_of,
+    part_of_list,
     place_in,
     pop_at,
     sliced,
@@ -93,6 +94,8 @@ def get_slice(container: int, start: int, stop: int, step: int) -> int:
 
 
 def _other_slice(container: int, start: int, stop: int, step: int) -> int:
+    if step == at.NONE and container & 7 == ROW and load16(container - ROW) == at.LIST:
+        return part_of_list(container, start, stop)
     if container & 7 == ROW:
         insist(kind_of(container) <= at.LIST or kind_of(container) == at.RANGE)
         return sliced(container, start, stop, step)

@@ -36,6 +36,7 @@ from cardproof.compiler.runtime.memory import (
     class_of,
     flag,
     give_up,
+    header,
     insist,
     is_mutable,
     item,
@@ -51,6 +52,7 @@ from cardproof.compiler.runtime.rows import (
     disorder_of,
     extend,
     joined,
+    joined_tuples,
     repeated,
     whole,
 )
@@ -84,6 +86,12 @@ def new_float(bits: int) -> int:
 def add(one: int, other: int) -> int:
     if likely(one & other & 1 and sum_overflows(one, other - 1) == 0):
         return one + (other - 1)
+    return _add_others(one, other)
+
+
+def _add_others(one: int, other: int) -> int:
+    if likely(one & 7 == ROW and other & 7 == ROW and (header(one) | header(other)) & 0xFFFFFFFF == 0):
+        return joined_tuples(one, other)
     return operate(ADD, one, other)
 
 

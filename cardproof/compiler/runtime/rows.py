@@ -141,11 +141,19 @@ def as_tuple(value: int) -> int:
     return value if is_one else copied_as(at.TUPLE, as_row(value))
 
 
+@inline
+def joined_tuples(one: int, other: int) -> int:
+    """Of plain ones, in known order."""
+    if not size(one) or not size(other):
+        return one if size(one) else other
+    need_room(size(one) + size(other))
+    found = new_fields(at.TUPLE, size(one) + size(other))
+    spill(found + at.FIELDS, items(one), size(one))
+    spill(found + at.FIELDS + 8 * size(one), items(other), size(other))
+    return found + ROW
+
+
 def joined(kind: int, one: int, other: int) -> int:
-    if header(one) == at.TUPLE and header(other) & 0xFF00FF == at.TUPLE:
-        return other
-    if header(other) == at.TUPLE and header(one) & 0xFF00FF == at.TUPLE:
-        return one
     length = size(one) + size(other)
     need_room(length)
     found = new_row(kind | disorder_of(one) | disorder_of(other), length, length)
@@ -154,9 +162,21 @@ def joined(kind: int, one: int, other: int) -> int:
     return found
 
 
+@inline
+def copies_of(value: int, times: int) -> int:
+    """`(value,) * times`."""
+    length = whole(times) if whole(times) > 0 else 0
+    need_room(length)
+    found = new_fields(at.TUPLE, length)
+    for offset in range(0, 8 * length, 32):  # what is written past its end is free
+        store(found + at.FIELDS + offset, value)
+        store(found + at.FIELDS + offset + 8, value)
+        store(found + at.FIELDS + offset + 16, value)
+        store(found + at.FIELDS + offset + 24, value)
+    return found + ROW
+
+
 def repeated(row: int, times: int) -> int:
-    if header(row) == at.TUPLE | at.ONE_MORE and times == 1:
-        return row
     need_room(times)
     length = size(row) * times if times > 0 else 0
     need_room(length)
@@ -247,6 +267,15 @@ def part_of(row: int, start: int, stop: int) -> int:
     store(part, at.TUPLE | ((last - first if last > first else 0) << 32))
     store(part + at.ITEMS, items(row) + 8 * first)
     return part + ROW
+
+
+@inline
+def part_of_list(row: int, start: int, stop: int) -> int:
+    first, last = _bound(start, size(row), 0, 0), _bound(stop, size(row), size(row), 0)
+    length = last - first if last > first else 0
+    found = new_row(at.LIST, length, length)
+    spill(items(found), items(row) + 8 * first, length)
+    return found
 
 
 def sliced(row: int, start: int, stop: int, step: int) -> int:

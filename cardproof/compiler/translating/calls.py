@@ -56,6 +56,12 @@ def attribute(owner: Operand, name: str, scope: Scope) -> Operand:
 
 def gathered(nodes: list[ast.expr], scope: Scope) -> Word:
     """A new list of these, some of which may be starred."""
+    if nodes and not any(isinstance(node, ast.Starred) for node in nodes):
+        words = [scope.word(evaluate(node, scope)) for node in nodes]
+        first = scope.run(memory.items, made := scope.run(rows.new_row, at.LIST, len(words), len(words)))
+        for index, word in enumerate(words):
+            scope.code.store(scope.code.pointer(first, 8 * index), word)
+        return Word(made, is_fresh=True)
     code, parts, length = scope.code, list[tuple[object, str]](), "0"
     for index, node in enumerate(nodes):
         if not isinstance(node, ast.Starred):

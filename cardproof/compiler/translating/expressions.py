@@ -71,6 +71,8 @@ def _binary(node: ast.BinOp, scope: Scope) -> Operand:
     match left, right:
         case Constant(one), Constant(type() as other) if operation == at.OR and hasattr(one, "__or__"):
             return Constant(one | other)  # for `isinstance`
+        case Bundle([only]), _ if operation == at.MULTIPLY:
+            return Word(scope.run(rows.copies_of, only, right))
     if operation not in _INLINE:
         return Word(scope.run(operators.operate, operation, left, right))
     found = scope.run(_INLINE[operation], before := scope.word(left), right)

@@ -50,7 +50,7 @@ def read_policies(
             policy = read_number(number, 1, 10**6, "the number of playouts") if has_number else playouts
         if found.setdefault(seat, policy) != policy:
             whom = "every seat" if seat is None else f"seat {seat}"
-            raise BadInput(f"{whom} has a policy already, so leave out {quote(text)}, or write SEAT=NAME")
+            raise BadInput(f"{whom} has a --policy already, so leave out {quote(text)}, or write SEAT=NAME")
     return found
 
 

@@ -104,7 +104,8 @@ def test_a_game_of_ones_own(cli, counted):
     start = cli("deal", game, "--seed", 1, "--as-position").out
     # Four columns, of which two are full after three tokens.
     assert counted(game, start, 4).json["nodes"] == [4, 16, 64, 256 - 2]
-    assert "has a spec but no engine" in counted(game, start, 1, "--using", "engine").json["error"]
+    for side in ("spec", "engine"):
+        assert counted(game, start, 2, "--using", side).json["nodes"] == [4, 16]
 
 
 @each_game

@@ -76,7 +76,7 @@ def test_a_redeal_that_breaks_the_rules_is_said_and_is_no_hole(cli, tmp_path):
     ("policies", "said"),
     [
         (["2=search"], "a seat"),
-        (["search", "random"], "every seat has a policy"),
+        (["search", "random"], "every seat has a --policy"),
         (["search:none"], "playouts"),
     ],
 )
