@@ -106,9 +106,19 @@ def drawn_from(rng: int, pool: int, number: int) -> int:
     """`sample`, where Python uses up a copy of the population."""
     found, first, length = new_row(at.LIST, number >> 1, number >> 1), items(pool), size(pool)
     note_effect()
+    places, left, fewest = items(found), length, length - (number >> 1)
+    while left > fewest:  # a draw that is too large is overwritten by the next, which needs no branch
+        if load(rng + _NEXT) >= load(rng + _MADE):
+            _twist(rng)
+        draw, made = load(rng + _NEXT), load(rng + _MADE)
+        while (draw < made) & (left > fewest):
+            place = load32(rng + _OUTPUTS + 4 * draw) >> (leading_zeros(left) - 32)
+            store(places + 8 * (length - left), place)
+            draw, left = draw + 1, left - (place < left)
+        store(rng + _NEXT, draw)
     for index in range(number >> 1):
-        place = first + 8 * _below(rng, length - index)
-        store(items(found) + 8 * index, load(place))
+        place = first + 8 * load(places + 8 * index)
+        store(places + 8 * index, load(place))
         store(place, load(first + 8 * (length - index - 1)))
     return found
 

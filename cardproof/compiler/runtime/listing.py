@@ -33,7 +33,7 @@ from cardproof.compiler.runtime.rows import as_row, copied_as, is_sequence
 from cardproof.compiler.runtime.sorting import BY_TEXT, sort_pairs
 from cardproof.compiler.setbacks import Reason
 
-_FEW_MOVES, _TEXT_ROOM = 16, 64  # moves; bytes
+_VERY_FEW, _FEW_MOVES, _TEXT_ROOM = 3, 16, 64  # moves; moves; bytes
 _NOTHING = int.from_bytes(b"nothing\0")  # the words of a move that has none
 
 
@@ -108,12 +108,29 @@ def listing_for(state: int) -> int:
     return read(at.LISTED) if read(at.LISTED_FOR) == state else at.NONE
 
 
+@inline
+def _order_few(moves: int, target: int) -> bool:
+    """Up to three, with no branch on their number. False if their first eight letters do not tell."""
+    last = size(moves) - 1
+    one, two, three = item(moves, 0), item(moves, last > 0), item(moves, last)
+    first, second, third = load(_text_of(one)), load(_text_of(two)), load(_text_of(three))
+    if (last > 0) & ((first == second) | (first == third)) | (last > 1) & (second == third):
+        return False
+    has_three = last > 1
+    store(target + 8 * (is_below(second, first) + (has_three & is_below(third, first))), one)
+    store(target + 8 * (is_below(first, second) + is_below(third, second)), two)
+    store(target + 8 * (is_below(first, third) + is_below(second, third)), three)
+    return True
+
+
 def in_text_order(listed: int) -> int:
     """Each move once, in the order of `Position.moves`."""
     insist(listed & 7 == ROW)
     moves = as_row(listed)
     length = size(moves)
     found = new_fields(at.TUPLE, length)
+    if 0 < length <= _VERY_FEW and _order_few(moves, found + at.FIELDS):
+        return found + ROW
     if length <= _FEW_MOVES:
         last, is_in_order = 0, True
         for index in range(length):
