@@ -49,6 +49,7 @@ def test_moves_are_listed_in_the_order_of_their_words(tmp_path, either_way):
     (file := tmp_path / "game.py").write_text(f"""{HEAD}
 from cardproof.own.position import key_and_text
 LISTS = [[*{{key_and_text(move)[0]: move for move in row}}.values()] * 2 for row in [{lists}]]
+LISTS += [few for n in (1, 2, 3) for few in product((2, 11, "same start", "same start too"), repeat=n)]
 State = namedtuple("State", "stock number turn")
 ZONES = {{"stock": "nobody"}}
 deck = lambda rules: DECK[:1]
@@ -62,4 +63,4 @@ winners = lambda state: None if state.number < len(LISTS) else []
     while at.moves:
         assert CompiledEngine(game.definition, at).legal_moves(0) == list(at.moves.values())
         at = at.after(next(iter(at.moves.values())))
-    assert (at.depth, runner_for(game.definition).remark) == (32, None)
+    assert (at.depth, runner_for(game.definition).remark) == (32 + 4 + 16 + 64, None)
