@@ -81,6 +81,7 @@ def test_a_variable_that_python_changes_is_not_taken_for_a_constant(cli, game):
     assert compiled["rows"] == plain["rows"]
 
 
+@pytest.mark.slow
 def test_the_order_of_moves_owes_nothing_to_hashes(game):
     file = game("    return plays(state, state.turn) or", "    return set(plays(state, state.turn)) or")
 
