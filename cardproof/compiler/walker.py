@@ -209,5 +209,8 @@ class NativeWalker(Static):
         features.count_visits(moves)
         features.measure_fields(state)
 
+    def equals_record(self, feature: int) -> bool:
+        return features.equals_record(cast(Value, feature))
+
     def beats_a_record(self) -> bool:
         return features.beats_a_record()

@@ -56,6 +56,10 @@ def measure_fields(state: int) -> None:
                 _reach(_FIELDS + 2 * index + 1, number if number > 0 else -number)
 
 
+def equals_record(feature: int) -> bool:
+    return load(at.IN_GAME + 8 * (feature >> 1)) == load(at.RECORDS + 8 * (feature >> 1))
+
+
 def beats_a_record() -> bool:
     """If it does not, it is counted for each record that it equals."""
     beats = False

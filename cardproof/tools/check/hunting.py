@@ -27,6 +27,8 @@ class _Hunter(Walker[S, M], Protocol[S, M]):
 
     def count_features(self, state: S, moves: int) -> None: ...
 
+    def equals_record(self, feature: int) -> bool: ...
+
     def beats_a_record(self) -> bool: ...
 
 
@@ -94,20 +96,28 @@ def vary(
     seed: int,
     batch: int,
     parent: _Script | None,
+    feature: int,
     games: int,
     most_moves: int,
     may_repeat: bool,
-) -> tuple[int, int, _Script | None]:
-    """Until a game beats a record, or does not end. Gives the games and moves played, and that game."""
+) -> tuple[int, int, _Script | None, _Script | None]:
+    """Until a game beats a record, or does not end. Gives the games and moves played, that game, and the last
+    parent. Each game that equals the record in `feature` becomes the parent, as one may be a dead end.
+    """
     rng, moves = game.luck(seed, batch), 0
     mark = game.mark()
     for played in range(1, games + 1):
         script = _play(game, parent or _Script(any_order(game.deck(), rng), ()), rng, most_moves, may_repeat)
         moves += len(script.steps)
         if game.beats_a_record() or len(script.steps) == most_moves:
-            return played, moves, script
+            return played, moves, script, parent
+        if parent and game.equals_record(feature):
+            kept = game.keep(script)  # only until the next game forgets its states
+            game.release(mark)
+            parent = _Script((*kept.deal,), [(*s,) if isinstance(s, tuple) else s for s in kept.steps])
+            mark = game.mark()
         game.release(mark)
-    return games, moves, None
+    return games, moves, None, parent
 
 
 class Hunt:
@@ -136,9 +146,9 @@ class Hunt:
                 min(_BATCH, self._most_games - self.games),
             )
             tries[chosen] += _BATCH // 2 if parent else 0
-            limits = games, definition.most_moves, definition.may_repeat
+            limits = chosen, games, definition.most_moves, definition.may_repeat
             try:
-                played, moves, found = self.runner.run(
+                played, moves, found, parent = self.runner.run(
                     vary, self.referee.rules, self._seed % 2**60, batch, parent, *limits
                 )
             except HandedBack:
@@ -148,6 +158,8 @@ class Hunt:
                     return
                 continue
             self.games, self.moves = self.games + played, self.moves + moves
+            if parent:
+                holders[chosen] = parent
             if found:
                 beaten, is_new_branch = program.take_records()
                 for feature in beaten:

@@ -22,7 +22,7 @@ def checked(cli, file, *flags):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize(
     ("edits", "check"), [(SIX_TIES, "crash"), (ONLY_POINTS, "progress"), (AS_SETS, "progress")]
 )
