@@ -120,6 +120,7 @@ d = {}\nfor x in row * 4: d[x] = d.get(x, 0) + 1; d.setdefault(-x * len(d), n)\n
 Counter(hand[::-1] + hand[1:3] * 2), Counter(()), Counter([*hand, 1]), Counter(DECK).most_common(2)
 c = Counter(hand[:1] * 3); c.update(hand); return c, c[hand[0]], list(c)
 (n,) * 9, (word,) * -1, (hand,) * True, (1,) * n + (), () + row, Bid(1) + row, list(row)[1:-1], [1, 2][5:], Bid(1) == word
+u = [1, 2]; later = reversed(u); u.append(3); return list(later)
 c = Counter(); c.update(row); c.subtract({1: 5}); c[0] += 1; return c, c.total()
 t = Table(); t.push([n]); t.piles.append(t.piles[0]); u = copy.deepcopy(t); u.piles[0].append(1); v = copy.copy(t); v.turn = 9; return t, u, v
 log = []; found = evens(row, log); first = next(found); seen = list(log); return first, seen, list(found), list(found)
@@ -136,6 +137,11 @@ if n > 99: print(n)\nreturn n
 
 # What Python gives, if anything, cannot be had here; and a word of the reason.
 HANDED_BACK = r"""
+unused = (x for x in n); return 1 ~ exception
+unused = enumerate(None); return 1 ~ exception
+unused = zip(row, row, n); return 1 ~ exception
+unused = reversed({1, 2}); return 1 ~ exception
+d = {1: 2}; later = map(abs, d); d[3] = 4; return list(later) ~ exception
 n << 61 ~ 62 bits
 2 - n << 69 ~ 62 bits
 (n << 40) * (n << 40) ~ 62 bits

@@ -2,6 +2,7 @@
 
 from cardproof.compiler.heap import ABSENT
 from cardproof.compiler.library.marks import (
+    Source,
     Value,
     Values,
     fresh,
@@ -15,7 +16,7 @@ from cardproof.compiler.runtime import iterating, rows
 from cardproof.compiler.setbacks import Reason
 
 
-def each_of(items: Value) -> Values:
+def each_of(items: Source) -> Values:
     yield from items
 
 
@@ -40,22 +41,28 @@ def next_(items: Value, default: Value = ABSENT) -> Value:
     return found
 
 
-def enumerate_(iterable: Value, start: Value = 0) -> Values:
-    index = iterating.as_index(start)
+def enumerate_(iterable: Value, start: Value = 0) -> Value:
+    return _numbered(iterable, iterating.as_index(start))
+
+
+def _numbered(iterable: Source, index: Value) -> Values:
     for item in iterable:
         yield index, item
         index = iterating.successor(index)
 
 
-def reversed_(items: Value) -> Values:
+def reversed_(items: Value) -> Value:
     row: Value = iterating.reversible(items)
-    index = len(row)
+    return _downwards(row, len(row))
+
+
+def _downwards(row: Value, index: Value) -> Values:
     while 0 < index <= len(row):
         index -= 1
         yield iterating.fetch(row, index)
 
 
-def zip_two(first: Value, second: Value, *, strict: Value = False) -> Values:
+def zip_two(first: Source, second: Source, *, strict: Value = False) -> Values:
     other, index = iterating.cursor(second), 0
     for item in first:
         partner: Value = iterating.fetch(other, index)
@@ -69,8 +76,12 @@ def zip_two(first: Value, second: Value, *, strict: Value = False) -> Values:
         insist(partner is ABSENT)
 
 
-def zip_many(*iterables: Value, strict: Value = False) -> Values:
-    sources, index = [iterating.cursor(each) for each in iterables], 0
+def zip_many(*iterables: Value, strict: Value = False) -> Value:
+    return _zipped([iterating.cursor(each) for each in iterables], strict)
+
+
+def _zipped(sources: Value, strict: Value) -> Values:
+    index = 0
     while sources:
         found: list[Value] = []
         for source in sources:
@@ -89,17 +100,17 @@ def _has_ended(source: Value, index: Value) -> bool:
     return item is ABSENT
 
 
-def map_one(function: Value, items: Value) -> Values:
+def map_one(function: Value, items: Source) -> Values:
     for item in items:
         yield function(item)
 
 
-def map_two(function: Value, first: Value, second: Value) -> Values:
+def map_two(function: Value, first: Source, second: Source) -> Values:
     for one, other in zip(first, second, strict=False):
         yield function(one, other)
 
 
-def filter_(function: Value, items: Value) -> Values:
+def filter_(function: Value, items: Source) -> Values:
     for item in items:
         if item if function is None else function(item):
             yield item
@@ -109,7 +120,7 @@ def chain(*iterables: Value) -> Value:
     return flattened(iterables)
 
 
-def flattened(iterables: Value) -> Values:
+def flattened(iterables: Source) -> Values:
     for items in iterables:
         yield from items
 
@@ -153,9 +164,15 @@ def islice_to(items: Value, stop: Value) -> Value:
     return islice(items, 0, stop)
 
 
-def islice(items: Value, start: Value, stop: Value) -> Values:
+def islice(items: Value, start: Value, stop: Value) -> Value:
+    insist(
+        isinstance(start, int) and start >= 0 and (stop is None or (isinstance(stop, int) and stop >= start))
+    )
+    return _between(items, start, stop)
+
+
+def _between(items: Source, start: Value, stop: Value) -> Values:
     index = 0
-    insist(start >= 0 and (stop is None or stop >= start))
     if stop != 0:
         for item in items:
             if index >= start:
@@ -172,8 +189,12 @@ def count(start: Value = 0, step: Value = 1) -> Values:
         number = number + step
 
 
-def cycle(items: Value) -> Values:
+def cycle(items: Value) -> Value:
     insist(isinstance(items, tuple | str | range))
+    return _round_and_round(items)
+
+
+def _round_and_round(items: Value) -> Values:
     while items:
         yield from items
 
@@ -185,14 +206,14 @@ def repeat(item: Value, times: Value = None) -> Values:
         made += 1
 
 
-def accumulate(iterable: Value, func: Value = None) -> Values:
+def accumulate(iterable: Source, func: Value = None) -> Values:
     total: Value = ABSENT
     for item in iterable:
         total = item if total is ABSENT else total + item if func is None else func(total, item)
         yield total
 
 
-def pairwise(items: Value) -> Values:
+def pairwise(items: Source) -> Values:
     last = ABSENT
     for item in items:
         if last is not ABSENT:
@@ -200,14 +221,14 @@ def pairwise(items: Value) -> Values:
         last = item
 
 
-def takewhile(test: Value, items: Value) -> Values:
+def takewhile(test: Value, items: Source) -> Values:
     for item in items:
         if not test(item):
             return
         yield item
 
 
-def dropwhile(test: Value, items: Value) -> Values:
+def dropwhile(test: Value, items: Source) -> Values:
     has_begun = False
     for item in items:
         has_begun = has_begun or not test(item)
@@ -215,7 +236,7 @@ def dropwhile(test: Value, items: Value) -> Values:
             yield item
 
 
-def groupby(iterable: Value, key: Value = None) -> Values:
+def groupby(iterable: Source, key: Value = None) -> Values:
     """As in Python, a group is empty once the next is asked for."""
     items = list(iterable)
     keys = items if key is None else [key(item) for item in items]

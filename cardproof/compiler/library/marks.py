@@ -7,6 +7,7 @@ from cardproof.compiler.setbacks import Reason
 
 Value = Any
 Values = Iterator[Value]
+Source = Any  # a parameter of a generator, of which Python takes an iterator at the call
 
 
 def _mark(name: str) -> Callable[..., Value]:

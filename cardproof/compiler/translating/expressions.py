@@ -12,7 +12,7 @@ from cardproof.compiler.translating.calls import attribute, gathered
 from cardproof.compiler.translating.dispatch import by_host
 from cardproof.compiler.translating.frames import Variable
 from cardproof.compiler.translating.functions import closure, new_generator
-from cardproof.compiler.translating.loops import comprehend
+from cardproof.compiler.translating.loops import begun, comprehend
 from cardproof.compiler.translating.operands import Arguments, Bundle, Constant, Flag, Lazy, Operand, Word
 from cardproof.compiler.translating.scopes import Scope, call, evaluate
 from cardproof.compiler.translating.targets import bind, bounds_of, condition
@@ -227,7 +227,7 @@ def _lambda(node: ast.Lambda, scope: Scope) -> Operand:
 
 
 def _lazily(clauses: list[ast.comprehension], element: ast.expr, scope: Scope) -> Lazy:
-    first = scope.held(evaluate(clauses[0].iter, scope))
+    first = scope.held(begun(evaluate(clauses[0].iter, scope), scope))
 
     def make() -> str:
         def body(inner: Scope, held: list[Variable]) -> None:

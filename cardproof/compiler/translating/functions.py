@@ -12,6 +12,7 @@ from cardproof.compiler.runtime.instructions import ATTRIBUTES
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.compiler.sources import Function, assigned_in, parameters_of, statements_of, yields_in
 from cardproof.compiler.translating.frames import Frame, Variable
+from cardproof.compiler.translating.loops import begun
 from cardproof.compiler.translating.operands import (
     Arguments,
     Bundle,
@@ -202,6 +203,8 @@ def _in_place(scope: Scope, node: Function) -> Operand:
 def call_library(function: FunctionType, given: Mapping[str, Operand], scope: Scope) -> Operand:
     """It is written out in place, so that the lambdas and iterators which it is given are too."""
     node, frame, home = scope.unit.tree_of(function), scope.frame, Home.of(function, scope.unit)
+    sources = {each.arg for each in node.args.args if getattr(each.annotation, "id", "") == "Source"}
+    given = {name: begun(each, scope) if name in sources else each for name, each in given.items()}
     if yields_in(node) > 1:
         return call_routine(function, given, scope)
     if not yields_in(node):

@@ -15,6 +15,11 @@ from cardproof.compiler.translating.set_order import Tolerance, may_have_effects
 from cardproof.compiler.translating.targets import assign, condition
 
 
+def begun(iterable: Operand, scope: Scope) -> Operand:
+    """`iter`, which may fail, and fixes a dict's size, though no item is ever asked for."""
+    return iterable if isinstance(iterable, Lazy) else Word(scope.run(iterating.cursor, iterable))
+
+
 def each(scope: Scope, iterable: Operand, consumer: Consumer) -> None:
     if isinstance(iterable, Lazy):
         iterable.feed(consumer)
