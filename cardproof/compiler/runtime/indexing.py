@@ -3,20 +3,8 @@
 from cardproof.compiler import layout as at
 from cardproof.compiler.layout import ROW
 from cardproof.compiler.runtime.comparing import find, need_order
-from cardproof.compiler.runtime.dicts import (
-    discard,
-    place_of,
-    set_value,
-    value_of,
-)
-from cardproof.compiler.runtime.instructions import (
-    inline,
-    is_below,
-    likely,
-    load8,
-    load16,
-    store,
-)
+from cardproof.compiler.runtime.dicts import discard, place_of, set_value, value_of
+from cardproof.compiler.runtime.instructions import inline, is_below, likely, load8, load16, store
 from cardproof.compiler.runtime.keys import remembered
 from cardproof.compiler.runtime.memory import (
     class_of,

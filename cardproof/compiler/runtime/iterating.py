@@ -24,7 +24,6 @@ from cardproof.compiler.runtime.rows import (
     append,
     as_ordered,
     as_row,
-    copied_as,
     disorder_of,
     is_sequence,
     new_list,
@@ -175,9 +174,3 @@ def choices(values: int, number: int, stride: int) -> int:
         first = load(places + 8 * last) + 1
         for index in range(last, wanted):
             store(places + 8 * index, first + (index - last) * gap)
-
-
-def pooled(values: int) -> int:
-    """The items as they are now."""
-    row = as_row(values)
-    return copied_as(at.TUPLE, row) if kind_of(row) != at.TUPLE else row

@@ -143,7 +143,7 @@ def as_tuple(value: int) -> int:
 
 @inline
 def joined_tuples(one: int, other: int) -> int:
-    """Of plain ones, in known order."""
+    """`joined` for plain tuples in known order, which are common enough to be worth a shorter way."""
     if not size(one) or not size(other):
         return one if size(one) else other
     need_room(size(one) + size(other))
@@ -271,6 +271,7 @@ def part_of(row: int, start: int, stop: int) -> int:
 
 @inline
 def part_of_list(row: int, start: int, stop: int) -> int:
+    """A copy of `part_of`, without the cost of making that first."""
     first, last = _bound(start, size(row), 0, 0), _bound(stop, size(row), size(row), 0)
     length = last - first if last > first else 0
     found = new_row(at.LIST, length, length)

@@ -15,7 +15,7 @@ from cardproof.compiler import layout as at
 from cardproof.compiler.library import marks
 from cardproof.compiler.library.builtins import OVERLOADS
 from cardproof.compiler.lowlevel import is_lowlevel
-from cardproof.compiler.runtime import comparing, iterating, memory, rows
+from cardproof.compiler.runtime import comparing, memory, rows
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.compiler.translating import dispatch, late_calls, records
 from cardproof.compiler.translating.functions import bound, call_library, call_routine, fits
@@ -70,7 +70,7 @@ def gathered(nodes: list[ast.expr], scope: Scope) -> Word:
             continue
         may_change = may_have_effects(nodes[index + 1 :])
         row = scope.run(
-            iterating.pooled if may_change else rows.as_row, listed(evaluate(node.value, scope), scope)
+            rows.as_tuple if may_change else rows.as_row, listed(evaluate(node.value, scope), scope)
         )
         parts.append((rows.put_down, row))
         length = code.get(f"add i64 {length}, {scope.run(memory.size, row)}")

@@ -146,10 +146,10 @@ class Hunt:
                 min(_BATCH, self._most_games - self.games),
             )
             tries[chosen] += _BATCH // 2 if parent else 0
-            limits = chosen, games, definition.most_moves, definition.may_repeat
+            limits = games, definition.most_moves, definition.may_repeat
             try:
                 played, moves, found, parent = self.runner.run(
-                    vary, self.referee.rules, self._seed % 2**60, batch, parent, *limits
+                    vary, self.referee.rules, self._seed % 2**60, batch, parent, chosen, *limits
                 )
             except HandedBack:
                 self.games, self.suspects = self.games + 1, self.suspects + 1
