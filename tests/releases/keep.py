@@ -1,7 +1,7 @@
-"""Store what the installed release offers and writes: python -m tests.releases.keep FOLDER
+"""Store what the installed release offers and writes: python -m tests.releases.keep FOLDER [STEP...]
 
-Run it once, when a release is cut. FOLDER starts with copies of the last release's `inputs`, `records` and
-`certificate.json`. What it then holds is never edited.
+Run it once, when a release is cut. FOLDER starts with copies of the earlier releases' `inputs`, `records` and
+`certificate.json`. What it then holds is never edited. Steps whose formats are unchanged may be left out.
 """
 
 import inspect
@@ -14,12 +14,10 @@ import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
+from random import Random
 
-import cardproof
-from cardproof import conform, tichu
-from cardproof.questions import Question
-from cardproof.questions.tichu import hand
-from cardproof.questions.tower_siege import line
+from cardproof import conform, teech, tichu, tower_siege
+from cardproof.envs import env
 from tests.releases import surface
 from tests.test_public_api import MODULES
 
@@ -70,7 +68,13 @@ STUDIES = {
     "tichu": "study tichu --deals 200 --rounds 20 --seed 3",
     "tower-siege": "study tower-siege --variant original --deals 60 --seed 3",
     "relay": "study inputs/relay.py --deals 300 --seed 3 --policy first_card --against leaky=off",
+    "scores": "study inputs/kuhn.py --deals 300 --seed 3 --policy nash",
+    "search-policy": "study inputs/goofspiel.py --deals 100 --seed 3 --policy 0=search:2",
+    "winnable": "study inputs/relay.py --solve --deals 40 --seed 3 --against leaky=off",
+    "switch": "study teech --against first-draft --deals 150 --seed 3",
+    "house": "study inputs/jack_removes_any.py --deals 30 --seed 3",
 }
+GAMES = ("tichu", "teech", "tower-siege")
 NOT_CONSTRUCTED = ("cardproof.conform:Report", "cardproof.tichu:Move", "cardproof.questions:Condition")
 VECTORS = ["teech", "tichu", "tower-siege", "tichu --variant chaos --level round", "inputs/relay.py"]
 
@@ -125,12 +129,27 @@ def keep_checkpoints():
     kept = {}
     for name, command in STUDIES.items():
         path = Path(f"checkpoints/{name}.jsonl")
-        run(f"{command} --jobs 1 --checkpoint {path}").check_returncode()
+        whole = json.loads(run(f"{command} --jobs 1 --checkpoint {path} --json").stdout)
         header, *pieces = path.read_text().splitlines(keepends=True)
         half = (len(pieces) + 1) // 2
         path.write_text("".join([header, *pieces[:half], pieces[half][:20]]))
-        kept[str(path)] = {"command": command, "pieces_left": len(pieces) - half}
+        kept[str(path)] = {
+            "command": command,
+            "pieces_left": len(pieces) - half,
+            "values": surface.without_intervals(whole["rows"]),
+        }
     keep("checkpoints.json", kept)
+
+
+def keep_times():
+    """The machine's name is left out."""
+    kept = {f"times/{game}.json": f"bench {game}" for game in GAMES}
+    Path("times").mkdir()
+    for path, command in kept.items():
+        run(f"{command} --save {path}").check_returncode()
+        saved = json.loads(Path(path).read_text())
+        keep(path, saved | {"machine_info": saved["machine_info"] | {"node": ""}})
+    keep("times.json", kept)
 
 
 def keep_conformance():
@@ -151,43 +170,40 @@ def keep_conformance():
     keep("vectors.json", kept)
 
 
-def raised(call, *arguments):
-    try:
-        call(*arguments)
-    except ValueError as error:
-        return error
+def played(board, moves):
+    rng = Random(1)
+    while len(board.move_stack) < moves and board.legal_moves:
+        board.push(rng.choice(board.legal_moves))
+    return board
+
+
+def stepped(table, steps):
+    table.reset(seed=1)
+    surface.play_on(table, steps)
+    return table
 
 
 def keep_pickles():
-    board = tichu.Board(seed=7, phoenix_as_one=True)
-    while board.phase != "play" or len(board.move_stack) < 20:
-        board.push(board.legal_moves[-1 if board.phase == "play" else 0])
-    small = tichu.Board.from_position("hand 0: MAH 2j 3s 4j 5p 6t PHX; hand 1: 8s; hand 2: DRG; hand 3: 9j")
-    question = Question("Can a hand hold a bomb?", hand(0).holds_a("bomb") & ~hand(0).holds("DOG"))
-    values = [
-        cardproof.Card("star3", rank=3, suit="star"),
-        board,
-        small.parse_move("MAH 2j 3s 4j PHX wish 8"),
-        tichu.Round(board),
-        tichu.Batch.repeat(tichu.Round(board), 2, seed=1),
-        raised(small.push, "nonsense"),
-        raised(small.push, "3s 4j 5p 6t PHX"),
-        raised(small.push, "pass"),
-        line(0).head_is("9") | line(1).is_empty,
-        question,
-        question.ask(),
-        conform.check("teech", ["python3", "inputs/lenient.py"], examples=1),
-    ]
+    reshuffled = played(tower_siege.Board(seed=1, players=3), 500)
+    reshuffled.reshuffle(seed=1)
+    values = {
+        "tichu-board": played(tichu.Board(seed=7, phoenix_as_one=True), 20),
+        "teech-board": played(teech.Board(seed=7, variant="first-draft"), 6),
+        "teech-board-at-the-end": played(teech.Board(seed=8), 500),
+        "tower-siege-board": played(tower_siege.Board(seed=7), 9),
+        "tower-siege-board-reshuffled": reshuffled,
+        **{f"{game}-env": stepped(env(game), 7) for game in GAMES},
+        "tichu-env-in-play": stepped(env("tichu", out_of_turn=False), 41),
+    }
     Path("pickles").mkdir()
     kept = {}
-    for value in values:
-        path = f"pickles/{type(value).__name__}.pickle"
-        Path(path).write_bytes(pickle.dumps(value))
+    for name, value in values.items():
+        Path(path := f"pickles/{name}.pickle").write_bytes(pickle.dumps(value))
         kept[path] = surface.use(value)
     keep("pickles.json", kept)
 
 
 if __name__ == "__main__":
     os.chdir(sys.argv[1])
-    for step in (keep_commands, keep_signatures, keep_checkpoints, keep_conformance, keep_pickles):
-        step()
+    for step in sys.argv[2:] or ("commands", "signatures", "checkpoints", "times", "conformance", "pickles"):
+        globals()[f"keep_{step}"]()

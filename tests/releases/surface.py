@@ -11,9 +11,20 @@ from pathlib import Path
 RELEASES = sorted(folder for folder in Path(__file__).parent.iterdir() if folder.name[0].isdigit())
 
 
+def holding(name):
+    return [release for release in RELEASES if (release / name).exists()]
+
+
 def stored(name):
     """Each entry of this file in each release, with the release's folder."""
-    return [(r, *entry) for r in RELEASES for entry in json.loads((r / name).read_text()).items()]
+    return [(r, *entry) for r in holding(name) for entry in json.loads((r / name).read_text()).items()]
+
+
+def without_intervals(value):
+    """A study's result, less what a better method may change."""
+    if isinstance(value, dict):
+        return {name: without_intervals(item) for name, item in value.items() if name not in ("low", "high")}
+    return list(map(without_intervals, value)) if isinstance(value, list) else value
 
 
 def words(line):
@@ -99,6 +110,17 @@ def _batch(batch):
     return [before, len(batch.play_out())]
 
 
+def play_on(table, steps):
+    """Takes an environment's middle legal action each time, and returns what each agent saw."""
+    seen = []
+    for agent in table.agent_iter(steps):
+        observed, reward, terminated, truncated, _ = table.last()
+        legal = observed["action_mask"].nonzero()[0].tolist()
+        seen.append([agent, reward, observed["observation"].tobytes().hex(), " ".join(map(str, legal))])
+        table.step(None if terminated or truncated else legal[len(legal) // 2])
+    return seen
+
+
 def _answer(answer):
     return [answer.answer, answer.evidence, answer.sentence, answer.witness, "<" in answer._repr_html_()]
 
@@ -125,4 +147,5 @@ _USES = {
 
 def use(value):
     """What a program gets from an object of a public class."""
-    return json.loads(json.dumps(_USES[type(value).__name__](value)))
+    found = play_on(value, 12) if hasattr(value, "agent_iter") else _USES[type(value).__name__](value)
+    return json.loads(json.dumps(found))

@@ -17,7 +17,8 @@ def each(name):
     return pytest.mark.parametrize(("release", "key", "kept"), entries, ids=ids, indirect=["release"])
 
 
-each_release = pytest.mark.parametrize("release", surface.RELEASES, ids=lambda r: r.name, indirect=True)
+def each_with(name):
+    return pytest.mark.parametrize("release", surface.holding(name), ids=lambda r: r.name, indirect=True)
 
 
 @pytest.fixture
@@ -38,7 +39,7 @@ def test_json_fields_and_exit_codes(cli, release, key, kept):
     assert set(kept["fields"]) - set(surface.json_fields(ran.json)) == set()
 
 
-@each_release
+@each_with("signatures.json")
 def test_signatures(release):
     for name, kept in json.loads(Path("signatures.json").read_text()).items():
         found = surface.public(name)
@@ -54,13 +55,13 @@ def test_pickles(release, key, kept):
     assert surface.lacks(kept, surface.use(pickle.loads(Path(key).read_bytes()))) == []
 
 
-@each_release
+@each_with("records")
 def test_records(cli, release):
     replayed = cli("replay", "records", "--json").json
     assert (replayed["records"], replayed["records_agreed"]) == (len(list(Path("records").iterdir())),) * 2
 
 
-@each_release
+@each_with("relay-record.json")
 def test_a_record_of_an_own_game(cli, release):
     failures = cli("check", "inputs/relay.py", "--replay", "relay-record.json", "--json").json["failures"]
     kept = json.loads(Path("relay-record.json").read_text())
@@ -69,7 +70,7 @@ def test_a_record_of_an_own_game(cli, release):
     ]
 
 
-@each_release
+@each_with("certificate.json")
 def test_a_certificate(cli, release):
     assert cli("solve", "tower-siege", "--check", "certificate.json", "--json").json["verdict"] == "dead"
 
@@ -78,9 +79,18 @@ def test_a_certificate(cli, release):
 def test_a_half_done_study_resumes_to_the_result_of_a_whole_one(cli, release, key, kept):
     command = [*kept["command"].split(), "--jobs", 1, "--json"]
     *done, _torn = Path(key).read_text().split("\n")
-    assert cli(*command, "--checkpoint", key).json["rows"] == cli(*command).json["rows"]
+    rows = cli(*command, "--checkpoint", key).json["rows"]
+    assert rows == cli(*command).json["rows"]
+    assert surface.lacks(kept.get("values", rows), rows) == []
     lines = Path(key).read_text().splitlines()
     assert (lines[1 : len(done)], len(lines)) == (done[1:], len(done) + kept["pieces_left"])
+
+
+@each("times.json")
+def test_saved_times_are_compared_with(cli, release, key, kept, monkeypatch):
+    monkeypatch.setattr("cardproof.tools.bench.timing.RUN_SECONDS", 0.002)
+    before = [change["before"] for change in cli(*kept.split(), "--compare", key, "--json").json["changes"]]
+    assert before == [each["stats"]["median"] for each in json.loads(Path(key).read_text())["benchmarks"]]
 
 
 @each("known.json")
@@ -102,7 +112,7 @@ def test_each_exported_case_keeps_its_id_requests_and_answers(cli, release, key,
     assert surface.lacks(then, read(Path("now.jsonl").read_text()))[:5] == []
 
 
-@each_release
+@each_with("protocol.schema.json")
 def test_the_protocol_keeps_its_messages(cli, release):
     def fields(schema):
         return {
