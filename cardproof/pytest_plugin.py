@@ -1,5 +1,7 @@
 """The `conform` fixture. Pytest loads this in every project that has cardproof, so it imports little."""
 
+from __future__ import annotations  # pytest 6 has no `Parser` or `Config`
+
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -16,10 +18,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 @pytest.fixture
-def conform(pytestconfig: pytest.Config) -> Callable[..., "Report"]:
+def conform(pytestconfig: pytest.Config) -> Callable[..., Report]:
     """Takes the arguments of `cardproof.conform.check`, and fails the test unless the report is ok."""
 
-    def checked(game: str, engine: object, **options: Any) -> "Report":
+    def checked(game: str, engine: object, **options: Any) -> Report:
         from cardproof.conform import check
 
         for name in ("seed", "examples"):

@@ -5,7 +5,6 @@ import hypothesis
 import pytest
 
 from cardproof.cli import run
-from cardproof.compiler import linking
 from cardproof.games import ENTRIES
 from cardproof.tools.check import hunting
 from tests.own.fixtures import game as game
@@ -28,20 +27,14 @@ def pytest_sessionstart(session):
 
 
 @pytest.fixture(autouse=True)
-def short_hunts_in_unoptimised_code(monkeypatch):
-    monkeypatch.setattr(linking, "OPTIMISES", False)
+def short_hunts(monkeypatch):
     monkeypatch.setattr(hunting, "GAMES", 500)
 
 
 @pytest.fixture
-def as_released(short_hunts_in_unoptimised_code, monkeypatch):
+def as_released(short_hunts, monkeypatch):
     """Ask for it before any other fixture that patches."""
     monkeypatch.undo()
-
-
-@pytest.fixture(params=["unoptimised", pytest.param("optimised", marks=pytest.mark.slow)])
-def either_way(request, monkeypatch):
-    monkeypatch.setattr(linking, "OPTIMISES", request.param == "optimised")
 
 
 @dataclass

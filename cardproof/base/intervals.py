@@ -6,7 +6,6 @@ from math import sqrt
 from statistics import NormalDist
 
 Z = NormalDist().inv_cdf(0.975)
-_PLENTY = 100  # of values, and of their squared deviations, for the normal interval to hold
 
 
 @dataclass(frozen=True)
@@ -48,33 +47,39 @@ def share_among(hits: int, trials: int, shares: int) -> Estimate:
     return Estimate(hits / trials, *_wilson(hits, trials, _z_among(shares)))
 
 
-def mean(total: int, squares: int, count: int) -> Estimate | None:
-    """The mean of whole numbers from 0 up, from their sum and their squares'. None without two values."""
-    if count >= _PLENTY and count * squares - total**2 >= _PLENTY * count:
-        return _scored(total, squares, count, 0)
-    found = difference(total, squares, count, squares / max(total, 1))
-    return found and Estimate(found.value, max(found.low, 0), found.high)
+def mean(total: int, squares: int, count: int, least: float, most: float) -> Estimate | None:
+    """From the sum of some values, and that of their squares. None without two values.
+
+    It holds however skewed they are, so long as no value can lie outside `least` to `most`.
+    """
+    if count < 2:
+        return None
+    value = total / count
+    below, above = (_reach(total, squares, count, max(step, 0)) for step in (value - least, most - value))
+    return Estimate(value, max(value - below, min(least, value)), min(value + above, max(most, value)))
 
 
 def difference(total: int, squares: int, count: int, step: float = 1, among: int = 1) -> Estimate | None:
-    """The mean of paired differences, which seldom exceed `step` in size. None without two pairs.
+    """The mean of paired differences, which do not exceed `step` in size. None without two pairs.
 
     It is one `among` so many means, whose intervals must hold all at once.
     """
-    return _scored(total, squares, count, max(step, 1), _z_among(among)) if count >= 2 else None
+    if count < 2:
+        return None
+    reach = _reach(total, squares, count, max(step, 1), _z_among(among))
+    return Estimate(total / count, total / count - reach, total / count + reach)
 
 
-def _scored(total: int, squares: int, count: int, step: float, z: float = Z) -> Estimate:
-    """A score interval, as Wilson's is. With no `step`, it is the normal one.
+def _reach(total: int, squares: int, count: int, step: float, z: float = Z) -> float:
+    """Of a score interval, as Wilson's is, to one side.
 
     A sample that missed a rare event understates the variance too. For the true mean to lie `reach` away,
-    values of size `step` must have been missed, which add `step * reach` to the variance. So this solves
-    `count * reach**2 == z**2 * (variance + step * reach)`.
+    values must have been missed, which at worst lie `step` away and add `step * reach` to the variance. So
+    this solves `count * reach**2 == z**2 * (variance + step * reach)`.
     """
     variance = (count * squares - total**2) / (count * (count - 1))
     slack = z**2 * step / (2 * max(count - 2, 1))  # a very few values need a little more
-    reach = slack + sqrt(slack**2 + z**2 * variance / count)
-    return Estimate(total / count, total / count - reach, total / count + reach)
+    return slack + sqrt(slack**2 + z**2 * variance / count)
 
 
 def estimates_in(row: Mapping[str, object]) -> dict[str, Estimate]:

@@ -27,6 +27,7 @@ from cardproof.tools.check.hunting import Hunt
 from cardproof.tools.check.referee import Hole, Referee, random_games
 from cardproof.tools.check.replaying import NoLongerLegal, record_hole, replay
 from cardproof.tools.check.shrinking import shrink
+from cardproof.tools.check.stalling import stalled_games
 
 _MOST_HOLES = 5
 _Outcome = tuple[list[Hole], dict[str, object], list[str]]  # with fields for --json, and sentences
@@ -115,6 +116,8 @@ def _hunt(entry: OwnGame, rules: Rules, games: int, seed: int, hunted: int) -> _
         positions = referee.positions
         if positions == played and not first:
             play_begins(referee.definition, rules)
+        if not first:
+            first = {hole.kind: hole for hole in stalled_games(referee, -(-games // 4), seed)}
         if hunted and not first:
             hunt = Hunt(referee, seed, hunted)
             if hole := next(hunt.holes(lambda done: update(f"hunting: {done:,} games")), None):
@@ -132,7 +135,7 @@ def _hunt(entry: OwnGame, rules: Rules, games: int, seed: int, hunted: int) -> _
 
 
 def _coverage(hunt: Hunt, file: str) -> tuple[dict[str, object], list[str]]:
-    say_handed_back(hunt.runner.remark)
+    say_handed_back(hunt.runner.remark or hunt.first_remark)
     if hunt.runner.remark or not hunt.runner.program:  # Python may reach what compiled code did not
         return {}, ["The hunt for rare holes needs compiled games, so it was cut short."] * hunt.is_cut_short
     wholly, partly = hunt.runner.program.unreached()

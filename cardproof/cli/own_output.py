@@ -2,25 +2,26 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from textwrap import shorten
 
 from cardproof.base.files import reason
 from cardproof.base.writing import write_whole
 from cardproof.cli.output import say, say_moves, say_wrapped
 from cardproof.core.records import Record, save
 from cardproof.own.position import Position, Step
-from cardproof.own.settings import write_settings
 from cardproof.own.stories import story_to
 from cardproof.pages.results import result_page
 from cardproof_spec.cards import names
 
 _MOST_MOVES_SHOWN = 60
+_LONGEST_FIELD = 1000  # characters
 
 
 def game_fields(position: Position, steps: Sequence[object]) -> dict[str, object]:
     """`state` is that of `position`, which may be a step short of the end."""
 
     return {
-        "rules": write_settings(position.rules),
+        "rules": position.definition.write_rules(position.rules),
         "deal": names(position.deal),
         "moves": list(map(str, steps)),
         "state": position.describe(),
@@ -50,7 +51,7 @@ def saved(record: Record, folder: Path) -> Path | None:
 
 def say_game(position: Position, steps: Sequence[object]) -> None:
     state = position.describe()
-    say_wrapped(write_settings(position.rules), "  ", "rules: ")
+    say_wrapped(position.definition.write_rules(position.rules), "  ", "rules: ")
     say_wrapped(names(position.deal), "  ", "deal:  ")
     if moves := list(map(str, steps)):
         earlier = len(moves) - _MOST_MOVES_SHOWN
@@ -58,4 +59,4 @@ def say_game(position: Position, steps: Sequence[object]) -> None:
     if state:
         say("  state before the last move:" if len(steps) > position.depth else "  state:")
     for name, value in state.items():
-        say_wrapped(value or "-", "    ", f"{name}: ")
+        say_wrapped(shorten(value or "-", _LONGEST_FIELD, placeholder=" ..."), "    ", f"{name}: ")

@@ -148,7 +148,7 @@ def _compiled_lines(
     try:
         return engine.lines(state, depth)
     except HandedBack:
-        remarks.add(engine.runner_for(state.definition).remark)
+        remarks.add(engine.counter_for(state.definition).remark)
         return plain(state, depth)
 
 

@@ -35,6 +35,8 @@ def resumable(path: Path | None, identity: Mapping[str, object]) -> Iterator["Ch
                 kept = stack.enter_context(open_checkpoint(cache / name, identity))
         if not kept:
             say("cardproof: this run cannot be resumed unless you give it a --checkpoint", err=True)
+        elif kept.done:
+            say(f"cardproof: resuming an earlier run, from {kept.path}", err=True)
         try:
             yield kept
         except KeyboardInterrupt:

@@ -12,7 +12,7 @@ from cardproof.own.definition import Definition
 from cardproof.own.game import OwnGame, load_game
 from cardproof.own.identity import are_alike
 from cardproof.own.loading import Source
-from cardproof.own.playouts import random_end, reached
+from cardproof.own.playouts import reached
 from cardproof.own.position import Move, Position, Shuffle, Step, key_and_text
 from cardproof.own.spec import listed_among
 from cardproof.own.walker import Choice, Order, PlainWalker, Walker, choices_to
@@ -64,7 +64,13 @@ def _count_lines(game: Walker[S, M], state: S, counts: list[int], depth: int) ->
 
 @cache
 def runner_for(definition: Definition) -> Runner:
-    return Runner(definition, definition.default_rules, [sight, random_choices, count_lines, random_end])
+    """With no cross-check, which would hide from `verify` just what that looks for."""
+    return Runner(definition, definition.default_rules, [sight, random_choices], is_checked=False)
+
+
+@cache
+def counter_for(definition: Definition) -> Runner:
+    return Runner(definition, definition.default_rules, [count_lines])
 
 
 class _Decoded(Position):
@@ -147,7 +153,7 @@ def lines(start: Position, depth: int) -> Iterator[tuple[int, int]]:
     """As `Bulk.lines`. Raises HandedBack."""
     deal, *choices = choices_to(start)
     return enumerate(
-        runner_for(start.definition).run(count_lines, start.rules, deal, choices, depth), start=1
+        counter_for(start.definition).run(count_lines, start.rules, deal, choices, depth), start=1
     )
 
 

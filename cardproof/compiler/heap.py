@@ -1,20 +1,24 @@
 """A machine's memory as Python sees it: values written into it, and read back."""
 
 import ctypes
+import inspect
 import mmap
+import operator
 import struct
 from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from enum import Enum
+from functools import cache, cached_property, partial
 from random import Random
+from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
 from typing import cast
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.classes import Classes, Layout
 from cardproof.compiler.setbacks import Reason, Setback
-from cardproof.own.identity import key_of
+from cardproof.own.identity import are_alike, key_of
 from cardproof.own.kit import Card
 from cardproof.own.position import key_and_text
 from cardproof.own.values import has_own_text, verb_of
@@ -34,6 +38,11 @@ _BUILT_IN: dict[type, int] = {
     type(None): at.NOTHING,
 }
 _LASTING_SHARE = 8  # constants and the host's answers may take one part in so many of the memory
+_CACHE_SHARE = 16  # likewise the results of cached functions
+_FUNCTIONS = (
+    *(type, FunctionType, MethodType, BuiltinFunctionType, MethodDescriptorType, type(cache(len))),
+    *(partial, operator.attrgetter, operator.itemgetter, operator.methodcaller),
+)
 
 
 class _Absent:
@@ -47,7 +56,7 @@ class Heap:
     """Pages that are never touched take up no memory."""
 
     def __init__(self, size: int) -> None:
-        self._mapping = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+        self._mapping = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
         with suppress(AttributeError, OSError):  # where there are large pages, a large table needs them
             self._mapping.madvise(mmap.MADV_HUGEPAGE, size // 4 & -mmap.PAGESIZE)
         self.base = ctypes.addressof(ctypes.c_char.from_buffer(self._mapping))
@@ -63,8 +72,10 @@ class Heap:
         self._bytes_taken = at.FIRST_ATOM_BYTE
         self[at.LASTING] = self.base + at.FIXED_END
         self[at.LASTING_END] = self.base + at.FIXED_END + size // _LASTING_SHARE // 8 * 8
+        self[at.POOL_START] = self[at.LASTING_END] + size // _CACHE_SHARE // 8 * 8
         self[at.POOL_END] = self.base + size - at.SLACK
         self.clear()
+        self.clear_cache()
         fixed = ((None, at.NONE, at.NOTHING), (ABSENT, at.ABSENT, at.NOTHING))
         for value, offset, head in (*fixed, *((b, (at.FALSE, at.TRUE)[b], at.MIXED) for b in (False, True))):
             head |= (at.BOOL_CLASS << at.CLASS_SHIFT) * (head == at.MIXED)
@@ -86,9 +97,23 @@ class Heap:
 
     def clear(self) -> None:
         """Forgets all but the constants."""
-        self[at.TOP], self[at.KEPT] = self[at.LASTING_END], self[at.POOL_END]
+        self[at.TOP], self[at.KEPT] = self[at.POOL_START], self[at.POOL_END]
         self[at.LIMIT] = self[at.KEPT] - at.SLACK
         self.bytes[at.VISITED : at.VISITED + 32] = bytes(32)
+
+    def clear_cache(self) -> None:
+        self[at.CACHE_TOP] = self[at.LASTING_END]
+        self.bytes[at.CACHE : at.CACHE + 32] = bytes(32)
+
+    def return_pages(self) -> None:
+        """`clear`, and where the system allows it, give it back the memory that was used."""
+        self.clear()
+        with suppress(AttributeError, OSError):
+            self._mapping.madvise(mmap.MADV_DONTNEED, -((self.base - self[at.TOP]) & -mmap.PAGESIZE))
+
+    def new_word(self) -> int:
+        """The address of one that lasts, and is 0."""
+        return self._allocate(1, lasts=True)
 
     def name_types(self) -> None:
         for kind, head in _BUILT_IN.items():
@@ -189,7 +214,7 @@ class Heap:
             return self._card(value)
         if isinstance(value, Enum):
             return self._member(value)
-        if callable(value):
+        if isinstance(value, _FUNCTIONS):
             if isinstance(value, type) and issubclass(value, Enum):
                 self.classes.layout_of(value)
             self.callables.append(value)
@@ -215,7 +240,7 @@ class Heap:
         if kind in (*_TABLE_KINDS, Counter, defaultdict):
             return self._table(cast(Collection[object], value), lasts) + at.ROW
         layout = self.classes.layout_of(kind)
-        return self._row(layout.head, [getattr(value, name) for name in layout.fields], lasts) + layout.tag
+        return self._row(layout.head, _fields_of(value, layout), lasts) + layout.tag
 
     def _row(self, head: int, values: Collection[object], lasts: bool) -> int:
         if len(values) > at.MOST_ITEMS:
@@ -245,58 +270,26 @@ class Heap:
         offset = (word & -8) - self.base
         return self.words(self[offset + array] - self.base, self[offset] >> 32)
 
-    def read(self, word: int, takes_sets: bool = True) -> object:
-        """A new Python value. Without `takes_sets`, a set that has an order to show is a setback."""
-        made: dict[int, object] = {}
-
-        def read(word: int) -> object:
-            if word & 1:
-                return word >> 1
-            if word in self._objects and (takes_sets or word & at.SIMPLE):
-                return self._objects[word]
-            if word not in made:
-                made[word] = (
-                    self._objects.get(word) if self._is_mixed(word) else self._read(word, read, takes_sets)
-                )
-            return made[word]
-
-        try:
-            return read(word)
-        except RecursionError:
-            raise Setback(Reason.DEPTH) from None
-
-    def _is_mixed(self, word: int) -> bool:
-        return self[(word & -8) - self.base] & 0xFF == at.MIXED
-
-    def _read(self, word: int, read: Callable[[int], object], takes_sets: bool) -> object:
-        offset = (word & -8) - self.base
-        head = self[offset]
-        kind, number = head & 0xFF, head >> at.CLASS_SHIFT & 0xFF
-        if kind == at.FLOAT:
-            return struct.unpack_from("d", self.bytes, offset + at.PLAIN)[0]
-        if kind > at.RANGE and kind != at.RECORD:
-            raise Setback("a generator, a view or a function in this place")
-        if head & at.UNORDERED and head >> 32 > 1 and not (takes_sets and kind in (at.SET, at.FROZENSET)):
-            raise Setback(Reason.ORDER)
-        values = list(map(read, self.items(word)))
-        if kind == at.DICT:
-            pairs = dict(zip(values, map(read, self.items(word, at.VALUES)), strict=True))
-            if number == at.DEFAULTDICT_CLASS:
-                factory = self._objects.get(self[offset + at.FACTORY])
-                return defaultdict(cast(Callable[[], object] | None, factory), pairs)
-            return Counter(pairs) if number else pairs
-        if kind == at.RANGE:
-            raise Setback("a range in this place")
-        if number:
-            return _record(self.classes.layouts[number - 1], values)
-        return (tuple, list, set, frozenset)[kind](values)
+    def object_at(self, word: int) -> object:
+        """The constant with this word, or ABSENT."""
+        return self._objects.get(word, ABSENT)
 
 
-def _record(layout: Layout, values: Iterable[object]) -> object:
-    """Its `__post_init__` has run already."""
-    if layout.tag == at.ROW:
-        return tuple.__new__(cast(type[tuple[object, ...]], layout.kind), values)
-    made: object = object.__new__(layout.kind)
-    for name, value in zip(layout.fields, values, strict=True):
-        object.__setattr__(made, name, value)
-    return made
+def _fields_of(value: object, layout: Layout) -> list[object]:
+    """All that the object holds must be in its fields, or be what its own cached property gives again."""
+    for name, held in list(getattr(value, "__dict__", {}).items()):
+        member = inspect.getattr_static(layout.kind, name, None)
+        if name not in layout.fields and not (
+            type(member) is cached_property and _gives(member, value, held)
+        ):
+            raise Setback(f"{layout.kind.__name__}.{name}, which is set but is no field")
+    if unset := [name for name in layout.fields if not hasattr(value, name)]:
+        raise Setback(f"the field {unset[0]}, which is left unset")
+    return [getattr(value, name) for name in layout.fields]
+
+
+def _gives(member: cached_property[object], owner: object, held: object) -> bool:
+    try:
+        return are_alike(key_of(member.func(owner)), key_of(held))
+    except Exception:
+        return False

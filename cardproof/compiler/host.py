@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable
 from typing import cast
 
 from cardproof.compiler import layout as at
+from cardproof.compiler.decoding import Decoder
 from cardproof.compiler.heap import Heap
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.own.calls import Caller, GameFault
@@ -32,6 +33,7 @@ class Host:
         self._heap, self._call = heap, call
         self._operations = dict(_ON_TWO)
         self._numbers: dict[Hashable, int] = {}
+        self.checks: dict[int, Callable[[int], None]] = {}  # each is given a word, and may raise
         self.failure: BaseException | None = None
 
     def number_of(self, name: Hashable, operation: Operation) -> int:
@@ -50,7 +52,10 @@ class Host:
 
     def _answer(self, number: int, word: int) -> int:
         heap = self._heap
-        value = heap.read(word, takes_sets=number == at.SPELL)
+        if check := self.checks.get(number):
+            check(word)
+            return heap.constant(None)
+        value = Decoder(heap, takes_sets=number == at.SPELL).read(word)
         if number == at.SPELL:
             return heap.text(self._call(key_and_text, value)[0])
         if number == at.SEED:

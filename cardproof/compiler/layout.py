@@ -54,13 +54,14 @@ def _reserve_each(number: int) -> list[Fixed]:
 
 
 # New values go upwards from TOP, and kept ones downwards from KEPT. The game may change none below FLOOR.
-TOP, LIMIT, KEPT, POOL_END, FLOOR, LASTING, LASTING_END = _reserve_each(7)
+# Before that pool lie the constants, up to LASTING_END, and then the results of cached functions.
+TOP, LIMIT, KEPT, POOL_START, POOL_END, FLOOR, LASTING, LASTING_END, CACHE_TOP = _reserve_each(9)
 REASON, PLACE, FUEL, DEPTH, STACK_END, TICKS, EFFECTS, HAS_COPIED = _reserve_each(8)
 RULES, DECK, DECK_SUM, PLAYERS, SHAPE, NOTE, MUTABLES, PROBES = _reserve_each(8)
 LISTED_FOR, LISTED = _reserve_each(2)  # the state whose moves the game itself has just asked for, and those
 CALL_HOST, LONG_JUMP, CHECK_SIGNALS, RELEASE_LOCK, TAKE_LOCK = _reserve_each(5)
 JUMP_BUFFER = _reserve(64)
-MEMO, VISITED = _reserve(4), _reserve(4)
+MEMO, VISITED, CACHE = _reserve(4), _reserve(4), _reserve(4)
 TYPES = _reserve(KINDS + MOST_CLASSES + 1)
 SMALL_MOVES = 128
 MOVE_TEXTS, HEADS = _reserve(SMALL_MOVES), _reserve(16)  # of moves that are small numbers; of those in a list
@@ -82,8 +83,14 @@ FEATURES = 3 * MOST_PROBES + 2 * MOST_FIELDS
 VISITS = _reserve(MOST_PROBES // 4)
 IN_GAME, RECORDS, EQUALLED = (_reserve(FEATURES) for _ in range(3))
 
+# What Python checks. A countdown runs to the next sample; `WATCHED` has some entries of the table of states.
+MOST_COUNTDOWNS, MOST_WATCHED = 16, 1 << 10
+HAS_NEW_BRANCH, CHECKS_MADE = _reserve_each(2)
+COUNTDOWNS, WATCHED, RANDOM_BEFORE = _reserve(MOST_COUNTDOWNS), _reserve(MOST_WATCHED), _reserve(328)
+
 FIXED_END = _reserve()
 
 # What the host is asked for, beside the functions that a program names.
 ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, MODULO, POWER, AND, OR, XOR, LEFT, RIGHT = range(12)
-CONTAINS, GET_ITEM, SLICE, LENGTH, TO_INT, TO_FLOAT, CHARACTERS, SPELL, SEED, FIRST_NAMED = range(12, 22)
+CONTAINS, GET_ITEM, SLICE, LENGTH, TO_INT, TO_FLOAT, CHARACTERS, SPELL, SEED = range(12, 21)
+CHECK_STEP, CHECK_MERGE, FIRST_NAMED = range(21, 24)

@@ -12,7 +12,6 @@ from cardproof.compiler.lowlevel import emit_call
 from cardproof.compiler.runtime import instructions, memory
 from cardproof.compiler.translating.unit import Unit
 
-OPTIMISES = True  # without, code is made in a fifth of the time, which suits tests that hardly run it
 _STACK = 400_000  # bytes that compiled code may use
 
 
@@ -92,7 +91,7 @@ def link(text: str) -> llvm.ExecutionEngine:
     machine = _target().create_target_machine(
         cpu=llvm.get_host_cpu_name(),
         features=llvm.get_host_cpu_features().flatten(),
-        opt=2 if OPTIMISES else 0,
+        opt=2,
         reloc="pic",
         codemodel="small",
         jit=True,
@@ -100,8 +99,7 @@ def link(text: str) -> llvm.ExecutionEngine:
     module = llvm.parse_assembly(text)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    if OPTIMISES:
-        _optimise(module, machine)
+    _optimise(module, machine)
     # llvmlite's own manager keeps the sections together, as the small code model needs.
     engine = llvm.create_mcjit_compiler(module, machine, use_lmm=True)
     engine.finalize_object()

@@ -9,10 +9,11 @@ from types import FunctionType
 
 from cardproof.compiler import layout as at
 from cardproof.compiler import linking
+from cardproof.compiler.decoding import Decoder
 from cardproof.compiler.heap import Heap
 from cardproof.compiler.host import Host
 from cardproof.compiler.runtime.chance import WORDS
-from cardproof.compiler.setbacks import Reason, Setback
+from cardproof.compiler.setbacks import Mismatch, Reason, Setback
 from cardproof.compiler.translating import expressions, patterns, statements  # noqa: F401  (their handlers)
 from cardproof.compiler.translating.functions import routine_for
 from cardproof.compiler.translating.operands import Constant, Static
@@ -53,21 +54,27 @@ class Machine:
         lister: object = None,
     ) -> None:
         self.heap = heap = Heap(memory)
-        self._file, self._host = call.file, Host(heap, call)
-        self.unit = Unit(heap, self._host, text_of, has_probes, lister)
+        self._file, self.host = call.file, Host(heap, call)
+        self.unit = Unit(heap, self.host, text_of, has_probes, lister)
         for value in values:
             heap.constant(value)
         names = [self._routine(function, first) for function in functions]
         self._engine = linking.link(linking.assembly(self.unit, names))
         addresses = (self._engine.get_function_address(f"enter {name}") for name in names)
         self._entries = dict(zip(functions, map(_ENTRY, addresses), strict=True))
-        self._callback = _HOST(self._host)
+        self._callback = _HOST(self.host)
         heap.name_types()
+        self.host.checks[at.CHECK_STEP] = self._check_no_more
         heap[at.CALL_HOST] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
         heap[at.PROBES] = len(self.unit.probes)
         heap.bytes[at.TWISTER_START : at.TWISTER_START + 4 * WORDS] = _twister_start()
         for register, name in _FROM_C.items():
             heap[register] = linking.address_of(name)
+
+    def _check_no_more(self, report: int) -> None:
+        self.heap[at.HAS_NEW_BRANCH] = 0
+        for number in range(at.MOST_COUNTDOWNS):
+            self.heap[at.COUNTDOWNS + 8 * number] = at.LARGEST
 
     def _routine(self, function: object, first: Static | None) -> str:
         assert isinstance(function, FunctionType)
@@ -77,14 +84,18 @@ class Machine:
     def run(self, function: Callable[..., object], *arguments: object) -> object:
         """Raises a Setback if the code gives up. What it has kept stays."""
         heap = self.heap
-        heap[at.TOP], heap[at.DEPTH], heap[at.PLACE], heap[at.NOTE] = heap[at.LASTING_END], 0, 0, 0
+        heap[at.TOP], heap[at.DEPTH], heap[at.PLACE], heap[at.NOTE] = heap[at.POOL_START], 0, 0, 0
+        if 2 * heap[at.CACHE_TOP] > heap[at.LASTING_END] + heap[at.POOL_START]:
+            heap.clear_cache()
         try:
             given, heap[at.LISTED_FOR] = heap.write(arguments), 0
             heap[at.FLOOR], heap[at.FUEL] = heap[at.TOP], at.MOST_FUEL
             if result := self._entries[function](heap[given - at.ROW + at.ITEMS - heap.base]):
-                return heap.read(result)
-            failure, self._host.failure = self._host.failure, None
+                return Decoder(heap).read(result)
+            failure, self.host.failure = self.host.failure, None
             raise failure or Setback(self._construct())
+        except Mismatch:
+            raise
         except Setback as setback:
             setback.place = str(place := [self._file, *self.unit.places][heap[at.PLACE]])
             if setback.reason is Reason.UNUSUAL and place in self.unit.tried:
@@ -92,7 +103,10 @@ class Machine:
             raise
 
     def _construct(self) -> str | Reason:
-        number = self.heap[at.REASON]
+        heap, number = self.heap, self.heap[at.REASON]
+        in_one_call, pool = heap[at.TOP] - heap[at.FLOOR], heap[at.POOL_END] - heap[at.POOL_START]
+        if number == Reason.MEMORY and in_one_call > pool // 8:  # such as an endless loop
+            return "a call that takes so much memory"
         return (
             Reason(number)
             if number < FIRST_CONSTRUCT

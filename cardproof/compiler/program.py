@@ -1,38 +1,39 @@
 """Walks through a user's game, compiled."""
 
-import linecache
 import threading
 from collections.abc import Callable, Sequence
 from enum import Enum
-from functools import cache
 from time import perf_counter
 from typing import TypeVar, cast
 
+from cardproof.base.memory import share_of
 from cardproof.compiler import layout as at
+from cardproof.compiler.crosscheck import CrossCheck
+from cardproof.compiler.decoding import Decoder
 from cardproof.compiler.machine import Machine
-from cardproof.compiler.projecting import shape_of
-from cardproof.compiler.relevance import Need
-from cardproof.compiler.setbacks import Setback
+from cardproof.compiler.projecting import describe, shape_of
+from cardproof.compiler.relevance import need_of_states
+from cardproof.compiler.setbacks import Mismatch, Setback
 from cardproof.compiler.translating.unit import Place
 from cardproof.compiler.walker import NativeWalker
+from cardproof.own import hash_order
 from cardproof.own.calls import GameFault
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.identity import are_alike, key_of
 from cardproof.own.playouts import random_end
-from cardproof.own.settings import write_settings
 from cardproof.own.walker import Choice, PlainWalker
 
 T = TypeVar("T")
 
-_FOR_PYTHON = 150  # megabytes that the process takes beside the machine
 _TRIAL_GAMES, _TRIAL_MOVES = 2, 200
 
 
 class Program:
     """Raises a Setback if nothing of the game can be compiled.
 
-    `adopted` names the further functions that the walks ask for, `need` is what of a state their table goes
-    by, and `memory` is in megabytes.
+    `adopted` names the further functions that the walks ask for, and `memory` is in megabytes. If it
+    `merges`, their table goes by only those parts of a state that can matter. If it `is_checked`, Python
+    does some of the work again.
     """
 
     def __init__(
@@ -41,23 +42,25 @@ class Program:
         rules: Rules,
         walks: Sequence[Callable[..., object]],
         adopted: Sequence[str],
-        need: Need,
+        merges: bool,
         memory: int,
         has_probes: bool,
+        is_checked: bool,
     ) -> None:
         started = perf_counter()
-        self.definition, self._lock = definition, threading.Lock()
+        self.definition, self._lock, self._is_checked = definition, threading.Lock(), is_checked
         self._trusted: dict[str, tuple[int, int] | Setback] = {}  # by the settings
-        self._last: tuple[Rules | None, str] = None, ""
         enums = [
             v
             for v in vars(definition.module).values()
             if isinstance(v, type) and issubclass(v, Enum) and len(v)
         ]
         values = [definition.deck(rules), rules, *enums]
-        text_of, size = cache(self._text_of), max(memory - _FOR_PYTHON, memory // 4) * 10**6 & -4096
+        text_of, size = definition.call.texts().get, share_of(memory) & -4096
         try:
             self._need_constants()
+            if name := hash_order.varying_constant(definition):
+                raise Setback(f"`{name}`, which depends on the order of a set", definition.place(name))
             walker = NativeWalker(definition, adopted)
             self.machine = Machine(
                 list(dict.fromkeys([*walks, random_end])),
@@ -69,6 +72,9 @@ class Program:
                 has_probes,
                 definition.functions["moves"],
             )
+            heap = self.machine.heap
+            self.need = need_of_states(definition, heap.classes.layouts) if merges else True
+            heap[at.SHAPE] = heap.constant(shape_of(self.need, heap.classes.layouts))
         except Setback as setback:
             setback.place = setback.place or definition.place("deck")
             raise
@@ -78,14 +84,10 @@ class Program:
             raise Setback(
                 f"this file here ({type(error).__name__}: {error!s:.80})", definition.file
             ) from error
-        heap = self.machine.heap
-        heap[at.SHAPE] = heap.constant(shape_of(need, heap.classes.layouts))
+        self._check = CrossCheck(definition, self.machine, self.need)
+        if is_checked:
+            self.machine.host.checks |= {at.CHECK_STEP: self._check.step, at.CHECK_MERGE: self._check.merge}
         self.seconds = perf_counter() - started
-
-    def _text_of(self, file: str) -> str | None:
-        if file == self.definition.file:
-            return self.definition.code()
-        return "".join(linecache.getlines(file)) if self.definition.call.is_theirs(file) else None
 
     def _need_constants(self) -> None:
         if name := self.definition.outside.changed():
@@ -94,17 +96,21 @@ class Program:
     def run(self, walk: Callable[..., T], rules: Rules, *arguments: object) -> T:
         """`walk(walker, *arguments)`, or a Setback."""
         with self._lock:
-            if rules is not self._last[0]:
-                self._last = rules, write_settings(rules)
-            if (settings := self._last[1]) not in self._trusted:
+            if (settings := self.definition.write_rules(rules)) not in self._trusted:
                 self._trusted[settings] = self._tried(rules)
             self._enter(self._trusted[settings], rules)
-            return cast(T, self.machine.run(walk, *arguments))
+            return cast(T, self._run(walk, *arguments))
+
+    def _run(self, walk: Callable[..., object], *arguments: object) -> object:
+        try:
+            return self.machine.run(walk, *arguments)
+        finally:
+            self._check.forget_unchecked_branches()
 
     def _enter(self, words: tuple[int, int] | Setback, rules: Rules) -> None:
         if isinstance(words, Setback):
             raise words
-        heap = self.machine.heap
+        heap, self._check.rules = self.machine.heap, rules
         if heap[at.RULES] != words[0]:
             heap[at.RULES], heap[at.DECK], heap[at.PLAYERS], heap[at.DECK_SUM] = (
                 *words,
@@ -122,9 +128,11 @@ class Program:
             setback.place = setback.place or definition.place("deck")
             return setback
         self._enter(words, rules)
-        for number in range(_TRIAL_GAMES):
+        for number in range(_TRIAL_GAMES * self._is_checked):
             try:
-                compiled = key_of(self.machine.run(random_end, number, _TRIAL_MOVES))
+                compiled = key_of(self._run(random_end, number, _TRIAL_MOVES))
+            except Mismatch as mismatch:
+                return mismatch
             except Setback:
                 continue
             try:
@@ -132,7 +140,7 @@ class Program:
             except GameFault:
                 plain = None
             if not are_alike(compiled, plain):
-                return Setback("this game, which ends otherwise when it is compiled", definition.file)
+                return Mismatch("how a game ends", definition.file)
         return words
 
     def python_has_run(self) -> None:
@@ -148,7 +156,7 @@ class Program:
         line = heap[at.NOTE]
         while line & 7 == at.ROW:
             line, choice = heap.items(line)
-            found.append(cast(Choice, heap.read(choice)))
+            found.append(cast(Choice, Decoder(heap).read(choice)))
         return found[::-1]
 
     def equalled(self) -> Sequence[int]:
@@ -174,5 +182,10 @@ class Program:
         partly = {place for place, probes in parts if not all(visits[probe] for probe in probes)}
         return sorted(wholly), sorted(partly - wholly)
 
-    def forget(self) -> None:
-        self.machine.heap.clear()
+    def what_matters(self, state: object) -> dict[str, str]:
+        return describe(state, self.need, self.machine.heap.classes.layouts)
+
+    def forget(self, returns_memory: bool = False) -> None:
+        """The table of states, and the line."""
+        self.machine.heap.return_pages() if returns_memory else self.machine.heap.clear()
+        self._check.forget_entries()

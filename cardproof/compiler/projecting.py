@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from cardproof.compiler.classes import Layout
-from cardproof.compiler.relevance import Need, Part, plain_layout
+from cardproof.compiler.relevance import Need, Part
 from cardproof.own.definition import Definition
 from cardproof.own.identity import Reader
 from cardproof.own.kit import Card
@@ -29,17 +29,15 @@ def shape_of(need: Need, layouts: Sequence[Layout]) -> object:
 class Projector:
     """The same in Python."""
 
-    def __init__(self, definition: Definition) -> None:
+    def __init__(self, definition: Definition, layouts: Sequence[Layout]) -> None:
         self._constants = definition.outside.constants
-        self._layouts: dict[type, Layout | None] = {}
+        self._layouts = {layout.kind: layout for layout in layouts}
 
     def part_of(self, value: object, need: Need) -> object:
         kind = type(value)
         if not isinstance(need, Part):
             return value if need else kind
-        if kind not in self._layouts:
-            self._layouts[kind] = plain_layout(kind)
-        if (layout := self._layouts[kind]) and (needs := _by_field(layout, need)):
+        if (layout := self._layouts.get(kind)) and (needs := _by_field(layout, need)):
             return kind, *(
                 self.part_of(getattr(value, n), each) for n, each in zip(layout.fields, needs, strict=True)
             )
@@ -52,9 +50,9 @@ class Projector:
         return Reader(self._constants).key(self.part_of(state, need))
 
 
-def describe(state: object, need: Need) -> dict[str, str]:
+def describe(state: object, need: Need, layouts: Sequence[Layout]) -> dict[str, str]:
     """For each field that is not needed whole, what is."""
-    layout = plain_layout(type(state))
+    layout = next((each for each in layouts if each.kind is type(state)), None)
     needs = _by_field(layout, need) if layout and isinstance(need, Part) else None
     found = {}
     for name, each in zip(layout.fields, needs, strict=True) if layout and needs else ():

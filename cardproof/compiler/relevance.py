@@ -2,6 +2,9 @@
 
 Each function is read backwards, from what is needed of its result to what that needs of its arguments.
 Anything that is not understood needs the whole of what it is given.
+
+The result holds only for compiled code. That gives up on any class but those that it was compiled for, and
+none of those has operators, truth or attributes of its own making.
 """
 
 import ast
@@ -12,11 +15,10 @@ from functools import reduce
 from types import FunctionType
 from typing import Literal, NamedTuple, cast
 
-from cardproof.compiler.classes import Classes, Layout
+from cardproof.compiler.classes import Layout
 from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.sources import name_bound_by, parameters_of, statements_of, tree_of, yields_in
 from cardproof.own.definition import Definition
-from cardproof.own.kit import Card
 
 _DEEPEST = 4  # parts within parts
 
@@ -53,9 +55,11 @@ def joined(one: Need, other: Need, depth: int = 0) -> Need:
     )
 
 
-def need_of_states(definition: Definition) -> Need:
+def need_of_states(definition: Definition, layouts: Sequence[Layout]) -> Need:
     """Two states that agree in this have the same moves and winners, and lead to states that agree too."""
-    reader, own = _Rules(definition), definition.functions
+    reader, own = _Rules(definition, layouts), definition.functions
+    if any(_is_computed(layout, "turn") for layout in layouts):
+        return True
     need: Need = Part(fields=(("turn", True),))
     for name in ("moves", "winners", "to_shuffle"):
         need = joined(need, reader.of_first_argument(own[name], True) if name in own else None)
@@ -66,22 +70,29 @@ def need_of_states(definition: Definition) -> Need:
         need = more
 
 
+def _is_computed(layout: Layout, name: str) -> bool:
+    return name not in layout.fields and hasattr(layout.kind, name)
+
+
 class _Rules:
-    def __init__(self, definition: Definition) -> None:
-        self.definition = definition
+    def __init__(self, definition: Definition, layouts: Sequence[Layout]) -> None:
+        self.texts, self._layouts = definition.call.texts(), layouts
+        self.records = {layout.kind: layout for layout in layouts if layout.is_record}
         self._known: dict[tuple[object, Need], dict[str, Need] | None] = {}
-        self.records = [Card, *(v for v in vars(definition.module).values() if _fields_of(v) is not None)]
+        self._being_read: set[object] = set()
 
     def is_plain_field(self, name: str) -> bool:
         """In every class that has anything by this name."""
-        holders = [kind for kind in self.records if name in (_fields_of(kind) or ())]
-        others = [kind for kind in (tuple, list, *self.records) if kind not in holders]
-        computed = any(isinstance(getattr(kind, name, None), property) for kind in holders)
-        return bool(holders) and not computed and not any(hasattr(kind, name) for kind in others)
+        is_field = any(name in layout.fields for layout in self._layouts)
+        is_other = hasattr(tuple, name) or hasattr(list, name)
+        return is_field and not is_other and not any(_is_computed(each, name) for each in self._layouts)
 
-    def checks_on_replacing(self, names: set[str]) -> bool:
-        return any(
-            hasattr(kind, "__post_init__") and names <= set(_fields_of(kind) or ()) for kind in self.records
+    def may_replace_plainly(self, names: set[str]) -> bool:
+        """Whether no code of the game's runs when these fields are replaced."""
+        return not any(
+            (hasattr(kind, "__post_init__") and names <= set(layout.fields))
+            or (not issubclass(kind, tuple) and hasattr(kind, "_replace"))
+            for kind, layout in self.records.items()
         )
 
     def of_first_argument(self, function: object, result: Need) -> Need:
@@ -90,26 +101,19 @@ class _Rules:
 
     def of_arguments(self, function: object, result: Need) -> dict[str, Need] | None:
         """By parameter. None if nothing can be said."""
-        if not isinstance(function, FunctionType):
+        if not isinstance(function, FunctionType) or function in self._being_read:
             return None
         if (function, result) not in self._known:
-            self._known[function, result] = None  # for a call from within itself
-            file = function.__code__.co_filename
-            if self.definition.call.is_theirs(file):
-                self._known[function, result] = _read(self, function, result)
+            text = self.texts.get(function.__code__.co_filename)
+            self._being_read.add(function)
+            self._known[function, result] = _read(self, function, text, result) if text else None
+            self._being_read.remove(function)
         return self._known[function, result]
 
 
-def _fields_of(kind: object) -> tuple[str, ...] | None:
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        return tuple(field.name for field in dataclasses.fields(kind))
-    return getattr(kind, "_fields", None) if isinstance(kind, type) else None
-
-
-def _read(rules: _Rules, function: FunctionType, result: Need) -> dict[str, Need] | None:
-    is_main = function.__code__.co_filename == rules.definition.file
+def _read(rules: _Rules, function: FunctionType, text: str, result: Need) -> dict[str, Need] | None:
     try:
-        node = tree_of(function, rules.definition.code() if is_main else None)
+        node = tree_of(function, text)
     except Setback:
         return None
     names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
@@ -220,17 +224,17 @@ class _Function:
             callee, given = dataclasses.replace, [node.func.value, *given]
         if _starred(*given) or "" in named:
             return None
-        if callee in (len, bool) and len(given) == 1:
+        if (callee is len or callee is bool) and len(given) == 1 and not named:
             return [(given[0], Part(has_length=callee is len))]
         by_fields = need is not True and not (need and need.is_indexed)
         part = need if isinstance(need, Part) else Part()
         if callee is dataclasses.replace and len(given) == 1:
-            if not by_fields or self.rules.checks_on_replacing(set(named)):
+            if not by_fields or not self.rules.may_replace_plainly(set(named)):
                 return None
             kept = Part(fields=tuple(pair for pair in part.fields if pair[0] not in named))
             return [(given[0], kept), *((value, part.of(name)) for name, value in named.items())]
         needs: Mapping[str, Need] | None = self.rules.of_arguments(callee, need)
-        if isinstance(callee, type) and by_fields and (layout := plain_layout(callee)) and callee is not Card:
+        if isinstance(callee, type) and by_fields and (layout := self.rules.records.get(callee)):
             needs = (
                 None if hasattr(callee, "__post_init__") else {name: part.of(name) for name in layout.fields}
             )
@@ -259,11 +263,3 @@ def _items(items: list[ast.expr], need: Part) -> Iterator[tuple[ast.expr, Need]]
             yield item.value, Part(need.has_length, first, last, is_indexed=True)
         else:
             yield item, joined(first, last)
-
-
-def plain_layout(kind: type) -> Layout | None:
-    try:
-        layout = Classes().layout_of(kind)
-    except Setback:
-        return None
-    return layout if layout.is_record or kind is Card else None

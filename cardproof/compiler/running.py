@@ -1,10 +1,9 @@
 """Compiled code where it will do, and word of where it would not."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
-from cardproof.compiler.relevance import Need
-from cardproof.compiler.setbacks import Setback
+from cardproof.compiler.setbacks import Mismatch, Setback
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.walker import Choice
 
@@ -27,33 +26,49 @@ class Runner:
         walks: Sequence[Callable[..., object]],
         compiles: bool = True,
         adopted: Sequence[str] = (),
-        need: Need = True,
+        merges: bool = False,
         memory: int = MEMORY,
         has_probes: bool = False,
+        is_checked: bool = True,
     ) -> None:
-        self.setback: Setback | None = None  # the first
+        self.setback: Setback | None = None  # the first, or a mismatch
         self.latest: Setback | None = None  # of the last run, if it had one
+        self.fallbacks = 0  # runs that gave up
         self.program = None
         if compiles:
             from cardproof.compiler.program import Program
 
             try:
-                self.program = Program(definition, rules, walks, adopted, need, memory, has_probes)
+                self.program = Program(
+                    definition, rules, walks, adopted, merges, memory, has_probes, is_checked
+                )
             except Setback as setback:
                 self.setback = setback
 
     def run(self, walk: Callable[..., T], rules: Rules, *arguments: object) -> T:
         """`walk(walker, *arguments)`."""
-        if not self.program:
+        if not self.program or self.is_discredited:
             raise HandedBack
         if self.latest:
             self.program.python_has_run()
         try:
             self.latest = None
             return self.program.run(walk, rules, *arguments)
+        except Mismatch as mismatch:
+            self.discredit(mismatch)
         except Setback as setback:
             self.latest, self.setback = setback, self.setback or setback
+            self.fallbacks += 1
             raise HandedBack from None
+
+    def discredit(self, mismatch: Mismatch) -> NoReturn:
+        self.latest = self.setback = mismatch
+        raise HandedBack from None
+
+    @property
+    def is_discredited(self) -> bool:
+        """Then nothing that it has returned can be believed."""
+        return isinstance(self.setback, Mismatch)
 
     def noted(self) -> list[Choice]:
         """The line that the last run noted: a deal, and choices."""

@@ -43,3 +43,10 @@ class Setback(Exception):
 
     def __str__(self) -> str:
         return f"{self.place}: the compiler does not take {self.construct}, so plain Python runs it"
+
+
+class Mismatch(Setback):
+    """Python has done some of the compiled work again, with another result. None of it can be believed."""
+
+    def __str__(self) -> str:
+        return f"{self.place}: compiled code and Python disagree on {self.construct}, so plain Python runs it"

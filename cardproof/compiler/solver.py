@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from cardproof.compiler.relevance import need_of_states
-from cardproof.compiler.walking import OutOfMemory, Searcher
+from cardproof.base.memory import OutOfMemory
+from cardproof.compiler.walking import Searcher
 from cardproof.own import laws
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.position import Position
@@ -31,30 +31,32 @@ def solver_for(
     tell: Callable[[str | None], None] = lambda remark: None,
 ) -> Searcher:
     laws.play_begins(definition, rules, may_deal_decide=True)
-    return Searcher(
-        definition, rules, [decide], compiles, states, memory, need=need_of_states(definition), tell=tell
-    )
+    return Searcher(definition, rules, [decide], compiles, states, memory, merges=True, tell=tell)
 
 
 def confirmed_win(searcher: Searcher) -> Position:
     if not (end := searcher.noted()).winners:
-        raise RuntimeError("the line that the search took for a win is none in Python")
+        searcher.disagree("who wins", "winners")
     return end
 
 
 def confirm_dead(searcher: Searcher, deal: Order) -> None:
     """Python searches it again, as far as a moment allows."""
     if searcher.is_compiled and searcher.in_python(decide, deal, _CONFIRMED_STATES, 1)[0] == WINNABLE:
-        raise RuntimeError("a deal that is dead when compiled can be won in Python; try --using spec")
+        searcher.disagree("whether a deal can be won", "winners")
 
 
 def solve(searcher: Searcher, deal: Order) -> Decision:
     try:
-        verdict, spent = searcher.whole(lambda: searcher.walk(decide, deal, searcher.states, 1))
+        return searcher.whole(lambda: _decision(searcher, deal))
     except OutOfMemory:
         return Decision(
             UNKNOWN, None, reason=f"the search needs over {searcher.memory:,} MB. Raise --memory."
         )
+
+
+def _decision(searcher: Searcher, deal: Order) -> Decision:
+    verdict, spent = searcher.walk(decide, deal, searcher.states, 1)
     if verdict == UNKNOWN:
         return Decision(
             UNKNOWN, spent, reason=f"the search found no win in {spent:,} states. Raise --states."

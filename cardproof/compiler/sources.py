@@ -10,6 +10,7 @@ from cardproof.compiler.setbacks import Setback
 
 Function = ast.FunctionDef | ast.Lambda
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_NAMED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
 
 
 @lru_cache(maxsize=64)
@@ -71,7 +72,16 @@ def parameters_of(node: Function) -> list[str]:
 def name_bound_by(node: ast.AST) -> str | None:
     if isinstance(node, ast.Name):
         return None if isinstance(node.ctx, ast.Load) else node.id
-    return node.name if isinstance(node, ast.FunctionDef | ast.MatchAs | ast.MatchStar) else None
+    if isinstance(node, ast.alias):
+        return node.asname or node.name.partition(".")[0]
+    return (
+        node.rest if isinstance(node, ast.MatchMapping) else node.name if isinstance(node, _NAMED) else None
+    )
+
+
+@lru_cache(maxsize=4096)
+def declared_global(node: Function) -> frozenset[str]:
+    return frozenset(name for each in own_nodes(node) if isinstance(each, ast.Global) for name in each.names)
 
 
 @lru_cache(maxsize=4096)

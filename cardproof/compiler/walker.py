@@ -1,13 +1,15 @@
 """The Walker of compiled code. Its states and moves are the game's own values.
 
-It gives up wherever a Position would find fault, and leaves the wording to Python.
+It gives up wherever a Position would find fault, and leaves the wording to Python. The steps that
+`runtime/sampling.py` picks are reported to `crosscheck.py`.
 """
 
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 from typing import NoReturn, cast
 
 from cardproof.compiler.library.marks import Value, give_up, with_field
-from cardproof.compiler.runtime import chance, copying, features, games, keys, listing, memory
+from cardproof.compiler.runtime import chance, copying, features, games, keys, listing, memory, sampling
 from cardproof.compiler.runtime.games import lawful
 from cardproof.compiler.runtime.instructions import inline
 from cardproof.compiler.setbacks import Reason
@@ -15,6 +17,25 @@ from cardproof.compiler.translating.operands import Static
 from cardproof.own.definition import SEALED, Audience, Definition
 from cardproof.own.kit import Card
 from cardproof.own.values import spell
+
+
+class Call(IntEnum):
+    START, WINNERS, TO_SHUFFLE, MOVES, APPLY, SHUFFLED, IS_SEALED, EXAMINE, MEASURE, PRIZES, CHOOSE = range(
+        11
+    )
+
+
+_START, _WINNERS, _TO_SHUFFLE, _MOVES, _APPLY, _SHUFFLED, _IS_SEALED, _EXAMINE, _MEASURE, _PRIZES, _CHOOSE = (
+    map(int, Call)
+)
+
+
+@inline
+def _sampled(step: int, arguments: Value, result: Value) -> Value:
+    """The commonest steps have this written out, so as to make their tuples only when need be."""
+    if sampling.is_due(step):
+        sampling.check_step((step, arguments, result))
+    return result
 
 
 class _Zones(Static):
@@ -75,7 +96,8 @@ class NativeWalker(Static):
         self._start, self._moves, self._apply = own["start"], own["moves"], own["apply"]
         self._winners, self._sealed = own["winners"], own.get(SEALED)
         self._to_shuffle, self._shuffled = own.get("to_shuffle"), own.get("shuffled")
-        self._adopted = {name: own[name] for name in adopted}
+        self._adopted = {name: own[name] for name in adopted if name != "view"}
+        self._view = own["view"] if "view" in adopted else None
         self._zones = _Zones(definition.zones)
 
     def deck(self) -> Value:
@@ -89,25 +111,33 @@ class NativeWalker(Static):
 
     def start(self, deal: Value) -> Value:
         memory.enter_game()
-        return self._start(deal, games.the_rules())
+        state = self._start(deal, games.the_rules())
+        if sampling.is_due(_START):
+            sampling.check_step((_START, (deal,), state))
+        return state
 
     @inline
     def winners(self, state: Value) -> Value:
         memory.enter_game()
         found = self._winners(state)
-        return None if found is None else games.as_seats(found)
+        seats = None if found is None else games.as_seats(found)
+        if sampling.is_due(_WINNERS):
+            sampling.check_step((_WINNERS, (state,), seats))
+        return seats
 
     @inline
     def to_shuffle(self, state: Value) -> Value:
         if self._to_shuffle is None:
             return ()
         memory.enter_game()
-        if not (found := self._to_shuffle(state)):
-            return ()
-        lawful(
-            isinstance(found, tuple | list | set | frozenset) and all(type(each) is Card for each in found)
-        )
-        return tuple(sorted(found))
+        cards: Value = ()
+        if found := self._to_shuffle(state):
+            lawful(isinstance(found, tuple | list | set | frozenset))
+            lawful(all(type(each) is Card for each in found))
+            cards = tuple(sorted(found))
+        if sampling.is_due(_TO_SHUFFLE):
+            sampling.check_step((_TO_SHUFFLE, (state,), cards))
+        return cards
 
     @inline
     def turn(self, state: Value) -> Value:
@@ -116,28 +146,35 @@ class NativeWalker(Static):
 
     @inline
     def moves(self, state: Value) -> Value:
-        memory.tick()
         memory.enter_game()
-        self.turn(state)
+        seat = self.turn(state)
         listed: Value = listing.listing_for(state)
-        return listing.in_text_order(self._moves(state) if listed is None else listed)
+        moves = listing.in_text_order(self._moves(state) if listed is None else listed)
+        if sampling.is_due(_MOVES):
+            sampling.check_step((_MOVES, (state,), (seat, moves)))
+        return moves
 
     @inline
     def apply(self, state: Value, move: Value) -> Value:
         memory.enter_game()
-        return self._apply(state, move)
+        after = self._apply(state, move)
+        if sampling.is_due(_APPLY):
+            sampling.check_step((_APPLY, (state, move), after))
+        return after
 
     def shuffled(self, state: Value, order: Value) -> Value:
-        memory.tick()
         memory.enter_game()
-        return state if self._shuffled is None else self._shuffled(state, order)
+        after = state if self._shuffled is None else self._shuffled(state, order)
+        return _sampled(_SHUFFLED, (state, order), after)
 
     def words_of(self, move: Value) -> Value:
         return listing.words_of(move)
 
     def is_sealed(self, state: Value) -> bool:
+        if self._sealed is None:
+            return False
         memory.enter_game()
-        return self._sealed is not None and bool(self._sealed(state))
+        return cast(bool, _sampled(_IS_SEALED, (state,), bool(self._sealed(state))))
 
     def redealt(self, state: Value, seat: int, rng: Value) -> Value:
         cards: Value = []
@@ -148,6 +185,8 @@ class NativeWalker(Static):
     def examine(self, state: Value) -> None:
         memory.enter_game()
         lawful(self._zones.weight(state) == games.deck_weight())
+        if sampling.is_due(_EXAMINE):
+            sampling.check_step((_EXAMINE, (state,), None))
 
     def stuck(self, state: Value) -> NoReturn:  # type: ignore[misc]
         give_up(Reason.LAW)
@@ -159,22 +198,30 @@ class NativeWalker(Static):
     def prizes(self, name: str, state: Value, seat: int) -> Value:
         memory.enter_game()
         found: Value = games.drained(self._adopted[name](state, seat))
-        if isinstance(found, bool):
-            return [name] if found else []
         lawful(not isinstance(found, str))
-        return sorted([spell(each) for each in found])
+        prizes = [name] * found if isinstance(found, bool) else sorted([spell(each) for each in found])
+        return _sampled(_PRIZES, (state, name, seat), prizes)
 
     def choose(self, policy: str, state: Value, moves: Value, rng: Value) -> Value:
         memory.enter_game()
-        return games.place_among(moves, self._adopted[policy](state, list(moves), rng))
+        chance.note_state(rng)
+        index = games.place_among(moves, self._adopted[policy](state, list(moves), rng))
+        return _sampled(_CHOOSE, (state, policy), index)
 
     def measure(self, name: str, state: Value) -> Value:
         memory.enter_game()
-        return games.drained(self._adopted[name](state))
+        return _sampled(_MEASURE, (state, name), games.drained(self._adopted[name](state)))
+
+    def show(self, state: Value) -> None:
+        """Asks for each seat's view, which may crash."""
+        if self._view is not None:
+            for seat in range(games.the_players()):
+                memory.enter_game()
+                games.drained(self._view(state, seat))
 
     @inline
     def entry(self, state: Value) -> Value:
-        return keys.visited(state)
+        return sampling.sampled_entry(state)
 
     @inline
     def label(self, entry: Value) -> Value:

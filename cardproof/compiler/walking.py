@@ -1,31 +1,28 @@
 """A search that runs compiled for as long as it can, and otherwise in Python."""
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NoReturn, TypeVar
 
-from cardproof.compiler.projecting import Projector
-from cardproof.compiler.relevance import Need
+from cardproof.base.memory import MemoryLimit, OutOfMemory
 from cardproof.compiler.running import MEMORY, HandedBack, Runner
-from cardproof.compiler.setbacks import Reason
+from cardproof.compiler.setbacks import Mismatch, Reason
+from cardproof.own import laws
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.position import Position
-from cardproof.own.walker import PlainWalker, choices_in
+from cardproof.own.walker import Choice, PlainWalker, UnknownStep, choices_in
 from cardproof.own.watching import Watch
 
 T = TypeVar("T")
 
 COMPILED_STATES, PLAIN_STATES = 10_000_000, 200_000  # after which a search gives up, by default
-_PLAIN_STATES_IN_A_MEGABYTE = 250  # such as Black Hole's
-
-
-class OutOfMemory(Exception):
-    pass
 
 
 class Searcher:
-    """`states` is the user's limit, if any. `need` says what of a state makes it the same as another.
+    """`states` is the user's limit, if any. `tell` hears why Python takes over, before it does.
 
-    `tell` hears why Python takes over, before it does.
+    If it `merges`, compiled code takes states for one if they differ only in what cannot matter. Python
+    never does, so that it gives a second opinion.
     """
 
     def __init__(
@@ -37,56 +34,52 @@ class Searcher:
         states: int | None,
         memory: int = MEMORY,
         adopted: Sequence[str] = (),
-        need: Need = True,
+        merges: bool = False,
         tell: Callable[[str | None], None] = lambda remark: None,
     ) -> None:
-        self._tell = tell
-        self.definition, self.rules, self._states, self.memory, self.need = (
-            definition,
-            rules,
-            states,
-            memory,
-            need,
-        )
-        self.runner = Runner(definition, rules, walks, compiles, adopted, need, memory)
-        self._projector = Projector(definition)
+        self.definition, self.rules, self._states, self.memory = definition, rules, states, memory
+        self.runner = Runner(definition, rules, walks, compiles, adopted, merges, memory)
+        self._tell, self._limit = tell, MemoryLimit(memory)
         self.begin()
 
     def begin(self, is_compiled: bool = True) -> None:
         """With an empty table."""
         self.is_compiled = is_compiled and bool(self.runner.program)
         self.watch = Watch()
-        self._plain = PlainWalker(self.definition, self.rules, self.watch, self._key_of)
-        self.forget()
+        self._plain = PlainWalker(self.definition, self.rules, self.watch, self._limit)
+        self._make_room()
 
     def forget(self) -> None:
         self._plain.forget()
         if self.runner.program:
             self.runner.program.forget()
 
-    def _key_of(self, position: Position) -> Hashable:
-        if self.need is True:
-            return position.key
-        return self.definition.call(self._projector.key, position.state, self.need)
+    def _make_room(self) -> None:
+        """Compiled code reuses its pages, which is quicker than new ones, unless Python may need them."""
+        if self.runner.program:
+            self.runner.program.forget(returns_memory=not self.is_compiled or self._limit.used() > 0.4)
 
     @property
     def states(self) -> int:
-        if self.is_compiled:
-            return self._states or COMPILED_STATES
-        return min(self._states or PLAIN_STATES, self.memory * _PLAIN_STATES_IN_A_MEGABYTE)
+        return self._states or (COMPILED_STATES if self.is_compiled else PLAIN_STATES)
 
     def whole(self, search: Callable[[], T]) -> T:
         """`search` calls `walk`. If compiled code gives up, it starts again in Python."""
         self.begin()
+        self.definition.call.memory = self._limit
         try:
-            if self.is_compiled:
-                return search()
-        except HandedBack:
-            if line := self.runner.noted():  # a hole there may be beyond Python's reach
-                self._plain.follow(line)
-        self._tell(self.runner.remark)
-        self.begin(is_compiled=False)
-        return search()
+            try:
+                if self.is_compiled:
+                    return search()
+            except HandedBack:
+                with suppress(HandedBack):
+                    self.noted()  # a hole there may be beyond Python's reach
+            self._tell(self.runner.remark)
+            self.begin(is_compiled=False)
+            return search()
+        finally:
+            self.definition.call.memory = None
+            self._plain.forget()
 
     def walk(self, walk: Callable[..., T], *arguments: object) -> T:
         if not self.is_compiled:
@@ -102,12 +95,33 @@ class Searcher:
 
     def in_python(self, walk: Callable[..., T], *arguments: object) -> T:
         """With a table of its own."""
-        return walk(PlainWalker(self.definition, self.rules, Watch(early_tries=0), self._key_of), *arguments)
+        return walk(PlainWalker(self.definition, self.rules, Watch(early_tries=0)), *arguments)
 
     def noted(self) -> Position:
-        """The end of the line that the last walk noted, played again in Python under the laws."""
-        line = self.runner.noted() if self.is_compiled else choices_in(self._plain.line)
-        return PlainWalker(self.definition, self.rules, Watch(early_tries=0)).follow(line)
+        """The end of the line that the last walk noted, played again in Python under the laws.
+
+        After a large search, the table is forgotten to make room.
+        """
+        line: Sequence[Choice] = self.runner.noted() if self.is_compiled else choices_in(self._plain.line)
+        if not line:
+            raise HandedBack
+        if self._limit.used() > 0.4:
+            self._plain.forget()
+            self._make_room()
+        try:
+            return PlainWalker(self.definition, self.rules, Watch(early_tries=0)).follow(line)
+        except UnknownStep:
+            self.disagree("which moves there are", "moves")
+
+    def disagree(self, what: str, function: str) -> NoReturn:
+        """Python has repeated some of the search, with another result."""
+        if not self.is_compiled:
+            raise laws.unsteady(self.definition, function)
+        self.runner.discredit(Mismatch(what, self.definition.place(function)))
+
+    def what_matters(self, state: object) -> dict[str, str]:
+        """For each field that the last search did not take whole."""
+        return self.runner.program.what_matters(state) if self.runner.program and self.is_compiled else {}
 
     def doubt(self, is_proof: bool = True) -> str | None:
         """Why a finished search cannot be believed, if it cannot."""

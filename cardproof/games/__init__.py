@@ -29,7 +29,7 @@ GAMES = {name: entry.game for name, entry in ENTRIES.items()}
 def find_entry(name: str) -> SomeEntry:
     """A built-in game, one that a package adds, or the game or house rule in a Python file, which is run."""
     if loading.is_path(name):
-        source = loading.file_source(name)
+        source = loading.with_helpers(loading.file_source(name))
         return _house(source) or _own(source)
     if name in GAMES:
         return ENTRIES[name]
@@ -38,7 +38,7 @@ def find_entry(name: str) -> SomeEntry:
         found = spellings[choose(name, sorted(spellings, key=lambda other: other not in GAMES), "game")]
     except BadInput as error:
         raise BadInput(f"{error} (your own game goes by its file, FILE.py)") from None
-    return ENTRIES.get(found) or _own(loading.Source(found))
+    return ENTRIES.get(found) or _own(loading.with_helpers(loading.Source(found)))
 
 
 def find_game(name: str) -> SomeGame:

@@ -9,6 +9,7 @@ from functools import cache
 
 from cardproof.core.housing import Replaceable
 from cardproof.house.calling import RuleFunction
+from cardproof.house.suits import reads_suits
 from cardproof.own.calls import GameFault
 from cardproof.own.definition import REQUIRED, brief
 from cardproof.own.loading import Source
@@ -17,7 +18,6 @@ from cardproof_spec.text import choose
 
 _MARK = "BASED_ON"
 _LIKE_THE_MARK = re.compile(r"^based_?on\b", re.IGNORECASE | re.MULTILINE)
-_SUITED = re.compile(r"[2-9TJQKA]?[a-z]")  # a card's name, or its last letter
 
 
 @cache
@@ -38,7 +38,7 @@ def house_file(source: Source) -> "HouseFile | None":
 class HouseFile:
     def __init__(self, source: Source, tree: ast.Module) -> None:
         self.source, self._tree = source, tree
-        module, self._call = source.run()
+        module, self._call = source.load()
         self.names: dict[str, object] = vars(module)
         marks = [name for name in self.names if _LIKE_THE_MARK.match(name)]
         self.mark = _MARK if _MARK in marks else next(iter(marks), None)
@@ -65,23 +65,9 @@ class HouseFile:
             raise self._fault(_MARK, f"the file replaces no rule of {game}; {choices}")
         return found
 
-    @property
-    def reads_suits(self) -> bool:
-        """As far as its text shows. What it imports from its own folder is taken to."""
-        return any(
-            (isinstance(node, ast.Attribute) and node.attr == "suit")
-            or (
-                isinstance(node, ast.Constant)
-                and isinstance(node.value, str)
-                and _SUITED.fullmatch(node.value)
-            )
-            for node in ast.walk(self._tree)
-        ) or any(map(self._is_a_neighbours, self.names.values()))
-
-    def _is_a_neighbours(self, value: object) -> bool:
-        file = value.__code__.co_filename if inspect.isfunction(value) else ""
-        file = getattr(value, "__file__", None) or "" if inspect.ismodule(value) else file
-        return file != self._call.file and self._call.is_theirs(file)
+    def reads_suits(self, replaceable: Sequence[Replaceable]) -> bool:
+        rules = {rule.name: rule.parameters for rule in replaceable if rule.name in self.names}
+        return reads_suits(self._tree, rules)
 
     def _idle_functions(self, rules: Collection[str]) -> Iterator[str]:
         """A misspelt rule would leave the usual one in force."""

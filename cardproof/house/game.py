@@ -60,7 +60,8 @@ def house_entry(
     assert game.generators
     assert isinstance(game.laws, CommonLaws)
     copy.replace(
-        housing.replacements(HouseRules(functions, file.reads_suits)), housing.replacements.__module__
+        housing.replacements(HouseRules(functions, file.reads_suits(housing.replaceable))),
+        housing.replacements.__module__,
     )
 
     waived = list[str]()

@@ -6,16 +6,18 @@ import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import FrozenInstanceError
-from pathlib import Path
 from typing import TypeVar
 
+from cardproof.base.memory import MemoryLimit
 from cardproof.core.faults import Fault
+from cardproof.own.imports import UserModules
 from cardproof.own.kit import Unmet
 from cardproof_spec.errors import BadInput, IllegalMove
 
 T = TypeVar("T")
 
 MOST_SECONDS = 10.0  # of processor time, in one call
+_TICK = 0.1  # seconds between two looks at a long call
 
 
 class GameFault(Fault, BadInput):
@@ -33,17 +35,31 @@ class _Overdue(BaseException):
     """Not an Exception, which the game's own handlers might swallow."""
 
 
-def _interrupt(*_: object) -> None:
-    raise _Overdue
+class _Timer:
+    seconds = 0.0
+    memory: MemoryLimit | None = None
+
+    def tick(self, *_: object) -> None:
+        self.seconds += _TICK
+        if self.seconds >= MOST_SECONDS:
+            raise _Overdue(f"after {MOST_SECONDS:g} seconds")
+        if self.memory and self.memory.used() > 1 and self.seconds > _TICK:
+            raise _Overdue("when it had taken all of --memory")
+
+
+_timer = _Timer()
 
 
 class Caller:
-    """Calls functions of the game in `file`."""
+    """Calls functions of the game in `file`, whose text is `text` unless it is one of the `modules`."""
 
-    def __init__(self, file: str, is_timed: bool = True) -> None:
-        self.file = file
+    def __init__(
+        self, file: str, is_timed: bool = True, modules: UserModules | None = None, text: str | None = None
+    ) -> None:
+        self.file, self.modules, self._text = file, modules or UserModules(None), text
         self._is_timed = is_timed and hasattr(signal, "setitimer")
         self._has_handler = False
+        self.memory: MemoryLimit | None = None  # of a search that is under way
 
     def place_of(self, function: object) -> str:
         code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
@@ -55,7 +71,7 @@ class Caller:
         """`at` is the function to blame if no line of theirs is."""
         is_main = threading.current_thread() is threading.main_thread()
         timed = is_main and self._is_timed
-        stdout = sys.stdout
+        stdout, outer = sys.stdout, self.modules.enter()
         try:
             if is_main:
                 sys.stdout = sys.stderr  # what the game prints must not spoil --json
@@ -69,20 +85,24 @@ class Caller:
         except (Exception, SystemExit, _Overdue) as error:
             raise self._fault(error, at or function) from None
         finally:
+            self.modules.leave(outer)
             if is_main:
                 sys.stdout = stdout
 
     def _start_timer(self) -> None:
         if not self._has_handler:
-            signal.signal(signal.SIGVTALRM, _interrupt)
+            signal.signal(signal.SIGVTALRM, _timer.tick)
             self._has_handler = True
-        signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS)
+        _timer.seconds, _timer.memory = 0, self.memory
+        signal.setitimer(signal.ITIMER_VIRTUAL, _TICK, _TICK)
+
+    def texts(self) -> dict[str, str]:
+        """The user's code, by file."""
+        helpers = {module.file: module.text for module in self.modules.texts.values()}
+        return helpers if self._text is None else {self.file: self._text, **helpers}
 
     def is_theirs(self, file: str) -> bool:
-        """The game's file, or a neighbour that it imports."""
-        return file == self.file or (
-            file.endswith(".py") and Path(file).resolve().parent == Path(self.file).resolve().parent
-        )
+        return file == self.file or file in self.texts()
 
     def _fault(self, error: BaseException, function: object) -> GameFault:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if self.is_theirs(f.filename)]
@@ -92,7 +112,7 @@ class Caller:
         if isinstance(error, SyntaxError) and error.lineno and self.is_theirs(error.filename or ""):
             return GameFault("crash", f"{error.filename}, line {error.lineno}", error.msg)
         if isinstance(error, _Overdue):
-            return GameFault("time-limit", place, f"still running{inside} after {MOST_SECONDS:g} seconds")
+            return GameFault("time-limit", place, f"still running{inside} {error}")
         if isinstance(error, Unmet | IllegalMove):
             return GameFault("refusal", place, str(error))
         if isinstance(error, FrozenInstanceError):

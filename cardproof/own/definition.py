@@ -1,21 +1,22 @@
 """What a game's file defines, checked for shape as soon as it is loaded."""
 
 import inspect
-import linecache
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import MISSING, dataclass, fields, is_dataclass
 from difflib import get_close_matches
+from functools import partial
 from typing import Protocol, cast
 
-from cardproof.base.values import changed
 from cardproof.own.calls import GameFault
 from cardproof.own.identity import are_alike, key_of
 from cardproof.own.kit import Card
-from cardproof.own.loading import Source
+from cardproof.own.loading import Loaded, Source
 from cardproof.own.outside import Outside
 from cardproof.own.settings import is_setting, read_changes, settings_of, split_settings, write_settings
 from cardproof_spec.errors import BadInput
-from cardproof_spec.text import quote, tidy, words
+from cardproof_spec.text import choose, quote, tidy, words
 
 REQUIRED = {
     "deck": ("rules", "returns the cards"),
@@ -25,9 +26,11 @@ REQUIRED = {
     "winners": ("state", "returns None until the game is over, and then the seats that won"),
 }
 SEALED = "SEALED"  # in capitals, since many a game has a helper called sealed()
+SCORES, RANGES = "scores", "MEASURE_RANGES"
 OPTIONAL = {"view": "state, seat", "to_shuffle": "state", "shuffled": "state, order", SEALED: "state"}
 AUDIENCES = ("everyone", "owner", "nobody")
 Audience = str | Callable[[object, object], object]
+_VARIANT = "variant:"  # in the text of rules whose settings alone do not tell them
 MOST_CARDS, MOST_PLAYERS = 1000, 100
 MOST_MOVES = 2000  # after which a game is given up, unless its file says otherwise
 
@@ -45,9 +48,9 @@ class _TwoPlayers:
 
 
 class Definition:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, loaded: Loaded | None = None) -> None:
         self.source = source
-        self.module, self.call = source.run()
+        self.module, self.call = loaded or source.load()
         self.file = self.call.file
         self.functions = {name: self._required(name) for name in REQUIRED}
         for name, parameters in OPTIONAL.items():
@@ -56,19 +59,23 @@ class Definition:
         if ("to_shuffle" in self.functions) != ("shuffled" in self.functions):
             raise BadInput(f"{self.file}: a shuffle needs both to_shuffle(state) and shuffled(state, order)")
         self.zones, self.measures = self._zones(), self._measures()
+        self.ranges = self._ranges()
         self._decks: dict[str, tuple[Card, ...]] = {}
-        self.may_repeat = bool(getattr(self.module, "MAY_REPEAT", False))
+        self._rules: dict[str, Rules] = {}  # by their text
+        self._texts: dict[int, tuple[Rules, str]] = {}  # by id, which holding the rules keeps in use
+        self.stalemate_loses = bool(getattr(self.module, "STALEMATE_LOSES", False))
+        self.may_repeat = bool(getattr(self.module, "MAY_REPEAT", False)) or self.stalemate_loses
         self.most_moves = getattr(self.module, "MOST_MOVES", MOST_MOVES)
         if type(self.most_moves) is not int or not 1 <= self.most_moves <= 10 * MOST_MOVES:
             problem = f"MOST_MOVES is a whole number from 1 to {10 * MOST_MOVES:,}"
             raise self.fault("interface", "MOST_MOVES", problem)
         self.default_rules = self._default_rules()
         self.variants = self._variants()
-        self.outside = Outside(self.module, self.code(), self.call.is_theirs)
+        self.outside = Outside(self.module, self.call)
 
     def code(self) -> str:
         """The text of the game's file, if it has one."""
-        return self.source.text or "".join(linecache.getlines(self.file))
+        return self.call.texts().get(self.file, "")
 
     def fault(self, check: str, name: str, problem: str) -> GameFault:
         """A mistake, placed where the file defines `name`."""
@@ -137,6 +144,20 @@ class Definition:
                 labels[name] = " ".join(str(label).split())
         return labels
 
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        """The least and the most that a measure can give, by its label."""
+        given, found = getattr(self.module, RANGES, {}), {}
+        for label, ends in given.items() if isinstance(given, Mapping) else [("", None)]:
+            name = "score" if label == SCORES else " ".join(str(label).split())
+            match ends:
+                case [int() | float() as least, int() | float() as most] if -1e9 <= least < most <= 1e9:
+                    found[name] = least, most
+                case _:
+                    raise self.fault("interface", RANGES, f'{RANGES} is a dict such as {{"score": (0, 26)}}')
+            if name not in ("score", *self.measures.values()):
+                raise self.fault("interface", RANGES, f"there is no measure {quote(name)} in MEASURES")
+        return found
+
     def _default_rules(self) -> Rules:
         kind = getattr(self.module, "Rules", _TwoPlayers)
         if not isinstance(kind, type) or not is_dataclass(kind):
@@ -170,12 +191,38 @@ class Definition:
         return cast(Rules, rules)
 
     def amend(self, rules: Rules, settings: Iterable[str]) -> Rules:
-        changes = read_changes(self.default_rules, settings)
-        return self._checked(self.call(lambda: changed(rules, **changes)), "Rules") if changes else rules
+        changes, given = read_changes(rules, self.default_rules, settings), settings_of(rules)
+        if all(value is given[name] for name, value in changes.items()):
+            return rules
+        kind: Callable[..., object] = type(rules)
+        for name in list(given):  # what `__post_init__` works out from other settings, it must work out anew
+            others = {other: value for other, value in given.items() if other != name}
+            with suppress(GameFault):
+                given = others if _are_same(self.call(partial(kind, **others)), rules) else given
+        return self._checked(self.call(partial(kind, **given | changes), at=kind), "Rules")
 
-    def rules_from(self, settings: str) -> Rules:
-        """As `write_settings` wrote them."""
-        return self.amend(self.default_rules, split_settings(settings))
+    def write_rules(self, rules: Rules) -> str:
+        """A text from which `rules_from` makes these very rules, with their class and their types."""
+        if id(rules) not in self._texts:
+            self._texts[id(rules)] = rules, self._text_of(rules)
+        return self._texts[id(rules)][1]
+
+    def _text_of(self, rules: Rules) -> str:
+        settings = write_settings(rules)
+        for text in (settings, *(f"{shlex.quote(_VARIANT + name)} {settings}" for name in self.variants)):
+            with suppress(BadInput):
+                if _are_same(self.rules_from(text), rules):
+                    return text
+        problem = f"Rules cannot be made again from {settings}; `__post_init__` must leave those as they are"
+        raise self.fault("interface", "Rules", problem)
+
+    def rules_from(self, text: str) -> Rules:
+        if text not in self._rules:
+            words, rules = split_settings(text), self.default_rules
+            if words and words[0].startswith(_VARIANT):
+                rules = self.variants[choose(words.pop(0).removeprefix(_VARIANT), self.variants, "variant")]
+            self._rules[text] = self.amend(rules, words)
+        return self._rules[text]
 
     def adopt(self, name: str, parameters: str) -> str:
         """Make a further function of the file known to `result`, and return the name that it goes by."""
@@ -196,7 +243,7 @@ class Definition:
         return list(result)
 
     def deck(self, rules: Rules) -> tuple[Card, ...]:
-        if (key := write_settings(rules)) not in self._decks:
+        if (key := self.write_rules(rules)) not in self._decks:
             self._decks[key] = self._checked_deck(rules)
         return self._decks[key]
 
@@ -228,9 +275,13 @@ class Definition:
         return deck
 
 
+def _are_same(one: object, other: object) -> bool:
+    return one is other or are_alike(key_of(one), key_of(other))
+
+
 def _are_copies(one: Card, other: Card) -> bool:
     """A search tries only one order of equal cards."""
-    return one == other and are_alike(key_of(one), key_of(other))
+    return one == other and _are_same(one, other)
 
 
 def brief(value: object) -> str:

@@ -8,7 +8,7 @@ from typing import NoReturn, cast
 from cardproof.core.game import Game
 from cardproof.core.parts import ListedPlay
 from cardproof.core.scores import Score, ScoreItem
-from cardproof.own import laws
+from cardproof.own import examination, laws
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.loading import Source
 from cardproof.own.position import Move, Position, Step
@@ -23,7 +23,7 @@ class _Laws:
     """A position knows the way to it, so its laws cover the step too."""
 
     def position(self, state: Position, legal: Mapping[int, Sequence[Step]]) -> None:
-        laws.examine(state)
+        examination.examine(state)
 
     def step(self, before: Position, move: Step, after: Position) -> None:
         laws.cards_are_conserved(after)

@@ -9,13 +9,21 @@ from cardproof_spec.cards import RANK_NAMES
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, order=True, slots=True)
+@dataclass(frozen=True, order=True, slots=True, init=False)
 class Card:
-    """`Card("star3", rank=3, suit="star")`. Cards sort by rank, then suit. A deck may hold equal cards."""
+    """`Card("star3", 3, "star")`. Cards sort by rank, then suit. A deck may hold equal cards."""
 
     rank: int = field(default=0, kw_only=True)
     suit: str = field(default="", kw_only=True)
     name: str
+
+    __match_args__ = ("name", "rank", "suit")
+
+    def __init__(self, name: str, rank: int = 0, suit: str = "") -> None:
+        """The fields stand in the order by which cards sort, which is not that of the parameters."""
+        object.__setattr__(self, "name", name)
+        object.__setattr__(self, "rank", rank)
+        object.__setattr__(self, "suit", suit)
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -5,33 +5,20 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
-from cardproof.own import sealing, secrecy, zones
+from cardproof.own import hash_order, zones
 from cardproof.own.calls import GameFault
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.identity import are_alike
 from cardproof.own.position import Move, Position
-from cardproof.own.searching import is_trapped
 
 UNDECIDED = ("too-long", "time-limit")  # a limit was passed, which shows no law to be broken
-_VISITS_BEFORE_SEARCH = 4
-_STATES_IN_A_TRAP = 2000
 _OPENINGS = 100  # deals that must all be over at once for winners() to be blamed
 _NO_CHANCE = "take all chance from the deal or from to_shuffle(), and keep nothing outside the state"
 
 
-def examine(position: Position) -> None:
-    """Raises a GameFault for the first law that is broken."""
-    step_is_repeatable(position)
-    cards_are_conserved(position)
-    answers_are_repeatable(position)
-    someone_can_move(position)
-    play_ends(position)
-    secrecy.views_keep_secrets(position)
-    sealing.sealed_moves_stay_secret(position)
-
-
 def play_begins(definition: Definition, rules: Rules, may_deal_decide: bool = False) -> None:
     """With `may_deal_decide`, a game may need no move, if it has winners and they depend on the deal."""
+    hash_order.deck_is_steady(definition, rules)
     deck, results = definition.deck(rules), set()
     for number in range(_OPENINGS):
         results.add(Position(definition, rules, tuple(Random(number).sample(deck, len(deck)))).winners)
@@ -101,9 +88,8 @@ def question_is_repeatable(definition: Definition, name: str, is_same_again: Cal
 
 
 def unsteady(definition: Definition, name: str) -> GameFault:
-    return definition.fault(
-        "determinism", name, f"{name}() gives another answer when it is repeated; {_NO_CHANCE}"
-    )
+    problem = f"{name}{'()' * name.isidentifier()} gives another answer when it is repeated; {_NO_CHANCE}"
+    return definition.fault("determinism", name.partition("[")[0], problem)
 
 
 def _is_repeatable(definition: Definition, is_same_again: Callable[[], bool]) -> bool:
@@ -124,35 +110,6 @@ def someone_can_move(position: Position) -> None:
     if position.turn is not None and not position.moves:
         problem = f"seat {position.turn} is on turn and has no move, yet winners() says that play goes on"
         raise position.definition.fault("progress", "moves", problem)
-
-
-def play_ends(position: Position) -> None:
-    definition = position.definition
-    if position.winners is not None:
-        return
-    visits = [other for other in position.line() if other.fingerprint == position.fingerprint]
-    visits = [other for other in visits if other.key == position.key]
-    if len(visits) > 1 and not definition.may_repeat:
-        circle = position.history[visits[1].depth :]
-        if all(isinstance(move, Move) for move in circle):  # a shuffle would give chance a way out
-            last = "move leads" if len(circle) == 1 else f"{len(circle)} moves lead"
-            problem = (
-                f"the last {last} back to the same state, so the players can go on for ever; "
-                "if that is meant, set MAY_REPEAT = True"
-            )
-            raise definition.fault("ending", "winners", problem)
-    if len(visits) == _VISITS_BEFORE_SEARCH and _is_trapped(position):
-        raise definition.fault("ending", "winners", "from here no play and no shuffle ever ends the game")
-    if position.depth >= definition.most_moves:
-        problem = f"the game is not over after {position.depth:,} moves; if it may be longer, set MOST_MOVES"
-        raise definition.fault("too-long", "winners", problem)
-
-
-def _is_trapped(position: Position) -> bool:
-    try:
-        return is_trapped(position, _STATES_IN_A_TRAP)
-    except GameFault:  # a fault further on is not on this game's record
-        return False
 
 
 def _step(position: Position) -> str:

@@ -8,29 +8,42 @@ from collections.abc import Callable, Hashable, Iterator
 from enum import Enum
 from types import ModuleType
 
+from cardproof.own.calls import Caller
 from cardproof.own.identity import Reader, are_alike, key_of
+from cardproof.own.imports import imported_by, nodes_in
 
 _WITHOUT_CHANCE = {
     *("__future__", "abc", "bisect", "cardproof", "collections", "copy", "dataclasses", "enum", "fractions"),
     *("functools", "heapq", "itertools", "math", "operator", "re", "string", "types", "typing"),
 }
+_WAYS_OUT = {"__import__", "eval", "exec", "globals", "id", "input", "open"}
 
 
 class Outside:
-    """As the file left things when it was loaded. `is_theirs` says which files are the game's."""
+    """As the file left things when it was loaded."""
 
-    def __init__(self, module: object, code: str, is_theirs: Callable[[str], bool]) -> None:
-        self._module, self._is_theirs = module, is_theirs
+    def __init__(self, module: object, call: Caller) -> None:
+        self._module, self._helpers = module, call.modules.loaded
+        self._early = set(self._helpers)
         self.constants: dict[int, object] = {}
         self._keys = self._read(self.constants)
-        held = [value for _, value in self._named()]
+        held, code = [value for _, value in self.named()], "\n".join(call.texts().values())
+        nodes = [node for text in call.texts().values() for node in nodes_in(text)]
+        self.names = {node.id for node in nodes if isinstance(node, ast.Name)}  # all that its code uses
+        packages = {name.partition(".")[0] for name in imported_by(nodes)}
+        # Whether all that it can reach is its own code, and libraries that are known to be pure.
+        self.is_self_contained = (
+            bool(nodes)
+            and packages <= {"", *_WITHOUT_CHANCE, *call.modules.loaded}
+            and self.names.isdisjoint(_WAYS_OUT)
+        )
         # Whether the game has anything to draw chance from, or to count its calls with unseen.
-        self.may_vary = not _imports_no_chance(code) or any(isinstance(value, Iterator) for value in held)
+        self.may_vary = not self.is_self_contained or any(isinstance(value, Iterator) for value in held)
         # Whether it names a way round `frozen=True`, or imports something that might take one.
         self.may_thaw = self.may_vary or bool(re.search(r"__(set|del)attr__|__set__|__dict__|\bvars\b", code))
         self._dice: list[Callable[[], object]] = [random.getstate]
         self._dice += [die.getstate for die in self.constants.values() if isinstance(die, random.Random)]
-        if any(_package_of(value) == "numpy" for value in held):
+        if "numpy" in packages or any(_package_of(value) == "numpy" for value in held):
             self._dice.append(_numpys_state)
 
     def luck(self) -> list[object]:
@@ -40,11 +53,14 @@ class Outside:
     def changed(self) -> str | None:
         """The name of a variable that play has changed."""
         now = self._read({})
+        late = tuple(f"{name}." for name in self._helpers.keys() - self._early)  # imported within a function
+        self._keys |= {name: key for name, key in now.items() if name.startswith(late)}
+        self._early.update(self._helpers)
         return next((n for n in self._keys | now if not are_alike(self._keys.get(n), now.get(n))), None)
 
     def _read(self, met: dict[int, object]) -> dict[str, Hashable]:
         keys: dict[str, Hashable] = {}
-        for name, value in self._named():
+        for name, value in self.named():
             reader = Reader()
             try:
                 key = reader.key(value)
@@ -55,35 +71,19 @@ class Outside:
                 keys[name] = key
         return keys
 
-    def _named(self) -> Iterator[tuple[str, object]]:
-        """The variables of the file, of the neighbours that it imports, and of their classes."""
-        waiting, seen = [("", self._module)], {id(self._module)}
+    def named(self) -> Iterator[tuple[str, object]]:
+        """The variables of the file, of the user's modules that it imports, and of their classes."""
+        modules = {"": self._module, **{f"{name}.": module for name, module in self._helpers.items()}}
+        homes = {_module_of(module) for module in modules.values()}
+        waiting, seen = list(modules.items()), set[int]()
         for prefix, space in waiting:
             for name, value in list(getattr(space, "__dict__", {}).items()):
-                if name.startswith("__"):
+                if name.startswith("__") or (name[0] == name[-1] == "_" and len(name) > 1):  # an enum's own
                     continue
                 yield prefix + name, value
-                home = value if isinstance(value, ModuleType) else sys.modules.get(_module_of(value))
-                if not self._is_theirs(getattr(home, "__file__", None) or ""):
-                    continue
-                spaces: list[tuple[str, object]] = [(f"{getattr(home, '__name__', '')}.", home)]
-                if isinstance(value, type) and not issubclass(value, Enum):
-                    spaces.append((f"{prefix}{name}.", value))
-                waiting += [pair for pair in spaces if id(pair[1]) not in seen]
-                seen.update(id(inner) for _, inner in spaces)
-
-
-def _imports_no_chance(code: str) -> bool:
-    imported = set()
-    try:
-        for node in ast.walk(ast.parse(code)):
-            if isinstance(node, ast.Import):
-                imported |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                imported.add("" if node.level else node.module or "")
-    except (SyntaxError, ValueError, RecursionError):
-        return False
-    return bool(imported) and {name.partition(".")[0] for name in imported} <= _WITHOUT_CHANCE
+                if isinstance(value, type | Enum) and _module_of(value) in homes and id(value) not in seen:
+                    seen.add(id(value))
+                    waiting.append((f"{prefix}{name}.", value))
 
 
 def _module_of(value: object) -> str:

@@ -1,7 +1,7 @@
 """A moment in a user's game, with the way to it."""
 
 import re
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
@@ -83,6 +83,8 @@ class Position:
         self.before: Position | None = None
         self.move: Move | Shuffle | None = None
         self.depth = 0
+        self.twins: Sequence[Position] | None = None  # kept here by `hash_order`
+        self.is_abandoned = False  # set by `ending`, where play that goes round is a loss
         self.opaque: type | None = None  # the class of a value in the state that `key` cannot look into
 
     @cached_property
@@ -199,6 +201,12 @@ class Position:
 
     def shuffle(self, rng: Random) -> Shuffle:
         return Shuffle(tuple(rng.sample(self.to_shuffle, len(self.to_shuffle))))
+
+    def shed(self) -> None:
+        """Drops all but its place in the history, which is all that is needed far back in a long game."""
+        self.state, self.places, self.twins = None, None, ()
+        for name in ("key", "moves"):
+            vars(self).pop(name, None)
 
     def holding(self, state: object) -> "Position":
         other = Position(self.definition, self.rules, self.deal, self.watched)

@@ -1,11 +1,10 @@
-"""The orders that cards can lie in, and whether play can still end."""
+"""The orders that cards can lie in."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import factorial, prod
 
 from cardproof.own.kit import Card
-from cardproof.own.position import Position, Shuffle
 
 
 def count_orders(cards: Sequence[Card]) -> int:
@@ -29,20 +28,3 @@ def orders(cards: Iterable[Card]) -> Iterator[tuple[Card, ...]]:
     while order:
         yield order
         order = following_order(order)
-
-
-def is_trapped(position: Position, states: int) -> bool:
-    """Whether a search of at most so many states shows that no play ends the game."""
-    seen: set[Hashable] = set()
-    waiting = [iter([position])]
-    while waiting:
-        if (at := next(waiting[-1], None)) is None:
-            waiting.pop()
-        elif at.winners is not None or (states := states - 1) < -1:
-            return False
-        elif at.key not in seen:
-            seen.add(at.key)
-            waiting.append(
-                map(at.after, map(Shuffle, orders(at.to_shuffle)) if at.to_shuffle else at.moves.values())
-            )
-    return True

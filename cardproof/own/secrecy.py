@@ -11,6 +11,8 @@ from cardproof.own.values import cards_within, parts, refilled, snapshot
 
 
 def views_keep_secrets(position: Position) -> None:
+    for seat in range(position.rules.players) if "view" in position.definition.functions else ():
+        facts_of(position, seat)  # a crash on the real state counts, and one on an altered state does not
     if position.winners is not None:
         return
     loose = {
@@ -20,8 +22,6 @@ def views_keep_secrets(position: Position) -> None:
     }
     for seat in range(position.rules.players):
         hidden = [place for place in zones.places(position) if seat not in place.seen_by and place.cards]
-        if "view" in position.definition.functions:
-            facts_of(position, seat)  # a crash on the real state counts, and one on an altered state does not
         if not hidden:
             continue
         if seat == position.turn or "view" in position.definition.functions:

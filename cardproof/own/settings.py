@@ -20,21 +20,36 @@ def is_setting(value: object) -> bool:
     return isinstance(value, bool | int | float | str | Enum)
 
 
+def _fields(rules: object) -> tuple[Field[object], ...]:
+    return fields(rules)  # type: ignore[arg-type]
+
+
 def settings_of(rules: object) -> dict[str, object]:
     """The fields that a caller can set."""
-    every: tuple[Field[object], ...] = fields(rules)  # type: ignore[arg-type]
-    return {field.name: getattr(rules, field.name) for field in every if field.init}
+    return {field.name: getattr(rules, field.name) for field in _fields(rules) if field.init}
 
 
-def read_changes(default: object, settings: Iterable[str]) -> dict[str, object]:
-    """The fields that settings such as `players=3` or `columns=4,4,3` change. A default gives the type."""
-    changes = {}
+def read_changes(rules: object, default: object, settings: Iterable[str]) -> dict[str, object]:
+    """The fields that settings such as `players=3` or `columns=4,4,3` give. Their values give the types."""
+    changes, present = dict[str, object](), settings_of(rules)
     for setting in settings:
         typed, equals, text = setting.partition("=")
-        name = choose(typed, settings_of(default), "setting")
-        old = getattr(default, name)
-        changes[name] = True if isinstance(old, bool) and not equals else _read_like(old, text, name)
+        name = choose(typed, present, "setting")
+        old = getattr(default, name, present[name])
+        if isinstance(old, bool) and not equals:
+            changes[name] = True
+        elif text == _plain(present[name]):
+            changes[name] = present[name]
+        elif type(old) is int and not re.fullmatch(r"[-+]?\d+", tidy(text)) and _takes_floats(rules, name):
+            changes[name] = _read_like(0.0, text, name)
+        else:
+            changes[name] = _read_like(old, text, name)
     return changes
+
+
+def _takes_floats(rules: object, name: str) -> bool:
+    annotations = {field.name: str(field.type) for field in _fields(rules)}
+    return isinstance(getattr(rules, name), float) or "float" in annotations[name]
 
 
 def _read_like(old: object, text: str, name: str) -> object:
@@ -49,17 +64,22 @@ def _read_like(old: object, text: str, name: str) -> object:
         return tuple(read_number(w, -_LARGEST, _LARGEST, f"each of {name}") for w in words(text.strip("() ")))
     if isinstance(old, str):
         return " ".join(text.split())
-    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", tidy(text)) or math.isinf(float(tidy(text))):
+    is_number = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", tidy(text))
+    if not (math.isfinite(float(tidy(text))) if is_number else re.fullmatch("[-+]?inf(inity)?", tidy(text))):
         raise BadInput(f"{name} is a number such as 0.5, not {quote(text)}")
     return float(tidy(text))
 
 
-def _write(value: object) -> str:
+def _plain(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, Enum):
-        return value.name.lower()
-    return ",".join(map(str, value)) if isinstance(value, tuple) else shlex.quote(str(value))
+        return str(value.name).lower()
+    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+def _write(value: object) -> str:
+    return _plain(value) if isinstance(value, tuple) else shlex.quote(_plain(value))
 
 
 def write_settings(rules: object) -> str:

@@ -8,7 +8,6 @@ from cardproof.own import zones
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.kit import Card
 from cardproof.own.position import Move, Position, Shuffle, Step, move_key
-from cardproof.own.settings import write_settings
 from cardproof_spec.cards import Named, check_deal, names
 from cardproof_spec.errors import BadInput, IllegalMove, Rulebook
 from cardproof_spec.interface import Outcome
@@ -117,9 +116,8 @@ class OwnSpec:
 
     def write_state(self, position: Position) -> str:
         moves = ", ".join(map(self.write_move, position.history))
-        return write_fields(
-            {"rules": write_settings(position.rules), "deal": names(position.deal), "moves": moves}
-        )
+        rules = self.definition.write_rules(position.rules)
+        return write_fields({"rules": rules, "deal": names(position.deal), "moves": moves})
 
     def read_state(self, text: str, amend: Callable[[Rules], Rules] = lambda rules: rules) -> Position:
         given: dict[str, str] = {}

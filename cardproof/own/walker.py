@@ -4,12 +4,14 @@ So a walk keeps to the Python that the compiler takes. Compiled, it must also no
 after a `mark` once it has called `release`, unless it has a copy from `keep`.
 """
 
+from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import NoReturn, Protocol, TypeVar
 
+from cardproof.base.memory import MemoryLimit, OutOfMemory
 from cardproof.core.parts import M, S
-from cardproof.own import laws, zones
+from cardproof.own import hash_order, laws, zones
 from cardproof.own.calls import GameFault
 from cardproof.own.definition import Definition, Rules, brief
 from cardproof.own.kit import Card
@@ -22,6 +24,13 @@ T = TypeVar("T")
 Order = tuple[Card, ...]
 Choice = int | Order  # the place of a move among those listed, or the order after a shuffle
 Line = tuple["Line | None", Choice]  # the line before, and the last choice; the first is the deal
+
+_STATES_KEPT = 500  # of a line that is followed, which is as many as a page shows
+_METERED_EVERY = 16  # states
+
+
+class UnknownStep(Exception):
+    """Compiled code took a step that the rules do not have in Python."""
 
 
 class Walker(Protocol[S, M]):
@@ -114,7 +123,7 @@ def step_of(position: Position, choice: Choice) -> Move | Shuffle:
         return moves[choice]
     if not isinstance(choice, int) and choice and tuple(sorted(choice)) == position.to_shuffle:
         return Shuffle(choice)
-    raise RuntimeError(f"compiled code took a step that the rules do not have, at move {position.depth + 1}")
+    raise UnknownStep(f"at move {position.depth + 1}")
 
 
 class PlainWalker:
@@ -125,9 +134,10 @@ class PlainWalker:
         definition: Definition,
         rules: Rules,
         watch: Watch | None = None,
-        key_of: Callable[[Position], Hashable] = lambda position: position.key,
+        limit: MemoryLimit | None = None,
     ) -> None:
-        self.definition, self.rules, self.watch, self._key_of = definition, rules, watch, key_of
+        self.definition, self.rules, self.watch, self._limit = definition, rules, watch, limit
+        self._entries = 0
         self.is_watched = watch is not None
         self.last: Position | None = None
         self.line: Line | None = None
@@ -157,12 +167,14 @@ class PlainWalker:
     def follow(self, choices: Sequence[Choice]) -> Position:
         deal, *later = choices
         assert isinstance(deal, tuple)
-        at = self.start(deal)
+        recent = deque([at := self.start(deal)])
         for choice in later:
             step = step_of(at, choice)
             with located(at):
                 at = at.after(step)
-            self._made(at)
+            recent.append(self._made(at))
+            if len(recent) > _STATES_KEPT:
+                recent.popleft().shed()
         return at
 
     def winners(self, state: Position) -> tuple[int, ...] | None:
@@ -215,7 +227,11 @@ class PlainWalker:
                 else self.definition.call(bool, found, at=self.definition.functions[name])
             )
 
-        return self._asked(state, name, answer)
+        found = self._asked(state, name, answer)
+        if self.watch:
+            with located(state):
+                hash_order.answer_is_steady(state, name, read=bool)
+        return found
 
     def prizes(self, name: str, state: Position, seat: int) -> list[str]:
         def answer() -> list[str]:
@@ -226,6 +242,9 @@ class PlainWalker:
 
         if (asked := (state.key, name, seat)) not in self._prizes:
             self._prizes[asked] = self._asked(state, name, answer)
+            if self.watch:
+                with located(state):
+                    hash_order.answer_is_steady(state, name, seat)
         return self._prizes[asked]
 
     def choose(self, policy: str, state: Position, moves: Sequence[Move], rng: Random) -> int:
@@ -243,7 +262,10 @@ class PlainWalker:
         return state.ask(name)
 
     def entry(self, state: Position) -> Hashable:
-        return self._key_of(state)
+        self._entries += 1
+        if self._limit and self._entries % _METERED_EVERY == 0 and self._limit.used() > 0.97:
+            raise OutOfMemory
+        return state.key
 
     def label(self, entry: Hashable) -> int:
         return self._labels.get(entry, 0)
@@ -253,6 +275,7 @@ class PlainWalker:
 
     def forget(self) -> None:
         self._labels.clear()
+        self._prizes.clear()
 
     def note(self, line: Line) -> None:
         self.line = line

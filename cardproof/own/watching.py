@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from cardproof.own import laws
+from cardproof.own import hash_order, laws
 from cardproof.own.calls import GameFault
 from cardproof.own.position import Move, Position
 from cardproof_spec.cards import names
@@ -14,6 +14,7 @@ T = TypeVar("T")
 _EARLY_TRIES = 32  # of the first position, half as many of the second, and so on
 _SELDOM = 16  # a game that has no source of chance repeats only one position in so many
 _MOST_MOVES_SHOWN = 60
+_MOST_REMEMBERED = 5000  # positions that need not be examined again
 
 
 @contextmanager
@@ -49,6 +50,9 @@ class Watch:
                 for _ in range(tries):
                     laws.answers_are_repeatable(position)
                 laws.someone_can_move(position)
+            hash_order.play_is_steady(position)
+        if len(self._sound) == _MOST_REMEMBERED:
+            self._sound.clear()
         self._sound.add(position.key)
         self.opaque = self.opaque or position.opaque
 
@@ -66,7 +70,7 @@ class Watch:
         return self._early_tries // number + (position.definition.outside.may_vary or number % _SELDOM == 0)
 
 
-def examine_game(end: Position, is_first: bool) -> None:
+def examine_game(end: Position, is_first: bool) -> Position:
     """Play a game again, under the laws."""
     watch, at = Watch(_EARLY_TRIES if is_first else 0), Position(end.definition, end.rules, end.deal)
     watch.examine(at)
@@ -77,3 +81,4 @@ def examine_game(end: Position, is_first: bool) -> None:
         with located(at):
             at = at.after(again)
         watch.examine(at)
+    return at

@@ -36,6 +36,7 @@ class Checkpoint:
         self._file, self.path = file, path
         self.is_spent = False  # its run is finished, and the result is out
         header = msgspec.json.encode(_Header(FORMAT, VERSION, dict(study))) + b"\n"
+        self._header = header
         if os.fstat(file.fileno()).st_size > LARGEST:
             raise BadInput(f"{path} is larger than the limit of {LARGEST:,} bytes for a checkpoint")
         data = file.readall()
@@ -94,6 +95,11 @@ class Checkpoint:
         except Impossible as error:
             raise self._damaged(self._lines[piece], f"impossible counts: {error}") from None
         return self.done[piece]
+
+    def clear(self) -> None:
+        self._file.truncate(0)
+        self._append(self._header)
+        self.done.clear()
 
     def add(self, piece: Piece, counts: Counts) -> None:
         self._append(msgspec.json.encode(_Entry(*piece, dict(counts))) + b"\n")

@@ -8,6 +8,11 @@ from typing import NamedTuple
 from cardproof.workers.audit import Audit
 
 Counts = Mapping[str, int]
+Work = Callable[[int, int, int], Counts]
+
+
+class StartOver(Exception):
+    """A piece has found that no piece of its task can be believed. The message says why."""
 
 
 class Piece(NamedTuple):
@@ -25,10 +30,12 @@ class Task:
     """
 
     name: str
-    work: Callable[[int, int, int], Counts]
+    work: Work
     deals: int
     piece_size: int  # about a second's work
     audit: Callable[[Audit], None]  # holds a piece's counts to what is possible
+    keeps_extremes: bool = False  # as `tools/study/ranges.py` counts them
+    slow_work: Callable[[str], Work] | None = None  # after a StartOver, whose message it is given
 
     def pieces(self, done: Iterable[Piece] = ()) -> Iterator[Piece]:
         """Those that are `done` are used as they are, whatever size a piece had then."""

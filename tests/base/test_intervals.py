@@ -5,6 +5,7 @@ import pytest
 
 from cardproof.base.intervals import difference, mean, share
 from cardproof.games.tower_siege.findings import contenders, findings, unluckiest_seats
+from cardproof.tools.study.ranges import Extremes, assumed_range
 
 TRIALS = 4000
 ENOUGH = 0.94  # three standard errors below 95%
@@ -22,7 +23,7 @@ def test_known_values():
     assert share(50, 100).percent() == "50.0% (40.4-59.6)"
     assert (share(0, 100).low, share(100, 100).high) == (0, 1)
     assert share(50, 100, undecided=10).percent() == "50.0% (40.4-69.1)"
-    assert mean(200 * 6, 200 * 14, 600).plain(3) == "2.000 (1.935 to 2.065)"
+    assert mean(200 * 6, 200 * 14, 600, 1, 3).plain(3) == "2.000 (1.931 to 2.069)"
 
 
 @pytest.mark.parametrize("deals", [5, 30, 1000])
@@ -42,7 +43,31 @@ def test_a_change_in_a_mean(deals, chances):
 @pytest.mark.parametrize("deals", [4, 20, 1000])
 @pytest.mark.parametrize("chances", [{1: 0.001}, {1: 0.02, 2: 0.002}, {5: 0.5, 8: 0.3, 20: 0.2}])
 def test_a_mean(deals, chances):
-    assert coverage(mean, chances, deals) > ENOUGH
+    assert coverage(lambda *sums: mean(*sums, 0, max(chances)), chances, deals) > ENOUGH
+
+
+@pytest.mark.parametrize("deals", [100, 300, 3000])
+@pytest.mark.parametrize(
+    "chances", [{26: 0.01}, {26: 0.01, 1: 0.5}, {-26: 0.01, 1: 0.5}, {500: 0.001, 1: 0.9}]
+)
+def test_a_skewed_mean(deals, chances):
+    assert coverage(lambda *sums: mean(*sums, min(0, *chances), max(chances)), chances, deals) > ENOUGH
+
+
+@pytest.mark.parametrize(
+    "chances", [{26: 0.01}, {26: 0.01, 1: 0.5}, {26: 0.01, 5: 0.3, 13: 0.2}, {5: 0.5, 20: 0.2}]
+)
+def test_a_range_that_is_taken_from_the_sample(chances):
+    values, shares, hits = np.array([0, *chances]), [1 - sum(chances.values()), *chances.values()], 0
+    for sample in np.random.default_rng(0).multinomial(300, shares, TRIALS):
+        extremes = Extremes()
+        for value in values[sample > 0]:
+            extremes.add({"score": value})
+        found = mean(
+            int(sample @ values), int(sample @ values**2), 300, *assumed_range(extremes.counts(), "score")
+        )
+        hits += found.low <= values @ shares <= found.high
+    assert hits / TRIALS > ENOUGH
 
 
 def test_a_common_change_is_not_blurred():

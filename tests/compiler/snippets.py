@@ -78,6 +78,80 @@ def twice(function, value): return function(function(value))
 def add_to(items, item): items.append(item)
 @cache
 def cached(n): return [n]
+@cache
+def ways(n): return 1 if n < 2 else ways(n - 1) + ways(n - 2)
+@cache
+def tree(n): return (tree(n - 1),) * 2 if n else (1,)
+@cache
+def scaled(n, by=1): return {"n": [n * by, 0.5]}
+def doubled(n):
+    t = (1,)
+    for _ in range(n): t = t, t
+    return t
+
+@dataclass(frozen=True)
+class Limited:
+    size: int
+    limit = 0
+    def __post_init__(self): object.__setattr__(self, "limit", self.size // 2)
+    def __str__(self): return f"up to {self.limit}"
+
+@dataclass
+class Pile:
+    cards: list
+    @cached_property
+    def size(self): return len(self.cards)
+
+@dataclass(frozen=True)
+class Holder:
+    cards: list
+    @cached_property
+    def size(self): return len(self.cards)
+
+@dataclass
+class Clamped:
+    size: int
+Clamped.size = property(lambda self: self._size, lambda self, size: setattr(self, "_size", min(size, 2)))
+
+@dataclass
+class Lone:
+    size: int
+    __eq__ = object.__eq__
+
+@dataclass(frozen=True)
+class Empty:
+    size: int
+    __bool__ = staticmethod(bool)
+
+@dataclass
+class Row(list):
+    size: int
+
+class Doubling(type):
+    def __call__(cls, size): return super().__call__(2 * size)
+
+@dataclass
+class Doubled(metaclass=Doubling):
+    size: int
+
+@dataclass(frozen=True)
+class Caller:
+    size: int
+    def __call__(self): return 1
+
+class Run(NamedTuple):
+    size: int
+    def count(self, n): return self.size + n
+
+class Fixed(Bid):
+    def _replace(self, size): return self
+
+class Shelf(Enum):
+    TOP = 1
+    def __init__(self, value): self.books = []
+
+LIMITED = Limited(8)
+CALLERS = Caller(1), Caller(1)
 """
 
 TAKEN = r"""
@@ -133,6 +207,19 @@ for x in set(row):\n if x == 4: return True\nreturn False
 def kind(move):\n match move:\n  case ("a", x) | [x, "a"]: return x\n  case [first, *rest] if rest: return rest\n  case Play(rank, cards=()): return rank\n  case Card(suit="c") | None | Phase.BID: return 1\n  case str(text): return text\n  case _: return 0\nreturn [kind(m) for m in (("a", n), [n, "a"], row, Bomb(n), DECK[0], None, Phase.BID, word, n)]
 try: x = row.index(4)\nexcept ValueError: x = None\nassert x; return x
 if n > 99: print(n)\nreturn n
+ways(n * 25), len(tree(45)), scaled(n), scaled(n, 2), scaled(n, by=3), scaled(True + n), scaled(*row[:2]), Run(1).count(n), Bid(1).count(1), Bid(4).index(4)
+sum([0.1] * 10), sum((1e100, 1.0, -1e100)), sum((n, 0.1, 0.2, 1, 0.3, True, 10**15, 0.7)), sum((x / 7 for x in row), start=0.25), sum([-0.0], -0.0), sum((Rank.LOW, n))
+Card("x", n, "s") == Card("x", rank=n, suit="s"), put(items=row, index=0, item=n), list(enumerate(row, start=1)), list(repeat(n, times=2)), Counter(row).most_common(n=1)
+it = iter(row); first = next(groupby(it))[0]; return first, list(it)
+groups = list(groupby(row * 2, key=lambda x: x % 2)); return [(k, list(g)) for k, g in groups], [next(g) for _, g in groupby(row, key=lambda x: x > 2)]
+a, b, c, d = iter(row), iter(row), iter(row), iter(row); return {4}.isdisjoint(a), list(a), {3}.issuperset(b), list(b), {3, 1}.intersection(c), list(c), {1}.issubset(d), list(d)
+u = [1]; v = True * [u]; v[0].append(2); return u, v, [u] * Rank.HIGH
+u = list(row); u.sort(key=lambda x: -u.count(x)); return u
+s = set(row); s.difference_update(x for x in row if len(s) > 3); return s
+POINTS = 5\ndef inner():\n global POINTS\n return POINTS\nreturn inner(), POINTS
+c = Counter(row); later = c.elements(); return list(later)
+found = []\nif not found: found.append(0)\nfor x in set(row): found.extend(evens([x]))\nfound.extend(x for x in set(row))\nreturn sorted(found)
+out = []\nfor k in range(2):\n group = []\n for x in set(row): group.append(x + k)\n out.append(sorted(group))\nreturn out
 """
 
 # What Python gives, if anything, cannot be had here; and a word of the reason.
@@ -184,6 +271,54 @@ if n > 99: x = 1\nreturn x ~ exception
 Play(-100 * n) ~ exception
 sorted([n, word]) ~ exception
 n.rank ~ .rank
+LIMITED.limit ~ Limited.limit
+getattr(LIMITED, "limit", 0) ~ Limited.limit
+str(LIMITED) ~ Limited.limit
+Limited(n).limit ~ setting .limit
+p = Pile([]); a = p.size; p.cards.append(1); return a, p.size ~ cached property
+p = Holder([]); a = p.size; p.cards.append(1); return a, p.size ~ exception
+Clamped(n).size ~ Clamped.size
+Lone(1) == Lone(1) ~ Lone.__eq__
+bool(Empty(1)) ~ Empty.__bool__
+bool(Row(1)) ~ list.
+Doubled(n).size ~ metaclass
+CALLERS[0] == CALLERS[1] ~ Caller.__call__
+Fixed(1)._replace(size=n) ~ Fixed._replace
+Shelf.TOP.books.append(1) ~ did not make
+cached(n) is cached(n) ~ `is`
+len({doubled(60)}) ~ loop
+dict(items=[(1, 2)]) ~ these arguments
+POINTS.get("x", default=0) ~ these arguments
+list(row).pop(index=0) ~ these arguments
+next(iter(()), default=1) ~ these arguments
+row.index(value=1) ~ these arguments
+dict.fromkeys(row, value=1) ~ these arguments
+sorted(items=row) ~ these arguments
+next(range(n)) ~ exception
+sorted(row, reverse="yes") ~ exception
+list(repeat(n, None)) ~ exception
+if n > 99: import math\nreturn math.pi ~ exception
+{1, 2, 3} & {True} ~ order of a set
+{x == 1 or 1 for x in set(row)} ~ order of a set
+max((x == 1 or 1 for x in set(row))) ~ order of a set
+max({frozenset({1}), frozenset({2}), frozenset({1, 3})}) ~ order of a set
+u = list(row); return {x: u.pop() for x in {9, 2}} ~ order of a set
+seen = set(); return {x for x in set(row) if x % 2 not in seen and not seen.add(x % 2)} ~ order of a set
+d = {}; return sum(d.setdefault(x % 2, x) for x in set(row)) ~ order of a set
+it = iter(row); return {x: tuple(islice(it, 2)) for x in {9, 2}} ~ order of a set
+it, out = iter(row), []\nfor x in {9, 2}: out.append((x, sum(islice(it, 2))))\nreturn sorted(out) ~ order of a set
+it = iter(row); a, b = map(abs, it), map(abs, it); return {x: sum(a if x > 2 else b) for x in {9, 2}} ~ order of a set
+u = []; box = (u,)\nfor x in set(row): u.append(x * len(box[0]))\nreturn sum(u) ~ order of a set
+u = []\ndef size(): return len(u)\nfor x in set(row): u.append(x * size())\nreturn sum(u) ~ order of a set
+total = 0; now = lambda: total\nfor x in set(row): total += x * (now() + 1)\nreturn total ~ order of a set
+has, total = False, 0; now = lambda: has\nfor x in set(row): total += x * now(); has = True\nreturn total ~ order of a set
+u = []; u.extend(x for x in set(row) if len(u) < 2); return sum(u) ~ order of a set
+u = []; u += (x for x in set(row) if len(u) < 2); return sum(u) ~ order of a set
+s = set(); s.update(x for x in set(row) if not s); return s ~ order of a set
+u = []; any(x == 3 or add_to(u, x) for x in set(row)); return len(u) ~ order of a set
+any(12 // (x - 1) for x in set(row)) ~ exception
+for x in set(row):\n if 12 // (x - 1): return True ~ exception
+it = (x for x in set(row)); any(x == 3 for x in it); return sum(it) ~ order of a set
 """
 
 

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from cardproof.compiler import layout, program
+from cardproof.compiler import layout
 from cardproof.compiler.running import Runner
 from cardproof.compiler.translating import expressions
 from cardproof.games import find_game
@@ -16,11 +16,10 @@ from tests.compiler.games import edited
 from tests.own.tutorial import line_with
 from tests.tables import ROOT
 
-SLOW = pytest.mark.slow
 EXAMPLES = [
     "goofspiel",
     "black_hole",
-    *(pytest.param(n, marks=SLOW) for n in ("hearts", "hollywood", "bum_game")),
+    *(pytest.param(name, marks=pytest.mark.slow) for name in ("hearts", "hollywood", "bum_game")),
 ]
 BOLD = """
 def bold(state, moves, rng):
@@ -37,7 +36,7 @@ def studied(cli, file, *flags):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_a_seed_gives_the_same_games_either_way(cli, name, either_way):
+def test_a_seed_gives_the_same_games_either_way(cli, name):
     flags = ROOT / "examples" / f"{name}.py", "--deals", 8, "--seed", 2**63 - 1
     compiled = studied(cli, *flags)
     assert compiled["handed_back"] is None
@@ -118,7 +117,7 @@ def test_a_hole_beyond_pythons_reach_is_reported(cli, game):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_verify_holds_the_compiled_game_in_step(cli, name, either_way):
+def test_verify_holds_the_compiled_game_in_step(cli, name):
     found = cli("verify", ROOT / "examples" / f"{name}.py", "--examples", 2, "--seed", 1, "--json")
     assert (found.code, found.err, found.json["positions"] > 20) == (0, "", True)
 
@@ -126,8 +125,7 @@ def test_verify_holds_the_compiled_game_in_step(cli, name, either_way):
 def test_a_fault_of_the_compilers_is_caught(cli, game, monkeypatch):
     file = game(more="# with a faulty compiler")
     monkeypatch.setitem(expressions.OPERATIONS, ast.Mod, layout.FLOOR_DIVIDE)
-    assert "ends otherwise" in studied(cli, file, "--deals", 6)["handed_back"]
-    monkeypatch.setattr(program, "_TRIAL_GAMES", 0)
+    assert "disagree on `apply`" in studied(cli, file, "--deals", 6)["handed_back"]
     ran = cli("verify", file, "--examples", 5, "--seed", 1)
     assert (
         ran.code,
@@ -142,8 +140,14 @@ def test_verify_does_not_compare_python_with_itself(cli, game):
 
 
 def test_a_game_runs_where_the_compiler_cannot(cli, game, monkeypatch):
-    monkeypatch.delattr("mmap.MAP_PRIVATE")
+    monkeypatch.delattr("ctypes.pythonapi")
     assert "this file here" in studied(cli, game(more="# elsewhere"), "--deals", 6)["handed_back"]
+
+
+def test_the_heap_needs_no_flag_that_only_unix_has(cli, game, monkeypatch):
+    for name in ("MAP_PRIVATE", "MADV_HUGEPAGE", "MADV_DONTNEED"):
+        monkeypatch.delattr(f"mmap.{name}")
+    assert cli("search", game(more="# portable"), "--dead", "--seed", 4).err == ""
 
 
 def test_a_policy_that_shuffles_the_state_is_a_hole(cli, game):
@@ -167,6 +171,17 @@ def test_bench_says_whether_it_compiled(cli, game, monkeypatch):
 def test_ctrl_c_stops_compiled_code(tmp_path):
     own = find_game(str(edited(tmp_path, "goofspiel")))
     runner = Runner(own.definition, own.rules(), [random_games])
+    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        runner.run(random_games, own.rules(), 0, 10**6, 2000)
+
+
+def test_ctrl_c_stops_slow_calls(game):
+    """Few calls, each nearly as long as one may be."""
+    line = "    seat, hand = state.turn, state.hands[state.turn]\n"
+    slow = "    assert sum(n % 7 for n in range(90_000_000))\n"
+    own = find_game(str(game(line, line + slow)))
+    runner = Runner(own.definition, own.rules(), [random_games], is_checked=False)
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         runner.run(random_games, own.rules(), 0, 10**6, 2000)

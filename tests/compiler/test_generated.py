@@ -36,7 +36,7 @@ def compared(seed, functions=40):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 20))])
-def test_a_program_gives_what_python_gives_or_nothing(seed, either_way):
+def test_a_program_gives_what_python_gives_or_nothing(seed):
     ends, wrong = compared(seed)
     assert wrong is None
     assert ends["same"] > ends.total() / 2

@@ -8,7 +8,7 @@ HANDED_BACK = [line.split(" ~ ") for line in snippets.HANDED_BACK.strip().splitl
 GIVEN = 3, (3, 1, 4, 1, 5), standard_deck("29K", "sc"), "ab"
 
 
-def test_what_people_write_compiles_and_means_the_same(either_way):
+def test_what_people_write_compiles_and_means_the_same():
     program = Program(*snippets.program(TAKEN))
     results = {
         snippet: (program.compiled(f"f{number}", *GIVEN), program.plain(f"f{number}", *GIVEN))
@@ -17,7 +17,7 @@ def test_what_people_write_compiles_and_means_the_same(either_way):
     assert {snippet: pair for snippet, pair in results.items() if not is_same(*pair)} == {}
 
 
-def test_the_rest_is_handed_back_with_its_line_and_reason(either_way):
+def test_the_rest_is_handed_back_with_its_line_and_reason():
     program = Program(*snippets.program([snippet for snippet, _ in HANDED_BACK]))
     results = {
         (snippet, reason): program.compiled(f"f{number}", *GIVEN)

@@ -39,7 +39,7 @@ PARTS = [
 ]
 
 
-def test_moves_are_listed_in_the_order_of_their_words(tmp_path, either_way):
+def test_moves_are_listed_in_the_order_of_their_words(tmp_path):
     rng = Random(0)
     rows = [
         [f"({','.join(rng.choices(PARTS, k=rng.randint(1, 5)))},)" for _ in range(n)]

@@ -210,12 +210,13 @@ def test_a_mistake_in_a_file_is_named_with_its_line(cli, tmp_path, source, messa
     assert (ran.code, message in ran.json["error"]) == (2, True), ran.out
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
-def test_a_file_is_read_however_it_was_saved(tmp_path, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "latin-1", "cp850"])
+def test_a_file_is_read_as_python_reads_it(tmp_path, encoding):
     from cardproof.questions.files import read_question
 
     path = tmp_path / "mine.py"
+    head = f"# coding: {encoding.removesuffix('-sig')}\n{HEAD}"
     path.write_text(
-        HEAD + "mine = Question('Drachenkönig?', hand(0).holds('Dragon, 10'))", encoding, newline="\r\n"
+        head + "mine = Question('Drachenkönig?', hand(0).holds('Dragon, 10'))", encoding, newline="\r\n"
     )
     assert read_question(path) == Question("Drachenkönig?", tichu.hand(0).holds("DRG T"))

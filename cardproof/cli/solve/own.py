@@ -7,7 +7,6 @@ from cardproof.cli.options import Html, Json, Players, Settings, Variant, find_o
 from cardproof.cli.output import Exit, progress, say_moves, say_wrapped, write_json
 from cardproof.cli.own_options import Deal, DealSeed, Memory, States, Using, chosen_deal, compiles
 from cardproof.cli.own_output import game_fields, say_handed_back, write_games
-from cardproof.compiler.projecting import describe
 from cardproof.compiler.running import MEMORY
 from cardproof.compiler.solver import Decision, solve, solver_for
 from cardproof.own.position import Position, Shuffle
@@ -40,7 +39,7 @@ def command(
         solver = solver_for(game.definition, rules, compiles(using), states, memory, say_handed_back)
         decision = solve(solver, cards)
     start = Position(game.definition, rules, cards)
-    end, kept, sentence = decision.win or start, describe(start.state, solver.need), _sentence(decision)
+    end, kept, sentence = decision.win or start, solver.what_matters(start.state), _sentence(decision)
     write_games(
         html, f"A deal of {game.name}", [sentence], [("The game" if decision.win else "The deal", end, None)]
     )

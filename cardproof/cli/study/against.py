@@ -1,6 +1,5 @@
 """`cardproof study GAME --against`, for a built-in game, and `cardproof study HOUSE.py`."""
 
-import hashlib
 from pathlib import Path
 from typing import Annotated
 
@@ -149,8 +148,7 @@ def _sides(game: SomeGame, variant: str | None, switches: list[str], against: li
 
 
 def _code(game: SomeGame) -> str | None:
-    text = game.source.text if isinstance(game, HouseGame) else None
-    return text and hashlib.sha256(text.encode(errors="replace")).hexdigest()
+    return game.source.digest() if isinstance(game, HouseGame) else None
 
 
 def _changes(first: Contender, second: Contender) -> set[str]:

@@ -32,6 +32,6 @@ def other_side(game: Game[R, S, M], rules: R, flags: list[str], against: list[st
         own = {
             setting_name(name)
             for name, value in fields_of(variant).items()
-            if value != getattr(default, name)
+            if value != getattr(default, name, None)
         }
         return game.amend(variant, [*(flag for flag in flags if setting_name(flag) not in own), *settings])

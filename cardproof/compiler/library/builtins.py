@@ -20,12 +20,13 @@ from cardproof.compiler.library.marks import (
     is_fresh,
     is_lazy,
     met_a_set,
+    takes_keywords,
 )
-from cardproof.compiler.runtime import copying, dicts, indexing, memory, operators, rows, sorting
+from cardproof.compiler.runtime import comparing, copying, dicts, indexing, memory, operators, rows, sorting
 from cardproof.compiler.setbacks import Reason
 from cardproof.own import kit
 
-_SUMS_FLOATS_PLAINLY = sys.version_info < (3, 12)
+_SUM_COMPENSATES = sys.version_info >= (3, 12)
 
 
 def list_(items: Value = ()) -> Value:
@@ -54,8 +55,9 @@ def dict_(items: Value = ()) -> Value:
     if not is_lazy(items) and isinstance(items, dict):
         return dicts.merged(found, items)  # type: ignore[arg-type]
     for key, value in in_any_order(items, found):
-        if met_a_set() and found.get(key, value) != value:
-            give_up(Reason.ORDER)
+        if met_a_set():
+            dicts.need_same_key(found, key)
+            comparing.need_interchangeable(dicts.value_or(found, key, value), value)
         dicts.set_value(found, key, value)
     return found
 
@@ -63,6 +65,8 @@ def dict_(items: Value = ()) -> Value:
 def from_keys(keys: Value, value: Value = None) -> Value:
     found = dicts.new_dict()
     for key in in_any_order(keys, found):
+        if met_a_set():
+            dicts.need_same_key(found, key)
         dicts.set_value(found, key, value)
     return found
 
@@ -74,6 +78,8 @@ def counter(items: Value = ()) -> Value:
     if not is_lazy(items) and isinstance(items, dict):
         return dicts.merged(found, items)  # type: ignore[arg-type]
     for item in in_any_order(items, found):
+        if met_a_set():
+            dicts.need_same_key(found, item)
         dicts.count_in(found, item)
     return found
 
@@ -92,13 +98,16 @@ def all_(items: Value) -> bool:
     return True
 
 
+@takes_keywords("start")
 def sum_(items: Value, start: Value = ABSENT) -> Value:
     total = 0 if start is ABSENT else start
     insist(start is ABSENT or not isinstance(start, str))
+    error = 0
     for item in in_any_order(items, total):
+        if _SUM_COMPENSATES:
+            error = operators.rounding_error(total, item, error)
         total = total + item
-    insist(_SUMS_FLOATS_PLAINLY or not isinstance(total, float))
-    return total
+    return total + error if _SUM_COMPENSATES and error else total
 
 
 def _best(items: Value, key: Value, default: Value, is_max: Value) -> Value:
@@ -107,10 +116,12 @@ def _best(items: Value, key: Value, default: Value, is_max: Value) -> Value:
     is_tied = False
     for item in in_any_order(items):
         rank = item if key is None else key(item)
+        if met_a_set() and comparing.is_set(rank):  # which have no total order
+            give_up(Reason.ORDER)
         if best is ABSENT or (rank > best_key if is_max else rank < best_key):
             best, best_key, is_tied = item, rank, False
-        elif met_a_set():
-            is_tied = is_tied or (item != best and not (rank < best_key if is_max else rank > best_key))
+        elif met_a_set() and not (rank < best_key if is_max else rank > best_key):
+            is_tied = is_tied or not comparing.are_interchangeable(item, best)
     if is_tied:
         give_up(Reason.ORDER)
     if best is ABSENT:
@@ -145,14 +156,26 @@ def max_of_many(*items: Value, key: Value = None) -> Value:
     return _best(items, key, ABSENT, True)
 
 
-def sort(values: Value, *, key: Value = None, reverse: Value = False) -> None:
+def _sort(values: Value, key: Value, reverse: Value) -> None:
     keys: Value = values if key is None else [key(value) for value in values]
     sorting.sort_by(values, keys, reverse)
 
 
+def sort(values: Value, *, key: Value = None, reverse: Value = False) -> None:
+    """As in CPython, a key that looks at the list finds it empty."""
+    if key is None:
+        _sort(values, None, reverse)
+        return
+    found = rows.as_list(values)
+    rows.become(values, rows.new_list())
+    _sort(found, key, reverse)
+    insist(not values)
+    rows.become(values, found)
+
+
 def sorted_(items: Value, *, key: Value = None, reverse: Value = False) -> Value:
     found = list_(items)
-    sort(found, key=key, reverse=reverse)
+    _sort(found, key, reverse)
     return fresh(found)
 
 
@@ -164,8 +187,14 @@ def reduce(function: Value, items: Value, initial: Value = ABSENT) -> Value:
     return found
 
 
+@takes_keywords("condition", "reason")
 def require(condition: Value, reason: Value) -> None:
     insist(condition)
+
+
+@takes_keywords("items", "index", "item")
+def put(items: Value, index: Value, item: Value) -> Value:
+    return rows.with_item(items, index, item)
 
 
 def without_one(cards: Value, card: Value) -> Value:
@@ -198,7 +227,7 @@ OVERLOADS: dict[object, tuple[Callable[..., object], ...]] = {
         operator.xor: (operators.bits_xor,),
     },
     **{copy.copy: (copying.shallow_copy,), copy.deepcopy: (copying.deep_copy,)},
-    **{kit.put: (rows.with_item,), kit.without: (without_one, without), kit.require: (require,)},
+    **{kit.put: (put,), kit.without: (without_one, without), kit.require: (require,)},
     **{iter: (iterators.iter_,), next: (iterators.next_,), reversed: (iterators.reversed_,)},
     **{enumerate: (iterators.enumerate_,), zip: (iterators.zip_two, iterators.zip_many)},
     **{map: (iterators.map_one, iterators.map_two), filter: (iterators.filter_,)},

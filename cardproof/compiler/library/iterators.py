@@ -11,6 +11,7 @@ from cardproof.compiler.library.marks import (
     insist,
     is_lazy,
     met_a_set,
+    takes_keywords,
 )
 from cardproof.compiler.runtime import iterating, rows
 from cardproof.compiler.setbacks import Reason
@@ -41,6 +42,7 @@ def next_(items: Value, default: Value = ABSENT) -> Value:
     return found
 
 
+@takes_keywords("iterable", "start")
 def enumerate_(iterable: Value, start: Value = 0) -> Value:
     return _numbered(iterable, iterating.as_index(start))
 
@@ -125,10 +127,12 @@ def flattened(iterables: Source) -> Values:
         yield from items
 
 
+@takes_keywords("iterable", "r")
 def combinations(iterable: Value, r: Value) -> Value:
     return each_of(iterating.choices(iterable, r, 1))
 
 
+@takes_keywords("iterable", "r")
 def combinations_with_replacement(iterable: Value, r: Value) -> Value:
     return each_of(iterating.choices(iterable, r, 0))
 
@@ -151,6 +155,7 @@ def product(*iterables: Value, repeat: Value = 1) -> Value:
     return each_of(found)
 
 
+@takes_keywords("iterable", "r")
 def permutations(iterable: Value, r: Value = None) -> Value:
     pool = tuple(iterable)
     orders: list[Value] = [()]
@@ -182,7 +187,13 @@ def _between(items: Source, start: Value, stop: Value) -> Values:
                 return
 
 
-def count(start: Value = 0, step: Value = 1) -> Values:
+@takes_keywords("start", "step")
+def count(start: Value = 0, step: Value = 1) -> Value:
+    insist(type(start) in (int, float) and type(step) in (int, float))
+    return _counting(start, step)
+
+
+def _counting(start: Value, step: Value) -> Values:
     number = start
     while True:
         yield number
@@ -199,13 +210,19 @@ def _round_and_round(items: Value) -> Values:
         yield from items
 
 
-def repeat(item: Value, times: Value = None) -> Values:
+@takes_keywords("times")
+def repeat(item: Value, times: Value = ABSENT) -> Value:
+    return _repeating(item, None if times is ABSENT else iterating.as_index(times))
+
+
+def _repeating(item: Value, times: Value) -> Values:
     made = 0
     while times is None or made < times:
         yield item
         made += 1
 
 
+@takes_keywords("iterable", "func")
 def accumulate(iterable: Source, func: Value = None) -> Values:
     total: Value = ABSENT
     for item in iterable:
@@ -236,16 +253,36 @@ def dropwhile(test: Value, items: Source) -> Values:
             yield item
 
 
+_SOURCE, _READ, _ITEM, _KEY, _GROUP = range(5)  # in what `groupby` shares with its groups
+
+
+@takes_keywords("iterable", "key")
 def groupby(iterable: Source, key: Value = None) -> Values:
-    """As in Python, a group is empty once the next is asked for."""
-    items = list(iterable)
-    keys = items if key is None else [key(item) for item in items]
-    start = 0
-    while start < len(items):
-        stop = start + 1
-        while stop < len(items) and keys[stop] == keys[start]:
-            stop += 1
-        group = items[start:stop]
-        yield keys[start], each_of(group)
-        group.clear()
-        start = stop
+    """As in Python, the source is read no further than need be, and the next group ends the last."""
+    shared: Value = [iterable, 0, ABSENT, ABSENT, 0]
+    last = ABSENT
+    while True:
+        shared[_GROUP] += 1
+        while shared[_KEY] is ABSENT or (last is not ABSENT and last == shared[_KEY]):
+            if not _has_read_on(shared, key):
+                return
+        last = shared[_KEY]
+        yield last, _group(shared, key, last, shared[_GROUP])
+
+
+def _group(shared: Value, key: Value, own: Value, number: Value) -> Values:
+    while shared[_GROUP] == number and (shared[_KEY] is not ABSENT or _has_read_on(shared, key)):
+        if own != shared[_KEY]:
+            return
+        shared[_KEY] = ABSENT
+        yield shared[_ITEM]
+
+
+def _has_read_on(shared: Value, key: Value) -> bool:
+    item: Value = iterating.fetch(shared[_SOURCE], shared[_READ])
+    if item is ABSENT:
+        shared[_SOURCE] = ()
+        return False
+    shared[_READ] += 1
+    shared[_ITEM], shared[_KEY] = item, item if key is None else key(item)
+    return True

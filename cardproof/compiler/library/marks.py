@@ -1,13 +1,27 @@
 """What the library says to the compiler. These have meaning only when they are compiled."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from cardproof.compiler.setbacks import Reason
 
 Value = Any
 Values = Iterator[Value]
 Source = Any  # a parameter of a generator, of which Python takes an iterator at the call
+
+F = TypeVar("F", bound=Callable[..., object])
+
+KEYWORDS: dict[object, tuple[str, ...]] = {}
+
+
+def takes_keywords(*names: str) -> Callable[[F], F]:
+    """Python's own function takes these by name. It takes no others so, but for the keyword-only ones."""
+
+    def mark(function: F) -> F:
+        KEYWORDS[function] = names
+        return function
+
+    return mark
 
 
 def _mark(name: str) -> Callable[..., Value]:

@@ -1,13 +1,16 @@
 """The methods of the built-in classes, and of `random.Random`. The host has those of strings."""
 
+import sys
 from collections.abc import Callable
 from math import ceil, log
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.heap import ABSENT
 from cardproof.compiler.library.builtins import sort
-from cardproof.compiler.library.marks import Value, Values, in_any_order, insist
-from cardproof.compiler.runtime import chance, comparing, copying, dicts, memory, operators, rows
+from cardproof.compiler.library.marks import Value, Values, in_any_order, insist, met_a_set, takes_keywords
+from cardproof.compiler.runtime import chance, copying, dicts, iterating, memory, operators, rows
+
+_ISSUBSET_STOPS_EARLY = sys.version_info >= (3, 12)
 
 
 def pop(values: Value, index: Value = -1) -> Value:
@@ -33,6 +36,46 @@ def union(members: Value, *others: Value) -> Value:
     for other in in_any_order(others):
         found = dicts.union(found, other)
     return found
+
+
+def _shared_with(members: Value, other: Value) -> Value:
+    """As in Python, a generator is read only until every member has come."""
+    if not iterating.is_generator(other):
+        return dicts.intersection(members, other)
+    found: Value = dicts.new_set()
+    for item in in_any_order(other):
+        if item in members:
+            dicts.add_member(found, item)
+            if len(found) == len(members) and not met_a_set():
+                break
+    return dicts.intersection(members, found)
+
+
+def is_subset(members: Value, other: Value) -> bool:
+    shared: Value = (
+        _shared_with(members, other) if _ISSUBSET_STOPS_EARLY else dicts.intersection(members, other)
+    )
+    return len(shared) == len(members)
+
+
+def is_disjoint(members: Value, other: Value) -> bool:
+    if iterating.is_generator(other):
+        return not any(item in members for item in other)
+    return not dicts.intersection(members, other)
+
+
+def is_superset(members: Value, other: Value) -> bool:
+    if iterating.is_generator(other):
+        return all(item in members for item in other)
+    return not dicts.difference(dicts.union(dicts.new_set(), other), members)
+
+
+def discard_all(members: Value, other: Value) -> None:
+    if not iterating.is_generator(other):
+        dicts.refill(members, dicts.difference(members, other))
+        return
+    for item in in_any_order(other):
+        dicts.discard(members, item)
 
 
 def get(table: Value, key: Value, default: Value = None) -> Value:
@@ -67,13 +110,18 @@ def add_members(members: Value, items: Value) -> None:
         dicts.add_member(members, item)
 
 
+@takes_keywords("n")
 def most_common(counter: Value, n: Value = None) -> Value:
     ranked = sorted(counter.items(), key=lambda pair: pair[1], reverse=True)
     return ranked if n is None else ranked[: max(n, 0)]
 
 
-def elements(counter: Value) -> Values:
-    for item, number in counter.items():
+def elements(counter: Value) -> Value:
+    return _repeated(counter.items())
+
+
+def _repeated(pairs: Value) -> Values:
+    for item, number in pairs:
         for _ in range(number):
             yield item
 
@@ -83,6 +131,7 @@ def choice(rng: Value, items: Value) -> Value:
     return items[chance.below(rng, len(items))]
 
 
+@takes_keywords("start", "stop")
 def randrange(rng: Value, start: Value, stop: Value = None) -> Value:
     return chance.below(rng, start) if stop is None else start + chance.below(rng, stop - start)
 
@@ -94,6 +143,7 @@ def shuffle(rng: Value, items: Value) -> None:
         items[index], items[other] = items[other], items[index]
 
 
+@takes_keywords("population", "k")
 def sample(rng: Value, population: Value, k: Value) -> Value:
     insist(isinstance(population, tuple | list | range) and 0 <= k <= len(population))
     pool: Value = list(population)
@@ -106,6 +156,7 @@ def sample(rng: Value, population: Value, k: Value) -> Value:
     return [pool[place] for place in taken]
 
 
+@takes_keywords("population", "weights")
 def choices(rng: Value, population: Value, weights: Value = None, *, k: Value = 1) -> Value:
     if weights is None:
         return [population[int(rng.random() * len(population))] for _ in range(k)]
@@ -137,15 +188,13 @@ _BY_TYPES: dict[tuple[int, ...], dict[str, Callable[..., object]]] = {
     },
     _SETS: {
         "union": union,
-        "intersection": dicts.intersection,
+        "intersection": _shared_with,
         "difference": dicts.difference,
         "symmetric_difference": dicts.either_only,
         "copy": dicts.copied_table,
-        "issubset": lambda members, other: comparing.is_subset(members, dicts.union(dicts.new_set(), other)),
-        "issuperset": lambda members, other: (
-            not dicts.difference(dicts.union(dicts.new_set(), other), members)
-        ),
-        "isdisjoint": lambda members, other: not dicts.intersection(members, other),
+        "issubset": is_subset,
+        "issuperset": is_superset,
+        "isdisjoint": is_disjoint,
     },
     (at.SET,): {
         "add": dicts.add_member,
@@ -153,10 +202,8 @@ _BY_TYPES: dict[tuple[int, ...], dict[str, Callable[..., object]]] = {
         "discard": discard,
         "pop": pop_member,
         "update": add_members,
-        "difference_update": lambda members, other: dicts.refill(members, dicts.difference(members, other)),
-        "intersection_update": lambda members, other: dicts.refill(
-            members, dicts.intersection(members, other)
-        ),
+        "difference_update": discard_all,
+        "intersection_update": lambda members, other: dicts.refill(members, _shared_with(members, other)),
         "clear": lambda members: dicts.refill(members, dicts.new_set()),
     },
     _DICTS: {

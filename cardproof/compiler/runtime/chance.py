@@ -1,6 +1,7 @@
 """The Mersenne Twister as `random.Random` has it, so that a seed gives the same games here."""
 
 from cardproof.compiler import layout as at
+from cardproof.compiler.runtime.comparing import need_order
 from cardproof.compiler.runtime.instructions import (
     eight_halves_below,
     float_of,
@@ -22,7 +23,7 @@ from cardproof.compiler.runtime.rows import new_row, whole
 
 WORDS, _REACH = 624, 397
 _BATCH, _BOTH = 48, 1 + (1 << 32)
-_NEXT, _MADE, _STATE, _OUTPUTS, _SIZE = 8, 16, 24, 32 + 4 * WORDS, 64 + 8 * WORDS  # offsets
+NEXT, MADE, STATE, _OUTPUTS, _SIZE = 8, 16, 24, 32 + 4 * WORDS, 64 + 8 * WORDS  # offsets
 
 
 def seeded(parts: int) -> int:
@@ -30,8 +31,8 @@ def seeded(parts: int) -> int:
     length = ask_host(at.SEED, parts)
     rng = allocate(_SIZE)
     store(rng, at.RANDOM | at.ALWAYS_TRUE)
-    store(rng + _MADE, 0)
-    state = rng + _STATE
+    store(rng + MADE, 0)
+    state = rng + STATE
     spill(state, at.TWISTER_START, WORDS >> 1)
     index, part, last = 1, 0, load32(state)
     for step in range(2 * WORDS - 1):
@@ -48,12 +49,18 @@ def seeded(parts: int) -> int:
     return rng
 
 
+@inline
+def note_state(rng: int) -> None:
+    """So that Python can draw the same numbers."""
+    spill(at.RANDOM_BEFORE, rng, (STATE + 4 * WORDS) >> 3)
+
+
 def _twist(rng: int) -> None:
     """Makes the next outputs: few at a time, since a short game needs few. Two go in each word."""
-    first = load(rng + _MADE) % WORDS
-    store(rng + _NEXT, first)
-    store(rng + _MADE, first + _BATCH)
-    state = rng + _STATE
+    first = load(rng + MADE) % WORDS
+    store(rng + NEXT, first)
+    store(rng + MADE, first + _BATCH)
+    state = rng + STATE
     for index in range(first, first + _BATCH, 2):
         far = index + _REACH if index + _REACH < WORDS else index + _REACH - WORDS
         bits = (load(state + 4 * index) & _BOTH * 0x80000000) | (
@@ -73,10 +80,10 @@ def _twist(rng: int) -> None:
 
 
 def _draw(rng: int) -> int:
-    if load(rng + _NEXT) >= load(rng + _MADE):
+    if load(rng + NEXT) >= load(rng + MADE):
         _twist(rng)
-    store(rng + _NEXT, load(rng + _NEXT) + 1)
-    return load32(rng + _OUTPUTS + 4 * load(rng + _NEXT) - 4)
+    store(rng + NEXT, load(rng + NEXT) + 1)
+    return load32(rng + _OUTPUTS + 4 * load(rng + NEXT) - 4)
 
 
 @inline
@@ -84,14 +91,14 @@ def _below(rng: int, limit: int) -> int:
     """Python draws again until a number fits. This looks at eight draws at once, and so seldom branches."""
     shift = leading_zeros(limit) - 32
     while True:
-        index = load(rng + _NEXT)
+        index = load(rng + NEXT)
         fitting = eight_halves_below(rng + _OUTPUTS + 4 * index, limit << shift)
         if likely(fitting):
             index += trailing_zeros(fitting)
-            store(rng + _NEXT, index + 1)
+            store(rng + NEXT, index + 1)
             return load32(rng + _OUTPUTS + 4 * index) >> shift
-        if index + 8 < load(rng + _MADE):
-            store(rng + _NEXT, index + 8)
+        if index + 8 < load(rng + MADE):
+            store(rng + NEXT, index + 8)
         else:
             _twist(rng)
 
@@ -105,17 +112,18 @@ def below(rng: int, number: int) -> int:
 def drawn_from(rng: int, pool: int, number: int) -> int:
     """`sample`, where Python uses up a copy of the population."""
     found, first, length = new_row(at.LIST, number >> 1, number >> 1), items(pool), size(pool)
+    need_order(pool)
     note_effect()
     places, left, fewest = items(found), length, length - (number >> 1)
     while left > fewest:  # a draw that is too large is overwritten by the next, which needs no branch
-        if load(rng + _NEXT) >= load(rng + _MADE):
+        if load(rng + NEXT) >= load(rng + MADE):
             _twist(rng)
-        draw, made = load(rng + _NEXT), load(rng + _MADE)
+        draw, made = load(rng + NEXT), load(rng + MADE)
         while (draw < made) & (left > fewest):
             place = load32(rng + _OUTPUTS + 4 * draw) >> (leading_zeros(left) - 32)
             store(places + 8 * (length - left), place)
             draw, left = draw + 1, left - (place < left)
-        store(rng + _NEXT, draw)
+        store(rng + NEXT, draw)
     for index in range(number >> 1):
         place = first + 8 * load(places + 8 * index)
         store(places + 8 * index, load(place))

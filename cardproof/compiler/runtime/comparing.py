@@ -30,6 +30,7 @@ from cardproof.compiler.runtime.memory import (
     kind_of,
     size,
     tagged,
+    type_number,
 )
 from cardproof.compiler.setbacks import Reason
 
@@ -119,6 +120,31 @@ def _equal_objects(one: int, other: int) -> bool:
     return size(one) == size(other) and is_subset(one, other)
 
 
+def are_interchangeable(one: int, other: int) -> bool:
+    """Whether it cannot matter which of the two is kept, as it can with `1` and `True`."""
+    if one == other:
+        return True
+    if one & SIMPLE or type_number(one) != type_number(other) or is_mutable(one) or not equal(one, other):
+        return False
+    if kind_of(one) == at.FLOAT:
+        return float_bits(one) == float_bits(other)
+    if kind_of(one) == at.MIXED:
+        return False
+    is_unordered_row, one, other = is_set(one), as_fields(one), as_fields(other)
+    for index in range(size(one)):
+        place = find(other, item(one, index)) if is_unordered_row else index
+        if not are_interchangeable(item(one, index), item(other, place)):
+            return False
+    return True
+
+
+@inline
+def need_interchangeable(one: int, other: int) -> None:
+    """Where the order of a set may decide which is kept."""
+    if one != other and not are_interchangeable(one, other):
+        give_up(Reason.ORDER)
+
+
 def _first_difference(one: int, other: int) -> int:
     need_order(one)
     need_order(other)
@@ -195,6 +221,10 @@ def _need_hash_of_object(value: int) -> None:
 
 def identical(one: int, other: int) -> bool:
     """Python may or may not hold two equal values as one object, so for those there is no answer."""
+    if is_mutable(one) and is_mutable(other) and (header(one) | header(other)) & at.FROZEN:
+        if equal(one, other):  # a cache may or may not have kept its result
+            give_up(Reason.IDENTITY)
+        return False
     if is_mutable(one) or kind_of(one) in (at.MIXED, at.MEMBER, at.NOTHING, at.FUNCTION):
         return one == other
     if kind_of(one) != kind_of(other) or not equal(one, other):

@@ -1,15 +1,18 @@
-"""Copies of objects: for `copy`, and to keep a state beyond the search's next step back."""
+"""Copies of objects: for `copy`, for a cache, and to keep a state beyond the search's next step back."""
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.layout import ROW
 from cardproof.compiler.runtime.dicts import copied_table
-from cardproof.compiler.runtime.instructions import load, read, store, write
+from cardproof.compiler.runtime.instructions import inline, load, read, store, write
 from cardproof.compiler.runtime.memory import (
+    allocate_cached,
     allocate_kept,
     as_fields,
+    freeze,
     give_up,
     header,
     insist,
+    is_cache_full,
     is_mutable,
     items,
     kind_of,
@@ -19,6 +22,8 @@ from cardproof.compiler.runtime.memory import (
 )
 from cardproof.compiler.runtime.rows import copied_as
 from cardproof.compiler.setbacks import Reason
+
+_IN_POOL, _KEPT, _CACHED = range(3)  # where a copy goes
 
 
 def shallow_copy(value: int) -> int:
@@ -42,16 +47,21 @@ def copy_of_set(value: int) -> int:
     return copied_table(value) if kind_of(value) == at.SET else value
 
 
-def _kept_copy(value: int) -> int:
+@inline
+def _room(size: int, where: int) -> int:
+    return allocate_kept(size) if where == _KEPT else allocate_cached(size)
+
+
+def _lasting_copy(value: int, where: int) -> int:
     if kind_of(value) == at.FLOAT:
-        found = allocate_kept(16)
+        found = _room(16, where)
         store(found, header(value))
         store(found + at.PLAIN, load(value + at.PLAIN))
         return found
     kind, row = kind_of(value), as_fields(value)
     insist(kind <= at.RANGE or kind == at.RECORD)
     head = at.FIELDS if kind in (at.TUPLE, at.RECORD) else at.TABLE_SIZE
-    found = allocate_kept(head + (16 if kind == at.DICT else 8) * size(row))
+    found = _room(head + (16 if kind == at.DICT else 8) * size(row), where)
     store(found, header(value))
     store(found + at.ITEMS, found + head)
     _copy_words(found + head, items(row), size(row))
@@ -67,15 +77,17 @@ def _copy_words(target: int, source: int, words: int) -> None:
         store(target + offset, load(source + offset))
 
 
-def _copy(value: int, is_to_keep: int) -> int:
+def _copy(value: int, where: int) -> int:
     """What the value shares within itself, the copy shares too."""
-    if is_to_keep and (value & 1 or not read(at.LASTING_END) <= value < read(at.KEPT)):
+    if where and (value & at.SIMPLE or value < read(at.POOL_START)):
+        return value
+    if where == _KEPT and value >= read(at.KEPT):
         return value
     met = read(at.MUTABLES)
     for index in range(met if is_mutable(value) else 0):
         if load(at.MUTABLES_MET + 16 * index) == value:
             return load(at.MUTABLES_MET + 16 * index + 8)
-    found = _kept_copy(value) if is_to_keep else shallow_copy(value)
+    found = _lasting_copy(value, where) if where else shallow_copy(value)
     if is_mutable(value):
         if met == at.MOST_MUTABLES:
             give_up(Reason.ROOM)
@@ -84,24 +96,38 @@ def _copy(value: int, is_to_keep: int) -> int:
         write(at.MUTABLES, met + 1)
     if found & 7 == ROW or kind_of(found) == at.RECORD:
         row = as_fields(found)
-        _copy_each(items(row), size(row), is_to_keep)
+        _copy_each(items(row), size(row), where)
         if kind_of(found) == at.DICT:
-            _copy_each(load(row - ROW + at.VALUES), size(row), is_to_keep)
+            _copy_each(load(row - ROW + at.VALUES), size(row), where)
     return found
 
 
-def _copy_each(first: int, length: int, is_to_keep: int) -> None:
+def _copy_each(first: int, length: int, where: int) -> None:
     for address in range(first, first + 8 * length, 8):
         if not load(address) & at.SIMPLE:
-            store(address, _copy(load(address), is_to_keep))
+            store(address, _copy(load(address), where))
 
 
 def deep_copy(value: int) -> int:
     write(at.MUTABLES, 0)
     write(at.HAS_COPIED, 1)
-    return _copy(value, 0)
+    return _copy(value, _IN_POOL)
 
 
 def keep(value: int) -> int:
     write(at.MUTABLES, 0)
-    return _copy(value, 1)
+    return _copy(value, _KEPT)
+
+
+@inline
+def cached_result(entry: int) -> int:
+    return load(entry) if entry else 0
+
+
+def cache_result(entry: int, result: int) -> int:
+    freeze(result)
+    if not entry or is_cache_full():
+        return result
+    write(at.MUTABLES, 0)
+    store(entry, _copy(result, _CACHED))
+    return load(entry)

@@ -2,7 +2,15 @@
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.layout import ROW
-from cardproof.compiler.runtime.comparing import equal, find, is_set, is_subset, need_hash, value_at
+from cardproof.compiler.runtime.comparing import (
+    equal,
+    find,
+    is_set,
+    is_subset,
+    need_hash,
+    need_interchangeable,
+    value_at,
+)
 from cardproof.compiler.runtime.instructions import inline, likely, load, read, store
 from cardproof.compiler.runtime.memory import (
     allocate,
@@ -154,9 +162,19 @@ def place_of(table: int, key: int) -> int:
 
 
 def add_member(members: int, value: int) -> int:
-    if place_of(members, value) < 0:
+    place = place_of(members, value)
+    if place < 0:
         _add_key(members, value)
+    else:
+        need_interchangeable(item(members, place), value)
     return at.NONE
+
+
+def need_same_key(table: int, key: int) -> None:
+    """While a dict is made from a set, since it keeps the first of equal keys."""
+    place = place_of(table, key)
+    if place >= 0:
+        need_interchangeable(item(table, place), key)
 
 
 def set_value(table: int, key: int, value: int) -> None:
@@ -305,7 +323,10 @@ def _filtered(members: int, others: int, if_shared: int) -> int:
         if likely(bits >= 0 and each & 7 == at.CARD_TAG and load(each - at.CARD_TAG + at.SORT_KEY) <= 62):
             length = _add_if(found, length, each, (bits & _bit_of(each) != 0) == if_shared)
         else:
-            length = _add_if(found, length, each, (find(others, each) >= 0) == if_shared)
+            place = find(others, each)
+            if if_shared and place >= 0:  # Python keeps either one, by the sizes of the sets
+                need_interchangeable(each, item(others, place))
+            length = _add_if(found, length, each, (place >= 0) == if_shared)
     resize(found, length)
     return found
 

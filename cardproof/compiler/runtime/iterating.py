@@ -16,7 +16,6 @@ from cardproof.compiler.runtime.memory import (
     item,
     kind_of,
     new_fields,
-    note_effect,
     size,
     tagged,
 )
@@ -28,6 +27,7 @@ from cardproof.compiler.runtime.rows import (
     is_sequence,
     new_list,
     resume,
+    take_up,
     whole,
 )
 from cardproof.compiler.setbacks import Reason
@@ -42,6 +42,8 @@ def cursor(value: int) -> int:
 def _other_cursor(value: int) -> int:
     if kind_of(value) in (at.SET, at.DICT):
         return keys_of(value)
+    if kind_of(value) == at.GENERATOR:
+        take_up(value)
     return value if value & 7 == ROW else as_row(value)
 
 
@@ -54,7 +56,9 @@ def has_ended(source: int) -> bool:
 def fetch(source: int, index: int) -> int:
     if index >> 1 < size(source):
         return _in_order(source, item(source, index >> 1))
-    return at.ABSENT if has_ended(source) else _in_order(source, resume(source))
+    if has_ended(source):
+        return at.ABSENT
+    return _in_order(source, resume(source)) if index >> 1 else advance(source)
 
 
 @inline
@@ -65,7 +69,8 @@ def _in_order(source: int, found: int) -> int:
 
 def advance(generator: int) -> int:
     """`next`."""
-    note_effect()
+    insist(kind_of(generator) == at.GENERATOR)
+    take_up(generator)
     return _in_order(generator, resume(generator))
 
 
@@ -130,6 +135,13 @@ def effects() -> int:
 def need_no_effects(since: int) -> None:
     if effects() != since:
         give_up(Reason.ORDER)
+
+
+@inline
+def need_order_if_lazy(source: int) -> None:
+    """After a container has taken in its items, while it may have been reading that container."""
+    if source & 7 == ROW and kind_of(source) == at.GENERATOR:
+        need_order(source)
 
 
 def unsettle(gathered: int) -> None:

@@ -18,6 +18,7 @@ from cardproof.compiler.runtime.instructions import (
 )
 from cardproof.compiler.runtime.memory import (
     allocate,
+    allocate_cached,
     allocate_kept,
     allocate_lasting,
     as_fields,
@@ -26,6 +27,7 @@ from cardproof.compiler.runtime.memory import (
     header,
     heed_signals,
     insist,
+    is_cache_full,
     is_mutable,
     item,
     items,
@@ -192,7 +194,10 @@ def mixed_in(hashed: int, word: int) -> int:
 
 @inline
 def _look_up(table: int, end: int) -> int:
-    """The address of the word that the table has for the key just written. A new one is 0."""
+    """The address of the word that the table has for the key just written. A new one is 0.
+
+    If it is the cache's table, and that has no room for a new one, the address is 0.
+    """
     store(end, 0)
     length, hashed = (end - at.KEY + 7) & -8, 0
     for offset in range(0, length, 8):
@@ -215,7 +220,11 @@ def _look_up(table: int, end: int) -> int:
 
 
 def _add(table: int, hashed: int, length: int) -> int:
-    if 2 * load(table + _COUNT) >= load(table + _MASK):
+    is_due = 2 * load(table + _COUNT) >= load(table + _MASK)
+    wanted = 64 * load(table + _MASK) if is_due else 0  # four times the larger table
+    if table == at.CACHE and (is_cache_full() or wanted > read(at.POOL_START) - read(at.CACHE_TOP)):
+        return 0
+    if is_due:
         _grow(table)
     entry = _room_in(table, 8 + length)
     store(entry, 0)
@@ -228,6 +237,8 @@ def _add(table: int, hashed: int, length: int) -> int:
 
 @inline
 def _room_in(table: int, length: int) -> int:
+    if table == at.CACHE:
+        return allocate_cached(length)
     return allocate_lasting(length) if table == at.MEMO else allocate_kept(length)
 
 
@@ -260,6 +271,11 @@ def visited(state: int) -> int:
 
 
 @inline
+def states_visited() -> int:
+    return load(at.VISITED + _COUNT)
+
+
+@inline
 def label_of(entry: int) -> int:
     return load(entry >> 1) | 1
 
@@ -284,6 +300,12 @@ def ask_host(operation: int, value: int) -> int:
     if not answer:
         give_up(read(at.REASON))
     return answer
+
+
+def cache_entry(function: int, arguments: int) -> int:
+    write(at.MUTABLES, 0)
+    store16(at.KEY, function)
+    return _look_up(at.CACHE, write_key(arguments, at.KEY + 2))
 
 
 def remembered(operation: int, value: int) -> int:

@@ -21,7 +21,8 @@ from cardproof.compiler.runtime.instructions import (
 )
 from cardproof.compiler.setbacks import Reason
 
-_DEEPEST, _TICKS = 600, 20_000
+_DEEPEST = 600
+_BREATH, _FUEL_OF_A_CALL = 2_000_000, 30  # fuel between two looks for Ctrl-C; that counted for any call
 
 
 @seldom
@@ -70,6 +71,20 @@ def allocate_lasting(size: int) -> int:
     return start
 
 
+def allocate_cached(size: int) -> int:
+    start = read(at.CACHE_TOP)
+    if start + size + at.SLACK > read(at.POOL_START):
+        give_up(Reason.ROOM)
+    write(at.CACHE_TOP, start + size)
+    return start
+
+
+@inline
+def is_cache_full() -> bool:
+    """A quarter is spare, for the result or the larger table that is being stored."""
+    return 4 * (read(at.POOL_START) - read(at.CACHE_TOP)) < read(at.POOL_START) - read(at.LASTING_END)
+
+
 @inline
 def spill(target: int, source: int, words: int) -> None:
     """Copies in whole blocks, so `target` must lie in the newest object, with nothing after it yet."""
@@ -107,9 +122,9 @@ def type_number(value: int) -> int:
 
 @inline
 def is_among(value: int, types: int) -> bool:
-    """`types` has a bit for each of some built-in types. A named tuple counts as a tuple."""
-    kind = kind_of(value)
-    return (types >> (type_number(value) if kind == at.DICT else kind)) & 1 != 0
+    """`types` has a bit for each of some built-in types."""
+    number = type_number(value)
+    return (number < 63) & (types >> (number & 63)) != 0
 
 
 def type_of(value: int) -> int:
@@ -208,7 +223,7 @@ def note_effect() -> None:
 
 def freeze(value: int) -> int:
     """Of what a cached function returns, which Python would hand to later callers too."""
-    if value & 7 == ROW or kind_of(value) == at.RECORD:
+    if (value & 7 == ROW or kind_of(value) == at.RECORD) and read(at.FLOOR) <= value < read(at.TOP):
         row = as_fields(value)
         insist(kind_of(value) != at.GENERATOR)
         if is_mutable(value):
@@ -229,13 +244,9 @@ def burn(fuel: int) -> None:
 
 
 @inline
-def refuel() -> None:
-    write(at.FUEL, at.MOST_FUEL)
-
-
-@inline
 def check_stack() -> None:
-    """On entering a function of the runtime that may call itself."""
+    """On entering a function of the runtime that may call itself. Shared parts can make that long."""
+    burn(1)
     if stack_pointer() < read(at.STACK_END):
         give_up(Reason.DEPTH)
 
@@ -244,7 +255,6 @@ def check_stack() -> None:
 def descend() -> None:
     """Likewise for one of the game's, which must stop before Python's own limit would stop it."""
     check_stack()
-    burn(1)
     write(at.DEPTH, read(at.DEPTH) + 1)
     if read(at.DEPTH) > _DEEPEST:
         give_up(Reason.DEPTH)
@@ -259,20 +269,17 @@ def ascend() -> None:
 def enter_game() -> None:
     """Before each call of the game's functions."""
     write(at.FLOOR, read(at.TOP))
-    refuel()
-
-
-@inline
-def tick() -> None:
-    write(at.TICKS, read(at.TICKS) - 1)
-    if read(at.TICKS) < 0:
+    left = read(at.TICKS) + read(at.FUEL) - at.MOST_FUEL - _FUEL_OF_A_CALL
+    write(at.TICKS, left)
+    write(at.FUEL, at.MOST_FUEL)
+    if left < 0:
         breathe()
 
 
 @seldom
 def breathe() -> None:
     """Lets other threads run, and Ctrl-C through."""
-    write(at.TICKS, _TICKS)
+    write(at.TICKS, _BREATH)
     call_with_one(read(at.TAKE_LOCK), call_with_one(read(at.RELEASE_LOCK), 0))
     heed_signals()
 

@@ -1,5 +1,7 @@
 """Python's arithmetic. Whole numbers take the short way, inline."""
 
+import sys
+
 from cardproof.compiler import layout as at
 from cardproof.compiler.layout import ADD, AND, DIVIDE, MULTIPLY, OR, ROW, SUBTRACT, XOR
 from cardproof.compiler.runtime.comparing import float_bits, is_set, plain
@@ -17,6 +19,7 @@ from cardproof.compiler.runtime.dicts import (
 from cardproof.compiler.runtime.instructions import (
     difference_overflows,
     float_difference,
+    float_less,
     float_product,
     float_quotient,
     float_sum,
@@ -59,6 +62,7 @@ from cardproof.compiler.runtime.rows import (
 from cardproof.compiler.setbacks import Reason
 
 _EXPONENT, _LARGE_FLOAT = 0x7FF << 52, (1023 + 61) << 52
+_SUM_COMPENSATES_WHOLE = sys.version_info >= (3, 14)
 
 
 def by_host(operation: int, arguments: int) -> int:
@@ -152,13 +156,14 @@ def operate(operation: int, one: int, other: int) -> int:
 
 def _operate_on_others(operation: int, one: int, other: int) -> int:
     kind, other_kind = kind_of(one), kind_of(other)
-    if kind == at.INT and other_kind <= at.LIST:
-        insist(operation == MULTIPLY)
-        return repeated(other, one >> 1)
+    if operation == MULTIPLY and other_kind <= at.LIST:
+        return repeated(other, whole(one))
     if is_set(one):
         return _on_sets(operation, one, other)
     if kind == at.DICT:
         return _on_dicts(operation, one, other)
+    # The host works on copies, so it gets a container only to format it.
+    insist(kind > at.RECORD and (other_kind > at.RECORD or (operation == at.MODULO and is_text(one))))
     if kind == at.MIXED and other_kind == at.MIXED and AND <= operation <= XOR:  # the result may be no int
         return pair_by_host(operation, one, other)
     left, right = plain(one), plain(other)
@@ -201,6 +206,25 @@ def _on_floats(operation: int, one: int, other: int) -> int:
     if operation == MULTIPLY:
         return float_product(one, other)
     return float_sum(one, other) if operation == ADD else float_difference(one, other)
+
+
+@inline
+def rounding_error(total: int, number: int, error: int) -> int:
+    """What `sum` carries along from Python 3.12, once it has added the number. None if Python may not."""
+    return error if likely(total & number & 1) else _rounding_error(total, number, error)
+
+
+def _rounding_error(total: int, number: int, error: int) -> int:
+    if kind_of(total) != at.FLOAT:
+        is_member = kind_of(number) == at.MIXED and class_of(number) != at.BOOL_CLASS
+        return at.NONE if is_member or kind_of(total) == at.MIXED else error
+    if kind_of(number) != at.FLOAT and not _SUM_COMPENSATES_WHOLE:
+        return error
+    large, small = float_bits(total), float_bits(plain(number))
+    if float_less(large & ~(1 << 63), small & ~(1 << 63)):
+        large, small = small, large
+    lost = float_sum(float_difference(large, float_sum(large, small)), small)
+    return new_float(float_sum(float_bits(error), lost))
 
 
 def _on_sets(operation: int, one: int, other: int) -> int:

@@ -16,6 +16,7 @@ from cardproof.compiler.runtime.memory import (
     items,
     kind_of,
     new_fields,
+    note_effect,
     resize,
     size,
     spill,
@@ -99,6 +100,14 @@ def disorder_of(row: int) -> int:
 def resume(generator: int) -> int:
     insist(kind_of(generator) == at.GENERATOR)
     return call_with_one(load(generator - ROW + at.CODE), generator - ROW)
+
+
+@inline
+def take_up(generator: int) -> None:
+    """Before a consumer's first item. If another has had some, it matters which of them came first."""
+    if load(generator - ROW + at.RESUME_AT):
+        need_order(generator)
+        note_effect()
 
 
 @inline
@@ -210,6 +219,7 @@ def room_at(row: int, length: int) -> int:
 
 def extend(row: int, values: int) -> int:
     if kind_of(values) == at.GENERATOR:  # it may read the list as that grows
+        take_up(values)
         each = resume(values)
         while each != at.ABSENT:
             append(row, each)

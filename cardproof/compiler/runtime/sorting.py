@@ -2,9 +2,10 @@
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.layout import ROW
-from cardproof.compiler.runtime.comparing import compare, compare_texts, equal, is_unordered
+from cardproof.compiler.runtime.comparing import are_interchangeable, compare, compare_texts, is_unordered
 from cardproof.compiler.runtime.instructions import inline, load, store
-from cardproof.compiler.runtime.memory import allocate, header, item, items, size, truth
+from cardproof.compiler.runtime.memory import allocate, header, item, items, size
+from cardproof.compiler.runtime.rows import whole
 
 BY_NUMBER, BY_VALUE, BY_TEXT = range(3)
 _SHORT_RUN = 16
@@ -56,7 +57,7 @@ def _number(key: int) -> int:
 
 def sort_by(values: int, keys: int, reverse: int) -> int:
     """Sorts a list in place. If it came from a set, its order is known again unless two items tie."""
-    length, tags, sign = size(values), 0, -1 if truth(reverse) else 1
+    length, tags, sign = size(values), 0, -1 if whole(reverse) else 1
     for index in range(length):
         tags |= 1 << (1 if item(keys, index) & 1 else item(keys, index) & 7)
     way = BY_NUMBER if tags in (1 << 1, 1 << at.CARD_TAG) else BY_VALUE
@@ -73,7 +74,7 @@ def sort_by(values: int, keys: int, reverse: int) -> int:
         pair = pairs + 16 * index
         store(items(values) + 8 * index, load(pair + 8))
         if index and is_unordered(values) and order_of(load(pair - 16), load(pair), way) == 0:
-            has_tie |= not equal(load(pair - 8), load(pair + 8))
+            has_tie |= not are_interchangeable(load(pair - 8), load(pair + 8))
     if not has_tie:
         store(values - ROW, header(values) & ~at.UNORDERED)
     return values

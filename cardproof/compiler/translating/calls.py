@@ -7,15 +7,16 @@ import inspect
 import math
 import operator
 import typing
+from abc import ABCMeta
 from collections.abc import Callable
-from enum import Enum
+from enum import Enum, EnumType
 from types import FunctionType, MethodType, ModuleType, UnionType
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.library import marks
 from cardproof.compiler.library.builtins import OVERLOADS
 from cardproof.compiler.lowlevel import is_lowlevel
-from cardproof.compiler.runtime import comparing, memory, rows
+from cardproof.compiler.runtime import comparing, copying, iterating, keys, memory, rows
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.compiler.translating import dispatch, late_calls, records
 from cardproof.compiler.translating.functions import bound, call_library, call_routine, fits
@@ -33,12 +34,13 @@ from cardproof.compiler.translating.operands import (
 )
 from cardproof.compiler.translating.scopes import Scope, call, evaluate
 from cardproof.compiler.translating.set_order import CHANGING_METHODS, may_have_effects
-from cardproof.compiler.translating.targets import is_fresh
+from cardproof.compiler.translating.targets import is_fresh, is_unseen
 from cardproof.own import kit
 from cardproof.own.values import spell
 
 _BY_HOST = (str, repr, format, ord, chr, round, pow, kit.Card, kit.standard_deck, spell)
 _CACHED = type(functools.cache(len))
+_FILLING_METHODS = ("extend", "update", "subtract", "difference_update")
 _CONSTANT_MAKERS = (operator.attrgetter, operator.itemgetter)
 
 
@@ -108,7 +110,12 @@ def _call(node: ast.Call, scope: Scope) -> Operand:
             owner, arguments = Word(scope.word(owner)), _arguments(node, scope)
             if name in CHANGING_METHODS and not is_fresh(node.func.value, scope):
                 scope.run(memory.touch_container, owner)
+            is_seen = name in _FILLING_METHODS and not is_unseen(node.func.value, node, node.args, scope)
+            if is_seen:
+                arguments.positional[:] = [Word(scope.word(each)) for each in arguments.positional]
             found = late_calls.call_method(owner, name, arguments, scope)
+            for source in arguments.positional if is_seen else ():
+                scope.run(iterating.need_order_if_lazy, source)
             if name in ("difference", "intersection"):
                 scope.probe_sifting(node, owner.name, found.name)
             return found
@@ -147,7 +154,7 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
     if (found := _special(function, arguments, scope)) is not None:
         return found
     if overloads := OVERLOADS.get(function):
-        chosen = next((each for each in overloads if fits(inspect.signature(each), arguments)), None)
+        chosen = next((each for each in overloads if fits(each, arguments)), None)
         if not chosen:
             raise Setback(f"{getattr(function, '__name__', '')}() with these arguments")
         function = chosen
@@ -160,9 +167,7 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
         given = dataclasses.replace(arguments, positional=[owner, *arguments.positional])
         return call(Constant(function.__func__), given, scope)
     if isinstance(function, _CACHED):
-        for each in (*arguments.positional, *arguments.keywords.values(), *filter(None, [arguments.rest])):
-            scope.run(comparing.need_hash, each)
-        return Word(scope.run(memory.freeze, call(Constant(function.__wrapped__), arguments, scope)))
+        return _call_cached(function, arguments, scope)
     if not isinstance(function, FunctionType):
         raise Setback(f"{getattr(function, '__qualname__', type(function).__name__)}()")
     given_by_name = bound(inspect.signature(function, follow_wrapped=False), arguments, scope)
@@ -179,6 +184,19 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
     return (call_library if is_library else call_routine)(function, given_by_name, scope)
 
 
+def _call_cached(function: Callable[..., object], arguments: Arguments, scope: Scope) -> Word:
+    code, numbers, (operands, rebuilt) = scope.code, scope.unit.cached, arguments.flattened()
+    number = numbers.setdefault((function, arguments.shape), len(numbers))
+    words = [Word(scope.word(each)) for each in operands]
+    scope.run(comparing.need_hash, key := scope.word(words[0] if len(words) == 1 else Bundle(tuple(words))))
+    entry = scope.run(keys.cache_entry, number, key)
+    code.store(slot := code.slot(), known := scope.run(copying.cached_result, entry))
+    with scope.when(code.get(f"icmp eq i64 {known}, 0")):
+        result = call(Constant(getattr(function, "__wrapped__")), rebuilt(words), scope)  # noqa: B009
+        code.store(slot, scope.run(copying.cache_result, entry, result))
+    return Word(code.load(slot))
+
+
 def _by_host(function: Callable[..., object], arguments: Arguments, scope: Scope) -> Operand:
     names, number = tuple(arguments.keywords), len(arguments.positional)
     if isinstance(function, type) and issubclass(function, Enum):
@@ -188,9 +206,10 @@ def _by_host(function: Callable[..., object], arguments: Arguments, scope: Scope
         rest = values[-1] if arguments.rest else ()
         return function(*values[:number], *rest, **dict(zip(names, values[number:], strict=False)))
 
-    parts = [*arguments.positional, *arguments.keywords.values(), *filter(None, [arguments.rest])]
-    key = function, number, names, bool(arguments.rest)
-    return dispatch.by_host(key, operation, [listed(part, scope) for part in parts], scope)
+    parts = arguments.flattened()[0]
+    if getattr(function, "__module__", None) == math.__name__:  # which only goes through what it is given
+        parts = [listed(part, scope) for part in parts]
+    return dispatch.by_host((function, arguments.shape), operation, parts, scope)
 
 
 def _construct(kind: type, arguments: Arguments, scope: Scope) -> Operand:
@@ -210,8 +229,8 @@ def classes_in(operand: Operand, scope: Scope) -> tuple[type, ...]:
         case Constant(tuple() as several):
             return classes_in(Bundle(tuple(map(Constant, several))), scope)
         case Constant(UnionType() as several):
-            return typing.get_args(several)
-        case Constant(type() as kind) if not getattr(kind, "_is_protocol", False):
+            return classes_in(Constant(typing.get_args(several)), scope)
+        case Constant(type() as kind) if type(kind) in (type, ABCMeta, EnumType):
             return (kind,)
     raise Setback("isinstance() of classes that are not named in place")
 
@@ -228,6 +247,8 @@ def _special(function: object, arguments: Arguments, scope: Scope) -> Operand | 
     match given:
         case [_] | [_, _] | [_, _, _] if function is range:
             return counting(scope, given)
+        case [Lazy(is_range=True), *_] if function is next:
+            raise Setback(Reason.UNUSUAL)
         case [value, kinds] if function is isinstance:
             return dispatch.is_instance(value, classes_in(kinds, scope), scope)
         case [owner, Constant(str(name))] if function is getattr:

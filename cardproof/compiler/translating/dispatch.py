@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from cardproof.compiler import layout as at
 from cardproof.compiler.classes import Layout
 from cardproof.compiler.ir import Routine
-from cardproof.compiler.runtime import memory, operators
+from cardproof.compiler.runtime import keys, memory, operators
 from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.translating.frames import Frame
 from cardproof.compiler.translating.operands import Bundle, Flag, Operand, Word
@@ -69,10 +69,16 @@ def by_class(
     return Word(scope.code.call(unit.once(key, str(key[0]), len(words), write, how), words))
 
 
-def by_host(name: Hashable, operation: Callable[..., object], parts: Sequence[Operand], scope: Scope) -> Word:
-    """A pure function of plain values."""
+def by_host(
+    name: Hashable,
+    operation: Callable[..., object],
+    parts: Sequence[Operand],
+    scope: Scope,
+    is_new: bool = True,
+) -> Word:
+    """A pure function of plain values. If its result `is_new`, a list is the caller's to change."""
     number = scope.unit.host.number_of(name, operation)
-    return Word(scope.run(operators.by_host, number, Bundle(tuple(parts))))
+    return Word(scope.run(operators.by_host if is_new else keys.remembered, number, Bundle(tuple(parts))))
 
 
 def is_instance(value: Operand, kinds: type | tuple[type, ...], scope: Scope) -> Flag:

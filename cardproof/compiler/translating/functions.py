@@ -7,10 +7,18 @@ from types import FunctionType
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.ir import Routine
+from cardproof.compiler.library.marks import KEYWORDS
 from cardproof.compiler.runtime import iterating, listing, memory, rows
 from cardproof.compiler.runtime.instructions import ATTRIBUTES
 from cardproof.compiler.setbacks import Reason, Setback
-from cardproof.compiler.sources import Function, assigned_in, parameters_of, statements_of, yields_in
+from cardproof.compiler.sources import (
+    Function,
+    assigned_in,
+    declared_global,
+    parameters_of,
+    statements_of,
+    yields_in,
+)
 from cardproof.compiler.translating.frames import Frame, Variable
 from cardproof.compiler.translating.loops import begun
 from cardproof.compiler.translating.operands import (
@@ -31,7 +39,12 @@ from cardproof.compiler.translating.unit import Unit
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 
 
-def fits(signature: inspect.Signature, arguments: Arguments) -> bool:
+def fits(function: Callable[..., object], arguments: Arguments) -> bool:
+    """Whether the function that this one of the library's stands in for would take the arguments."""
+    signature = inspect.signature(function)
+    by_name = [each.name for each in signature.parameters.values() if each.kind is each.KEYWORD_ONLY]
+    if not arguments.keywords.keys() <= {*by_name, *KEYWORDS.get(function, ())}:
+        return False
     if arguments.rest:
         return any(each.kind is each.VAR_POSITIONAL for each in signature.parameters.values())
     try:
@@ -71,7 +84,7 @@ def bound(signature: inspect.Signature, arguments: Arguments, scope: Scope) -> d
 
 
 def _declare(scope: Scope, node: Function, given: Mapping[str, Variable | Operand]) -> None:
-    scope.node = node
+    scope.node, scope.global_names = node, declared_global(node)
     scope.names.update(given)
     for name in sorted(assigned_in(node)):
         if not isinstance(held := given.get(name), Variable):

@@ -1,14 +1,16 @@
 """Calls whose target is known only in play: methods, and functions held in variables."""
 
 import inspect
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from types import FunctionType
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.classes import Layout
 from cardproof.compiler.library.methods import METHODS
 from cardproof.compiler.runtime import memory, operators, rows
+from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.translating.dispatch import by_class, by_host
+from cardproof.compiler.translating.functions import fits
 from cardproof.compiler.translating.operands import Arguments, Constant, Operand, Word
 from cardproof.compiler.translating.records import loaded, replaced
 from cardproof.compiler.translating.scopes import Scope, call
@@ -17,9 +19,9 @@ _HOT_METHODS = ("append", "randrange")
 
 
 def call_method(owner: Operand, name: str, arguments: Arguments, scope: Scope) -> Word:
-    if name == "_replace" and not arguments.positional:
+    if name == "_replace" and not arguments.positional and not arguments.rest:
         return replaced(owner, arguments.keywords, scope, at.ROW)
-    operands, rebuilt = _flattened(arguments)
+    operands, rebuilt = arguments.flattened()
     done: list[bool] = []
 
     def case(scope: Scope, layout: Layout, words: Sequence[Word]) -> Operand | None:
@@ -28,10 +30,12 @@ def call_method(owner: Operand, name: str, arguments: Arguments, scope: Scope) -
             return call(loaded(scope, layout, words[0], name), given, scope)
         if isinstance(member, staticmethod | classmethod) and layout.fields:
             return call(Constant(getattr(layout.kind, name)), given, scope)
-        if not isinstance(member, FunctionType) or not layout.fields:
-            return None
         given.positional.insert(0, words[0])
-        return call(Constant(member), given, scope)
+        if layout.tag == at.ROW and member in (tuple.index, tuple.count):
+            return _call_built_in(METHODS[name][0][1], name, given, scope)
+        return (
+            call(Constant(member), given, scope) if type(member) is FunctionType and layout.fields else None
+        )
 
     def built_in(scope: Scope) -> bool:
         if done:
@@ -44,7 +48,7 @@ def call_method(owner: Operand, name: str, arguments: Arguments, scope: Scope) -
                 scope.or_give_up(),
             ):
                 (given := rebuilt(words)).positional.insert(0, owner)
-                code.give(scope.word(call(Constant(function), given, scope)))
+                code.give(scope.word(_call_built_in(function, name, given, scope)))
         if hasattr(str, name) and not arguments.rest:
             with scope.when(scope.test(operators.is_text, owner)):
                 parts = [Word(scope.run(rows.as_tuple, word)) if name == "join" else word for word in words]
@@ -57,14 +61,20 @@ def call_method(owner: Operand, name: str, arguments: Arguments, scope: Scope) -
                 code.give(by_host((str, key), operation, [owner, *parts], scope).name)
         return True
 
-    key = ("method", name, *_shape_of(arguments))
+    key = ("method", name, *arguments.shape)
     how = "alwaysinline" if name in _HOT_METHODS else ""
     return by_class(scope, key, [owner, *operands], case, f".{name}() of this value", built_in, how)
 
 
+def _call_built_in(method: Callable[..., object], name: str, arguments: Arguments, scope: Scope) -> Operand:
+    if arguments.keywords and not fits(method, arguments):
+        raise Setback(f".{name}() with these arguments")
+    return call(Constant(method), arguments, scope)
+
+
 @call.register
 def _call_value(callee: Word, arguments: Arguments, scope: Scope) -> Operand:
-    operands, rebuilt = _flattened(arguments)
+    operands, rebuilt = arguments.flattened()
     heap, closures, done = scope.unit.heap, scope.unit.closures, [0, 0]
     is_plain = not arguments.keywords and not arguments.rest
 
@@ -86,23 +96,7 @@ def _call_value(callee: Word, arguments: Arguments, scope: Scope) -> Operand:
         return bool(functions or inner)
 
     found = by_class(
-        scope, ("call", *_shape_of(arguments)), [callee, *operands], lambda *_: None, "this call", extra
+        scope, ("call", *arguments.shape), [callee, *operands], lambda *_: None, "this call", extra
     )
     scope.locate()
     return found
-
-
-def _shape_of(arguments: Arguments) -> tuple[Hashable, ...]:
-    return len(arguments.positional), tuple(arguments.keywords), bool(arguments.rest)
-
-
-def _flattened(arguments: Arguments) -> tuple[list[Operand], Callable[[Sequence[Operand]], Arguments]]:
-    """The operands in a row, and the way back."""
-    number, names, has_rest = len(arguments.positional), list(arguments.keywords), bool(arguments.rest)
-
-    def rebuilt(row: Sequence[Operand]) -> Arguments:
-        return Arguments(
-            list(row[:number]), dict(zip(names, row[number:], strict=False)), row[-1] if has_rest else None
-        )
-
-    return [*arguments.positional, *arguments.keywords.values(), *filter(None, [arguments.rest])], rebuilt

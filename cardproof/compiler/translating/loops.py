@@ -11,7 +11,7 @@ from cardproof.compiler.sources import name_bound_by
 from cardproof.compiler.translating.frames import Variable
 from cardproof.compiler.translating.operands import Constant, Consumer, Lazy, Operand, Word
 from cardproof.compiler.translating.scopes import Scope, evaluate
-from cardproof.compiler.translating.set_order import Tolerance, may_have_effects
+from cardproof.compiler.translating.set_order import Tolerance
 from cardproof.compiler.translating.targets import assign, condition
 
 
@@ -103,7 +103,7 @@ def counting(scope: Scope, bounds: Sequence[Operand]) -> Lazy:
         code.jump(head)
         code.begin(after)
 
-    return Lazy(feed, lambda: scope.run(rows.new_range, *map(frame.load, (start, stop, step))))
+    return Lazy(feed, lambda: scope.run(rows.new_range, *map(frame.load, (start, stop, step))), is_range=True)
 
 
 def loop(
@@ -120,7 +120,7 @@ def loop(
         return
     code, frame = scope.code, scope.frame
     scope.doubted = doubted = frame.variable(0)
-    since = frame.variable(scope.run(iterating.effects)) if tolerance.may_have_effects else None
+    since = frame.variable(scope.run(iterating.effects))
 
     def doubt(flag: str) -> None:
         frame.store(doubted, code.get(f"select i1 {flag}, i64 1, i64 {frame.load(doubted)}"))
@@ -129,8 +129,7 @@ def loop(
 
     def settle() -> None:
         with scope.when(code.is_set(frame.load(doubted))):
-            if since:
-                scope.run(iterating.need_no_effects, frame.load(since))
+            scope.run(iterating.need_no_effects, frame.load(since))
             for names, unsettle in (
                 (tolerance.gathers, iterating.unsettle),
                 (tolerance.counts, iterating.unsettle_counts),
@@ -138,7 +137,7 @@ def loop(
                 for name in sorted(names):
                     scope.run(unsettle, scope.look_up(name))
 
-    frame.cleanups.append(settle if since or tolerance.gathers or tolerance.counts else lambda: None)
+    frame.cleanups.append(settle)
     each(scope, iterable, Consumer(take, doubt))
     frame.cleanups.pop()()
 
@@ -156,8 +155,8 @@ def comprehend(
         scope.names[name] = variable = scope.frame.variable()
         variable.is_reused = scope.frame.loops > 0
     assigns = any(isinstance(node, ast.NamedExpr) for node in nodes)
-    later = [element, *(test for clause in clauses for test in clause.ifs), *(c.iter for c in clauses[1:])]
-    tolerance = None if assigns else Tolerance(yields=True, may_have_effects=may_have_effects(later))
+    tolerance = None if assigns else Tolerance(yields=True)
+    scope.node = None  # so no variable is taken for fresh, and each change counts as an effect
 
     is_own_variable = isinstance(element, ast.Name) and element.id in scope.names
     sifts = is_own_variable and len(clauses[-1].ifs) == 1 and not scope.unit.has_probes
@@ -174,7 +173,8 @@ def comprehend(
         def take(item: Operand) -> None:
             assign(clause.target, item, scope)
             if sifts and consumer.take_if and depth == len(clauses) - 1:
-                consumer.take_if(scope.flag(condition(clause.ifs[0], scope)), evaluate(element, scope))
+                scope.pass_branch(flag := scope.flag(condition(clause.ifs[0], scope)))
+                consumer.take_if(flag, evaluate(element, scope))
                 return
             skip, after = scope.code.label(), scope.code.label()
             for test in clause.ifs:

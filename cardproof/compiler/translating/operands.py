@@ -1,6 +1,6 @@
 """What an expression comes to while it is compiled. Only a Word need exist when the code runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
 
@@ -51,6 +51,7 @@ class Lazy:
 
     feed: Callable[[Consumer], None]
     make: Callable[[], str]
+    is_range: bool = False  # which goes by the same ways, though it is no iterator
 
 
 @dataclass
@@ -58,6 +59,20 @@ class Arguments:
     positional: list["Operand"]
     keywords: dict[str, "Operand"] = field(default_factory=dict)
     rest: "Operand | None" = None  # a tuple of further positional ones
+
+    @property
+    def shape(self) -> tuple[Hashable, ...]:
+        return len(self.positional), tuple(self.keywords), bool(self.rest)
+
+    def flattened(self) -> tuple[list["Operand"], Callable[[Sequence["Operand"]], "Arguments"]]:
+        """The operands in a row, and the way back."""
+        number, names, has_rest = len(self.positional), list(self.keywords), bool(self.rest)
+
+        def rebuilt(row: Sequence["Operand"]) -> Arguments:
+            keywords = dict(zip(names, row[number:], strict=False))
+            return Arguments(list(row[:number]), keywords, row[-1] if has_rest else None)
+
+        return [*self.positional, *self.keywords.values(), *filter(None, [self.rest])], rebuilt
 
 
 @dataclass(frozen=True)

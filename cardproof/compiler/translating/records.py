@@ -9,7 +9,7 @@ from functools import cached_property
 from cardproof.compiler import layout as at
 from cardproof.compiler.classes import Layout
 from cardproof.compiler.heap import ABSENT
-from cardproof.compiler.runtime import comparing, dicts, rows
+from cardproof.compiler.runtime import comparing, dicts, memory, rows
 from cardproof.compiler.setbacks import Setback
 from cardproof.compiler.translating.dispatch import LACKING, by_class, by_host
 from cardproof.compiler.translating.operands import Arguments, Constant, Operand, Word
@@ -22,19 +22,31 @@ def _field(scope: Scope, layout: Layout, word: Word, name: str) -> str:
 
 def _attribute(scope: Scope, layout: Layout, owner: Word, name: str) -> Operand | None:
     member = inspect.getattr_static(layout.kind, name, LACKING)
-    if isinstance(member, property | cached_property):
-        return call(
-            Constant(member.fget if isinstance(member, property) else member.func), Arguments([owner]), scope
-        )
+    if type(member) is property:
+        return call(Constant(member.fget), Arguments([owner]), scope)
+    if type(member) is cached_property:
+        return _cached_property(scope, layout, owner, member)
     if name in layout.fields:
         return loaded(scope, layout, owner, name)
     if issubclass(layout.kind, Enum) and any(name in vars(each) for each in layout.kind):
-        return by_host((getattr, name), lambda each: getattr(each, name), [owner], scope)
+        return by_host((getattr, name), lambda each: getattr(each, name), [owner], scope, is_new=False)
     if member is LACKING or not layout.fields:
         return None
     if hasattr(member, "__get__"):
         raise Setback(f".{name} as a value")
     return Constant(member)
+
+
+def _cached_property(scope: Scope, layout: Layout, owner: Word, member: cached_property[object]) -> Word:
+    """It is worked out each time, which gives the same only if nothing in the object can change."""
+    if layout.head & at.MUTABLE or not layout.kind.__dictoffset__:
+        raise Setback(f"a cached property of {layout.kind.__name__}, which is not frozen or has slots")
+    scope.run(comparing.need_hash, owner)
+    return Word(scope.run(memory.freeze, call(Constant(member.func), Arguments([owner]), scope)))
+
+
+def _has_cached_property(kind: type) -> bool:
+    return any(isinstance(each, cached_property) for base in kind.__mro__ for each in vars(base).values())
 
 
 def get_attribute(owner: Operand, name: str, scope: Scope) -> Operand:
@@ -56,7 +68,8 @@ def attribute_or(owner: Operand, name: str, default: Operand, scope: Scope) -> O
 def set_attribute(owner: Operand, name: str, value: Operand, scope: Scope, thaws: bool = False) -> None:
     def case(scope: Scope, layout: Layout, words: Sequence[Word]) -> Operand | None:
         if name not in layout.fields or not (
-            layout.head & at.MUTABLE or (thaws and layout.head & 0xFF == at.RECORD)
+            layout.head & at.MUTABLE
+            or (thaws and layout.head & 0xFF == at.RECORD and not _has_cached_property(layout.kind))
         ):
             return None
         scope.code.store(_field(scope, layout, words[0], name), words[1].name)

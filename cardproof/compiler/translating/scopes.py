@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 from cardproof.compiler import layout as at
 from cardproof.compiler.ir import Routine
 from cardproof.compiler.lowlevel import emit_call
-from cardproof.compiler.runtime import instructions, memory, operators
+from cardproof.compiler.runtime import instructions, memory, operators, sampling
 from cardproof.compiler.runtime.features import visit
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.compiler.sources import Function
@@ -61,6 +61,7 @@ class Scope:
     consumer: Consumer | None = None  # of what it yields
     loops: list[tuple[Target, Target]] = field(default_factory=list)  # for `continue` and `break`
     doubted: Variable | None = None  # whether its last loop went through a set
+    global_names: frozenset[str] = frozenset()
     line: int = 0
 
     @property
@@ -75,13 +76,14 @@ class Scope:
         return replace(self, frame=frame or self.frame, outer=self, names={}, loops=[], consumer=None)
 
     def binding(self, name: str) -> Variable | Operand | None:
-        return self.names.get(name) or (self.outer.binding(name) if self.outer else None)
+        outer = None if name in self.global_names else self.outer
+        return self.names.get(name) or (outer.binding(name) if outer else None)
 
     def look_up(self, name: str) -> Operand:
         if found := self.binding(name):
             return Word(self.load(found)) if isinstance(found, Variable) else found
         assert self.home
-        if name in self.home.cells:
+        if name in self.home.cells and name not in self.global_names:
             return Constant(self.home.cells[name].cell_contents)
         for space in (self.home.globals, vars(builtins)):
             if name in space:
@@ -174,13 +176,21 @@ class Scope:
             self.run(instructions.write, at.PLACE, self.unit.number_of_place(self.place(self.line)))
 
     def probe(self, node: ast.AST, arm: str = "", part: ast.expr | None = None) -> int | None:
-        """Counts the visits here. `part` is the expression that they evaluate."""
+        """Marks a branch, and may count the visits to it. `part` is the expression that they evaluate."""
+        self.pass_branch()
         if not (self.unit.has_probes and self.is_theirs):
             return None
         self.run(visit, number := self.unit.probe(node, arm), 1)
         if part:
             self.unit.parts.setdefault(self.place(part.lineno), set()).add(number)
         return number
+
+    def pass_branch(self, flag: str | None = None) -> None:
+        """With a `flag`, it is one of two that the compiled code has no jump between."""
+        if self.is_theirs:
+            mark = self.unit.new_mark()
+            either = flag and self.code.get(f"select i1 {flag}, i64 {mark}, i64 {self.unit.new_mark()}")
+            self.run(sampling.pass_branch, either or mark)
 
     def probe_sifting(self, node: ast.AST, before: str, after: str) -> None:
         """A set or a mask is sifted with no branch, so each member that it loses counts as a visit."""

@@ -4,6 +4,8 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
+from typing import cast
 
 from cardproof.compiler.sources import COMPREHENSIONS, Function, name_bound_by, own_nodes, parameters_of
 
@@ -12,6 +14,7 @@ CHANGING_METHODS = {
     *("difference_update", "intersection_update", "setdefault", "subtract"),
 }
 _GATHERING_METHODS = {"append", "extend", "add", "update"}
+_KEEP_NO_REFERENCE = {*CHANGING_METHODS, "copy", "count", "get", "index"}
 _MAKERS = {"list", "set", "dict", "sorted", "Counter", "defaultdict"}
 
 
@@ -22,7 +25,7 @@ class Tolerance:
     gathers: set[str] = field(default_factory=set)  # variables that it adds to
     counts: set[str] = field(default_factory=set)  # variables to whose entries it adds
     yields: bool = False
-    may_have_effects: bool = False  # on other objects, which is found out when it runs
+    result: ast.Constant | None = None  # that it may return
 
 
 class _OrderMatters(Exception):
@@ -94,10 +97,85 @@ def tolerance_of(loop: ast.For, function: Function, fresh: frozenset[str]) -> To
         or gathered & (reader.read | reader.assigned)
         or reader.assigned & shared
         or any(_is_read_outside(name, loop, function) for name in reader.assigned - reader.flags)
+        or any(_is_captured(name, loop, function) for name in gathered | reader.assigned)
+        or not all(is_private(name, loop, function) for name in gathered & fresh)
     ):
         return None
-    found.may_have_effects = may_have_effects(loop.body)
+    found.result = next(iter(reader.returns.values()), None)
     return found
+
+
+def _path_to(target: ast.AST, node: ast.AST) -> list[ast.AST]:
+    """From `node` down, or nothing."""
+    if node is target:
+        return [node]
+    return next(
+        ([node, *path] for each in ast.iter_child_nodes(node) if (path := _path_to(target, each))), []
+    )
+
+
+def _start(node: ast.AST) -> tuple[int, int]:
+    return getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
+
+
+def _end_of_round(path: list[ast.AST]) -> tuple[int, int]:
+    """Code before this point may have run before the last node of the path does."""
+    outer = next((each for each in path if isinstance(each, ast.For | ast.While)), path[-1])
+    return getattr(outer, "end_lineno", 0), getattr(outer, "end_col_offset", 0)
+
+
+def _is_captured(name: str, place: ast.AST, function: Function) -> bool:
+    """By an inner function or a generator that exists before `place` begins."""
+    end, within = _end_of_round(_path_to(place, function)), set(ast.walk(place))
+    for node in ast.walk(function):
+        is_closure = node is not function and isinstance(node, Function | ast.GeneratorExp)
+        if is_closure and node not in within and _start(node) < end:
+            at_once = set(ast.walk(node.generators[0].iter)) if isinstance(node, ast.GeneratorExp) else ()
+            own = (
+                _names_in(node.generators[0].target)
+                if isinstance(node, ast.GeneratorExp)
+                else parameters_of(cast(Function, node))
+            )
+            if name not in own and any(
+                _is_name(each, name) and each not in at_once for each in ast.walk(node)
+            ):
+                return True
+    return False
+
+
+def _is_name(node: ast.AST, name: str) -> bool:
+    return isinstance(node, ast.Name) and node.id == name
+
+
+@lru_cache(maxsize=1024)
+def is_private(name: str, place: ast.AST, function: Function) -> bool:
+    """Whether a fresh variable is the only way to its container when `place` begins."""
+    path, since, outermost = _path_to(place, function), (0, 0), 0
+    for depth, (parent, child) in enumerate(pairwise(path)):
+        for block in (
+            each for _, each in ast.iter_fields(parent) if isinstance(each, list) and child in each
+        ):
+            for node in block[: block.index(child)]:
+                if isinstance(node, ast.Assign | ast.AnnAssign) and node.value and name in _names_in(node):
+                    since, outermost = _start(node), depth + 1
+    end, within = _end_of_round(path[outermost:]), set(ast.walk(place))
+    for parent in ast.walk(function):
+        for node in ast.iter_child_nodes(parent):
+            is_read = _is_name(node, name) and not name_bound_by(node) and node not in within
+            if is_read and since <= _start(node) < end and not _keeps_no_reference(parent, node):
+                return False
+    return not _is_captured(name, place, function)
+
+
+def _keeps_no_reference(parent: ast.AST, node: ast.AST) -> bool:
+    match parent:
+        case ast.Attribute(_, method):
+            return method in _KEEP_NO_REFERENCE
+        case ast.Subscript(container) | ast.If(container) | ast.While(container) | ast.Return(container):
+            return container is node
+        case ast.Compare() | ast.UnaryOp() | ast.Call(ast.Name("len")):
+            return True
+    return False
 
 
 def _is_read_outside(name: str, loop: ast.For, node: ast.AST) -> bool:
@@ -127,7 +205,7 @@ class _Reader:
         self.fresh, self.found = fresh, Tolerance()
         self.read: set[str] = set()
         self.assigned: set[str] = set()
-        self.returns: set[str] = set()
+        self.returns: dict[str, ast.Constant] = {}
         self._depth = 0  # of inner loops
         nodes = list(own_nodes(loop))
         added = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
@@ -200,7 +278,7 @@ class _Reader:
             case ast.Expr() | ast.Assert() | ast.Raise() | ast.Pass() | ast.Continue():
                 parts = [node]
             case ast.Return(ast.Constant() as value):
-                self.returns.add(ast.dump(value))
+                self.returns[ast.dump(value)] = value
             case ast.Break() if self._depth:
                 pass
             case ast.If(test, body, otherwise):

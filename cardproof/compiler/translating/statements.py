@@ -4,7 +4,7 @@ import ast
 
 from cardproof.compiler import layout as at
 from cardproof.compiler.library import marks
-from cardproof.compiler.runtime import copying, indexing, memory, operators
+from cardproof.compiler.runtime import copying, indexing, iterating, memory, operators
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.compiler.translating.calls import attribute
 from cardproof.compiler.translating.expressions import operation_of
@@ -15,7 +15,15 @@ from cardproof.compiler.translating.operands import Constant, Flag, Operand, Wor
 from cardproof.compiler.translating.records import set_attribute
 from cardproof.compiler.translating.scopes import Scope, block, evaluate, execute
 from cardproof.compiler.translating.set_order import Tolerance, tolerance_of
-from cardproof.compiler.translating.targets import assign, bind, condition, fresh_in, is_fresh, to_change
+from cardproof.compiler.translating.targets import (
+    assign,
+    bind,
+    condition,
+    fresh_in,
+    is_fresh,
+    is_unseen,
+    to_change,
+)
 
 
 @execute.register
@@ -50,7 +58,10 @@ def _change(node: ast.AugAssign, scope: Scope) -> None:
         operation, other = operation_of(node.op), evaluate(node.value, scope)
         is_own = int(is_fresh(node.target, scope))
         if operation == at.ADD:
-            return Word(scope.run(operators.add_in_place, old, other, is_own))
+            found = scope.run(operators.add_in_place, old, added := scope.word(other), is_own)
+            if not is_unseen(node.target, node, [node.value], scope):
+                scope.run(iterating.need_order_if_lazy, added)
+            return Word(found)
         sifts = scope.unit.has_probes and operation in (at.SUBTRACT, at.AND)
         before = scope.run(copying.copy_of_set, old) if sifts else None
         found = scope.run(operators.operate_in_place, operation, old, other, is_own)
@@ -173,18 +184,42 @@ def _for(node: ast.For, scope: Scope) -> None:
     source, tolerance = node.iter, None
     match source:
         case ast.Call(ast.Name(marks.in_any_order.__name__), [inner, *gathered]) if not scope.is_theirs:
-            source, tolerance = inner, Tolerance(set(map(ast.unparse, gathered)))
-            tolerance.may_have_effects = any(
-                isinstance(call, ast.Call) and scope.binding(ast.unparse(call.func))
-                for call in ast.walk(node)
-            )
+            returns = [each.value for each in ast.walk(node) if isinstance(each, ast.Return)]
+            result = returns[0] if returns and isinstance(returns[0], ast.Constant) else None
+            source, tolerance = inner, Tolerance(set(map(ast.unparse, gathered)), result=result)
         case _:
             tolerance = tolerance_of(node, scope.node, fresh_in(scope))
-    iterable, after = evaluate(source, scope), scope.frame.target()
+    iterable, after, frame, on_return = (
+        evaluate(source, scope),
+        scope.frame.target(),
+        scope.frame,
+        scope.on_return,
+    )
+    result = tolerance.result if tolerance else None
+    has_returned = frame.variable(0) if result else None
 
     def take(item: Operand) -> None:
-        assign(node.target, item, scope)
-        _within_loop(node, after, scope)
+        doubted, again = scope.doubted, frame.target()
+
+        def return_later(value: Operand) -> None:
+            """In another order, the rest of a set would have come first, and might fail or have effects."""
+            assert doubted
+            assert has_returned
+            with scope.when(scope.code.is_set(frame.load(doubted))):
+                frame.store(has_returned, 1)
+                frame.jump(again)
+            on_return(value)
+
+        scope.on_return = return_later if result else on_return
+        try:
+            assign(node.target, item, scope)
+            _within_loop(node, after, scope)
+        finally:
+            scope.on_return = on_return
+        scope.code.begin(again.label)
 
     loop(scope, iterable, take, tolerance, scope.consumer)
+    if result and has_returned:
+        with scope.when(scope.code.is_set(frame.load(has_returned))):
+            on_return(Constant(result.value))
     _after_loop(node, after, scope)

@@ -9,7 +9,7 @@ from cardproof.compiler.translating.frames import Variable
 from cardproof.compiler.translating.operands import Bundle, Constant, Flag, Operand, Word
 from cardproof.compiler.translating.records import set_attribute
 from cardproof.compiler.translating.scopes import Scope, evaluate
-from cardproof.compiler.translating.set_order import fresh_variables
+from cardproof.compiler.translating.set_order import fresh_variables, is_private
 
 
 def condition(node: ast.expr, scope: Scope) -> Flag | Constant:
@@ -47,6 +47,14 @@ def fresh_in(scope: Scope) -> frozenset[str]:
 def is_fresh(node: ast.expr, scope: Scope) -> bool:
     """Whether changing it needs no check."""
     return not scope.is_theirs or (isinstance(node, ast.Name) and node.id in fresh_in(scope))
+
+
+def is_unseen(container: ast.expr, change: ast.AST, source: Sequence[ast.expr], scope: Scope) -> bool:
+    """Whether a generator in `source` cannot be looking at the container while the change fills that."""
+    if not (scope.is_theirs and scope.node and isinstance(container, ast.Name)):
+        return not scope.is_theirs
+    names = {each.id for node in source for each in ast.walk(node) if isinstance(each, ast.Name)}
+    return container.id in fresh_in(scope) - names and is_private(container.id, change, scope.node)
 
 
 def to_change(node: ast.expr, scope: Scope) -> Word:

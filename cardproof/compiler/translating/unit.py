@@ -51,6 +51,8 @@ class Unit:
         self.probes: dict[tuple[ast.AST, str], int] = {}
         self.lines: dict[Place, set[int]] = {}  # the probes that show a statement on that line to have run
         self.parts: dict[Place, set[int]] = {}  # likewise for a part of an expression
+        self.marks: list[int] = []  # the address of a word for each branch, which is 0 until that is taken
+        self.cached: dict[object, int] = {}  # a number for each cached function, and way to call it
         self._names: dict[Hashable, str] = {}
         self._waiting: list[Callable[[], None]] = []
 
@@ -111,6 +113,10 @@ class Unit:
         if setback.reason:
             return int(setback.reason)
         return self.constructs.setdefault(setback.construct, FIRST_CONSTRUCT + len(self.constructs))
+
+    def new_mark(self) -> int:
+        self.marks.append(self.heap.new_word())
+        return self.marks[-1]
 
     def probe(self, node: ast.AST, arm: str) -> int:
         if len(self.probes) == MOST_PROBES - 4:

@@ -47,14 +47,14 @@ def audit_games(most_rounds: int, audit: Audit) -> None:
     audit.sums("rounds", audit.tally("ended"), 1, most_rounds, "rounds_squared")
 
 
-def row_of(variant: str, policy: str, counts: Counter[str], games: int) -> ChaosRow:
+def row_of(variant: str, policy: str, counts: Counter[str], games: int, most_rounds: int) -> ChaosRow:
     return {
         "study": "chaos",
         "variant": variant,
         "policy": policy,
         "games": games,
-        "swing": mean(counts["swing"], counts["swing_squared"], games),
+        "swing": mean(counts["swing"], counts["swing_squared"], games, 0, _WIDEST_SWING),
         "swing_300_to_500": share(counts["about_400"], games),
         "ended": share(counts["ended"], games),
-        "rounds_to_end": mean(counts["rounds"], counts["rounds_squared"], counts["ended"]),
+        "rounds_to_end": mean(counts["rounds"], counts["rounds_squared"], counts["ended"], 1, most_rounds),
     }

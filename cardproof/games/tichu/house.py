@@ -159,7 +159,7 @@ def _pick_from(hand: Cards, typed: Sequence[Typed], one_suit: bool = False) -> t
 
 def _require_suits(typed: Iterable[Typed]) -> None:
     if any(isinstance(card, int) for card in typed):
-        raise BadInput("this house rule looks at suits, so give each card its suit (j s p t)")
+        raise BadInput("this house rule looks at suits, or may, so give each card its suit (j s p t)")
 
 
 def _given_suits(groups: Sequence[Sequence[Typed]], taken: Collection[Card] = ()) -> list[tuple[Card, ...]]:

@@ -108,7 +108,8 @@ def rows_of(counts: Counter[str], deals: int) -> list[PassingRow]:
 
     def in_1000(key: str) -> Estimate | None:
         sums = counts[key], counts[f"{key} squared"], deals
-        found = difference(*sums, step=2) if key.endswith("spared") else mean(*sums)  # one for each opponent
+        most = 2  # one for each opponent
+        found = difference(*sums, step=most) if key.endswith("spared") else mean(*sums, 0, most)
         return found and found.times(1000)
 
     return [

@@ -41,7 +41,7 @@ def planned(deals: int, games: int | None, rounds: int) -> Study[TichuResult]:
 
     def summarise(counts: Totals) -> TichuResult:
         rows: list[PassingRow | ChaosRow] = [*passing_study.rows_of(counts["passing"], deals)]
-        rows += [chaos_study.row_of(*setup, counts[key], played) for key, setup in setups.items()]
+        rows += [chaos_study.row_of(*setup, counts[key], played, rounds) for key, setup in setups.items()]
         return {"deals": deals, "games": played, "round_limit": rounds, "rows": rows}
 
     return Study("tichu", {"method": METHOD, "rounds": rounds}, tasks, summarise, figures)

@@ -68,7 +68,7 @@ def audit_deals(players: int, turns: int, audit: Audit) -> None:
         audit.sums(f"{policy} turns", sum(wins), 0, turns + 1, f"{policy} squares")
 
 
-def row_of(variant: str, rules: Rules, counts: Counter[str]) -> VariantRow:
+def row_of(variant: str, rules: Rules, counts: Counter[str], turns: int) -> VariantRow:
     deals, dead, undecided = counts["deals"], counts["exhausted"], counts["limit"]
     chance = chance_of_a_rank_in_every_line(rules)
     return {
@@ -81,11 +81,11 @@ def row_of(variant: str, rules: Rules, counts: Counter[str]) -> VariantRow:
         "dead_share": share(dead, deals, undecided),
         "locked_at_start": share(counts["locked at start"], deals),
         "rank_in_every_line": None if chance is None else float(chance),
-        "policies": {policy: _policy_row(policy, rules, counts) for policy in POLICY_NAMES},
+        "policies": {policy: _policy_row(policy, rules, counts, turns) for policy in POLICY_NAMES},
     }
 
 
-def _policy_row(policy: str, rules: Rules, counts: Counter[str]) -> PolicyRow:
+def _policy_row(policy: str, rules: Rules, counts: Counter[str], turns: int) -> PolicyRow:
     wins, deals = [counts[f"{policy} {seat}"] for seat in range(rules.players)], counts["deals"]
     return {
         "wins": wins,
@@ -93,7 +93,7 @@ def _policy_row(policy: str, rules: Rules, counts: Counter[str]) -> PolicyRow:
         "stalled": share(counts[f"{policy} {STALLED}"], deals),
         "cut_off": share(counts[f"{policy} {CUT_OFF}"], deals),
         "seat_shares": [share(won, sum(wins)) for won in wins] if sum(wins) else None,
-        "turns_to_win": mean(counts[f"{policy} turns"], counts[f"{policy} squares"], sum(wins)),
+        "turns_to_win": mean(counts[f"{policy} turns"], counts[f"{policy} squares"], sum(wins), 0, turns + 1),
     }
 
 

@@ -22,7 +22,9 @@ def planned(
     """Each setup is a row: the name of a variant, and its rules after `settings`."""
 
     def summarise(counts: Totals) -> SiegeResult:
-        rows = [row_of(_label(name, rules), rules, counts[key]) for key, (name, rules) in setups.items()]
+        rows = [
+            row_of(_label(name, rules), rules, counts[key], turns) for key, (name, rules) in setups.items()
+        ]
         scores = unluckiest_seats(rows)
         return SiegeResult(
             deals=deals,

@@ -6,14 +6,16 @@ or more often in a step or a game; fewer moves to choose from; a larger number o
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple, Protocol, cast
 
 from cardproof.compiler.running import HandedBack, Runner
 from cardproof.core.parts import M, S
+from cardproof.own import measures
 from cardproof.own.playouts import any_order
 from cardproof.own.position import Position
-from cardproof.own.walker import Choice, Line, Order, Walker, step_of
+from cardproof.own.walker import Choice, Line, Order, UnknownStep, Walker, step_of
 from cardproof.tools.check.referee import Hole, Referee
 
 GAMES, _MOVES_A_GAME = 200_000, 60  # by default; where games are longer than this, there are fewer
@@ -23,6 +25,8 @@ _MOST_SUSPECTS = 10  # games that compiled code gave up on, each of which Python
 
 
 class _Hunter(Walker[S, M], Protocol[S, M]):
+    def show(self, state: S) -> None: ...
+
     def begin_features(self) -> None: ...
 
     def count_features(self, state: S, moves: int) -> None: ...
@@ -48,9 +52,19 @@ def _with_swaps(cards: Order, rng: Random) -> Order:
             return tuple(row)
 
 
-def _play(game: _Hunter[S, M], script: _Script, rng: Random, most_moves: int, may_repeat: bool) -> _Script:
+_Terms = tuple[int, bool, Sequence[str]]  # MOST_MOVES, MAY_REPEAT, and the measures to take
+
+
+def _is_plain(result: object) -> bool:
+    """Whether a measure's result is surely of a shape that a study takes."""
+    if isinstance(result, tuple | list):
+        return all(each is None or isinstance(each, int | float) for each in result)
+    return result is None or isinstance(result, int | float | dict)
+
+
+def _play(game: _Hunter[S, M], script: _Script, rng: Random, terms: _Terms) -> _Script:
     """Gives up, as a run does, at whatever may be a hole."""
-    deal, length = script.deal, len(script.steps)
+    deal, length, (most_moves, may_repeat, asked) = script.deal, len(script.steps), terms
     taken: list[Hashable] = []
     # Either the deal changes, or a stretch of the play does.
     free = until = length
@@ -66,7 +80,10 @@ def _play(game: _Hunter[S, M], script: _Script, rng: Random, most_moves: int, ma
     state, shuffles = game.start(deal), 1
     while True:
         game.examine(state)
-        if game.winners(state) is not None or len(taken) == most_moves:
+        game.show(state)
+        if (is_over := game.winners(state) is not None) or len(taken) == most_moves:
+            if is_over and not all(_is_plain(game.measure(name, state)) for name in asked):
+                game.stuck(state)
             game.count_features(state, 0)
             return _Script(deal, tuple(taken))
         if not may_repeat:
@@ -98,8 +115,7 @@ def vary(
     parent: _Script | None,
     feature: int,
     games: int,
-    most_moves: int,
-    may_repeat: bool,
+    terms: _Terms,
 ) -> tuple[int, int, _Script | None, _Script | None]:
     """Until a game beats a record, or does not end. Gives the games and moves played, that game, and the last
     parent. Each game that equals the record in `feature` becomes the parent, as one may be a dead end.
@@ -107,9 +123,9 @@ def vary(
     rng, moves = game.luck(seed, batch), 0
     mark = game.mark()
     for played in range(1, games + 1):
-        script = _play(game, parent or _Script(any_order(game.deck(), rng), ()), rng, most_moves, may_repeat)
+        script = _play(game, parent or _Script(any_order(game.deck(), rng), ()), rng, terms)
         moves += len(script.steps)
-        if game.beats_a_record() or len(script.steps) == most_moves:
+        if game.beats_a_record() or len(script.steps) == terms[0]:
             return played, moves, script, parent
         if parent and game.equals_record(feature):
             kept = game.keep(script)  # only until the next game forgets its states
@@ -123,14 +139,34 @@ def vary(
 class Hunt:
     def __init__(self, referee: Referee, seed: int, games: int) -> None:
         self.referee, self._seed, self._most_games = referee, seed, games
-        self.runner = Runner(referee.definition, referee.rules, [vary], has_probes=True)
-        self.games = self.moves = self.suspects = 0
+        self.games = self.moves = 0
+        self.first_remark: str | None = None  # why views and measures were left out, if they were
+        self._compile(
+            list(measures.labels_of(referee.definition, referee.rules)),
+            "view" in referee.definition.functions,
+        )
+
+    def _compile(self, asked: Sequence[str], shows: bool) -> None:
+        """`asked` are the measures to take. If it `shows`, it asks for every view too."""
+        definition, rules, self.suspects = self.referee.definition, self.referee.rules, 0
+        self._terms, self._has_extras = (
+            (definition.most_moves, definition.may_repeat, tuple(asked)),
+            bool(asked or shows),
+        )
+        self.runner = Runner(definition, rules, [vary], adopted=[*asked, *["view"] * shows], has_probes=True)
 
     @property
     def is_cut_short(self) -> bool:
-        return not self.runner.program or self.suspects == _MOST_SUSPECTS
+        return not self.runner.program or self.suspects == _MOST_SUSPECTS or self.runner.is_discredited
 
     def holes(self, tell: Callable[[int], None]) -> Iterator[Hole]:
+        yield from self._holes(tell)
+        if self.is_cut_short and self._has_extras:  # play may compile though a view or a measure does not
+            self.first_remark = self.runner.remark
+            self._compile((), shows=False)
+            yield from self._holes(tell)
+
+    def _holes(self, tell: Callable[[int], None]) -> Iterator[Hole]:
         """A game that reaches a new branch, or may have a hole, is played again in Python under every law."""
         definition, program = self.referee.definition, self.runner.program
         if not program:
@@ -146,10 +182,9 @@ class Hunt:
                 min(_BATCH, self._most_games - self.games),
             )
             tries[chosen] += _BATCH // 2 if parent else 0
-            limits = games, definition.most_moves, definition.may_repeat
             try:
                 played, moves, found, parent = self.runner.run(
-                    vary, self.referee.rules, self._seed % 2**60, batch, parent, chosen, *limits
+                    vary, self.referee.rules, self._seed % 2**60, batch, parent, chosen, games, self._terms
                 )
             except HandedBack:
                 self.games, self.suspects = self.games + 1, self.suspects + 1
@@ -172,8 +207,9 @@ class Hunt:
         if not line:
             return
         at = self.referee.begin(cast(Order, line[0]))
-        for choice in line[1:]:
-            if isinstance(at, Position):
-                at = self.referee.advance(at, step_of(at, choice))
+        with suppress(UnknownStep):  # after a mismatch, which cuts the hunt short
+            for choice in line[1:]:
+                if isinstance(at, Position) and not at.is_abandoned:
+                    at = self.referee.advance(at, step_of(at, choice))
         if isinstance(at, Hole) and not at.is_undecided:
             yield at

@@ -1,15 +1,15 @@
 """Random play of a user's game under the laws."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from cardproof.own import laws
+from cardproof.own import examination, laws
 from cardproof.own.calls import GameFault
 from cardproof.own.definition import Definition, Rules
 from cardproof.own.kit import Card
-from cardproof.own.position import Move, Position, Step
+from cardproof.own.position import Move, Position, Shuffle, Step
 
 _SIDE_MOVES = 3  # tried in each position, beside the one played
 _MOODY_MOVES = 200  # after which play is uniform, so that a liking for passing cannot keep a game going
@@ -56,17 +56,30 @@ class Referee:
     def _examined(self, position: Position) -> Position | Hole:
         self.positions += 1
         try:
-            laws.examine(position)
+            examination.examine(position)
         except GameFault as fault:
             return Hole(fault, position)
         return position
+
+    def follow(self, deal: Sequence[Card], steps: Sequence[Step]) -> Position | Hole:
+        """Make each of the steps that is legal when its time comes, by whichever seat is on turn."""
+        at = self.begin(deal)
+        for step in steps:
+            if isinstance(at, Hole):
+                break
+            if at.to_shuffle:
+                fits = isinstance(step, Shuffle) and tuple(sorted(step.cards)) == at.to_shuffle
+                at = self.advance(at, step if fits else Shuffle(at.to_shuffle))
+            elif not isinstance(step, Shuffle) and step.key in at.moves:
+                at = self.advance(at, at.moves[step.key])
+        return at
 
     def play(self, rng: Random, longest: int | None = None) -> Hole | None:
         """One game. In half of them each kind of move has its own weight, which reaches rarer states."""
         deck, is_moody = self.definition.deck(self.rules), rng.random() < 0.5
         moods: dict[str, float] = defaultdict(lambda: 30 ** rng.uniform(-1, 1))
         at = self.begin(rng.sample(deck, len(deck)))
-        while isinstance(at, Position) and at.winners is None and at.depth != longest:
+        while isinstance(at, Position) and at.winners is None and not at.is_abandoned and at.depth != longest:
             if at.to_shuffle:
                 at = self.advance(at, at.shuffle(rng))
                 continue

@@ -4,11 +4,10 @@ Only games played from a deal are tried, so what is left is always a state that 
 """
 
 from collections import deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from random import Random
 
-from cardproof.own.kit import Card
-from cardproof.own.position import Position, Shuffle, Step
+from cardproof.own.position import Position, Shuffle
 from cardproof.tools.check.referee import Hole, Referee
 
 _EFFORT = 1500  # positions examined in each pass
@@ -47,7 +46,9 @@ class _Shrinker:
         while size:
             at = 0
             while self.has_effort and at + size <= len(steps := self.best.steps):
-                if not self._keep(self._follow(self.best.position.deal, steps[:at] + steps[at + size :])):
+                if not self._keep(
+                    self.referee.follow(self.best.position.deal, steps[:at] + steps[at + size :])
+                ):
                     at += max(1, size // 2)
             size = size // 2 if size > 6 else size - 1
 
@@ -66,25 +67,12 @@ class _Shrinker:
 
     def plainer_deal(self) -> None:
         deck = self.referee.definition.deck(self.referee.rules)
-        self._keep(self._follow(deck, self.best.steps), ties=True)
+        self._keep(self.referee.follow(deck, self.best.steps), ties=True)
         for place, card in enumerate(deck):
             deal = list(self.best.position.deal)
             if self.has_effort and deal[place] != card and card in deal[place:]:
                 deal[deal.index(card, place)], deal[place] = deal[place], card
-                self._keep(self._follow(deal, self.best.steps), ties=True)
-
-    def _follow(self, deal: Sequence[Card], steps: Sequence[Step]) -> Position | Hole:
-        """Make each of the steps that is legal when its time comes, by whichever seat is on turn."""
-        at = self.referee.begin(deal)
-        for step in steps:
-            if isinstance(at, Hole):
-                break
-            if at.to_shuffle:
-                fits = isinstance(step, Shuffle) and tuple(sorted(step.cards)) == at.to_shuffle
-                at = self.referee.advance(at, step if fits else Shuffle(at.to_shuffle))
-            elif not isinstance(step, Shuffle) and step.key in at.moves:
-                at = self.referee.advance(at, at.moves[step.key])
-        return at
+                self._keep(self.referee.follow(deal, self.best.steps), ties=True)
 
     def _keep(self, found: Position | Hole | None, ties: bool = False) -> bool:
         if not isinstance(found, Hole) or found.kind != self.best.kind:

@@ -100,7 +100,7 @@ def switches_of(game: Game[R, S, M], rules: R) -> Switches:
     """Those that are not as in the standard game."""
     standard = fields_of(game.rules())
     return cast(
-        Switches, {name: value for name, value in fields_of(rules).items() if value != standard[name]}
+        Switches, {name: value for name, value in fields_of(rules).items() if value != standard.get(name)}
     )
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import chain, count, takewhile
 from typing import TypeVar, cast
 
-from cardproof.compiler.relevance import Need, need_of_states
+from cardproof.base.memory import OutOfMemory
 from cardproof.compiler.running import MEMORY
 from cardproof.compiler.solver import confirm_dead, confirmed_win
-from cardproof.compiler.walking import PLAIN_STATES, OutOfMemory, Searcher
+from cardproof.compiler.walking import PLAIN_STATES, Searcher
 from cardproof.own import laws, searching, solving
 from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
@@ -61,10 +61,10 @@ class Search:
         walks: Sequence[Callable[..., object]],
         name: str | None,
         lacking: str,
-        need: Need = True,
+        merges: bool = False,
     ) -> SearchAnswer:
         self._searcher = searcher = Searcher(
-            self.definition, self.rules, walks, *self._limits, [name] if name else [], need, self._tell
+            self.definition, self.rules, walks, *self._limits, [name] if name else [], merges, self._tell
         )
 
         def afresh() -> SearchAnswer:
@@ -110,7 +110,7 @@ class Search:
     def _reached(self, name: str) -> SearchAnswer:
         end = self._searcher.noted()
         if not PlainWalker(self.definition, self.rules).holds(name, end):
-            raise laws.unsteady(self.definition, name)
+            self._searcher.disagree(f"`{name}`", name)
         return SearchAnswer("yes", "witness", f"Yes: {name}() holds at the end of this game.", end)
 
     def dead_deal(self) -> SearchAnswer:
@@ -129,7 +129,7 @@ class Search:
                 "no", "proof", f"No: some play gives a winner in {self._scope}."
             )
 
-        return self._answer(search, [solving.decide], None, "no dead deal", need_of_states(self.definition))
+        return self._answer(search, [solving.decide], None, "no dead deal", merges=True)
 
     def _dead(self, deal: Order) -> SearchAnswer:
         confirm_dead(self._searcher, deal)

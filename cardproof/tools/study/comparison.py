@@ -1,10 +1,9 @@
 """Two sets of rules for a built-in game, played on the same deals with the same luck."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from math import sqrt
 
 from cardproof.base.intervals import Estimate, difference, mean, share
 from cardproof.core.game import SomeGame
@@ -13,6 +12,7 @@ from cardproof.tools.study.comparison_figures import Compared, SideFields, figur
 from cardproof.tools.study.pairs import Measures, OutcomeRow, add, change_of_share
 from cardproof.tools.study.plan import Study, Totals
 from cardproof.tools.study.playing import Luck, Playing, played
+from cardproof.tools.study.ranges import Extremes, Range, assumed_range, audit_extremes
 from cardproof.workers.audit import Audit
 from cardproof.workers.tasks import Task
 from cardproof_spec.switches import read_rules, write_rules
@@ -73,6 +73,7 @@ def planned(
 
     def summarise(totals: Totals) -> Compared:
         counts = totals["pairs"]
+        ranges = {name: assumed_range(counts, name) for name in (*names[0].points, *names[0].tallies)}
         return Compared(
             deals=due,
             a=a,
@@ -82,7 +83,8 @@ def planned(
             most_moves=terms.most_moves,
             same_deals=len(decks) == 1,
             played_differently=share(counts["differ"], due),
-            rows=_rows(names, due, counts),
+            rows=_rows(names, due, counts, ranges),
+            ranges=ranges,
         )
 
     identity = {"method": 1, "a": a, "b": b, "code": [side.code for side in sides], "unit": unit}
@@ -90,7 +92,7 @@ def planned(
     return Study(
         spec.NAME,
         identity | {"policy": terms.policy, "most_moves": terms.most_moves},
-        [Task("pairs", work, due, max(1, usual // _PIECES), audit)],
+        [Task("pairs", work, due, max(1, usual // _PIECES), audit, keeps_extremes=True)],
         summarise,
         partial(
             figures, playing.policies[terms.policy].caveat, [name for each in names for name in each.shares]
@@ -111,19 +113,22 @@ def _names(side: Contender, playing: Playing[object, object]) -> _Names:
 def _count(
     sides: Sequence[Contender], playing_of: PlayingOf, terms: MatchTerms, seed: int, start: int, stop: int
 ) -> Counter[str]:
-    counts: Counter[str] = Counter()
+    counts, extremes = Counter[str](), Extremes()
     plays = [
         partial(_play, side, playing_of(side.game), _names(side, playing_of(side.game))) for side in sides
     ]
     for number in range(start, stop):
         a, b = (play(terms, Luck(f"{seed} {number}")) for play in plays)
         counts["differ"] += a != b
+        extremes.add(a[1])
+        extremes.add(b[1])
         for kind, first, second in (("end", a[0], b[0]), ("all", a[1], b[1])):
             changes = (
                 first and second and {name: second[name] - first[name] for name in first.keys() & second}
             )
             for side, measures in (("0", first), ("1", second), ("change", changes)):
                 add(counts, f"{side} {kind}", measures)
+    counts.update(extremes.counts())
     return counts
 
 
@@ -158,6 +163,7 @@ def _play(
 
 
 def _audit(names: Sequence[_Names], most_moves: int, audit: Audit) -> None:
+    audit_extremes(audit)
     differing = audit.tally("differ")
     ended = [audit.tally(f"{side} end finished") for side in (0, 1)]
     both = audit.tally("change end finished", min(ended), sum(ended) - audit.deals)
@@ -179,12 +185,9 @@ def _audit(names: Sequence[_Names], most_moves: int, audit: Audit) -> None:
         audit.require(change == second - first, f"the change in '{name}' is not that of the sides")
 
 
-def _reach(total: int, squares: int, deals: int) -> float:
-    """How far off a deal that goes another way may end: by a usual value, or by three times their spread."""
-    return max(abs(total), 3 * sqrt(deals * squares - total**2)) / deals
-
-
-def _rows(names: Sequence[_Names], deals: int, counts: Counter[str]) -> list[OutcomeRow]:
+def _rows(
+    names: Sequence[_Names], deals: int, counts: Counter[str], ranges: Mapping[str, Range]
+) -> list[OutcomeRow]:
     def sums(side: object, kind: str, name: str) -> tuple[int, int, int]:
         key = f"{side} {kind}"
         return counts[f"{key} {name}"], counts[f"{key} {name} squared"], counts[f"{key} finished"]
@@ -205,9 +208,7 @@ def _rows(names: Sequence[_Names], deals: int, counts: Counter[str]) -> list[Out
         gap = counts[f"1 end {name}"] - counts[f"0 end {name}"]  # the pairs that finish are no fair sample
         rows.append(row(name, shares, replace(change, value=gap / deals)))
     rows.append(row("unfinished", [share(each, deals) for each in cut], None))
-    for name in (*names[0].points, *names[0].tallies):
-        both = [sums(side, "all", name) for side in (0, 1)]
-        step = max(_reach(*each) for each in both)
-        means = [mean(*each) if name in names[0].tallies else difference(*each, step) for each in both]
-        rows.append(row(name, means, difference(*sums("change", "all", name), step)))
+    for name, (least, most) in ranges.items():
+        means = [mean(*sums(side, "all", name), least, most) for side in (0, 1)]
+        rows.append(row(name, means, difference(*sums("change", "all", name), most - least)))
     return rows

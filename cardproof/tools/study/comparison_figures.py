@@ -7,6 +7,7 @@ from cardproof.base.figures import Figure, Plot, Table
 from cardproof.base.intervals import Estimate, estimates_in
 from cardproof.base.wording import count
 from cardproof.tools.study.pairs import OutcomeRow, cells
+from cardproof.tools.study.ranges import Range, sentences
 
 _COLUMNS = {"estimate": "A", "against": "B", "change": "B - A"}
 _SELDOM = ("nobody wins", "unfinished")  # left out of the table where they never happen
@@ -27,6 +28,7 @@ class Compared(TypedDict):
     same_deals: bool
     played_differently: Estimate
     rows: list[OutcomeRow]
+    ranges: dict[str, Range]  # that the intervals of the means assume
 
 
 def figures(caveat: str, wins: Collection[str], result: Compared, seed: int) -> Iterator[Figure]:
@@ -49,6 +51,7 @@ def figures(caveat: str, wins: Collection[str], result: Compared, seed: int) -> 
         is_small = row["estimate"] is not None and abs(row["estimate"].value) < 10
         lines.append((name, *cells(row, _COLUMNS, name in (*wins, *_SELDOM), 2 if is_small else 1)))
     yield Table(("", *_COLUMNS.values()), lines)
+    yield from sentences(result["ranges"])
     differing = result["played_differently"]
     if differing.value:
         yield f"The two went differently on {differing.percent()} of the deals."

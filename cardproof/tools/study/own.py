@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from cardproof.base.intervals import Estimate, difference, mean, share
+from cardproof.own import measures
 from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
-from cardproof.tools.study import own_measures
+from cardproof.tools.study import own_measures, ranges
 from cardproof.tools.study.own_figures import OwnResult, figures
 from cardproof.tools.study.own_play import Dealer, DealResult, Policy, read_policies
 from cardproof.tools.study.own_sides import Sides, audit_remarks, remark_in, remark_key
@@ -25,37 +26,46 @@ def planned(
 ) -> Study[OwnResult]:
     definition, seats = game.definition, [each.players for each in rules]
     by_seat = read_policies(definition, policies, max(seats), PLAYOUTS)
-    sides, labels = Sides.of(game, rules), own_measures.adopt_measures(definition, rules[0])
+    sides, labels = Sides.of(game, rules), measures.labels_of(definition, rules[0])
     policy = _text_of(by_seat)
 
     def summarise(counts: Totals) -> OwnResult:
         totals = counts["games"]
         # In the order of the file, whichever piece came first.
         order = list(labels.values())
-        own = sorted(own_measures.rows_in(totals), key=lambda row: (_place_of(row, order), len(row), row))
+        own = {row: measures.label_in(row, order) for row in own_measures.rows_in(totals)}
+        own = dict(sorted(own.items(), key=lambda pair: (order.index(pair[1]), len(pair[0]), pair[0])))
+        shares = [row for row in own if own_measures.is_share(totals, row)]
+        lengths = ranges.assumed_range(totals, "moves")
+        ends = {
+            label: definition.ranges.get(label) or own_measures.range_of(totals, label)
+            for label in own.values()
+        }
         return OwnResult(
             rules=sides.texts[0],
             against=sides.against,
             policy=policy,
             same_deals=sides.same_deals,
             deals=deals,
-            rows=[*_rows(rules, deals, totals), *(_own_row(row, totals, len(rules)) for row in own)],
-            shares=[row for row in own if own_measures.is_share(totals, row)],
+            rows=[
+                *_rows(rules, deals, totals, lengths),
+                *(_own_row(row, totals, len(rules), ends[label]) for row, label in own.items()),
+            ],
+            shares=shares,
+            ranges={"moves": lengths}
+            | {label: ends[label] for row, label in own.items() if row not in shares},
             blind_choices=totals["blind"],
             handed_back=remark_in(totals),
         )
 
-    work = partial(_count, game, sides.texts, by_seat, labels, compiles)
+    work = partial(_count, game, sides.texts, by_seat, labels)
     piece = min(max(_SMALLEST_PIECE, deals // _PIECES), _LARGEST_PIECE)
-    task = Task("games", work, deals, piece, partial(_audit, seats, definition.most_moves))
+    audit = partial(_audit, seats, definition.most_moves)
+    task = Task(
+        "games", partial(work, compiles, None), deals, piece, audit, True, partial(partial, work, False)
+    )
     identity = {"method": 1, **sides.identity, "policy": policy}
     return Study(game.name, identity, [task], summarise, partial(figures, game.name))
-
-
-def _place_of(row: str, labels: Sequence[str]) -> int:
-    return next(
-        (i for i, label in enumerate(labels) if label in (row, row.rpartition(" of seat ")[0])), len(labels)
-    )
 
 
 def _text_of(policies: Mapping[int | None, Policy]) -> str | None:
@@ -83,6 +93,7 @@ def _audit(players: Sequence[int], most_moves: int, audit: Audit) -> None:
     own_measures.audit_values(audit, ("0", "1", "change")[: 2 * len(players) - 1])
     audit.tally("blind", 2 * most_moves * audit.deals)
     audit_remarks(audit)
+    ranges.audit_extremes(audit)
     if len(players) == 2:
         both = audit.tally("change finished", min(finished), sum(finished) - audit.deals)
         for name in (*_outcomes(min(players)), "moves"):
@@ -103,23 +114,28 @@ def _count(
     policies: Mapping[int | None, Policy],
     labels: Mapping[str, str],
     compiles: bool,
+    remark: str | None,
     seed: int,
     start: int,
     stop: int,
 ) -> Counter[str]:
-    definition, counts = game.definition, Counter[str]()
+    definition, counts, extremes = game.definition, Counter[str](), ranges.Extremes()
     sides = list(map(definition.rules_from, texts))
+    order = list(labels.values())
     dealer = Dealer(definition, sides[0], policies, list(labels), compiles)
     for number in range(start, stop):
         games = [dealer.play(rules, seed, number) for rules in sides]
         results = [_outcome(played, rules.players) for played, rules in zip(games, sides, strict=True)]
         values = [
-            own_measures.read_values(definition, labels, p.measures, r.players)
+            measures.read_values(definition, labels, p.measures, r.players)
             for p, r in zip(games, sides, strict=True)
         ]
         for side, played in enumerate(games):
             add(counts, str(side), results[side])
             own_measures.add_values(counts, str(side), values[side])
+            extremes.add({"moves": played.moves} if results[side] else {})
+            for row, value in values[side].items():
+                extremes.add(own_measures.in_units(measures.label_in(row, order), value))
             counts.update({"blind": played.blind} if played.blind else {})
         if len(sides) == 2:
             first, second = results
@@ -133,7 +149,8 @@ def _count(
                 "change",
                 {row: values[1][row] - values[0][row] for row in values[0].keys() & values[1]},
             )
-    counts.update(remark_key(dealer.runner.remark))
+    counts.update(remark_key(remark or dealer.runner.remark))
+    counts.update(extremes.counts())
     return counts
 
 
@@ -144,25 +161,26 @@ def _outcome(played: DealResult, players: int) -> Measures | None:
     return {**wins, "shared": len(played.winners) > 1, "nobody": not played.winners, "moves": played.moves}
 
 
-def _own_row(name: str, totals: Counter[str], sides: int) -> OutcomeRow:
-    row = OutcomeRow(measure=name, estimate=own_measures.estimate_of(totals, "0", name))
+def _own_row(name: str, totals: Counter[str], sides: int, ends: ranges.Range) -> OutcomeRow:
+    row = OutcomeRow(measure=name, estimate=own_measures.estimate_of(totals, "0", name, ends))
     if sides == 2:
         row["against"], row["change"] = (
-            own_measures.estimate_of(totals, side, name) for side in ("1", "change")
+            own_measures.estimate_of(totals, side, name, ends) for side in ("1", "change")
         )
     return row
 
 
-def _rows(sides: Sequence[Rules], deals: int, totals: Counter[str]) -> list[OutcomeRow]:
+def _rows(
+    sides: Sequence[Rules], deals: int, totals: Counter[str], lengths: ranges.Range
+) -> list[OutcomeRow]:
     seats = [f"seat {seat} wins" for seat in range(max(rules.players for rules in sides))]
 
     def sums(side: object, name: str) -> tuple[int, int, int]:
         return totals[f"{side} {name}"], totals[f"{side} {name} squared"], totals[f"{side} finished"]
 
     def change(name: str) -> Estimate | None:
-        if name == "moves":  # a deal that goes another way may do so by the length of a long game
-            lengths = [sums(side, name) for side in (0, 1)]
-            return difference(*sums("change", name), max(squares / max(n, 1) for n, squares, _ in lengths))
+        if name == "moves":
+            return difference(*sums("change", name), lengths[1] - lengths[0])
         return change_of_share(*sums("change", name), deals)
 
     def estimate(side: int, name: str) -> Estimate | None:
@@ -172,7 +190,9 @@ def _rows(sides: Sequence[Rules], deals: int, totals: Counter[str]) -> list[Outc
         if name == "unfinished":
             return share(unfinished, deals)
         return (
-            mean(*sums(side, name)) if name == "moves" else share(totals[f"{side} {name}"], deals, unfinished)
+            mean(*sums(side, name), *lengths)
+            if name == "moves"
+            else share(totals[f"{side} {name}"], deals, unfinished)
         )
 
     rows = []

@@ -8,6 +8,7 @@ from cardproof.base.intervals import estimates_in
 from cardproof.base.wording import count
 from cardproof.tools.study.own_sides import Sides
 from cardproof.tools.study.pairs import OutcomeRow, cells
+from cardproof.tools.study.ranges import Range, sentences
 
 _LABELS = {"shared": "the win is shared", "nobody": "nobody wins", "moves": "moves in a game"}
 _SELDOM = ("shared", "nobody", "unfinished")  # left out of the table where they never happen
@@ -21,6 +22,7 @@ class OwnResult(TypedDict):
     deals: int
     rows: list[OutcomeRow]
     shares: list[str]  # those of the file's own measures that are true or false
+    ranges: dict[str, Range]  # that the intervals of the means assume
     blind_choices: int
     handed_back: str | None
 
@@ -41,6 +43,7 @@ def figures(game: str, result: OwnResult, seed: int) -> Iterator[Figure]:
         (row["measure"], *cells(row, columns, row["measure"] in result["shares"], digits=2)) for row in own
     ]
     yield Table(("", *columns.values()), rows)
+    yield from sentences(result["ranges"])
     if blind := result["blind_choices"]:
         yield f"At {count(blind, 'choice')} no redeal could be played, so `search` chose at random."
     yield from filter(None, [result["handed_back"]])

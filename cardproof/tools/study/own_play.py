@@ -1,21 +1,24 @@
 """One deal of a user's game, played by the seats' policies: compiled if it can be, and else in Python."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from threading import get_ident
 from typing import NamedTuple
 
 from cardproof.compiler.running import HandedBack, Runner
+from cardproof.compiler.setbacks import Mismatch
 from cardproof.core.parts import M, S
+from cardproof.own import measures as own_measures
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import Definition, Rules
+from cardproof.own.definition import SCORES, Definition, Rules
+from cardproof.own.ending import first_trapped
 from cardproof.own.playouts import any_order
 from cardproof.own.position import Position
-from cardproof.own.settings import write_settings
-from cardproof.own.walker import Line, PlainWalker, Walker
+from cardproof.own.walker import Line, PlainWalker, UnknownStep, Walker
 from cardproof.own.watching import Watch, examine_game, located
-from cardproof.tools.study.own_measures import SCORES
 from cardproof.tools.study.player import Made, best_move
+from cardproof.workers.tasks import StartOver
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote, read_number, tidy
 
@@ -61,6 +64,7 @@ def play_deal(
     policies: Sequence[Policy],
     measures: Sequence[str],
     most_moves: int,
+    stalemate_loses: bool,
 ) -> DealResult:
     """Each shuffle has its own luck, so both sides of a study get the same later deals."""
     deal, rng = any_order(game.deck(), game.luck(seed, number)), game.luck(seed, number, "play")
@@ -68,6 +72,7 @@ def play_deal(
     state = opened = game.start(deal)
     sealed: tuple[Made, ...] = ()
     moves_made = shuffles = blind = 0
+    states, lengths = [state], [0]  # kept only if a stalemate loses
     searches = any(isinstance(policy, int) for policy in policies)
     while game.winners(state) is None and moves_made + shuffles < most_moves:
         if number % _WATCHED_EVERY == 0:
@@ -89,9 +94,14 @@ def play_deal(
             made = (seat, game.words_of(moves[index])) if searches else made
             state, line, moves_made = game.apply(state, moves[index]), (line, index), moves_made + 1
         opened, sealed = (opened, (*sealed, made)) if searches and game.is_sealed(state) else (state, ())
+        if stalemate_loses:
+            states.append(state)
+            lengths.append(moves_made)
     game.examine(state)
     game.note(line)
     winners = game.winners(state)
+    if winners is None and stalemate_loses and (place := first_trapped(game, states)) is not None:
+        return DealResult((), lengths[place], blind, ())
     found = () if winners is None else tuple([game.measure(name, state) for name in measures])
     return DealResult(winners, moves_made, blind, found)
 
@@ -121,24 +131,45 @@ class Dealer:
             definition.adopt(name, "state, moves, rng")
         if SCORES in measures:
             definition.adopt(SCORES, "state")
-        self.runner = _runner(definition, write_settings(rules), compiles, (*named, *measures), get_ident())
+        self.runner = _runner(
+            definition, definition.write_rules(rules), compiles, (*named, *measures), get_ident()
+        )
 
     def play(self, rules: Rules, seed: int, number: int) -> DealResult:
         seats = tuple(self._policies.get(seat, self._policies.get(None)) for seat in range(rules.players))
-        terms = str(seed), number, seats, self._measures, self.definition.most_moves
+        terms = (
+            str(seed),
+            number,
+            seats,
+            self._measures,
+            self.definition.most_moves,
+            self.definition.stalemate_loses,
+        )
         try:
             played = self.runner.run(play_deal, rules, *terms)
+            if number < _WATCHED_FIRST:
+                self._confirm(rules, played)
+            return played
         except HandedBack:
-            return self._play_in_python(rules, number, terms)
-        if number < _WATCHED_FIRST:
+            if self.runner.is_discredited:
+                raise StartOver(self.runner.remark) from None
+        return self._play_in_python(rules, number, terms)
+
+    def _confirm(self, rules: Rules, played: DealResult) -> None:
+        with suppress(UnknownStep):
             end = PlainWalker(self.definition, rules, Watch()).follow(self.runner.noted())
-            if end.winners != played.winners:
-                raise RuntimeError(f"deal {number} ends otherwise when it is compiled; try --using spec")
-        return played
+            if end.winners == played.winners or (end.winners is None and self.definition.stalemate_loses):
+                return
+        self.runner.discredit(Mismatch("how a game ends", self.definition.file))
 
     def _play_in_python(self, rules: Rules, number: int, terms: tuple[object, ...]) -> DealResult:
         walker, luck = PlainWalker(self.definition, rules), self.definition.outside.luck()
-        walker.is_watched = number < _WATCHED_FIRST or number % _WATCHED_EVERY == 0
+        # Compiled code may have given up on a rare deal for just what a law forbids.
+        walker.is_watched = (
+            number < _WATCHED_FIRST
+            or number % _WATCHED_EVERY == 0
+            or 0 < self.runner.fallbacks <= _WATCHED_EVERY
+        )
         try:
             played = play_deal(walker, *terms)  # type: ignore[arg-type]
         except GameFault:
@@ -146,7 +177,8 @@ class Dealer:
             with located(at):
                 raise
         if walker.is_watched or luck != self.definition.outside.luck():
-            examine_game(_last(walker), is_first=number == 0)
+            with located(end := examine_game(_last(walker), is_first=number == 0)):
+                own_measures.can_be_taken(end)
         return played
 
 

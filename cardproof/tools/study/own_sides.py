@@ -1,13 +1,11 @@
 """What the studies of a user's game share: one side or two, and word of work that was not compiled."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from cardproof.own import laws
 from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
-from cardproof.own.settings import write_settings
 from cardproof.workers.audit import Audit
 
 _REMARK = "handed back: "  # a count's name is the only way from a worker
@@ -26,8 +24,8 @@ class Sides:
         definition = game.definition
         for rules in sides:
             laws.play_begins(definition, rules, may_deal_decide=True)
-        code = hashlib.sha256(definition.code().encode(errors="replace")).hexdigest()
-        return cls(list(map(write_settings, sides)), len(set(map(definition.deck, sides))) == 1, code)
+        texts, decks = list(map(definition.write_rules, sides)), set(map(definition.deck, sides))
+        return cls(texts, len(decks) == 1, definition.source.digest())
 
     @property
     def against(self) -> str | None:

@@ -20,7 +20,7 @@ from cardproof.tools.study.own_sides import Sides, audit_remarks, remark_in, rem
 from cardproof.tools.study.pairs import OutcomeRow, add, cells, change_of_share
 from cardproof.tools.study.plan import Study, Totals
 from cardproof.workers.audit import Audit
-from cardproof.workers.tasks import Task
+from cardproof.workers.tasks import StartOver, Task
 
 _VERDICTS = (WINNABLE, DEAD, UNKNOWN)
 _PIECE = 10
@@ -66,8 +66,13 @@ def planned(
         "states": states,
         "memory": memory,
     }
-    work = partial(_count, game, sides.texts, compiles, states, memory // len(rules))
-    task = Task("deals", work, deals, _PIECE, partial(_audit, len(rules)))
+    work, audit = (
+        partial(_count, game, sides.texts, states, memory // len(rules)),
+        partial(_audit, len(rules)),
+    )
+    task = Task(
+        "deals", partial(work, compiles, None), deals, _PIECE, audit, slow_work=partial(partial, work, False)
+    )
     return Study(game.name, identity, [task], summarise, partial(_figures, game.name))
 
 
@@ -82,9 +87,10 @@ def _solver(
 def _count(
     game: OwnGame,
     texts: list[str],
-    compiles: bool,
     states: int | None,
     memory: int,
+    compiles: bool,
+    remark: str | None,
     seed: int,
     start: int,
     stop: int,
@@ -96,8 +102,10 @@ def _count(
             solver = _solver(game.definition, settings, compiles, states, memory, get_ident())
             walker = PlainWalker(game.definition, solver.rules)
             verdicts.append(solve(solver, any_order(walker.deck(), walker.luck(seed, number))).verdict)
+            if solver.runner.is_discredited:
+                raise StartOver(solver.runner.remark)
             counts[f"{side} {verdicts[-1]}"] += 1
-            counts.update(remark_key(solver.runner.remark))
+            counts.update(remark_key(remark or solver.runner.remark))
         if len(texts) == 2:
             change = {WINNABLE: (verdicts[1] == WINNABLE) - (verdicts[0] == WINNABLE)}
             add(counts, "change", None if UNKNOWN in verdicts else change)

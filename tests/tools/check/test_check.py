@@ -166,13 +166,22 @@ def test_a_mistake_is_told_at_its_line(cli, game, edits, line, words):
     assert words in told
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
 def test_a_file_saved_on_windows(cli, game, encoding):
     file = game(more="# café")
     command = ("check", file, "--seed", 1, "--games", 3)
     clean = cli(*command)
-    file.write_text(file.read_text(), encoding=encoding, newline="\r\n")
-    assert (cli(*command), clean.code) == (clean, 0)
+    coding = f"# coding: {encoding.removesuffix('-sig')}\n"
+    file.write_text(coding + file.read_text().replace("\n\n", "\n", 1), encoding=encoding, newline="\r\n")
+    assert (cli(*command).out.splitlines()[0], clean.code) == (clean.out.splitlines()[0], 0)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_file_that_python_cannot_decode(cli, game, encoding):
+    file = game(more="# café")
+    file.write_text(file.read_text(), encoding=encoding)
+    ran = cli("check", file)
+    assert (ran.code, "save it as UTF-8" in ran.err) == (2, True)
 
 
 @pytest.mark.parametrize("name", ["follow.py", "./follow.py", "follow"])

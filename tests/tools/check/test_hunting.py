@@ -58,3 +58,24 @@ def test_a_hunt_that_is_handed_back_lists_no_lines(cli, game):
     ran = cli("check", file, "--games", 1)
     assert (ran.code, "cut short" in ran.out, "reached" in ran.out) == (0, True, False)
     assert line_with("id(state)", file) in ran.err
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "def scores(state):\n    return [1 // (len(state.pile) != 12)] * 2",
+        "MEASURES = {'m': lambda state: 'many' if len(state.pile) == 12 else 0}",
+        "def view(state, seat):\n    return 1 // (len(state.pile) != 12 or seat)",
+        "def view(state, seat):\n    return 1 // (winners(state) is None)",
+        "def scores(state):\n    return state.no_such_field",
+        "def scores(state):\n    [0, 0]",
+    ],
+)
+def test_scores_measures_and_views_are_asked_for(cli, game, more):
+    found = cli("check", game(more=more), "--games", 1, "--seed", 0, "--json").json
+    assert [each["check"] in ("crash", "interface") for each in found["failures"]] == [True]
+
+
+def test_a_view_that_does_not_compile_does_not_end_the_hunt(cli, game):
+    ran = cli("check", game(more="def view(state, seat):\n    return id(None)"), "--games", 1, "--json")
+    assert (ran.json["hunted"] >= 500, "id()" in ran.err) == (True, True)

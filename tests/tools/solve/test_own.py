@@ -5,7 +5,6 @@ from functools import cache
 
 import pytest
 
-from cardproof.compiler import relevance, walking
 from cardproof.compiler.solver import solve, solver_for
 from cardproof.games import find_game
 from cardproof.own import solving
@@ -69,11 +68,26 @@ def test_against_a_search_that_leaves_nothing_out(tmp_path, monkeypatch, edits, 
     assert set(truth) == {"winnable", "dead"}
 
 
-def test_leaving_out_too_much_would_show(tmp_path, monkeypatch):
-    need = relevance.need_of_states(find_game(str(small_black_hole(tmp_path))).definition)
-    monkeypatch.setattr("cardproof.compiler.solver.need_of_states", lambda definition: need)
+def test_leaving_out_too_much_is_caught_while_searching(cli, tmp_path, monkeypatch):
+    game = find_game(str(small_black_hole(tmp_path)))
+    need = solver_for(game.definition, game.rules(), True, None, 200).runner.program.need
+    monkeypatch.setattr("cardproof.compiler.program.need_of_states", lambda *_: need)
     file = small_black_hole(tmp_path, *RULES["a buried card"])
+    flags = "study", file, "--solve", "--deals", 20, "--jobs", 1, "--json"
+    found, plain = cli(*flags).json, cli(*flags, "--using", "spec").json
+    assert "disagree on whether two states are the same" in found["handed_back"]
+    assert found["rows"] == plain["rows"]
+    monkeypatch.setattr("cardproof.compiler.crosscheck.CrossCheck._have_one_future", lambda *_: True)
+    monkeypatch.setattr("cardproof.compiler.solver._CONFIRMED_STATES", 1)
     assert verdicts(file, 20, True) != true_verdicts(file, 20)
+
+
+def test_python_leaves_nothing_out(cli):
+    compiled, plain = (
+        cli("solve", BLACK_HOLE, "--seed", 19, "--using", way, "--json").json for way in ("engine", "spec")
+    )
+    assert (compiled["verdict"], plain["verdict"], plain["matters"]) == ("dead", "dead", {})
+    assert compiled["states"] < plain["states"]
 
 
 def test_a_game_that_goes_round_is_searched_whole(tmp_path, monkeypatch):
@@ -119,11 +133,6 @@ def test_undecided_deals_widen_the_share(cli, tmp_path):
     assert cut["unknown"] == 30 - cut["winnable"] - cut["dead"] > 0
     sure, unsure = whole["rows"][0]["estimate"], cut["rows"][0]["estimate"]
     assert unsure["low"] < sure["low"] < sure["high"] <= unsure["high"]
-
-
-def test_python_searches_within_the_memory_too(tmp_path):
-    game = find_game(str(small_black_hole(tmp_path)))
-    assert walking.Searcher(game.definition, game.rules(), [], False, 10**7, 100).states == 25_000
 
 
 @pytest.mark.parametrize(

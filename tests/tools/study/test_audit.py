@@ -26,7 +26,8 @@ def resume(request, cli, tmp_path):
         path.write_text("".join(f"{json.dumps(line)}\n" for line in (header, *kept)))
         return cli(*command)
 
-    assert (run(*pieces), first.code) == (first, 0)
+    again = run(*pieces)
+    assert (again.out, "resuming" in again.err, first.code, first.err) == (first.out, True, 0, "")
     return pieces, run
 
 

@@ -110,7 +110,8 @@ def test_scores_and_measures_are_the_means_over_the_games(cli, game):
     def ends(*settings):
         walker = PlainWalker(own.definition, own.rules(None, settings))
         return [
-            play_deal(walker, "0", number, (None, None), (), 99) and walker.last.state for number in range(60)
+            play_deal(walker, "0", number, (None, None), (), 99, False) and walker.last.state
+            for number in range(60)
         ]
 
     three, four = ends(), ends("hand=4")

@@ -1,0 +1,120 @@
+"""Running a user's code with sets whose order is ours to choose, and not that of PYTHONHASHSEED."""
+
+import ast
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import is_dataclass
+from enum import Enum
+from functools import lru_cache
+from gc import get_referents
+from hashlib import blake2b
+from types import FunctionType, ModuleType
+from typing import Any
+
+from cardproof.own.kit import Card
+from cardproof.own.values import parts
+
+_MAKE_SET = "__reordered__"
+_OPERATORS = [f"__{side}{name}__" for name in ("and", "or", "sub", "xor") for side in ("", "r")]
+_NEW_SETS = (*_OPERATORS, "copy", "difference", "intersection", "symmetric_difference", "union")
+
+
+def describe(value: object, is_ordered: bool = True, around: tuple[int, ...] = ()) -> str:
+    """The same text in every copy of the code. Unless `is_ordered`, no sequence or dict has an order."""
+    if value is None or isinstance(value, Enum | Card | int | float | str | bytes | range):
+        return repr(value)
+    if id(value) in around:
+        return "..."
+    texts = [describe(item, is_ordered, (*around, id(value))) for item in _contents(value)]
+    has_order = is_ordered and not isinstance(value, set | frozenset)
+    return f"{type(value).__name__}({', '.join(texts if has_order else sorted(texts))})"
+
+
+def _contents(value: object) -> Iterable[object]:
+    if isinstance(value, set | frozenset):  # without asking for our order
+        return set.__iter__(value) if isinstance(value, set) else frozenset.__iter__(value)
+    if isinstance(value, FunctionType):
+        return value.__defaults__, *(get_referents(cell) for cell in value.__closure__ or ())
+    if isinstance(value, tuple | list | deque):
+        return value
+    if isinstance(value, Mapping):
+        return value.items()
+    is_code = isinstance(value, type | ModuleType) or type(value).__module__ in sys.stdlib_module_names
+    return () if is_code else parts(value).items()
+
+
+_sort_key = lru_cache(1 << 14, typed=True)(describe)
+
+
+def _has_fixed_hash(value: object) -> bool:
+    """As a number has. A set of such values is in the same order in every run."""
+    if type(value).__hash__ in (int.__hash__, float.__hash__):
+        return True
+    if isinstance(value, tuple | frozenset):
+        return all(map(_has_fixed_hash, value))
+    return is_dataclass(value) and all(map(_has_fixed_hash, parts(value).values()))
+
+
+def makes_set(node: ast.AST) -> bool:
+    """Without naming the class."""
+    if isinstance(node, ast.BinOp):
+        sides = (side.func for side in (node.left, node.right) if isinstance(side, ast.Call))
+        return any(getattr(method, "attr", "") in ("keys", "items") for method in sides)
+    return isinstance(node, ast.Set | ast.SetComp)
+
+
+class _Wrapper(ast.NodeTransformer):
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        node = super().generic_visit(node)
+        if isinstance(node, ast.expr) and makes_set(node):
+            return ast.copy_location(ast.Call(ast.Name(_MAKE_SET, ast.Load()), [node], []), node)
+        return node
+
+
+class SetOrder:
+    """Members come sorted, or the other way round, and then rotated by `shift` places."""
+
+    def __init__(self, is_reversed: bool) -> None:
+        self._is_reversed, self.shift = is_reversed, 0
+        self.largest = 0  # of the sets whose order has been asked for, since this was last set to 0
+        self._classes: dict[type, type] = {base: self._class_like(base) for base in (set, frozenset)}
+
+    def execute(self, text: str, file: str, namespace: dict[str, object]) -> None:
+        namespace |= {base.__name__: own for base, own in self._classes.items()}
+        namespace |= {_MAKE_SET: self._converted, "hash": self._hash, "print": lambda *_, **__: None}
+        tree = ast.fix_missing_locations(_Wrapper().visit(ast.parse(text, file)))
+        exec(compile(tree, file, "exec", dont_inherit=True), namespace)
+
+    def _converted(self, value: object) -> object:
+        return self._classes[type(value)](value) if type(value) in self._classes else value
+
+    def _hash(self, value: object) -> int:
+        if _has_fixed_hash(value) or sys._getframe(1).f_code.co_name == "__hash__":
+            return hash(value)
+        self.largest = max(self.largest, 6)
+        return int.from_bytes(
+            blake2b(f"{self._is_reversed} {self.shift} {describe(value)}".encode()).digest()[:7]
+        )
+
+    def _arranged(self, members: list[object]) -> Iterator[object]:
+        if len(members) < 2 or all(map(_has_fixed_hash, members)):
+            return iter(members)
+        self.largest, first = max(self.largest, len(members)), self.shift % len(members)
+        members.sort(key=_sort_key, reverse=self._is_reversed)
+        return iter(members[first:] + members[:first])
+
+    def _class_like(self, base: Any) -> type:
+        def converting(method: Callable[..., object]) -> Callable[..., object]:
+            return lambda *arguments: self._converted(method(*arguments))
+
+        def pop(members: set[object]) -> object:
+            first = next(iter(members)) if members else set.pop(members)
+            members.remove(first)
+            return first
+
+        methods = {name: converting(getattr(base, name)) for name in _NEW_SETS}
+        methods["__iter__"] = lambda members: self._arranged(list(base.__iter__(members)))
+        return type(
+            base.__name__, (base,), {**methods, **({"pop": pop} if base is set else {}), "__slots__": ()}
+        )
