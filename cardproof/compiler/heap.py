@@ -98,7 +98,7 @@ class Heap:
     def clear(self) -> None:
         """Forgets all but the constants."""
         self[at.TOP], self[at.KEPT] = self[at.POOL_START], self[at.POOL_END]
-        self[at.LIMIT] = self[at.KEPT] - at.SLACK
+        self[at.LIMIT], self[at.NOTE] = self[at.KEPT] - at.SLACK, 0
         self.bytes[at.VISITED : at.VISITED + 32] = bytes(32)
 
     def clear_cache(self) -> None:

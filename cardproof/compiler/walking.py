@@ -44,7 +44,7 @@ class Searcher:
 
     def begin(self, is_compiled: bool = True) -> None:
         """With an empty table."""
-        self.is_compiled = is_compiled and bool(self.runner.program)
+        self.is_compiled = is_compiled and bool(self.runner.program) and not self.runner.is_discredited
         self.watch = Watch()
         self._plain = PlainWalker(self.definition, self.rules, self.watch, self._limit)
         self._make_room()

@@ -120,9 +120,9 @@ class _Reader:
                 self._depth(owner)
                 return 1 if name == "cards" else _NO_CARD
             case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn()], [right]) if (
-                owner := _named_beside_suitless(left, right) or _named_beside_suitless(right, left)
+                card := _named_beside_suitless(left, right) or _named_beside_suitless(right, left)
             ):
-                self._depth(owner)
+                self._depth(card)
                 return _NO_CARD
             case ast.Compare(left, _, others):
                 _require(self._least([left, *others]) == _NO_CARD)

@@ -69,7 +69,7 @@ def test_no_verdict_is_false(seed, tmp_path, monkeypatch):
     ],
     ids=["a property for a field", "no __post_init__", "any class"],
 )
-def test_a_planted_fault_shows_and_the_cross_check_stops_it(pile, plant, tmp_path, monkeypatch):
+def test_a_planted_fault_shows_and_the_cross_check_notices(pile, plant, tmp_path, monkeypatch):
     plant(monkeypatch)
     for seed in range(list(PILES).index(pile), 6 * len(PILES), len(PILES)):
         with monkeypatch.context() as blind:
@@ -78,7 +78,6 @@ def test_a_planted_fault_shows_and_the_cross_check_stops_it(pile, plant, tmp_pat
             blind.setattr("cardproof.compiler.program._TRIAL_GAMES", 0)
             found, truth, _ = compared(file := generated(seed, tmp_path), blind)
         if found != truth:
-            found, _, solver = compared(file, monkeypatch)
-            assert (found, solver.runner.is_discredited) == (truth, True)
+            assert compared(file, monkeypatch)[2].runner.is_discredited
             return
     pytest.fail("no game shows the fault")

@@ -26,7 +26,7 @@ PILES = {
     "truth": (FROZEN + " def __bool__(self): return self.cards[1].rank == 3", GROWN, ["(3 if pile else 1)"]),
     "items": (FROZEN + " def __getitem__(self, i): return self.cards[i + 1]", GROWN, ["pile[0].rank"]),
     "sum": (FROZEN + " def __add__(self, more): return Pile(self.cards[::-1] + more)", "pile + (card,)", ENDS[:2]),
-    "derived field": (FROZEN + " top: int = field(init=False)\n def __post_init__(self): object.__setattr__(self, 'top', sum(c.rank for c in self.cards[1:2]))", GROWN, ["pile.top"]),
+    "derived field": (FROZEN + " top: int = field(init=False)\n def __post_init__(self): object.__setattr__(self, 'top', sum(c.rank for c in self.cards[-3:-2]))", GROWN, ["pile.top"]),
     "attribute": (FROZEN + " rank = 0\n def __post_init__(self): object.__setattr__(self, 'rank', sum(c.rank for c in self.cards[:1]))", GROWN, ["pile.rank"]),
     "property": (FROZEN + " @property\n def rank(self): return self.cards[1].rank", GROWN, ["pile.rank"]),
     "cached property": (FROZEN + " @functools.cached_property\n def suit(self): return self.cards[2].rank", GROWN, ["pile.suit"]),

@@ -1,5 +1,7 @@
 """A result that depends on the order of a set is a hole, under any PYTHONHASHSEED. Other uses are not."""
 
+# ruff: noqa: E501
+
 import os
 import subprocess
 import sys
@@ -31,7 +33,7 @@ def start(deal, rules): return State(deal)
 def moves(state): return {moves}
 def apply(state, card):
     suits = {{c.suit for c in state.hand}}
-    return State(without(state.hand, card), (*state.pile, card), {note})
+    return State(without(state.hand, card), (*state.pile, card), ({note}))
 def winners(state): return {winners} if len(state.pile) == 2 else None
 def asked(state): return {asked}
 MEASURES = {{"m": lambda state: {measure}}}

@@ -119,7 +119,8 @@ class Rules:
 @dataclass(frozen=True)
 class Longer(Rules):
     extra: bool = False
-VARIANTS = {"half": Rules(wild=7.5), "whole": Rules(most=3, wild=7.0), "flag": Rules(seed=True), "longer": Longer(players=3)}
+VARIANTS = {"half": Rules(wild=7.5), "whole": Rules(most=3, wild=7.0)}
+VARIANTS |= {"flag": Rules(seed=True), "longer": Longer(players=3)}
 """
 
 

@@ -260,29 +260,35 @@ _SOURCE, _READ, _ITEM, _KEY, _GROUP = range(5)  # in what `groupby` shares with 
 def groupby(iterable: Source, key: Value = None) -> Values:
     """As in Python, the source is read no further than need be, and the next group ends the last."""
     shared: Value = [iterable, 0, ABSENT, ABSENT, 0]
-    last = ABSENT
+    last: Value = ABSENT
+    number = 0
     while True:
-        shared[_GROUP] += 1
-        while shared[_KEY] is ABSENT or (last is not ABSENT and last == shared[_KEY]):
+        iterating.set_slot(shared, _GROUP, number := iterating.successor(number))
+        while (ahead := iterating.slot(shared, _KEY)) is ABSENT or (last is not ABSENT and last == ahead):
             if not _has_read_on(shared, key):
                 return
-        last = shared[_KEY]
-        yield last, _group(shared, key, last, shared[_GROUP])
+        last = ahead
+        yield last, _group(shared, key, last, number)
 
 
 def _group(shared: Value, key: Value, own: Value, number: Value) -> Values:
-    while shared[_GROUP] == number and (shared[_KEY] is not ABSENT or _has_read_on(shared, key)):
-        if own != shared[_KEY]:
+    while iterating.slot(shared, _GROUP) == number:
+        if iterating.slot(shared, _KEY) is ABSENT and not _has_read_on(shared, key):
             return
-        shared[_KEY] = ABSENT
-        yield shared[_ITEM]
+        if own != iterating.slot(shared, _KEY):
+            return
+        iterating.set_slot(shared, _KEY, ABSENT)
+        yield iterating.slot(shared, _ITEM)
 
 
 def _has_read_on(shared: Value, key: Value) -> bool:
-    item: Value = iterating.fetch(shared[_SOURCE], shared[_READ])
+    source: Value = iterating.slot(shared, _SOURCE)
+    read: Value = iterating.slot(shared, _READ)
+    item: Value = iterating.fetch(source, read)
     if item is ABSENT:
-        shared[_SOURCE] = ()
+        iterating.set_slot(shared, _SOURCE, ())
         return False
-    shared[_READ] += 1
-    shared[_ITEM], shared[_KEY] = item, item if key is None else key(item)
+    iterating.set_slot(shared, _READ, iterating.successor(read))
+    iterating.set_slot(shared, _ITEM, item)
+    iterating.set_slot(shared, _KEY, item if key is None else key(item))
     return True

@@ -14,6 +14,7 @@ from cardproof.compiler.runtime.memory import (
     header,
     insist,
     item,
+    items,
     kind_of,
     new_fields,
     size,
@@ -53,9 +54,14 @@ def has_ended(source: int) -> bool:
     return header(source) & 0xFF < at.STALE
 
 
+@inline
 def fetch(source: int, index: int) -> int:
-    if index >> 1 < size(source):
-        return _in_order(source, item(source, index >> 1))
+    return (
+        _in_order(source, item(source, index >> 1)) if index >> 1 < size(source) else _fetch_on(source, index)
+    )
+
+
+def _fetch_on(source: int, index: int) -> int:
     if has_ended(source):
         return at.ABSENT
     return _in_order(source, resume(source)) if index >> 1 else advance(source)
@@ -105,6 +111,17 @@ def as_index(number: int) -> int:
 def successor(number: int) -> int:
     """Of an index, which cannot overflow."""
     return number + 2
+
+
+@inline
+def slot(row: int, index: int) -> object:
+    """Of a list of the library's own, which needs no checks."""
+    return item(row, index >> 1)
+
+
+@inline
+def set_slot(row: int, index: int, value: object) -> None:
+    store(items(row) + 8 * (index >> 1), value)  # type: ignore[arg-type]
 
 
 def is_generator(value: int) -> bool:

@@ -177,7 +177,7 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
             Flag(scope.code.is_set(word))
             if result is bool
             else Word(word)
-            if result is int
+            if result in (int, object)
             else Constant(None)
         )
     is_library = function.__module__.startswith(marks.__package__ or "")

@@ -178,6 +178,9 @@ class Scope:
     def probe(self, node: ast.AST, arm: str = "", part: ast.expr | None = None) -> int | None:
         """Marks a branch, and may count the visits to it. `part` is the expression that they evaluate."""
         self.pass_branch()
+        return self.count_visit(node, arm, part)
+
+    def count_visit(self, node: ast.AST, arm: str = "", part: ast.expr | None = None) -> int | None:
         if not (self.unit.has_probes and self.is_theirs):
             return None
         self.run(visit, number := self.unit.probe(node, arm), 1)
@@ -215,10 +218,10 @@ def call(callee: Operand, arguments: Arguments, scope: Scope) -> Operand:
 
 
 def block(statements: list[ast.stmt], scope: Scope) -> bool:
-    frame, probe, has_branched = scope.frame, None, True
+    frame, probe, has_branched, is_marked = scope.frame, None, True, False
     for node in statements:
         scope.line, has_ended, may_pause = node.lineno, True, frame.may_pause
-        probe = scope.probe(node) if has_branched else probe
+        probe = (scope.count_visit if is_marked else scope.probe)(node) if has_branched else probe
         if probe is not None:
             scope.unit.lines.setdefault(scope.place(node.lineno), set()).add(probe)
         scope.locate()
@@ -228,6 +231,7 @@ def block(statements: list[ast.stmt], scope: Scope) -> bool:
             )  # their loops stay in registers
             has_ended = bool(execute(node, scope))
         frame.may_pause, has_branched = may_pause, hasattr(node, "body") or isinstance(node, ast.Match)
+        is_marked = isinstance(node, ast.If)  # each way out of which has a mark of its own
         if has_ended:
             return True
     return False

@@ -63,9 +63,9 @@ def test_a_hunt_that_is_handed_back_lists_no_lines(cli, game):
 @pytest.mark.parametrize(
     "more",
     [
-        "def scores(state):\n    return [1 // (len(state.pile) != 12)] * 2",
-        "MEASURES = {'m': lambda state: 'many' if len(state.pile) == 12 else 0}",
-        "def view(state, seat):\n    return 1 // (len(state.pile) != 12 or seat)",
+        "def scores(state):\n    return [1 // (len(state.pile) != 9)] * 2",
+        "MEASURES = {'m': lambda state: 'many' if len(state.pile) == 9 else 0}",
+        "def view(state, seat):\n    return 1 // (len(state.pile) != 9 or seat)",
         "def view(state, seat):\n    return 1 // (winners(state) is None)",
         "def scores(state):\n    return state.no_such_field",
         "def scores(state):\n    [0, 0]",
