@@ -95,9 +95,14 @@ def count_deals(seed: int, start: int, stop: int) -> Counter[str]:
     return counts
 
 
+def _most(measure: str) -> int:
+    """In one deal."""
+    return 2 if measure == "given_a_pair" else FULL_HAND
+
+
 def audit_deals(audit: Audit) -> None:
     for spare, measure in product(SPARE, MEASURES):
-        key, most = f"{spare} {measure}", 2 if measure == "given_a_pair" else FULL_HAND
+        key, most = f"{spare} {measure}", _most(measure)
         lowest, convention = (audit.sums(f"{key} {way}", audit.deals, 0, most) for way in WAYS[:2])
         spared = audit.sums(f"{key} spared", audit.deals, -most, most)
         audit.require(spared == lowest - convention, f"'{key} spared' is not the difference of the two ways")
@@ -106,10 +111,10 @@ def audit_deals(audit: Audit) -> None:
 def rows_of(counts: Counter[str], deals: int) -> list[PassingRow]:
     """Each figure is for both opponents together, in 1000 deals."""
 
-    def in_1000(key: str) -> Estimate | None:
+    def in_1000(spare: str, measure: str, way: str) -> Estimate | None:
+        key, most = f"{spare} {measure} {way}", _most(measure)
         sums = counts[key], counts[f"{key} squared"], deals
-        most = 2  # one for each opponent
-        found = difference(*sums, step=most) if key.endswith("spared") else mean(*sums, 0, most)
+        found = difference(*sums, step=most) if way == "spared" else mean(*sums, 0, most)
         return found and found.times(1000)
 
     return [
@@ -118,9 +123,9 @@ def rows_of(counts: Counter[str], deals: int) -> list[PassingRow]:
             spare=spare,
             measure=measure,
             deals=deals,
-            lowest=in_1000(f"{spare} {measure} lowest"),
-            convention=in_1000(f"{spare} {measure} convention"),
-            spared=in_1000(f"{spare} {measure} spared"),
+            lowest=in_1000(spare, measure, "lowest"),
+            convention=in_1000(spare, measure, "convention"),
+            spared=in_1000(spare, measure, "spared"),
         )
         for spare in SPARE
         for measure in MEASURES
