@@ -137,9 +137,11 @@ def _twins_of(position: Position) -> Sequence[Position]:
             raise _fault(position.definition, name)
     if "moves" not in seen[0]:
         return ()
-    if (twins[0].winners, *twins[0].moves) != (position.winners, *position.moves):
+    if (twins[0].winners, *twins[0].moves) == (position.winners, *position.moves):
+        return twins[:2]
+    if copies[0].order.was_asked:  # this run's own order is none of those that were tried
         raise _fault(position.definition, "moves" if twins[0].winners == position.winners else "winners")
-    return twins[:2]
+    return ()
 
 
 def _twin(position: Position, number: int, copy: _Copy) -> Position:

@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from abc import ABCMeta
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import is_dataclass
@@ -10,7 +11,7 @@ from functools import lru_cache
 from gc import get_referents
 from hashlib import blake2b
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from cardproof.own.kit import Card
 from cardproof.own.values import parts
@@ -72,12 +73,20 @@ class _Wrapper(ast.NodeTransformer):
         return node
 
 
+class _StandIn(ABCMeta):
+    def __instancecheck__(cls, value: object) -> bool:
+        if cls.__module__ == __name__ and cls.__base__:  # and not a subclass of the user's
+            return isinstance(value, cls.__base__)
+        return super().__instancecheck__(value)
+
+
 class SetOrder:
     """Members come sorted, or the other way round, and then rotated by `shift` places."""
 
     def __init__(self, is_reversed: bool) -> None:
         self._is_reversed, self.shift = is_reversed, 0
         self.largest = 0  # of the sets whose order has been asked for, since this was last set to 0
+        self.was_asked = False  # ever
         self._classes: dict[type, type] = {base: self._class_like(base) for base in (set, frozenset)}
 
     def execute(self, text: str, file: str, namespace: dict[str, object]) -> None:
@@ -87,20 +96,29 @@ class SetOrder:
         exec(compile(tree, file, "exec", dont_inherit=True), namespace)
 
     def _converted(self, value: object) -> object:
-        return self._classes[type(value)](value) if type(value) in self._classes else value
+        """A set of numbers is left as it is, since a copy may have another order."""
+        if type(value) not in self._classes or (
+            value and _has_fixed_hash(frozenset(cast(set[object], value)))
+        ):
+            return value
+        return self._classes[type(value)](value)
 
     def _hash(self, value: object) -> int:
         if _has_fixed_hash(value) or sys._getframe(1).f_code.co_name == "__hash__":
             return hash(value)
-        self.largest = max(self.largest, 6)
+        self._note(6)
         return int.from_bytes(
             blake2b(f"{self._is_reversed} {self.shift} {describe(value)}".encode()).digest()[:7]
         )
 
+    def _note(self, size: int) -> None:
+        self.largest, self.was_asked = max(self.largest, size), True
+
     def _arranged(self, members: list[object]) -> Iterator[object]:
         if len(members) < 2 or all(map(_has_fixed_hash, members)):
             return iter(members)
-        self.largest, first = max(self.largest, len(members)), self.shift % len(members)
+        self._note(len(members))
+        first = self.shift % len(members)
         members.sort(key=_sort_key, reverse=self._is_reversed)
         return iter(members[first:] + members[:first])
 
@@ -115,6 +133,5 @@ class SetOrder:
 
         methods = {name: converting(getattr(base, name)) for name in _NEW_SETS}
         methods["__iter__"] = lambda members: self._arranged(list(base.__iter__(members)))
-        return type(
-            base.__name__, (base,), {**methods, **({"pop": pop} if base is set else {}), "__slots__": ()}
-        )
+        methods |= {"pop": pop} if base is set else {}
+        return _StandIn(base.__name__, (base,), {**methods, "__module__": __name__, "__slots__": ()})

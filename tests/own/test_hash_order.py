@@ -68,6 +68,7 @@ SOUND = {
     "sorted": {"note": "sorted(suits)[0], max(suits), len(suits), any(s == 'h' for s in suits)"},
     "never looked at in order": {"note": "tuple(suits), {s: 1 for s in suits}", "winners": "[int('h' in state.note[0])]"},
     "numbers": {"note": "next(iter({9, 1, len(suits)})), {(1, 2), (0, 9)}.pop()"},
+    "large numbers": {"moves": "set(state.hand)", "winners": "[int(next(iter({n * 17 for n in range(1, 8)})) == 34)]"},
     "floats": {"measure": "sum(ord(s) / 7 for s in {c.suit for c in state.hand + state.pile})"},
     "a constant": {"top": "ORDER = list({'a', 'b'})", "winners": "[int('a' in ORDER)]"},
     "tests of class": {"winners": "[int(isinstance({1} | {2}, set) and type(frozenset().copy()) is frozenset)]"},

@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol, cast
 from cardproof.compiler.running import HandedBack, Runner
 from cardproof.core.parts import M, S
 from cardproof.own import measures
-from cardproof.own.playouts import any_order
+from cardproof.own.playouts import any_order, random_end
 from cardproof.own.position import Position
 from cardproof.own.walker import Choice, Line, Order, UnknownStep, Walker, step_of
 from cardproof.tools.check.referee import Hole, Referee
@@ -161,10 +161,18 @@ class Hunt:
 
     def holes(self, tell: Callable[[int], None]) -> Iterator[Hole]:
         yield from self._holes(tell)
-        if self.is_cut_short and self._has_extras:  # play may compile though a view or a measure does not
+        if self.is_cut_short and self._has_extras and self._play_compiles():
             self.first_remark = self.runner.remark
             self._compile((), shows=False)
             yield from self._holes(tell)
+
+    def _play_compiles(self) -> bool:
+        """As it may though a view or a measure does not."""
+        with suppress(HandedBack):
+            for number in range(_MOST_SUSPECTS):
+                self.runner.run(random_end, self.referee.rules, number, self.referee.definition.most_moves)
+            return True
+        return False
 
     def _holes(self, tell: Callable[[int], None]) -> Iterator[Hole]:
         """A game that reaches a new branch, or may have a hole, is played again in Python under every law."""
