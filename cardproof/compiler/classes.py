@@ -89,6 +89,10 @@ class Classes:
         has_init_var = any("InitVar" in str(each.type) for each in kind.__dataclass_fields__.values())
         if not (options.eq and options.init) or has_init_var or not all(each.compare for each in fields):
             raise Setback(f"the dataclass {kind.__name__}, whose `==` or `__init__` is not the usual one")
+        if hasattr(kind, "__post_init__") != (
+            "__post_init__" in inspect.getattr_static(kind, "__init__").__code__.co_names
+        ):
+            raise Setback(f"{kind.__name__}.__post_init__, which its `__init__` does not call")
         _need_fields(kind, names := tuple(each.name for each in fields), _is_stored_as_given)
         flags = (0 if options.frozen else at.MUTABLE) | (at.SORTS if options.order else 0)
         return self._add(kind, at.RECORD | at.ALWAYS_TRUE | flags, names)

@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
 from random import Random
 from typing import Any, cast
 
@@ -13,7 +12,7 @@ from cardproof.compiler.projecting import Projector
 from cardproof.compiler.relevance import Need
 from cardproof.compiler.runtime import chance
 from cardproof.compiler.runtime.sampling import MERGES
-from cardproof.compiler.setbacks import Mismatch
+from cardproof.compiler.setbacks import Mismatch, Reason, Setback
 from cardproof.compiler.walker import Call
 from cardproof.own import laws
 from cardproof.own.calls import GameFault
@@ -134,6 +133,11 @@ class CrossCheck:
 
 
 def _passes(agree: Callable[[object, object], bool], ours: object, theirs: Callable[[], object]) -> bool:
-    with suppress(GameFault, RecursionError):  # the compiled code met no fault
+    try:
         return agree(ours, theirs())
-    return False
+    except RecursionError:
+        raise Setback(Reason.DEPTH) from None
+    except GameFault as fault:
+        if fault.check in laws.UNDECIDED:
+            raise Setback("a call that Python cannot repeat within its limits") from None
+        return False  # the compiled code met no fault

@@ -130,6 +130,11 @@ class Searcher:
                 f"play changes `{name}`, which is outside the state, so one line of play may affect "
                 "another. Keep it in the state; or if it only saves work, use functools.cache."
             )
+        if not self.is_compiled and (name := self.definition.outside.changed_cache()):
+            return (
+                f"play changes a result of `{name}`, which is cached, so one line of play may affect "
+                "another. Change a copy of it."
+            )
         if is_proof and (kind := self.watch.opaque):
             return (
                 f"a state holds a {kind.__name__}, which cardproof cannot look into, so it cannot "

@@ -77,7 +77,9 @@ class _Reader:
                     self.statements(body, name)
                 case ast.Return(value):
                     self._lower(f"{function}()", self._least(filter(None, [value])))
-                case ast.Assign([target], value) | ast.AugAssign(target, _, value):
+                case ast.AugAssign(target, _, value):
+                    _require(self._least([target, value]) == _NO_CARD)
+                case ast.Assign([target], value):
                     self._bind(target, self._depth(value))
                 case ast.For(target, source, body, otherwise):
                     self._bind(target, self._item_of(source))
@@ -179,11 +181,8 @@ class _Reader:
                 return min(item + 1 + _FUNCTIONS[name], self._keywords(keywords, item))
             case ast.Attribute(owner, name) if name in _METHODS:
                 depth, given = self._item_of(owner) + 1, self._least(arguments)
-                if name in ("add", "append", "extend") and isinstance(owner, ast.Name):
-                    _require(given > 0 or name != "extend")
-                    self._lower(owner.id, given + (name != "extend"))
-                else:
-                    _require(min(depth, given) == _NO_CARD or name in ("copy", "reverse", "sort"))
+                # No card may go into a container, which may have other names.
+                _require(min(depth, given) == _NO_CARD or name in ("copy", "reverse", "sort"))
                 return min(depth, self._keywords(keywords, depth - 1))
         raise _MayReadSuits
 

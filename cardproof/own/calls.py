@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import FrozenInstanceError
 from typing import TypeVar
 
-from cardproof.base.memory import MemoryLimit
+from cardproof.base.memory import MemoryLimit, OutOfMemory
 from cardproof.core.faults import Fault
 from cardproof.own.imports import UserModules
 from cardproof.own.kit import Unmet
@@ -36,15 +36,22 @@ class _Overdue(BaseException):
 
 
 class _Timer:
-    seconds = 0.0
+    seconds = used_at_first = 0.0
     memory: MemoryLimit | None = None
 
     def tick(self, *_: object) -> None:
         self.seconds += _TICK
         if self.seconds >= MOST_SECONDS:
             raise _Overdue(f"after {MOST_SECONDS:g} seconds")
-        if self.memory and self.memory.used() > 1 and self.seconds > _TICK:
-            raise _Overdue("when it had taken all of --memory")
+        used = self.memory.used() if self.memory else 0
+        if self.seconds == _TICK:
+            self.used_at_first = used
+        elif used > 1:  # this call is to blame only if it took much of that itself
+            raise (
+                _Overdue("when it had taken all of --memory")
+                if used - self.used_at_first > 0.4
+                else OutOfMemory
+            )
 
 
 _timer = _Timer()
@@ -82,6 +89,8 @@ class Caller:
             finally:
                 if timed:
                     signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        except OutOfMemory:
+            raise
         except (Exception, SystemExit, _Overdue) as error:
             raise self._fault(error, at or function) from None
         finally:

@@ -138,8 +138,11 @@ class Definition:
     def _measures(self) -> dict[str, str]:
         """Labels, by the names that their functions go by. Anything else called MEASURES is left alone."""
         own, labels = getattr(self.module, "MEASURES", None), {}
-        if isinstance(own, Mapping) and all(map(callable, own.values())):
+        if isinstance(own, Mapping) and any(map(callable, own.values())):
             for label, function in own.items():
+                if not callable(function):
+                    problem = f"MEASURES[{label!r}] must be a function of the state, not {brief(function)}"
+                    raise self.fault("interface", "MEASURES", problem)
                 self.functions[name := f"MEASURES[{label!r}]"] = function
                 labels[name] = " ".join(str(label).split())
         return labels

@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import takewhile
+from math import factorial
 from typing import NamedTuple
 
 from cardproof.own.calls import GameFault
@@ -16,10 +17,11 @@ from cardproof.own.definition import Definition, Rules
 from cardproof.own.imports import nodes_in
 from cardproof.own.kit import Card
 from cardproof.own.position import Move, Position, Shuffle
-from cardproof.own.reordering import SetOrder, describe, makes_set
+from cardproof.own.reordering import SetOrder, describe, may_make_sets
 from cardproof_spec.cards import names
 
-_MOST_SHIFTS = 5  # so each member of a set of up to six comes first in turn
+_FURTHER_ORDERS = 5  # so each member of a set of up to six comes first in turn
+_EARLY_STEPS, _EARLY_ORDERS = 20, 30  # the first steps through a set get more: all, for four members
 
 
 class _Copy(NamedTuple):
@@ -33,15 +35,28 @@ class _Copy(NamedTuple):
 
 @cache
 def _copies(definition: Definition) -> Sequence[_Copy]:
-    nodes = (node for text in definition.call.texts().values() for node in nodes_in(text))
-    if definition.outside.names.isdisjoint(("set", "frozenset", "hash")) and not any(map(makes_set, nodes)):
+    """Two, and one more for each other order that gives the file other constants."""
+    if not any(may_make_sets(nodes_in(text)) for text in definition.call.texts().values()):
         return ()
-    orders, source = [SetOrder(is_reversed) for is_reversed in (False, True)], definition.source
+    found = [_loaded(definition, SetOrder(is_reversed)) for is_reversed in (False, True)]
+    known = list(map(_constants, found))
+    for permutation in range(1, min(found[0].order.largest, 1 + _FURTHER_ORDERS)):
+        if (constants := _constants(copy := _loaded(definition, SetOrder(False, permutation)))) not in known:
+            found.append(copy)
+            known.append(constants)
+    return found
+
+
+def _loaded(definition: Definition, order: SetOrder) -> _Copy:
     try:
-        return [_Copy(Definition(source, source.run(how=order.execute)), order) for order in orders]
+        return _Copy(Definition(definition.source, definition.source.run(how=order.execute)), order)
     except GameFault as fault:
         problem = f"the file fails when it is run again, with its sets in another order: {fault.problem}"
         raise GameFault("determinism", fault.place, problem) from None
+
+
+def _constants(copy: _Copy) -> dict[str, str]:
+    return {name: describe(value) for name, value in copy.definition.outside.named()}
 
 
 def _fault(definition: Definition, name: str) -> GameFault:
@@ -57,8 +72,8 @@ def varying_constant(definition: Definition) -> str | None:
     """The name of a variable of the file that the order of a set has shaped."""
     if not (copies := _copies(definition)):
         return None
-    one, other = ({name: describe(value) for name, value in each.outside.named()} for each, _ in copies)
-    return next((name for name in one if one[name] != other.get(name)), None)
+    one, *others = map(_constants, copies)
+    return next((name for other in others for name in one if one[name] != other.get(name)), None)
 
 
 def deck_is_steady(definition: Definition, rules: Rules) -> None:
@@ -78,20 +93,15 @@ def _in_any_order(value: object) -> str:
     return describe(value, is_ordered=False)
 
 
-def answer_is_steady(
-    position: Position,
-    name: str,
-    *arguments: object,
-    read: Callable[[object], Hashable] = _in_any_order,
-) -> None:
-    """For a further function of the game's. `read` gives what matters of its result."""
+def answer_is_steady(position: Position, name: str, ask: Callable[[Position], Hashable]) -> None:
+    """For a further function of the game's. `ask` gives what matters of its result at a position."""
     play_is_steady(position)
 
     def answer(number: int) -> Hashable:
         twin = (position.twins or ())[number]
         if name not in twin.definition.functions:
             twin.definition.functions[name] = getattr(twin.definition.module, name)
-        return twin.definition.call(read, twin.ask(name, *arguments))
+        return ask(twin)
 
     if position.twins and len({_or_fault(answer, number) for number in _tries(position)}) > 1:
         raise _fault(position.definition, name)
@@ -99,15 +109,22 @@ def answer_is_steady(
 
 def _tries(position: Position) -> Iterator[int]:
     """The number of the copy to ask: each once, and if a set's order was asked for, the first some more."""
-    order = _copies(position.definition)[0].order
+    copies = _copies(position.definition)
+    order = copies[0].order
     order.largest = 0
-    yield from (0, 1)
-    stride = -(-(order.largest - 1) // _MOST_SHIFTS) or 1
+    yield from range(len(copies))
+    if not (size := order.largest):
+        return
+    order.steps += 1
+    stride, start = -(-(size - 1) // _FURTHER_ORDERS), size * position.depth
+    further = [*range(start + 1 + position.depth % stride, start + size, stride)]
+    if order.steps <= _EARLY_STEPS:
+        further += range(1, min(factorial(min(size, 5)), _EARLY_ORDERS))
     try:
-        for order.shift in range(1 + position.depth % stride, order.largest, stride):  # noqa: B020
+        for order.permutation in further:
             yield 0
     finally:
-        order.shift = 0
+        order.permutation = 0
 
 
 def _or_fault(ask: Callable[..., Hashable], *arguments: object) -> Hashable:
@@ -138,7 +155,7 @@ def _twins_of(position: Position) -> Sequence[Position]:
     if "moves" not in seen[0]:
         return ()
     if (twins[0].winners, *twins[0].moves) == (position.winners, *position.moves):
-        return twins[:2]
+        return twins[: len(copies)]
     if copies[0].order.was_asked:  # this run's own order is none of those that were tried
         raise _fault(position.definition, "moves" if twins[0].winners == position.winners else "winners")
     return ()

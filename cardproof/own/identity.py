@@ -220,7 +220,9 @@ def key_of(value: object) -> Hashable:
 
 
 def are_alike(one: Hashable, other: Hashable) -> bool:
-    """Whether keys differ only as sound code may make them: in a set's order, sharing, or a filled cache."""
+    """Whether keys differ only as sound code may make them: in sharing, a filled cache, or the order
+    of a set or of attributes.
+    """
     return one == other or _loosened(one) == _loosened(other)
 
 
@@ -233,7 +235,14 @@ def _loosened(key: Hashable) -> Hashable:
         return frozenset(map(_loosened, key[2:]))
     if key[0] is _OPAQUE:
         return key[:1]
-    return tuple(_loosened(part) for part in key if not (isinstance(part, tuple) and part[0] is _CACHED))
+    marks = [part[0] if isinstance(part, tuple) else None for part in key]
+    parts = [
+        (mark is _FIELD, _loosened(part))
+        for mark, part in zip(marks, key, strict=True)
+        if mark is not _CACHED
+    ]
+    others = tuple(part for is_field, part in parts if not is_field)
+    return others, frozenset(part for is_field, part in parts if is_field)
 
 
 def changed_fields(old: Hashable, new: Hashable) -> list[str]:

@@ -81,6 +81,7 @@ class UserModules(Loader):
         self._folder, self._package, self._run = folder, package, run
         self.texts = {module.name: module for module in known}
         self.loaded: dict[str, ModuleType] = {}
+        self.on_load: Callable[[str], None] = lambda name: None
         self._namespaces: dict[str, list[str]] = {}  # folders of modules with no __init__.py
         sys.path_importer_cache.pop(folder or "", None)  # its list of the files may be stale
 
@@ -156,6 +157,8 @@ class UserModules(Loader):
     def exec_module(self, module: ModuleType) -> None:
         own = self.texts[module.__name__]
         self._run(own.text, own.file, vars(module))
+        self.loaded[own.name] = module
+        self.on_load(own.name)
 
     def last_resort(self, name: str) -> ModuleSpec | None:
         """A neighbour that is not in Python, such as an extension."""
@@ -165,6 +168,11 @@ class UserModules(Loader):
 
 
 _Outer = tuple[UserModules | None, dict[str, ModuleType | None]]
+
+
+def is_users(name: str) -> bool:
+    """Whether it is the name of a module of the game that is running."""
+    return _active.modules is not None and name in _active.modules.texts
 
 
 def _is_package(module: ModuleText) -> bool:

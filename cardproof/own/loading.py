@@ -1,25 +1,29 @@
 """Finding and running a user's game or question: a file that they name, or a package's entry point."""
 
 import ast
+import builtins
 import hashlib
+import io
 import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
 from pathlib import Path
+from traceback import walk_stack
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cardproof.own.calls import Caller
-from cardproof.own.imports import Execute, ModuleText, UserModules, execute, nodes_in, read_source
+from cardproof.own.imports import Execute, ModuleText, UserModules, execute, is_users, nodes_in, read_source
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import within
 
 ENTRY_POINTS = "cardproof.games"
+_MODULE = "cardproof_game_"  # how the name of a file's module begins
 
 
 class Loaded(NamedTuple):
@@ -35,7 +39,8 @@ class Source:
     file: str = ""
     text: str | None = None
     helpers: tuple[ModuleText, ...] = ()  # the user's own modules that it imports
-    inputs: tuple[str, ...] = ()  # digests of the data that it may read
+    opened: tuple[str, ...] = ()  # the files that it read while it was run
+    inputs: tuple[str, ...] = ()  # digests of those, and of other data that it names
 
     def load(self) -> Loaded:
         """Its one module in this process."""
@@ -47,7 +52,7 @@ class Source:
         """A new module, and a caller for its functions."""
         if self.text is None:
             return _import(self, how)
-        module = ModuleType(f"cardproof_game_{hashlib.sha256(repr((self, how)).encode()).hexdigest()[:12]}")
+        module = ModuleType(f"{_MODULE}{hashlib.sha256(repr((self, how)).encode()).hexdigest()[:12]}")
         module.__file__ = self.file
         sys.modules[module.__name__] = module  # dataclasses look for it there
         modules = UserModules(str(Path(self.file).resolve().parent), self.helpers, run=how)
@@ -69,12 +74,35 @@ _loaded: dict[Source, Loaded] = {}
 def with_helpers(source: Source) -> Source:
     """Runs it to see what it imports, unless it has been run and no file has changed since."""
     for known in _loaded:
-        if replace(known, helpers=(), inputs=()) == source and _is_current(known):
+        if replace(known, helpers=(), opened=(), inputs=()) == source and _is_current(known):
             return known
-    loaded = source.run()
-    whole = replace(source, helpers=tuple(sorted(loaded.call.modules.texts.values())))
+    with _noting_reads() as opened:
+        loaded = source.run()
+    helpers = tuple(sorted(loaded.call.modules.texts.values()))
+    whole = replace(source, helpers=helpers, opened=tuple(opened))
     _loaded[whole := replace(whole, inputs=tuple(_inputs_of(whole)))] = loaded
     return whole
+
+
+@contextmanager
+def _noting_reads() -> Iterator[list[str]]:
+    """The files that the user's own code opens to read. An audit hook could not be taken off again."""
+    usual, opened = io.open, list[str]()
+
+    def noting(file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> object:
+        stream = usual(file, mode, *arguments, **keywords)
+        callers = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe(1)))
+        caller = next((name for name in callers if name.partition(".")[0] not in sys.stdlib_module_names), "")
+        is_theirs = caller.startswith(_MODULE) or is_users(caller)
+        if is_theirs and set(mode) <= set("rbt") and isinstance(file, str | os.PathLike):
+            opened.append(os.path.abspath(file))
+        return stream
+
+    vars(builtins)["open"] = vars(io)["open"] = noting
+    try:
+        yield opened
+    finally:
+        vars(builtins)["open"] = vars(io)["open"] = usual
 
 
 def _is_current(source: Source) -> bool:
@@ -86,7 +114,8 @@ def _is_current(source: Source) -> bool:
 
 
 def _inputs_of(source: Source) -> Iterator[str]:
-    """The files and environment variables whose names stand in the code."""
+    """Of the files that were opened, and of the files and environment variables that the code names."""
+    paths = list(map(Path, source.opened))
     texts = {source.file: source.text or "", **{each.file: each.text for each in source.helpers}}
     for file, text in texts.items():
         constants = (node.value for node in nodes_in(text) if isinstance(node, ast.Constant))
@@ -95,11 +124,12 @@ def _inputs_of(source: Source) -> Iterator[str]:
             settings = (f"{name}={os.environ[name]}" for name in names if name in os.environ)
             yield from (hashlib.sha256(os.fsencode(each)).hexdigest() for each in settings)
         if re.search(r"\b(open|read_\w+|load\w*|run_path|spec_from_file_location)\(", text):
-            for path in (folder / name for name in names for folder in (Path(file).parent, Path())):
-                with suppress(OSError, ValueError):
-                    if path.is_file():
-                        with path.open("rb") as data:
-                            yield hashlib.file_digest(data, "sha256").hexdigest()
+            paths += [folder / name for name in names for folder in (Path(file).parent, Path())]
+    for path in paths:
+        with suppress(OSError, ValueError):
+            if path.is_file():
+                with path.open("rb") as data:
+                    yield hashlib.file_digest(data, "sha256").hexdigest()
 
 
 def is_path(name: str) -> bool:

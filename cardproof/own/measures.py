@@ -21,7 +21,8 @@ def labels_of(definition: Definition, rules: Rules) -> dict[str, str]:
     has_scores = definition.takes(SCORES, "state") and _gives_scores(
         definition, definition.write_rules(rules)
     )
-    return ({SCORES: "score"} if has_scores else {}) | definition.measures
+    label = "scores()" if "score" in definition.measures.values() else "score"
+    return ({SCORES: label} if has_scores else {}) | definition.measures
 
 
 @cache
@@ -76,19 +77,18 @@ def read_values(
 
 def can_be_taken(position: Position) -> None:
     """The law of a finished game."""
-    if position.winners is None:
+    if position.winners is None and not position.is_abandoned:
         return
     definition = position.definition
     for name, label in labels_of(definition, position.rules).items():
         first = _taken(position, name, label)
         laws.question_is_repeatable(definition, name, partial(_is_taken_again, position, name, label, first))
-        hash_order.answer_is_steady(position, name, read=partial(_rounded, position.rules.players))
+        hash_order.answer_is_steady(position, name, partial(_rounded, name, label))
 
 
-def _rounded(players: int, result: object) -> tuple[object, ...]:
+def _rounded(name: str, label: str, end: Position) -> tuple[tuple[str, float], ...]:
     """As a study counts it, so the order in which floats were added does not show."""
-    values = _by_seat(result, players) or [result]
-    return tuple(round(float(each), 6) if isinstance(each, Real) else None for each in values)
+    return tuple((row, round(value, 6)) for row, value in _taken(end, name, label).items())
 
 
 def _taken(end: Position, name: str, label: str) -> dict[str, float]:

@@ -5,8 +5,12 @@ import random
 import re
 import sys
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from enum import Enum
+from functools import cache
+from gc import get_referents
 from types import ModuleType
+from typing import Any
 
 from cardproof.own.calls import Caller
 from cardproof.own.identity import Reader, are_alike, key_of
@@ -16,6 +20,8 @@ _WITHOUT_CHANCE = {
     *("__future__", "abc", "bisect", "cardproof", "collections", "copy", "dataclasses", "enum", "fractions"),
     *("functools", "heapq", "itertools", "math", "operator", "re", "string", "types", "typing"),
 }
+_CACHED = type(cache(len))
+_MOST_CACHED = 5000  # results that are kept once they have been checked, since each check goes through all
 _WAYS_OUT = {"__import__", "eval", "exec", "globals", "id", "input", "open"}
 
 
@@ -23,8 +29,8 @@ class Outside:
     """As the file left things when it was loaded."""
 
     def __init__(self, module: object, call: Caller) -> None:
-        self._module, self._helpers = module, call.modules.loaded
-        self._early = set(self._helpers)
+        self._module, self._helpers, self._call = module, call.modules.loaded, call
+        call.modules.on_load = self._note_module
         self.constants: dict[int, object] = {}
         self._keys = self._read(self.constants)
         held, code = [value for _, value in self.named()], "\n".join(call.texts().values())
@@ -46,6 +52,10 @@ class Outside:
         if "numpy" in packages or any(_package_of(value) == "numpy" for value in held):
             self._dice.append(_numpys_state)
 
+    def _note_module(self, name: str) -> None:
+        """One that is imported within a function."""
+        self._keys |= self._read(self.constants, f"{name}.")
+
     def luck(self) -> list[object]:
         """Differs from one call to the next if a random number was drawn between them."""
         return [state() for state in self._dice]
@@ -53,14 +63,16 @@ class Outside:
     def changed(self) -> str | None:
         """The name of a variable that play has changed."""
         now = self._read({})
-        late = tuple(f"{name}." for name in self._helpers.keys() - self._early)  # imported within a function
-        self._keys |= {name: key for name, key in now.items() if name.startswith(late)}
-        self._early.update(self._helpers)
         return next((n for n in self._keys | now if not are_alike(self._keys.get(n), now.get(n))), None)
 
-    def _read(self, met: dict[int, object]) -> dict[str, Hashable]:
+    def changed_cache(self) -> str | None:
+        """The name of a cached function, one of whose results play has changed."""
+        cached = ((name, value) for name, value in self.named() if isinstance(value, _CACHED))
+        return next((name for name, function in cached if self._call(_has_changed_result, function)), None)
+
+    def _read(self, met: dict[int, object], prefix: str = "") -> dict[str, Hashable]:
         keys: dict[str, Hashable] = {}
-        for name, value in self.named():
+        for name, value in (pair for pair in self.named() if pair[0].startswith(prefix)):
             reader = Reader()
             try:
                 key = reader.key(value)
@@ -84,6 +96,29 @@ class Outside:
                 if isinstance(value, type | Enum) and _module_of(value) in homes and id(value) not in seen:
                     seen.add(id(value))
                     waiting.append((f"{prefix}{name}.", value))
+
+
+def _has_changed_result(function: Any) -> bool:
+    """Only the garbage collector can list what a cache holds."""
+    size, is_typed = function.cache_info().currsize, function.cache_parameters()["typed"]
+    tables = [each for each in get_referents(function) if type(each) is dict and each is not vars(function)]
+    for key in list(tables[-1]):
+        # A key has the arguments, a mark and each keyword with its value, and perhaps the types of all.
+        given = list(key) if type(key) is tuple else [key]
+        mark = next((place for place, each in enumerate(given) if type(each) is object), len(given))
+        if is_typed and type(key) is tuple:
+            del given[
+                len(given) // 2 if mark == len(given) else mark + 1 + (len(given) - 2 * mark - 1) // 3 * 2 :
+            ]
+        arguments, keywords = given[:mark], dict(zip(given[mark + 1 :: 2], given[mark + 2 :: 2], strict=True))
+        reader = Reader()
+        with suppress(TypeError):  # such as an iterator, of which the other laws have something to say
+            kept = reader.key(function(*arguments, **keywords))
+            if reader.met and not are_alike(kept, key_of(function.__wrapped__(*arguments, **keywords))):
+                return True
+    if size > _MOST_CACHED:
+        function.cache_clear()
+    return False
 
 
 def _module_of(value: object) -> str:

@@ -4,7 +4,7 @@ import ast
 import sys
 from abc import ABCMeta
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
 from enum import Enum
 from functools import lru_cache
@@ -23,7 +23,9 @@ _NEW_SETS = (*_OPERATORS, "copy", "difference", "intersection", "symmetric_diffe
 
 def describe(value: object, is_ordered: bool = True, around: tuple[int, ...] = ()) -> str:
     """The same text in every copy of the code. Unless `is_ordered`, no sequence or dict has an order."""
-    if value is None or isinstance(value, Enum | Card | int | float | str | bytes | range):
+    if isinstance(value, Enum):
+        return f"{type(value).__name__}.{value.name}"
+    if value is None or isinstance(value, Card | int | float | str | bytes | range):
         return repr(value)
     if id(value) in around:
         return "..."
@@ -57,19 +59,40 @@ def _has_fixed_hash(value: object) -> bool:
     return is_dataclass(value) and all(map(_has_fixed_hash, parts(value).values()))
 
 
-def makes_set(node: ast.AST) -> bool:
-    """Without naming the class."""
-    if isinstance(node, ast.BinOp):
-        sides = (side.func for side in (node.left, node.right) if isinstance(side, ast.Call))
-        return any(getattr(method, "attr", "") in ("keys", "items") for method in sides)
-    return isinstance(node, ast.Set | ast.SetComp)
+def may_make_sets(nodes: Sequence[ast.AST]) -> bool:
+    """Of a whole module. An operator makes one from a dict's view, unless that is only gone through."""
+    gone_through = {node.iter for node in nodes if isinstance(node, ast.For | ast.comprehension)}
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name("dict" | "list" | "max" | "min" | "sorted" | "sum" | "tuple"), [first]):
+                gone_through.add(first)
+    return any(
+        isinstance(node, ast.Set | ast.SetComp)
+        or (isinstance(node, ast.Name) and node.id in ("set", "frozenset", "hash"))
+        or (
+            isinstance(node, ast.Call)
+            and getattr(node.func, "attr", "") in ("keys", "items")
+            and node not in gone_through
+        )
+        for node in nodes
+    )
 
 
 class _Wrapper(ast.NodeTransformer):
-    def generic_visit(self, node: ast.AST) -> ast.AST:
-        node = super().generic_visit(node)
-        if isinstance(node, ast.expr) and makes_set(node):
-            return ast.copy_location(ast.Call(ast.Name(_MAKE_SET, ast.Load()), [node], []), node)
+    def generic_visit(self, node: ast.AST) -> ast.AST | Any:
+        def converted(value: ast.expr) -> ast.expr:
+            return ast.copy_location(ast.Call(ast.Name(_MAKE_SET, ast.Load()), [value], []), node)
+
+        match super().generic_visit(node):
+            case (
+                ast.Set()
+                | ast.SetComp()
+                | ast.BinOp(op=ast.Sub() | ast.BitAnd() | ast.BitOr() | ast.BitXor()) as value
+            ):
+                return converted(value)
+            case ast.AugAssign(ast.Name(name), ast.Sub() | ast.BitAnd() | ast.BitOr() | ast.BitXor()):
+                again = ast.Assign([ast.Name(name, ast.Store())], converted(ast.Name(name, ast.Load())))
+                return [node, ast.copy_location(again, node)]
         return node
 
 
@@ -81,11 +104,15 @@ class _StandIn(ABCMeta):
 
 
 class SetOrder:
-    """Members come sorted, or the other way round, and then rotated by `shift` places."""
+    """Members come sorted, or the other way round, and then in the permutation with that number.
 
-    def __init__(self, is_reversed: bool) -> None:
-        self._is_reversed, self.shift = is_reversed, 0
+    Of N members, the first N permutations put each first in turn, and the first N * (N - 1) each pair.
+    """
+
+    def __init__(self, is_reversed: bool = False, permutation: int = 0) -> None:
+        self._is_reversed, self.permutation = is_reversed, permutation
         self.largest = 0  # of the sets whose order has been asked for, since this was last set to 0
+        self.steps = 0  # of the game, in which it was
         self.was_asked = False  # ever
         self._classes: dict[type, type] = {base: self._class_like(base) for base in (set, frozenset)}
 
@@ -108,7 +135,7 @@ class SetOrder:
             return hash(value)
         self._note(6)
         return int.from_bytes(
-            blake2b(f"{self._is_reversed} {self.shift} {describe(value)}".encode()).digest()[:7]
+            blake2b(f"{self._is_reversed} {self.permutation} {describe(value)}".encode()).digest()[:7]
         )
 
     def _note(self, size: int) -> None:
@@ -118,9 +145,12 @@ class SetOrder:
         if len(members) < 2 or all(map(_has_fixed_hash, members)):
             return iter(members)
         self._note(len(members))
-        first = self.shift % len(members)
         members.sort(key=_sort_key, reverse=self._is_reversed)
-        return iter(members[first:] + members[:first])
+        number, first = self.permutation, list[object]()
+        while number and members:
+            number, place = divmod(number, len(members))
+            first.append(members.pop(place))
+        return iter(first + members)
 
     def _class_like(self, base: Any) -> type:
         def converting(method: Callable[..., object]) -> Callable[..., object]:

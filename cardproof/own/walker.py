@@ -6,8 +6,9 @@ after a `mark` once it has called `release`, unless it has a copy from `keep`.
 
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
+from copy import copy
 from random import Random
-from typing import NoReturn, Protocol, TypeVar
+from typing import NoReturn, Protocol, TypeVar, cast
 
 from cardproof.base.memory import MemoryLimit, OutOfMemory
 from cardproof.core.parts import M, S
@@ -126,6 +127,18 @@ def step_of(position: Position, choice: Choice) -> Move | Shuffle:
     raise UnknownStep(f"at move {position.depth + 1}")
 
 
+def _chosen(policy: str, state: Position, rng: Random) -> int:
+    values = [move.value for move in state.moves.values()]
+    chosen = state.ask(policy, list(values), rng)
+    # The very move first: `1 == True`, and a game's own `==` may overlook more.
+    for is_it in (lambda value: value is chosen, lambda value: bool(value == chosen)):
+        for index, value in enumerate(values):
+            if state.definition.call(is_it, value):
+                return index
+    problem = f"{policy}() must return one of the moves that it is given, not {brief(chosen)}"
+    raise state.definition.fault("interface", policy, problem)
+
+
 class PlainWalker:
     """With a `watch`, each position is held to the laws as it is made. `last` is the latest of real play."""
 
@@ -215,48 +228,33 @@ class PlainWalker:
         laws.someone_can_move(state)
         raise GameFault("progress", self.definition.file, "nobody has a move")
 
-    def _asked(self, state: Position, name: str, answer: Callable[[], T]) -> T:
-        return self.watch.asked(state, name, answer) if self.watch else answer()
+    def _asked(self, state: Position, name: str, answer: Callable[[Position], Hashable]) -> Hashable:
+        return self.watch.asked(state, name, answer) if self.watch else answer(state)
 
     def holds(self, name: str, state: Position) -> bool | None:
-        def answer() -> bool | None:
-            found = state.ask(name)
+        def answer(at: Position) -> bool | None:
+            found = at.ask(name)
             return (
-                None
-                if found is None
-                else self.definition.call(bool, found, at=self.definition.functions[name])
+                None if found is None else at.definition.call(bool, found, at=at.definition.functions[name])
             )
 
-        found = self._asked(state, name, answer)
-        if self.watch:
-            with located(state):
-                hash_order.answer_is_steady(state, name, read=bool)
-        return found
+        return cast(bool | None, self._asked(state, name, answer))
 
     def prizes(self, name: str, state: Position, seat: int) -> list[str]:
-        def answer() -> list[str]:
-            found = state.ask(name, seat)
+        def answer(at: Position) -> tuple[str, ...]:
+            found = at.ask(name, seat)
             if isinstance(found, bool):
-                return [name] if found else []
-            return sorted(self.definition.call(list, map(spell, self.definition.as_list(name, found))))
+                return (name,) if found else ()
+            return tuple(sorted(at.definition.call(list, map(spell, at.definition.as_list(name, found)))))
 
         if (asked := (state.key, name, seat)) not in self._prizes:
-            self._prizes[asked] = self._asked(state, name, answer)
-            if self.watch:
-                with located(state):
-                    hash_order.answer_is_steady(state, name, seat)
+            self._prizes[asked] = list(cast(tuple[str, ...], self._asked(state, name, answer)))
         return self._prizes[asked]
 
     def choose(self, policy: str, state: Position, moves: Sequence[Move], rng: Random) -> int:
-        values = [move.value for move in moves]
-        chosen = state.ask(policy, list(values), rng)
-        # The very move first: `1 == True`, and a game's own `==` may overlook more.
-        for is_it in (lambda value: value is chosen, lambda value: bool(value == chosen)):
-            for index, value in enumerate(values):
-                if self.definition.call(is_it, value):
-                    return index
-        problem = f"{policy}() must return one of the moves that it is given, not {brief(chosen)}"
-        raise self.definition.fault("interface", policy, problem)
+        if self.is_watched:
+            hash_order.answer_is_steady(state, policy, lambda twin: _chosen(policy, twin, copy(rng)))
+        return _chosen(policy, state, rng)
 
     def measure(self, name: str, state: Position) -> object:
         return state.ask(name)

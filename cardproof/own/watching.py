@@ -9,7 +9,7 @@ from cardproof.own.calls import GameFault
 from cardproof.own.position import Move, Position
 from cardproof_spec.cards import names
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Hashable)
 
 _EARLY_TRIES = 32  # of the first position, half as many of the second, and so on
 _SELDOM = 16  # a game that has no source of chance repeats only one position in so many
@@ -56,13 +56,14 @@ class Watch:
         self._sound.add(position.key)
         self.opaque = self.opaque or position.opaque
 
-    def asked(self, position: Position, name: str, answer: Callable[[], T]) -> T:
+    def asked(self, position: Position, name: str, answer: Callable[[Position], T]) -> T:
         """What `answer` gets from the game's function `name`."""
         self._asked += 1
         with located(position):
-            first = answer()
+            first = answer(position)
             for _ in range(self._tries(position, self._asked)):
-                laws.question_is_repeatable(position.definition, name, lambda: answer() == first)
+                laws.question_is_repeatable(position.definition, name, lambda: answer(position) == first)
+            hash_order.answer_is_steady(position, name, answer)
         return first
 
     def _tries(self, position: Position, number: int) -> int:

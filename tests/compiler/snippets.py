@@ -150,6 +150,13 @@ class Shelf(Enum):
     TOP = 1
     def __init__(self, value): self.books = []
 
+@dataclass
+class Bare:
+    size: int
+
+class Unchecked(Bare):
+    def __post_init__(self): self.size = 2
+
 LIMITED = Limited(8)
 CALLERS = Caller(1), Caller(1)
 """
@@ -217,6 +224,8 @@ u = [1]; v = True * [u]; v[0].append(2); return u, v, [u] * Rank.HIGH
 u = list(row); u.sort(key=lambda x: -u.count(x)); return u
 s = set(row); s.difference_update(x for x in row if len(s) > 3); return s
 POINTS = 5\ndef inner():\n global POINTS\n return POINTS\nreturn inner(), POINTS
+sorted(max(row, key=lambda y: y % x) + sum(map(lambda y: x * y, row)) + sum(y for y in row if y < x) for x in set(row))
+u = list(row); return spread(*u, scale=u.pop())
 c = Counter(row); later = c.elements(); return list(later)
 found = []\nif not found: found.append(0)\nfor x in set(row): found.extend(evens([x]))\nfound.extend(x for x in set(row))\nreturn sorted(found)
 out = []\nfor k in range(2):\n group = []\n for x in set(row): group.append(x + k)\n out.append(sorted(group))\nreturn out
@@ -318,6 +327,10 @@ s = set(); s.update(x for x in set(row) if not s); return s ~ order of a set
 u = []; any(x == 3 or add_to(u, x) for x in set(row)); return len(u) ~ order of a set
 any(12 // (x - 1) for x in set(row)) ~ exception
 for x in set(row):\n if 12 // (x - 1): return True ~ exception
+t = Counter()\nfor x in set(row): t += Counter({1: x - 3})\nreturn t ~ order of a set
+fs = [lambda: x for x in set(row)]; return sum(f() for f in fs) ~ order of a set
+fs = []\nfor x in set(row): fs.append(x + y for y in (0,))\nreturn sum(sum(f) for f in fs) ~ order of a set
+Unchecked(1) ~ Unchecked.__post_init__
 it = (x for x in set(row)); any(x == 3 for x in it); return sum(it) ~ order of a set
 """
 

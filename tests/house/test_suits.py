@@ -24,6 +24,7 @@ READ = [
     "len(set(map(max, cards))) == 1",
     "sorted(cards, key=lambda card: -card[1])[0].rank == 9",
     "cards[0].count(0) == 1",
+    "[filled(row, cards) or row[0][1] for row in [[]]] == [0]",
 ]
 BLIND = [
     "any(card.name == 'PHX' for card in cards)",
@@ -31,7 +32,11 @@ BLIND = [
     "max(cards, key=lambda card: card.rank).rank + rank_of(cards[-1]) > len(cards)",
     "len({card.rank for card in cards if card.name not in ('DOG', 'MAH')}) == 1",
 ]
-HELPERS = {"second(": "def second(card): return card[1]", "rank_of(": "def rank_of(card): return card.rank"}
+HELPERS = {
+    "filled(": "def filled(into, cards): into.extend(cards)",
+    "second(": "def second(card): return card[1]",
+    "rank_of(": "def rank_of(card): return card.rank",
+}
 
 
 def judged(cli, folder, test):

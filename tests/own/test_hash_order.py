@@ -55,6 +55,9 @@ HOLES = {
     "enums": ("winners", {"winners": "[list(set(Suit) - {Suit.C})[0].value % 2]"}),
     "nested": ("apply", {"note": "next(itertools.chain.from_iterable([suits]))"}),
     "a view": ("apply", {"note": "list({'a': 1, 'b': 2}.keys() | ())[0]"}),
+    "a view in a variable": ("winners", {"top": "KEYS = {'a': 1, 'b': 2, 'c': 3}.keys()", "winners": "[int(list(KEYS - ['c'])[0] == 'a')]"}),
+    "neighbours": ("winners", {"winners": "[int(list({'c', 'd', 'h', 's'})[:2] == ['c', 'h'])]"}),
+    "a middle constant": ("winners", {"top": "IS_RED = next(iter({'c', 'h', 's'})) == 'h'", "winners": "[int(IS_RED)]"}),
     "in a helper": ("apply", {"note": "helper.some(state.hand)"}),
     "used later": ("winners", {"note": "state.note or tuple(suits)", "winners": "[int(state.note[0] < state.note[1])]"}),
     "moves": ("moves", {"moves": "list(set(state.hand))[:2]"}),
@@ -69,6 +72,7 @@ SOUND = {
     "never looked at in order": {"note": "tuple(suits), {s: 1 for s in suits}", "winners": "[int('h' in state.note[0])]"},
     "numbers": {"note": "next(iter({9, 1, len(suits)})), {(1, 2), (0, 9)}.pop()"},
     "large numbers": {"moves": "set(state.hand)", "winners": "[int(next(iter({n * 17 for n in range(1, 8)})) == 34)]"},
+    "an enum's value": {"top": "Kind = Enum('Kind', {'RED': frozenset('dh')})", "note": "Kind.RED"},
     "floats": {"measure": "sum(ord(s) / 7 for s in {c.suit for c in state.hand + state.pile})"},
     "a constant": {"top": "ORDER = list({'a', 'b'})", "winners": "[int('a' in ORDER)]"},
     "tests of class": {"winners": "[int(isinstance({1} | {2}, set) and type(frozenset().copy()) is frozenset)]"},
@@ -104,6 +108,10 @@ def test_a_dependence_is_a_hole(cli, written, function, parts):
         (("search", "--reach", "asked"), {"asked": "next(iter(set(state.hand))).suit == 'h'"}),
         (("study", "--jobs", 1), {"measure": "next(iter(set(state.pile))).suit == 'h'"}),
         (("study", "--jobs", 1), HOLES["a constant"][1]),
+        (
+            ("study", "--jobs", 1, "--policy", "first"),
+            {"top": "def first(state, moves, rng): return set(moves).pop()"},
+        ),
         (("solve", "--seed", 0), HOLES["a middle member"][1]),
     ],
 )

@@ -46,6 +46,7 @@ WAYS = {
         "from importlib import import_module",
         "import_module(f'rule_{2}').WINNER",
     ),
+    "data by a computed name": ("game.txt", "WINNER = int(open(__file__[:-2] + 'txt').read()[-2])", "WINNER"),
     "data": ("winner.txt", "WINNER = int(open('own/' + 'winner.txt').read().split()[-1])", "WINNER"),
 }
 

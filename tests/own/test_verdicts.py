@@ -83,6 +83,7 @@ def test_a_stalemate_can_be_a_loss(cli, tmp_path):
     assert (hole["check"], "STALEMATE_LOSES" in hole["message"]) == ("ending", True)
     (file := tmp_path / "freecell.py").write_text(
         f"{FREECELL.read_text()}STALEMATE_LOSES = True\nMOST_MOVES = 200\n"
+        "MEASURES = {'won': lambda state: not any(state.columns)}\n"
     )
     assert cli("check", file, *small, "--games", 30, "--seed", 1).code == 0
     flags = *small, "--deals", 40, "--jobs", 1, "--json"
@@ -90,6 +91,7 @@ def test_a_stalemate_can_be_a_loss(cli, tmp_path):
     assert lost == cli("study", file, *flags, "--using", "spec").json
     assert rows(lost)["nobody"]["value"] > rows(before)["nobody"]["value"]
     assert rows(lost)["moves"]["value"] < 50
+    assert rows(lost)["won"]["value"] < 1
 
 
 def peak_of(*words):
@@ -126,3 +128,22 @@ def test_a_card_takes_its_rank_and_suit_by_position():
     match Card("7h", 7, "h"):
         case Card(name, rank, suit):
             assert (name, rank, suit) == ("7h", 7, "h")
+
+
+def test_stalling_finds_the_one_move_that_goes_on(cli, tmp_path):
+    text = (
+        (FAULTS / "endless_auction.py")
+        .read_text()
+        .replace('["pass", 1, 2, 3]', '[("say", n) for n in range(30)]')
+    )
+    (file := tmp_path / "auction.py").write_text(
+        text.replace('!= "pass"', '!= ("say", 0)') + "MOST_MOVES = 200\n"
+    )
+    assert cli("check", file, "--seed", 1, "--json").json["failures"][0]["check"] == "too-long"
+
+
+def test_no_measure_is_dropped_in_silence(cli, game):
+    file = game(more="def scores(state): return [1, 2]\nMEASURES = {'score': lambda state: 7}")
+    found = rows(cli("study", file, "--deals", 2, "--using", "spec", "--json").json)
+    assert (found["score"]["value"], found["scores() of seat 1"]["value"]) == (7, 2)
+    assert "must be a function" in cli("study", game(more="MEASURES = {'a': len, 'b': 7}")).err

@@ -45,6 +45,7 @@ from cardproof.compiler.runtime.memory import (
     item,
     kind_of,
     new_fields,
+    note_effect,
     size,
     tagged,
     touch,
@@ -248,6 +249,8 @@ def _on_dicts(operation: int, one: int, other: int) -> int:
         key = item(keys, index)
         left, right = value_of(one, key), value_of(other, key)
         insist(left & right & 1)
+        if left | right < 0:  # what is dropped now would have counted in another order of a sum
+            note_effect()
         if operation <= SUBTRACT:
             left = _on_numbers(operation, left >> 1, right >> 1)
         elif (left < right) == (operation == OR):

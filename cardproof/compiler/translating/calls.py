@@ -89,8 +89,10 @@ def listed(iterable: Operand, scope: Scope) -> Operand:
 
 def _arguments(node: ast.Call, scope: Scope) -> Arguments:
     plain = next((i for i, each in enumerate(node.args) if isinstance(each, ast.Starred)), len(node.args))
-    found = Arguments([evaluate(each, scope) for each in node.args[:plain]])
+    found, late = Arguments([evaluate(each, scope) for each in node.args[:plain]]), None
     match node.args[plain:]:
+        case [ast.Starred(only)] if not plain and may_have_effects(node.keywords):
+            late = scope.word(evaluate(only, scope))  # Python unpacks it after the keywords
         case [ast.Starred(only)]:
             found.rest = Word(scope.run(rows.as_tuple, listed(evaluate(only, scope), scope)))
         case [_, *_] as several:
@@ -99,6 +101,8 @@ def _arguments(node: ast.Call, scope: Scope) -> Arguments:
         if keyword.arg is None:
             raise Setback("** in a call")
         found.keywords[keyword.arg] = evaluate(keyword.value, scope)
+    if late:
+        found.rest = Word(scope.run(rows.as_tuple, late))
     return found
 
 

@@ -11,7 +11,7 @@ from cardproof.compiler.sources import name_bound_by
 from cardproof.compiler.translating.frames import Variable
 from cardproof.compiler.translating.operands import Constant, Consumer, Lazy, Operand, Word
 from cardproof.compiler.translating.scopes import Scope, evaluate
-from cardproof.compiler.translating.set_order import Tolerance
+from cardproof.compiler.translating.set_order import Tolerance, lets_closure_out
 from cardproof.compiler.translating.targets import assign, condition
 
 
@@ -155,7 +155,8 @@ def comprehend(
         scope.names[name] = variable = scope.frame.variable()
         variable.is_reused = scope.frame.loops > 0
     assigns = any(isinstance(node, ast.NamedExpr) for node in nodes)
-    tolerance = None if assigns else Tolerance(yields=True)
+    later = [element, *(test for clause in clauses for test in clause.ifs), *clauses[1:]]
+    tolerance = None if assigns or lets_closure_out(later, set(scope.names)) else Tolerance(yields=True)
     scope.node = None  # so no variable is taken for fresh, and each change counts as an effect
 
     is_own_variable = isinstance(element, ast.Name) and element.id in scope.names

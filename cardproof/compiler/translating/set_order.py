@@ -1,7 +1,7 @@
 """Whether a loop comes to the same thing in any order, as it must if it is to go through a set."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
@@ -15,6 +15,33 @@ CHANGING_METHODS = {
 }
 _GATHERING_METHODS = {"append", "extend", "add", "update"}
 _KEEP_NO_REFERENCE = {*CHANGING_METHODS, "copy", "count", "get", "index"}
+_EAGER = {
+    "all",
+    "any",
+    "Counter",
+    "dict",
+    "frozenset",
+    "list",
+    "max",
+    "min",
+    "next",
+    "reduce",
+    "set",
+    "sorted",
+}
+_EAGER |= {
+    "sum",
+    "tuple",
+    "extend",
+    "isdisjoint",
+    "issubset",
+    "issuperset",
+    "join",
+    "sort",
+    "union",
+    "update",
+}
+_LAZY = {"chain", "enumerate", "filter", "from_iterable", "groupby", "islice", "map", "takewhile", "zip"}
 _MAKERS = {"list", "set", "dict", "sorted", "Counter", "defaultdict"}
 
 
@@ -38,6 +65,30 @@ def may_have_effects(nodes: Iterable[ast.AST]) -> bool:
         or (isinstance(each, ast.Subscript | ast.Attribute) and isinstance(each.ctx, ast.Store))
         for node in nodes
         for each in ast.walk(node)
+    )
+
+
+def lets_closure_out(nodes: Sequence[ast.AST], names: set[str]) -> bool:
+    """Whether a lambda or a generator on one of these variables may be used once they have moved on."""
+    parents = {child: node for top in nodes for node in ast.walk(top) for child in ast.iter_child_nodes(node)}
+
+    def is_used_at_once(node: ast.AST) -> bool:
+        match parent := parents.get(node):
+            case ast.keyword("key", _):
+                return is_used_at_once(parent)
+            case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
+                return name in _EAGER or (name in _LAZY and is_used_at_once(parent))
+            case ast.comprehension():
+                return not isinstance(parents.get(parent), ast.GeneratorExp) or is_used_at_once(
+                    parents[parent]
+                )
+        return isinstance(parent, ast.For | ast.Starred | ast.YieldFrom)
+
+    return any(
+        isinstance(node, ast.Lambda | ast.GeneratorExp)
+        and not is_used_at_once(node)
+        and any(isinstance(each, ast.Name) and each.id in names for each in ast.walk(node))
+        for node in {*nodes, *parents}
     )
 
 
@@ -96,6 +147,7 @@ def tolerance_of(loop: ast.For, function: Function, fresh: frozenset[str]) -> To
         or (reader.returns and (gathered or found.yields))
         or gathered & (reader.read | reader.assigned)
         or reader.assigned & shared
+        or lets_closure_out(loop.body, reader.assigned | gathered)
         or any(_is_read_outside(name, loop, function) for name in reader.assigned - reader.flags)
         or any(_is_captured(name, loop, function) for name in gathered | reader.assigned)
         or not all(is_private(name, loop, function) for name in gathered & fresh)

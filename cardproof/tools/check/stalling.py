@@ -7,6 +7,7 @@ stop passing.
 from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
+from typing import cast
 
 from cardproof.own.calls import GameFault
 from cardproof.own.position import Move, Position
@@ -14,7 +15,7 @@ from cardproof.tools.check.referee import Hole, Referee
 
 _KINDS = 4  # of move that are tried from one position
 _PATIENCE = 4  # rounds in which a kind of move cannot be made, after which it is given up
-_TRIED = 8  # moves in a position, of which one must not end the game
+_TRIED = 100  # moves in a position, of which one must not end the game
 
 
 def stalled_games(referee: Referee, games: int, seed: int) -> Iterator[Hole]:
@@ -54,17 +55,19 @@ def _kinds(position: Position, rng: Random) -> list[str]:
 def _stalled(referee: Referee, at: Position, kind: str, rng: Random) -> Hole | None:
     """Not through a shuffle, which would give chance a way out."""
     most_moves, missed = referee.definition.most_moves, 0
+    made: set[str] = set()  # which are tried first, as they did not end the game
     if 2 * at.depth > most_moves:
         return None
     with suppress(GameFault):
         while at.depth < most_moves:
             moves = rng.sample(list(at.moves.values()), len(at.moves))
-            moves.sort(key=lambda move: _kind_of(move) != kind)
+            moves.sort(key=lambda move: (_kind_of(move) != kind, move.key not in made))
             missed = 0 if moves and _kind_of(moves[0]) == kind else missed + 1
             going_on = (each for each in map(at.after, moves[:_TRIED]) if each.winners is None)
             if missed > _PATIENCE * referee.rules.players or not (following := next(going_on, None)):
                 return None
             at = following
+            made.add(cast(Move, at.move).key)
         return _refereed(referee, at, kind)
     return None
 

@@ -101,7 +101,7 @@ def play_deal(
     game.note(line)
     winners = game.winners(state)
     if winners is None and stalemate_loses and (place := first_trapped(game, states)) is not None:
-        return DealResult((), lengths[place], blind, ())
+        winners, state, moves_made = (), states[place], lengths[place]
     found = () if winners is None else tuple([game.measure(name, state) for name in measures])
     return DealResult(winners, moves_made, blind, found)
 

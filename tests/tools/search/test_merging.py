@@ -148,10 +148,23 @@ def test_a_value_made_again_is_merged(tmp_path):
         ("threading.Lock()", "", "holds a lock"),
         ("SEEN.add(move)", "SEEN = set()", "changes `SEEN`"),
         ("Plain.log.add(move)", "Plain.log = set()", "changes `Plain.log`"),
+        ("log(1).add(move)", "log = functools.cache(lambda n: set())", "a result of `log`"),
+        (
+            "log((1,), m=2).add(move)",
+            "log = functools.lru_cache(typed=True)(lambda n, m: set())",
+            "a result of `log`",
+        ),
+        (
+            "log(1, 2).update({move: 1})",
+            "log = functools.lru_cache(9, True)(lambda n, m: {})",
+            "a result of `log`",
+        ),
+        ("late().SEEN.add(move)", "def late():\n    import late\n    return late", "changes `late.SEEN`"),
         ("note(move)", "def note(move, log=set()):\n    log.add(move)", "changes `note`"),
     ],
 )
 def test_what_cannot_be_seen_proves_nothing(tmp_path, value, more, named):
+    (tmp_path / "late.py").write_text("SEEN = set()")
     asking = inquiry(tmp_path, choice_between(value, value, "False") + more)
     for found in (asking.reach("is_other"), asking.dead_deal(), asking.force("win")):
         assert (found.answer, named in found.sentence) == ("unknown", True)
@@ -160,8 +173,8 @@ def test_what_cannot_be_seen_proves_nothing(tmp_path, value, more, named):
 def test_a_filled_cache_is_no_change(cli, tmp_path):
     more = (
         "class State(State):\n    size = functools.cached_property(lambda self: [len(self.stock)])\n"
-        "twice = functools.cache(lambda n: 2 * n)\n"
-        "moves = lambda state: ['one'] * twice(state.size[0])"
+        "twice = functools.cache(lambda n: [2 * n])\n"
+        "moves = lambda state: ['one'] * twice(state.size[0])[0]"
     )
     (file := tmp_path / "game.py").write_text(choice_between("1", "2", "False") + more)
     assert cli("search", file, "--reach", "is_other", "--json").json["evidence"] == "proof"
