@@ -23,24 +23,29 @@ _NEW_SETS = (*_OPERATORS, "copy", "difference", "intersection", "symmetric_diffe
 
 def describe(value: object, is_ordered: bool = True, around: tuple[int, ...] = ()) -> str:
     """The same text in every copy of the code. Unless `is_ordered`, no sequence or dict has an order."""
+    if type(value) in (int, str):
+        return repr(value)
     if isinstance(value, Enum):
         return f"{type(value).__name__}.{value.name}"
     if value is None or isinstance(value, Card | int | float | str | bytes | range):
         return repr(value)
     if id(value) in around:
         return "..."
-    texts = [describe(item, is_ordered, (*around, id(value))) for item in _contents(value)]
+    around = *around, id(value)
+    texts = [
+        item.name if type(item) is Card else describe(item, is_ordered, around) for item in _contents(value)
+    ]
     has_order = is_ordered and not isinstance(value, set | frozenset)
     return f"{type(value).__name__}({', '.join(texts if has_order else sorted(texts))})"
 
 
 def _contents(value: object) -> Iterable[object]:
+    if isinstance(value, tuple | list | deque):
+        return value
     if isinstance(value, set | frozenset):  # without asking for our order
         return set.__iter__(value) if isinstance(value, set) else frozenset.__iter__(value)
     if isinstance(value, FunctionType):
         return value.__defaults__, *(get_referents(cell) for cell in value.__closure__ or ())
-    if isinstance(value, tuple | list | deque):
-        return value
     if isinstance(value, Mapping):
         return value.items()
     is_code = isinstance(value, type | ModuleType) or type(value).__module__ in sys.stdlib_module_names
@@ -52,6 +57,8 @@ _sort_key = lru_cache(1 << 14, typed=True)(describe)
 
 def _has_fixed_hash(value: object) -> bool:
     """As a number has. A set of such values is in the same order in every run."""
+    if type(value) is Card:
+        return False
     if type(value).__hash__ in (int.__hash__, float.__hash__):
         return True
     if isinstance(value, tuple | frozenset):

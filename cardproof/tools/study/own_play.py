@@ -24,6 +24,7 @@ from cardproof_spec.text import quote, read_number, tidy
 
 Policy = str | int | None  # a function of the file; the playouts of the built-in player; random play
 _WATCHED_FIRST, _WATCHED_EVERY = 5, 50  # deals played again under the laws, which takes several times as long
+_WATCHED_FALLBACKS = 20
 
 
 class DealResult(NamedTuple):
@@ -168,7 +169,7 @@ class Dealer:
         walker.is_watched = (
             number < _WATCHED_FIRST
             or number % _WATCHED_EVERY == 0
-            or 0 < self.runner.fallbacks <= _WATCHED_EVERY
+            or 0 < self.runner.fallbacks <= _WATCHED_FALLBACKS
         )
         try:
             played = play_deal(walker, *terms)  # type: ignore[arg-type]
