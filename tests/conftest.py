@@ -20,7 +20,7 @@ hypothesis.settings.load_profile("seeded")
 
 def pytest_sessionstart(session):
     """Compile once here, not in each worker at the same time."""
-    if session.config.getoption("numprocesses") and not hasattr(session.config, "workerinput"):
+    if session.config.getoption("numprocesses", 0) and not hasattr(session.config, "workerinput"):
         for entry in ENTRIES.values():
             entry.game.load_engine()
             entry.checks()

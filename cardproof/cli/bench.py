@@ -17,8 +17,8 @@ from cardproof.cli.own_options import Using, compiles
 from cardproof.cli.own_output import say_handed_back
 from cardproof.entry import SomeEntry
 from cardproof.games import ENTRIES, find_entry
-from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
+from cardproof.own.variants import Rules
 from cardproof.tools.bench import own as own_speed
 from cardproof.tools.bench import racing, saving
 from cardproof.tools.bench.racing import OURS, THEIRS, Measured, Race

@@ -19,9 +19,9 @@ from cardproof.cli.own_output import game_fields, saved, say_game, say_handed_ba
 from cardproof.core.records import read_record
 from cardproof.games import find_game
 from cardproof.house.game import HouseGame
-from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
 from cardproof.own.laws import play_begins
+from cardproof.own.variants import Rules
 from cardproof.tools.check import hunting
 from cardproof.tools.check.hunting import Hunt
 from cardproof.tools.check.referee import Hole, Referee, random_games

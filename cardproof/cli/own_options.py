@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
+from cardproof.own.variants import Rules
 from cardproof.own.walker import Order
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, within

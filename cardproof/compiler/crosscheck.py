@@ -16,9 +16,10 @@ from cardproof.compiler.setbacks import Mismatch, Reason, Setback
 from cardproof.compiler.walker import Call
 from cardproof.own import laws
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import SEALED, Definition, Rules
+from cardproof.own.definition import SEALED, Definition
 from cardproof.own.identity import are_alike, key_of
 from cardproof.own.position import Position, Shuffle
+from cardproof.own.variants import Rules
 from cardproof.own.walker import Order, PlainWalker
 
 # After N steps of one kind, the next sample is about N / _THINNING later. So a tiny run is checked whole.

@@ -18,7 +18,7 @@ from typing import cast
 from cardproof.compiler import layout as at
 from cardproof.compiler.classes import Classes, Layout
 from cardproof.compiler.setbacks import Reason, Setback
-from cardproof.own.identity import are_alike, key_of
+from cardproof.own.identity import are_same, key_of
 from cardproof.own.kit import Card
 from cardproof.own.position import key_and_text
 from cardproof.own.values import has_own_text, verb_of
@@ -290,6 +290,6 @@ def _fields_of(value: object, layout: Layout) -> list[object]:
 
 def _gives(member: cached_property[object], owner: object, held: object) -> bool:
     try:
-        return are_alike(key_of(member.func(owner)), key_of(held))
+        return are_same(member.func(owner), held)
     except Exception:
         return False

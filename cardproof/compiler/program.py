@@ -18,9 +18,10 @@ from cardproof.compiler.translating.unit import Place
 from cardproof.compiler.walker import NativeWalker
 from cardproof.own import hash_order
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import Definition, Rules
+from cardproof.own.definition import Definition
 from cardproof.own.identity import are_alike, key_of
 from cardproof.own.playouts import random_end
+from cardproof.own.variants import Rules
 from cardproof.own.walker import Choice, PlainWalker
 
 T = TypeVar("T")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn, TypeVar
 
 from cardproof.compiler.setbacks import Mismatch, Setback
-from cardproof.own.definition import Definition, Rules
+from cardproof.own.definition import Definition
+from cardproof.own.variants import Rules
 from cardproof.own.walker import Choice
 
 T = TypeVar("T")

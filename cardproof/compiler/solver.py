@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from cardproof.base.memory import OutOfMemory
 from cardproof.compiler.walking import Searcher
 from cardproof.own import laws
-from cardproof.own.definition import Definition, Rules
+from cardproof.own.definition import Definition
 from cardproof.own.position import Position
 from cardproof.own.solving import UNKNOWN, WINNABLE, decide
+from cardproof.own.variants import Rules
 from cardproof.own.walker import Order
 
 _CONFIRMED_STATES = 200

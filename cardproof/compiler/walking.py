@@ -8,8 +8,9 @@ from cardproof.base.memory import MemoryLimit, OutOfMemory
 from cardproof.compiler.running import MEMORY, HandedBack, Runner
 from cardproof.compiler.setbacks import Mismatch, Reason
 from cardproof.own import laws
-from cardproof.own.definition import Definition, Rules
+from cardproof.own.definition import Definition
 from cardproof.own.position import Position
+from cardproof.own.variants import Rules
 from cardproof.own.walker import Choice, PlainWalker, UnknownStep, choices_in
 from cardproof.own.watching import Watch
 

@@ -1,22 +1,19 @@
 """What a game's file defines, checked for shape as soon as it is loaded."""
 
 import inspect
-import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import MISSING, dataclass, fields, is_dataclass
 from difflib import get_close_matches
-from functools import partial
-from typing import Protocol, cast
+from typing import cast
 
 from cardproof.own.calls import GameFault
-from cardproof.own.identity import are_alike, key_of
+from cardproof.own.identity import are_same
 from cardproof.own.kit import Card
 from cardproof.own.loading import Loaded, Source
 from cardproof.own.outside import Outside
-from cardproof.own.settings import is_setting, read_changes, settings_of, split_settings, write_settings
+from cardproof.own.settings import write_settings
+from cardproof.own.variants import Rules, Variants
 from cardproof_spec.errors import BadInput
-from cardproof_spec.text import choose, quote, tidy, words
+from cardproof_spec.text import quote, tidy, words
 
 REQUIRED = {
     "deck": ("rules", "returns the cards"),
@@ -30,21 +27,8 @@ SCORES, RANGES = "scores", "MEASURE_RANGES"
 OPTIONAL = {"view": "state, seat", "to_shuffle": "state", "shuffled": "state, order", SEALED: "state"}
 AUDIENCES = ("everyone", "owner", "nobody")
 Audience = str | Callable[[object, object], object]
-_VARIANT = "variant:"  # in the text of rules whose settings alone do not tell them
-MOST_CARDS, MOST_PLAYERS = 1000, 100
+MOST_CARDS = 1000
 MOST_MOVES = 2000  # after which a game is given up, unless its file says otherwise
-
-
-class Rules(Protocol):
-    """A dataclass of the user's."""
-
-    @property
-    def players(self) -> int: ...
-
-
-@dataclass(frozen=True)
-class _TwoPlayers:
-    players: int = 2
 
 
 class Definition:
@@ -61,16 +45,15 @@ class Definition:
         self.zones, self.measures = self._zones(), self._measures()
         self.ranges = self._ranges()
         self._decks: dict[str, tuple[Card, ...]] = {}
-        self._rules: dict[str, Rules] = {}  # by their text
-        self._texts: dict[int, tuple[Rules, str]] = {}  # by id, which holding the rules keeps in use
         self.stalemate_loses = bool(getattr(self.module, "STALEMATE_LOSES", False))
         self.may_repeat = bool(getattr(self.module, "MAY_REPEAT", False)) or self.stalemate_loses
         self.most_moves = getattr(self.module, "MOST_MOVES", MOST_MOVES)
         if type(self.most_moves) is not int or not 1 <= self.most_moves <= 10 * MOST_MOVES:
             problem = f"MOST_MOVES is a whole number from 1 to {10 * MOST_MOVES:,}"
             raise self.fault("interface", "MOST_MOVES", problem)
-        self.default_rules = self._default_rules()
-        self.variants = self._variants()
+        variants = Variants(self.module, self.call, self.fault)
+        self.default_rules, self.variants = variants.default, variants.by_name
+        self.amend, self.write_rules, self.rules_from = variants.amend, variants.write, variants.read
         self.outside = Outside(self.module, self.call)
 
     def code(self) -> str:
@@ -161,72 +144,6 @@ class Definition:
                 raise self.fault("interface", RANGES, f"there is no measure {quote(name)} in MEASURES")
         return found
 
-    def _default_rules(self) -> Rules:
-        kind = getattr(self.module, "Rules", _TwoPlayers)
-        if not isinstance(kind, type) or not is_dataclass(kind):
-            raise self.fault(
-                "interface", "Rules", "Rules must be a class with @dataclass(frozen=True) above it"
-            )
-        for field in fields(kind):
-            if field.init and field.default is MISSING and field.default_factory is MISSING:
-                raise self.fault("interface", "Rules", f"the setting {field.name} needs a default value")
-        return self._checked(self.call(kind), "Rules")
-
-    def _variants(self) -> dict[str, Rules]:
-        variants = getattr(self.module, "VARIANTS", {})
-        kind = type(self.default_rules)
-        if not isinstance(variants, Mapping) or not all(isinstance(v, kind) for v in variants.values()):
-            raise self.fault(
-                "interface", "VARIANTS", 'VARIANTS is a dict such as {"three": Rules(players=3)}'
-            )
-        named = {tidy(str(name)): self._checked(rules, "VARIANTS") for name, rules in variants.items()}
-        return {"standard": self.default_rules, **named}
-
-    def _checked(self, rules: object, origin: str) -> Rules:
-        for name, value in settings_of(rules).items():
-            if not is_setting(value):
-                kinds = "a bool, a number, a string, an enum or a tuple of whole numbers"
-                raise self.fault("interface", origin, f"the setting {name} must be {kinds}, not {value!r}")
-        players = getattr(rules, "players", None)
-        if type(players) is not int or not 1 <= players <= MOST_PLAYERS:
-            problem = f"Rules needs `players`, a whole number from 1 to {MOST_PLAYERS}; it has {players}"
-            raise self.fault("interface", origin, problem)
-        return cast(Rules, rules)
-
-    def amend(self, rules: Rules, settings: Iterable[str]) -> Rules:
-        changes, given = read_changes(rules, self.default_rules, settings), settings_of(rules)
-        if all(value is given[name] for name, value in changes.items()):
-            return rules
-        kind: Callable[..., object] = type(rules)
-        for name in list(given):  # what `__post_init__` works out from other settings, it must work out anew
-            others = {other: value for other, value in given.items() if other != name}
-            with suppress(GameFault):
-                given = others if _are_same(self.call(partial(kind, **others)), rules) else given
-        return self._checked(self.call(partial(kind, **given | changes), at=kind), "Rules")
-
-    def write_rules(self, rules: Rules) -> str:
-        """A text from which `rules_from` makes these very rules, with their class and their types."""
-        if id(rules) not in self._texts:
-            self._texts[id(rules)] = rules, self._text_of(rules)
-        return self._texts[id(rules)][1]
-
-    def _text_of(self, rules: Rules) -> str:
-        settings = write_settings(rules)
-        for text in (settings, *(f"{shlex.quote(_VARIANT + name)} {settings}" for name in self.variants)):
-            with suppress(BadInput):
-                if _are_same(self.rules_from(text), rules):
-                    return text
-        problem = f"Rules cannot be made again from {settings}; `__post_init__` must leave those as they are"
-        raise self.fault("interface", "Rules", problem)
-
-    def rules_from(self, text: str) -> Rules:
-        if text not in self._rules:
-            words, rules = split_settings(text), self.default_rules
-            if words and words[0].startswith(_VARIANT):
-                rules = self.variants[choose(words.pop(0).removeprefix(_VARIANT), self.variants, "variant")]
-            self._rules[text] = self.amend(rules, words)
-        return self._rules[text]
-
     def adopt(self, name: str, parameters: str) -> str:
         """Make a further function of the file known to `result`, and return the name that it goes by."""
         name = name.strip().removesuffix("()").replace("-", "_")
@@ -278,13 +195,9 @@ class Definition:
         return deck
 
 
-def _are_same(one: object, other: object) -> bool:
-    return one is other or are_alike(key_of(one), key_of(other))
-
-
 def _are_copies(one: Card, other: Card) -> bool:
     """A search tries only one order of equal cards."""
-    return one == other and _are_same(one, other)
+    return one == other and are_same(one, other)
 
 
 def brief(value: object) -> str:

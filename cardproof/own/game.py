@@ -9,11 +9,12 @@ from cardproof.core.game import Game
 from cardproof.core.parts import ListedPlay
 from cardproof.core.scores import Score, ScoreItem
 from cardproof.own import examination, laws
-from cardproof.own.definition import Definition, Rules
+from cardproof.own.definition import Definition
 from cardproof.own.loading import Source
 from cardproof.own.position import Move, Position, Step
 from cardproof.own.spec import OwnSpec
 from cardproof.own.values import cards_within, parts
+from cardproof.own.variants import Rules
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.interface import Spec

@@ -13,11 +13,12 @@ from math import factorial
 from typing import NamedTuple
 
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import Definition, Rules
+from cardproof.own.definition import Definition
 from cardproof.own.imports import nodes_in
 from cardproof.own.kit import Card
 from cardproof.own.position import Move, Position, Shuffle
 from cardproof.own.reordering import SetOrder, describe, may_make_sets
+from cardproof.own.variants import Rules
 from cardproof_spec.cards import names
 
 _FURTHER_ORDERS = 5  # so each member of a set of up to six comes first in turn

@@ -226,6 +226,11 @@ def are_alike(one: Hashable, other: Hashable) -> bool:
     return one == other or _loosened(one) == _loosened(other)
 
 
+def are_same(one: object, other: object) -> bool:
+    """Of two values."""
+    return one is other or are_alike(key_of(one), key_of(other))
+
+
 def _loosened(key: Hashable) -> Hashable:
     if not isinstance(key, tuple):
         return key

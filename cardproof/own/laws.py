@@ -7,9 +7,10 @@ from random import Random
 
 from cardproof.own import hash_order, zones
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import Definition, Rules
+from cardproof.own.definition import Definition
 from cardproof.own.identity import are_alike
 from cardproof.own.position import Move, Position
+from cardproof.own.variants import Rules
 
 UNDECIDED = ("too-long", "time-limit")  # a limit was passed, which shows no law to be broken
 _OPENINGS = 100  # deals that must all be over at once for winners() to be blamed

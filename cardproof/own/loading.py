@@ -7,7 +7,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import EntryPoint, entry_points
@@ -15,7 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from traceback import walk_stack
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardproof.own.calls import Caller
 from cardproof.own.imports import Execute, ModuleText, UserModules, execute, is_users, nodes_in, read_source
@@ -87,9 +87,10 @@ def with_helpers(source: Source) -> Source:
 @contextmanager
 def _noting_reads() -> Iterator[list[str]]:
     """The files that the user's own code opens to read. An audit hook could not be taken off again."""
-    usual, opened = io.open, list[str]()
+    usual: Callable[..., object] = io.open
+    opened: list[str] = []
 
-    def noting(file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> object:
+    def noting(file: object, mode: str = "r", *arguments: object, **keywords: object) -> object:
         stream = usual(file, mode, *arguments, **keywords)
         callers = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe(1)))
         caller = next((name for name in callers if name.partition(".")[0] not in sys.stdlib_module_names), "")

@@ -7,9 +7,10 @@ from numbers import Real
 
 from cardproof.own import hash_order, laws
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import RANGES, SCORES, Definition, Rules, brief
+from cardproof.own.definition import RANGES, SCORES, Definition, brief
 from cardproof.own.playouts import random_end
 from cardproof.own.position import Position
+from cardproof.own.variants import Rules
 from cardproof.own.walker import PlainWalker
 
 LARGEST = 10**9

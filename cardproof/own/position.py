@@ -8,10 +8,11 @@ from random import Random
 from typing import NamedTuple, TypeGuard
 
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import SEALED, Definition, Rules, brief
+from cardproof.own.definition import SEALED, Definition, brief
 from cardproof.own.identity import Reader, are_alike, changed_fields, key_of
 from cardproof.own.kit import Card
 from cardproof.own.values import parts, show, spell
+from cardproof.own.variants import Rules
 from cardproof_spec.cards import names
 from cardproof_spec.text import words
 

@@ -86,7 +86,7 @@ def may_make_sets(nodes: Sequence[ast.AST]) -> bool:
 
 
 class _Wrapper(ast.NodeTransformer):
-    def generic_visit(self, node: ast.AST) -> ast.AST | Any:
+    def generic_visit(self, node: ast.AST) -> Any:
         def converted(value: ast.expr) -> ast.expr:
             return ast.copy_location(ast.Call(ast.Name(_MAKE_SET, ast.Load()), [value], []), node)
 
@@ -159,7 +159,7 @@ class SetOrder:
             first.append(members.pop(place))
         return iter(first + members)
 
-    def _class_like(self, base: Any) -> type:
+    def _class_like(self, base: type) -> type:
         def converting(method: Callable[..., object]) -> Callable[..., object]:
             return lambda *arguments: self._converted(method(*arguments))
 
@@ -169,6 +169,6 @@ class SetOrder:
             return first
 
         methods = {name: converting(getattr(base, name)) for name in _NEW_SETS}
-        methods["__iter__"] = lambda members: self._arranged(list(base.__iter__(members)))
+        methods["__iter__"] = lambda members: self._arranged(list(vars(base)["__iter__"](members)))
         methods |= {"pop": pop} if base is set else {}
         return _StandIn(base.__name__, (base,), {**methods, "__module__": __name__, "__slots__": ()})

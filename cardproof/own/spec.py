@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import cast
 
 from cardproof.own import zones
-from cardproof.own.definition import Definition, Rules
+from cardproof.own.definition import Definition
 from cardproof.own.kit import Card
 from cardproof.own.position import Move, Position, Shuffle, Step, move_key
+from cardproof.own.variants import Rules
 from cardproof_spec.cards import Named, check_deal, names
 from cardproof_spec.errors import BadInput, IllegalMove, Rulebook
 from cardproof_spec.interface import Outcome

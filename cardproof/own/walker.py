@@ -14,10 +14,11 @@ from cardproof.base.memory import MemoryLimit, OutOfMemory
 from cardproof.core.parts import M, S
 from cardproof.own import hash_order, laws, zones
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import Definition, Rules, brief
+from cardproof.own.definition import Definition, brief
 from cardproof.own.kit import Card
 from cardproof.own.position import Move, Position, Shuffle
 from cardproof.own.values import spell
+from cardproof.own.variants import Rules
 from cardproof.own.watching import Watch, located
 
 T = TypeVar("T")

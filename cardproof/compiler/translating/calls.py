@@ -19,6 +19,7 @@ from cardproof.compiler.lowlevel import is_lowlevel
 from cardproof.compiler.runtime import comparing, copying, iterating, keys, memory, rows
 from cardproof.compiler.setbacks import Reason, Setback
 from cardproof.compiler.translating import dispatch, late_calls, records
+from cardproof.compiler.translating.aliasing import CHANGING_METHODS, may_have_effects
 from cardproof.compiler.translating.functions import bound, call_library, call_routine, fits
 from cardproof.compiler.translating.loops import collected, counting
 from cardproof.compiler.translating.operands import (
@@ -33,7 +34,6 @@ from cardproof.compiler.translating.operands import (
     Word,
 )
 from cardproof.compiler.translating.scopes import Scope, call, evaluate
-from cardproof.compiler.translating.set_order import CHANGING_METHODS, may_have_effects
 from cardproof.compiler.translating.targets import is_fresh, is_unseen
 from cardproof.own import kit
 from cardproof.own.values import spell

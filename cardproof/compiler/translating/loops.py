@@ -8,10 +8,11 @@ from cardproof.compiler import layout as at
 from cardproof.compiler.runtime import comparing, iterating, memory, rows
 from cardproof.compiler.setbacks import Reason
 from cardproof.compiler.sources import name_bound_by
+from cardproof.compiler.translating.aliasing import lets_closure_out
 from cardproof.compiler.translating.frames import Variable
 from cardproof.compiler.translating.operands import Constant, Consumer, Lazy, Operand, Word
 from cardproof.compiler.translating.scopes import Scope, evaluate
-from cardproof.compiler.translating.set_order import Tolerance, lets_closure_out
+from cardproof.compiler.translating.set_order import Tolerance
 from cardproof.compiler.translating.targets import assign, condition
 
 

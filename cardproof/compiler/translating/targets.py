@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from cardproof.compiler.runtime import indexing, memory, rows
 from cardproof.compiler.setbacks import Setback
+from cardproof.compiler.translating.aliasing import fresh_variables, is_private
 from cardproof.compiler.translating.frames import Variable
 from cardproof.compiler.translating.operands import Bundle, Constant, Flag, Operand, Word
 from cardproof.compiler.translating.records import set_attribute
 from cardproof.compiler.translating.scopes import Scope, evaluate
-from cardproof.compiler.translating.set_order import fresh_variables, is_private
 
 
 def condition(node: ast.expr, scope: Scope) -> Flag | Constant:

@@ -10,8 +10,9 @@ from typing import Any
 from cardproof.compiler.running import HandedBack, Runner
 from cardproof.core.parts import M, S
 from cardproof.own import laws
-from cardproof.own.definition import Definition, Rules
+from cardproof.own.definition import Definition
 from cardproof.own.playouts import any_order, played_out, random_end
+from cardproof.own.variants import Rules
 from cardproof.own.walker import PlainWalker, Walker
 from cardproof.own.watching import Watch
 from cardproof.tools.bench.timing import clocked, sampled

@@ -7,9 +7,10 @@ from random import Random
 
 from cardproof.own import examination, laws
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import Definition, Rules
+from cardproof.own.definition import Definition
 from cardproof.own.kit import Card
 from cardproof.own.position import Move, Position, Shuffle, Step
+from cardproof.own.variants import Rules
 
 _SIDE_MOVES = 3  # tried in each position, beside the one played
 _MOODY_MOVES = 200  # after which play is uniform, so that a liking for passing cannot keep a game going

@@ -10,9 +10,9 @@ from cardproof.compiler.running import MEMORY
 from cardproof.compiler.solver import confirm_dead, confirmed_win
 from cardproof.compiler.walking import PLAIN_STATES, Searcher
 from cardproof.own import laws, searching, solving
-from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
 from cardproof.own.position import Position
+from cardproof.own.variants import Rules
 from cardproof.own.walker import Order, PlainWalker
 from cardproof.tools.search.walks import DEEPEST, Progress, forces, on_offer, reaches
 

@@ -6,8 +6,8 @@ from functools import partial
 
 from cardproof.base.intervals import Estimate, difference, mean, share
 from cardproof.own import measures
-from cardproof.own.definition import Rules
 from cardproof.own.game import OwnGame
+from cardproof.own.variants import Rules
 from cardproof.tools.study import own_measures, ranges
 from cardproof.tools.study.own_figures import OwnResult, figures
 from cardproof.tools.study.own_play import Dealer, DealResult, Policy, read_policies

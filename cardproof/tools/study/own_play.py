@@ -11,10 +11,11 @@ from cardproof.compiler.setbacks import Mismatch
 from cardproof.core.parts import M, S
 from cardproof.own import measures as own_measures
 from cardproof.own.calls import GameFault
-from cardproof.own.definition import SCORES, Definition, Rules
+from cardproof.own.definition import SCORES, Definition
 from cardproof.own.ending import first_trapped
 from cardproof.own.playouts import any_order
 from cardproof.own.position import Position
+from cardproof.own.variants import Rules
 from cardproof.own.walker import Line, PlainWalker, UnknownStep, Walker
 from cardproof.own.watching import Watch, examine_game, located
 from cardproof.tools.study.player import Made, best_move

@@ -11,10 +11,11 @@ from cardproof.base.intervals import estimates_in, share
 from cardproof.base.wording import count
 from cardproof.compiler.solver import solve, solver_for
 from cardproof.compiler.walking import Searcher
-from cardproof.own.definition import Definition, Rules
+from cardproof.own.definition import Definition
 from cardproof.own.game import OwnGame
 from cardproof.own.playouts import any_order
 from cardproof.own.solving import DEAD, UNKNOWN, WINNABLE
+from cardproof.own.variants import Rules
 from cardproof.own.walker import PlainWalker
 from cardproof.tools.study.own_sides import Sides, audit_remarks, remark_in, remark_key
 from cardproof.tools.study.pairs import OutcomeRow, add, cells, change_of_share

@@ -92,7 +92,7 @@ def test_counts_do_not_depend_on_how_the_work_is_cut():
 def test_the_study_reports_intervals_and_names_its_policies(cli):
     rows = cli("study", "tichu", "--deals", 1500, "--jobs", 1, "--json").json["rows"]
     pairs = next(row for row in rows if row.get("measure") == "given_a_pair")
-    assert pairs["convention"]["high"] < 5 < pairs["spared"]["low"]
+    assert pairs["convention"]["high"] < 6 < pairs["spared"]["low"]
     swing = {(row["policy"], row["variant"]): row["swing"] for row in rows if row["study"] == "chaos"}
     assert (
         swing["plain", "standard"]["high"] < swing["random", "chaos"]["low"] < swing["plain", "chaos"]["low"]

@@ -69,6 +69,7 @@ def test_against_a_search_that_leaves_nothing_out(tmp_path, monkeypatch, edits, 
 
 
 def test_leaving_out_too_much_is_caught_while_searching(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("cardproof.compiler.solver._CONFIRMED_STATES", 1)
     game = find_game(str(small_black_hole(tmp_path)))
     need = solver_for(game.definition, game.rules(), True, None, 200).runner.program.need
     monkeypatch.setattr("cardproof.compiler.program.need_of_states", lambda *_: need)
@@ -78,7 +79,6 @@ def test_leaving_out_too_much_is_caught_while_searching(cli, tmp_path, monkeypat
     assert "disagree on whether two states are the same" in found["handed_back"]
     assert found["rows"] == plain["rows"]
     monkeypatch.setattr("cardproof.compiler.crosscheck.CrossCheck._have_one_future", lambda *_: True)
-    monkeypatch.setattr("cardproof.compiler.solver._CONFIRMED_STATES", 1)
     assert verdicts(file, 20, True) != true_verdicts(file, 20)
 
 
