@@ -24,8 +24,9 @@ from cardproof.own.walker import Order, PlainWalker
 
 # After N steps of one kind, the next sample is about N / _THINNING later. So a tiny run is checked whole.
 _THINNING, _WIDEST_GAP = 16, 500_000
-_LOOKS = 3  # at later states that get a watched entry
+_LOOKS, _LOOKS_AT_A_BRANCH = 3, 20  # at later states that get a watched entry
 _FUNCTIONS = {Call.EXAMINE: "ZONES", Call.IS_SEALED: SEALED}  # where that is not the step's own name
+_OF_A_NEW_STATE = (Call.WINNERS, Call.MOVES)
 _ADOPTED = (Call.MEASURE, Call.PRIZES, Call.CHOOSE)  # which are given the name of their function
 
 
@@ -37,9 +38,16 @@ class CrossCheck:
         self.rules: Rules = definition.default_rules  # of the present run
         self._projector = Projector(definition, self._heap.classes.layouts)
         self._rng, self._steps = Random(0), [0] * at.MOST_COUNTDOWNS
+        self._tables = 0  # that have been used
         self._watched: dict[int, tuple[object, int]] = {}  # by its place, a state and the looks left
 
     def forget_entries(self) -> None:
+        """Now and then the branches count as new again, so that entries of a later table are watched too."""
+        heap, self._tables = self._heap, self._tables + bool(self._heap[at.LAST_ENTRY])
+        if heap[at.LAST_ENTRY] and self._rng.randrange(self._tables) < _THINNING:
+            for mark in self._machine.unit.marks:
+                heap[mark - heap.base] = 0
+        heap[at.LAST_STATE] = heap[at.LAST_ENTRY] = 0
         self._watched.clear()
         self._heap.bytes[at.WATCHED : at.WATCHED + 8 * at.MOST_WATCHED] = bytes(8 * at.MOST_WATCHED)
 
@@ -66,6 +74,12 @@ class CrossCheck:
         ):
             name = str(given[1]) if step in _ADOPTED else _FUNCTIONS.get(step, step.name.lower())
             raise Mismatch(f"`{name}`", self._definition.place(name.partition("[")[0]))
+        if (
+            heap[at.HAS_NEW_BRANCH]
+            and step in _OF_A_NEW_STATE
+            and heap.items(arguments) == [heap[at.LAST_STATE]]
+        ):
+            self._watch(heap[at.LAST_ENTRY], given[0], _LOOKS_AT_A_BRANCH)  # such as the first won game
         heap[at.CHECKS_MADE], heap[at.HAS_NEW_BRANCH] = heap[at.CHECKS_MADE] + 1, 0
         self._count_down_again(step)
 
@@ -106,11 +120,14 @@ class CrossCheck:
         rng.setstate((rng.VERSION, (*words[made:], *words[:made], chance.WORDS - (made - taken)), None))
         return rng
 
+    def _watch(self, entry: int, state: object, looks: int) -> None:
+        self._heap[at.WATCHED + 8 * _place_of(entry)], self._watched[_place_of(entry)] = entry, (state, looks)
+
     def merge(self, report: int) -> None:
         heap, (entry, word) = self._heap, self._heap.items(report)
-        state, place = Decoder(heap, takes_any_order=True).read(word), (entry >> 4) % at.MOST_WATCHED
+        state, place = Decoder(heap, takes_any_order=True).read(word), _place_of(entry)
         if heap[at.WATCHED + 8 * place] != entry:
-            heap[at.WATCHED + 8 * place], self._watched[place] = entry, (state, _LOOKS)
+            self._watch(entry, state, _LOOKS)
             self._count_down_again(MERGES)
             return
         first, looks = self._watched.pop(place)
@@ -131,6 +148,10 @@ class CrossCheck:
         steps = [Shuffle(position.to_shuffle)] if position.to_shuffle else moves
         now = position.winners, position.to_shuffle, position.turn, tuple(move.value for move in moves)
         return [key_of(now), *(self._projector.key(position.after(step).state, self._need) for step in steps)]
+
+
+def _place_of(entry: int) -> int:
+    return (entry >> 4) % at.MOST_WATCHED
 
 
 def _passes(agree: Callable[[object, object], bool], ours: object, theirs: Callable[[], object]) -> bool:

@@ -85,7 +85,7 @@ IN_GAME, RECORDS, EQUALLED = (_reserve(FEATURES) for _ in range(3))
 
 # What Python checks. A countdown runs to the next sample; `WATCHED` has some entries of the table of states.
 MOST_COUNTDOWNS, MOST_WATCHED = 16, 1 << 10
-HAS_NEW_BRANCH, CHECKS_MADE = _reserve_each(2)
+HAS_NEW_BRANCH, CHECKS_MADE, LAST_STATE, LAST_ENTRY = _reserve_each(4)
 COUNTDOWNS, WATCHED, RANDOM_BEFORE = _reserve(MOST_COUNTDOWNS), _reserve(MOST_WATCHED), _reserve(328)
 
 FIXED_END = _reserve()

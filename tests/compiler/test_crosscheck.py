@@ -8,6 +8,8 @@ import pytest
 from cardproof.compiler import layout
 from cardproof.compiler.translating import expressions
 
+pytestmark = pytest.mark.slow
+
 GAME = """
 from dataclasses import dataclass, replace
 from cardproof import Card, without

@@ -77,6 +77,7 @@ def test_a_mean_says_what_it_assumes(cli, tmp_path):
     assert "from 0 to 5,000, by MEASURE_RANGES" in cli("study", file, "--jobs", 1).err
 
 
+@pytest.mark.slow
 def test_a_stalemate_can_be_a_loss(cli, tmp_path):
     small = "--set", "ranks=5", "--set", "columns=4", "--set", "cells=1"
     [hole] = cli("check", FREECELL, *small, "--games", 30, "--seed", 1, "--json").json["failures"]

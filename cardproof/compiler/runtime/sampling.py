@@ -43,9 +43,12 @@ def sampled_entry(state: int) -> int:
     if read(at.SHAPE) == at.TRUE:
         return entry
     if states_visited() == known:
+        write(at.LAST_STATE, 0)
         is_shown = load(at.WATCHED + 8 * ((entry >> 4) & (at.MOST_WATCHED - 1))) == entry
     else:
         is_shown = _count_down(MERGES) < 0
+        write(at.LAST_STATE, state)
+        write(at.LAST_ENTRY, entry)
     if is_shown:
         pair = new_fields(at.TUPLE, 2)
         store(pair + at.FIELDS, entry)

@@ -201,7 +201,7 @@ is_goal = lambda state: state.held[0] == 3 and bits(state) == {rng.randrange(4)}
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(8), *(pytest.param(n, marks=pytest.mark.slow) for n in range(8, 25))]
+    "seed", [*range(2), *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 25))]
 )
 def test_against_a_search_that_merges_nothing(tmp_path, seed):
     asking = inquiry(tmp_path, generated(Random(seed)))
