@@ -127,6 +127,7 @@ is_other = lambda state: state.turn and (lambda x: {test})(state.held)
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pair", PAIRS.values(), ids=PAIRS)
 def test_values_that_a_game_tells_apart(tmp_path, pair):
     found = inquiry(tmp_path, choice_between(*pair)).reach("is_other")
