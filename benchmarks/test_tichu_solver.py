@@ -10,7 +10,7 @@ from time import process_time
 
 import pytest
 
-from cardproof.games.tichu.solving import solve
+from cardproof.games.tichu.solver import solve
 from cardproof_engine.tichu.solver import Limits
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DECK, PHOENIX, points

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic
 
 from cardproof.core.game import Game
-from cardproof.core.housing import Housing
 from cardproof.core.parts import Check, M, R, S
+from cardproof.core.rule_hooks import Housing
 from cardproof.tools.bench.workloads import Speed
 from cardproof.tools.conform import plain
 from cardproof.tools.conform.conformance import MakeConformance
 from cardproof.tools.env.encoding import Encoding
 from cardproof.tools.replay.logs import LogReader
-from cardproof.tools.study.playing import Playing
+from cardproof.tools.study.policies import Playing
 from cardproof_proofs.questions import NamedQuestion
 
 if TYPE_CHECKING:  # it loads Z3

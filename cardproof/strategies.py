@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from cardproof.games import find_entry
 from cardproof.tools.conform.cases import Case, hands_of, legal_steps, with_hand
 from cardproof.tools.conform.conformance import Conformance, fullest
-from cardproof.tools.conform.examining import queries
+from cardproof.tools.conform.levels import queries
 from cardproof.tools.conform.playouts import RandomCases
 from cardproof.tools.conform.protocol import Level, Message
 from cardproof.tools.conform.wire import as_json

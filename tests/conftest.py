@@ -6,8 +6,8 @@ import pytest
 
 from cardproof.cli import run
 from cardproof.games import ENTRIES
-from cardproof.tools.check import hunting
-from tests.own.fixtures import game as game
+from cardproof.tools.check import fuzzer
+from tests.loaders.file.fixtures import game as game
 from tests.pages.browser import browser as browser
 from tests.pages.browser import visit as visit
 from tests.tables import EngineTable, SpecTable
@@ -28,7 +28,7 @@ def pytest_sessionstart(session):
 
 @pytest.fixture(autouse=True)
 def short_hunts(monkeypatch):
-    monkeypatch.setattr(hunting, "GAMES", 500)
+    monkeypatch.setattr(fuzzer, "GAMES", 500)
 
 
 @pytest.fixture

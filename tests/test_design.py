@@ -16,7 +16,7 @@ SLOW = {
     *("filelock", "llvmlite", "pettingzoo", "psutil", "pygments", "rich", "z3"),
 }
 # Each of these says beside its import why it cannot stand at the top.
-STARTS_LIGHT = ("cardproof.__main__", "cardproof.pytest_plugin", "cardproof.own.kit")
+STARTS_LIGHT = ("cardproof.__main__", "cardproof.pytest_plugin", "cardproof.loaders.file.kit")
 PLATFORM_OR_PROCESS = ("cardproof.tools.conform.process", "cardproof.workers.cluster")
 
 
@@ -99,7 +99,9 @@ def test_a_class_name_means_one_thing():
     """Each game has its own class of a name, as each has its own `State`."""
     homes = defaultdict(list)
     for module in ours():
-        if not module.startswith(("cardproof.games.", "cardproof.questions.t", "cardproof.own.position")):
+        if not module.startswith(
+            ("cardproof.games.", "cardproof.questions.t", "cardproof.loaders.file.position")
+        ):
             for node in tree(module).body:
                 if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
                     homes[node.name].append(module)

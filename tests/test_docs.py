@@ -11,7 +11,7 @@ import pytest
 from cardproof import tichu
 from cardproof.games import GAMES
 from tests.cli.parsing import parse
-from tests.own import tutorial
+from tests.loaders.file import tutorial
 from tests.tables import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -7,7 +7,7 @@ from benchmarks.racing import cost_of
 from cardproof.games.tower_siege.conversion import switches_of
 from cardproof_engine.chance import generator
 from cardproof_engine.teech import Position, game, plays
-from cardproof_engine.teech.dealing import random_deal
+from cardproof_engine.teech.deals import random_deal
 from cardproof_engine.tower_siege import game as siege
 from cardproof_engine.tower_siege import playout
 from cardproof_engine.tower_siege.position import new_game, new_state

@@ -5,10 +5,10 @@ from random import Random
 import pytest
 
 from benchmarks.racing import cost_of
-from cardproof.compiler.running import Runner
 from cardproof.games import find_game
+from cardproof.native.running import Runner
 from cardproof.tools.bench.own import bare_games, random_games
-from tests.own import tutorial
+from tests.loaders.file import tutorial
 from tests.tables import ROOT
 
 GAMES = {"hearts": 20_000, "black_hole": 100_000, "follow": 200_000, "bum_game": 1500}  # in a turn

@@ -34,7 +34,7 @@ from cardproof.cli import (
 from cardproof.cli.command import Command
 from cardproof.cli.output import Exit, say, write_json
 from cardproof.cli.streams import OutputLost, end_as_by_sigpipe, guard_streams
-from cardproof.house.calling import HouseFault
+from cardproof.loaders.house.calls import HouseFault
 from cardproof_spec.errors import BadInput
 
 app = typer.Typer(

@@ -9,18 +9,18 @@ from typing import Annotated, Any
 import typer
 
 from cardproof import catalogue
-from cardproof.base.writing import write_whole
+from cardproof.base.output_file import write_whole
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compiling import load_engine
+from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import Json, Players, Settings, Variant, complete_question, rules_from
 from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
 from cardproof.core.game import SomeGame
 from cardproof.games import find_game
-from cardproof.questions.asking import answer_to
 from cardproof.questions.chance import Chance, odds_of
 from cardproof.questions.files import read_question
-from cardproof.questions.posing import SECONDS
-from cardproof_proofs import asking
+from cardproof.questions.question import answer_to
+from cardproof.questions.subject import SECONDS
+from cardproof_proofs import deadline
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.conditions import speaks_of
 from cardproof_proofs.questions import NamedQuestion
@@ -66,7 +66,7 @@ def ask(
             say_wrapped(listed.text, "    ")
         return Exit.FINE
     if timeout is not None:
-        asking.check_timeout(timeout, "--timeout")
+        deadline.check_timeout(timeout, "--timeout")
     asked = read_question(Path(question)) if question.lower().endswith(".py") else _named(question, named)
     game = find_game(asked.game if isinstance(asked, NamedQuestion) else asked.condition.game)
     rules = rules_from(game, variant, settings, players)
@@ -84,7 +84,7 @@ def ask(
 
     with progress("asking Z3"), _query_writer(smt2) as on_query:
         if isinstance(asked, NamedQuestion):
-            question, answer = asked.name, asking.ask(asked, rules, timeout or asked.seconds, on_query)
+            question, answer = asked.name, deadline.ask(asked, rules, timeout or asked.seconds, on_query)
         else:
             answer = answer_to(asked, rules, timeout or SECONDS, on_query)
     if as_json:

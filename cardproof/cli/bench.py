@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from cardproof.base.writing import write_whole
+from cardproof.base.output_file import write_whole
 from cardproof.cli.bench_output import say_changes, say_race
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compiling import load_engine
+from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.engines import EngineCommand, Python, Timeout, connection_to, lister_of, say_wrong
 from cardproof.cli.options import Json, Players, Settings, Variant, complete_game, rules_from, with_players
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
@@ -17,11 +17,12 @@ from cardproof.cli.own_options import Using, compiles
 from cardproof.cli.own_output import say_handed_back
 from cardproof.entry import SomeEntry
 from cardproof.games import ENTRIES, find_entry
-from cardproof.own.game import OwnGame
-from cardproof.own.variants import Rules
+from cardproof.loaders.file.game import OwnGame
+from cardproof.loaders.file.variants import Rules
 from cardproof.tools.bench import own as own_speed
-from cardproof.tools.bench import racing, saving
-from cardproof.tools.bench.racing import OURS, THEIRS, Measured, Race
+from cardproof.tools.bench import race as racing
+from cardproof.tools.bench import saved_times
+from cardproof.tools.bench.race import OURS, THEIRS, Measured, Race
 from cardproof.tools.conform.connections import Connection
 from cardproof_spec.errors import BadInput
 
@@ -58,7 +59,7 @@ def bench(
         refuse_flags(context, "without --compare no time can have grown", "fail_over")
     entries, saved = (
         [*ENTRIES.values()] if game is None else [find_entry(game)],
-        compare and saving.read_saved(compare),
+        compare and saved_times.read_saved(compare),
     )
     if isinstance(own := entries[0].game, OwnGame):
         refuse_flags(
@@ -81,10 +82,10 @@ def bench(
             fields |= _headline(as_json)
     fields["benchmarks"] = [asdict(each) | {"median": each.median} for each in measured]
     if save:
-        write_whole(save, saving.saved_text(measured))
+        write_whole(save, saved_times.saved_text(measured))
     is_fine = True
     if saved:
-        changes = saving.changes(
+        changes = saved_times.changes(
             saved, [each for each in measured if each.engine == (THEIRS if connection else OURS)]
         )
         if all(change.before is None for change in changes):
@@ -157,7 +158,7 @@ def _refuse(refusal: racing.Refusal, as_json: bool) -> Exit:
     return Exit.FOUND_WRONG
 
 
-def _change_fields(change: saving.Change, fails: bool) -> dict[str, object]:
+def _change_fields(change: saved_times.Change, fails: bool) -> dict[str, object]:
     now = change.now
     return {
         "game": now.game,

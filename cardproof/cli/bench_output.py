@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from cardproof.base.figures import Table
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.cli.output import say, say_table, say_wrapped
 from cardproof.entry import SomeEntry
-from cardproof.tools.bench import saving, timing
-from cardproof.tools.bench.racing import OURS, ROUNDS, THEIRS, Measured, Race
+from cardproof.tools.bench import saved_times, timer
+from cardproof.tools.bench.race import OURS, ROUNDS, THEIRS, Measured, Race
 
 
 def _duration(seconds: float) -> str:
@@ -25,7 +25,7 @@ def _spread(measured: Measured) -> str:
 
 def say_race(entry: SomeEntry, race: Race, has_rival: bool) -> None:
     assert entry.speed
-    say(f"{entry.game.name}, on one thread: the median of {timing.REPEATS} runs, and half of their range.")
+    say(f"{entry.game.name}, on one thread: the median of {timer.REPEATS} runs, and half of their range.")
     if has_rival:
         rows = [
             (
@@ -57,9 +57,9 @@ def say_race(entry: SomeEntry, race: Race, has_rival: bool) -> None:
 
 
 def say_changes(
-    changes: Sequence[saving.Change], failed: Sequence[saving.Change], is_from_here: bool
+    changes: Sequence[saved_times.Change], failed: Sequence[saved_times.Change], is_from_here: bool
 ) -> None:
-    def row(change: saving.Change) -> tuple[str, ...]:
+    def row(change: saved_times.Change) -> tuple[str, ...]:
         work, now = f"{change.now.game}: {change.now.work}", _duration(change.now.median)
         if change.before is None:
             return work, "-", now, "not compared: that run did not have these positions"

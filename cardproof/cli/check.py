@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from cardproof.base.files import document
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.cli.check_house import check_house
 from cardproof.cli.command import refuse_flags
 from cardproof.cli.options import Html, Json, OwnGameName, Players, Settings, Variant, find_own, rules_from
@@ -18,16 +18,16 @@ from cardproof.cli.own_options import Using, compiles
 from cardproof.cli.own_output import game_fields, saved, say_game, say_handed_back, write_games
 from cardproof.core.records import read_record
 from cardproof.games import find_game
-from cardproof.house.game import HouseGame
-from cardproof.own.game import OwnGame
-from cardproof.own.laws import play_begins
-from cardproof.own.variants import Rules
-from cardproof.tools.check import hunting
-from cardproof.tools.check.hunting import Hunt
+from cardproof.loaders.file.game import OwnGame
+from cardproof.loaders.file.laws import play_begins
+from cardproof.loaders.file.variants import Rules
+from cardproof.loaders.house.game import HouseGame
+from cardproof.tools.check import fuzzer
+from cardproof.tools.check.fuzzer import Hunt
+from cardproof.tools.check.records import NoLongerLegal, record_hole, replay
 from cardproof.tools.check.referee import Hole, Referee, random_games
-from cardproof.tools.check.replaying import NoLongerLegal, record_hole, replay
-from cardproof.tools.check.shrinking import shrink
-from cardproof.tools.check.stalling import stalled_games
+from cardproof.tools.check.shrinker import shrink
+from cardproof.tools.check.stallers import stalled_games
 
 _MOST_HOLES = 5
 _Outcome = tuple[list[Hole], dict[str, object], list[str]]  # with fields for --json, and sentences
@@ -84,7 +84,7 @@ def check(
     if replay is None:
         rules = rules_from(entry, variant, settings, players)
         found, fields, summary = _hunt(
-            entry, rules, games, seed, (hunting.GAMES if hunt is None else hunt) * compiles(using)
+            entry, rules, games, seed, (fuzzer.GAMES if hunt is None else hunt) * compiles(using)
         )
     else:
         found, fields, summary = _replay(entry, replay)

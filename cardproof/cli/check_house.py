@@ -5,12 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 from cardproof.base.files import document
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
 from cardproof.cli.own_output import saved
 from cardproof.core.records import read_record
-from cardproof.house.checking import LONGEST_WALK, Breach, Inspector, Outdated
-from cardproof.house.game import HouseGame
+from cardproof.loaders.house.checking import LONGEST_WALK, Breach, Inspector, Outdated
+from cardproof.loaders.house.game import HouseGame
 
 _MOST_HOLES = 5
 _Outcome = tuple[list[Breach], dict[str, object], list[str]]

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand
 
-from cardproof.base.overwriting import sparing_inputs
+from cardproof.base.overwrite_guard import sparing_inputs
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote
 

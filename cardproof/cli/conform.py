@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
+from cardproof.base.output_file import write_whole
+from cardproof.base.text import count
 from cardproof.base.values import changed
-from cardproof.base.wording import count
-from cardproof.base.writing import write_whole
 from cardproof.cli.command import refuse_flags
 from cardproof.cli.engines import EngineCommand, Python, Timeout, connection_to, ending_in_order
 from cardproof.cli.options import Html, Json, Players, Settings, Variant, with_players
@@ -24,7 +24,7 @@ from cardproof.tools.conform.junit import junit
 from cardproof.tools.conform.known import known_text
 from cardproof.tools.conform.page import conformance_page
 from cardproof.tools.conform.plan import Plan
-from cardproof.tools.conform.running import run
+from cardproof.tools.conform.runner import run
 from cardproof.tools.conform.text import verdict
 from cardproof.tools.conform.vectors import conformance_for, vector_lines
 from cardproof_spec.errors import BadInput

@@ -10,10 +10,10 @@ from typing import Annotated
 import typer
 
 from cardproof.cli.output import say_wrapped
-from cardproof.core.listing import WrongMove
+from cardproof.core.lister import WrongMove
 from cardproof.entry import SomeEntry
 from cardproof.tools.conform.connections import CommandConnection, Connection
-from cardproof.tools.conform.listing import EngineLister
+from cardproof.tools.conform.lister import EngineLister
 from cardproof.tools.conform.plan import Plan
 from cardproof_spec.errors import BadInput
 

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.cli.options import GameName, Json, Settings, Variant
 from cardproof.cli.output import Exit, say, write_json
 from cardproof.cli.ruling_output import say_rule, say_score_so_far, say_step
 from cardproof.cli.situation import Hand, Position, Seat, Situation, Table, Using, Wish, situation
-from cardproof.core.judging import Ruling, Standing, rule_on
+from cardproof.core.judge import Ruling, Standing, rule_on
 from cardproof.core.typed_moves import MoveReader, split_moves
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote, within

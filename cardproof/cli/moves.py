@@ -1,6 +1,6 @@
 """`cardproof moves`."""
 
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.cli.options import GameName, Json, Settings, Variant
 from cardproof.cli.output import say, write_json
 from cardproof.cli.situation import Hand, Position, Seat, Table, Using, Wish, situation

@@ -11,8 +11,8 @@ from cardproof import catalogue
 from cardproof.core.game import Game
 from cardproof.core.parts import M, R, S
 from cardproof.games import GAMES, find_game
-from cardproof.house.game import HouseGame
-from cardproof.own.game import OwnGame
+from cardproof.loaders.file.game import OwnGame
+from cardproof.loaders.house.game import HouseGame
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote, tidy
 

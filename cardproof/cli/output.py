@@ -9,9 +9,9 @@ from enum import IntEnum
 
 import typer
 
-from cardproof.base.escaping import printable
+from cardproof.base.escape import printable
 from cardproof.base.figures import Figure, Table
-from cardproof.base.wording import unbroken, wrapped
+from cardproof.base.text import unbroken, wrapped
 
 
 class Exit(IntEnum):

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from cardproof.own.game import OwnGame
-from cardproof.own.variants import Rules
-from cardproof.own.walker import Order
+from cardproof.loaders.file.game import OwnGame
+from cardproof.loaders.file.variants import Rules
+from cardproof.loaders.file.walker import Order
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, within
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from textwrap import shorten
 
 from cardproof.base.files import reason
-from cardproof.base.writing import write_whole
+from cardproof.base.output_file import write_whole
 from cardproof.cli.output import say, say_moves, say_wrapped
 from cardproof.core.records import Record, save
-from cardproof.own.position import Position, Step
-from cardproof.own.stories import story_to
+from cardproof.loaders.file.position import Position, Step
+from cardproof.loaders.file.stories import story_to
 from cardproof.pages.results import result_page
 from cardproof_spec.cards import names
 

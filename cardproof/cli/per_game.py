@@ -8,8 +8,8 @@ import typer
 from typer.core import TyperGroup
 
 from cardproof.cli.command import Command
-from cardproof.house.file import house_file
-from cardproof.own.loading import file_source, is_path
+from cardproof.loaders.file.source import file_source, is_path
+from cardproof.loaders.house.file import house_file
 
 OWN_GAME = "FILE.py"  # this command gets every other name, as its context's `info_name`
 HOUSE_RULE = "HOUSE.py"  # but this one, if there is one, gets the files that have a house rule

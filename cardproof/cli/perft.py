@@ -11,23 +11,23 @@ from typing import Annotated
 import typer
 
 from cardproof.base.files import document
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compiling import load_engine
+from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.engines import EngineCommand, Python, Timeout, connection_to, lister_of
 from cardproof.cli.options import GameName, Json, Settings, Variant, amender, with_players
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
 from cardproof.cli.own_output import say_handed_back
 from cardproof.cli.perft_output import say_counts, say_followed
-from cardproof.compiler import engine
-from cardproof.compiler.running import HandedBack
 from cardproof.entry import SomeEntry
 from cardproof.games import find_entry
-from cardproof.own.position import Position
+from cardproof.loaders.file.position import Position
+from cardproof.native import engine
+from cardproof.native.running import HandedBack
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.plan import switches_of
-from cardproof.tools.perft import counting
-from cardproof.tools.perft.following import Followed, follow
+from cardproof.tools.perft import counts
+from cardproof.tools.perft.external import Followed, follow
 from cardproof.tools.perft.suite import Start, read_suite
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, within
@@ -46,7 +46,7 @@ def perft(
         str | None, typer.Option("--name", metavar="NAME", help="One position of the suite.")
     ] = None,
     depth: Annotated[
-        int | None, typer.Option(min=1, max=counting.DEEPEST, metavar="N", help="The most moves in a line.")
+        int | None, typer.Option(min=1, max=counts.DEEPEST, metavar="N", help="The most moves in a line.")
     ] = None,
     divide: Annotated[bool, typer.Option("--divide", help="Also count under each first move.")] = False,
     using: Annotated[
@@ -107,7 +107,7 @@ def _from_the_suite(entry: SomeEntry, name: str | None, depth: int | None, is_as
 def _count(entry: SomeEntry, starts: list[Start], using: str | None, divide: bool, as_json: bool) -> Exit:
     spec, side = entry.game.spec, "engine" if entry.game.engine else "spec"
     side = side if using is None else choose(using, ("spec", "engine"), "--using")
-    lines = counting.on_the_spec(spec)
+    lines = counts.on_the_spec(spec)
     if side == "engine" and entry.speed:
         load_engine(entry.game)
         lines = entry.speed().bulk.lines
@@ -118,9 +118,9 @@ def _count(entry: SomeEntry, starts: list[Start], using: str | None, divide: boo
     for start in starts:
         state, began = spec.read_state(start.text), perf_counter()
         with progress(start.name) as tell:
-            nodes = counting.perft(lines, state, start.depth, _teller(tell, start.name, "line"))
+            nodes = counts.perft(lines, state, start.depth, _teller(tell, start.name, "line"))
             seconds = perf_counter() - began
-            shares = counting.divide(spec, lines, state, start.depth) if divide else None
+            shares = counts.divide(spec, lines, state, start.depth) if divide else None
         expected = start.known[: start.depth]
         agrees = nodes[: len(expected)] == expected
         result = {"name": start.name, "ok": agrees, "nodes": nodes, "expected": expected, "seconds": seconds}
@@ -142,7 +142,7 @@ def _count(entry: SomeEntry, starts: list[Start], using: str | None, divide: boo
 
 
 def _compiled_lines(
-    plain: counting.Lines[object], remarks: set[str | None], state: object, depth: int
+    plain: counts.Lines[object], remarks: set[str | None], state: object, depth: int
 ) -> Iterator[tuple[int, int]]:
     assert isinstance(state, Position)
     try:

@@ -1,10 +1,10 @@
 """What `cardproof perft` prints."""
 
 from cardproof.base.figures import Table
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.cli.engines import say_wrong
 from cardproof.cli.output import say, say_moves, say_table
-from cardproof.tools.perft.following import Followed
+from cardproof.tools.perft.external import Followed
 from cardproof.tools.perft.suite import Start
 
 

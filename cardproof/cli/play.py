@@ -15,7 +15,7 @@ from cardproof.base.files import LONGEST_DOCUMENT, document, reason
 from cardproof.cli.command import refuse_flags
 from cardproof.cli.options import GameName, Players, Settings, Variant, amender, rules_from, with_players
 from cardproof.cli.output import say
-from cardproof.cli.sitting import Sitting
+from cardproof.cli.repl import Sitting
 from cardproof.core.game import SomeGame
 from cardproof.core.records import read_record
 from cardproof.games import find_game

@@ -8,16 +8,16 @@ from typing import Annotated
 import typer
 
 from cardproof.base.extras import missing_extra
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.catalogue import selected
 from cardproof.catalogue import theorems as all_theorems
-from cardproof.cli.compiling import load_engine
+from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import JobsOnAllCores, Json
 from cardproof.cli.output import Exit, say, say_wrapped, write_json
 from cardproof.games import GAMES
 from cardproof.workers import all_cores
-from cardproof_proofs.asking import check_timeout
-from cardproof_proofs.proving import Verdict, prove_all
+from cardproof_proofs.deadline import check_timeout
+from cardproof_proofs.prover import Verdict, prove_all
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
 

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from cardproof.base.wording import count
-from cardproof.base.writing import write_whole
-from cardproof.cli.compiling import announcing, load_engine
+from cardproof.base.output_file import write_whole
+from cardproof.base.text import count
+from cardproof.cli.compile_notice import announcing, load_engine
 from cardproof.cli.options import Cluster, Html, Jobs, Json
 from cardproof.cli.output import Exit, progress, say, say_table, write_json
 from cardproof.games import ENTRIES, GAMES

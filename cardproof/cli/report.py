@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 
 from cardproof.base.figures import Figure, Plot
-from cardproof.base.wording import count
-from cardproof.base.writing import write_whole
+from cardproof.base.output_file import write_whole
+from cardproof.base.text import count
 from cardproof.catalogue import questions as all_questions
 from cardproof.catalogue import selected
-from cardproof.cli.compiling import load_engine
+from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import Deals, JobsOnAllCores, Json, Seed
 from cardproof.cli.output import Exit, progress, say, write_json
 from cardproof.cli.study import tower_siege
@@ -20,8 +20,8 @@ from cardproof.games import ENTRIES, GAMES
 from cardproof.games.tower_siege.study_figures import details, overview
 from cardproof.tools.explorer.speeds import speed_figures
 from cardproof.workers import Workers, all_cores
-from cardproof_proofs.asking import check_timeout
-from cardproof_proofs.proving import Verdict, prove_all
+from cardproof_proofs.deadline import check_timeout
+from cardproof_proofs.prover import Verdict, prove_all
 from cardproof_proofs.questions import NamedQuestion
 
 
@@ -86,7 +86,7 @@ def _ask_all(
 
 
 def _siege_figures(deals: int, seed: int, jobs: int, tell: Callable[[str], None]) -> list[Figure]:
-    from cardproof.tools.study.running import run_tasks
+    from cardproof.tools.study.runner import run_tasks
 
     study = tower_siege.planned(deals)
     counts = run_tasks(

@@ -1,7 +1,7 @@
 """Showing rulings, and how a game stands."""
 
 from cardproof.cli.output import say, say_table, say_wrapped
-from cardproof.core.judging import Ruling
+from cardproof.core.judge import Ruling
 from cardproof.core.scores import Score
 
 

@@ -8,7 +8,7 @@ from cardproof.cli.options import Html, Json, OwnGameName, Players, Settings, Va
 from cardproof.cli.output import Exit, progress, say_wrapped, write_json
 from cardproof.cli.own_options import Deal, DealSeed, Memory, States, Using, chosen_deal, compiles
 from cardproof.cli.own_output import game_fields, say_game, say_handed_back, write_games
-from cardproof.compiler.running import MEMORY
+from cardproof.native.running import MEMORY
 from cardproof.tools.search.answers import Search
 from cardproof_spec.errors import BadInput
 

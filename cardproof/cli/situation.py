@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cardproof.base.files import document
-from cardproof.cli.compiling import load_engine
+from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import amender, rules_from
 from cardproof.core.game import SomeGame
 from cardproof.core.parts import Engine

@@ -9,17 +9,17 @@ from typing import Annotated
 
 import typer
 
+from cardproof.cli.checkpoint import CheckpointFile, resumable
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compiling import load_checks
+from cardproof.cli.compile_notice import load_checks
 from cardproof.cli.options import Cluster, JobsOnAllCores, Json
 from cardproof.cli.output import Exit, progress, say, write_json
 from cardproof.cli.own_output import say_handed_back
-from cardproof.cli.resuming import CheckpointFile, resumable
 from cardproof.cli.verify_output import Ending, say_result
-from cardproof.compiler.checks import left_unchecked
 from cardproof.entry import SomeEntry
 from cardproof.games import GAMES, find_entry
-from cardproof.own.game import OwnGame
+from cardproof.loaders.file.game import OwnGame
+from cardproof.native.checks import left_unchecked
 from cardproof.tools.verify.effort import DEFAULT_EXAMPLES, Effort
 from cardproof.tools.verify.results import Verification
 from cardproof.workers import Workers, all_cores
@@ -80,7 +80,7 @@ def verify(
 def _run(
     entries: Sequence[SomeEntry], effort: Effort, workers: Workers, path: Path | None, quiet: bool
 ) -> Verification:
-    from cardproof.tools.verify.running import verify_games
+    from cardproof.tools.verify.runner import verify_games
 
     checks = {entry.game: load_checks(entry) for entry in entries}  # before the spinner: it may say so
     found = Verification(list(checks))

@@ -8,11 +8,11 @@ from pathlib import Path
 import msgspec
 
 from cardproof.base.files import reason
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.cli.output import Exit, say, say_moves, say_wrapped
 from cardproof.core.records import RecordedFault, save
 from cardproof.entry import SomeEntry
-from cardproof.own.game import OwnGame
+from cardproof.loaders.file.game import OwnGame
 from cardproof.tools.verify.effort import DEFAULT_EXAMPLES, Effort
 from cardproof.tools.verify.results import PartResult, Verification
 

@@ -8,7 +8,7 @@ from cardproof.games import find_entry
 from cardproof.tools.conform.connections import CommandConnection, ObjectConnection
 from cardproof.tools.conform.plan import Plan
 from cardproof.tools.conform.report import Report
-from cardproof.tools.conform.running import run
+from cardproof.tools.conform.runner import run
 
 __all__ = ["Report", "check"]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Generic
 from cardproof.core.parts import S
 
 if TYPE_CHECKING:  # they load Numba
-    from cardproof_engine.compiling import Words
+    from cardproof_engine.jit import Words
     from cardproof_engine.trees import Tree
 
 

@@ -3,17 +3,17 @@
 from functools import cache, partial
 from typing import cast
 
-from cardproof.compiler.checks import checks_of
-from cardproof.compiler.engine import compiled_game
 from cardproof.core.game import SomeGame
 from cardproof.entry import Entry, SomeEntry
 from cardproof.games.teech.entry import ENTRY as TEECH
 from cardproof.games.tichu.entry import ENTRY as TICHU
 from cardproof.games.tower_siege.entry import ENTRY as TOWER_SIEGE
-from cardproof.house.file import house_file
-from cardproof.house.game import HouseGame, house_entry
-from cardproof.own import loading
-from cardproof.tools.study.playing import Playing
+from cardproof.loaders.file import source as loading
+from cardproof.loaders.house.file import house_file
+from cardproof.loaders.house.game import HouseGame, house_entry
+from cardproof.native.checks import checks_of
+from cardproof.native.engine import compiled_game
+from cardproof.tools.study.policies import Playing
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, tidy
 

@@ -30,7 +30,7 @@ from cardproof_engine.tichu.bots.rows import (
 )
 from cardproof_engine.tichu.cards import CARD_NAMES as CARDS
 from cardproof_engine.tichu.cards import points
-from cardproof_engine.tichu.judging import KIND_NAMES as KINDS
+from cardproof_engine.tichu.legality import KIND_NAMES as KINDS
 from cardproof_engine.tichu.moves import DECLINE, GRAND, PASS, TAKE, TICHU
 from cardproof_engine.tichu.plays import BUFFER_SIZE
 

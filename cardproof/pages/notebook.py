@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cardproof.core.parts import M, R, S
-from cardproof.pages.rendering import TEMPLATES, render
+from cardproof.pages.render import TEMPLATES, render
 from cardproof.pages.scenes import in_use, row_of, scene_of
 from cardproof_spec.interface import Spec
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cardproof.base.figures import Figure
-from cardproof.pages.rendering import TEMPLATES, render
+from cardproof.pages.render import TEMPLATES, render
 from cardproof.pages.scenes import Story
 
 

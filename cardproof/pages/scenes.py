@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from cardproof.core.game import Game
-from cardproof.core.judging import Standing
+from cardproof.core.judge import Standing
 from cardproof.core.parts import M, R, S
 from cardproof_spec.errors import IllegalMove
 from cardproof_spec.interface import Spec

@@ -1,8 +1,8 @@
 """Ask your own question on the rules. Each game's words are in a module beside this one."""
 
-from cardproof.questions.asking import Question
 from cardproof.questions.chance import Chance
 from cardproof.questions.order import ever, in_one_trick, in_order, in_the_last_trick, never
+from cardproof.questions.question import Question
 from cardproof_proofs.conditions import Condition, all_of, any_of
 
 __all__ = [

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from cardproof.games import ENTRIES
 from cardproof.questions.checks import check_subjects
-from cardproof.questions.posing import SECONDS, round_words, rules_for, vocabulary_of
+from cardproof.questions.subject import SECONDS, round_words, rules_for, vocabulary_of
 from cardproof.tools.ask.odds import Odds
 from cardproof_proofs.conditions import Condition, game_of, speaks_of, words_of
 from cardproof_spec.errors import BadInput

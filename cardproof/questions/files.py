@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from cardproof.own.loading import file_source
-from cardproof.questions.asking import Question
+from cardproof.loaders.file.source import file_source
 from cardproof.questions.chance import Chance
+from cardproof.questions.question import Question
 from cardproof_spec.errors import BadInput
 
 

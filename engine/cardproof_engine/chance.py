@@ -3,7 +3,7 @@
 import numpy as np
 
 from cardproof_engine.bits import nth_bit, popcount
-from cardproof_engine.compiling import Words, inline_kernel, kernel
+from cardproof_engine.jit import Words, inline_kernel, kernel
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)

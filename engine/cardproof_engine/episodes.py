@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardproof_engine.bits import trailing_zeros
-from cardproof_engine.compiling import Words, inline_kernel
+from cardproof_engine.jit import Words, inline_kernel
 
 Numbers = Annotated[NDArray[np.int8], numba.int8[::1]]
 Chosen = Annotated[bytearray, numba.types.ByteArray(numba.uint8, 1, "C")]  # the actions so far

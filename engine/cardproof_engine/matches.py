@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from cardproof_engine.compiling import Words
+from cardproof_engine.jit import Words
 
 
 class MoveBuffer(threading.local):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cardproof_engine.chance import generator
-from cardproof_engine.compiling import Rows, Words
+from cardproof_engine.jit import Rows, Words
 
 _ROOM = 1 << 15  # rows for each depth. No position has so many moves, even with a wish for each rank.
 

@@ -8,7 +8,7 @@ from typing import Any
 import z3
 
 from cardproof_proofs.answers import ProofFault
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 
 _GATES: dict[int, Callable[[list[Any], Any], Any]] = {
     z3.Z3_OP_AND: lambda inputs, true: reduce(and_, inputs) if inputs else true,

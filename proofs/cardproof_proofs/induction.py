@@ -7,7 +7,7 @@ import z3
 
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.logic import both, every, no, some, value
-from cardproof_proofs.solving import Formula, example, model_of, new_solver
+from cardproof_proofs.solver import Formula, example, model_of, new_solver
 
 Clause = tuple[tuple[int, bool], ...]  # it holds if one of these facts, by number, has the truth beside it
 

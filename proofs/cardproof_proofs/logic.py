@@ -9,7 +9,7 @@ from typing import Any
 
 import z3
 
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 
 Number = Any  # an int, or a signed bit-vector of NUMBER_BITS
 NUMBER_BITS = 6

@@ -9,7 +9,7 @@ from cardproof_proofs.induction import Clause, System, is_invariant
 from cardproof_proofs.logic import both
 from cardproof_proofs.round_model import RoundInquiry
 from cardproof_proofs.round_watch import Watch
-from cardproof_proofs.solving import Formula, Refuted, Trail
+from cardproof_proofs.solver import Formula, Refuted, Trail
 
 
 def rule_out(inquiry: RoundInquiry) -> Answer:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from cardproof_proofs.conditions import Condition
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 
 Moment = TypeVar("Moment")  # a state of the model
 

@@ -8,7 +8,7 @@ import z3
 from cardproof_proofs.conditions import Condition, evaluate, events_of, fold, words_of
 from cardproof_proofs.logic import both, either, every, no, some
 from cardproof_proofs.round_model import ModelMove
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 
 
 @dataclass(frozen=True, eq=False)

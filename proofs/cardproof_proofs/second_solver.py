@@ -6,8 +6,8 @@ from multiprocessing.connection import Connection
 from threading import Event
 from typing import Literal, NamedTuple
 
-from cardproof_proofs.asking import ProcessEnded, messages
 from cardproof_proofs.children import follow_parent
+from cardproof_proofs.deadline import ProcessEnded, messages
 
 # Left to its defaults for ALL, cvc5 takes minutes over a query that it can settle in a second.
 _TUNING = {

@@ -6,7 +6,7 @@ from cardproof_proofs.answers import Answer
 from cardproof_proofs.round_bounds import Bound
 from cardproof_proofs.round_model import ModelMove, RoundInquiry
 from cardproof_proofs.round_watch import Watch
-from cardproof_proofs.solving import example, step_listeners
+from cardproof_proofs.solver import example, step_listeners
 
 MOST_MOVES = 12  # Z3 stalls at about this many
 

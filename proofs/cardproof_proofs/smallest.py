@@ -3,7 +3,7 @@
 from typing import Any
 
 from cardproof_proofs.logic import UnaryCount, value
-from cardproof_proofs.solving import Formula, example
+from cardproof_proofs.solver import Formula, example
 
 
 def smallest(size: UnaryCount, *facts: Formula) -> Any:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from cardproof_proofs.logic import UnaryCount, every
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_spec.cards import Card
 
 

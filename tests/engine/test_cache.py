@@ -11,14 +11,14 @@ import pytest
 import cardproof_engine
 
 PROBE = "from cardproof_engine.caller import outer; print(outer(1), len(outer.stats.cache_hits))"
-KERNEL = "from cardproof_engine.compiling import kernel\n{}\n@kernel\ndef {}(x: int) -> int:\n    return {}\n"
+KERNEL = "from cardproof_engine.jit import kernel\n{}\n@kernel\ndef {}(x: int) -> int:\n    return {}\n"
 
 
 @pytest.fixture
 def package(tmp_path):
     folder = tmp_path / "site" / "cardproof_engine"
     folder.mkdir(parents=True)
-    for name in ("__init__.py", "cache.py", "compiling.py"):
+    for name in ("__init__.py", "cache.py", "jit.py"):
         shutil.copy(Path(cardproof_engine.__file__).with_name(name), folder)
     (folder / "callee.py").write_text(KERNEL.format("", "inner", "x + 1"))
     (folder / "caller.py").write_text(

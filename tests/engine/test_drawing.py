@@ -11,11 +11,11 @@ from cardproof.games.tichu.conversion import position_of
 from cardproof_engine.chance import below, generator
 from cardproof_engine.tichu.buffers import buffers
 from cardproof_engine.tichu.combinations import has_bomb
-from cardproof_engine.tichu.counting import count_groups, count_stairs, count_straights
-from cardproof_engine.tichu.drawing import draw_turn
 from cardproof_engine.tichu.game import list_turn
+from cardproof_engine.tichu.lead_count import count_groups, count_stairs, count_straights
 from cardproof_engine.tichu.plays import list_leads
 from cardproof_engine.tichu.position import pack
+from cardproof_engine.tichu.random_move import draw_turn
 from tests import drawing
 
 

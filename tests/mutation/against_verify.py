@@ -20,7 +20,7 @@ from random import Random
 import grimp
 from numba.core.errors import NumbaError
 
-from cardproof_engine import cache, compiling
+from cardproof_engine import cache, jit
 from tests.mutation.mutants import in_place, mutants_of
 from tests.mutation.rare_faults import ENGINE, RARE_FAULTS
 from tests.mutation.recompiling import compile_on_first_call, compiled_if_changed
@@ -33,17 +33,17 @@ SURVIVED, UNFIT = "survived", "does not load"
 def engine_files():
     """The oracles are part of `verify`, and the other two only compile."""
     paths = sorted(ENGINE.rglob("*.py"))
-    return [path for path in paths if "oracle" not in path.parts and path.stem not in ("cache", "compiling")]
+    return [path for path in paths if "oracle" not in path.parts and path.stem not in ("cache", "jit")]
 
 
 def parts_of(mutant, seed):
     from cardproof.games import ENTRIES
-    from cardproof.tools.verify import running
+    from cardproof.tools.verify import runner
     from cardproof.tools.verify.effort import Effort
 
     own = [name for name in ENTRIES if mutant and name.replace("-", "_") in mutant.path.parts]
     entries = [ENTRIES[name] for name in own or ENTRIES]
-    return [part for each in entries for part in running._parts_of(each.game, each.checks(), Effort(seed))]
+    return [part for each in entries for part in runner._parts_of(each.game, each.checks(), Effort(seed))]
 
 
 def forget_users_of(path, graph):
@@ -123,7 +123,7 @@ def main():
     Random(0).shuffle(mutants)
     print(f"{len(mutants)} mutants", flush=True)
 
-    compiling._cached = compiled_if_changed
+    jit._cached = compiled_if_changed
     parts_of(None, 0)
     gc.set_threshold(100_000)
     graph, tallies = grimp.build_graph("cardproof_engine", cache_dir=None), [Counter() for _ in options.seeds]

@@ -41,7 +41,7 @@ RARE_FAULTS = [
     ),
     Planted(
         "a move that some parts do not win with is taken as lost",
-        "teech/solver/listing.py",
+        "teech/solver/winning_moves.py",
         "~(wins if player is mover else",
         "~(is_open if player is mover else",
     ),
@@ -50,7 +50,7 @@ RARE_FAULTS = [
     ),
     Planted(
         "a count of straights wraps at 8 bits",
-        "tichu/counting.py",
+        "tichu/lead_count.py",
         "ways), ways\n        total += more\n    return total % _WILD + total // _WILD",
         "ways), ways\n        total += more\n    return total % _WILD + total // _WILD & 255",
     ),
@@ -82,7 +82,7 @@ RARE_FAULTS = [
     Planted("a stall counts as seat 3's win", "tower_siege/playout.py", "CUT_OFF = 4, 5", "CUT_OFF = 3, 5"),
     Planted(
         "a scored round is redealt",
-        "tichu/bots/redealing.py",
+        "tichu/bots/redeal.py",
         "phase >= SCORED_PHASE",
         "phase > SCORED_PHASE",
     ),

@@ -5,9 +5,9 @@ from types import ModuleType
 import numpy as np
 from numba.core.registry import CPUDispatcher
 
-from cardproof_engine import compiling
+from cardproof_engine import jit
 
-_compile, _kernels = compiling._cached, {}
+_compile, _kernels = jit._cached, {}
 
 
 def _same(one, other, names):
@@ -47,8 +47,8 @@ def compile_on_first_call(compiling_now):
             return self.ready()
 
     def late(function, signature, folder, options):
-        kernel = Late(function, targetoptions={"nopython": True, **compiling.LEAN, **options})
+        kernel = Late(function, targetoptions={"nopython": True, **jit.LEAN, **options})
         kernel.declared = signature
         return kernel
 
-    compiling._compile, compiling.unchecked = late, lambda kernel: kernel
+    jit._compile, jit.unchecked = late, lambda kernel: kernel

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from cardproof.games.tichu.shapes import facing
-from cardproof_engine import cache, compiling
+from cardproof_engine import cache, jit
 from cardproof_spec import tichu
 from cardproof_spec.errors import Ambiguous, IllegalMove
 from tests.mutation.mutants import imported_afresh
@@ -17,7 +17,7 @@ SPEC, ENGINE, GLUE = "cardproof_spec.tichu", "cardproof_engine.tichu", "cardproo
 _FLOW = ("combinations", "opening", "trick", "wish", "scoring", "game")
 FILES = {
     "spec": [ROOT / f"spec/cardproof_spec/tichu/{name}.py" for name in ("cards", *_FLOW)],
-    "engine": [ROOT / f"engine/cardproof_engine/tichu/{name}.py" for name in ("plays", "judging", *_FLOW)],
+    "engine": [ROOT / f"engine/cardproof_engine/tichu/{name}.py" for name in ("plays", "legality", *_FLOW)],
 }
 
 
@@ -59,7 +59,7 @@ def spec_with(mutant):
 def engine_with(mutant):
     """It must first be called with no mutant, before anything else imports the engine."""
     names = [f"{GLUE}.adapter", f"{GLUE}.conversion", f"{ENGINE}.scoring"]
-    with patch.object(compiling, "_cached", compiled_if_changed):
+    with patch.object(jit, "_cached", compiled_if_changed):
         if mutant:
             stale = [
                 ENGINE,

@@ -4,7 +4,7 @@ import pytest
 import z3
 
 from cardproof_proofs.answers import ProofFault
-from cardproof_proofs.solving import Trail, prove
+from cardproof_proofs.solver import Trail, prove
 from cardproof_proofs.tower_siege.model import lock as lock_model
 from cardproof_proofs.tower_siege.theorems import dead_deal, lock
 from cardproof_spec import tower_siege as spec

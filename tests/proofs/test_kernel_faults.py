@@ -6,8 +6,8 @@ import z3
 from cardproof_engine.teech import cards as teech_cards
 from cardproof_engine.teech import combinations as teech_plays
 from cardproof_engine.teech import game as teech_game
-from cardproof_engine.tichu import cards, combinations, game, judging, opening, scoring, trick, wish
-from cardproof_proofs import solving
+from cardproof_engine.tichu import cards, combinations, game, legality, opening, scoring, trick, wish
+from cardproof_proofs import solver as solving
 from cardproof_proofs.kernels import symbolic
 from cardproof_proofs.kernels.claims import settle
 from cardproof_proofs.teech import kernel_claims as teech
@@ -121,12 +121,12 @@ def teech_step(claim):
 @pytest.mark.parametrize(
     ("claims", "kernel", "right", "wrong"),
     [
-        (judging_of(kernel_moves.plays), judging.judge_play, "play < BOMB", "play > BOMB"),
-        (judging_of(kernel_moves.passes_and_takes), judging.judge_take, "seat ^ 3", "seat ^ 2"),
+        (judging_of(kernel_moves.plays), legality.judge_play, "play < BOMB", "play > BOMB"),
+        (judging_of(kernel_moves.passes_and_takes), legality.judge_take, "seat ^ 3", "seat ^ 2"),
         (judging_of(kernel_moves.grand_decisions), opening.judge_grand, "calls[seat ^ 2]", "calls[seat ^ 1]"),
         (judging_of(kernel_moves.tichu_calls), opening.judge_tichu, "!= FULL", ">= FULL"),
         (judging_of(kernel_moves.exchanges), opening.judge_exchange, "!= 3", "!= 2"),
-        (judging_of(kernel_moves.other_words), judging.judge_take, "seat ^ 1", "seat | 1"),
+        (judging_of(kernel_moves.other_words), legality.judge_take, "seat ^ 1", "seat | 1"),
         (making_of(kernel_moves.plays), trick.play_cards, "trick |=", "trick &="),
         (making_of(kernel_moves.passes_and_takes), trick.move_turn, "range(3)", "range(1)"),
         (making_of(kernel_moves.grand_decisions), opening.decide_grand, "move == G", "move != G"),

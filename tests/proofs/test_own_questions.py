@@ -8,7 +8,7 @@ from cardproof import BadInput
 from cardproof.games.tower_siege.vocabulary import VOCABULARY as SIEGE_VOCABULARY
 from cardproof.questions import Question, all_of, any_of, teech, tichu
 from cardproof.questions import tower_siege as siege
-from cardproof.questions.asking import inquiry
+from cardproof.questions.question import inquiry
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.conditions import evaluate
 from cardproof_proofs.teech import inquiry as teech_inquiry

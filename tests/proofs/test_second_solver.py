@@ -6,7 +6,7 @@ from random import Random
 import pytest
 import z3
 
-from cardproof_proofs import proving, second_solver
+from cardproof_proofs import prover, second_solver
 from cardproof_proofs.second_solver import Query, answer, second_opinion
 from cardproof_proofs.smtlib import standard
 
@@ -72,7 +72,7 @@ def test_a_theorem_is_confirmed_and_one_without_queries_is_not(cli):
 
 def test_a_planted_disagreement_is_loud(cli, monkeypatch):
     """Z3 is made to seem wrong about each query that it refutes."""
-    monkeypatch.setattr(proving, "Query", lambda text, is_sat: Query(text, True))
+    monkeypatch.setattr(prover, "Query", lambda text, is_sat: Query(text, True))
     ran = cli("prove", "teech.fewest-plays", "--solver", "cvc5")
     assert (ran.code, ran.out.split()[0], "0 of 1 theorem established" in ran.out) == (1, "DISPUTED", True)
     assert "sat, but cvc5 finds it unsat" in ran.out
@@ -83,7 +83,7 @@ def test_a_refusal_or_a_time_out_confirms_nothing(cli, monkeypatch):
     refused = second_opinion([Query(EASY, True), Query("(assert (nonsense))(check-sat)", True)], 60)
     assert (refused.result, refused.agreed, "nonsense" in refused.sentence) == ("unknown", 1, True)
     monkeypatch.setattr(
-        proving, "second_opinion", lambda *_: second_solver.second_opinion([Query(EASY, True)], 1e-9)
+        prover, "second_opinion", lambda *_: second_solver.second_opinion([Query(EASY, True)], 1e-9)
     )
     ran = cli("prove", "tichu.switch.chaos", "--solver", "cvc5")
     assert (ran.code, "0 confirmed, 1 unknown" in ran.out) == (4, True)

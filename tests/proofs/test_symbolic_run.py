@@ -14,16 +14,16 @@ from hypothesis import strategies as st
 from cardproof.games.tichu import generators
 from cardproof.games.tichu.conversion import mask_of, position_of
 from cardproof_engine.bits import leading_zeros, popcount, trailing_zeros
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.jit import Words, kernel
 from cardproof_engine.teech import cards as teech_cards
 from cardproof_engine.teech import combinations as teech
 from cardproof_engine.tichu import Match, cards, combinations, game, wish
 from cardproof_engine.tichu.state import LAYOUT, State
+from cardproof_proofs.kernels.machine_words import Unsupported, word
 from cardproof_proofs.kernels.memory import Array, Record, agree
 from cardproof_proofs.kernels.symbolic import Lemma, Run
-from cardproof_proofs.kernels.words import Unsupported, word
 from cardproof_proofs.logic import no, value
-from cardproof_proofs.solving import example
+from cardproof_proofs.solver import example
 from cardproof_proofs.tichu.kernel_claims import word_of
 from cardproof_proofs.tichu.model.combinations import Play
 from tests import drawing

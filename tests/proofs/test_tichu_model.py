@@ -13,11 +13,11 @@ from cardproof.games.tichu.conversion import mask_of
 from cardproof_engine.tichu import count_leads
 from cardproof_engine.tichu.plays import SCRATCH
 from cardproof_proofs.logic import UnaryCount, both, no, value
-from cardproof_proofs.solving import example
+from cardproof_proofs.solver import example
 from cardproof_proofs.tichu.model import trick
+from cardproof_proofs.tichu.model.available_plays import Options, wish_for
 from cardproof_proofs.tichu.model.cards import OF_RANK, CardSet
 from cardproof_proofs.tichu.model.combinations import KINDS, SHAPES, Play, covers, is_play, is_read_on
-from cardproof_proofs.tichu.model.holding import Options, wish_for
 from cardproof_proofs.tichu.model.round import Round, seat_is
 from cardproof_proofs.tichu.theorems import most_plays
 from cardproof_spec import tichu as spec

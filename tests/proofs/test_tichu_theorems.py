@@ -8,7 +8,7 @@ from cardproof import catalogue
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.logic import both, either
 from cardproof_proofs.questions import NamedQuestion
-from cardproof_proofs.solving import prove
+from cardproof_proofs.solver import prove
 from cardproof_proofs.tichu.model import combinations, steps, trick
 from cardproof_proofs.tichu.model import round as rounds
 from cardproof_proofs.tichu.model.cards import CardSet

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 import z3
 
-from cardproof_proofs.solving import example
+from cardproof_proofs.solver import example
 from cardproof_proofs.tower_siege.model import layout as model
 from cardproof_proofs.tower_siege.model import lock
 from cardproof_spec import tower_siege as spec

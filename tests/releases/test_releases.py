@@ -88,7 +88,7 @@ def test_a_half_done_study_resumes_to_the_result_of_a_whole_one(cli, release, ke
 
 @each("times.json")
 def test_saved_times_are_compared_with(cli, release, key, kept, monkeypatch):
-    monkeypatch.setattr("cardproof.tools.bench.timing.RUN_SECONDS", 0.002)
+    monkeypatch.setattr("cardproof.tools.bench.timer.RUN_SECONDS", 0.002)
     before = [change["before"] for change in cli(*kept.split(), "--compare", key, "--json").json["changes"]]
     assert before == [each["stats"]["median"] for each in json.loads(Path(key).read_text())["benchmarks"]]
 

@@ -2,15 +2,15 @@
 
 import typer
 
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.cli.options import Html, Json, Players, Settings, Variant, find_own, rules_from
 from cardproof.cli.output import Exit, progress, say_moves, say_wrapped, write_json
 from cardproof.cli.own_options import Deal, DealSeed, Memory, States, Using, chosen_deal, compiles
 from cardproof.cli.own_output import game_fields, say_handed_back, write_games
-from cardproof.compiler.running import MEMORY
-from cardproof.compiler.solver import Decision, solve, solver_for
-from cardproof.own.position import Position, Shuffle
-from cardproof.own.solving import DEAD, UNKNOWN
+from cardproof.loaders.file.position import Position, Shuffle
+from cardproof.loaders.file.winnable import DEAD, UNKNOWN
+from cardproof.native.running import MEMORY
+from cardproof.native.solver import Decision, solve, solver_for
 from cardproof_spec.errors import BadInput
 
 

@@ -9,12 +9,12 @@ import typer
 
 from cardproof.base.figures import Figure, Table
 from cardproof.base.intervals import Estimate
-from cardproof.base.wording import count
-from cardproof.base.writing import write_whole
+from cardproof.base.output_file import write_whole
+from cardproof.base.text import count
 from cardproof.cli.output import Exit, progress, say_figures, write_json
 from cardproof.core.parts import M, S
 from cardproof.pages.results import result_page
-from cardproof.tools.solve.ranking import Choice, Placing, Ranking, rank
+from cardproof.tools.solve.move_ranks import Choice, Placing, Ranking, rank
 from cardproof_spec.cards import names
 from cardproof_spec.errors import BadInput
 

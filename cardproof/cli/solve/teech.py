@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from cardproof.base.files import document
-from cardproof.base.wording import count
-from cardproof.base.writing import write_whole
+from cardproof.base.output_file import write_whole
+from cardproof.base.text import count
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compiling import load_solver
+from cardproof.cli.compile_notice import load_solver
 from cardproof.cli.options import Html, Json, Seed, Settings, Variant, amender
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
 from cardproof.cli.solve.seen_by import REDEALS, SECONDS, Advice, RedealCount, Seconds, SeenBy, Terms
@@ -119,7 +119,7 @@ def _advise(sketch: Sketch[State], advice: Advice) -> Exit:
 
 def _solve(state: State, html: Path | None, as_json: bool) -> None:
     load_solver()
-    from cardproof.games.teech.solving import winning_moves
+    from cardproof.games.teech.solver import winning_moves
 
     best, legal = winning_moves(state), spec.legal_moves(state, state.turn)
     seat = state.turn if best else other(state.turn)
@@ -167,7 +167,7 @@ def _mark(path: Path, amend: Callable[[spec.Rules], spec.Rules], html: Path | No
         say(f"cardproof: {path}: {refusal.reason} ({refusal.rule})", err=True)
         return Exit.FOUND_WRONG
     load_solver()
-    from cardproof.games.teech.solving import review
+    from cardproof.games.teech.solver import review
 
     with progress("solving each position"):
         remarks = list(review(steps))

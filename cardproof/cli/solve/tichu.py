@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cardproof.base.files import document
-from cardproof.base.wording import count
-from cardproof.base.writing import write_whole
+from cardproof.base.output_file import write_whole
+from cardproof.base.text import count
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compiling import load_tichu_solver
+from cardproof.cli.compile_notice import load_tichu_solver
 from cardproof.cli.options import Html, Json, Seed, Settings, Variant, amender
 from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
 from cardproof.cli.solve.seen_by import (
@@ -42,7 +42,7 @@ from cardproof_spec.unseen import Sketch
 
 if TYPE_CHECKING:
     from cardproof.games.tichu.conversion import SeatMove
-    from cardproof.games.tichu.solving import Solution
+    from cardproof.games.tichu.solver import Solution
 
 _TEAMS = ("seats 0 and 2", "seats 1 and 3")
 _BOMB_ORDER = "that before each move the other seats may bomb, in order from the one after the seat on turn"
@@ -81,7 +81,7 @@ def command(
         if state.phase not in (Phase.PLAY, Phase.LAST_GIFT):
             raise BadInput(f"only the play of a round can be solved, and this is the {state.phase} phase")
     load_tichu_solver()
-    from cardproof.games.tichu import advice, solving
+    from cardproof.games.tichu import advice, solver
     from cardproof_engine.tichu.solver import Limits
 
     limits = Limits(memory * 10**6, nodes or inf, monotonic() + time)
@@ -89,7 +89,7 @@ def command(
         ranked = Advice(seen_by, redeals, time, seed, html, as_json)
         return ranked.give(advice.choice_of(sketch, seen_by, limits), _terms(sketch, seen_by))
     with progress("searching"):
-        solution = solving.solve(state, limits)
+        solution = solver.solve(state, limits)
     _report(state, solution, "--nodes" if solution.nodes == nodes else "--time", html, as_json)
     return Exit.FINE if solution.is_complete else Exit.UNKNOWN
 

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from cardproof.base.files import document
-from cardproof.base.wording import count
-from cardproof.base.writing import write_whole
+from cardproof.base.output_file import write_whole
+from cardproof.base.text import count
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compiling import load_engine
+from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import Html, Json, Players, Settings, Variant, amender, rules_from, with_players
 from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
 from cardproof.games.tower_siege.certificates import explain, read_certificate, read_start, write_certificate
@@ -70,25 +70,25 @@ def command(
             start = Sketch(spec.start(cards, rules))
     report = _Report(start, "deal" if cards else "position", html, as_json)
     load_engine(GAME)
-    from cardproof.games.tower_siege import solving
+    from cardproof.games.tower_siege import solver
 
     with progress("searching"):
-        verdict, searched = solving.solve(start.state, nodes, memory * 10**6, bool(start.stand_ins))
-    if isinstance(verdict, solving.Continuation):
+        verdict, searched = solver.solve(start.state, nodes, memory * 10**6, bool(start.stand_ins))
+    if isinstance(verdict, solver.Continuation):
         report.win(verdict.start, verdict.moves, {"winner": verdict.end.winner, "nodes": searched})
-    elif isinstance(verdict, solving.Dead):
+    elif isinstance(verdict, solver.Dead):
         if certificate:
             write_whole(certificate, write_certificate(start, cards, verdict.certificate).decode())
         report.death(verdict.doom)
     else:
         sentence = f"Unknown: {verdict.reason}, after {count(searched, 'position')}."
         report.unknown(sentence, {"reason": verdict.reason, "nodes": searched})
-    if certificate and not isinstance(verdict, solving.Dead):
+    if certificate and not isinstance(verdict, solver.Dead):
         say(
             f"cardproof: only a dead {report.what} has a certificate, so {certificate} was not written",
             err=True,
         )
-    return Exit.UNKNOWN if isinstance(verdict, solving.Unknown) else Exit.FINE
+    return Exit.UNKNOWN if isinstance(verdict, solver.Unknown) else Exit.FINE
 
 
 def _check(path: Path, html: Path | None, as_json: bool) -> Exit:

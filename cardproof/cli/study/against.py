@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from cardproof.base.values import fields_of
+from cardproof.cli.checkpoint import CheckpointFile
 from cardproof.cli.command import is_given, refuse_flags
-from cardproof.cli.compiling import load_engine
+from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import (
     Cluster,
     Html,
@@ -19,13 +20,12 @@ from cardproof.cli.options import (
     Variant,
     with_players,
 )
-from cardproof.cli.resuming import CheckpointFile
 from cardproof.cli.study.common import Output, run_study, study_workers
 from cardproof.cli.study.sides import other_side
 from cardproof.core.game import SomeGame
 from cardproof.games import find_game, playing_of
-from cardproof.house.game import HouseGame
-from cardproof.own.loading import is_path
+from cardproof.loaders.file.source import is_path
+from cardproof.loaders.house.game import HouseGame
 from cardproof.tools.study.comparison import Contender, MatchTerms, planned
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, tidy, within

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from cardproof.base.writing import write_whole
+from cardproof.base.output_file import write_whole
+from cardproof.cli.checkpoint import resumable
 from cardproof.cli.output import progress, say_figures, write_json
-from cardproof.cli.resuming import resumable
 from cardproof.pages.results import result_page
 from cardproof.tools.study import tables
 from cardproof.tools.study.plan import ResultT, Study
@@ -32,7 +32,7 @@ def run_study(
     as_json: bool,
     html: Path | None,
 ) -> None:
-    from cardproof.tools.study.running import run_tasks
+    from cardproof.tools.study.runner import run_tasks
 
     if output:
         tables.check_output(output)

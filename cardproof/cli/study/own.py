@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from cardproof.cli.checkpoint import CheckpointFile
 from cardproof.cli.command import refuse_flags
 from cardproof.cli.options import (
     Cluster,
@@ -20,10 +21,9 @@ from cardproof.cli.options import (
     with_players,
 )
 from cardproof.cli.own_options import Memory, States, Using, compiles
-from cardproof.cli.resuming import CheckpointFile
 from cardproof.cli.study import common
 from cardproof.cli.study.sides import Against, other_side
-from cardproof.compiler.running import MEMORY
+from cardproof.native.running import MEMORY
 from cardproof.tools.study import own, winnable
 
 Policy = Annotated[

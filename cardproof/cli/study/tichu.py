@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from cardproof.cli.compiling import load_engine
+from cardproof.cli.checkpoint import CheckpointFile
+from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed, Settings, Variant
-from cardproof.cli.resuming import CheckpointFile
 from cardproof.cli.study.against import Instead, MostMoves, WholeGames, compares
 from cardproof.cli.study.common import Output, run_study, study_workers
 from cardproof.games.tichu.entry import GAME

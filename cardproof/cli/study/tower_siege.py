@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from cardproof.cli.compiling import load_engine
+from cardproof.cli.checkpoint import CheckpointFile
+from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import (
     Cluster,
     Deals,
@@ -17,7 +18,6 @@ from cardproof.cli.options import (
     Variant,
     rules_from,
 )
-from cardproof.cli.resuming import CheckpointFile
 from cardproof.cli.study.against import Instead, MostMoves, PolicyName, compares
 from cardproof.cli.study.common import Output, run_study, study_workers
 from cardproof.games.tower_siege.entry import GAME

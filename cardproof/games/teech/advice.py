@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from cardproof.games.teech.solving import winning_moves
-from cardproof.tools.solve.ranking import Bounds, Choice
+from cardproof.games.teech.solver import winning_moves
+from cardproof.tools.solve.move_ranks import Bounds, Choice
 from cardproof.tools.solve.redeals import Redeals, hidden_from
 from cardproof_spec import teech as spec
 from cardproof_spec.cards import put

@@ -10,7 +10,7 @@ from cardproof.games.teech import coverage, generators
 from cardproof.games.teech.rulings import facing
 from cardproof.tools.conform import plain
 from cardproof.tools.conform.cases import Case, Finding
-from cardproof.tools.conform.climbing import Climbing
+from cardproof.tools.conform.climbing_games import Climbing
 from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.corpus import Family, repeatedly
 from cardproof.tools.conform.playouts import RandomCases

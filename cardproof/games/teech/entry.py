@@ -12,9 +12,9 @@ from cardproof.entry import Entry
 from cardproof.games.teech import coverage, encoding, generators, rulings
 from cardproof.games.teech.conformance import conformance
 from cardproof.games.teech.house import HOUSING
-from cardproof.games.teech.playing import PLAYING
+from cardproof.games.teech.policies import PLAYING
 from cardproof.tools.bench.workloads import Speed
-from cardproof.tools.perft.checking import perft_check
+from cardproof.tools.perft.checks import perft_check
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import teech as spec
 from cardproof_spec.teech.cards import as_dealt

@@ -7,7 +7,7 @@ from itertools import product
 from random import Random
 from typing import cast
 
-from cardproof.core.housing import (
+from cardproof.core.rule_hooks import (
     HouseRule,
     HouseRules,
     Housing,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cardproof.base.figures import Figure, Table
 from cardproof.games.teech.entry import GAME
-from cardproof.games.teech.solving import Remark, line_of_play
+from cardproof.games.teech.solver import Remark, line_of_play
 from cardproof.pages.results import result_page
 from cardproof.pages.scenes import story_of
 from cardproof_spec import teech

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from cardproof.base.intervals import Estimate, mean, share
-from cardproof.games.teech import counting
+from cardproof.games.teech import study_counts
 from cardproof.games.teech.odds import LEAD_RULES, cost_of_all_deals, game_odds
 from cardproof.games.teech.study_figures import MeasureRow, TeechResult, figures
 from cardproof.tools.study.plan import Study, Totals
@@ -27,9 +27,9 @@ def planned(deals: int) -> Study[TeechResult]:
     """The side questions cost several sweeps a deal and need less precision, so they get fewer deals."""
     fewer = min(deals, max(50, deals // 10), 1000)
     tasks = [
-        Task("first draft", counting.count_first_draft, fewer, 5, _audit_first_draft),
-        Task("mistakes", counting.count_mistakes, fewer, 20, _audit_mistakes),
-        Task("leads", counting.count_leads, deals, 20, _audit_leads),
+        Task("first draft", study_counts.count_first_draft, fewer, 5, _audit_first_draft),
+        Task("mistakes", study_counts.count_mistakes, fewer, 20, _audit_mistakes),
+        Task("leads", study_counts.count_leads, deals, 20, _audit_leads),
     ]
     return Study("teech", {"method": 1}, tasks, summarise, figures)
 

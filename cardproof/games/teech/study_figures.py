@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict
 
 from cardproof.base.figures import Figure, Plot, Table
 from cardproof.base.intervals import Estimate, estimates_in
-from cardproof.base.wording import count
+from cardproof.base.text import count
 
 
 class MeasureRow(TypedDict):

@@ -1,6 +1,6 @@
 """The Tichu engine behind the spec's values. Every decision in here is the engine's."""
 
-from cardproof.core.adapting import MatchAdapter, refusing_by
+from cardproof.core.adapter import MatchAdapter, refusing_by
 from cardproof.games.tichu.conversion import (
     SeatMove,
     action_word,
@@ -11,7 +11,7 @@ from cardproof.games.tichu.conversion import (
     state_of,
 )
 from cardproof_engine.tichu import Match
-from cardproof_engine.tichu.judging import ANY_KIND, KIND_NAMES
+from cardproof_engine.tichu.legality import ANY_KIND, KIND_NAMES
 from cardproof_spec.errors import Ambiguous, IllegalMove
 from cardproof_spec.tichu import Rule, write_move
 from cardproof_spec.tichu.reading import spell

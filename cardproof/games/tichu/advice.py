@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from cardproof.games.tichu.conversion import SeatMove, mask_of, move_of, position_of
-from cardproof.games.tichu.solving import Step, deciders, steps_of
-from cardproof.tools.solve.ranking import Bounds, Choice
+from cardproof.games.tichu.solver import Step, deciders, steps_of
+from cardproof.tools.solve.move_ranks import Bounds, Choice
 from cardproof.tools.solve.redeals import Redeals, hidden_from
 from cardproof_engine.tichu import Match
-from cardproof_engine.tichu.bots.merging import merge_suits
+from cardproof_engine.tichu.bots.suit_symmetry import merge_suits
 from cardproof_engine.tichu.solver import Limits, Solver
 from cardproof_spec import tichu as spec
 from cardproof_spec.errors import BadInput

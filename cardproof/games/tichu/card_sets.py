@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardproof.games.tichu.conversion import cards_of, mask_of
-from cardproof_engine.compiling import unchecked
+from cardproof_engine.jit import unchecked
 from cardproof_engine.tichu.bots import rows
 from cardproof_engine.tichu.buffers import buffers
 from cardproof_engine.tichu.cards import DECK

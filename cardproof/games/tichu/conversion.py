@@ -9,7 +9,7 @@ from cardproof_engine.tichu import rules as engine_rules
 from cardproof_engine.tichu.cards import CARD_NAMES
 from cardproof_engine.tichu.cards import DECK as ALL_BITS
 from cardproof_engine.tichu.combinations import phoenix_halves
-from cardproof_engine.tichu.judging import KIND_NAMES, named_kind
+from cardproof_engine.tichu.legality import KIND_NAMES, named_kind
 from cardproof_engine.tichu.state import NOBODY, PHASE_NAMES
 from cardproof_spec.cards import Card, Cards
 from cardproof_spec.tichu.cards import DECK

@@ -13,9 +13,9 @@ from cardproof.games.tichu import coverage, encoding, generators, rulings
 from cardproof.games.tichu.brettspielwelt.reader import read_log
 from cardproof.games.tichu.conformance import conformance
 from cardproof.games.tichu.house import HOUSING
-from cardproof.games.tichu.playing import PLAYING
+from cardproof.games.tichu.policies import PLAYING
 from cardproof.tools.bench.workloads import Speed
-from cardproof.tools.perft.checking import perft_check
+from cardproof.tools.perft.checks import perft_check
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu.state import Move, State

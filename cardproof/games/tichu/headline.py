@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cardproof.tools.bench.timing import timed
+from cardproof.tools.bench.timer import timed
 from cardproof_engine import tichu as engine
 
 HANDS, ROUNDS = 400_000, 50_000

@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 from random import Random
 from typing import cast
 
-from cardproof.core.housing import (
+from cardproof.core.rule_hooks import (
     HouseRule,
     HouseRules,
     Housing,

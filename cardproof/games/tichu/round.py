@@ -12,7 +12,7 @@ from cardproof.games.tichu.board import Board
 from cardproof.games.tichu.move import Move
 from cardproof.tools.board.arguments import checked_seat, seed_or_chance
 from cardproof_engine.chance import generator
-from cardproof_engine.compiling import unchecked
+from cardproof_engine.jit import unchecked
 from cardproof_engine.tichu import Match
 from cardproof_engine.tichu.bots import rows
 from cardproof_engine.tichu.bots.memory import ROW_SIZE, upgraded

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cardproof.core.climbing import is_pass, listed
 from cardproof.core.parts import ListedPlay
-from cardproof.games.tichu.itemising import score
+from cardproof.games.tichu.score_items import score
 from cardproof_spec.cards import Card, put
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.spellings import Typed

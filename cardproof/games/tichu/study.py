@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from cardproof.base.figures import Figure, Plot, Table
 from cardproof.base.intervals import Estimate
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.games.tichu import chaos_study, passing_study
 from cardproof.games.tichu.chaos_study import ChaosRow
 from cardproof.games.tichu.passing_study import PassingRow

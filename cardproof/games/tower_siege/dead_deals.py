@@ -6,7 +6,7 @@ from random import Random
 
 from cardproof.games.tower_siege import certificates
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.solving import Trail
+from cardproof_proofs.solver import Trail
 from cardproof_proofs.tower_siege.theorems import dead_deal as by_logic
 from cardproof_proofs.tower_siege.theorems.lock import prove_lock
 from cardproof_proofs.tower_siege.witnesses import witness_of
@@ -21,7 +21,8 @@ def find_dead_deal(rules: spec.Rules, kind: by_logic.DealKind) -> Answer:
 
 
 def _by_search(rules: spec.Rules, kind: by_logic.DealKind, so_far: Answer) -> Answer:
-    from cardproof.games.tower_siege import conversion, solving
+    from cardproof.games.tower_siege import conversion
+    from cardproof.games.tower_siege import solver as solving
     from cardproof_engine.tower_siege import Solver
 
     rng, deck, verdicts = Random(0), spec.deck(rules), Counter[str]()

@@ -12,9 +12,9 @@ from cardproof.entry import Entry
 from cardproof.games.tower_siege import coverage, encoding, generators, rulings
 from cardproof.games.tower_siege.conformance import conformance
 from cardproof.games.tower_siege.house import HOUSING
-from cardproof.games.tower_siege.playing import PLAYING
+from cardproof.games.tower_siege.policies import PLAYING
 from cardproof.tools.bench.workloads import Speed
-from cardproof.tools.perft.checking import perft_check
+from cardproof.tools.perft.checks import perft_check
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.state import Move, State

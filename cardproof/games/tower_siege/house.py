@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache, partial
 from itertools import combinations
 
-from cardproof.core.housing import HouseRule, HouseRules, Housing, Replaceable, Replacement, truth
+from cardproof.core.rule_hooks import HouseRule, HouseRules, Housing, Replaceable, Replacement, truth
 from cardproof.games.tower_siege.conformance import late
 from cardproof_spec.cards import Card
 from cardproof_spec.tower_siege import Rule, Rules

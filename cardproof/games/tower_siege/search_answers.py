@@ -6,13 +6,13 @@ from random import Random
 
 from cardproof.base.intervals import share
 from cardproof.games.tower_siege.conversion import numbers_of, switches_of
-from cardproof.games.tower_siege.solving import Line, SearchFault, replay_path
+from cardproof.games.tower_siege.solver import Line, SearchFault, replay_path
 from cardproof_engine.tower_siege import Solver
-from cardproof_engine.tower_siege.guessing import A_STALL, LATE
+from cardproof_engine.tower_siege.heuristic import A_STALL, LATE
 from cardproof_engine.tower_siege.playout import STALLED
 from cardproof_engine.tower_siege.solver import ANYONE_WINS
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.solving import Trail
+from cardproof_proofs.solver import Trail
 from cardproof_proofs.tower_siege.theorems.claims import ranks_that_lock, under
 from cardproof_proofs.tower_siege.witnesses import witness_of
 from cardproof_spec import tower_siege as spec

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from cardproof.base.values import fields_of
-from cardproof.games.tower_siege.counting import audit_deals, count_deals, row_of
 from cardproof.games.tower_siege.findings import SiegeResult, contenders, findings, unluckiest_seats
+from cardproof.games.tower_siege.study_counts import audit_deals, count_deals, row_of
 from cardproof.games.tower_siege.study_figures import figures
 from cardproof.tools.study.plan import Study, Totals
 from cardproof.workers.tasks import Task

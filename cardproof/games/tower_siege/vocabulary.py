@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from cardproof.tools.ask.vocabulary import Vocabulary
-from cardproof_proofs.tower_siege import dealing, inquiry
+from cardproof_proofs.tower_siege import deal_predicates, inquiry
 from cardproof_spec.cards import Card
 from cardproof_spec.tower_siege import Rules
 from cardproof_spec.tower_siege.state import Move, State
@@ -13,7 +13,8 @@ _NODES = 100_000
 
 
 def _win(deal: Sequence[Card], rules: Rules) -> inquiry.Game | None:
-    from cardproof.games.tower_siege import conversion, solving
+    from cardproof.games.tower_siege import conversion
+    from cardproof.games.tower_siege import solver as solving
     from cardproof_engine.tower_siege import Solver
 
     solver = Solver(conversion.switches_of(rules), _NODES)
@@ -23,4 +24,4 @@ def _win(deal: Sequence[Card], rules: Rules) -> inquiry.Game | None:
     return line.deal, line.moves
 
 
-VOCABULARY = Vocabulary[Rules, State, Move](partial(inquiry.answer, win=_win), dealing.Dealing)
+VOCABULARY = Vocabulary[Rules, State, Move](partial(inquiry.answer, win=_win), deal_predicates.Dealing)

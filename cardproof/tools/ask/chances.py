@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardproof.base.intervals import share
-from cardproof.base.wording import percent
+from cardproof.base.text import percent
 from cardproof.core.parts import M, R, S
-from cardproof.tools.ask.counting import count_deals
+from cardproof.tools.ask.deal_counts import count_deals
 from cardproof.tools.ask.frequencies import frequency_of
 from cardproof.tools.ask.odds import Odds
 from cardproof.tools.ask.vocabulary import RoundWords
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.circuits import Circuit
 from cardproof_proofs.conditions import Condition
-from cardproof_proofs.dealing import Dealing
+from cardproof_proofs.deck import Dealing
 from cardproof_spec.errors import BadInput
 from cardproof_spec.interface import Spec
 

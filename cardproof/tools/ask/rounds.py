@@ -7,14 +7,14 @@ from threading import Event
 from time import perf_counter
 
 from cardproof.base.intervals import share
-from cardproof.base.wording import count, percent
+from cardproof.base.text import count, percent
 from cardproof.core.parts import M, R, S
 from cardproof.tools.ask.examples import RoundExample
 from cardproof.tools.ask.frequencies import Frequency, frequency_of
 from cardproof.tools.ask.vocabulary import RoundWords
 from cardproof_proofs.answers import Answer, ProofFault, Step
-from cardproof_proofs.asking import ask
 from cardproof_proofs.conditions import Condition
+from cardproof_proofs.deadline import ask
 from cardproof_proofs.questions import Answerer, NamedQuestion
 from cardproof_proofs.round_bounds import Bound
 from cardproof_proofs.round_induction import rule_out

@@ -6,7 +6,7 @@ from typing import Any, Generic
 
 from cardproof.core.parts import M, R, S
 from cardproof.tools.ask.recordings import Recorder
-from cardproof_proofs.dealing import Dealing
+from cardproof_proofs.deck import Dealing
 from cardproof_proofs.questions import Answerer
 from cardproof_proofs.round_model import RoundModel
 from cardproof_spec.cards import Card

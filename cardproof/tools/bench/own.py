@@ -7,15 +7,15 @@ from statistics import median
 from time import process_time
 from typing import Any
 
-from cardproof.compiler.running import HandedBack, Runner
 from cardproof.core.parts import M, S
-from cardproof.own import laws
-from cardproof.own.definition import Definition
-from cardproof.own.playouts import any_order, played_out, random_end
-from cardproof.own.variants import Rules
-from cardproof.own.walker import PlainWalker, Walker
-from cardproof.own.watching import Watch
-from cardproof.tools.bench.timing import clocked, sampled
+from cardproof.loaders.file import laws
+from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.playouts import any_order, played_out, random_end
+from cardproof.loaders.file.variants import Rules
+from cardproof.loaders.file.walker import PlainWalker, Walker
+from cardproof.loaders.file.watch import Watch
+from cardproof.native.running import HandedBack, Runner
+from cardproof.tools.bench.timer import clocked, sampled
 
 _WARMING_SECONDS, _RUN_SECONDS = 1.0, 0.4  # a run needs many games, as they differ so much in length
 

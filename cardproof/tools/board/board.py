@@ -12,7 +12,7 @@ from cardproof.pages.notebook import draw_position
 from cardproof.tools.board.arguments import checked_seat, checked_text, rules_from, seed_or_chance
 from cardproof.tools.board.move import BaseMove
 from cardproof.tools.board.move_list import MoveList
-from cardproof_engine.compiling import Words
+from cardproof_engine.jit import Words
 from cardproof_engine.matches import BaseMatch
 from cardproof_engine.refusals import Refused
 from cardproof_spec.cards import Card, check_deal

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from cardproof.own import examination, laws
-from cardproof.own.calls import GameFault
-from cardproof.own.definition import Definition
-from cardproof.own.kit import Card
-from cardproof.own.position import Move, Position, Shuffle, Step
-from cardproof.own.variants import Rules
+from cardproof.loaders.file import examination, laws
+from cardproof.loaders.file.calls import GameFault
+from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.kit import Card
+from cardproof.loaders.file.position import Move, Position, Shuffle, Step
+from cardproof.loaders.file.variants import Rules
 
 _SIDE_MOVES = 3  # tried in each position, beside the one played
 _MOODY_MOVES = 200  # after which play is uniform, so that a liking for passing cannot keep a game going

@@ -10,13 +10,13 @@ from typing import Generic
 
 from cardproof.core.parts import M, R, S
 from cardproof.tools.conform import profiles
-from cardproof.tools.conform.asking import Asking
 from cardproof.tools.conform.cases import Case, Finding, Results, course
-from cardproof.tools.conform.comparing import is_cut_short
+from cardproof.tools.conform.comparison import is_cut_short
 from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.errors import IN_STEP, ErrorKind
+from cardproof.tools.conform.follow_up import Asking
 from cardproof.tools.conform.profiles import Index, Profile, Traits, bits_of, places_in
-from cardproof.tools.conform.shrinking import Spent, error_words, is_same, shrink
+from cardproof.tools.conform.shrinker import Spent, error_words, is_same, shrink
 from cardproof_spec.errors import IllegalMove
 
 _REQUESTS_EACH = 2_500

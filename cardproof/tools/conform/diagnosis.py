@@ -8,19 +8,19 @@ from time import monotonic
 
 import msgspec
 
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.core.parts import M, R, S
-from cardproof.tools.conform.asking import Asking
+from cardproof.tools.conform.best_fit import Fit, Fitting
 from cardproof.tools.conform.cases import Finding, Results
 from cardproof.tools.conform.causes import Cause, Tracing, size_of
 from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.errors import ErrorKind
-from cardproof.tools.conform.fitting import Fit, Fitting
+from cardproof.tools.conform.follow_up import Asking
 from cardproof.tools.conform.plan import Plan, switches_of
 from cardproof.tools.conform.protocol import VERSION, Hello
 from cardproof.tools.conform.report import BestFit, Example, Failure, Report
-from cardproof.tools.conform.shrinking import Spent, is_same
+from cardproof.tools.conform.shrinker import Spent, is_same
 from cardproof_spec.errors import BadInput
 
 _FOR_SHRINKING, _FOR_FITTING, _FOR_HINTS = 60_000, 200_000, 20_000  # requests

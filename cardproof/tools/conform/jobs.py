@@ -9,7 +9,7 @@ from cardproof.tools.conform.cases import Case, Finding
 from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.errors import NotSupported
-from cardproof.tools.conform.examining import Dialogue, dialogue, examine
+from cardproof.tools.conform.levels import Dialogue, dialogue, examine
 from cardproof.tools.conform.protocol import Message
 
 Named = tuple[str, Case[S, M]]  # with its id

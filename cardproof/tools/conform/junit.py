@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from cardproof.base.escaping import printable
+from cardproof.base.escape import printable
 from cardproof.tools.conform.report import Report
 from cardproof.tools.conform.text import failure_lines, summary, verdict
 

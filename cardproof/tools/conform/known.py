@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardproof.base.files import opened, read_whole
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.core.parts import M, R, S
 from cardproof.tools.conform.errors import ErrorKind
 from cardproof.tools.conform.protocol import LEVELS

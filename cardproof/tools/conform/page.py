@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cardproof.base.figures import Table
 from cardproof.core.game import SomeGame
-from cardproof.pages.rendering import render
+from cardproof.pages.render import render
 from cardproof.pages.scenes import Row, Story, row_of, still, story_of
 from cardproof.tools.conform.protocol import Message
 from cardproof.tools.conform.report import BestFit

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from cardproof.base.escaping import printable
-from cardproof.base.wording import count, unbroken, wrapped
+from cardproof.base.escape import printable
+from cardproof.base.text import count, unbroken, wrapped
 
 if TYPE_CHECKING:  # a report prints itself with this module
     from cardproof.tools.conform.report import BestFit, Example, Failure, Report, Tally

@@ -8,7 +8,7 @@ from cardproof.core.parts import M, R, S
 from cardproof.tools.conform.conformance import Conformance, fullest
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.errors import EngineError
-from cardproof.tools.conform.examining import Query, known_facts, queries
+from cardproof.tools.conform.levels import Query, known_facts, queries
 from cardproof.tools.conform.plain import state_fields
 from cardproof.tools.conform.plan import Plan, greet, switches_of
 from cardproof.tools.conform.protocol import VERSION, Message

@@ -9,8 +9,8 @@ from cardproof_spec.cards import Card
 from cardproof_spec.zones import View
 
 if TYPE_CHECKING:  # they load Numba
-    from cardproof_engine.compiling import Words
     from cardproof_engine.episodes import Numbers
+    from cardproof_engine.jit import Words
     from cardproof_engine.matches import MoveBuffer
 
 COMMIT, WAIT = "commit", "wait"

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from cardproof.base.figures import Figure
 from cardproof.core.game import SomeGame
-from cardproof.pages.rendering import render
+from cardproof.pages.render import render
 from cardproof.pages.scenes import Story
 from cardproof.tools.explorer.rulebook import book_of
 from cardproof.tools.explorer.witnesses import stories_of
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.proving import Verdict
+from cardproof_proofs.prover import Verdict
 from cardproof_proofs.questions import NamedQuestion
 
 _EVIDENCE = {"proof": "proved", "witness": "by example", "bounded": "within bounds"}

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, field, replace
 
-from cardproof.core.judging import Standing
+from cardproof.core.judge import Standing
 
 MOST_LISTED = 100
 MOST_KEPT = 12  # games of each sort, for a page to show

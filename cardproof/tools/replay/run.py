@@ -8,7 +8,7 @@ from typing import IO
 from cardproof.base.files import NotText, as_text, read_whole, reason
 from cardproof.core.faults import Fault
 from cardproof.core.game import SomeGame
-from cardproof.core.judging import Standing
+from cardproof.core.judge import Standing
 from cardproof.core.lockstep import Lockstep, Subject
 from cardproof.core.parts import M, R, S
 from cardproof.core.records import FORMAT, NotARecord, Record, read_record

@@ -6,14 +6,14 @@ from itertools import chain, count, takewhile
 from typing import TypeVar, cast
 
 from cardproof.base.memory import OutOfMemory
-from cardproof.compiler.running import MEMORY
-from cardproof.compiler.solver import confirm_dead, confirmed_win
-from cardproof.compiler.walking import PLAIN_STATES, Searcher
-from cardproof.own import laws, searching, solving
-from cardproof.own.game import OwnGame
-from cardproof.own.position import Position
-from cardproof.own.variants import Rules
-from cardproof.own.walker import Order, PlainWalker
+from cardproof.loaders.file import laws, permutations, winnable
+from cardproof.loaders.file.game import OwnGame
+from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.variants import Rules
+from cardproof.loaders.file.walker import Order, PlainWalker
+from cardproof.native.running import MEMORY
+from cardproof.native.solver import confirm_dead, confirmed_win
+from cardproof.native.walking import PLAIN_STATES, Searcher
 from cardproof.tools.search.walks import DEEPEST, Progress, forces, on_offer, reaches
 
 T = TypeVar("T")
@@ -53,7 +53,7 @@ class Search:
         self._limits = compiles, states, memory
         laws.play_begins(self.definition, rules, may_deal_decide=True)
         self.spent, self._tell = 0, tell
-        self.deals = 1 if deal else searching.count_orders(self.definition.deck(rules))
+        self.deals = 1 if deal else permutations.count_orders(self.definition.deck(rules))
 
     def _answer(
         self,
@@ -117,11 +117,11 @@ class Search:
         def search() -> SearchAnswer:
             searcher = self._searcher
             for visit, deal in enumerate(self._deals(is_for_a_witness=True), start=1):
-                verdict, spent = searcher.walk(solving.decide, deal, searcher.states - self.spent + 1, visit)
+                verdict, spent = searcher.walk(winnable.decide, deal, searcher.states - self.spent + 1, visit)
                 self.spent += spent - 1
-                if verdict == solving.UNKNOWN:
+                if verdict == winnable.UNKNOWN:
                     raise _OutOfStates
-                if verdict == solving.DEAD:
+                if verdict == winnable.DEAD:
                     return self._doubt() or self._dead(deal)
                 if visit == 1:  # later wins may end at a state that this one passed
                     confirmed_win(searcher)
@@ -129,7 +129,7 @@ class Search:
                 "no", "proof", f"No: some play gives a winner in {self._scope}."
             )
 
-        return self._answer(search, [solving.decide], None, "no dead deal", merges=True)
+        return self._answer(search, [winnable.decide], None, "no dead deal", merges=True)
 
     def _dead(self, deal: Order) -> SearchAnswer:
         confirm_dead(self._searcher, deal)
@@ -177,7 +177,7 @@ class Search:
 
     def _deals(self, is_for_a_witness: bool = False) -> Iterator[Order]:
         """Where there are many, random ones come first: those in order differ only in their last cards."""
-        deals: Iterator[Sequence[object]] = searching.orders(self.definition.deck(self.rules))
+        deals: Iterator[Sequence[object]] = permutations.orders(self.definition.deck(self.rules))
         drawn = (self.game.deal(self.rules, seed) for seed in count())
         if self.deal:
             deals = iter([self.deal])

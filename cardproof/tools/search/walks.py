@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Generic
 
 from cardproof.core.parts import M, S
-from cardproof.own.searching import following_order
-from cardproof.own.walker import Choice, Line, Order, Walker
+from cardproof.loaders.file.permutations import following_order
+from cardproof.loaders.file.walker import Choice, Line, Order, Walker
 
 DEEPEST = 250  # moves; `forces` recurses
 _ON_LINE, _FORCED, _NOT_FORCED = 1, 2, 3

@@ -11,7 +11,7 @@ from cardproof.core.scores import winning
 from cardproof.tools.study.comparison_figures import Compared, SideFields, figures
 from cardproof.tools.study.pairs import Measures, OutcomeRow, add, change_of_share
 from cardproof.tools.study.plan import Study, Totals
-from cardproof.tools.study.playing import Luck, Playing, played
+from cardproof.tools.study.policies import Luck, Playing, played
 from cardproof.tools.study.ranges import Extremes, Range, assumed_range, audit_extremes
 from cardproof.workers.audit import Audit
 from cardproof.workers.tasks import Task

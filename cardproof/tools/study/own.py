@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from cardproof.base.intervals import Estimate, difference, mean, share
-from cardproof.own import measures
-from cardproof.own.game import OwnGame
-from cardproof.own.variants import Rules
+from cardproof.loaders.file import measures
+from cardproof.loaders.file.game import OwnGame
+from cardproof.loaders.file.variants import Rules
 from cardproof.tools.study import own_measures, ranges
 from cardproof.tools.study.own_figures import OwnResult, figures
 from cardproof.tools.study.own_play import Dealer, DealResult, Policy, read_policies

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from cardproof.base.figures import Figure, Plot, Table
 from cardproof.base.intervals import estimates_in
-from cardproof.base.wording import count
+from cardproof.base.text import count
 from cardproof.tools.study.own_sides import Sides
 from cardproof.tools.study.pairs import OutcomeRow, cells
 from cardproof.tools.study.ranges import Range, sentences

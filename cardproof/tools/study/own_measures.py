@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from cardproof.base.intervals import Estimate, difference, mean, share
-from cardproof.own.measures import LARGEST
+from cardproof.loaders.file.measures import LARGEST
 from cardproof.tools.study.ranges import Range, assumed_range
 from cardproof.workers.audit import Audit
 

@@ -6,18 +6,18 @@ from functools import lru_cache
 from threading import get_ident
 from typing import NamedTuple
 
-from cardproof.compiler.running import HandedBack, Runner
-from cardproof.compiler.setbacks import Mismatch
 from cardproof.core.parts import M, S
-from cardproof.own import measures as own_measures
-from cardproof.own.calls import GameFault
-from cardproof.own.definition import SCORES, Definition
-from cardproof.own.ending import first_trapped
-from cardproof.own.playouts import any_order
-from cardproof.own.position import Position
-from cardproof.own.variants import Rules
-from cardproof.own.walker import Line, PlainWalker, UnknownStep, Walker
-from cardproof.own.watching import Watch, examine_game, located
+from cardproof.loaders.file import measures as own_measures
+from cardproof.loaders.file.calls import GameFault
+from cardproof.loaders.file.definition import SCORES, Definition
+from cardproof.loaders.file.playouts import any_order
+from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.termination import first_trapped
+from cardproof.loaders.file.variants import Rules
+from cardproof.loaders.file.walker import Line, PlainWalker, UnknownStep, Walker
+from cardproof.loaders.file.watch import Watch, examine_game, located
+from cardproof.native.running import HandedBack, Runner
+from cardproof.native.setbacks import Mismatch
 from cardproof.tools.study.player import Made, best_move
 from cardproof.workers.tasks import StartOver
 from cardproof_spec.errors import BadInput

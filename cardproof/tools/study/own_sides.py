@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from cardproof.own import laws
-from cardproof.own.game import OwnGame
-from cardproof.own.variants import Rules
+from cardproof.loaders.file import laws
+from cardproof.loaders.file.game import OwnGame
+from cardproof.loaders.file.variants import Rules
 from cardproof.workers.audit import Audit
 
 _REMARK = "handed back: "  # a count's name is the only way from a worker

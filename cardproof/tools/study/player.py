@@ -4,9 +4,9 @@ from collections.abc import Hashable, Sequence
 from random import Random
 
 from cardproof.core.parts import M, S
-from cardproof.own.calls import GameFault
-from cardproof.own.playouts import any_order, played_out
-from cardproof.own.walker import Walker
+from cardproof.loaders.file.calls import GameFault
+from cardproof.loaders.file.playouts import any_order, played_out
+from cardproof.loaders.file.walker import Walker
 
 PLAYOUTS = 200  # for each choice, by default
 _LONGEST_PLAYOUT = 500  # moves

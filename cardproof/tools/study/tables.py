@@ -8,9 +8,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import cast
 
-from cardproof.base.escaping import as_cell
+from cardproof.base.escape import as_cell
 from cardproof.base.intervals import Estimate
-from cardproof.base.writing import write_whole
+from cardproof.base.output_file import write_whole
 from cardproof_spec.errors import BadInput
 
 Row = Mapping[str, object]

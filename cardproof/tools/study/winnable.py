@@ -8,15 +8,15 @@ from typing import TypedDict
 
 from cardproof.base.figures import Figure, Plot, Table
 from cardproof.base.intervals import estimates_in, share
-from cardproof.base.wording import count
-from cardproof.compiler.solver import solve, solver_for
-from cardproof.compiler.walking import Searcher
-from cardproof.own.definition import Definition
-from cardproof.own.game import OwnGame
-from cardproof.own.playouts import any_order
-from cardproof.own.solving import DEAD, UNKNOWN, WINNABLE
-from cardproof.own.variants import Rules
-from cardproof.own.walker import PlainWalker
+from cardproof.base.text import count
+from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.game import OwnGame
+from cardproof.loaders.file.playouts import any_order
+from cardproof.loaders.file.variants import Rules
+from cardproof.loaders.file.walker import PlainWalker
+from cardproof.loaders.file.winnable import DEAD, UNKNOWN, WINNABLE
+from cardproof.native.solver import solve, solver_for
+from cardproof.native.walking import Searcher
 from cardproof.tools.study.own_sides import Sides, audit_remarks, remark_in, remark_key
 from cardproof.tools.study.pairs import OutcomeRow, add, cells, change_of_share
 from cardproof.tools.study.plan import Study, Totals

@@ -15,7 +15,7 @@ from cardproof.core.parts import Check, M, R, S
 from cardproof.core.records import RecordedFault, record_of
 from cardproof.tools.verify.properties import Property, properties_of
 from cardproof.tools.verify.results import Checked
-from cardproof.tools.verify.shrinking import shrink
+from cardproof.tools.verify.shrinker import shrink
 
 
 def run_named_property(game: Game[R, S, M], name: str, examples: int, seed: int) -> Checked:

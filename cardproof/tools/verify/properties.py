@@ -30,7 +30,7 @@ class Property(Generic[R, S, M]):
     body: Callable[[Random, Hits], None]
 
     def run(self, examples: int, seed: int, hits: Hits) -> None:
-        """Raises the first Fault. Hypothesis does not shrink it: `shrinking.py` cuts deeper than it could."""
+        """Raises the first Fault. Hypothesis does not shrink it: `shrinker.py` cuts deeper than it could."""
         count = 1 + ceil(examples * self.share / 100)
         # Hypothesis mixes into its numbers the constants of whatever modules a process has imported, so that
         # a seed would not repeat a run elsewhere. It leaves coin flips alone, but each takes it a while.

@@ -1,6 +1,6 @@
 """Patterns of ranks: words with a count of cards in each nibble."""
 
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.jit import Words, kernel
 
 
 @kernel

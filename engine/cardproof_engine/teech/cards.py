@@ -4,7 +4,7 @@ A rank is the number of its nibble. Groups are joined and parted by adding and s
 """
 
 from cardproof_engine.bits import popcount
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 
 TWO_RANK, JOKER_RANK = 10, 11
 RANKS = 12

@@ -1,7 +1,7 @@
 """What a group of cards is, and which play covers which. The cards must be a part of the deck."""
 
 from cardproof_engine.bits import trailing_zeros
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 from cardproof_engine.teech.cards import (
     JOKER_RANK,
     PLAIN_BITS,

@@ -1,7 +1,7 @@
 """A hand as an environment steps it. `cardproof_engine/episodes.py` has the terms."""
 
-from cardproof_engine.compiling import Words, kernel, unchecked
 from cardproof_engine.episodes import SPELLING, Chosen, Numbers, clear, goes_on, show_chosen, show_seat
+from cardproof_engine.jit import Words, kernel, unchecked
 from cardproof_engine.matches import MoveBuffer
 from cardproof_engine.teech.cards import PLAIN_BITS, RANKS, size_of
 from cardproof_engine.teech.game import HANDS, PLAYED, TABLE, TURN, in_play, list_turn, make_move

@@ -1,7 +1,7 @@
 """A game as an array of words, and the kernels that judge and make its moves."""
 
 from cardproof_engine.chance import below
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.jit import Words, kernel
 from cardproof_engine.teech.cards import CARD_BITS, contains
 from cardproof_engine.teech.combinations import covers, reading
 from cardproof_engine.teech.moves import KIND_SHIFT, PASS, SET, TRIPLE_SEQUENCE

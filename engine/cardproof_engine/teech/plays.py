@@ -1,7 +1,7 @@
 """Listing a hand's plays. Each kernel appends to `out` from `end`, and returns the new end."""
 
 from cardproof_engine.bits import trailing_zeros
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.jit import Words, kernel
 from cardproof_engine.teech.cards import (
     JOKER,
     JOKER_RANK,

@@ -1,9 +1,9 @@
 """Teech's kernels for `trees.py`."""
 
-from cardproof_engine.compiling import Rows, Words, batch_kernel, kernel
+from cardproof_engine.jit import Rows, Words, batch_kernel, kernel
 from cardproof_engine.teech import game
 from cardproof_engine.teech.plays import MOST_MOVES
-from cardproof_engine.teech.recording import deal_at_random
+from cardproof_engine.teech.recorder import deal_at_random
 from cardproof_engine.trees import Tree
 
 

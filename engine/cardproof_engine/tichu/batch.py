@@ -3,7 +3,7 @@
 import numpy as np
 
 from cardproof_engine.chance import generator
-from cardproof_engine.compiling import Words, batch_kernel
+from cardproof_engine.jit import Words, batch_kernel
 from cardproof_engine.tichu.buffers import buffers, state_from
 from cardproof_engine.tichu.cards import DECK, FULL_HAND
 from cardproof_engine.tichu.playout import deal_at_random, play_out

@@ -1,7 +1,7 @@
 """A set of cards is 56 bits. Rank r is nibble r - 1, a bit for each suit; special cards share nibble 0."""
 
 from cardproof_engine.bits import leading_zeros, popcount, trailing_zeros
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 
 CARD_NAMES = ("MAH", "DOG", "PHX", "DRG", *(rank + suit for rank in "23456789TJQKA" for suit in "jspt"))
 

@@ -1,7 +1,7 @@
 """What a set of cards is, and which play covers which."""
 
 from cardproof_engine.bits import popcount, trailing_zeros
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 from cardproof_engine.tichu.cards import (
     DECK,
     DOG,

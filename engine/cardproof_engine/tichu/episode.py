@@ -1,7 +1,6 @@
 """A round as an environment steps it. `cardproof_engine/episodes.py` has the terms."""
 
 from cardproof_engine.bits import popcount, trailing_zeros
-from cardproof_engine.compiling import Words, inline_kernel, kernel, unchecked
 from cardproof_engine.episodes import (
     SPELLING,
     Chosen,
@@ -13,11 +12,12 @@ from cardproof_engine.episodes import (
     show_seat,
     spell_bits,
 )
+from cardproof_engine.jit import Words, inline_kernel, kernel, unchecked
 from cardproof_engine.matches import MoveBuffer
 from cardproof_engine.tichu.cards import DECK, DOG, DRAGON, MAH_JONG, PHOENIX, SUITED
 from cardproof_engine.tichu.combinations import phoenix_halves
 from cardproof_engine.tichu.game import list_moves, make_move, to_act
-from cardproof_engine.tichu.judging import KIND_NAMES, brings_wish, named_kind
+from cardproof_engine.tichu.legality import KIND_NAMES, brings_wish, named_kind
 from cardproof_engine.tichu.moves import (
     BOMB,
     EXCHANGE,

@@ -1,9 +1,9 @@
 """Judging, making and listing moves of every sort."""
 
 from cardproof_engine.bits import trailing_zeros
-from cardproof_engine.compiling import Words, inline_kernel, kernel
+from cardproof_engine.jit import Words, inline_kernel, kernel
 from cardproof_engine.tichu.cards import FULL_HAND, of_rank
-from cardproof_engine.tichu.judging import judge_pass, judge_play, judge_take
+from cardproof_engine.tichu.legality import judge_pass, judge_play, judge_take
 from cardproof_engine.tichu.moves import (
     ACTION_BITS,
     DECLINE,

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cardproof_engine.bits import popcount
-from cardproof_engine.compiling import Words, kernel, unchecked
+from cardproof_engine.jit import Words, kernel, unchecked
 from cardproof_engine.tichu.cards import DECK, DRAGON, FULL_HAND
 from cardproof_engine.tichu.combinations import readings
 from cardproof_engine.tichu.game import try_move

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from cardproof_engine.lanes import LANES
+from cardproof_engine.simd import LANES
 from cardproof_engine.tichu.cards import PHOENIX, rank_span
 from cardproof_engine.tichu.moves import RANK_SHIFT, STRAIGHT
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from cardproof_engine.chance import generator
-from cardproof_engine.compiling import Words, kernel, unchecked
+from cardproof_engine.jit import Words, kernel, unchecked
 from cardproof_engine.matches import BaseMatch
 from cardproof_engine.refusals import Refused
 from cardproof_engine.tichu import game
 from cardproof_engine.tichu.buffers import buffers, state_from
 from cardproof_engine.tichu.cards import DECK
-from cardproof_engine.tichu.judging import ANY_KIND, interpret
+from cardproof_engine.tichu.legality import ANY_KIND, interpret
 from cardproof_engine.tichu.opening import clear_round, deal_card
 from cardproof_engine.tichu.playout import TRACE_SIZE, play_out
 from cardproof_engine.tichu.position import Position, pack, unpack

@@ -4,7 +4,7 @@ The Dog is the single of rank 0. The Phoenix alone carries the rank beneath it, 
 Kind 0 is for moves that play nothing; their rank field says which. Seat and wish travel beside the word.
 """
 
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 
 RANK_SHIFT, KIND_SHIFT = 56, 60
 ONE_RANK = 1 << RANK_SHIFT

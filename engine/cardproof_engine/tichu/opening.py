@@ -1,7 +1,7 @@
 """The deal, the calls and the exchange."""
 
 from cardproof_engine.bits import popcount
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 from cardproof_engine.tichu.cards import FULL_HAND, MAH_JONG
 from cardproof_engine.tichu.moves import EXCHANGE, GRAND, gift_number
 from cardproof_engine.tichu.rules import (

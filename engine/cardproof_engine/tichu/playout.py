@@ -8,19 +8,19 @@ import numpy as np
 
 from cardproof_engine.bits import nth_bit, popcount, trailing_zeros
 from cardproof_engine.chance import below, shuffle_draws
-from cardproof_engine.compiling import Words, inline_kernel, kernel
+from cardproof_engine.jit import Words, inline_kernel, kernel
 from cardproof_engine.tichu.cards import FULL_HAND
 from cardproof_engine.tichu.combinations import has_bomb
-from cardproof_engine.tichu.drawing import (
+from cardproof_engine.tichu.game import list_bombs_out_of_turn, make_move, to_act
+from cardproof_engine.tichu.moves import DECLINE, EXCHANGE, GRAND
+from cardproof_engine.tichu.opening import clear_round, deal_card, judge_grand
+from cardproof_engine.tichu.quiet_play import is_quiet, play_quietly
+from cardproof_engine.tichu.random_move import (
     draw_take,
     draw_turn,
     draw_wish,
     note,
 )
-from cardproof_engine.tichu.game import list_bombs_out_of_turn, make_move, to_act
-from cardproof_engine.tichu.moves import DECLINE, EXCHANGE, GRAND
-from cardproof_engine.tichu.opening import clear_round, deal_card, judge_grand
-from cardproof_engine.tichu.quiet_play import is_quiet, play_quietly
 from cardproof_engine.tichu.rules import LEGAL
 from cardproof_engine.tichu.state import GRAND_PHASE, LAST_GIFT_PHASE, PLAY_PHASE, State
 

@@ -7,8 +7,8 @@ and leave some rubbish past the new length. An unsigned index spares Numba its t
 import numpy as np
 
 from cardproof_engine.bits import nth_bit, popcount, trailing_zeros
-from cardproof_engine.compiling import Words, inline_kernel, kernel
-from cardproof_engine.lanes import LANES, copy_lanes, mix_lanes, sift_lanes
+from cardproof_engine.jit import Words, inline_kernel, kernel
+from cardproof_engine.simd import LANES, copy_lanes, mix_lanes, sift_lanes
 from cardproof_engine.tichu.cards import (
     DECK,
     DOG,

@@ -10,7 +10,7 @@ import numpy as np
 
 from cardproof_engine.bits import leading_zeros, popcount, trailing_zeros
 from cardproof_engine.chance import generator
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.jit import Words, kernel
 from cardproof_engine.tichu.buffers import buffers, state_from
 from cardproof_engine.tichu.cards import DECK, DRAGON, PHOENIX, SUITED
 from cardproof_engine.tichu.game import list_turn, to_act, try_move

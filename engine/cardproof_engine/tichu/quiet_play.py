@@ -8,10 +8,10 @@ import numpy as np
 
 from cardproof_engine.bits import nth_bit, popcount, trailing_zeros
 from cardproof_engine.chance import below
-from cardproof_engine.compiling import Words, inline_kernel, kernel
+from cardproof_engine.jit import Words, inline_kernel, kernel
 from cardproof_engine.tichu.cards import DECK, DRAGON, PHOENIX, above, of_rank
-from cardproof_engine.tichu.drawing import LATE, draw_cover, draw_lead, draw_take, draw_wish, note
 from cardproof_engine.tichu.moves import PAIR, PASS, RANK_SHIFT, SINGLE, TAKE, rank_of
+from cardproof_engine.tichu.random_move import LATE, draw_cover, draw_lead, draw_take, draw_wish, note
 from cardproof_engine.tichu.state import PLAY_PHASE, State
 from cardproof_engine.tichu.trick import move_turn, play_cards, sweep
 

@@ -1,6 +1,6 @@
 """The switches as one word, which is 0 for the standard game, and the codes that refuse a move."""
 
-from cardproof_engine.compiling import inline_kernel
+from cardproof_engine.jit import inline_kernel
 
 SWITCH_NAMES = (
     "chaos",

@@ -1,6 +1,6 @@
 """Closing a round."""
 
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 from cardproof_engine.tichu.cards import points
 from cardproof_engine.tichu.rules import double_win_of, target_of
 from cardproof_engine.tichu.state import OVER_PHASE, SCORED_PHASE, State

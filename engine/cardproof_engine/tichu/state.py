@@ -5,7 +5,7 @@ from typing import Annotated, Protocol
 import numba
 import numpy as np
 
-from cardproof_engine.compiling import record_view
+from cardproof_engine.jit import record_view
 
 GRAND_PHASE, EXCHANGE_PHASE, PLAY_PHASE, LAST_GIFT_PHASE, SCORED_PHASE, OVER_PHASE = range(6)
 PHASE_NAMES = ("grand", "exchange", "play", "last-gift", "scored", "over")

@@ -1,9 +1,9 @@
 """Tichu's kernels for `trees.py`."""
 
-from cardproof_engine.compiling import Rows, Words, batch_kernel, kernel
+from cardproof_engine.jit import Rows, Words, batch_kernel, kernel
 from cardproof_engine.tichu.cards import MAH_JONG
 from cardproof_engine.tichu.game import list_moves, list_turn, make_move
-from cardproof_engine.tichu.judging import brings_wish
+from cardproof_engine.tichu.legality import brings_wish
 from cardproof_engine.tichu.moves import SINGLE
 from cardproof_engine.tichu.playout import deal_at_random, play_out
 from cardproof_engine.tichu.plays import BUFFER_SIZE

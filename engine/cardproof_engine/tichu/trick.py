@@ -1,6 +1,6 @@
 """Making a play, a pass or a take that is known to be legal."""
 
-from cardproof_engine.compiling import inline_kernel, kernel
+from cardproof_engine.jit import inline_kernel, kernel
 from cardproof_engine.tichu.cards import DECK, DOG, DRAGON, of_rank
 from cardproof_engine.tichu.rules import LAST_DRAGON_KEPT
 from cardproof_engine.tichu.scoring import score_round

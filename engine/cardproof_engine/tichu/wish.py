@@ -1,7 +1,7 @@
 """Whether a hand can grant the wish, decided without listing its plays."""
 
 from cardproof_engine.bits import popcount
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 from cardproof_engine.tichu.cards import (
     DECK,
     PHOENIX,

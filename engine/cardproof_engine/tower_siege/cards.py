@@ -1,7 +1,7 @@
 """Ranks in a mask of cards, and which cards remove a head."""
 
 from cardproof_engine.bits import trailing_zeros
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 from cardproof_engine.tower_siege.state import ACE, FIRST_SUIT, PAIRS_ONLY, SAME_SUIT, SUM_SAME_SUIT, SURROUND
 
 

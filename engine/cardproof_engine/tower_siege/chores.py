@@ -1,7 +1,7 @@
 """What the rules do between moves. Chores go on a stack, so each list of them is written backwards."""
 
 from cardproof_engine.bits import popcount
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 from cardproof_engine.tower_siege.cards import same_rank
 from cardproof_engine.tower_siege.state import (
     AT_START,

@@ -1,7 +1,6 @@
 """A game as an environment steps it. `cardproof_engine/episodes.py` has the terms."""
 
 from cardproof_engine.bits import popcount
-from cardproof_engine.compiling import Words, kernel, unchecked
 from cardproof_engine.episodes import (
     SPELLING,
     Chosen,
@@ -13,6 +12,7 @@ from cardproof_engine.episodes import (
     show_seat,
     spell_bits,
 )
+from cardproof_engine.jit import Words, kernel, unchecked
 from cardproof_engine.matches import MoveBuffer
 from cardproof_engine.tower_siege.game import (
     ASSAULT,

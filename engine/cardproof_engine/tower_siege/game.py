@@ -1,7 +1,7 @@
 """Listing, judging and making moves. A move is a word: cards in bits 0-51, a line in 52-54, then its sort."""
 
 from cardproof_engine.bits import popcount, trailing_zeros
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.jit import Words, kernel
 from cardproof_engine.tower_siege.cards import partners, same_rank, two_can_remove
 from cardproof_engine.tower_siege.chores import A_SHUFFLE, begin_turn, end_turn, push, settle, shortest_lines
 from cardproof_engine.tower_siege.state import (

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from cardproof_engine.chance import generator
-from cardproof_engine.compiling import Words, kernel, unchecked
+from cardproof_engine.jit import Words, kernel, unchecked
 from cardproof_engine.matches import BaseMatch, MoveBuffer
 from cardproof_engine.refusals import Refused
 from cardproof_engine.tower_siege import game

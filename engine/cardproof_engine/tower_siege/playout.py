@@ -2,7 +2,7 @@
 
 from cardproof_engine.bits import popcount, trailing_zeros
 from cardproof_engine.chance import below
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.jit import Words, kernel
 from cardproof_engine.tower_siege.cards import same_rank
 from cardproof_engine.tower_siege.chores import A_SHUFFLE, settle
 from cardproof_engine.tower_siege.game import (

@@ -9,11 +9,10 @@ from typing import Annotated, Any
 import numba
 
 from cardproof_engine.bits import trailing_zeros
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.jit import Words, kernel
 from cardproof_engine.tower_siege.chores import A_DRAW, A_SHUFFLE, place, settle
 from cardproof_engine.tower_siege.game import CARDS, DRAW, SORT_BITS, add_each, is_over, list_moves, make_move
-from cardproof_engine.tower_siege.guessing import A_STALL, SKETCHES, guess
-from cardproof_engine.tower_siege.merging import frozen_cards, identify
+from cardproof_engine.tower_siege.heuristic import A_STALL, SKETCHES, guess
 from cardproof_engine.tower_siege.state import (
     FIRST_SUIT,
     NONE,
@@ -22,6 +21,7 @@ from cardproof_engine.tower_siege.state import (
     Game,
     State,
 )
+from cardproof_engine.tower_siege.symmetry import frozen_cards, identify
 
 States = Annotated[Any, numba.from_dtype(STATE_LAYOUT)[::1]]
 

@@ -8,7 +8,7 @@ from typing import Annotated, Protocol
 import numba
 import numpy as np
 
-from cardproof_engine.compiling import record_view
+from cardproof_engine.jit import record_view
 
 CARD_NAMES = tuple(rank + suit for rank in "23456789TJQKA" for suit in "cdhs")
 FIRST_SUIT = (1 << 52) // 15

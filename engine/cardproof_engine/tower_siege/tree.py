@@ -1,6 +1,6 @@
 """Tower Siege's kernels for `trees.py`."""
 
-from cardproof_engine.compiling import Rows, Words, batch_kernel, kernel
+from cardproof_engine.jit import Rows, Words, batch_kernel, kernel
 from cardproof_engine.tower_siege import game
 from cardproof_engine.tower_siege.playout import RANDOM, play_game, shuffle_into_order
 from cardproof_engine.tower_siege.state import NONE, game_in, state_in

@@ -9,7 +9,7 @@ import z3
 
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.logic import both, value
-from cardproof_proofs.solving import Formula, Refuted, Trail, counterexample
+from cardproof_proofs.solver import Formula, Refuted, Trail, counterexample
 
 if TYPE_CHECKING:  # it loads Numba, which a catalogue must not
     from cardproof_proofs.kernels.symbolic import Run

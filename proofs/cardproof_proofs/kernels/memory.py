@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import z3
 
-from cardproof_proofs.kernels.words import Unsupported, Value, Word, compare, folded, merged, word
+from cardproof_proofs.kernels.machine_words import Unsupported, Value, Word, compare, folded, merged, word
 from cardproof_proofs.logic import both
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 
 Fields = Mapping[str, Sequence[Word]]  # what a record holds; a scalar field has one word
 

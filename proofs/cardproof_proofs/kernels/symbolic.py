@@ -17,11 +17,11 @@ import numpy as np
 import z3
 
 from cardproof_engine import bits
-from cardproof_proofs.kernels import words
+from cardproof_proofs.kernels import machine_words
+from cardproof_proofs.kernels.machine_words import Unsupported, Value, compare, folded, merged, truth, word
 from cardproof_proofs.kernels.memory import Array, Record, Unsigned, agree
-from cardproof_proofs.kernels.words import Unsupported, Value, compare, folded, merged, truth, word
 from cardproof_proofs.logic import both, either, every, implies, no
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 
 MOST_TURNS = 64  # of one loop
 FEW = 16
@@ -43,7 +43,7 @@ def _parsed(source: str) -> ast.FunctionDef:
 
 def _instruction(model: Callable[[Value], Value]) -> Callable[[Value], Value]:
     """The model is built once, and each use puts its own operand in."""
-    operand = z3.BitVec("operand", words.BITS)
+    operand = z3.BitVec("operand", machine_words.BITS)
     template = cache(lambda: model(operand))
     return lambda value: folded(z3.substitute(template(), (operand, word(value))), value)
 
@@ -53,9 +53,9 @@ def _extreme(sign: ast.cmpop) -> Callable[..., Value]:
 
 
 _PRIMITIVES: dict[Any, Callable[..., Value]] = {
-    bits.popcount: _instruction(words.popcount),
-    bits.trailing_zeros: _instruction(words.trailing_zeros),
-    bits.leading_zeros: _instruction(words.leading_zeros),
+    bits.popcount: _instruction(machine_words.popcount),
+    bits.trailing_zeros: _instruction(machine_words.trailing_zeros),
+    bits.leading_zeros: _instruction(machine_words.leading_zeros),
     min: _extreme(ast.Lt()),
     max: _extreme(ast.Gt()),
     int: word,
@@ -278,7 +278,9 @@ class _Frame:
         cases = [start]
         if (
             isinstance(node.test, ast.Name)
-            and not words.is_truth(tested := self.value(node.test, start))  # it must not become a word
+            and not machine_words.is_truth(
+                tested := self.value(node.test, start)
+            )  # it must not become a word
             and (few := self.run.few_values(tested))
         ):
             is_case = [compare(ast.Eq(), tested, known) for known in few]
@@ -300,7 +302,7 @@ class _Frame:
             case _:
                 raise Unsupported(f"a loop over `{ast.unparse(node.iter)}` in {self.kernel.__name__}")
         # Numba counts the turns beforehand, as `stop - first`.
-        _, is_counted, _ = words.binary(ast.Sub(), stop, first)
+        _, is_counted, _ = machine_words.binary(ast.Sub(), stop, first)
         self.demand(start, is_counted, node.iter, "has a count that overflows")
 
         def enter(turn: int, path: _Path) -> tuple[Formula, _Path]:
@@ -338,14 +340,14 @@ class _Frame:
                 one, other = self.value(left, path), self.value(right, path)
                 if isinstance(one, Unsigned) and isinstance(sign, ast.BitAnd) and z3.is_bv(other):
                     one = one.widened
-                result, defined, fault = words.binary(sign, one, other)
+                result, defined, fault = machine_words.binary(sign, one, other)
                 self.demand(path, defined, node, fault)
                 return result
             case ast.UnaryOp(ast.Not(), operand):
                 return no(truth(self.value(operand, path)))
             case ast.UnaryOp(ast.USub(), operand):
                 return self.value(ast.BinOp(ast.Constant(0), ast.Sub(), operand), path)
-            case ast.UnaryOp(ast.Invert(), operand) if not words.is_truth(
+            case ast.UnaryOp(ast.Invert(), operand) if not machine_words.is_truth(
                 inverted := self.value(operand, path)
             ):
                 return folded(~word(inverted), inverted)

@@ -8,7 +8,7 @@ import z3
 
 from cardproof_proofs.logic import both, choice, either, no, some, value
 from cardproof_proofs.round_model import Advance
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.teech.game import Game, is_seat, pass_turn, play_cards
 from cardproof_proofs.teech.inquiry import InModel, OnSpec, first_hand, has, is_a
 from cardproof_proofs.teech.model import JOKER, TWO, Hand, Play

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import z3
 
 from cardproof_proofs.logic import both, choice, either, implies, no, same, value
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.teech.model import WHOLE_DECK, Group, Play, Unknown, byte
 from cardproof_spec.teech import Rules
 from cardproof_spec.teech.state import SEATS, State

@@ -10,7 +10,7 @@ from cardproof_proofs.answers import Answer, ProofFault
 from cardproof_proofs.conditions import Inquiry, evaluate
 from cardproof_proofs.logic import UnaryCount, both, every, no, some
 from cardproof_proofs.smallest import smallest
-from cardproof_proofs.solving import Formula, Trail, example
+from cardproof_proofs.solver import Formula, Trail, example
 from cardproof_proofs.teech.game import Game, is_seat
 from cardproof_proofs.teech.model import KINDS, Form, Hand, forms
 from cardproof_spec import teech as spec

@@ -10,10 +10,10 @@ from cardproof_engine.teech import cards as engine_cards
 from cardproof_engine.teech import combinations as engine
 from cardproof_engine.teech import moves
 from cardproof_proofs.kernels.claims import Claim, verdicts
+from cardproof_proofs.kernels.machine_words import BITS, Word, merged, word
 from cardproof_proofs.kernels.symbolic import Lemma, Run
-from cardproof_proofs.kernels.words import BITS, Word, merged, word
 from cardproof_proofs.logic import both, either, every, implies, same, some, value
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.teech.model import FIVE, KINDS, Group, Play, byte, forms, in_one_deck
 from cardproof_spec.cards import names
 from cardproof_spec.teech import Rules

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import z3
 
 from cardproof_proofs.logic import UnaryCount, both, every, some, value
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_spec.teech import Rules
 from cardproof_spec.teech.cards import FULL_HAND, LADDER, Pile
 from cardproof_spec.teech.combinations import Combination, Kind

@@ -10,11 +10,11 @@ from cardproof_engine.teech import moves
 from cardproof_engine.teech.cards import SPARE_BITS
 from cardproof_engine.teech.combinations import reading
 from cardproof_proofs.kernels.claims import Claim, verdicts
+from cardproof_proofs.kernels.machine_words import BITS, Word, merged, word
 from cardproof_proofs.kernels.memory import Array, agree
 from cardproof_proofs.kernels.symbolic import Lemma, Run
-from cardproof_proofs.kernels.words import BITS, Word, merged, word
 from cardproof_proofs.logic import both, choice, every, implies, same, some, value
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.teech.game import EACH_SETTING, Game, pass_turn, play_cards
 from cardproof_proofs.teech.kernel_claims import cards_word, is_reading, widened, word_of
 from cardproof_proofs.teech.model import FIVE, KINDS, Play, byte, in_one_deck

@@ -8,11 +8,11 @@ from typing import Any
 
 from cardproof_proofs.logic import both, either, implies, no, some
 from cardproof_proofs.round_model import Advance
-from cardproof_proofs.solving import Formula, example
+from cardproof_proofs.solver import Formula, example
 from cardproof_proofs.tichu.inquiry import InModel, OnSpec
 from cardproof_proofs.tichu.model import trick
+from cardproof_proofs.tichu.model.available_plays import grants
 from cardproof_proofs.tichu.model.cards import OF_RANK
-from cardproof_proofs.tichu.model.holding import grants
 from cardproof_proofs.tichu.model.round import Round, overlap
 from cardproof_proofs.tichu.whole_rounds import Story, any_lead, has_due_calls, same_hands, with_fewest_calls
 from cardproof_proofs.typed_cards import includes

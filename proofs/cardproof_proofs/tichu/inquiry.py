@@ -7,10 +7,10 @@ from functools import cache
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.conditions import Inquiry, evaluate
 from cardproof_proofs.logic import both, every, no, some
-from cardproof_proofs.solving import Formula, Trail
+from cardproof_proofs.solver import Formula, Trail
 from cardproof_proofs.tichu.model import trick
+from cardproof_proofs.tichu.model.available_plays import Options
 from cardproof_proofs.tichu.model.combinations import NO_PLAY, Play
-from cardproof_proofs.tichu.model.holding import Options
 from cardproof_proofs.tichu.model.round import Round
 from cardproof_proofs.tichu.positions import any_position, cards_in, find_position, none_exists, shown
 from cardproof_proofs.typed_cards import includes

@@ -19,8 +19,8 @@ from cardproof_engine.tichu.rules import (
     USUAL_TARGET,
 )
 from cardproof_proofs.kernels.claims import Claim, Outline, verdicts
+from cardproof_proofs.kernels.machine_words import BITS, Word, bit, from_bits, merged, popcount, word
 from cardproof_proofs.kernels.symbolic import Lemma, Run
-from cardproof_proofs.kernels.words import BITS, Word, bit, from_bits, merged, popcount, word
 from cardproof_proofs.logic import (
     NUMBER_BITS,
     Number,
@@ -35,7 +35,8 @@ from cardproof_proofs.logic import (
     some,
     value,
 )
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
+from cardproof_proofs.tichu.model.available_plays import Options, wish_for
 from cardproof_proofs.tichu.model.cards import (
     CardSet,
     Switches,
@@ -56,7 +57,6 @@ from cardproof_proofs.tichu.model.combinations import (
     is_read_on,
     is_table,
 )
-from cardproof_proofs.tichu.model.holding import Options, wish_for
 from cardproof_spec.cards import RANK_NAMES, RANKS, names
 from cardproof_spec.switches import write_rules
 from cardproof_spec.tichu import combinations as spec

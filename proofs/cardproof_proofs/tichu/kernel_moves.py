@@ -6,12 +6,12 @@ from typing import Any
 
 import z3
 
-from cardproof_engine.tichu import combinations, judging, moves, opening, trick
+from cardproof_engine.tichu import combinations, legality, moves, opening, trick
 from cardproof_engine.tichu.wish import can_grant
+from cardproof_proofs.kernels.machine_words import BITS, Word
 from cardproof_proofs.kernels.symbolic import Kernel, Lemma, Schema, unreached
-from cardproof_proofs.kernels.words import BITS, Word
 from cardproof_proofs.logic import both, either, implies, no, some, value
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.tichu.kernel_claims import (
     CARD_AT,
     can_be_read_on,
@@ -23,10 +23,10 @@ from cardproof_proofs.tichu.kernel_claims import (
 )
 from cardproof_proofs.tichu.kernel_state import fields_of
 from cardproof_proofs.tichu.model import steps
+from cardproof_proofs.tichu.model.available_plays import wish_for
 from cardproof_proofs.tichu.model.cards import CardSet, any_switches
 from cardproof_proofs.tichu.model.combinations import Play, covers, is_play, is_read_on, is_table
 from cardproof_proofs.tichu.model.game import Game
-from cardproof_proofs.tichu.model.holding import wish_for
 from cardproof_proofs.tichu.model.trick import Move
 from cardproof_spec.tichu import state as spec
 from cardproof_spec.tichu.cards import DOG
@@ -41,7 +41,7 @@ _NOW, _MOVER = GAME.round, [seat == SEAT for seat in SEATS]
 _LIES = is_table(_NOW.table, _NOW.switches)
 _READINGS = tuple(z3.BitVecs(["first reading", "second reading"], BITS))
 _BRANCHES = (
-    *(judging.judge_play, judging.judge_pass, judging.judge_take, trick.play_cards, trick.take_trick),
+    *(legality.judge_play, legality.judge_pass, legality.judge_take, trick.play_cards, trick.take_trick),
     *(
         opening.judge_grand,
         opening.judge_tichu,
@@ -101,7 +101,7 @@ def plays() -> Sort:
         both(is_play(play, _NOW.switches), is_read_on(play, table), is_found),
         steps.play_on(GAME, move),
         move.read,
-        [reading, covering, _granting(), *_entering(judging.judge_play, trick.play_cards)],
+        [reading, covering, _granting(), *_entering(legality.judge_play, trick.play_cards)],
         either(WISH == 0, *move.wish.values()),
     )
 
@@ -109,7 +109,7 @@ def plays() -> Sort:
 def passes_and_takes() -> Sort:
     takers = [z3.If(_MOVER[seat], WORD == moves.TAKE, moves.GIVE | seat == WORD) for seat in SEATS]
     move = Move(_MOVER, trick_to=takers)
-    others = _entering(judging.judge_pass, judging.judge_take, trick.take_trick)
+    others = _entering(legality.judge_pass, legality.judge_take, trick.take_trick)
     when = either(WORD == moves.PASS, *takers)
     return Sort("a pass or a take", WORD, when, steps.play_on(GAME, move), move.read, [_granting(), *others])
 
@@ -170,6 +170,6 @@ def other_words() -> Sort:
         [
             reading,
             *unreached(combinations.covers, can_grant),
-            *_entering(judging.judge_play, judging.judge_take),
+            *_entering(legality.judge_play, legality.judge_take),
         ],
     )

@@ -8,10 +8,10 @@ import z3
 
 from cardproof_engine.tichu import state as engine
 from cardproof_proofs.kernels.claims import verdicts
+from cardproof_proofs.kernels.machine_words import BITS, Word, from_bits, merged, word
 from cardproof_proofs.kernels.memory import Fields, Record
-from cardproof_proofs.kernels.words import BITS, Word, from_bits, merged, word
 from cardproof_proofs.logic import both, every, some, value
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.tichu.kernel_claims import CARD_AT, mask_of, switches_word, word_of
 from cardproof_proofs.tichu.model.cards import CardSet
 from cardproof_proofs.tichu.model.game import Game, Gifts

@@ -7,8 +7,8 @@ from typing import Any
 from cardproof_proofs.answers import Answer, ProofFault
 from cardproof_proofs.logic import UnaryCount, both, either, implies, no, some
 from cardproof_proofs.smallest import smallest
-from cardproof_proofs.solving import Formula, Trail, example
-from cardproof_proofs.tichu.model.holding import grants
+from cardproof_proofs.solver import Formula, Trail, example
+from cardproof_proofs.tichu.model.available_plays import grants
 from cardproof_proofs.tichu.model.round import Round, seat_is
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu import state as real

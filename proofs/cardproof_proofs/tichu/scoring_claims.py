@@ -15,11 +15,11 @@ from cardproof_engine.tichu import cards as engine_cards
 from cardproof_engine.tichu import scoring as engine
 from cardproof_engine.tichu.state import OVER_PHASE, SCORED_PHASE
 from cardproof_proofs.kernels.claims import Claim, Outline
+from cardproof_proofs.kernels.machine_words import BITS, Word, merged, word
 from cardproof_proofs.kernels.memory import Fields, agree
 from cardproof_proofs.kernels.symbolic import Lemma, Run, Schema
-from cardproof_proofs.kernels.words import BITS, Word, merged, word
 from cardproof_proofs.logic import as_unknowns, both, every, no, number_if, same, some
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.tichu.kernel_claims import cards_in, mask_of
 from cardproof_proofs.tichu.kernel_state import any_fields, differences, fields_of, has_room, record_of
 from cardproof_proofs.tichu.model.cards import CardSet, any_switches, card_points, points_by_card

@@ -11,11 +11,11 @@ from cardproof_engine.tichu import opening
 from cardproof_engine.tichu.moves import gift_number
 from cardproof_engine.tichu.rules import LEGAL
 from cardproof_proofs.kernels.claims import Claim, Outline, verdicts
+from cardproof_proofs.kernels.machine_words import BITS, Word, popcount
 from cardproof_proofs.kernels.memory import Array, agree
 from cardproof_proofs.kernels.symbolic import Lemma, Run
-from cardproof_proofs.kernels.words import BITS, Word, popcount
 from cardproof_proofs.logic import as_unknowns, both, choice, every, implies, number_if, same, value
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.tichu import kernel_moves
 from cardproof_proofs.tichu.kernel_claims import mask_of
 from cardproof_proofs.tichu.kernel_moves import FIELDS, GAME, SEAT, WISH, WORD, Sort

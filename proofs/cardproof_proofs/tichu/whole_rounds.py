@@ -7,7 +7,7 @@ from typing import Any
 from cardproof_proofs.answers import Answer, ProofFault, Undecided
 from cardproof_proofs.logic import UnaryCount, both, either, implies
 from cardproof_proofs.smallest import smallest
-from cardproof_proofs.solving import Formula, Trail, example
+from cardproof_proofs.solver import Formula, Trail, example
 from cardproof_proofs.tichu.model import trick
 from cardproof_proofs.tichu.model.cards import CardSet
 from cardproof_proofs.tichu.model.combinations import NO_PLAY

@@ -8,11 +8,11 @@ from random import Random
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.conditions import Condition, Inquiry, all_of, evaluate, words_of
 from cardproof_proofs.logic import same
-from cardproof_proofs.solving import Formula, Refuted, Trail, example
+from cardproof_proofs.solver import Formula, Refuted, Trail, example
 from cardproof_proofs.tower_siege.invariants import never_follows
 from cardproof_proofs.tower_siege.model.layout import steps
+from cardproof_proofs.tower_siege.predicates import InModel, OnSpec
 from cardproof_proofs.tower_siege.witnesses import random_game, witness_of
-from cardproof_proofs.tower_siege.words import InModel, OnSpec
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.cards import Card
 from cardproof_spec.tower_siege.state import Attack, Move, State

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from cardproof_proofs.conditions import Condition, words_of
 from cardproof_proofs.induction import System, is_invariant
 from cardproof_proofs.logic import UnaryCount, both, every, implies, no, some
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.tower_siege.model.layout import steps
-from cardproof_proofs.tower_siege.words import InModel
+from cardproof_proofs.tower_siege.predicates import InModel
 
 
 def never_follows(first: InModel, start: Condition, goal: Condition) -> bool:

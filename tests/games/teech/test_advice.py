@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from cardproof.games.teech.solving import winning_moves
+from cardproof.games.teech.solver import winning_moves
 from cardproof_spec import teech as spec
 from cardproof_spec.teech.position import read_sketch
 

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from cardproof.games.teech import solving
+from cardproof.games.teech import solver
 from cardproof.games.teech.conversion import word_of
 from cardproof.games.teech.generators import position
 from cardproof_engine.teech.solver import Solver, duel, layout, table
@@ -42,11 +42,11 @@ def small_positions():
 def disagreements():
     for state in small_positions():
         expected = plainly_winning(state)
-        if set(solving.winning_moves(state)) != expected:
+        if set(solver.winning_moves(state)) != expected:
             yield state
         both = tuple(wins(replace(state, table=None, turn=seat)) for seat in (0, 1))
         if (
-            solving.solver().leaders_win(*map(word_of, state.hands), (state.rules.multiple_sequences,) * 2)
+            solver.solver().leaders_win(*map(word_of, state.hands), (state.rules.multiple_sequences,) * 2)
             != both
         ):
             yield state
@@ -58,7 +58,7 @@ FEW_PARTS = (2, 3, 5, 8, 13, 40)  # so that small hands too are tried with some 
 @pytest.mark.parametrize("tries", [(), FEW_PARTS])
 @pytest.mark.parametrize("prunes_wilds", [False, True])
 def test_every_winning_move_is_that_of_plain_search(monkeypatch, prunes_wilds, tries):
-    monkeypatch.setattr(solving, "solver", cache(lambda: Solver(prunes_wilds, tries)))
+    monkeypatch.setattr(solver, "solver", cache(lambda: Solver(prunes_wilds, tries)))
     assert list(disagreements()) == []
     assert {bool(plainly_winning(state)) for state in small_positions()} == {False, True}
 
@@ -105,7 +105,7 @@ def test_a_win_with_any_parts_left_out_is_a_win():
 def test_pruning_spares_a_card_that_a_run_needs(hands):
     state = spec.read_state("hand 0: {}; hand 1: {}".format(*hands))
     for at in (state, replace(state, turn=1)):
-        assert set(solving.winning_moves(at)) == plainly_winning(at)
+        assert set(solver.winning_moves(at)) == plainly_winning(at)
 
 
 def test_full_deals_have_the_winners_that_another_solver_found():
@@ -113,8 +113,8 @@ def test_full_deals_have_the_winners_that_another_solver_found():
     winners, *hands = zip(*map(str.split, lines), strict=True)
     deals = [[word_of(read_cards(hand)) for hand in deal] for deal in zip(*hands, strict=True)]
     leads = [winner == "leader" for winner in winners]
-    assert [solving.solver().leader_wins(*deal) for deal in deals] == leads
-    assert [solving.solver().leaders_win(*deal[::-1])[1] for deal in deals[:5]] == leads[:5]
+    assert [solver.solver().leader_wins(*deal) for deal in deals] == leads
+    assert [solver.solver().leaders_win(*deal[::-1])[1] for deal in deals[:5]] == leads[:5]
 
 
 def test_no_play_stays_within_a_vector_unless_within_a_word():

@@ -3,12 +3,12 @@ from math import comb
 
 import pytest
 
-from cardproof.games.teech import counting
+from cardproof.games.teech import study_counts
 from cardproof.games.teech.conversion import word_of
 from cardproof.games.teech.odds import LEAD_RULES, cost_of_all_deals, game_odds
 from cardproof.games.teech.study import leaders_share
 from cardproof_engine.teech.cards import DECK, contains, size_of
-from cardproof_engine.teech.dealing import random_deal
+from cardproof_engine.teech.deals import random_deal
 from cardproof_spec.teech.notation import read_cards
 
 
@@ -47,11 +47,11 @@ def test_both_leads_of_a_deal_count_as_one_trial():
 @pytest.mark.parametrize(
     ("work", "hands", "counted"),
     [
-        (counting.count_leads, ("5 A", "K"), {"first", "leaders 2"}),
-        (counting.count_mistakes, ("5 A", "K"), {"loser had win"}),
-        (counting.count_mistakes, ("5 6", "K"), set()),
+        (study_counts.count_leads, ("5 A", "K"), {"first", "leaders 2"}),
+        (study_counts.count_mistakes, ("5 A", "K"), {"loser had win"}),
+        (study_counts.count_mistakes, ("5 6", "K"), set()),
         (
-            counting.count_first_draft,
+            study_counts.count_first_draft,
             ("556677", "89TAA"),
             {
                 "holds multiple",
@@ -65,7 +65,7 @@ def test_both_leads_of_a_deal_count_as_one_trial():
 )
 def test_what_is_counted(monkeypatch, work, hands, counted):
     monkeypatch.setattr(
-        counting, "random_deal", lambda *_: tuple(word_of(read_cards(hand)) for hand in hands)
+        study_counts, "random_deal", lambda *_: tuple(word_of(read_cards(hand)) for hand in hands)
     )
     assert set(+work(0, 0, 1)) == {"deals", *counted}
 

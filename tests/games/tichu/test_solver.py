@@ -9,7 +9,8 @@ from random import Random
 
 import pytest
 
-from cardproof.games.tichu import advice, solving
+from cardproof.games.tichu import advice
+from cardproof.games.tichu import solver as solving
 from cardproof.games.tichu.checks.solver import SpecSearch
 from cardproof.games.tichu.conversion import position_of
 from cardproof_engine.tichu.position import pack

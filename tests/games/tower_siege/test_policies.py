@@ -11,7 +11,7 @@ from cardproof.games import GAMES
 from cardproof.games.tower_siege import generators
 from cardproof.games.tower_siege.adapter import Adapter
 from cardproof.games.tower_siege.conversion import move_of, numbers_of, position_of, state_of, switches_of
-from cardproof.games.tower_siege.counting import chance_of_a_rank_in_every_line
+from cardproof.games.tower_siege.study_counts import chance_of_a_rank_in_every_line
 from cardproof_engine.tower_siege import Match, Solver
 from cardproof_engine.tower_siege.game import deal as deal_kernel
 from cardproof_engine.tower_siege.playout import CUT_OFF, POLICY_NAMES, STALLED

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from cardproof.games.tower_siege.generators import late_position
-from cardproof.games.tower_siege.solving import Continuation, Dead, solve
+from cardproof.games.tower_siege.solver import Continuation, Dead, solve
 from cardproof_spec import tower_siege as spec
 
 SMALL = "rules: ranks=3 lines=1 line_length=2 hand_size=1"

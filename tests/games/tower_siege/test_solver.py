@@ -8,7 +8,7 @@ import pytest
 
 from cardproof.games import GAMES
 from cardproof.games.tower_siege.generators import any_rules
-from cardproof.games.tower_siege.solving import Continuation, Dead, solve
+from cardproof.games.tower_siege.solver import Continuation, Dead, solve
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.cards import names
 from cardproof_spec.tower_siege import futures

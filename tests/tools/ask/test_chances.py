@@ -5,7 +5,7 @@ import pytest
 
 from cardproof.questions import Chance, any_of, ever, teech, tower_siege
 from cardproof.questions.tichu import anyone, first_eight, hand, seat
-from cardproof.tools.ask import chances, counting, frequencies
+from cardproof.tools.ask import chances, deal_counts, frequencies
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.tichu.inquiry import InModel
 from cardproof_spec.tower_siege.rules import TwoCardAttack
@@ -49,7 +49,7 @@ def test_every_two_card_attack_can_be_counted(attack):
 
 @pytest.fixture
 def sampling(monkeypatch):
-    monkeypatch.setattr(counting, "MOST_NODES", 1 << 8)
+    monkeypatch.setattr(deal_counts, "MOST_NODES", 1 << 8)
     monkeypatch.setattr(chances, "MOST_DEALS", 1 << 19)
 
 

@@ -7,14 +7,14 @@ import pytest
 import z3
 
 from cardproof.core.faults import Fault
-from cardproof.games.teech.checks import words as teech_words
-from cardproof.games.tichu.checks import words as tichu_words
-from cardproof.games.tichu.recording import RandomPlay
+from cardproof.games.teech.checks import predicates as teech_words
+from cardproof.games.tichu.checks import predicates as tichu_words
+from cardproof.games.tichu.recorded_rounds import RandomPlay
 from cardproof.questions import Condition
 from cardproof.tools.ask.recordings import RandomRounds
 from cardproof_proofs.conditions import evaluate
 from cardproof_proofs.logic import UnaryCount, both, value
-from cardproof_proofs.solving import example
+from cardproof_proofs.solver import example
 from cardproof_proofs.teech import events as teech_events
 from cardproof_proofs.teech.game import Game
 from cardproof_proofs.teech.model import KINDS, LONGEST, Hand, forms

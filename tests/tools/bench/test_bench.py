@@ -7,16 +7,16 @@ import sys
 import pytest
 
 from cardproof.games import ENTRIES
-from cardproof.tools.bench import saving, timing
-from cardproof.tools.bench.racing import Measured
+from cardproof.tools.bench import saved_times, timer
+from cardproof.tools.bench.race import Measured
 from cardproof.tools.bench.workloads import workloads
 from tests.tools.perft.test_perft import asking
 
 
 @pytest.fixture(autouse=True)
 def _little_work(monkeypatch):
-    monkeypatch.setattr(timing, "RUN_SECONDS", 0.001)
-    monkeypatch.setattr(timing, "REPEATS", 2)
+    monkeypatch.setattr(timer, "RUN_SECONDS", 0.001)
+    monkeypatch.setattr(timer, "REPEATS", 2)
     monkeypatch.setattr("cardproof.tools.bench.workloads.POSITIONS", 100)
     for name in ENTRIES:
         monkeypatch.setattr(f"cardproof.games.{name.replace('-', '_')}.speed.HANDS", 3)
@@ -107,8 +107,8 @@ def test_a_change_fails_beyond_the_tolerance_and_the_spread(tmp_path, runs, fail
     def measured(runs):
         return [Measured("tichu", "leads", "cardproof", 1, "digest", 1, runs)]
 
-    (path := tmp_path / "times.json").write_text(saving.saved_text(measured([1, 2, 3])))
-    [change] = saving.changes(saving.read_saved(path), measured(runs))
+    (path := tmp_path / "times.json").write_text(saved_times.saved_text(measured([1, 2, 3])))
+    [change] = saved_times.changes(saved_times.read_saved(path), measured(runs))
     assert change.fails(100) == fails
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from cardproof.own import calls
-from tests.own.tutorial import line_with
+from cardproof.loaders.file import calls
+from tests.loaders.file.tutorial import line_with
 from tests.tables import ROOT
 
 DRAW, PLAY = '    if move == "draw":\n', "    return replace(state, hands=put(state.hands, seat, without"

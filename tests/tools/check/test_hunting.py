@@ -1,8 +1,8 @@
 import pytest
 
-from cardproof.tools.check import shrinking
-from tests.compiler.games import edited
-from tests.own.tutorial import line_with
+from cardproof.tools.check import shrinker
+from tests.loaders.file.tutorial import line_with
+from tests.native.games import edited
 
 SPENT = "    spent = (*state.spent"
 SIX_TIES = "goofspiel", SPENT, f"    assert len(prizes) < 6\n{SPENT}"
@@ -32,7 +32,7 @@ def test_a_rare_hole_is_found_by_default(as_released, cli, tmp_path, edits, chec
 
 
 def test_the_hunt_climbs_to_a_hole_that_random_games_miss(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(shrinking, "_EFFORT", 20)
+    monkeypatch.setattr(shrinker, "_EFFORT", 20)
     file = edited(tmp_path, *SIX_TIES)
     assert checked(cli, file, "--seed", 2, "--using", "spec")["ok"]
     found = checked(cli, file, "--seed", 2, "--hunt", 30_000, "--html", tmp_path / "hole.html")

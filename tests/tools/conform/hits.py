@@ -12,7 +12,7 @@ from random import Random
 
 from cardproof.games import ENTRIES, GAMES
 from cardproof.tools.conform.connections import ObjectConnection, answer_of
-from cardproof.tools.conform.examining import examine
+from cardproof.tools.conform.levels import examine
 from cardproof.tools.conform.plan import Plan, greet
 from cardproof.tools.conform.schedule import cases_of
 from tests.tools.conform.bugs import BUGS

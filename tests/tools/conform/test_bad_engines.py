@@ -14,7 +14,7 @@ from cardproof.conform import check
 from cardproof.games import ENTRIES, GAMES
 from cardproof.tools.conform.conformance import fullest
 from cardproof.tools.conform.connections import ObjectConnection
-from cardproof.tools.conform.examining import examine
+from cardproof.tools.conform.levels import examine
 from cardproof.tools.conform.protocol import LEVELS, Move
 from cardproof.tools.conform.schedule import cases_of
 
@@ -70,8 +70,8 @@ def run(cli, tmp_path):
     ],
 )
 def test_the_message_says_which(run, tmp_path, monkeypatch, how, rule, words):
-    monkeypatch.setattr("cardproof.tools.conform.running.RESTARTS_IN_A_ROW", 1)
-    monkeypatch.setattr("cardproof.tools.conform.asking.MOST_RESTARTS", 2)
+    monkeypatch.setattr("cardproof.tools.conform.runner.RESTARTS_IN_A_ROW", 1)
+    monkeypatch.setattr("cardproof.tools.conform.follow_up.MOST_RESTARTS", 2)
     ran = run(how, "--json")
     [failure] = ran.json["failures"]
     assert (ran.code, ran.json["ok"], ran.json["checked"], failure["rule"]) == (2, False, 0, rule)
@@ -84,7 +84,7 @@ def test_what_an_engine_prints_cannot_steer_the_terminal(run):
 
 
 def test_a_death_shows_the_end_of_standard_error(run, monkeypatch):
-    monkeypatch.setattr("cardproof.tools.conform.asking.MOST_RESTARTS", 0)
+    monkeypatch.setattr("cardproof.tools.conform.follow_up.MOST_RESTARTS", 0)
     assert "| out of cards" in run("dies in mid-line").out
 
 

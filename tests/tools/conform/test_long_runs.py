@@ -8,7 +8,7 @@ import pytest
 
 from cardproof.conform import check
 from cardproof.games import ENTRIES, GAMES
-from cardproof.tools.conform import asking, diagnosis, running, schedule
+from cardproof.tools.conform import diagnosis, follow_up, runner, schedule
 from cardproof.tools.conform.connections import ObjectConnection
 from cardproof.tools.conform.errors import EngineError, ErrorKind
 from cardproof.tools.conform.plan import Plan
@@ -31,7 +31,7 @@ for line in sys.stdin:
 def ticking(monkeypatch):
     """A millisecond passes each time that the clock is read."""
     ticks = count()
-    for module in (running, schedule, diagnosis, asking):
+    for module in (runner, schedule, diagnosis, follow_up):
         monkeypatch.setattr(module, "monotonic", lambda: next(ticks) / 1000)
 
 
@@ -43,7 +43,7 @@ def lenient(tmp_path):
 def test_progress_counts_cases_and_failures(ticking):
     told = []
     plan = Plan(GAMES["tichu"], ENTRIES["tichu"].conformance, levels=["name"], examples=6)
-    report = running.run(plan, ObjectConnection(planted("len(ranks) >= 5", "len(ranks) >= 6")), told.append)
+    report = runner.run(plan, ObjectConnection(planted("len(ranks) >= 5", "len(ranks) >= 6")), told.append)
     counts = [text for text in told if f"of {report.checked} cases" in text]
     assert len(set(counts)) > 2
     assert not counts[-1].endswith(", 0 failed so far")
@@ -109,7 +109,7 @@ class Slow(ObjectConnection):
 
 
 def slowed(is_slow):
-    return running.run(
+    return runner.run(
         Plan(GAMES["tichu"], ENTRIES["tichu"].conformance, levels=["name", "score"], examples=3),
         Slow(is_slow),
     )
@@ -122,7 +122,7 @@ def test_a_few_slow_replies_do_not_end_a_run():
 
 
 def test_many_slow_replies_end_only_their_family():
-    report = slowed(lambda number: 5 <= number < 5 + running.RESTARTS_IN_A_ROW)
+    report = slowed(lambda number: 5 <= number < 5 + runner.RESTARTS_IN_A_ROW)
     name, score = report.levels.values()
     assert (name.not_run > 0, name.passed > 100, score.not_run, report.ok) == (True, True, 0, False)
     assert "restarted too often" in report.cut_short

@@ -96,7 +96,7 @@ def _without_diagnosis(monkeypatch):
     def diagnose(plan, conformance, connection, results, report, *rest):
         report.failures = results.failed
 
-    monkeypatch.setattr("cardproof.tools.conform.running.diagnose", diagnose)
+    monkeypatch.setattr("cardproof.tools.conform.runner.diagnose", diagnose)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from cardproof.tools.conform.connections import CommandConnection, ObjectConnect
 from cardproof.tools.conform.errors import EngineError, NotSupported
 from cardproof.tools.conform.plan import Plan
 from cardproof.tools.conform.protocol import LEVELS, Timed, parse
-from cardproof.tools.conform.running import run
+from cardproof.tools.conform.runner import run
 from cardproof.tools.conform.schedule import cases_of
 from cardproof_spec import tichu, tower_siege
 from tests.tables import ROOT

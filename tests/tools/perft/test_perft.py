@@ -9,8 +9,8 @@ import pytest
 
 from cardproof.core.faults import Fault
 from cardproof.games import ENTRIES
-from cardproof.tools.perft.checking import perft_check
-from cardproof.tools.perft.counting import on_the_spec, perft
+from cardproof.tools.perft.checks import perft_check
+from cardproof.tools.perft.counts import on_the_spec, perft
 from cardproof.tools.perft.suite import read_suite
 from tests.tables import ROOT
 

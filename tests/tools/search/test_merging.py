@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from cardproof.cli.options import find_own
-from cardproof.own.identity import key_of
+from cardproof.loaders.file.identity import key_of
 from cardproof.tools.search.answers import Search
 
 GAME = """

@@ -5,10 +5,10 @@ from functools import cache
 
 import pytest
 
-from cardproof.compiler.solver import solve, solver_for
 from cardproof.games import find_game
-from cardproof.own import solving
-from tests.compiler.games import edited, small_black_hole
+from cardproof.loaders.file import winnable
+from cardproof.native.solver import solve, solver_for
+from tests.native.games import edited, small_black_hole
 from tests.tables import ROOT
 
 BLACK_HOLE = ROOT / "examples/black_hole.py"
@@ -61,24 +61,24 @@ def true_verdicts(file, deals):
 @pytest.mark.parametrize("compiles", [True, pytest.param(False, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("edits", RULES.values(), ids=RULES)
 def test_against_a_search_that_leaves_nothing_out(tmp_path, monkeypatch, edits, compiles):
-    monkeypatch.setattr(solving, "_PATIENCE", 20)
-    monkeypatch.setattr("cardproof.compiler.solver._CONFIRMED_STATES", 1)
+    monkeypatch.setattr(winnable, "_PATIENCE", 20)
+    monkeypatch.setattr("cardproof.native.solver._CONFIRMED_STATES", 1)
     file = small_black_hole(tmp_path, *edits)
     assert verdicts(file, 20, compiles) == (truth := true_verdicts(file, 20))
     assert set(truth) == {"winnable", "dead"}
 
 
 def test_leaving_out_too_much_is_caught_while_searching(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("cardproof.compiler.solver._CONFIRMED_STATES", 1)
+    monkeypatch.setattr("cardproof.native.solver._CONFIRMED_STATES", 1)
     game = find_game(str(small_black_hole(tmp_path)))
     need = solver_for(game.definition, game.rules(), True, None, 200).runner.program.need
-    monkeypatch.setattr("cardproof.compiler.program.need_of_states", lambda *_: need)
+    monkeypatch.setattr("cardproof.native.program.need_of_states", lambda *_: need)
     file = small_black_hole(tmp_path, *RULES["a buried card"])
     flags = "study", file, "--solve", "--deals", 20, "--jobs", 1, "--json"
     found, plain = cli(*flags).json, cli(*flags, "--using", "spec").json
     assert "disagree on whether two states are the same" in found["handed_back"]
     assert found["rows"] == plain["rows"]
-    monkeypatch.setattr("cardproof.compiler.crosscheck.CrossCheck._have_one_future", lambda *_: True)
+    monkeypatch.setattr("cardproof.native.crosscheck.CrossCheck._have_one_future", lambda *_: True)
     assert verdicts(file, 20, True) != true_verdicts(file, 20)
 
 
@@ -92,7 +92,7 @@ def test_python_leaves_nothing_out(cli):
 
 def test_a_game_that_goes_round_is_searched_whole(tmp_path, monkeypatch):
     """New starts forget unfinished states, which must lose none that a circle cut off."""
-    monkeypatch.setattr(solving, "_PATIENCE", 5)
+    monkeypatch.setattr(winnable, "_PATIENCE", 5)
     turning = "    if number < 0:\n        return replace(state, fans=state.fans[1:] + state.fans[:1])\n    fan = state"
     edits = "    fan = state", turning, "    return [number for", "    return [-1] + [number for"
     truth = true_verdicts(small_black_hole(tmp_path), 12)

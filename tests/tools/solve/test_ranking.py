@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from cardproof.tools.solve import ranking
-from cardproof.tools.solve.ranking import Choice, Ranking, placings_of, rank
+from cardproof.tools.solve import move_ranks
+from cardproof.tools.solve.move_ranks import Choice, Ranking, placings_of, rank
 from cardproof.tools.solve.redeals import Redeals
 from cardproof_spec.teech.notation import read_pile
 
@@ -74,7 +74,7 @@ def test_equal_cards_weigh_as_often_as_they_are_dealt():
 
 
 def test_what_time_cuts_short_is_only_a_sample(monkeypatch):
-    monkeypatch.setattr(ranking, "monotonic", iter(range(1000)).__next__)
+    monkeypatch.setattr(move_ranks, "monotonic", iter(range(1000)).__next__)
     found = rank(fives("5 6 7 8 9 T", 3), 100, 10, 0)
     value = found.placings[0].value
     assert (found.ran_out, found.is_complete, found.redeals < 20, value.low < value.high) == (

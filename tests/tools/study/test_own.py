@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.own.tutorial import line_with
+from tests.loaders.file.tutorial import line_with
 
 # Seat 0 wins at once if the first card of the deal is low enough, and seat 1 otherwise.
 CUT = (

@@ -3,10 +3,10 @@ from statistics import mean
 import pytest
 
 from cardproof.games import find_game
-from cardproof.own.walker import PlainWalker
+from cardproof.loaders.file.walker import PlainWalker
 from cardproof.tools.study.own_play import play_deal
 from cardproof.workers.tasks import Piece, Task
-from tests.compiler.games import edited
+from tests.native.games import edited
 
 # Seat 0 picks one of its two cards, and seat 1 then guesses it, or the top of the stock.
 GUESS = """

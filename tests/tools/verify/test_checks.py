@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from cardproof.core.expecting import is_plausible
+from cardproof.core.expect import is_plausible
 from cardproof.core.faults import Fault
 from cardproof.games import ENTRIES
 

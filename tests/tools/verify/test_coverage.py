@@ -9,7 +9,7 @@ from cardproof.core.faults import Fault
 from cardproof.core.parts import Check
 from cardproof.entry import Entry
 from cardproof.games import ENTRIES, GAMES
-from cardproof.tools.verify import running
+from cardproof.tools.verify import runner
 from cardproof.tools.verify.properties import properties_of
 from tests.tables import with_engine
 from tests.tools.verify import faulty
@@ -21,8 +21,8 @@ def verify(cli, monkeypatch, tmp_path):
 
     def run(checks, *flags):
         monkeypatch.setitem(ENTRIES, "teech", replace(ENTRIES["teech"], checks=lambda: checks))
-        monkeypatch.setattr(running, "properties_of", lambda game: [])
-        monkeypatch.setattr(running, "monotonic", count(1).__next__)
+        monkeypatch.setattr(runner, "properties_of", lambda game: [])
+        monkeypatch.setattr(runner, "monotonic", count(1).__next__)
         ran = cli("verify", "teech", "--jobs", 1, "--failures", tmp_path, "--json", *flags)
         return ran, {part["name"]: (part["method"], part.get("amount")) for part in ran.json["covered"]}
 

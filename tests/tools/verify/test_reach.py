@@ -77,5 +77,5 @@ def test_every_kernel_is_reached():
 
 def test_a_kernel_that_nothing_calls_is_named():
     missed = unreached(properties(ENTRIES["teech"].game))
-    assert "cardproof_engine.tichu.bots.redealing.redeal_hidden" in missed
+    assert "cardproof_engine.tichu.bots.redeal.redeal_hidden" in missed
     assert "cardproof_engine.teech.plays.list_moves" not in missed

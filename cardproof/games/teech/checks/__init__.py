@@ -2,15 +2,15 @@
 
 from cardproof.core.parts import Check
 from cardproof.games.teech import encoding
-from cardproof.games.teech.checks import lists, random_play, solver, words
+from cardproof.games.teech.checks import lists, predicates, random_play, solver
 from cardproof.games.teech.entry import GAME
-from cardproof.tools.env.checking import env_check
+from cardproof.tools.env.checks import env_check
 
 CHECKS: list[Check] = [
     lists.LISTS,
     random_play.RANDOM_PLAY,
     *solver.CHECKS,
-    words.WORDS,
+    predicates.WORDS,
     env_check(GAME, encoding),
     lists.HANDS,
 ]

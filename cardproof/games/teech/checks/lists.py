@@ -12,8 +12,8 @@ from cardproof.core.faults import Fault
 from cardproof.core.parts import Check
 from cardproof.games.teech.conversion import cards_of, state_of
 from cardproof.games.teech.entry import GAME
-from cardproof_engine.compiling import Words
-from cardproof_engine.oracle.comparing import NONE_WRONG, new_slots
+from cardproof_engine.jit import Words
+from cardproof_engine.oracle.list_comparison import NONE_WRONG, new_slots
 from cardproof_engine.oracle.patterns import list_patterns
 from cardproof_engine.teech import Position
 from cardproof_engine.teech.cards import CARD_BITS, DECK, FULL_HAND, RANKS, TWO_RANK, contains

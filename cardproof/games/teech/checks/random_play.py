@@ -6,13 +6,13 @@ from random import Random
 
 import numpy as np
 
-from cardproof.core.expecting import Expect
+from cardproof.core.expect import Expect
 from cardproof.core.faults import History
 from cardproof.core.parts import Check
 from cardproof.games.teech import generators
 from cardproof.games.teech.conversion import cards_of, move_of, position_of
 from cardproof_engine.chance import generator
-from cardproof_engine.teech.dealing import random_deal
+from cardproof_engine.teech.deals import random_deal
 from cardproof_engine.teech.game import random_move
 from cardproof_engine.teech.plays import MOST_MOVES
 from cardproof_spec import teech as spec

@@ -7,12 +7,12 @@ from random import Random
 
 import numpy as np
 
-from cardproof.core.expecting import Expect
+from cardproof.core.expect import Expect
 from cardproof.core.faults import History
 from cardproof.core.parts import Check
 from cardproof.games.teech import generators
 from cardproof.games.teech.conversion import move_of, position_of, table_word, word_of
-from cardproof_engine.compiling import Words
+from cardproof_engine.jit import Words
 from cardproof_engine.teech import Match
 from cardproof_engine.teech.cards import CARD_BITS
 from cardproof_engine.teech.moves import PASS

@@ -42,7 +42,7 @@ def read_log(text: IO[str], trusts_engine: bool = False) -> Iterator[LoggedRound
 
 
 def _sifted(lines: Iterable[Line], confirmed: set[int]) -> Iterator[Line]:
-    from cardproof.games.tichu.brettspielwelt.sifting import sift
+    from cardproof.games.tichu.brettspielwelt.prefilter import sift
 
     return sift(lines, confirmed)
 

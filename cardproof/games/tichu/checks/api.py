@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from cardproof.core.expecting import Expect
+from cardproof.core.expect import Expect
 from cardproof.core.parts import Check
 from cardproof.games.tichu import card_sets, generators
 from cardproof.games.tichu.adapter import Adapter, word_of
@@ -17,7 +17,7 @@ from cardproof.games.tichu.round import Round
 from cardproof_engine.tichu import Refused
 from cardproof_engine.tichu.bots import rows
 from cardproof_engine.tichu.cards import points
-from cardproof_engine.tichu.judging import KIND_NAMES
+from cardproof_engine.tichu.legality import KIND_NAMES
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import Ambiguous, IllegalMove

@@ -12,8 +12,8 @@ from cardproof.games.tichu.checks.hands import some_hand
 from cardproof.games.tichu.conversion import state_of
 from cardproof.games.tichu.entry import GAME
 from cardproof_engine.chance import generator
-from cardproof_engine.compiling import Words
-from cardproof_engine.oracle.comparing import NONE_WRONG, first_wrong, is_same, new_slots
+from cardproof_engine.jit import Words
+from cardproof_engine.oracle.list_comparison import NONE_WRONG, first_wrong, is_same, new_slots
 from cardproof_engine.tichu import Match, count_leads
 from cardproof_engine.tichu.bots import batches, rows
 from cardproof_engine.tichu.bots.memory import ROW_SIZE

@@ -8,10 +8,10 @@ from cardproof.core.faults import Fault
 from cardproof.core.parts import Check
 from cardproof.games.tichu.checks.lists import ListTrial
 from cardproof.games.tichu.conversion import cards_of
-from cardproof_engine.oracle.comparing import new_slots
+from cardproof_engine.oracle.list_comparison import new_slots
 from cardproof_engine.oracle.patterns import list_patterns
 from cardproof_engine.tichu.cards import FULL_HAND
-from cardproof_engine.tichu.oracle.exhausting import SUITED_PATTERNS, try_patterns
+from cardproof_engine.tichu.oracle.all_hands import SUITED_PATTERNS, try_patterns
 from cardproof_engine.tichu.plays import BUFFER_SIZE
 from cardproof_engine.tichu.rules import SWITCH_NAMES
 from cardproof_spec.cards import names

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from cardproof.core.expecting import Expect
+from cardproof.core.expect import Expect
 from cardproof.core.faults import History
 from cardproof.core.parts import Check
 from cardproof.games.tichu import generators
@@ -17,7 +17,7 @@ from cardproof.games.tichu.checks.rounds import batch_of, board_at, moments, pil
 from cardproof.games.tichu.conversion import mask_of, move_of
 from cardproof.games.tichu.round import Round
 from cardproof_engine.chance import generator
-from cardproof_engine.compiling import Rows
+from cardproof_engine.jit import Rows
 from cardproof_engine.tichu import random_hands
 from cardproof_engine.tichu.bots import rows
 from cardproof_engine.tichu.buffers import buffers

@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardproof.core.expecting import Expect, is_plausible
+from cardproof.core.expect import Expect, is_plausible
 from cardproof.core.parts import Check
 from cardproof.games.tichu import generators
 from cardproof.games.tichu.batch import Batch
 from cardproof.games.tichu.checks.rounds import Moment, moments, piles_of, records_of
 from cardproof.games.tichu.conversion import NUMBERS, cards_of, mask_of
-from cardproof_engine.compiling import Rows
+from cardproof_engine.jit import Rows
 from cardproof_engine.tichu.bots import rows
 from cardproof_engine.tichu.oracle.draws import mark_granting
 from cardproof_spec import tichu as spec

@@ -13,7 +13,7 @@ from cardproof.games.tichu.batch import Batch
 from cardproof.games.tichu.board import Board
 from cardproof.games.tichu.conversion import SeatMove, move_of, position_of
 from cardproof.games.tichu.round import Round
-from cardproof_engine.compiling import Rows
+from cardproof_engine.jit import Rows
 from cardproof_engine.tichu import Match
 from cardproof_engine.tichu.state import LAYOUT, STATE_WORDS
 from cardproof_spec import tichu as spec

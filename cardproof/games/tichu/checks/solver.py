@@ -6,10 +6,11 @@ from itertools import takewhile
 from math import inf
 from random import Random
 
-from cardproof.core.expecting import Expect
+from cardproof.core.expect import Expect
 from cardproof.core.faults import History
 from cardproof.core.parts import Check
-from cardproof.games.tichu import advice, solving
+from cardproof.games.tichu import advice
+from cardproof.games.tichu import solver as solving
 from cardproof.games.tichu.conversion import mask_of, move_of, position_of
 from cardproof.games.tichu.generators import any_rules
 from cardproof.games.tichu.shapes import SPECIALS, any_bomb, near_shape

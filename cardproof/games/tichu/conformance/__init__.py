@@ -7,11 +7,11 @@ from functools import partial
 from cardproof.core.game import Game
 from cardproof.games.tichu.conformance import (
     blame,
+    card_sets,
     classes,
     conventions,
     cuts,
     guesses,
-    naming,
     positions,
     rounds,
     stages,
@@ -68,7 +68,7 @@ def conformance(
 
 def _families(rules: Rules, level: Level) -> Sequence[Family[State, Move]]:
     if level == "name":
-        return naming.families(rules)
+        return card_sets.families(rules)
     make = rounds.families if level in ("round", "score") else positions.families
     added = (
         stages.families(rules)

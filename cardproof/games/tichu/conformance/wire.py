@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from cardproof.tools.conform import plain
-from cardproof.tools.conform.climbing import Climbing
+from cardproof.tools.conform.climbing_games import Climbing
 from cardproof.tools.conform.protocol import Message
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import Cards, names

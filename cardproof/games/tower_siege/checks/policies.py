@@ -7,14 +7,14 @@ from random import Random
 
 import numpy as np
 
-from cardproof.core.expecting import Expect
+from cardproof.core.expect import Expect
 from cardproof.core.faults import History
 from cardproof.core.parts import Check
 from cardproof.games.tower_siege import generators
 from cardproof.games.tower_siege.conversion import cards_of, move_of, numbers_of, position_of, switches_of
-from cardproof.games.tower_siege.playing import preference
+from cardproof.games.tower_siege.policies import preference
 from cardproof_engine.chance import generator
-from cardproof_engine.compiling import Words
+from cardproof_engine.jit import Words
 from cardproof_engine.tower_siege import Solver
 from cardproof_engine.tower_siege.game import MOST_MOVES
 from cardproof_engine.tower_siege.playout import CUT_OFF, POLICY_NAMES, STALLED, choose, shuffle_into_order

@@ -6,14 +6,14 @@ from functools import partial
 from random import Random
 
 from cardproof.base.values import changed
-from cardproof.core.expecting import Expect
+from cardproof.core.expect import Expect
 from cardproof.core.faults import History
 from cardproof.core.parts import Check
 from cardproof.games.tower_siege import generators
 from cardproof.games.tower_siege.conversion import numbers_of, position_of, state_of, switches_of
-from cardproof.games.tower_siege.solving import SearchFault, confirm_dead, replay_from
+from cardproof.games.tower_siege.solver import SearchFault, confirm_dead, replay_from
 from cardproof_engine.tower_siege import Solver
-from cardproof_engine.tower_siege.guessing import A_STALL, LATE
+from cardproof_engine.tower_siege.heuristic import A_STALL, LATE
 from cardproof_engine.tower_siege.solver import ANYONE_WINS
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.cards import Card

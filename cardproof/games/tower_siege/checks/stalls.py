@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from cardproof.core.expecting import Expect
+from cardproof.core.expect import Expect
 from cardproof.core.faults import History
 from cardproof.core.parts import Check
 from cardproof.games.tower_siege import generators

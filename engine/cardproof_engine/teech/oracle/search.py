@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.jit import Words, kernel
 from cardproof_engine.teech.cards import CARD_BITS, FULL_HAND
 from cardproof_engine.teech.plays import MOST_MOVES, list_moves
 

@@ -1,7 +1,7 @@
 """A hand's plays by trying every part of it, and its lists held against them."""
 
-from cardproof_engine.compiling import Words, kernel
-from cardproof_engine.oracle.comparing import NONE_WRONG, is_same
+from cardproof_engine.jit import Words, kernel
+from cardproof_engine.oracle.list_comparison import NONE_WRONG, is_same
 from cardproof_engine.teech.cards import ranks_held
 from cardproof_engine.teech.combinations import covers, reading
 from cardproof_engine.teech.moves import PASS, SET, TRIPLE_SEQUENCE

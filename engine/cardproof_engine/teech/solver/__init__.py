@@ -5,9 +5,9 @@ from cardproof_engine.teech.match import check_cards
 from cardproof_engine.teech.moves import PASS
 from cardproof_engine.teech.solver.duel import TRIES, Duel, Ordering, Player
 from cardproof_engine.teech.solver.layout import Leads
-from cardproof_engine.teech.solver.listing import winning_moves
 from cardproof_engine.teech.solver.move_ordering import MoveOrdering
 from cardproof_engine.teech.solver.table import Workspace
+from cardproof_engine.teech.solver.winning_moves import winning_moves
 
 cache.mark_compiled("teech-solver")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from cardproof_engine.compiling import Words
+from cardproof_engine.jit import Words
 from cardproof_engine.teech.solver.layout import Columns, Leads, Rows
 from cardproof_engine.teech.solver.move_ordering import LEAD, MoveOrdering
 from cardproof_engine.teech.solver.table import Workspace, decide

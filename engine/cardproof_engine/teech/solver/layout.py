@@ -13,7 +13,7 @@ from math import prod
 import numpy as np
 
 from cardproof_engine.bits import trailing_zeros
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.jit import Words, kernel
 from cardproof_engine.teech.cards import CARD_BITS, RANKS, TWO_RANK, contains
 from cardproof_engine.teech.moves import PASS, RANK_SHIFT
 from cardproof_engine.teech.plays import MOST_MOVES, list_moves

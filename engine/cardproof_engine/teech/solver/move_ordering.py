@@ -7,7 +7,7 @@ plays, and so do the cards spent to reach it. The figures were fitted to 1,000 r
 import numpy as np
 
 from cardproof_engine.bits import trailing_zeros
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.jit import Words, kernel
 from cardproof_engine.teech.cards import JOKER_RANK, RANKS, TWO, contains, size_of
 from cardproof_engine.teech.moves import KIND_SHIFT, LENGTH_SHIFT, RANK_SHIFT, SET
 from cardproof_engine.teech.solver.layout import Leads, Rows

@@ -13,7 +13,7 @@ A play wins if the opponent has no winning cover and, since they may pass, if le
 
 import numpy as np
 
-from cardproof_engine.compiling import Words, kernel
+from cardproof_engine.jit import Words, kernel
 from cardproof_engine.teech.cards import contains
 from cardproof_engine.teech.solver.vectors import (
     LANES,

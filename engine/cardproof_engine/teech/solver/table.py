@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cardproof_engine.compiling import Words
+from cardproof_engine.jit import Words
 from cardproof_engine.teech.moves import RANK_SHIFT
 from cardproof_engine.teech.solver import sweep, vectors
 from cardproof_engine.teech.solver.layout import Columns, Rows

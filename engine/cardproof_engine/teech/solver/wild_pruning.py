@@ -4,7 +4,7 @@ A card in no run of three can only ever be played in a set. Keep the wild card i
 of play is still open, with sets that rank at least as high. So the sparing set wins whenever the other does.
 """
 
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 from cardproof_engine.teech.cards import CARD_BITS, JOKER, TWO, ranks_held
 from cardproof_engine.teech.moves import KIND_SHIFT, RANK_SHIFT, SET
 

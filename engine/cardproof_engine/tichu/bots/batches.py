@@ -3,7 +3,7 @@
 Seats, moves and wishes come as an item for each row, or as one for all.
 """
 
-from cardproof_engine.compiling import Rows, Words, batch_kernel, kernel
+from cardproof_engine.jit import Rows, Words, batch_kernel, kernel
 from cardproof_engine.tichu.bots import rows
 from cardproof_engine.tichu.bots.memory import make_and_remember, memory_in
 from cardproof_engine.tichu.game import judge

@@ -8,7 +8,7 @@ from typing import Annotated, Protocol
 import numba
 import numpy as np
 
-from cardproof_engine.compiling import Words, kernel, record_view
+from cardproof_engine.jit import Words, kernel, record_view
 from cardproof_engine.tichu.cards import DECK, MAH_JONG, of_rank
 from cardproof_engine.tichu.game import make_move
 from cardproof_engine.tichu.moves import PASS, SINGLE

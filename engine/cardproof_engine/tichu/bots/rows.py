@@ -1,7 +1,7 @@
 """The kernels that bots call, on one row of words. Unlike the others, they check their sizes and seats."""
 
 from cardproof_engine.bits import popcount
-from cardproof_engine.compiling import Row, Words, kernel
+from cardproof_engine.jit import Row, Words, kernel
 from cardproof_engine.tichu import game
 from cardproof_engine.tichu.bots.memory import (
     ROW_SIZE,
@@ -10,10 +10,10 @@ from cardproof_engine.tichu.bots.memory import (
     memory_in,
     start_memory,
 )
-from cardproof_engine.tichu.bots.merging import merge_suits
-from cardproof_engine.tichu.bots.redealing import redeal_hidden
+from cardproof_engine.tichu.bots.redeal import redeal_hidden
+from cardproof_engine.tichu.bots.suit_symmetry import merge_suits
 from cardproof_engine.tichu.cards import DECK, is_hand
-from cardproof_engine.tichu.judging import named_kind
+from cardproof_engine.tichu.legality import named_kind
 from cardproof_engine.tichu.moves import BOMB, SINGLE
 from cardproof_engine.tichu.moves import rank_of as rank_of_play
 from cardproof_engine.tichu.playout import deal_at_random, opening_move, play_out, turn_move

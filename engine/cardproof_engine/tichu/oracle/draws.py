@@ -2,11 +2,11 @@
 
 from cardproof_engine.bits import popcount
 from cardproof_engine.chance import below
-from cardproof_engine.compiling import Rows, Words, kernel
-from cardproof_engine.oracle.comparing import NONE_WRONG
+from cardproof_engine.jit import Rows, Words, kernel
+from cardproof_engine.oracle.list_comparison import NONE_WRONG
 from cardproof_engine.tichu.bots.rows import copy_state, random_move
 from cardproof_engine.tichu.combinations import has_bomb
-from cardproof_engine.tichu.counting import count_groups, count_stairs, count_straights
+from cardproof_engine.tichu.lead_count import count_groups, count_stairs, count_straights
 from cardproof_engine.tichu.moves import TICHU
 from cardproof_engine.tichu.playout import play_out
 from cardproof_engine.tichu.state import state_in

@@ -1,7 +1,7 @@
 """The number of a hand's leads, by formula: for checks that have no time to try all subsets."""
 
 from cardproof_engine.bits import popcount
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 from cardproof_engine.tichu.cards import FIRST_SUIT, MAH_JONG, PHOENIX, SUITED
 from cardproof_engine.tichu.rules import FIVE_AS_FULL_HOUSE, FLUSH_AS_STRAIGHT, PHOENIX_AS_ONE
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import numba
 import numpy as np
 
-from cardproof_engine.compiling import Rows, Words, kernel
+from cardproof_engine.jit import Rows, Words, kernel
 from cardproof_engine.tichu.buffers import buffers
 from cardproof_engine.tichu.game import list_moves, try_move
 from cardproof_engine.tichu.match import Position

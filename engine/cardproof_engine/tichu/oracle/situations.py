@@ -4,7 +4,7 @@ import numpy as np
 
 from cardproof_engine.bits import popcount
 from cardproof_engine.chance import below, some_bits
-from cardproof_engine.compiling import Rows, Words, kernel
+from cardproof_engine.jit import Rows, Words, kernel
 from cardproof_engine.tichu.cards import (
     DECK,
     DOG,

@@ -1,8 +1,8 @@
 """The moves of a seat in the play phase, by trying every subset of its hand."""
 
 from cardproof_engine.bits import popcount
-from cardproof_engine.compiling import Rows, Words, kernel
-from cardproof_engine.oracle.comparing import drop_repeats
+from cardproof_engine.jit import Rows, Words, kernel
+from cardproof_engine.oracle.list_comparison import drop_repeats
 from cardproof_engine.tichu.cards import DECK, DRAGON, FULL_HAND, PHOENIX, SUITED
 from cardproof_engine.tichu.combinations import covers, readings
 from cardproof_engine.tichu.moves import BOMB, GIVE, PASS, SINGLE, TAKE, TICHU

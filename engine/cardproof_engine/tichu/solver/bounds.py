@@ -3,7 +3,7 @@
 It is what the calls bring, which hangs only on who is out first, and either a double win or the cards' lead.
 """
 
-from cardproof_engine.compiling import inline_kernel, kernel
+from cardproof_engine.jit import inline_kernel, kernel
 from cardproof_engine.tichu.cards import PHOENIX, points
 from cardproof_engine.tichu.rules import double_win_of
 from cardproof_engine.tichu.solver.choices import cards_held

@@ -5,8 +5,8 @@ Before each move of the seat on turn, the three seats after it are asked in orde
 """
 
 from cardproof_engine.bits import popcount
-from cardproof_engine.compiling import Words, inline_kernel, kernel
-from cardproof_engine.tichu.bots.merging import merge_suits
+from cardproof_engine.jit import Words, inline_kernel, kernel
+from cardproof_engine.tichu.bots.suit_symmetry import merge_suits
 from cardproof_engine.tichu.cards import DECK, DRAGON, PHOENIX, above, of_rank, ranks_held_twice
 from cardproof_engine.tichu.combinations import has_bomb
 from cardproof_engine.tichu.game import list_bombs_out_of_turn, list_turn

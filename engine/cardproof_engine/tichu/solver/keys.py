@@ -5,7 +5,7 @@ account for good. The key then numbers the ranks that are left, and has each sea
 """
 
 from cardproof_engine.bits import popcount, trailing_zeros
-from cardproof_engine.compiling import inline_kernel
+from cardproof_engine.jit import inline_kernel
 from cardproof_engine.tichu.cards import (
     DECK,
     DRAGON,

@@ -6,7 +6,7 @@ A guess from the cards is added to how the move has fared with the same hand on 
 import numpy as np
 
 from cardproof_engine.bits import leading_zeros, popcount
-from cardproof_engine.compiling import Words, inline_kernel
+from cardproof_engine.jit import Words, inline_kernel
 from cardproof_engine.tichu.cards import DECK, DRAGON, MAH_JONG, PHOENIX, SUITED, above, ranks_held
 from cardproof_engine.tichu.moves import BOMB, SINGLE, rank_of
 from cardproof_engine.tichu.solver.choices import may_cover

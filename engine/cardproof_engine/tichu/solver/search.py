@@ -9,10 +9,10 @@ import numba
 import numpy as np
 
 from cardproof_engine.bits import trailing_zeros
-from cardproof_engine.compiling import Words, batch_kernel, inline_kernel, kernel
+from cardproof_engine.jit import Words, batch_kernel, inline_kernel, kernel
 from cardproof_engine.tichu.combinations import has_bomb
 from cardproof_engine.tichu.game import make_move
-from cardproof_engine.tichu.judging import brings_wish
+from cardproof_engine.tichu.legality import brings_wish
 from cardproof_engine.tichu.solver.bounds import (
     card_range,
     cards_matter,

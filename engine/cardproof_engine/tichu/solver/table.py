@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import numba
 import numpy as np
 
-from cardproof_engine.compiling import inline_kernel, kernel
+from cardproof_engine.jit import inline_kernel, kernel
 
 NO_BOUND = 2000  # beyond any lead
 

@@ -5,7 +5,7 @@ import z3
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.logic import both
 from cardproof_proofs.questions import TEN_MINUTES, theorem
-from cardproof_proofs.solving import Trail, prove
+from cardproof_proofs.solver import Trail, prove
 from cardproof_proofs.teech.game import EACH_SETTING, Game, pass_turn, play_cards
 from cardproof_proofs.teech.model import Play, byte
 from cardproof_spec.teech import Rules

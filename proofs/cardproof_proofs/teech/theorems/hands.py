@@ -7,7 +7,7 @@ import z3
 
 from cardproof_proofs.answers import Answer, ProofFault
 from cardproof_proofs.questions import theorem
-from cardproof_proofs.solving import Trail, example, prove
+from cardproof_proofs.solver import Trail, example, prove
 from cardproof_proofs.teech.model import Form, Group, Play, forms, in_one_deck
 from cardproof_proofs.teech.witnesses import as_move, deal_with, follow, run_out
 from cardproof_spec import teech as spec

@@ -6,7 +6,7 @@ import z3
 
 from cardproof_proofs.answers import Answer, ProofFault
 from cardproof_proofs.questions import theorem
-from cardproof_proofs.solving import Trail, example, prove
+from cardproof_proofs.solver import Trail, example, prove
 from cardproof_proofs.teech.model import Play, in_one_deck
 from cardproof_spec.cards import names
 from cardproof_spec.teech import Rules

@@ -21,7 +21,7 @@ from cardproof_proofs.logic import (
     some,
     value,
 )
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_spec.cards import Card, Cards
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DECK, FULL_HAND, PHOENIX

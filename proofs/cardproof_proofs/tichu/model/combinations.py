@@ -18,7 +18,7 @@ from cardproof_proofs.logic import (
     some,
     value,
 )
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.tichu.model.cards import OF_RANK, CardSet, Switches
 from cardproof_spec.cards import RANKS
 from cardproof_spec.tichu.cards import PHOENIX

@@ -9,7 +9,7 @@ from typing import Any
 import z3
 
 from cardproof_proofs.logic import Number, both, choice, either, every, exactly_one, implies, no, some, value
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.tichu.model.cards import CardSet, Switches, setting
 from cardproof_proofs.tichu.model.combinations import NO_PLAY
 from cardproof_proofs.tichu.model.round import NOBODY, Round, Seat, flags, seat_is

@@ -23,10 +23,10 @@ from cardproof_proofs.logic import (
     some,
     value,
 )
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
+from cardproof_proofs.tichu.model.available_plays import Options, Wish
 from cardproof_proofs.tichu.model.cards import SCORE_BITS, CardSet, Switches, card_points, read_rules, setting
 from cardproof_proofs.tichu.model.combinations import NO_PLAY, Play, is_table
-from cardproof_proofs.tichu.model.holding import Options, Wish
 from cardproof_spec.cards import RANKS
 from cardproof_spec.tichu.cards import DECK, DRAGON, FULL_HAND, MAH_JONG
 from cardproof_spec.tichu.state import SEATS, Call, Phase, State

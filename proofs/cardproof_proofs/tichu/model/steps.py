@@ -7,7 +7,7 @@ from operator import or_
 from typing import NamedTuple
 
 from cardproof_proofs.logic import Number, both, choice, either, every, implies, no, number_if, some
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.tichu.model import trick
 from cardproof_proofs.tichu.model.cards import CardSet, Switches
 from cardproof_proofs.tichu.model.game import TOTAL_BITS, Game, Gifts, are_gifts_from

@@ -6,9 +6,9 @@ from typing import Any
 import z3
 
 from cardproof_proofs.logic import at_most_one, both, choice, either, exactly_one, implies, no, some
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
+from cardproof_proofs.tichu.model.available_plays import Wish, grants
 from cardproof_proofs.tichu.model.combinations import NO_PLAY, Play, is_play, may_follow
-from cardproof_proofs.tichu.model.holding import Wish, grants
 from cardproof_proofs.tichu.model.round import NOBODY, Round, Seat, flags, overlap, pick, read_flag, shifted
 from cardproof_spec.cards import RANKS
 from cardproof_spec.tichu import state as spec

@@ -6,11 +6,11 @@ from dataclasses import replace
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.logic import both, every, no, some
 from cardproof_proofs.questions import TEN_MINUTES, theorem
-from cardproof_proofs.solving import Formula, Trail
+from cardproof_proofs.solver import Formula, Trail
 from cardproof_proofs.tichu.model import trick
+from cardproof_proofs.tichu.model.available_plays import Options
 from cardproof_proofs.tichu.model.cards import CardSet
 from cardproof_proofs.tichu.model.combinations import BOMBS, NO_PLAY, PLAIN, Play
-from cardproof_proofs.tichu.model.holding import Options
 from cardproof_proofs.tichu.model.round import Round
 from cardproof_proofs.tichu.positions import any_position, cards_in, find_position, none_exists, shown
 from cardproof_proofs.tichu.theorems.plays import options_are_plays

@@ -5,10 +5,10 @@ from dataclasses import replace
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.logic import Number, both, choice, either, every, implies, no, number_if, some
 from cardproof_proofs.questions import TEN_MINUTES, theorem
-from cardproof_proofs.solving import Formula, Trail, prove
+from cardproof_proofs.solver import Formula, Trail, prove
+from cardproof_proofs.tichu.model.available_plays import grants
 from cardproof_proofs.tichu.model.cards import CardSet, any_switches, card_points
 from cardproof_proofs.tichu.model.combinations import NO_PLAY, Play, is_play, may_follow
-from cardproof_proofs.tichu.model.holding import grants
 from cardproof_proofs.tichu.model.round import Round, Seat, overlap, pick, shifted
 from cardproof_proofs.tichu.model.trick import Move, after, is_legal
 from cardproof_proofs.tichu.theorems.plays import options_are_plays

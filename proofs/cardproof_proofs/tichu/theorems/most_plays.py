@@ -14,7 +14,7 @@ import numpy as np
 
 from cardproof_proofs.answers import Answer, ProofFault
 from cardproof_proofs.questions import TEN_MINUTES, theorem
-from cardproof_proofs.solving import Trail
+from cardproof_proofs.solver import Trail
 from cardproof_proofs.tichu.model.cards import OF_RANK
 from cardproof_spec.cards import RANKS, Cards, names
 from cardproof_spec.tichu import Rules

@@ -17,7 +17,7 @@ from cardproof_proofs.logic import (
     same,
 )
 from cardproof_proofs.questions import TEN_MINUTES, theorem
-from cardproof_proofs.solving import Formula, Trail, prove
+from cardproof_proofs.solver import Formula, Trail, prove
 from cardproof_proofs.tichu.model import steps
 from cardproof_proofs.tichu.model.cards import COUNT_BITS, CardSet, any_switches
 from cardproof_proofs.tichu.model.game import Game, is_deal, is_shuffle

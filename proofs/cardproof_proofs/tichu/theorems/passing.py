@@ -11,10 +11,10 @@ from cardproof_proofs.answers import Answer, ProofFault
 from cardproof_proofs.logic import both, either, every, no
 from cardproof_proofs.questions import TEN_MINUTES, theorem
 from cardproof_proofs.smallest import smallest
-from cardproof_proofs.solving import Formula, Trail, example, prove
+from cardproof_proofs.solver import Formula, Trail, example, prove
+from cardproof_proofs.tichu.model.available_plays import Options
 from cardproof_proofs.tichu.model.cards import CardSet, any_switches
 from cardproof_proofs.tichu.model.combinations import BOMBS, NO_PLAY
-from cardproof_proofs.tichu.model.holding import Options
 from cardproof_proofs.tichu.theorems.plays import options_are_plays
 from cardproof_spec.cards import RANKS, names
 from cardproof_spec.tichu import Rules

@@ -17,8 +17,8 @@ from cardproof_proofs.logic import (
     some,
 )
 from cardproof_proofs.questions import TEN_MINUTES, theorem
-from cardproof_proofs.solving import Formula, Trail, prove
-from cardproof_proofs.tichu.model.building import build
+from cardproof_proofs.solver import Formula, Trail, prove
+from cardproof_proofs.tichu.model.available_plays import Options, grants, wish_for
 from cardproof_proofs.tichu.model.cards import OF_RANK, SUITS, CardSet, Switches, any_switches
 from cardproof_proofs.tichu.model.combinations import (
     KINDS,
@@ -31,7 +31,7 @@ from cardproof_proofs.tichu.model.combinations import (
     is_table,
     may_follow,
 )
-from cardproof_proofs.tichu.model.holding import Options, grants, wish_for
+from cardproof_proofs.tichu.model.play_builder import build
 from cardproof_spec.cards import ACE, RANKS
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DECK, DRAGON, MAH_JONG, PHOENIX

@@ -5,7 +5,7 @@ from dataclasses import replace
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.logic import both
 from cardproof_proofs.questions import TEN_MINUTES, theorem
-from cardproof_proofs.solving import Trail, prove
+from cardproof_proofs.solver import Trail, prove
 from cardproof_proofs.tichu.model.cards import any_switches
 from cardproof_proofs.tichu.model.round import Round
 from cardproof_proofs.tichu.theorems.flow import cards_are_conserved

@@ -6,7 +6,7 @@ from functools import partial
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.logic import no, same
 from cardproof_proofs.questions import TEN_MINUTES, NamedQuestion
-from cardproof_proofs.solving import Trail
+from cardproof_proofs.solver import Trail
 from cardproof_proofs.tichu.model import trick
 from cardproof_proofs.tichu.positions import any_position, cards_in, find_position, none_exists, shown
 from cardproof_spec import tichu as spec

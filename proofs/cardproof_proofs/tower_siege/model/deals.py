@@ -5,7 +5,7 @@ from typing import Any
 
 import z3
 
-from cardproof_proofs.solving import Formula, example, holds
+from cardproof_proofs.solver import Formula, example, holds
 from cardproof_proofs.tower_siege.model.layout import Choice, Layout, exactly
 from cardproof_spec.cards import Card
 from cardproof_spec.tower_siege.rules import Duplicates, Rules

@@ -11,7 +11,7 @@ from typing import Any
 import z3
 
 from cardproof_proofs.logic import UnaryCount
-from cardproof_proofs.solving import Formula, holds
+from cardproof_proofs.solver import Formula, holds
 from cardproof_spec.cards import ACE, Card
 from cardproof_spec.tower_siege import Rules, deck, zones
 from cardproof_spec.tower_siege.rules import Discarding, Duplicates, Guard, TwoCardAttack

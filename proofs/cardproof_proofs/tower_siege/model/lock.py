@@ -5,7 +5,7 @@ A rank is frozen if all its cards lie in the lines, and every two-card attack on
 
 import z3
 
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.tower_siege.model.layout import Choice, Layout
 from cardproof_spec.tower_siege.rules import TwoCardAttack
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import z3
 
-from cardproof_proofs.solving import Formula
+from cardproof_proofs.solver import Formula
 from cardproof_proofs.tower_siege.model.layout import Choice, Layout
 from cardproof_spec.tower_siege.rules import Discarding, Rules, Strengthen
 

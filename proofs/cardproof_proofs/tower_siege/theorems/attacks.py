@@ -7,7 +7,7 @@ import z3
 
 from cardproof_proofs.answers import Answer, ProofFault
 from cardproof_proofs.questions import theorem
-from cardproof_proofs.solving import Trail, example, holds, prove
+from cardproof_proofs.solver import Trail, example, holds, prove
 from cardproof_proofs.tower_siege.model.deals import Deal
 from cardproof_proofs.tower_siege.model.layout import Layout, Transition, exactly
 from cardproof_proofs.tower_siege.witnesses import witness_of

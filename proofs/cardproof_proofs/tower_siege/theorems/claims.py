@@ -7,7 +7,7 @@ import z3
 
 from cardproof_proofs.answers import Answer, ProofFault
 from cardproof_proofs.questions import question, theorem
-from cardproof_proofs.solving import Trail, prove
+from cardproof_proofs.solver import Trail, prove
 from cardproof_proofs.tower_siege.model.deals import Deal
 from cardproof_proofs.tower_siege.model.layout import Layout, Transition
 from cardproof_proofs.tower_siege.model.lock import locked

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import z3
 
 from cardproof_proofs.answers import Answer, ProofFault
-from cardproof_proofs.solving import Formula, Trail
+from cardproof_proofs.solver import Formula, Trail
 from cardproof_proofs.tower_siege.model.deals import Deal
 from cardproof_proofs.tower_siege.model.lock import buried_ranks, locked
 from cardproof_proofs.tower_siege.theorems.lock import can_lock, prove_lock

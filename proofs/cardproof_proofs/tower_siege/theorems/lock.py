@@ -4,7 +4,7 @@ import z3
 
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.questions import theorem
-from cardproof_proofs.solving import Trail, example, prove
+from cardproof_proofs.solver import Trail, example, prove
 from cardproof_proofs.tower_siege.model.layout import Layout, Transition, exactly
 from cardproof_proofs.tower_siege.model.lock import frozen_ranks, locked
 from cardproof_spec.tower_siege.rules import Rules

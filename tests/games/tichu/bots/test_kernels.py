@@ -8,7 +8,7 @@ import pytest
 
 from cardproof.kernels import tichu
 from cardproof.tichu import Batch, Board, Round, card_names, card_set
-from cardproof_engine.compiling import kernel
+from cardproof_engine.jit import kernel
 from tests.games.tichu.bots.games import lively_round
 from tests.tables import ROOT
 

@@ -9,17 +9,17 @@ import pytest
 from cardproof.core.faults import Counterexample
 from cardproof.core.lockstep import Lockstep, Subject
 from cardproof.games.tichu.adapter import Adapter
-from cardproof.games.tichu.checks import lists, scoring
+from cardproof.games.tichu.checks import endings, lists
 from cardproof.games.tichu.checks.hands import some_hand
 from cardproof.games.tichu.conversion import state_of
 from cardproof.games.tichu.entry import GAME
-from cardproof_engine.oracle.comparing import is_same, new_slots
+from cardproof_engine.oracle.list_comparison import is_same, new_slots
 from cardproof_engine.oracle.patterns import list_patterns
 from cardproof_engine.tichu import Match
 from cardproof_engine.tichu.bots import batches
 from cardproof_engine.tichu.cards import DECK, PHOENIX
 from cardproof_engine.tichu.moves import BOMB, KIND_BITS, STAIRS
-from cardproof_engine.tichu.oracle import exhausting, subsets
+from cardproof_engine.tichu.oracle import all_hands, subsets
 from cardproof_engine.tichu.oracle.formula import flushes
 from cardproof_engine.tichu.plays import BUFFER_SIZE
 from cardproof_spec.tichu.consistency import check_state
@@ -35,7 +35,7 @@ def patterns(most, limit, first=0, step=1):
     return out
 
 
-@pytest.mark.parametrize("check", [lists.LISTS, scoring.SCORING], ids=lambda check: check.name)
+@pytest.mark.parametrize("check", [lists.LISTS, endings.SCORING], ids=lambda check: check.name)
 def test_the_engine_passes(check):
     assert check.run(0, Random(0)) > 1000
 
@@ -111,9 +111,9 @@ def test_the_jobs_share_out_every_pattern_once():
 
 
 def test_suits_make_and_break_straight_bombs():
-    for pattern in patterns(exhausting.SUITED_PATTERNS, 14, step=2003).tolist():
+    for pattern in patterns(all_hands.SUITED_PATTERNS, 14, step=2003).tolist():
         counts = [pattern >> shift & 15 for shift in range(0, 52, 4)]
-        made, broken = (exhausting.with_suits(pattern, makes, pattern % 3) for makes in (True, False))
+        made, broken = (all_hands.with_suits(pattern, makes, pattern % 3) for makes in (True, False))
         for hand in (made, broken):
             assert [(hand >> shift & 15).bit_count() for shift in range(4, 56, 4)] == counts
         most = sum(min(counts[low:end]) for low in range(9) for end in range(low + 5, 14))
@@ -121,17 +121,17 @@ def test_suits_make_and_break_straight_bombs():
 
 
 def test_the_exhaustive_check_passes_a_sample():
-    sample = patterns(exhausting.SUITED_PATTERNS, 14, step=10007)
-    tried, hand, *_ = exhausting.try_patterns(sample, words(), words(), words(), new_slots(BUFFER_SIZE))
+    sample = patterns(all_hands.SUITED_PATTERNS, 14, step=10007)
+    tried, hand, *_ = all_hands.try_patterns(sample, words(), words(), words(), new_slots(BUFFER_SIZE))
     assert (tried > len(sample), hand) == (True, 0)
 
 
 def test_the_exhaustive_check_rejects_doctored_leads():
     hand, out, slots = 0x3333310 | PHOENIX, words(), new_slots(BUFFER_SIZE)
     *others, last = out[: subsets.every_lead(hand, 0, out)].tolist()
-    assert exhausting.are_the_leads(np.array([*others, last]), hand, 0, slots)
+    assert all_hands.are_the_leads(np.array([*others, last]), hand, 0, slots)
     for ending in ([], [0], [others[0]], [last + (1 << 56)], [1 << 60 | 2 << 56 | 0x20]):
-        assert not exhausting.are_the_leads(np.array(others + ending), hand, 0, slots)
+        assert not all_hands.are_the_leads(np.array(others + ending), hand, 0, slots)
 
 
 def test_a_wrong_score_is_caught(monkeypatch):
@@ -144,4 +144,4 @@ def test_a_wrong_score_is_caught(monkeypatch):
 
     monkeypatch.setattr(Match, "position", position)
     with pytest.raises(Counterexample, match="the engine has"):
-        [scoring.SCORING.run(job, Random(job)) for job in range(scoring.SCORING.jobs)]
+        [endings.SCORING.run(job, Random(job)) for job in range(endings.SCORING.jobs)]

@@ -1,0 +1,50 @@
+"""The policies of Tower Siege on the spec's values, for a comparison of two sets of rules."""
+
+from functools import partial
+
+from cardproof.tools.study.policies import Luck, Moves, Playing, Tactic
+from cardproof_spec.tower_siege import cards_of, write_move
+from cardproof_spec.tower_siege.attacks import beats_guard
+from cardproof_spec.tower_siege.state import Assault, Attack, Discard, Move, PickLine, State
+
+
+def preference(state: State, move: Move, policy: str) -> tuple[int, ...]:
+    """Ending the turn is (0,), and what ranks below that is never chosen."""
+    hand, spent = state.hands[state.turn], cards_of(move)
+    winning = {card for card in hand if state.guard and beats_guard(card, state.guard)}
+    if policy == "keeper" and winning and winning.issubset(spent):
+        return (-1,)
+    match move:
+        case Assault():
+            return (3,) if winning or (hand and not state.guard) else (-1,)
+        case Attack() if policy == "keeper" and not winning and len(hand) - len(spent) < 2:
+            return (-1,)
+        case Attack():
+            return 2, -len(state.lines[move.line]), -len(spent)
+        case Discard():
+            return 1, len(spent)
+        case PickLine():
+            return (not any(head.rank == card.rank for head in state.lines[move.line][-1:] for card in hand),)
+    return (0,)
+
+
+def _choose(policy: str, state: State, seat: int, moves: Moves[Move], luck: Luck) -> Move:
+    ranks = {move: preference(state, move, policy) for move in moves(seat)}
+    best = max(ranks.values())
+    return luck.pick((move for move, rank in ranks.items() if rank == best), write_move)
+
+
+PLAYING = Playing[State, Move](
+    deals=1000,
+    deals_on_the_spec=1000,
+    # Greedy comes first, since random play hardly ever wins.
+    policies={
+        **{name: Tactic(partial(_choose, name)) for name in ("greedy", "keeper")},
+        "random": Tactic(),
+    },
+    tallies=(
+        ("attacks", lambda before, move, after: isinstance(move, Attack)),
+        ("assaults", lambda before, move, after: isinstance(move, Assault)),
+    ),
+    most_moves=500,
+)

@@ -1,0 +1,1 @@
+"""Loading games from users' files."""

@@ -1,0 +1,205 @@
+"""What a game's file defines, checked for shape as soon as it is loaded."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from difflib import get_close_matches
+from typing import cast
+
+from cardproof.loaders.file.calls import GameFault
+from cardproof.loaders.file.identity import are_same
+from cardproof.loaders.file.kit import Card
+from cardproof.loaders.file.outside import Outside
+from cardproof.loaders.file.settings import write_settings
+from cardproof.loaders.file.source import Loaded, Source
+from cardproof.loaders.file.variants import Rules, Variants
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import quote, tidy, words
+
+REQUIRED = {
+    "deck": ("rules", "returns the cards"),
+    "start": ("deal, rules", "returns the first state"),
+    "moves": ("state", "lists what the seat on turn may do"),
+    "apply": ("state, move", "returns the next state"),
+    "winners": ("state", "returns None until the game is over, and then the seats that won"),
+}
+SEALED = "SEALED"  # in capitals, since many a game has a helper called sealed()
+SCORES, RANGES = "scores", "MEASURE_RANGES"
+OPTIONAL = {"view": "state, seat", "to_shuffle": "state", "shuffled": "state, order", SEALED: "state"}
+AUDIENCES = ("everyone", "owner", "nobody")
+Audience = str | Callable[[object, object], object]
+MOST_CARDS = 1000
+MOST_MOVES = 2000  # after which a game is given up, unless its file says otherwise
+
+
+class Definition:
+    def __init__(self, source: Source, loaded: Loaded | None = None) -> None:
+        self.source = source
+        self.module, self.call = loaded or source.load()
+        self.file = self.call.file
+        self.functions = {name: self._required(name) for name in REQUIRED}
+        for name, parameters in OPTIONAL.items():
+            if callable(getattr(self.module, name, None)):
+                self.functions[name] = self.function(name, parameters)
+        if ("to_shuffle" in self.functions) != ("shuffled" in self.functions):
+            raise BadInput(f"{self.file}: a shuffle needs both to_shuffle(state) and shuffled(state, order)")
+        self.zones, self.measures = self._zones(), self._measures()
+        self.ranges = self._ranges()
+        self._decks: dict[str, tuple[Card, ...]] = {}
+        self.stalemate_loses = bool(getattr(self.module, "STALEMATE_LOSES", False))
+        self.may_repeat = bool(getattr(self.module, "MAY_REPEAT", False)) or self.stalemate_loses
+        self.most_moves = getattr(self.module, "MOST_MOVES", MOST_MOVES)
+        if type(self.most_moves) is not int or not 1 <= self.most_moves <= 10 * MOST_MOVES:
+            problem = f"MOST_MOVES is a whole number from 1 to {10 * MOST_MOVES:,}"
+            raise self.fault("interface", "MOST_MOVES", problem)
+        variants = Variants(self.module, self.call, self.fault)
+        self.default_rules, self.variants = variants.default, variants.by_name
+        self.amend, self.write_rules, self.rules_from = variants.amend, variants.write, variants.read
+        self.outside = Outside(self.module, self.call)
+
+    def code(self) -> str:
+        """The text of the game's file, if it has one."""
+        return self.call.texts().get(self.file, "")
+
+    def fault(self, check: str, name: str, problem: str) -> GameFault:
+        """A mistake, placed where the file defines `name`."""
+        return GameFault(check, self.place(name), problem)
+
+    def place(self, name: str) -> str:
+        if inspect.isfunction(value := getattr(self.module, name, None)):
+            return self.call.place_of(value)
+        for number, line in enumerate(self.code().split("\n"), start=1):
+            if line.removeprefix("class ").replace(":", " ").replace("=", " ").split(" ")[0] == name:
+                return f"{self.file}, line {number}"
+        return self.file
+
+    def function(self, name: str, parameters: str) -> Callable[..., object]:
+        """A function of the file, which must take these parameters."""
+        found = getattr(self.module, name, None)
+        if not callable(found):
+            own = [n for n, f in vars(self.module).items() if inspect.isfunction(f) and self._defines(f)]
+            spare = [other for other in own if other not in REQUIRED and other not in OPTIONAL]
+            close = get_close_matches(name, spare, n=1)
+            hint = f"; it has {close[0]}()" if close else ""
+            raise BadInput(f"{self.file} has no function {name}({parameters}){hint}")
+        try:
+            inspect.signature(found).bind(*parameters.split(", "))
+        except (TypeError, ValueError):
+            raise self.fault("interface", name, f"{name}() must take ({parameters})") from None
+        return cast(Callable[..., object], found)
+
+    def takes(self, name: str, parameters: str) -> bool:
+        """Whether the file has such a function."""
+        try:
+            return inspect.isfunction(self.function(name, parameters))
+        except BadInput:
+            return False
+
+    def _defines(self, function: object) -> bool:
+        return self.call.place_of(function) != self.file
+
+    def _required(self, name: str) -> Callable[..., object]:
+        parameters, purpose = REQUIRED[name]
+        try:
+            return self.function(name, parameters)
+        except GameFault:
+            raise
+        except BadInput as error:
+            raise BadInput(f"{error}. A game needs one that {purpose}") from None
+
+    def _zones(self) -> dict[str, Audience]:
+        zones = getattr(self.module, "ZONES", None)
+        if not isinstance(zones, Mapping) or not zones:
+            example = 'ZONES = {"hands": "owner", "stock": "nobody", "pile": "everyone"}'
+            problem = f"say which fields of the state hold cards, and who sees them: {example}"
+            raise self.fault("interface", "ZONES", problem)
+        for name, seen_by in zones.items():
+            if not callable(seen_by) and seen_by not in AUDIENCES:
+                problem = f"{name} is seen by 'everyone', 'owner' or 'nobody', not {quote(str(seen_by))}"
+                raise self.fault("interface", "ZONES", problem)
+        return dict(zones)
+
+    def _measures(self) -> dict[str, str]:
+        """Labels, by the names that their functions go by. Anything else called MEASURES is left alone."""
+        own, labels = getattr(self.module, "MEASURES", None), {}
+        if isinstance(own, Mapping) and any(map(callable, own.values())):
+            for label, function in own.items():
+                if not callable(function):
+                    problem = f"MEASURES[{label!r}] must be a function of the state, not {brief(function)}"
+                    raise self.fault("interface", "MEASURES", problem)
+                self.functions[name := f"MEASURES[{label!r}]"] = function
+                labels[name] = " ".join(str(label).split())
+        return labels
+
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        """The least and the most that a measure can give, by its label."""
+        given, found = getattr(self.module, RANGES, {}), {}
+        for label, ends in given.items() if isinstance(given, Mapping) else [("", None)]:
+            name = "score" if label == SCORES else " ".join(str(label).split())
+            match ends:
+                case [int() | float() as least, int() | float() as most] if -1e9 <= least < most <= 1e9:
+                    found[name] = least, most
+                case _:
+                    raise self.fault("interface", RANGES, f'{RANGES} is a dict such as {{"score": (0, 26)}}')
+            if name not in ("score", *self.measures.values()):
+                raise self.fault("interface", RANGES, f"there is no measure {quote(name)} in MEASURES")
+        return found
+
+    def adopt(self, name: str, parameters: str) -> str:
+        """Make a further function of the file known to `result`, and return the name that it goes by."""
+        name = name.strip().removesuffix("()").replace("-", "_")
+        self.functions[name] = self.function(name, parameters)
+        return name
+
+    def result(self, name: str, *arguments: object) -> object:
+        """What a function returns, or a list of what it yields."""
+        function = self.functions[name]
+        found = self.call(function, *arguments)
+        return self.call(list, found, at=function) if isinstance(found, Iterator) else found
+
+    def as_list(self, name: str, result: object) -> list[object]:
+        if isinstance(result, str) or not isinstance(result, Iterable):
+            lacks = "; does it lack a return?" if result is None else ""
+            raise self.fault("interface", name, f"{name}() must return a list, not {brief(result)}{lacks}")
+        return list(result)
+
+    def deck(self, rules: Rules) -> tuple[Card, ...]:
+        if (key := self.write_rules(rules)) not in self._decks:
+            self._decks[key] = self._checked_deck(rules)
+        return self._decks[key]
+
+    def _checked_deck(self, rules: Rules) -> tuple[Card, ...]:
+        cards = self.as_list("deck", self.result("deck", rules))
+        if not 1 <= len(cards) <= MOST_CARDS:
+            problem = (
+                f"a deck has 1 to {MOST_CARDS:,} cards, and with {write_settings(rules)} it has {len(cards)}"
+            )
+            raise self.fault("interface", "deck", problem)
+        by_name: dict[str, Card] = {}
+        for card in cards:
+            if not isinstance(card, Card):
+                problem = f'a deck holds cards such as Card("7h", rank=7, suit="h"), not {brief(card)}'
+            elif not isinstance(card.name, str) or words(card.name) != [tidy(card.name)] or "#" in card.name:
+                problem = f"a card's name is one word, without commas, brackets or quotes, not {card.name!r}"
+            elif not self.call(_are_copies, by_name.setdefault(tidy(card.name), card), card):
+                problem = f"two different cards are both called {card.name}"
+            else:
+                continue
+            raise self.fault("interface", "deck", problem)
+        deck = cast(tuple[Card, ...], tuple(cards))
+        try:
+            sorted(deck), hash(tuple((card.rank, card.suit) for card in deck))
+        except TypeError:
+            raise self.fault(
+                "interface", "deck", "each card's rank is a number, and its suit a string"
+            ) from None
+        return deck
+
+
+def _are_copies(one: Card, other: Card) -> bool:
+    """A search tries only one order of equal cards."""
+    return one == other and are_same(one, other)
+
+
+def brief(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."

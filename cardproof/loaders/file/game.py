@@ -1,0 +1,104 @@
+"""A user's file as a Game."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NoReturn, cast
+
+from cardproof.core.game import Game
+from cardproof.core.parts import ListedPlay
+from cardproof.core.scores import Score, ScoreItem
+from cardproof.loaders.file import examination, laws
+from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.position import Move, Position, Step
+from cardproof.loaders.file.source import Source
+from cardproof.loaders.file.spec import OwnSpec
+from cardproof.loaders.file.values import cards_within, parts
+from cardproof.loaders.file.variants import Rules
+from cardproof_spec.cards import Card
+from cardproof_spec.errors import BadInput, IllegalMove
+from cardproof_spec.interface import Spec
+
+
+class _Laws:
+    """A position knows the way to it, so its laws cover the step too."""
+
+    def position(self, state: Position, legal: Mapping[int, Sequence[Step]]) -> None:
+        examination.examine(state)
+
+    def step(self, before: Position, move: Step, after: Position) -> None:
+        laws.cards_are_conserved(after)
+
+
+class _NoCoverage:
+    """A user's game has no rulebook whose rules could be counted."""
+
+    def rules_at_work(self, before: Position, move: Step, after: Position) -> Mapping[str, Collection[str]]:
+        return {}
+
+    def rules_shown(self, state: Position) -> Collection[str]:
+        return ()
+
+
+class _Rulings:
+    KEY = ""
+
+    def position_of(self, *_: object) -> NoReturn:
+        raise BadInput("a game of your own takes --position, not --hand; `deal --as-position` prints one")
+
+    def reworded(self, state: Position, move: Step, refusal: IllegalMove) -> IllegalMove:
+        return refusal
+
+    def describe_play(self, state: Position, move: Step) -> ListedPlay | None:
+        if not isinstance(move, Move) or self.is_pass(move):
+            return None
+        return ListedPlay(cast(list[Card], cards_within(move.value)), "move", 0, move.text)
+
+    def is_pass(self, move: Step) -> bool:
+        return isinstance(move, Move) and move.key == "pass"
+
+    def score(self, before: Position, after: Position) -> Score | None:
+        """The file does not say why it scores, so an item is what one move changed."""
+        old, new = _scores(before), _scores(after)
+        if not old or not new:
+            return None
+        gains = [(seat, new[seat] - old[seat]) for seat in range(len(new)) if new[seat] != old[seat]]
+        items = [ScoreItem(seat, gain, f"to seat {seat}, on move {after.depth}") for seat, gain in gains]
+        return Score([[seat] for seat in range(len(new))], old, items, new, settled=bool(items))
+
+    def draw(self, state: Position, marked: Collection[Card]) -> str:
+        return "\n".join(f"{name}: {value}" for name, value in state.describe().items())
+
+
+def _scores(position: Position) -> Sequence[int]:
+    """The state's field `scores`, if that has a number for each seat."""
+    scores = position.definition.call(parts, position.state).get("scores")
+    if not isinstance(scores, tuple | list) or len(scores) != position.rules.players:
+        return ()
+    return scores if all(type(each) in (int, float) for each in scores) else ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OwnGame(Game[Rules, Position, Step]):
+    own: OwnSpec  # the spec again, typed with the user's own cards
+
+    @property
+    def definition(self) -> Definition:
+        return self.own.definition
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process runs the very text that this one read, and needs no copy of the file."""
+        return load_game, (self.definition.source,)
+
+
+@cache
+def load_game(source: Source) -> OwnGame:
+    own = OwnSpec(Definition(source))
+    return OwnGame(
+        own=own,
+        spec=cast(Spec[Rules, Position, Step], own),  # a user's cards have a rank, a suit and a name too
+        laws=_Laws(),
+        coverage=_NoCoverage(),
+        rulings=_Rulings(),
+        amend=own.definition.amend,
+    )

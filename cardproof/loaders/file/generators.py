@@ -1,0 +1,43 @@
+"""Cases for `verify`. A user's states can be reached only by play, so each starts from a deal."""
+
+from collections.abc import Sequence
+from random import Random
+
+from cardproof.core.parts import Scenario
+from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.playouts import any_order, played_out
+from cardproof.loaders.file.position import Move, Position, Shuffle, Step
+from cardproof.loaders.file.walker import PlainWalker
+
+_LATEST_START = 120  # moves into a game
+
+
+class OwnGenerators:
+    OFFERS = POSITIONS = ()
+    LAWS_SHARE = 3.0
+
+    def __init__(self, definition: Definition) -> None:
+        self.definition = definition
+        self.WALKS = [Scenario("walks", "list, judge and make the same moves", self.any_start, 15)]
+
+    def new_game(self, rng: Random, /) -> Position:
+        """Under any of the file's variants."""
+        rules = rng.choice(list(self.definition.variants.values()))
+        return Position(self.definition, rules, any_order(self.definition.deck(rules), rng))
+
+    def any_start(self, rng: Random, /) -> Position:
+        start = self.new_game(rng)
+        end = played_out(
+            PlainWalker(self.definition, start.rules), start, rng, rng.choice([0, _LATEST_START])
+        )
+        return rng.choice(list(end.line()))
+
+    def weight(self, state: Position, move: Step, /) -> float:
+        return 1
+
+    def near_misses(self, state: Position, legal: Sequence[Step], rng: Random, /) -> list[Step]:
+        """A move by another seat, one of an earlier turn, and a shuffle of the wrong cards."""
+        earlier = [move.key for move in state.history[-4:] if isinstance(move, Move)]
+        key, seat = rng.choice([*earlier, *state.moves, "nothing at all"]), state.turn or 0
+        other = (seat + 1) % max(state.rules.players, 2)
+        return [Move(seat, key, key), Move(other, key, key), Shuffle(state.to_shuffle[1:] or state.deal[:1])]

@@ -1,0 +1,173 @@
+"""The law that no result depends on the order of a set, which changes with PYTHONHASHSEED.
+
+A game that uses sets is loaded twice more, with them in opposite orders, and each position has a twin in
+either copy. So the verdict does not rest on this run's own order. The twins may hold a sequence in
+different orders, as long as no move, outcome or answer comes to differ by that.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import takewhile
+from math import factorial
+from typing import NamedTuple
+
+from cardproof.loaders.file.calls import GameFault
+from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.imports import nodes_in
+from cardproof.loaders.file.kit import Card
+from cardproof.loaders.file.ordered_sets import SetOrder, describe, may_make_sets
+from cardproof.loaders.file.position import Move, Position, Shuffle
+from cardproof.loaders.file.variants import Rules
+from cardproof_spec.cards import names
+
+_FURTHER_ORDERS = 5  # so each member of a set of up to six comes first in turn
+_EARLY_STEPS, _EARLY_ORDERS = 20, 30  # the first steps through a set get more: all, for four members
+
+
+class _Copy(NamedTuple):
+    definition: Definition
+    order: SetOrder
+
+    def cards(self, cards: Iterable[Card], rules: Rules) -> tuple[Card, ...]:
+        own = {card.name: card for card in self.definition.deck(rules)}
+        return tuple(own.get(card.name, card) for card in cards)
+
+
+@cache
+def _copies(definition: Definition) -> Sequence[_Copy]:
+    """Two, and one more for each other order that gives the file other constants."""
+    if not any(may_make_sets(nodes_in(text)) for text in definition.call.texts().values()):
+        return ()
+    found = [_loaded(definition, SetOrder(is_reversed)) for is_reversed in (False, True)]
+    known = list(map(_constants, found))
+    for permutation in range(1, min(found[0].order.largest, 1 + _FURTHER_ORDERS)):
+        if (constants := _constants(copy := _loaded(definition, SetOrder(False, permutation)))) not in known:
+            found.append(copy)
+            known.append(constants)
+    return found
+
+
+def _loaded(definition: Definition, order: SetOrder) -> _Copy:
+    try:
+        return _Copy(Definition(definition.source, definition.source.run(how=order.execute)), order)
+    except GameFault as fault:
+        problem = f"the file fails when it is run again, with its sets in another order: {fault.problem}"
+        raise GameFault("determinism", fault.place, problem) from None
+
+
+def _constants(copy: _Copy) -> dict[str, str]:
+    return {name: describe(value) for name, value in copy.definition.outside.named()}
+
+
+def _fault(definition: Definition, name: str) -> GameFault:
+    what = f"{name}() gives a result that" if name.isidentifier() else name
+    problem = (
+        f"{what} depends on the order of a set, which changes from one run of Python to the next; "
+        "go through sorted(the_set) instead"
+    )
+    return definition.fault("determinism", name.partition("[")[0], problem)
+
+
+def varying_constant(definition: Definition) -> str | None:
+    """The name of a variable of the file that the order of a set has shaped."""
+    if not (copies := _copies(definition)):
+        return None
+    one, *others = map(_constants, copies)
+    return next((name for other in others for name in one if one[name] != other.get(name)), None)
+
+
+def deck_is_steady(definition: Definition, rules: Rules) -> None:
+    """Or else a seed would not stand for a deal."""
+    text = definition.write_rules(rules)
+    if len({names(each.deck(each.rules_from(text))) for each, _ in _copies(definition)}) > 1:
+        raise _fault(definition, "deck")
+
+
+def play_is_steady(position: Position) -> None:
+    if _copies(position.definition):
+        for each in list(takewhile(lambda each: each.twins is None, position.line()))[::-1]:
+            each.twins = _twins_of(each)
+
+
+def _in_any_order(value: object) -> str:
+    return describe(value, is_ordered=False)
+
+
+def answer_is_steady(position: Position, name: str, ask: Callable[[Position], Hashable]) -> None:
+    """For a further function of the game's. `ask` gives what matters of its result at a position."""
+    play_is_steady(position)
+
+    def answer(number: int) -> Hashable:
+        twin = (position.twins or ())[number]
+        if name not in twin.definition.functions:
+            twin.definition.functions[name] = getattr(twin.definition.module, name)
+        return ask(twin)
+
+    if position.twins and len({_or_fault(answer, number) for number in _tries(position)}) > 1:
+        raise _fault(position.definition, name)
+
+
+def _tries(position: Position) -> Iterator[int]:
+    """The number of the copy to ask: each once, and if a set's order was asked for, the first some more."""
+    copies = _copies(position.definition)
+    order = copies[0].order
+    order.largest = 0
+    yield from range(len(copies))
+    if not (size := order.largest):
+        return
+    order.steps += 1
+    stride, start = -(-(size - 1) // _FURTHER_ORDERS), size * position.depth
+    further = [*range(start + 1 + position.depth % stride, start + size, stride)]
+    if order.steps <= _EARLY_STEPS:
+        further += range(1, min(factorial(min(size, 5)), _EARLY_ORDERS))
+    try:
+        for order.permutation in further:
+            yield 0
+    finally:
+        order.permutation = 0
+
+
+def _or_fault(ask: Callable[..., Hashable], *arguments: object) -> Hashable:
+    try:
+        return ask(*arguments)
+    except GameFault as fault:
+        return fault.check, fault.place
+
+
+def _twins_of(position: Position) -> Sequence[Position]:
+    """None if the copies cannot come to it, for a fault that the other laws report."""
+    if position.before and not position.before.twins:
+        return ()
+    copies, twins, seen = _copies(position.definition), list[Position](), list[dict[str, Hashable]]()
+    for number in _tries(position):
+        found: dict[str, Hashable] = {position.maker: None}
+        with suppress(GameFault):
+            twin = _twin(position, number, copies[number])
+            found[position.maker] = twin.definition.call(_in_any_order, twin.state)
+            twins.append(twin)
+            found["winners"] = twin.winners
+            found["to_shuffle"] = names(twin.to_shuffle)
+            found["moves"] = twin.turn, *twin.moves
+        seen.append(found)
+    for name in (position.maker, "winners", "to_shuffle", "moves"):
+        if len({found.get(name, GameFault) for found in seen}) > 1:
+            raise _fault(position.definition, name)
+    if "moves" not in seen[0]:
+        return ()
+    if (twins[0].winners, *twins[0].moves) == (position.winners, *position.moves):
+        return twins[: len(copies)]
+    if copies[0].order.was_asked:  # this run's own order is none of those that were tried
+        raise _fault(position.definition, "moves" if twins[0].winners == position.winners else "winners")
+    return ()
+
+
+def _twin(position: Position, number: int, copy: _Copy) -> Position:
+    if not (position.before and position.before.twins and position.move):
+        rules = copy.definition.rules_from(position.definition.write_rules(position.rules))
+        return Position(copy.definition, rules, copy.cards(position.deal, rules), watched=False)
+    before, step = position.before.twins[number], position.move
+    own = before.moves[step.key] if isinstance(step, Move) else Shuffle(copy.cards(step.cards, before.rules))
+    twin = before.after(own)
+    twin.before = None  # it needs no history, which would hold on to memory
+    return twin

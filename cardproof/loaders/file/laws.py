@@ -1,0 +1,119 @@
+"""The laws of a user's game. A position knows the way to it, so each law is a function of one position."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from random import Random
+
+from cardproof.loaders.file import hash_order, zones
+from cardproof.loaders.file.calls import GameFault
+from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.identity import are_alike
+from cardproof.loaders.file.position import Move, Position
+from cardproof.loaders.file.variants import Rules
+
+UNDECIDED = ("too-long", "time-limit")  # a limit was passed, which shows no law to be broken
+_OPENINGS = 100  # deals that must all be over at once for winners() to be blamed
+_NO_CHANCE = "take all chance from the deal or from to_shuffle(), and keep nothing outside the state"
+
+
+def play_begins(definition: Definition, rules: Rules, may_deal_decide: bool = False) -> None:
+    """With `may_deal_decide`, a game may need no move, if it has winners and they depend on the deal."""
+    hash_order.deck_is_steady(definition, rules)
+    deck, results = definition.deck(rules), set()
+    for number in range(_OPENINGS):
+        results.add(Position(definition, rules, tuple(Random(number).sample(deck, len(deck)))).winners)
+        if None in results:
+            return
+    if not (may_deal_decide and len(results) > 1 and all(results)):
+        problem = "every game is over before its first move; while play goes on, winners() must return None"
+        raise definition.fault("interface", "winners", problem)
+
+
+def cards_are_conserved(position: Position) -> None:
+    definition, places = position.definition, zones.places(position)
+    due = Counter(card.name for card in definition.deck(position.rules))
+    found = Counter([card.name for place in places for card in place.cards])
+    if found.items() == due.items():
+        return
+    problems = []
+    if lost := " ".join((due - found).elements()):
+        problems.append(f"loses {lost}, which none of the ZONES holds")
+    for name in found - due:
+        where = " and ".join(f"`{p.name}`" for p in places if any(card.name == name for card in p.cards))
+        problems.append(f"doubles {name}, now in {where}" if name in due else f"makes up {name}, in {where}")
+    raise definition.fault("conservation", position.maker, f"{_step(position)} {'; '.join(problems[:3])}")
+
+
+def step_is_repeatable(position: Position) -> None:
+    definition, key = position.definition, position.key
+
+    def is_same_again() -> bool:
+        if position.before and position.move:
+            return are_alike(key, position.before.after(position.move).key)
+        return are_alike(key, Position(definition, position.rules, position.deal).key)
+
+    if not _is_repeatable(definition, is_same_again):
+        problem = f"{_step(position)} gives another state when it is repeated; {_NO_CHANCE}"
+        raise definition.fault("determinism", position.maker, problem)
+
+
+def answers_are_repeatable(position: Position) -> None:
+    def answer(at: Position, name: str) -> object:
+        return getattr(at, name).keys() if name == "moves" else getattr(at, name)
+
+    def are_same_again(*names: str) -> bool:
+        again = position.holding(position.state)
+        again.watched = False
+        return all(answer(position, name) == answer(again, name) for name in names)
+
+    definition, names = position.definition, ("winners", "to_shuffle", "moves")
+    for name in names:
+        answer(position, name)
+    if _is_repeatable(definition, partial(are_same_again, *names)):
+        return
+    # Chance may not show at each try.
+    tries = (
+        name
+        for name in names
+        for _ in range(50)
+        if not _is_repeatable(definition, partial(are_same_again, name))
+    )
+    raise unsteady(definition, next(tries, "moves"))
+
+
+def question_is_repeatable(definition: Definition, name: str, is_same_again: Callable[[], bool]) -> None:
+    """For a function of the game's that a search asks about."""
+    if not _is_repeatable(definition, is_same_again):
+        raise unsteady(definition, name)
+
+
+def unsteady(definition: Definition, name: str) -> GameFault:
+    problem = f"{name}{'()' * name.isidentifier()} gives another answer when it is repeated; {_NO_CHANCE}"
+    return definition.fault("determinism", name.partition("[")[0], problem)
+
+
+def _is_repeatable(definition: Definition, is_same_again: Callable[[], bool]) -> bool:
+    """To draw a random number fails too, since a second try may be the same by luck.
+
+    Another thread may be the one that draws, so it counts only if it happens each time.
+    """
+    for _ in range(5):
+        luck = definition.outside.luck()
+        if not is_same_again():
+            return False
+        if luck == definition.outside.luck():
+            return True
+    return False
+
+
+def someone_can_move(position: Position) -> None:
+    if position.turn is not None and not position.moves:
+        problem = f"seat {position.turn} is on turn and has no move, yet winners() says that play goes on"
+        raise position.definition.fault("progress", "moves", problem)
+
+
+def _step(position: Position) -> str:
+    if isinstance(position.move, Move):
+        return f"'{position.move.text}'"
+    return "shuffled()" if position.move else "start()"

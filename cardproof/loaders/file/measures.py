@@ -1,0 +1,100 @@
+"""A user's own measures of a finished game: `scores`, and those in `MEASURES`."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from numbers import Real
+
+from cardproof.loaders.file import hash_order, laws
+from cardproof.loaders.file.calls import GameFault
+from cardproof.loaders.file.definition import RANGES, SCORES, Definition, brief
+from cardproof.loaders.file.playouts import random_end
+from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.variants import Rules
+from cardproof.loaders.file.walker import PlainWalker
+
+LARGEST = 10**9
+_TRIES = 20  # games, at whose ends `scores` is tried
+
+
+def labels_of(definition: Definition, rules: Rules) -> dict[str, str]:
+    """The label of each, by the name that its function goes by."""
+    has_scores = definition.takes(SCORES, "state") and _gives_scores(
+        definition, definition.write_rules(rules)
+    )
+    label = "scores()" if "score" in definition.measures.values() else "score"
+    return ({SCORES: label} if has_scores else {}) | definition.measures
+
+
+@cache
+def _gives_scores(definition: Definition, settings: str) -> bool:
+    """Unless it is a helper of that name: one that never gives a number for each seat.
+
+    One that always crashes is taken for a helper only if the file calls it, so with no state.
+    """
+    rules, has_answered = definition.rules_from(settings), False
+    definition.adopt(SCORES, "state")
+    for number in range(_TRIES):
+        with suppress(GameFault):
+            end = random_end(PlainWalker(definition, rules), number, definition.most_moves)
+            if end.winners is None:
+                break
+            result = end.ask(SCORES)
+            if any(isinstance(each, Real) for each in _by_seat(result, rules.players) or ()):
+                return True
+            has_answered |= result is not None
+    return not has_answered and SCORES not in definition.outside.names
+
+
+def _by_seat(value: object, players: int) -> list[object] | None:
+    if isinstance(value, Mapping) and set(value) == set(range(players)):
+        return [value[seat] for seat in range(players)]
+    return list(value) if isinstance(value, tuple | list) and len(value) == players else None
+
+
+def label_in(row: str, labels: Sequence[str]) -> str:
+    """Of the measure that a row shows."""
+    return row if row in labels else row.rpartition(" of seat ")[0]
+
+
+def read_values(
+    definition: Definition, labels: Mapping[str, str], results: Sequence[object], players: int
+) -> dict[str, float]:
+    """By the row that each is shown in. None leaves a game out of a row."""
+    found = {}
+    for (name, label), result in zip(labels.items(), results, strict=False):
+        by_seat, (least, most) = _by_seat(result, players), definition.ranges.get(label, (-LARGEST, LARGEST))
+        rows = {f"{label} of seat {s}": v for s, v in enumerate(by_seat)} if by_seat else {label: result}
+        for row, value in rows.items():
+            if isinstance(value, Real) and least <= float(value) <= most:
+                found[row] = value if isinstance(value, bool) else float(value)
+            elif value is not None or (name == SCORES and result is None):
+                limits = f"from {least:,} to {most:,}, by {RANGES}" if label in definition.ranges else ""
+                due = f"a number {limits or f'up to {LARGEST:,}'}, a bool or None"
+                problem = f"{name} must give {due}, or a list with one for each seat, not {brief(result)}"
+                raise definition.fault("interface", name.partition("[")[0], problem)
+    return found
+
+
+def can_be_taken(position: Position) -> None:
+    """The law of a finished game."""
+    if position.winners is None and not position.is_abandoned:
+        return
+    definition = position.definition
+    for name, label in labels_of(definition, position.rules).items():
+        first = _taken(position, name, label)
+        laws.question_is_repeatable(definition, name, partial(_is_taken_again, position, name, label, first))
+        hash_order.answer_is_steady(position, name, partial(_rounded, name, label))
+
+
+def _rounded(name: str, label: str, end: Position) -> tuple[tuple[str, float], ...]:
+    """As a study counts it, so the order in which floats were added does not show."""
+    return tuple((row, round(value, 6)) for row, value in _taken(end, name, label).items())
+
+
+def _taken(end: Position, name: str, label: str) -> dict[str, float]:
+    return read_values(end.definition, {name: label}, [end.ask(name)], end.rules.players)
+
+
+def _is_taken_again(end: Position, name: str, label: str, first: Mapping[str, float]) -> bool:
+    return _taken(end, name, label) == first

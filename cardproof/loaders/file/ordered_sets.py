@@ -1,0 +1,174 @@
+"""Running a user's code with sets whose order is ours to choose, and not that of PYTHONHASHSEED."""
+
+import ast
+import sys
+from abc import ABCMeta
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import is_dataclass
+from enum import Enum
+from functools import lru_cache
+from gc import get_referents
+from hashlib import blake2b
+from types import FunctionType, ModuleType
+from typing import Any, cast
+
+from cardproof.loaders.file.kit import Card
+from cardproof.loaders.file.values import parts
+
+_MAKE_SET = "__reordered__"
+_OPERATORS = [f"__{side}{name}__" for name in ("and", "or", "sub", "xor") for side in ("", "r")]
+_NEW_SETS = (*_OPERATORS, "copy", "difference", "intersection", "symmetric_difference", "union")
+
+
+def describe(value: object, is_ordered: bool = True, around: tuple[int, ...] = ()) -> str:
+    """The same text in every copy of the code. Unless `is_ordered`, no sequence or dict has an order."""
+    if type(value) in (int, str):
+        return repr(value)
+    if isinstance(value, Enum):
+        return f"{type(value).__name__}.{value.name}"
+    if value is None or isinstance(value, Card | int | float | str | bytes | range):
+        return repr(value)
+    if id(value) in around:
+        return "..."
+    around = *around, id(value)
+    texts = [
+        item.name if type(item) is Card else describe(item, is_ordered, around) for item in _contents(value)
+    ]
+    has_order = is_ordered and not isinstance(value, set | frozenset)
+    return f"{type(value).__name__}({', '.join(texts if has_order else sorted(texts))})"
+
+
+def _contents(value: object) -> Iterable[object]:
+    if isinstance(value, tuple | list | deque):
+        return value
+    if isinstance(value, set | frozenset):  # without asking for our order
+        return set.__iter__(value) if isinstance(value, set) else frozenset.__iter__(value)
+    if isinstance(value, FunctionType):
+        return value.__defaults__, *(get_referents(cell) for cell in value.__closure__ or ())
+    if isinstance(value, Mapping):
+        return value.items()
+    is_code = isinstance(value, type | ModuleType) or type(value).__module__ in sys.stdlib_module_names
+    return () if is_code else parts(value).items()
+
+
+_sort_key = lru_cache(1 << 14, typed=True)(describe)
+
+
+def _has_fixed_hash(value: object) -> bool:
+    """As a number has. A set of such values is in the same order in every run."""
+    if type(value) is Card:
+        return False
+    if type(value).__hash__ in (int.__hash__, float.__hash__):
+        return True
+    if isinstance(value, tuple | frozenset):
+        return all(map(_has_fixed_hash, value))
+    return is_dataclass(value) and all(map(_has_fixed_hash, parts(value).values()))
+
+
+def may_make_sets(nodes: Sequence[ast.AST]) -> bool:
+    """Of a whole module. An operator makes one from a dict's view, unless that is only gone through."""
+    gone_through = {node.iter for node in nodes if isinstance(node, ast.For | ast.comprehension)}
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name("dict" | "list" | "max" | "min" | "sorted" | "sum" | "tuple"), [first]):
+                gone_through.add(first)
+    return any(
+        isinstance(node, ast.Set | ast.SetComp)
+        or (isinstance(node, ast.Name) and node.id in ("set", "frozenset", "hash"))
+        or (
+            isinstance(node, ast.Call)
+            and getattr(node.func, "attr", "") in ("keys", "items")
+            and node not in gone_through
+        )
+        for node in nodes
+    )
+
+
+class _Wrapper(ast.NodeTransformer):
+    def generic_visit(self, node: ast.AST) -> Any:
+        def converted(value: ast.expr) -> ast.expr:
+            return ast.copy_location(ast.Call(ast.Name(_MAKE_SET, ast.Load()), [value], []), node)
+
+        match super().generic_visit(node):
+            case (
+                ast.Set()
+                | ast.SetComp()
+                | ast.BinOp(op=ast.Sub() | ast.BitAnd() | ast.BitOr() | ast.BitXor()) as value
+            ):
+                return converted(value)
+            case ast.AugAssign(ast.Name(name), ast.Sub() | ast.BitAnd() | ast.BitOr() | ast.BitXor()):
+                again = ast.Assign([ast.Name(name, ast.Store())], converted(ast.Name(name, ast.Load())))
+                return [node, ast.copy_location(again, node)]
+        return node
+
+
+class _StandIn(ABCMeta):
+    def __instancecheck__(cls, value: object) -> bool:
+        if cls.__module__ == __name__ and cls.__base__:  # and not a subclass of the user's
+            return isinstance(value, cls.__base__)
+        return super().__instancecheck__(value)
+
+
+class SetOrder:
+    """Members come sorted, or the other way round, and then in the permutation with that number.
+
+    Of N members, the first N permutations put each first in turn, and the first N * (N - 1) each pair.
+    """
+
+    def __init__(self, is_reversed: bool = False, permutation: int = 0) -> None:
+        self._is_reversed, self.permutation = is_reversed, permutation
+        self.largest = 0  # of the sets whose order has been asked for, since this was last set to 0
+        self.steps = 0  # of the game, in which it was
+        self.was_asked = False  # ever
+        self._classes: dict[type, type] = {base: self._class_like(base) for base in (set, frozenset)}
+
+    def execute(self, text: str, file: str, namespace: dict[str, object]) -> None:
+        namespace |= {base.__name__: own for base, own in self._classes.items()}
+        namespace |= {_MAKE_SET: self._converted, "hash": self._hash, "print": lambda *_, **__: None}
+        tree = ast.fix_missing_locations(_Wrapper().visit(ast.parse(text, file)))
+        exec(compile(tree, file, "exec", dont_inherit=True), namespace)
+
+    def _converted(self, value: object) -> object:
+        """A set of numbers is left as it is, since a copy may have another order."""
+        if type(value) not in self._classes or (
+            value and _has_fixed_hash(frozenset(cast(set[object], value)))
+        ):
+            return value
+        return self._classes[type(value)](value)
+
+    def _hash(self, value: object) -> int:
+        if _has_fixed_hash(value) or sys._getframe(1).f_code.co_name == "__hash__":
+            return hash(value)
+        self._note(6)
+        return int.from_bytes(
+            blake2b(f"{self._is_reversed} {self.permutation} {describe(value)}".encode()).digest()[:7]
+        )
+
+    def _note(self, size: int) -> None:
+        self.largest, self.was_asked = max(self.largest, size), True
+
+    def _arranged(self, members: list[object]) -> Iterator[object]:
+        if len(members) < 2 or all(map(_has_fixed_hash, members)):
+            return iter(members)
+        self._note(len(members))
+        members.sort(key=_sort_key, reverse=self._is_reversed)
+        number, first = self.permutation, list[object]()
+        while number and members:
+            number, place = divmod(number, len(members))
+            first.append(members.pop(place))
+        return iter(first + members)
+
+    def _class_like(self, base: type) -> type:
+        def converting(method: Callable[..., object]) -> Callable[..., object]:
+            return lambda *arguments: self._converted(method(*arguments))
+
+        def pop(members: set[object]) -> object:
+            first = next(iter(members)) if members else set.pop(members)
+            members.remove(first)
+            return first
+
+        methods = {name: converting(getattr(base, name)) for name in _NEW_SETS}
+        methods["__iter__"] = lambda members: self._arranged(list(vars(base)["__iter__"](members)))
+        methods |= {"pop": pop} if base is set else {}
+        return _StandIn(base.__name__, (base,), {**methods, "__module__": __name__, "__slots__": ()})

@@ -1,0 +1,259 @@
+"""A moment in a user's game, with the way to it."""
+
+import re
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+from typing import NamedTuple, TypeGuard
+
+from cardproof.loaders.file.calls import GameFault
+from cardproof.loaders.file.definition import SEALED, Definition, brief
+from cardproof.loaders.file.identity import Reader, are_alike, changed_fields, key_of
+from cardproof.loaders.file.kit import Card
+from cardproof.loaders.file.values import parts, show, spell
+from cardproof.loaders.file.variants import Rules
+from cardproof_spec.cards import names
+from cardproof_spec.text import words
+
+_RESERVED = re.compile(r"[\s,;#]+")  # these set moves apart in a position's text
+
+
+@dataclass(frozen=True)
+class Move:
+    """A seat's move, known by its words."""
+
+    seat: int
+    key: str
+    text: str = field(compare=False)
+    value: object = field(compare=False, default=None)
+
+    def __str__(self) -> str:
+        return f"{self.seat} {self.text}"
+
+
+@dataclass(frozen=True)
+class Shuffle:
+    cards: tuple[Card, ...]
+
+    def __str__(self) -> str:
+        return f"shuffle {names(self.cards)}"
+
+
+Step = Move | Shuffle
+
+
+class Place(NamedTuple):
+    """A field of the state, or one entry of it."""
+
+    field: str
+    entry: object  # an index or a key; None for the whole field
+    cards: list[Card]
+    seen_by: Collection[int]
+
+    @property
+    def name(self) -> str:
+        return self.field if self.entry is None else f"{self.field} {self.entry}"
+
+
+def move_key(text: str) -> str:
+    return (
+        text
+        if text.isascii() and text.replace(" ", "").isalnum() and text.islower()
+        else " ".join(words(text))
+    )
+
+
+def key_and_text(value: object) -> tuple[str, str]:
+    """Of a move."""
+    text = _RESERVED.sub(" ", spell(value)).strip() or "nothing"
+    return move_key(text), text
+
+
+class Position:
+    """The user's functions are asked about a position once, and their answers checked for shape.
+
+    If `watched`, each call is also checked to leave the state as it was.
+    """
+
+    def __init__(
+        self, definition: Definition, rules: Rules, deal: tuple[Card, ...], watched: bool = True
+    ) -> None:
+        self.definition, self.rules, self.deal, self.watched = definition, rules, deal, watched
+        self.places: list[Place] | None = None  # kept here by `zones.places`
+        self.before: Position | None = None
+        self.move: Move | Shuffle | None = None
+        self.depth = 0
+        self.twins: Sequence[Position] | None = None  # kept here by `hash_order`
+        self.is_abandoned = False  # set by `ending`, where play that goes round is a loss
+        self.opaque: type | None = None  # the class of a value in the state that `key` cannot look into
+
+    @cached_property
+    def state(self) -> object:
+        """A start is made on first use, so that a deal on which it fails can still be written down."""
+        return self._as_state("start", self.definition.result("start", self.deal, self.rules))
+
+    @cached_property
+    def key(self) -> Hashable:
+        """The state as it was when first looked at. Equal only if the game cannot tell the states apart."""
+        return self._snapshot()
+
+    def _snapshot(self) -> Hashable:
+        reader = Reader(self.definition.outside.constants, trusts_frozen=not self.definition.outside.may_thaw)
+        key: Hashable = self.definition.call(reader.key, self.state, at=self.definition.functions[self.maker])
+        self.opaque = reader.opaque
+        return key
+
+    @property
+    def maker(self) -> str:
+        """The function that made the state."""
+        return "start" if self.move is None else "apply" if isinstance(self.move, Move) else "shuffled"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and self.rules == other.rules and self.key == other.key
+
+    def __hash__(self) -> int:
+        return self.fingerprint
+
+    @cached_property
+    def fingerprint(self) -> int:
+        return hash(self.key)
+
+    @cached_property
+    def winners(self) -> tuple[int, ...] | None:
+        found = self.ask("winners")
+        if found is None:
+            return None
+        seats = list(found) if isinstance(found, Iterable) else [found]
+        if not all(map(self.is_seat, seats)):
+            due = f"None while play goes on, and then a list of seats from 0 to {self.rules.players - 1}"
+            raise self.definition.fault(
+                "interface", "winners", f"winners() must return {due}, not {brief(found)}"
+            )
+        return tuple(sorted(set(filter(self.is_seat, seats))))
+
+    @cached_property
+    def to_shuffle(self) -> tuple[Card, ...]:
+        if "to_shuffle" not in self.definition.functions or self.winners is not None:
+            return ()
+        found = self.ask("to_shuffle") or ()
+        if not isinstance(found, Iterable) or not all(isinstance(card, Card) for card in found):
+            problem = f"to_shuffle() must return a list of cards, not {brief(found)}"
+            raise self.definition.fault("interface", "to_shuffle", problem)
+        return tuple(sorted(found))
+
+    @cached_property
+    def turn(self) -> int | None:
+        if self.winners is not None or self.to_shuffle:
+            return None
+        turn: object = self.definition.call(
+            getattr, self.state, "turn", 0 if self.rules.players == 1 else None
+        )
+        if not self.is_seat(turn):
+            seats = f"a seat from 0 to {self.rules.players - 1}, as Rules.players is {self.rules.players}"
+            problem = f"the state's `turn` must be {seats}, but {self.maker}() made it {brief(turn)}"
+            if not hasattr(self.state, "turn"):
+                problem = "the state needs a field `turn`, with the seat that is to move"
+            raise self.definition.fault("interface", self.maker, problem)
+        return turn
+
+    @cached_property
+    def moves(self) -> dict[str, Move]:
+        """By key, and in its order, so that nothing depends on the order of a set."""
+        if self.turn is None:
+            return {}
+        values, lister = (
+            self.definition.as_list("moves", self.ask("moves")),
+            self.definition.functions["moves"],
+        )
+        found: dict[str, Move] = {}
+        texts: list[tuple[str, str]] = self.definition.call(list, map(key_and_text, values), at=lister)
+        for value, (key, text) in zip(values, texts, strict=True):
+            first = found.setdefault(key, Move(self.turn, key, text, value)).value
+            if first is not value and not are_alike(
+                *self.definition.call(list, map(key_of, (first, value)), at=lister)
+            ):
+                problem = f"{brief(first)} and {brief(value)} are both written '{text}'; add a word to one"
+                raise self.definition.fault("notation", "moves", problem)
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def is_sealed(self) -> bool:
+        """Whether a move has been made that the other seats must not know yet."""
+        functions = self.definition.functions
+        return SEALED in functions and self.definition.call(bool, self.ask(SEALED), at=functions[SEALED])
+
+    def is_seat(self, value: object) -> TypeGuard[int]:
+        return isinstance(value, int) and not isinstance(value, bool) and 0 <= value < self.rules.players
+
+    def after(self, move: Move | Shuffle) -> "Position":
+        """The position after one of `moves`, or a shuffle that is due."""
+        following = self.holding(None)
+        following.before, following.move, following.depth = self, move, self.depth + 1
+        try:
+            made = self.ask(following.maker, move.value if isinstance(move, Move) else move.cards)
+        except GameFault as fault:
+            if fault.check != "refusal" or not isinstance(move, Move):
+                raise
+            problem = f"moves() lists '{move.text}', but apply() refuses it: {fault.problem}"
+            raise GameFault("listing", fault.place, problem) from None
+        following.state = self._as_state(following.maker, made)
+        return following
+
+    def shuffle(self, rng: Random) -> Shuffle:
+        return Shuffle(tuple(rng.sample(self.to_shuffle, len(self.to_shuffle))))
+
+    def shed(self) -> None:
+        """Drops all but its place in the history, which is all that is needed far back in a long game."""
+        self.state, self.places, self.twins = None, None, ()
+        for name in ("key", "moves"):
+            vars(self).pop(name, None)
+
+    def holding(self, state: object) -> "Position":
+        other = Position(self.definition, self.rules, self.deal, self.watched)
+        other.state = state
+        return other
+
+    def _as_state(self, maker: str, state: object) -> object:
+        if not all(hasattr(state, zone) for zone in self.definition.zones):
+            if not parts(state):
+                lacks = "; does it lack a return?" if state is None else ""
+                problem = f"{maker}() must return a state, which is a dataclass, not {brief(state)}{lacks}"
+                raise self.definition.fault("interface", maker, problem)
+            zone = next(zone for zone in self.definition.zones if not hasattr(state, zone))
+            problem = f"ZONES names `{zone}`, but the fields of the state are {', '.join(parts(state))}"
+            raise self.definition.fault("interface", "ZONES", problem)
+        return state
+
+    def ask(self, name: str, *arguments: object) -> object:
+        """What the game's function `name` gives for this state."""
+        key = self.key if self.watched else None
+        result = self.definition.result(name, self.state, *arguments)
+        if self.watched and (now := self._snapshot()) is not key and not are_alike(key, now):
+            changed = ", ".join(f"`{field}`" for field in changed_fields(key, now)) or "a part"
+            problem = f"{name}() changes {changed} of the state that it was given; change a copy instead"
+            raise self.definition.fault("in-place", name, problem)
+        return result
+
+    def line(self) -> Iterator["Position"]:
+        """This position, and each one before it."""
+        position: Position | None = self
+        while position:
+            yield position
+            position = position.before
+
+    @property
+    def history(self) -> list[Move | Shuffle]:
+        return [position.move for position in self.line() if position.move][::-1]
+
+    def describe(self) -> dict[str, str]:
+        """The state's fields as text. Nothing, if it could not be made or has since been changed."""
+        try:
+            if not are_alike(self.key, self._snapshot()):
+                return {}
+            named = parts(self.state).items()
+            return {
+                name: self.definition.call(show, value) for name, value in named if value is not self.rules
+            }
+        except GameFault:
+            return {}

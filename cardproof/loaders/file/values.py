@@ -1,0 +1,141 @@
+"""Looking inside a user's states and moves, whatever containers they are made of."""
+
+import copy
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from functools import cache
+from typing import cast
+
+from cardproof.loaders.file.identity import key_of
+from cardproof.loaders.file.kit import Card
+
+_ATOMS = frozenset({int, bool, str, float, type(None)})
+_ROWS = (tuple, list, deque)
+_SETS = (set, frozenset)
+
+
+@cache
+def _field_names(kind: type) -> tuple[str, ...] | None:
+    return (
+        tuple(field.name for field in fields(kind)) if is_dataclass(kind) else getattr(kind, "_fields", None)
+    )
+
+
+@cache
+def has_own_text(kind: type) -> bool:
+    return any("__str__" in vars(base) for base in kind.__mro__[:-1])
+
+
+def parts(value: object) -> dict[str, object]:
+    """The attributes of a dataclass, a named tuple or a plain object. Other values have none."""
+    kind: type = type(value)
+    if (names := _field_names(kind)) is not None:
+        return {name: getattr(value, name) for name in names}
+    return {} if isinstance(value, Enum) or callable(value) else getattr(value, "__dict__", {})
+
+
+def with_parts(value: object, changes: Mapping[str, object]) -> object:
+    if isinstance(value, tuple):
+        return value._replace(**changes)  # type: ignore[attr-defined]
+    changed = copy.copy(value)
+    for name, item in changes.items():
+        object.__setattr__(changed, name, item)
+    return changed
+
+
+def snapshot(value: object) -> Hashable:
+    """A hashable copy of what a seat is shown, in which a dict or a set has no order."""
+    if type(value) in _ATOMS or type(value) is Card:
+        return value
+    if isinstance(value, _ROWS):
+        return tuple(map(snapshot, value))
+    if isinstance(value, _SETS):
+        return frozenset(map(snapshot, value))
+    if isinstance(value, Mapping):
+        items = [pair for pair in value.items() if not isinstance(value, Counter) or pair[1]]
+        return frozenset(map(snapshot, items))
+    if (inside := parts(value)) or is_dataclass(value):
+        return type(value).__name__, *map(snapshot, inside.values())
+    return value if isinstance(value, Hashable) and not isinstance(value, Iterator) else key_of(value)
+
+
+def cards_within(value: object) -> list[Card]:
+    if isinstance(value, Card):
+        return [value]
+    if type(value) in _ATOMS:
+        return []
+    if isinstance(value, _ROWS):
+        found = []
+        for item in value:
+            found += [item] if type(item) is Card else cards_within(item)
+        return found
+    if isinstance(value, _SETS):
+        return sorted(cards_within(list(value)))
+    if isinstance(value, Counter):
+        return sorted(cards_within(list(value.elements())))
+    return cards_within(list((value if isinstance(value, Mapping) else parts(value)).items()))
+
+
+def refilled(value: object, cards: Iterator[Card]) -> object:
+    """A value of the same shape, with the next of `cards` wherever it had one."""
+    if isinstance(value, Card):
+        return next(cards)
+    if not cards_within(value):
+        return value
+    if isinstance(value, Counter):
+        return Counter(refilled(item, cards) for item in value.elements())
+    if isinstance(value, Mapping):
+        return {refilled(key, cards): refilled(item, cards) for key, item in value.items()}
+    if inside := parts(value):
+        return with_parts(value, {name: refilled(item, cards) for name, item in inside.items()})
+    return rebuilt(value, lambda index, item: refilled(item, cards))
+
+
+def rebuilt(row: object, change: Callable[[int, object], object]) -> object:
+    """A tuple, list or set of the same class, with each item changed."""
+    make: Callable[[list[object]], object] = getattr(row, "_make", type(row))
+    return make([change(index, item) for index, item in enumerate(cast(Iterable[object], row))])
+
+
+def verb_of(kind: type) -> str:
+    return re.sub("(?<=[a-z])(?=[A-Z])", "-", kind.__name__).lower()
+
+
+def spell(value: object) -> str:
+    """A move as words: `("play", card)` and `Play(card)` are both `play 7h`."""
+    if type(value) is str:
+        return value
+    if isinstance(value, Card):
+        return value.name
+    if isinstance(value, Enum):
+        return value.name.lower()
+    kind: type = type(value)
+    if has_own_text(kind):
+        return str(value)
+    if is_dataclass(value) or parts(value):
+        return spell((verb_of(kind), *parts(value).values()))
+    if isinstance(value, Mapping):
+        return spell(sorted(map(spell, value.items())))
+    if isinstance(value, _SETS):
+        return spell(sorted(map(spell, value)))
+    if isinstance(value, _ROWS):
+        return " ".join(filter(None, (spell(item) for item in value if item is not None)))
+    return str(value).lower()
+
+
+def show(value: object) -> str:
+    """A field of a state, for people to read. Brackets keep inner collections apart."""
+    if isinstance(value, Card | Enum) or type(value) in _ATOMS:
+        return spell(value)
+    if isinstance(value, Mapping):
+        return " ".join(f"{_inner(key)}={_inner(item)}" for key, item in value.items())
+    if isinstance(value, _SETS):
+        return " ".join(sorted(map(_inner, value)))
+    return " ".join(map(_inner, value if isinstance(value, _ROWS) else parts(value).values()))
+
+
+def _inner(value: object) -> str:
+    return show(value) if isinstance(value, Card | Enum) or type(value) in _ATOMS else f"[{show(value)}]"

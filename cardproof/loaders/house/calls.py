@@ -1,0 +1,104 @@
+"""Calling a house rule from the middle of a game."""
+
+import inspect
+import threading
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from typing import TypeVar, cast
+
+from cardproof.core.faults import Fault
+from cardproof.core.rule_hooks import Misshapen
+from cardproof.loaders.file.calls import Caller, GameFault
+from cardproof.loaders.file.definition import brief
+from cardproof_spec.cards import Card, names
+from cardproof_spec.climbing import Ranked
+
+T = TypeVar("T")
+
+_REPEATED_FIRST, _REPEATED_EVERY = 200, 16  # calls that are made twice
+
+
+class HouseFault(Fault):
+    """A mistake in a house rule. It is no BadInput, which `conform` would lay at the engine's door."""
+
+    def __init__(self, check: str, place: str, problem: str) -> None:
+        super().__init__(check, None, f"{place}: {problem}")
+        self.args, self.place, self.problem = (check, place, problem), place, problem
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class _Passing(BaseException):
+    """Carries the fault of a rule that another has called, past that one's handlers."""
+
+
+class _Depth(threading.local):
+    is_inside = False
+
+
+_depth = _Depth()
+
+
+class RuleFunction:
+    def __init__(self, name: str, function: Callable[..., object], takes_usual: bool, call: Caller) -> None:
+        self.name, self.place = name, call.place_of(function)
+        self.text = " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
+        self._function, self._takes_usual, self._call = function, takes_usual, call
+        self._calls = 0
+
+    def __call__(self, shape: Callable[[object], T], usual: Callable[..., object], *arguments: object) -> T:
+        if _depth.is_inside:  # as when `covers` asks whether a play is a bomb; one timer covers both
+            try:
+                return self._answer(shape, usual, arguments, _directly)
+            except HouseFault as fault:
+                raise _Passing(fault) from None
+        _depth.is_inside = True
+        try:
+            return self._answer(shape, usual, arguments, self._call)
+        except _Passing as passing:
+            raise passing.args[0] from None
+        finally:
+            _depth.is_inside = False
+
+    def _answer(
+        self,
+        shape: Callable[[object], T],
+        usual: Callable[..., object],
+        arguments: tuple[object, ...],
+        call: Callable[..., object],
+    ) -> T:
+        self._calls += 1
+        is_repeated = self._calls <= _REPEATED_FIRST or self._calls % _REPEATED_EVERY == 0
+        given, answers = (*arguments, usual) if self._takes_usual else arguments, []
+        for _ in range(1 + is_repeated):
+            try:
+                result = call(self._function, *given)
+                if inspect.isgenerator(result):
+                    result = call(lambda items: list(items), result)
+                answers.append(shape(result))
+            except GameFault as fault:
+                problem = f"{fault.problem}, when asked {self._shown(arguments)}"
+                raise HouseFault(fault.check, fault.place, problem) from None
+            except Misshapen as wanted:
+                lacks = "; does it lack a return?" if result is None else ""
+                problem = f"{self._shown(arguments)} must return {wanted}, not {brief(result)}{lacks}"
+                raise HouseFault("interface", self.place, problem) from None
+        if is_repeated and answers[0] != answers[1]:
+            problem = f"{self._shown(arguments)} gave two answers; a rule depends on its arguments alone"
+            raise HouseFault("random", self.place, problem)
+        return answers[0]
+
+    def _shown(self, arguments: tuple[object, ...]) -> str:
+        return f"{self.name}({', '.join(map(_text, arguments))})"
+
+
+def _directly(function: Callable[..., object], *arguments: object) -> object:
+    return function(*arguments)
+
+
+def _text(value: object) -> str:
+    if is_dataclass(value):
+        play = cast(Ranked, value)
+        return f"{play.kind}: {names(play.cards)}"
+    return names(value) if type(value) is tuple and value and isinstance(value[0], Card) else str(value)

@@ -1,0 +1,179 @@
+"""A user's game, compiled, as the Engine of a Game."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cache, partial
+from typing import NamedTuple, Self, cast
+
+from cardproof.core.parts import LoadEngine, M, S
+from cardproof.loaders.file import generators
+from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.game import OwnGame, load_game
+from cardproof.loaders.file.identity import are_alike
+from cardproof.loaders.file.playouts import reached
+from cardproof.loaders.file.position import Move, Position, Shuffle, Step, key_and_text
+from cardproof.loaders.file.source import Source
+from cardproof.loaders.file.spec import listed_among
+from cardproof.loaders.file.walker import Choice, Order, PlainWalker, Walker, choices_to
+from cardproof.native.running import HandedBack, Runner
+
+
+class Sight(NamedTuple):
+    state: object
+    turn: int | None
+    moves: Sequence[object]
+    to_shuffle: Order
+    winners: tuple[int, ...] | None
+
+
+def sight(game: Walker[S, M], deal: Order, choices: Sequence[Choice]) -> Sight:
+    state = reached(game, deal, choices)
+    winners = game.winners(state)
+    cards = game.to_shuffle(state) if winners is None else ()
+    if cards or winners is not None:
+        return Sight(state, None, (), cards, winners)
+    return Sight(state, game.turn(state), game.moves(state), (), None)
+
+
+def random_choices(
+    game: Walker[S, M], deal: Order, choices: Sequence[Choice], seed: str, most: int
+) -> list[int]:
+    state, rng, made = reached(game, deal, choices), game.luck(seed), cast(list[int], [])
+    while len(made) < most and game.winners(state) is None and not game.to_shuffle(state):
+        moves = game.moves(state) or game.stuck(state)
+        made.append(rng.randrange(len(moves)))
+        state = game.apply(state, moves[made[-1]])
+    return made
+
+
+def count_lines(game: Walker[S, M], deal: Order, choices: Sequence[Choice], depth: int) -> list[int]:
+    """As `perft` does."""
+    counts = [0] * depth
+    _count_lines(game, reached(game, deal, choices), counts, 0)
+    return counts
+
+
+def _count_lines(game: Walker[S, M], state: S, counts: list[int], depth: int) -> None:
+    if game.winners(state) is None and not game.to_shuffle(state):
+        counts[depth] += len(moves := game.moves(state))
+        for move in moves if depth + 1 < len(counts) else ():
+            mark = game.mark()
+            _count_lines(game, game.apply(state, move), counts, depth + 1)
+            game.release(mark)
+
+
+@cache
+def runner_for(definition: Definition) -> Runner:
+    """With no cross-check, which would hide from `verify` just what that looks for."""
+    return Runner(definition, definition.default_rules, [sight, random_choices], is_checked=False)
+
+
+@cache
+def counter_for(definition: Definition) -> Runner:
+    return Runner(definition, definition.default_rules, [count_lines])
+
+
+class _Decoded(Position):
+    """Compiled code has no order in a set, and shares values in its own way."""
+
+    steps: Sequence[Step] = ()
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Position) and are_alike(self.key, other.key) and self.winners == other.winners
+        )
+
+    __hash__ = Position.__hash__
+
+    @property
+    def history(self) -> list[Step]:
+        return list(self.steps)
+
+
+class CompiledEngine:
+    """It keeps its deal and choices, and plays them again for each answer, so it holds no native memory."""
+
+    def __init__(self, definition: Definition, start: Position) -> None:
+        self._definition, self._runner, self._rules = definition, runner_for(definition), start.rules
+        self._deal, self._choices, self._steps = (
+            start.deal,
+            tuple(choices_to(start)[1:]),
+            tuple(start.history),
+        )
+        self._look()
+
+    def _look(self) -> None:
+        try:
+            self._sight = self._runner.run(sight, self._rules, self._deal, self._choices)
+        except HandedBack:
+            plain = sight(PlainWalker(self._definition, self._rules), self._deal, self._choices)
+            values = [cast(Move, move).value for move in plain.moves]
+            self._sight = plain._replace(state=cast(Position, plain.state).state, moves=values)
+        named = ((*self._definition.call(key_and_text, value), value) for value in self._sight.moves)
+        self._moves = {key: Move(self._sight.turn or 0, key, text, value) for key, text, value in named}
+
+    def state(self) -> Position:
+        found = _Decoded(self._definition, self._rules, self._deal, watched=False)
+        found.state, found.winners, found.steps = self._sight.state, self._sight.winners, self._steps
+        return found
+
+    def to_act(self) -> int | None:
+        return self._sight.turn
+
+    def legal_moves(self, seat: int) -> list[Step]:
+        return list(self._moves.values()) if seat == self._sight.turn else []
+
+    def push(self, move: Step) -> None:
+        step = listed_among(move, self._sight.turn, self._moves, self._sight.to_shuffle)
+        choice = step.cards if isinstance(step, Shuffle) else list(self._moves).index(step.key)
+        self._choices, self._steps = (*self._choices, choice), (*self._steps, step)
+        self._look()
+
+    def copy(self) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
+    def play_out(self, seed: int) -> list[Step]:
+        terms, earlier = (self._deal, self._choices, str(seed), self._definition.most_moves), len(self._steps)
+        try:
+            choices = self._runner.run(random_choices, self._rules, *terms)
+        except HandedBack:
+            choices = random_choices(PlainWalker(self._definition, self._rules), *terms)
+        for index in choices:
+            self.push(list(self._moves.values())[index])
+        if self._sight.turn is not None:
+            raise self._definition.fault(
+                "too-long", "winners", "a game passes MOST_MOVES, so it was not followed"
+            )
+        return list(self._steps[earlier:])
+
+
+def lines(start: Position, depth: int) -> Iterator[tuple[int, int]]:
+    """As `Bulk.lines`. Raises HandedBack."""
+    deal, *choices = choices_to(start)
+    return enumerate(
+        counter_for(start.definition).run(count_lines, start.rules, deal, choices, depth), start=1
+    )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CompiledGame(OwnGame):
+    def __reduce__(self) -> tuple[object, ...]:
+        return compiled_game, (self.definition.source,)
+
+
+def _load(definition: Definition) -> LoadEngine[Position, Step]:
+    return partial(CompiledEngine, definition)
+
+
+@cache
+def compiled_game(source: Source) -> CompiledGame:
+    """Nothing is compiled until an engine is loaded."""
+    game = load_game(source)
+    parts = {field.name: getattr(game, field.name) for field in fields(game)}
+    parts |= {
+        "generators": generators.OwnGenerators(game.definition),
+        "engine": partial(_load, game.definition),
+    }
+    return CompiledGame(**parts)

@@ -1,0 +1,265 @@
+"""Which parts of a state can matter to the rest of a game, worked out from the text of its rules.
+
+Each function is read backwards, from what is needed of its result to what that needs of its arguments.
+Anything that is not understood needs the whole of what it is given.
+
+The result holds only for compiled code. That gives up on any class but those that it was compiled for, and
+none of those has operators, truth or attributes of its own making.
+"""
+
+import ast
+import dataclasses
+import inspect
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from types import FunctionType
+from typing import Literal, NamedTuple, cast
+
+from cardproof.loaders.file.definition import Definition
+from cardproof.native.classes import Layout
+from cardproof.native.setbacks import Setback
+from cardproof.native.sources import name_bound_by, parameters_of, statements_of, tree_of, yields_in
+
+_DEEPEST = 4  # parts within parts
+
+
+class Part(NamedTuple):
+    """Of a tuple or a list: whether it is empty, and these. Of a record: these fields. Of all else: all."""
+
+    has_length: bool = False
+    first: "Need" = None
+    last: "Need" = None
+    fields: tuple[tuple[str, "Need"], ...] = ()
+    is_indexed: bool = False
+
+    def of(self, field: str) -> "Need":
+        return dict(self.fields).get(field)
+
+
+Need = Part | Literal[True] | None  # True is the whole value, and None only its type
+
+
+def joined(one: Need, other: Need, depth: int = 0) -> Need:
+    if one is True or other is True or (depth == _DEEPEST and (one, other) != (None, None)):
+        return True
+    if one is None and other is None:
+        return None
+    one, other = one or Part(), other or Part()
+    names = sorted({name for name, _ in one.fields + other.fields})
+    return Part(
+        one.has_length or other.has_length,
+        joined(one.first, other.first, depth + 1),
+        joined(one.last, other.last, depth + 1),
+        tuple((name, joined(one.of(name), other.of(name), depth + 1)) for name in names),
+        one.is_indexed or other.is_indexed,
+    )
+
+
+def need_of_states(definition: Definition, layouts: Sequence[Layout]) -> Need:
+    """Two states that agree in this have the same moves and winners, and lead to states that agree too."""
+    reader, own = _Rules(definition, layouts), definition.functions
+    if any(_is_computed(layout, "turn") for layout in layouts):
+        return True
+    need: Need = Part(fields=(("turn", True),))
+    for name in ("moves", "winners", "to_shuffle"):
+        need = joined(need, reader.of_first_argument(own[name], True) if name in own else None)
+    while True:
+        makers = (reader.of_first_argument(own[name], need) for name in ("apply", "shuffled") if name in own)
+        if (more := reduce(joined, makers, need)) == need:
+            return need
+        need = more
+
+
+def _is_computed(layout: Layout, name: str) -> bool:
+    return name not in layout.fields and hasattr(layout.kind, name)
+
+
+class _Rules:
+    def __init__(self, definition: Definition, layouts: Sequence[Layout]) -> None:
+        self.texts, self._layouts = definition.call.texts(), layouts
+        self.records = {layout.kind: layout for layout in layouts if layout.is_record}
+        self._known: dict[tuple[object, Need], dict[str, Need] | None] = {}
+        self._being_read: set[object] = set()
+
+    def is_plain_field(self, name: str) -> bool:
+        """In every class that has anything by this name."""
+        is_field = any(name in layout.fields for layout in self._layouts)
+        is_other = hasattr(tuple, name) or hasattr(list, name)
+        return is_field and not is_other and not any(_is_computed(each, name) for each in self._layouts)
+
+    def may_replace_plainly(self, names: set[str]) -> bool:
+        """Whether no code of the game's runs when these fields are replaced."""
+        return not any(
+            (hasattr(kind, "__post_init__") and names <= set(layout.fields))
+            or (not issubclass(kind, tuple) and hasattr(kind, "_replace"))
+            for kind, layout in self.records.items()
+        )
+
+    def of_first_argument(self, function: object, result: Need) -> Need:
+        found = self.of_arguments(function, result)
+        return next(iter(found.values())) if found else True
+
+    def of_arguments(self, function: object, result: Need) -> dict[str, Need] | None:
+        """By parameter. None if nothing can be said."""
+        if not isinstance(function, FunctionType) or function in self._being_read:
+            return None
+        if (function, result) not in self._known:
+            text = self.texts.get(function.__code__.co_filename)
+            self._being_read.add(function)
+            self._known[function, result] = _read(self, function, text, result) if text else None
+            self._being_read.remove(function)
+        return self._known[function, result]
+
+
+def _read(rules: _Rules, function: FunctionType, text: str, result: Need) -> dict[str, Need] | None:
+    try:
+        node = tree_of(function, text)
+    except Setback:
+        return None
+    names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+    shares = any(isinstance(each, ast.Global | ast.Nonlocal) for each in ast.walk(node))
+    if shares or node.args.vararg or node.args.kwarg or names & {"locals", "vars", "eval", "exec", "super"}:
+        return None
+    reader = _Function(rules, function, node)
+    while True:
+        before = dict(reader.variables)
+        for statement in statements_of(node):
+            reader.statement(statement, True if yields_in(node) else result)
+        if reader.variables == before:
+            return {name: before.get(name) for name in parameters_of(node)}
+
+
+class _Function:
+    """A variable is needed as much as all its uses need it, wherever they stand."""
+
+    def __init__(self, rules: _Rules, function: FunctionType, node: ast.AST) -> None:
+        self.rules, self.function = rules, function
+        self.variables: dict[str, Need] = {}
+        self._locals = {
+            each.arg if isinstance(each, ast.arg) else name_bound_by(each) for each in ast.walk(node)
+        }
+
+    def statement(self, node: ast.AST, result: Need) -> None:
+        match node:
+            case ast.Return(value) if value:
+                self.expression(value, result)
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, value) if value:
+                self._assignment(target, value)
+            case ast.If(test, body, otherwise) | ast.While(test, body, otherwise):
+                self.expression(test, Part())
+                for each in (*body, *otherwise):
+                    self.statement(each, result)
+            case ast.expr():
+                self.expression(node, True)
+            case _:
+                for child in ast.iter_child_nodes(node):
+                    self.statement(child, True if isinstance(node, ast.FunctionDef) else result)
+
+    def _assignment(self, target: ast.expr, value: ast.expr) -> None:
+        match target, value:
+            case ast.Name(name), _:
+                self.expression(value, self.variables.get(name))
+            case ast.Tuple(targets), ast.Tuple(values) if len(targets) == len(values) and not _starred(
+                *targets, *values
+            ):
+                for pair in zip(targets, values, strict=True):
+                    self._assignment(*pair)
+            case _:
+                self.expression(target, True)
+                self.expression(value, True)
+
+    def expression(self, node: ast.expr, need: Need) -> None:
+        for each, part in self._parts(node, need):
+            self.expression(each, part)
+
+    def _parts(self, node: ast.expr, need: Need) -> Iterator[tuple[ast.expr, Need]]:
+        match node:
+            case ast.Name(name):
+                self.variables[name] = joined(self.variables.get(name), need)
+            case ast.Attribute(owner, name, ast.Load()) if self.rules.is_plain_field(name):
+                yield owner, Part(fields=((name, need),))
+            case ast.Subscript(row, index, ast.Load()) if ast.unparse(index) in ("0", "-1"):
+                is_first = ast.unparse(index) == "0"
+                yield (
+                    row,
+                    Part(first=need if is_first else None, last=None if is_first else need, is_indexed=True),
+                )
+            case ast.Tuple(items, ast.Load()) | ast.List(items, ast.Load()) if need is not True:
+                yield from _items(items, need or Part())
+            case ast.BinOp(left, ast.Add(), right):
+                yield from ((left, need), (right, need))
+            case ast.UnaryOp(ast.Not(), operand):
+                yield operand, Part()
+            case ast.BoolOp(_, values):
+                yield from ((value, joined(need, Part())) for value in values)
+            case ast.IfExp(test, one, other):
+                yield from ((test, Part()), (one, need), (other, need))
+            case ast.Compare(left, [ast.Is() | ast.IsNot()], [ast.Constant(None)]):
+                yield left, None
+            case ast.Call() if (found := self._arguments(node, need)) is not None:
+                yield from found
+            case _:
+                for each in ast.iter_child_nodes(node):
+                    self.statement(each, True)
+
+    def _callee(self, node: ast.expr) -> object:
+        if isinstance(node, ast.Attribute):
+            return (
+                dataclasses.replace
+                if self._callee(node.value) is dataclasses and node.attr == "replace"
+                else None
+            )
+        if (
+            not isinstance(node, ast.Name)
+            or node.id in self._locals
+            or node.id in self.function.__code__.co_freevars
+        ):
+            return None
+        return self.function.__globals__.get(node.id, {"len": len, "bool": bool}.get(node.id))
+
+    def _arguments(self, node: ast.Call, need: Need) -> Sequence[tuple[ast.expr, Need]] | None:
+        callee, given = self._callee(node.func), list(node.args)
+        named = {keyword.arg or "": keyword.value for keyword in node.keywords}
+        if isinstance(node.func, ast.Attribute) and node.func.attr == "_replace":
+            callee, given = dataclasses.replace, [node.func.value, *given]
+        if _starred(*given) or "" in named:
+            return None
+        if (callee is len or callee is bool) and len(given) == 1 and not named:
+            return [(given[0], Part(has_length=callee is len))]
+        by_fields = need is not True and not (need and need.is_indexed)
+        part = need if isinstance(need, Part) else Part()
+        if callee is dataclasses.replace and len(given) == 1:
+            if not by_fields or not self.rules.may_replace_plainly(set(named)):
+                return None
+            kept = Part(fields=tuple(pair for pair in part.fields if pair[0] not in named))
+            return [(given[0], kept), *((value, part.of(name)) for name, value in named.items())]
+        needs: Mapping[str, Need] | None = self.rules.of_arguments(callee, need)
+        if isinstance(callee, type) and by_fields and (layout := self.rules.records.get(callee)):
+            needs = (
+                None if hasattr(callee, "__post_init__") else {name: part.of(name) for name in layout.fields}
+            )
+        try:
+            bound = (
+                inspect.signature(cast(type, callee), follow_wrapped=False).bind(*given, **named)
+                if needs
+                else None
+            )
+        except TypeError:
+            return None
+        return [(value, needs[name]) for name, value in bound.arguments.items()] if needs and bound else None
+
+
+def _starred(*nodes: ast.expr) -> bool:
+    return any(isinstance(node, ast.Starred) for node in nodes)
+
+
+def _items(items: list[ast.expr], need: Part) -> Iterator[tuple[ast.expr, Need]]:
+    """Any of the starred ones may be empty."""
+    for index, item in enumerate(items):
+        may_be_first = all(isinstance(each, ast.Starred) for each in items[:index])
+        may_be_last = all(isinstance(each, ast.Starred) for each in items[index + 1 :])
+        first, last = need.first if may_be_first else None, need.last if may_be_last else None
+        if isinstance(item, ast.Starred):
+            yield item.value, Part(need.has_length, first, last, is_indexed=True)
+        else:
+            yield item, joined(first, last)
