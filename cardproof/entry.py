@@ -1,40 +1,86 @@
-"""A game's entry in the registry: the game, and what each tool needs beside it."""
+"""A game's entry in the registry: the game, what each tool needs beside it, and so what it supports."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic
 
 from cardproof.core.game import Game
+from cardproof.core.node import Node
 from cardproof.core.parts import Check, M, R, S
 from cardproof.core.rule_hooks import Housing
+from cardproof.search.node_tree import N
+from cardproof.search.space import StateSpace
+from cardproof.tools.bench.race import Benchmark
 from cardproof.tools.bench.workloads import Speed
+from cardproof.tools.check.run import Fuzz
 from cardproof.tools.conform import plain
 from cardproof.tools.conform.conformance import MakeConformance
 from cardproof.tools.env.encoding import Encoding
 from cardproof.tools.replay.logs import LogReader
-from cardproof.tools.study.policies import Playing
+from cardproof.tools.study.match import MakeMatch
 from cardproof_proofs.questions import NamedQuestion
+from cardproof_spec.errors import BadInput
 
 if TYPE_CHECKING:  # it loads Z3
     from cardproof.tools.ask.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, eq=False)
-class Entry(Generic[R, S, M]):
-    game: Game[R, S, M]
-    checks: Callable[[], Sequence[Check]] = tuple  # a call, since it may compile
+class Entry(Generic[R, S, M, N]):
+    """A part that would compile an engine or load Z3 is given as a function, which makes it."""
+
+    space: StateSpace[R, S, M, N]
+    _: KW_ONLY
+    match: MakeMatch  # how `study` plays a deal
+    kind: str = "a built-in game"  # for messages only
+    file: str | None = None  # the user's, as it was named
+    original: "SomeEntry | None" = None  # the game that a house rule changes
+    benchmark: Benchmark[R] | None = None
+    checks: Callable[[], Sequence[Check]] = tuple
+    unverified: Callable[[], str | None] = lambda: None  # what `verify` could not compare, and why
     conformance: MakeConformance[R, S, M] = plain.conformance
     encoding: Encoding[R, S, M] | None = None
+    fuzzer: Callable[[int | None], Fuzz] | None = None  # of so many games
     logs: LogReader[S, M] | None = None
-    questions: Callable[[], Sequence[NamedQuestion]] = tuple  # a call, since it may load Z3
-    vocabulary: "Callable[[], Vocabulary[R, S, M]] | None" = None  # of users' questions; a call likewise
-    speed: Callable[[], Speed[R, S]] | None = None  # a call, since it may compile
+    questions: Callable[[], Sequence[NamedQuestion]] = tuple
+    vocabulary: "Callable[[], Vocabulary[R, S, M]] | None" = None  # of users' questions
+    speed: Callable[[], Speed[R, S]] | None = None
     perft: Path | None = None  # its named positions
     showcase: Path | None = None  # the examples of its rules, for the explorer
-    playing: Playing[S, M] | None = None  # for `study --against`
     housing: Housing[R, S, M] | None = None
     module: str = ""  # that makes this entry, as `ENTRY`; a house rule runs a copy of it
 
+    @property
+    def game(self) -> Game[R, S, M]:
+        return self.space.game
 
-SomeEntry = Entry[object, object, object]
+    @property
+    def features(self) -> Mapping[str, bool]:
+        """Whether it supports each command, flag or function. The manual's table is made from this."""
+        for_all = ("deal", "moves", "judge", "play", "perft", "check", "search", "solve", "study", "conform")
+        found = dict.fromkeys([*for_all, "replay", "report", "cardproof.board", "cardproof.envs.env"], True)
+        return found | {
+            "verify": bool(self.game.engine),
+            "--using engine": bool(self.game.engine),
+            "bench": bool(self.benchmark),
+            "bench -- COMMAND": bool(self.speed),
+            "ask": bool(self.vocabulary),
+            "prove": bool(self.vocabulary),
+            "study --whole-games": self.space.unit != "game",
+            "study --moves": bool(self.housing or self.original),
+            "study --solve": self.file is not None,
+            "check --hunt": bool(self.fuzzer),
+            "--using spec": bool(self.fuzzer),
+        }
+
+    def require(self, feature: str) -> None:
+        if not self.features[feature]:
+            raise BadInput(
+                f"`{feature}` is not available for {self.game.name}, which is {self.kind}; "
+                "the manual's list of commands shows what each kind of game supports"
+            )
+
+
+# That of a game that was found by its name. Its values can only be handed back to it.
+SomeEntry = Entry[object, object, object, Node]

@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.racing import cost_of
 from cardproof.games import find_game
-from cardproof.native.running import Runner
-from cardproof.tools.bench.own import bare_games, random_games
+from cardproof.native.runner import NativeRunner
+from cardproof.tools.bench.random_games import bare_games, random_games
 from tests.loaders.file import tutorial
 from tests.tables import ROOT
 
@@ -23,7 +23,7 @@ def loaded(name, folder):
 
 def compiled(game, games, report):
     rng, rules = Random(0), game.rules()
-    runner = Runner(game.definition, rules, [random_games])
+    runner = NativeRunner(game.definition, rules, [random_games])
     report(f"{game.name} compiles in {runner.program.seconds:.2f} s")
 
     def play():

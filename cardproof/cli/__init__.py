@@ -34,7 +34,7 @@ from cardproof.cli import (
 from cardproof.cli.command import Command
 from cardproof.cli.output import Exit, say, write_json
 from cardproof.cli.streams import OutputLost, end_as_by_sigpipe, guard_streams
-from cardproof.loaders.house.calls import HouseFault
+from cardproof.core.violations import Fault
 from cardproof_spec.errors import BadInput
 
 app = typer.Typer(
@@ -83,19 +83,25 @@ def run(arguments: Sequence[str]) -> int:
     """Run a command line, and return its exit code."""
     try:
         return int(app(list(arguments), prog_name="cardproof", standalone_mode=False) or Exit.FINE)
-    except (BadInput, HouseFault) as error:
-        code, message = Exit.BAD_INPUT, str(error)
     except TyperException as error:
         code, message = Exit.BAD_INPUT, " ".join(error.format_message().split())
     except Exception as error:
-        if os.environ.get("CARDPROOF_TRACEBACK"):
-            traceback.print_exc()
-        code = Exit.OWN_FAULT
-        message = f"internal fault ({type(error).__name__}: {error}); CARDPROOF_TRACEBACK=1 shows where"
+        code, message = _diagnosis(error)
     if "--json" in takewhile(lambda word: word != "--", arguments):
         write_json({"ok": False, "error": message, "exit_code": code})
     say(f"cardproof: {message}", err=True)
     return code
+
+
+def _diagnosis(error: Exception) -> tuple[Exit, str]:
+    if isinstance(error, BadInput) or (isinstance(error, Fault) and error.place):  # in the user's code
+        return Exit.BAD_INPUT, str(error)
+    if os.environ.get("CARDPROOF_TRACEBACK"):
+        traceback.print_exception(error)
+    return (
+        Exit.OWN_FAULT,
+        f"internal fault ({type(error).__name__}: {error}); CARDPROOF_TRACEBACK=1 shows where",
+    )
 
 
 def main() -> NoReturn:

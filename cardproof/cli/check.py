@@ -2,49 +2,41 @@
 
 import random
 import shlex
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cardproof.base.files import document
-from cardproof.base.text import count
-from cardproof.cli.check_house import check_house
+from cardproof.base.files import document, reason
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.options import Html, Json, OwnGameName, Players, Settings, Variant, find_own, rules_from
+from cardproof.cli.game_output import game_fields, say_fallback, say_game, write_games
+from cardproof.cli.options import GameName, Html, Json, Players, Settings, Variant
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
-from cardproof.cli.own_options import Using, compiles
-from cardproof.cli.own_output import game_fields, saved, say_game, say_handed_back, write_games
-from cardproof.core.records import read_record
-from cardproof.games import find_game
-from cardproof.loaders.file.game import OwnGame
-from cardproof.loaders.file.laws import play_begins
-from cardproof.loaders.file.variants import Rules
-from cardproof.loaders.house.game import HouseGame
-from cardproof.tools.check import fuzzer
-from cardproof.tools.check.fuzzer import Hunt
-from cardproof.tools.check.records import NoLongerLegal, record_hole, replay
-from cardproof.tools.check.referee import Hole, Referee, random_games
-from cardproof.tools.check.shrinker import shrink
-from cardproof.tools.check.stallers import stalled_games
-
-_MOST_HOLES = 5
-_Outcome = tuple[list[Hole], dict[str, object], list[str]]  # with fields for --json, and sentences
+from cardproof.cli.search_options import Deal, From, Using, compiles, opening
+from cardproof.core.records import Record, read_record, save
+from cardproof.games import find_entry
+from cardproof.tools.check.records import record_of
+from cardproof.tools.check.referee import NodeViolation
+from cardproof.tools.check.run import check_game, check_record
 
 
 def check(
     context: typer.Context,
-    game: OwnGameName,
+    game: GameName,
     games: Annotated[
-        int, typer.Option(min=1, max=10**7, metavar="N", help="Games to play under every law.")
+        int,
+        typer.Option(
+            min=1, max=10**7, metavar="N", help="Random games, with every law checked at every move."
+        ),
     ] = 100,
     hunt: Annotated[
         int | None,
         typer.Option(
-            min=0, max=10**10, metavar="N", help="Compiled games, for rare holes; 200,000 by default."
+            min=0, max=10**10, metavar="N", help="Compiled games for the fuzzer to play; 200,000 by default."
         ),
     ] = None,
+    deal: Deal = None,
+    position: From = None,
     using: Using = None,
     seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed repeats a run.")] = None,
     failures: Annotated[Path, typer.Option(metavar="FOLDER", help="Where failing games are saved.")] = Path(
@@ -57,128 +49,66 @@ def check(
     html: Html = None,
     as_json: Json = False,
 ) -> Exit:
-    """Find holes in the rules of your own game, or in a house rule.
+    """Find crashes, dead ends, lost cards and leaks in a game's rules.
 
     Example: cardproof check examples/bum_game.py --players 3
     """
-
-    seed = random.randrange(10**6) if seed is None else seed
+    entry = find_entry(game)
     if replay:
-        refuse_flags(context, "a record has its own rules", "variant", "settings", "players")
-        refuse_flags(
-            context,
-            "--replay plays one saved game and saves none",
-            "games",
-            "seed",
-            "failures",
-            "hunt",
-            "using",
-        )
-    if not compiles(using):
-        refuse_flags(context, "only compiled games are hunted", "hunt")
-    if isinstance(house := find_game(game), HouseGame):
-        refuse_flags(context, "a house rule is neither compiled nor drawn", "hunt", "using", "html")
-        rules = rules_from(house, variant, settings, players)
-        return check_house(house, game, rules, games, seed, failures, replay, as_json)
-    entry = find_own(game, "check")
-    if replay is None:
-        rules = rules_from(entry, variant, settings, players)
-        found, fields, summary = _hunt(
-            entry, rules, games, seed, (fuzzer.GAMES if hunt is None else hunt) * compiles(using)
-        )
+        why = "--replay plays one saved game, under its own rules"
+        refuse_flags(context, why, but=("game", "replay", "html", "as_json"))
+        with document(replay) as text:
+            result = check_record(entry.space, read_record(text))
     else:
-        found, fields, summary = _replay(entry, replay)
-    paths = [replay or saved(record_hole(entry, hole), failures) for hole in found]
-    games_shown = [(f"{hole.fault.check}: {hole.fault}", hole.position, hole.step) for hole in found]
-    write_games(html, f"A check of {entry.name}", summary, games_shown)
+        if hunt is not None:
+            entry.require("check --hunt")
+        rules, start, _ = opening(entry, variant, settings, players, deal, position)
+        if not (fuzzes := compiles(entry, using) and not start):
+            refuse_flags(context, "the fuzzer plays only compiled games, from deals of its own", "hunt")
+        fuzz = entry.fuzzer(hunt) if entry.fuzzer and fuzzes and hunt != 0 else None
+        seed = random.randrange(10**6) if seed is None else seed
+        with progress("checking") as tell:
+            result = check_game(entry.space, rules, games, seed, start, fuzz, tell)
+    say_fallback(result.remark)
+
+    found = result.violations
+    paths = [replay or _saved(record_of(entry.space, each), failures) for each in found]
+    ends = [(f"{each.check}: {each}", each.history.start, each.history.offer) for each in found]
+    write_games(html, entry.space, f"A check of {entry.game.name}", result.sentences, ends)
     if as_json:
-        write_json({"ok": not found, **fields, "failures": list(map(_fields, found, paths))})
+        write_json({"ok": not found, **result.fields, "failures": list(map(_fields, found, paths))})
     else:
-        for hole, path in zip(found, paths, strict=True):
-            _say_hole(hole, game, path)
-        for sentence in summary:
+        for violation, path in zip(found, paths, strict=True):
+            _say_violation(violation, game, path)
+        for sentence in result.sentences:
             say_wrapped(sentence)
     if not found:
         return Exit.FINE
-    return Exit.UNKNOWN if all(hole.is_undecided for hole in found) else Exit.FOUND_WRONG
+    return Exit.UNKNOWN if all(each.is_undecided for each in found) else Exit.FOUND_WRONG
 
 
-def _hunt(entry: OwnGame, rules: Rules, games: int, seed: int, hunted: int) -> _Outcome:
-    referee, played, hunt = Referee(entry.definition, rules), 0, None
-    first: dict[tuple[str, str], Hole] = {}
-    with progress("checking") as update:
-        for played, hole in enumerate(random_games(referee, games, seed), start=1):
-            update(f"{played:,} of {games:,} games")
-            if hole:
-                first.setdefault(hole.kind, hole)
-            if len(first) == _MOST_HOLES:
-                break
-        positions = referee.positions
-        if positions == played and not first:
-            play_begins(referee.definition, rules)
-        if not first:
-            first = {hole.kind: hole for hole in stalled_games(referee, -(-games // 4), seed)}
-        if hunted and not first:
-            hunt = Hunt(referee, seed, hunted)
-            if hole := next(hunt.holes(lambda done: update(f"hunting: {done:,} games")), None):
-                first[hole.kind] = hole
-        update("shrinking")
-        found = list(map(shrink, first.values()))
-    holes = sum(not hole.is_undecided for hole in found)
-    verdict = f"Found {count(holes, 'hole')}" if holes else "Undecided" if found else "Found no hole"
-    more = f", and in a hunt through {hunt.games:,} more" if hunt and hunt.moves else ""
-    summary = f"{verdict} in {count(played, 'game')} ({count(positions, 'position')}, seed {seed}){more}."
-    fields: dict[str, object] = {"seed": seed, "games": played, "positions": positions}
-    coverage, sentences = _coverage(hunt, entry.definition.file) if hunt and not found else ({}, [])
-    fields |= {"hunted": hunt.games if hunt and hunt.moves else 0, "unreached": None, "partly_reached": None}
-    return found, fields | coverage, [summary, *sentences]
-
-
-def _coverage(hunt: Hunt, file: str) -> tuple[dict[str, object], list[str]]:
-    say_handed_back(hunt.runner.remark or hunt.first_remark)
-    if hunt.runner.remark or not hunt.runner.program:  # Python may reach what compiled code did not
-        return {}, ["The hunt for rare holes needs compiled games, so it was cut short."] * hunt.is_cut_short
-    wholly, partly = hunt.runner.program.unreached()
-    sentences = [
-        f"No game of the hunt reached {part}{_lines(places, file)}."
-        for part, places in (("", wholly), ("all of ", partly))
-        if places
-    ]
-    fields = {"unreached": list(map(str, wholly)), "partly_reached": list(map(str, partly))}
-    return dict(fields), sentences or ["The hunt reached every line that play can call."]
-
-
-def _lines(places: Sequence[tuple[str, int]], file: str) -> str:
-    numbers = ", ".join(str(line) if where == file else f"{line} of {where}" for where, line in places)
-    return f"line{'s' * (len(places) > 1)} {numbers}"
-
-
-def _replay(entry: OwnGame, path: Path) -> _Outcome:
+def _saved(record: Record, folder: Path) -> Path | None:
     try:
-        with document(path) as text:
-            end = replay(entry, read_record(text))
-    except NoLongerLegal as refusal:
-        return [], {"stopped": str(refusal)}, [f"Found no hole, but {refusal}."]
-    if isinstance(end, Hole):
-        return [end], {"stopped": None}, ["The saved game still fails."]
-    return [], {"stopped": None}, [f"Found no hole in the saved game's {count(end.depth, 'move')}."]
+        return save(record, folder)
+    except OSError as error:
+        say(f"cardproof: cannot save the game in {folder}: {reason(error)}", err=True)
+        return None
 
 
-def _fields(hole: Hole, path: Path | None) -> dict[str, object]:
-    fault = hole.fault
+def _fields(violation: NodeViolation, path: Path | None) -> dict[str, object]:
     return {
-        "check": fault.check,
-        "place": fault.place,
-        "message": fault.problem,
-        **game_fields(hole.position, hole.steps),
+        "check": violation.check,
+        "place": violation.place,
+        "message": violation.problem,
+        **game_fields(violation.history.start, violation.history.offer),
         "record": path and str(path),
     }
 
 
-def _say_hole(hole: Hole, game: str, path: Path | None) -> None:
-    say(f"{hole.fault.place}: {hole.fault.check}")
-    say_wrapped(hole.fault.problem, "  ")
-    say_game(hole.position, hole.steps)
+def _say_violation(violation: NodeViolation, game: str, path: Path | None) -> None:
+    say(f"{violation.place}: {violation.check}")
+    say_wrapped(violation.problem, "  ")
+    say_game(violation.history.start, violation.history.offer)
     if path:
         say(f"  again: {shlex.join(['cardproof', 'check', game, '--replay', str(path)])}")
     say()

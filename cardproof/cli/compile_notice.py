@@ -8,7 +8,7 @@ from functools import cache, partial
 from cardproof.cli.output import say
 from cardproof.core.game import Game
 from cardproof.core.parts import Check, LoadEngine, M, R, S
-from cardproof.entry import Entry
+from cardproof.entry import SomeEntry
 from cardproof.games import GAMES
 from cardproof_engine import cache as builds
 
@@ -26,7 +26,7 @@ def load_engine(game: Game[R, S, M]) -> LoadEngine[S, M]:
     return game.load_engine()
 
 
-def load_checks(entry: Entry[R, S, M]) -> Sequence[Check]:
+def load_checks(entry: SomeEntry) -> Sequence[Check]:
     """Compiled once here, not by each worker."""
     if entry.game.engine:
         load_engine(entry.game)

@@ -10,9 +10,7 @@ import typer
 from cardproof import catalogue
 from cardproof.core.game import Game
 from cardproof.core.parts import M, R, S
-from cardproof.games import GAMES, find_game
-from cardproof.loaders.file.game import OwnGame
-from cardproof.loaders.house.game import HouseGame
+from cardproof.games import GAMES
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote, tidy
 
@@ -28,11 +26,10 @@ def complete_question() -> list[str]:
 GameName = Annotated[
     str,
     typer.Argument(
-        metavar="GAME", help=", ".join(GAMES) + ", or your own FILE.py.", autocompletion=complete_game
+        metavar="GAME",
+        help=", ".join(GAMES) + ", or the FILE.py of your own game or house rule.",
+        autocompletion=complete_game,
     ),
-]
-OwnGameName = Annotated[
-    str, typer.Argument(metavar="GAME", help="Your FILE.py, or a game that a package adds.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the result as a web page.")]
@@ -52,17 +49,6 @@ Jobs = Annotated[int | None, typer.Option(min=1, max=512, metavar="N", help="Pro
 Cluster = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Use the workers of this Dask scheduler instead.")
 ]
-
-
-def find_own(name: str, command: str) -> OwnGame:
-    game: object = find_game(name)
-    if isinstance(game, HouseGame):
-        offered = "`check`, `judge`, `moves`, `play`, `deal`, `perft`, `conform` and `study`"
-        raise BadInput(f"`{command}` is for a game of your own; a house rule has {offered}")
-    if not isinstance(game, OwnGame):
-        others = f"{find_game(name).name} has `verify`, `ask` and `solve`"
-        raise BadInput(f"`{command}` is for a game of your own, such as FILE.py; {others}")
-    return game
 
 
 def with_players(settings: list[str] | None, players: int | None) -> list[str]:

@@ -1,8 +1,7 @@
 """`cardproof perft`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict
-from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from time import perf_counter
@@ -15,15 +14,13 @@ from cardproof.base.text import count
 from cardproof.cli.command import refuse_flags
 from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.engines import EngineCommand, Python, Timeout, connection_to, lister_of
+from cardproof.cli.game_output import say_fallback
 from cardproof.cli.options import GameName, Json, Settings, Variant, amender, with_players
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
-from cardproof.cli.own_output import say_handed_back
 from cardproof.cli.perft_output import say_counts, say_followed
 from cardproof.entry import SomeEntry
 from cardproof.games import find_entry
-from cardproof.loaders.file.position import Position
-from cardproof.native import engine
-from cardproof.native.running import HandedBack
+from cardproof.search.runner import Runner
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.plan import switches_of
 from cardproof.tools.perft import counts
@@ -107,13 +104,15 @@ def _from_the_suite(entry: SomeEntry, name: str | None, depth: int | None, is_as
 def _count(entry: SomeEntry, starts: list[Start], using: str | None, divide: bool, as_json: bool) -> Exit:
     spec, side = entry.game.spec, "engine" if entry.game.engine else "spec"
     side = side if using is None else choose(using, ("spec", "engine"), "--using")
-    lines = counts.on_the_spec(spec)
-    if side == "engine" and entry.speed:
+    lines, runner = counts.on_the_spec(spec), Runner()
+    if side == "engine":
+        entry.require("--using engine")
         load_engine(entry.game)
-        lines = entry.speed().bulk.lines
-    elif side == "engine":
-        load_engine(entry.game)
-        lines = partial(_compiled_lines, lines, remarks := set[str | None]())
+        if entry.speed:
+            lines = entry.speed().bulk.lines
+        else:
+            runner = entry.space.runner(entry.game.rules(), [counts.count_lines])
+            lines = counts.compiled(entry.space, runner, lines)
     results = []
     for start in starts:
         state, began = spec.read_state(start.text), perf_counter()
@@ -127,9 +126,9 @@ def _count(entry: SomeEntry, starts: list[Start], using: str | None, divide: boo
         results.append(result | ({} if shares is None else {"divide": shares}))
         if not as_json:
             say_counts(start, nodes, shares, seconds, len(starts) == 1)
-    if side == "engine" and not entry.speed and remarks:
+    if runner.remark:
         side = "spec"
-        say_handed_back(remarks.pop())
+        say_fallback(runner.remark)
     right = sum(bool(result["ok"]) for result in results)
     is_fine = right == len(results)
     if as_json:
@@ -139,17 +138,6 @@ def _count(entry: SomeEntry, starts: list[Start], using: str | None, divide: boo
     elif len(starts) > 1:
         say(f"On the {side}, {right} of {len(starts)} positions have the known counts.")
     return Exit.FINE if is_fine else Exit.FOUND_WRONG
-
-
-def _compiled_lines(
-    plain: counts.Lines[object], remarks: set[str | None], state: object, depth: int
-) -> Iterator[tuple[int, int]]:
-    assert isinstance(state, Position)
-    try:
-        return engine.lines(state, depth)
-    except HandedBack:
-        remarks.add(engine.counter_for(state.definition).remark)
-        return plain(state, depth)
 
 
 def _teller(tell: Callable[[str], None], name: str, noun: str) -> Callable[[int], None]:

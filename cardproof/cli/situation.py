@@ -11,7 +11,8 @@ from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import amender, rules_from
 from cardproof.core.game import SomeGame
 from cardproof.core.parts import Engine
-from cardproof.games import find_game
+from cardproof.entry import SomeEntry
+from cardproof.games import find_entry
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
 
@@ -25,13 +26,18 @@ Using = Annotated[str, typer.Option(metavar="spec|engine", help="Which of the tw
 
 @dataclass(frozen=True)
 class Situation:
-    game: SomeGame
+    entry: SomeEntry
     state: object
     seat: int
+
+    @property
+    def game(self) -> SomeGame:
+        return self.entry.game
 
     def engine(self, using: str) -> Engine[object, object] | None:
         if choose(using, ("spec", "engine"), "--using") == "spec":
             return None
+        self.entry.require("--using engine")
         return load_engine(self.game)(self.state)
 
 
@@ -46,18 +52,18 @@ def situation(
     variant: str | None,
     settings: list[str] | None,
 ) -> Situation:
-    game = find_game(name)
+    game = (entry := find_entry(name)).game
     if position is None:
         if hand is None:
             raise BadInput("give the player's cards with --hand, or a whole position with --position")
         if seat is not None:
             raise BadInput("--seat goes with --position; --hand is always that of the player on turn")
         state = game.rulings.position_of(rules_from(game, variant, settings), hand, table, wish, play)
-        return Situation(game, state, 0)
+        return Situation(entry, state, 0)
     if (hand, table, wish) != (None, None, None):
         raise BadInput("--position already has the hands, the table and the wish, so leave those flags out")
     with document(position) as text:
         state = game.spec.read_state(text, amender(game, variant, settings))
     if seat is not None and seat not in game.spec.seats(state):
         raise BadInput(f"--seat is from 0 to {max(game.spec.seats(state))}, not {seat}")
-    return Situation(game, state, (game.spec.to_act(state) or 0) if seat is None else seat)
+    return Situation(entry, state, (game.spec.to_act(state) or 0) if seat is None else seat)

@@ -12,14 +12,12 @@ import typer
 from cardproof.cli.checkpoint import CheckpointFile, resumable
 from cardproof.cli.command import refuse_flags
 from cardproof.cli.compile_notice import load_checks
+from cardproof.cli.game_output import say_fallback
 from cardproof.cli.options import Cluster, JobsOnAllCores, Json
 from cardproof.cli.output import Exit, progress, say, write_json
-from cardproof.cli.own_output import say_handed_back
 from cardproof.cli.verify_output import Ending, say_result
 from cardproof.entry import SomeEntry
 from cardproof.games import GAMES, find_entry
-from cardproof.loaders.file.game import OwnGame
-from cardproof.native.checks import left_unchecked
 from cardproof.tools.verify.effort import DEFAULT_EXAMPLES, Effort
 from cardproof.tools.verify.results import Verification
 from cardproof.workers import Workers, all_cores
@@ -65,13 +63,15 @@ def verify(
     if not exhaustive:
         refuse_flags(context, "only --exhaustive resumes", "checkpoint")
     entries = [find_entry(name) for name in (GAMES if game is None else [game])]
+    for entry in entries:
+        entry.require("verify")
     workers = Workers.chosen(jobs, cluster, all_cores() if exhaustive or examples >= _WORTH_MORE_CORES else 1)
     if not as_json:
         say(f"Checking {', '.join(entry.game.name for entry in entries)} with seed {effort.seed}.\n")
     started = perf_counter()
     found = _run(entries, effort, workers, checkpoint, quiet=as_json)
-    if isinstance(own := entries[0].game, OwnGame):
-        say_handed_back(left_unchecked(own))
+    for entry in entries:
+        say_fallback(entry.unverified())
     ending = Ending(entries, effort, found, failures, perf_counter() - started)
     write_json(ending.to_json()) if as_json else ending.say()
     return ending.code

@@ -12,7 +12,6 @@ from cardproof.base.text import count
 from cardproof.cli.output import Exit, say, say_moves, say_wrapped
 from cardproof.core.records import RecordedFault, save
 from cardproof.entry import SomeEntry
-from cardproof.loaders.file.game import OwnGame
 from cardproof.tools.verify.effort import DEFAULT_EXAMPLES, Effort
 from cardproof.tools.verify.results import PartResult, Verification
 
@@ -68,6 +67,7 @@ class Ending:
         self, entries: Sequence[SomeEntry], effort: Effort, found: Verification, folder: Path, seconds: float
     ) -> None:
         self._effort, self._found, self._seconds = effort, found, seconds
+        self._entries = {entry.game.name: entry for entry in entries}
         self._faults = [self._shown(results, folder) for results in found.faults]
         self._theorems = [each for entry in entries for each in entry.questions() if ".kernel" in each.name]
         # A shorter run than the default cannot be expected to reach every rule.
@@ -89,13 +89,13 @@ class Ending:
         flags = ["--exhaustive"] * effort.is_exhaustive + ["--seed", str(effort.seed)]
         flags += ["--time", f"{2 * (effort.seconds or 0):g}"] if effort.is_endless else []
         flags += ["--examples", str(effort.examples)] if effort.examples != DEFAULT_EXAMPLES else []
-        [game] = (game for game in self._found.games if game.name == first.game)
-        file = game.definition.source.file if isinstance(game, OwnGame) else None
-        again = ["verify", file or first.game, *flags]
+        entry = self._entries[first.game]
+        game, again = entry.game, ["verify", entry.file or first.game, *flags]
         if record:
             try:
                 saved["file"] = str(save(record, folder))
-                again = ["replay", saved["file"]] if first.checked.replays and file is None else again
+                replay = ["replay", saved["file"], *(["--game", entry.file] if entry.file else [])]
+                again = replay if first.checked.replays else again
             except OSError as error:
                 saved["unsaved"] = f"cannot write to {folder}: {reason(error)}"
         rule_text = fault.rule and game.spec.Rule(fault.rule).text

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import inf, log
 from typing import Generic, NoReturn, TypeVar
 
-from cardproof.core.faults import Counterexample, Fault, History
 from cardproof.core.parts import M, S
+from cardproof.core.violations import Fault, History, Violation
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ class Expect(Generic[S, M]):
 
     def fail(self, message: str) -> NoReturn:
         fault = Fault(self.check, None, message)
-        raise Counterexample(fault, self.history) if self.history else fault
+        raise Violation(fault, self.history) if self.history else fault
 
     def that(self, holds: object, otherwise: str) -> None:
         if not holds:

@@ -66,9 +66,8 @@ class Standing:
         if outcome := spec.outcome(after):
             return cls(f"{winning(outcome.winners)} the game.", outcome.winners, score)
         if spec.to_shuffle(after) and score and score.settled:
-            gains = sorted(score.gains, reverse=True)
-            ahead = score.sides[score.gains.index(gains[0])] if gains.count(gains[0]) == 1 else ()
-            return cls(f"{winning(ahead)} this deal: {' to '.join(map(str, gains))}.", None, score)
+            gains = " to ".join(map(str, sorted(score.gains, reverse=True)))
+            return cls(f"{winning(score.ahead)} this deal: {gains}.", None, score)
         if cards := spec.to_shuffle(after):
             return cls(f"A shuffle of {count(len(cards), 'card')} is due.", None, score)
         return cls(f"Seat {spec.to_act(after)} is to act.", None, score)

@@ -8,8 +8,8 @@ from random import Random
 from typing import Generic, TypeVar, cast
 
 from cardproof.base.values import HoldsModules, changed, fields_of
-from cardproof.core.faults import Fault
 from cardproof.core.parts import M, R, S
+from cardproof.core.violations import Fault
 from cardproof_spec.cards import Card, names, put
 from cardproof_spec.errors import BadInput
 from cardproof_spec.interface import Spec

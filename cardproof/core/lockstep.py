@@ -7,9 +7,9 @@ from typing import Generic
 
 from cardproof.base.values import fields_of
 from cardproof.core import laws
-from cardproof.core.faults import Counterexample, Fault, History
 from cardproof.core.game import Game
 from cardproof.core.parts import LISTING, Engine, LoadEngine, M, R, S
+from cardproof.core.violations import Fault, History, Violation
 from cardproof_spec.errors import Ambiguous, IllegalMove
 
 Refusal = IllegalMove | Ambiguous
@@ -37,7 +37,7 @@ class Subject(Generic[R, S, M]):
 
 
 class Lockstep(Generic[R, S, M]):
-    """Each method raises a Counterexample if a check fails."""
+    """Each method raises a Violation if a check fails."""
 
     def __init__(self, subject: Subject[R, S, M], start: S, hits: Hits | None = None) -> None:
         self.subject = subject
@@ -175,7 +175,7 @@ class Lockstep(Generic[R, S, M]):
 
 @dataclass(slots=True)
 class _OnRecord(Generic[R, S, M]):
-    """Makes a Counterexample of any error. It is a class because `contextmanager` is slow."""
+    """Makes a Violation of any error. It is a class because `contextmanager` is slow."""
 
     lockstep: Lockstep[R, S, M]
     offer: M | None
@@ -191,7 +191,7 @@ class _OnRecord(Generic[R, S, M]):
                 else Fault("crash", None, f"{type(error).__name__}: {error}")
             )
             history = History(self.lockstep.start, tuple(self.lockstep.moves), self.offer)
-            raise Counterexample(fault, history) from error
+            raise Violation(fault, history) from error
 
 
 def _push(engine: Engine[S, M], move: M) -> Refusal | None:

@@ -7,7 +7,6 @@ from cardproof.core.parts import M, R, S
 from cardproof_spec.cards import Card
 from cardproof_spec.interface import Spec
 
-Player = Callable[[S, Sequence[M]], M]  # picks among the moves of the seat to act
 Shuffler = Callable[[Sequence[Card]], Sequence[Card]]
 
 
@@ -18,12 +17,12 @@ class Transition(NamedTuple, Generic[S, M]):
 
 
 def play(
-    spec: Spec[R, S, M], state: S, player: Player[S, M], shuffler: Shuffler | None = None
+    spec: Spec[R, S, M], state: S, pick: Callable[[S, Sequence[M]], M], shuffler: Shuffler | None = None
 ) -> Iterator[Transition[S, M]]:
     """Until nobody has a move, or without a shuffler until a shuffle is due. Play need not end."""
     while True:
         if (seat := spec.to_act(state)) is not None and (legal := spec.legal_moves(state, seat)):
-            move = player(state, legal)
+            move = pick(state, legal)
         elif shuffler and (cards := spec.to_shuffle(state)):
             move = spec.shuffled(shuffler(cards))
         else:

@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from cardproof.base.files import decode_json
-from cardproof.core.faults import Counterexample
 from cardproof.core.parts import M, R, S
+from cardproof.core.violations import Violation
 from cardproof_spec.errors import BadInput
 from cardproof_spec.interface import Spec
 from cardproof_spec.text import quote
@@ -39,7 +39,7 @@ class Record(msgspec.Struct, omit_defaults=True):
     failure: RecordedFault | None = None
 
 
-def record_of(spec: Spec[R, S, M], found: Counterexample[S, M]) -> Record:
+def record_of(spec: Spec[R, S, M], found: Violation[S, M]) -> Record:
     history = found.history
     return Record(
         FORMAT,

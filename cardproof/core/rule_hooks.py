@@ -45,6 +45,7 @@ class Housing(Generic[R, S, M]):
     replaceable: Sequence[Replaceable]
     # Run in a private copy of the game. It also replaces each short cut that the rules make unsafe.
     replacements: Callable[[HouseRules], Iterable[Replacement]]
+    read_cards: Callable[[str], Sequence[Card]]
     # A position in the thick of play, under these very rules.
     late: Callable[[R, Random], S]
     # Every way in which a seat might try to play these cards, lowest first.

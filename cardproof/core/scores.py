@@ -32,6 +32,12 @@ class Score:
         return [new - old for old, new in zip(self.before, self.after, strict=True)]
 
     @property
+    def ahead(self) -> Sequence[int]:
+        """The seats of the side that gained most; none after a tie."""
+        most = max(self.gains)
+        return self.sides[self.gains.index(most)] if self.gains.count(most) == 1 else ()
+
+    @property
     def table(self) -> Table:
         def row(item: ScoreItem) -> tuple[str, ...]:
             cells = (f"{item.points:+}" if side == item.side else "" for side in range(len(self.sides)))

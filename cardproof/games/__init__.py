@@ -1,4 +1,4 @@
-"""The registry. A game is a folder here, and two lines below: its import, and its place in the list."""
+"""The registry. A built-in game is a folder here, an import below, and a place in the list."""
 
 from functools import cache, partial
 from typing import cast
@@ -8,12 +8,19 @@ from cardproof.entry import Entry, SomeEntry
 from cardproof.games.teech.entry import ENTRY as TEECH
 from cardproof.games.tichu.entry import ENTRY as TICHU
 from cardproof.games.tower_siege.entry import ENTRY as TOWER_SIEGE
-from cardproof.loaders.file import source as loading
+from cardproof.loaders.builtin.space import SomeSpecSpace
+from cardproof.loaders.file.source import Source, file_source, installed, is_path, with_helpers
 from cardproof.loaders.house.file import house_file
-from cardproof.loaders.house.game import HouseGame, house_entry
-from cardproof.native.checks import checks_of
+from cardproof.loaders.house.game import house_game
+from cardproof.loaders.house.space import house_space
+from cardproof.native.checks import checks_of, left_unchecked
 from cardproof.native.engine import compiled_game
-from cardproof.tools.study.policies import Playing
+from cardproof.native.space import NativeSpace
+from cardproof.tools.bench import random_games
+from cardproof.tools.check.fuzzer import fuzz
+from cardproof.tools.conform import house_cases
+from cardproof.tools.study.file_match import FileMatch
+from cardproof.tools.study.spec_match import SpecMatch
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, tidy
 
@@ -28,43 +35,57 @@ GAMES = {name: entry.game for name, entry in ENTRIES.items()}
 
 def find_entry(name: str) -> SomeEntry:
     """A built-in game, one that a package adds, or the game or house rule in a Python file, which is run."""
-    if loading.is_path(name):
-        source = loading.with_helpers(loading.file_source(name))
-        return _house(source) or _own(source)
+    if is_path(name):
+        source = with_helpers(file_source(name))
+        return _house_entry(source) or _file_entry(source)
     if name in GAMES:
         return ENTRIES[name]
-    spellings = {tidy(added): added for added in loading.installed()} | {known: known for known in GAMES}
+    spellings = {tidy(added): added for added in installed()} | {known: known for known in GAMES}
     try:
         found = spellings[choose(name, sorted(spellings, key=lambda other: other not in GAMES), "game")]
     except BadInput as error:
-        raise BadInput(f"{error} (your own game goes by its file, FILE.py)") from None
-    return ENTRIES.get(found) or _own(loading.with_helpers(loading.Source(found)))
+        raise BadInput(f"{error} (for your own game, give its file: FILE.py)") from None
+    return ENTRIES.get(found) or _file_entry(with_helpers(Source(found)))
 
 
 def find_game(name: str) -> SomeGame:
     return find_entry(name).game
 
 
-def playing_of(game: SomeGame) -> Playing[object, object]:
-    """A study's workers are sent a game, and look this up."""
-    playing = game.playing if isinstance(game, HouseGame) else ENTRIES[game.name].playing
-    if not playing:
-        raise BadInput(f"{game.name} has no random play by which to compare two rules")
-    return playing
-
-
 @cache
-def _house(source: loading.Source) -> SomeEntry | None:
-    file = house_file(source)
-    return house_entry(file, ENTRIES, _house_game) if file else None
+def _house_entry(source: Source) -> SomeEntry | None:
+    if not (file := house_file(source)):
+        return None
+    usual = ENTRIES[file.based_on([name for name, entry in ENTRIES.items() if entry.housing])]
+    assert usual.housing
+    game, copy = house_game(file, cast(SomeSpecSpace, usual.space), usual.housing, usual.module, _house_game)
+    entry = Entry(
+        house_space(game),
+        match=SpecMatch,
+        kind="a house rule",
+        file=source.file,
+        original=usual,
+        conformance=partial(house_cases.conformance, cast(SomeEntry, copy).conformance, game.twins),
+    )
+    return cast(SomeEntry, entry)
 
 
-def _house_game(source: loading.Source) -> SomeGame:
-    entry = _house(source)
+def _house_game(source: Source) -> SomeGame:
+    entry = _house_entry(source)
     assert entry
     return entry.game
 
 
-def _own(source: loading.Source) -> SomeEntry:
+def _file_entry(source: Source) -> SomeEntry:
     game = compiled_game(source)
-    return cast(SomeEntry, Entry(game, checks=partial(checks_of, game)))
+    entry = Entry(
+        NativeSpace(game),
+        match=FileMatch,
+        kind="a game of your own",
+        file=source.file or source.name,
+        benchmark=partial(random_games.measure, game.definition),
+        checks=partial(checks_of, game),
+        unverified=partial(left_unchecked, game),
+        fuzzer=lambda games: partial(fuzz, game.definition, games),
+    )
+    return cast(SomeEntry, entry)

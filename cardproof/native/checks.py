@@ -5,27 +5,27 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
-from cardproof.core.faults import Fault
 from cardproof.core.parts import Check
-from cardproof.loaders.file.game import OwnGame
+from cardproof.core.violations import Fault
+from cardproof.loaders.file.game import FileGame
 from cardproof.loaders.file.identity import are_alike, key_of
-from cardproof.loaders.file.playouts import random_end
-from cardproof.loaders.file.walker import PlainWalker
+from cardproof.loaders.file.tree import FileTree
 from cardproof.native.engine import runner_for
-from cardproof.native.running import HandedBack
+from cardproof.search.playouts import random_end
+from cardproof.search.runner import Fallback
 from cardproof_spec.errors import BadInput
 
 _GAMES = 10  # in a job
 
 
-def _same_games(game: OwnGame, number: int, luck: Random) -> int:
+def _same_games(game: FileGame, number: int, luck: Random) -> int:
     """Counts only the games that ran compiled to their end."""
     definition, agreed = game.definition, 0
     for _ in range(_GAMES):
         rules, seed = luck.choice(list(definition.variants.values())), luck.getrandbits(60)
-        with suppress(HandedBack):
+        with suppress(Fallback):
             compiled = runner_for(definition).run(random_end, rules, seed, definition.most_moves)
-            plain = random_end(PlainWalker(definition, rules), seed, definition.most_moves)
+            plain = random_end(FileTree(definition, rules), seed, definition.most_moves)
             if not are_alike(key_of(compiled), key_of(plain.state)):
                 raise Fault(
                     "seed", None, f"with the seed {seed}, random play ends otherwise when it is compiled"
@@ -34,30 +34,28 @@ def _same_games(game: OwnGame, number: int, luck: Random) -> int:
     return agreed
 
 
-def _compiled_percent(game: OwnGame) -> int:
+def _compiled_percent(game: FileGame) -> int:
     """Of random games, those that run compiled to their end."""
     definition, ran = game.definition, 0
     for number in range(100):
-        with suppress(HandedBack):
+        with suppress(Fallback):
             runner_for(definition).run(random_end, definition.default_rules, number, definition.most_moves)
             ran += 1
     return ran
 
 
-def left_unchecked(game: OwnGame) -> str | None:
+def left_unchecked(game: FileGame) -> str | None:
     if not (remark := runner_for(game.definition).remark):
         return None
     whole = f"{_compiled_percent(game)} games of 100 ran compiled to their end"
     return f"{remark}. From there on a game is not compared; {whole}"
 
 
-def checks_of(game: OwnGame) -> Sequence[Check]:
+def checks_of(game: FileGame) -> Sequence[Check]:
     """Refuses a game that Python would only be compared with itself on."""
     definition, runner = game.definition, runner_for(game.definition)
     if not _compiled_percent(game):
-        random_end(
-            PlainWalker(definition, definition.default_rules), 0, definition.most_moves
-        )  # names a hole
+        random_end(FileTree(definition, definition.default_rules), 0, definition.most_moves)  # names a hole
         raise BadInput(
             f"{runner.remark}, and there is no engine to verify; `cardproof check` checks the rules"
         )

@@ -5,13 +5,14 @@ from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import Any, cast
 
+from cardproof.core.node import Order, Shuffle
 from cardproof.loaders.file import laws
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import SEALED, Definition
 from cardproof.loaders.file.identity import are_alike, key_of
-from cardproof.loaders.file.position import Position, Shuffle
+from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.tree import FileTree
 from cardproof.loaders.file.variants import Rules
-from cardproof.loaders.file.walker import Order, PlainWalker
 from cardproof.native import layout as at
 from cardproof.native.decoding import Comparison, Decoder
 from cardproof.native.machine import Machine
@@ -20,7 +21,7 @@ from cardproof.native.relevance import Need
 from cardproof.native.runtime import chance
 from cardproof.native.runtime.sampling import MERGES
 from cardproof.native.setbacks import Mismatch, Reason, Setback
-from cardproof.native.walker import Call
+from cardproof.native.tree import Call
 
 # After N steps of one kind, the next sample is about N / _THINNING later. So a tiny run is checked whole.
 _THINNING, _WIDEST_GAP = 16, 500_000
@@ -89,7 +90,7 @@ class CrossCheck:
         return position
 
     def _in_python(self, step: Call, state: object, *more: Any) -> object:
-        position, plain = self._position(state), PlainWalker(self._definition, self.rules)
+        position, plain = self._position(state), FileTree(self._definition, self.rules)
         match step:
             case Call.START:
                 return Position(self._definition, self.rules, cast(Order, state), watched=False).state
@@ -105,9 +106,9 @@ class CrossCheck:
                 laws.cards_are_conserved(position)
                 return None
             case Call.PRIZES:
-                return plain.prizes(more[0], position, more[1])
+                return plain.queries.prizes(more[0], position, more[1])
             case Call.CHOOSE:
-                return plain.choose(more[0], position, plain.moves(position), self._rng_before())
+                return plain.queries.choose(more[0], position, plain.moves(position), self._rng_before())
             case Call.MEASURE:
                 return position.ask(more[0])
         return position.ask(step.name.lower(), *more)
@@ -160,6 +161,6 @@ def _passes(agree: Callable[[object, object], bool], ours: object, theirs: Calla
     except RecursionError:
         raise Setback(Reason.DEPTH) from None
     except GameFault as fault:
-        if fault.check in laws.UNDECIDED:
+        if fault.is_undecided:
             raise Setback("a call that Python cannot repeat within its limits") from None
         return False  # the compiled code met no fault

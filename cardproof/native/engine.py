@@ -1,21 +1,25 @@
 """A user's game, compiled, as the Engine of a Game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache, partial
 from typing import NamedTuple, Self, cast
 
+from cardproof.core.node import Move, Order, Shuffle, Step
 from cardproof.core.parts import LoadEngine, M, S
+from cardproof.core.tree import GameTree, Root
 from cardproof.loaders.file import generators
 from cardproof.loaders.file.definition import Definition
-from cardproof.loaders.file.game import OwnGame, load_game
+from cardproof.loaders.file.game import FileGame, load_game
 from cardproof.loaders.file.identity import are_alike
-from cardproof.loaders.file.playouts import reached
-from cardproof.loaders.file.position import Move, Position, Shuffle, Step, key_and_text
+from cardproof.loaders.file.position import Position, key_and_text
 from cardproof.loaders.file.source import Source
 from cardproof.loaders.file.spec import listed_among
-from cardproof.loaders.file.walker import Choice, Order, PlainWalker, Walker, choices_to
-from cardproof.native.running import HandedBack, Runner
+from cardproof.loaders.file.tree import FileTree
+from cardproof.native.runner import NativeRunner
+from cardproof.search.node_tree import root_of
+from cardproof.search.playouts import reached
+from cardproof.search.runner import Fallback
 
 
 class Sight(NamedTuple):
@@ -26,51 +30,28 @@ class Sight(NamedTuple):
     winners: tuple[int, ...] | None
 
 
-def sight(game: Walker[S, M], deal: Order, choices: Sequence[Choice]) -> Sight:
-    state = reached(game, deal, choices)
-    winners = game.winners(state)
-    cards = game.to_shuffle(state) if winners is None else ()
+def sight(tree: GameTree[S, M], root: Root) -> Sight:
+    state = reached(tree, root)[0]
+    winners = tree.winners(state)
+    cards = tree.to_shuffle(state) if winners is None else ()
     if cards or winners is not None:
         return Sight(state, None, (), cards, winners)
-    return Sight(state, game.turn(state), game.moves(state), (), None)
+    return Sight(state, tree.turn(state), tree.moves(state), (), None)
 
 
-def random_choices(
-    game: Walker[S, M], deal: Order, choices: Sequence[Choice], seed: str, most: int
-) -> list[int]:
-    state, rng, made = reached(game, deal, choices), game.luck(seed), cast(list[int], [])
-    while len(made) < most and game.winners(state) is None and not game.to_shuffle(state):
-        moves = game.moves(state) or game.stuck(state)
+def random_choices(tree: GameTree[S, M], root: Root, seed: str, most: int) -> list[int]:
+    state, rng, made = reached(tree, root)[0], tree.rng(seed), cast(list[int], [])
+    while len(made) < most and tree.winners(state) is None and not tree.to_shuffle(state):
+        moves = tree.moves(state) or tree.stuck(state)
         made.append(rng.randrange(len(moves)))
-        state = game.apply(state, moves[made[-1]])
+        state = tree.apply(state, moves[made[-1]])
     return made
 
 
-def count_lines(game: Walker[S, M], deal: Order, choices: Sequence[Choice], depth: int) -> list[int]:
-    """As `perft` does."""
-    counts = [0] * depth
-    _count_lines(game, reached(game, deal, choices), counts, 0)
-    return counts
-
-
-def _count_lines(game: Walker[S, M], state: S, counts: list[int], depth: int) -> None:
-    if game.winners(state) is None and not game.to_shuffle(state):
-        counts[depth] += len(moves := game.moves(state))
-        for move in moves if depth + 1 < len(counts) else ():
-            mark = game.mark()
-            _count_lines(game, game.apply(state, move), counts, depth + 1)
-            game.release(mark)
-
-
 @cache
-def runner_for(definition: Definition) -> Runner:
+def runner_for(definition: Definition) -> NativeRunner:
     """With no cross-check, which would hide from `verify` just what that looks for."""
-    return Runner(definition, definition.default_rules, [sight, random_choices], is_checked=False)
-
-
-@cache
-def counter_for(definition: Definition) -> Runner:
-    return Runner(definition, definition.default_rules, [count_lines])
+    return NativeRunner(definition, definition.default_rules, [sight, random_choices], is_checked=False)
 
 
 class _Decoded(Position):
@@ -95,18 +76,14 @@ class CompiledEngine:
 
     def __init__(self, definition: Definition, start: Position) -> None:
         self._definition, self._runner, self._rules = definition, runner_for(definition), start.rules
-        self._deal, self._choices, self._steps = (
-            start.deal,
-            tuple(choices_to(start)[1:]),
-            tuple(start.history),
-        )
+        self._deal, self._root, self._steps = start.deal, root_of(start), tuple(start.history)
         self._look()
 
     def _look(self) -> None:
         try:
-            self._sight = self._runner.run(sight, self._rules, self._deal, self._choices)
-        except HandedBack:
-            plain = sight(PlainWalker(self._definition, self._rules), self._deal, self._choices)
+            self._sight = self._runner.run(sight, self._rules, self._root)
+        except Fallback:
+            plain = sight(FileTree(self._definition, self._rules), self._root)
             values = [cast(Move, move).value for move in plain.moves]
             self._sight = plain._replace(state=cast(Position, plain.state).state, moves=values)
         named = ((*self._definition.call(key_and_text, value), value) for value in self._sight.moves)
@@ -126,7 +103,7 @@ class CompiledEngine:
     def push(self, move: Step) -> None:
         step = listed_among(move, self._sight.turn, self._moves, self._sight.to_shuffle)
         choice = step.cards if isinstance(step, Shuffle) else list(self._moves).index(step.key)
-        self._choices, self._steps = (*self._choices, choice), (*self._steps, step)
+        self._root, self._steps = (*self._root, choice), (*self._steps, step)
         self._look()
 
     def copy(self) -> Self:
@@ -135,11 +112,11 @@ class CompiledEngine:
         return other
 
     def play_out(self, seed: int) -> list[Step]:
-        terms, earlier = (self._deal, self._choices, str(seed), self._definition.most_moves), len(self._steps)
+        terms, earlier = (self._root, str(seed), self._definition.most_moves), len(self._steps)
         try:
             choices = self._runner.run(random_choices, self._rules, *terms)
-        except HandedBack:
-            choices = random_choices(PlainWalker(self._definition, self._rules), *terms)
+        except Fallback:
+            choices = random_choices(FileTree(self._definition, self._rules), *terms)
         for index in choices:
             self.push(list(self._moves.values())[index])
         if self._sight.turn is not None:
@@ -149,16 +126,8 @@ class CompiledEngine:
         return list(self._steps[earlier:])
 
 
-def lines(start: Position, depth: int) -> Iterator[tuple[int, int]]:
-    """As `Bulk.lines`. Raises HandedBack."""
-    deal, *choices = choices_to(start)
-    return enumerate(
-        counter_for(start.definition).run(count_lines, start.rules, deal, choices, depth), start=1
-    )
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
-class CompiledGame(OwnGame):
+class CompiledGame(FileGame):
     def __reduce__(self) -> tuple[object, ...]:
         return compiled_game, (self.definition.source,)
 
@@ -173,7 +142,7 @@ def compiled_game(source: Source) -> CompiledGame:
     game = load_game(source)
     parts = {field.name: getattr(game, field.name) for field in fields(game)}
     parts |= {
-        "generators": generators.OwnGenerators(game.definition),
+        "generators": generators.FileGenerators(game.definition),
         "engine": partial(_load, game.definition),
     }
     return CompiledGame(**parts)

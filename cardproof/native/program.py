@@ -7,13 +7,13 @@ from time import perf_counter
 from typing import TypeVar, cast
 
 from cardproof.base.memory import share_of
+from cardproof.core.tree import Choice
 from cardproof.loaders.file import hash_order
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.identity import are_alike, key_of
-from cardproof.loaders.file.playouts import random_end
+from cardproof.loaders.file.tree import FileTree
 from cardproof.loaders.file.variants import Rules
-from cardproof.loaders.file.walker import Choice, PlainWalker
 from cardproof.native import layout as at
 from cardproof.native.crosscheck import CrossCheck
 from cardproof.native.decoding import Decoder
@@ -22,7 +22,8 @@ from cardproof.native.projecting import describe, shape_of
 from cardproof.native.relevance import need_of_states
 from cardproof.native.setbacks import Mismatch, Setback
 from cardproof.native.translating.unit import Place
-from cardproof.native.walker import NativeWalker
+from cardproof.native.tree import NativeTree
+from cardproof.search.playouts import random_end
 
 T = TypeVar("T")
 
@@ -62,7 +63,7 @@ class Program:
             self._need_constants()
             if name := hash_order.varying_constant(definition):
                 raise Setback(f"`{name}`, which depends on the order of a set", definition.place(name))
-            walker = NativeWalker(definition, adopted)
+            walker = NativeTree(definition, adopted)
             self.machine = Machine(
                 list(dict.fromkeys([*walks, random_end])),
                 definition.call,
@@ -137,7 +138,7 @@ class Program:
             except Setback:
                 continue
             try:
-                plain = key_of(random_end(PlainWalker(definition, rules), number, _TRIAL_MOVES).state)
+                plain = key_of(random_end(FileTree(definition, rules), number, _TRIAL_MOVES).state)
             except GameFault:
                 plain = None
             if not are_alike(compiled, plain):

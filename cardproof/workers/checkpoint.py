@@ -88,13 +88,13 @@ class Checkpoint:
 
     def audited(self, task: Task, piece: Piece) -> Counts:
         """The counts that were read for a piece, if its deals could have given them."""
-        audit = Audit(self.done[piece], piece.stop - piece.start)
+        audit = Audit(counts := task.upgrade(self.done[piece]), piece.stop - piece.start)
         try:
             task.audit(audit)
             audit.finish()
         except Impossible as error:
             raise self._damaged(self._lines[piece], f"impossible counts: {error}") from None
-        return self.done[piece]
+        return counts
 
     def clear(self) -> None:
         self._file.truncate(0)

@@ -12,7 +12,7 @@ Work = Callable[[int, int, int], Counts]
 
 
 class StartOver(Exception):
-    """A piece has found that no piece of its task can be believed. The message says why."""
+    """A piece has found that no piece of its task can be trusted. The message says why."""
 
 
 class Piece(NamedTuple):
@@ -33,9 +33,10 @@ class Task:
     work: Work
     deals: int
     piece_size: int  # about a second's work
-    audit: Callable[[Audit], None]  # holds a piece's counts to what is possible
+    audit: Callable[[Audit], None]  # checks that a piece's counts are possible
     keeps_extremes: bool = False  # as `tools/study/ranges.py` counts them
     slow_work: Callable[[str], Work] | None = None  # after a StartOver, whose message it is given
+    upgrade: Callable[[Counts], Counts] = dict  # renames the counts of an earlier release's checkpoint
 
     def pieces(self, done: Iterable[Piece] = ()) -> Iterator[Piece]:
         """Those that are `done` are used as they are, whatever size a piece had then."""

@@ -9,9 +9,9 @@ import pytest
 
 from cardproof.games import find_game
 from cardproof.native import layout
-from cardproof.native.running import Runner
+from cardproof.native.runner import NativeRunner
 from cardproof.native.translating import expressions
-from cardproof.tools.bench.own import random_games
+from cardproof.tools.bench.random_games import random_games
 from tests.loaders.file.tutorial import line_with
 from tests.native.games import edited
 from tests.tables import ROOT
@@ -158,8 +158,8 @@ def test_a_policy_that_shuffles_the_state_is_a_hole(cli, game):
 
 
 def test_bench_says_whether_it_compiled(cli, game, monkeypatch):
-    monkeypatch.setattr("cardproof.tools.bench.own._WARMING_SECONDS", 0.01)
-    monkeypatch.setattr("cardproof.tools.bench.own._RUN_SECONDS", 0.002)
+    monkeypatch.setattr("cardproof.tools.bench.random_games._WARMING_SECONDS", 0.01)
+    monkeypatch.setattr("cardproof.tools.bench.random_games._RUN_SECONDS", 0.002)
     monkeypatch.setattr("cardproof.tools.bench.timer.RUN_SECONDS", 0.002)
     found = cli("bench", game(), "--json").json
     assert found["compiled"] is True
@@ -170,7 +170,7 @@ def test_bench_says_whether_it_compiled(cli, game, monkeypatch):
 
 def test_ctrl_c_stops_compiled_code(tmp_path):
     own = find_game(str(edited(tmp_path, "goofspiel")))
-    runner = Runner(own.definition, own.rules(), [random_games])
+    runner = NativeRunner(own.definition, own.rules(), [random_games])
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         runner.run(random_games, own.rules(), 0, 10**6, 2000)
@@ -181,7 +181,7 @@ def test_ctrl_c_stops_slow_calls(game):
     line = "    seat, hand = state.turn, state.hands[state.turn]\n"
     slow = "    assert sum(n % 7 for n in range(90_000_000))\n"
     own = find_game(str(game(line, line + slow)))
-    runner = Runner(own.definition, own.rules(), [random_games], is_checked=False)
+    runner = NativeRunner(own.definition, own.rules(), [random_games], is_checked=False)
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         runner.run(random_games, own.rules(), 0, 10**6, 2000)

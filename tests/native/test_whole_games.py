@@ -8,7 +8,7 @@ import pytest
 
 from cardproof.games import find_game
 from cardproof.native import classes, crosscheck, relevance
-from cardproof.native.solver import solve, solver_for
+from cardproof.search.solver import solve, solver_for
 from cardproof.tools.search.answers import Search
 from tests.native.whole_games import PILES, generated
 
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("no_second_search")
 
 @pytest.fixture
 def no_second_search(monkeypatch):
-    monkeypatch.setattr("cardproof.native.solver._CONFIRMED_STATES", 1)
+    monkeypatch.setattr("cardproof.search.solver._CONFIRMED_STATES", 1)
 
 
 def compared(file, monkeypatch):
@@ -74,7 +74,7 @@ def test_a_planted_fault_shows_and_the_cross_check_notices(pile, plant, tmp_path
     for seed in range(list(PILES).index(pile), 6 * len(PILES), len(PILES)):
         with monkeypatch.context() as blind:
             blind.setattr(crosscheck, "_passes", lambda *_: True)
-            blind.setattr("cardproof.native.solver.confirmed_win", lambda searcher: None)
+            blind.setattr("cardproof.search.solver.confirmed_win", lambda searcher: None)
             blind.setattr("cardproof.native.program._TRIAL_GAMES", 0)
             found, truth, _ = compared(file := generated(seed, tmp_path), blind)
         if found != truth:

@@ -16,7 +16,7 @@ from cardproof.cli.options import Html, Json, Seed, Settings, Variant, amender
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
 from cardproof.cli.solve.seen_by import REDEALS, SECONDS, Advice, RedealCount, Seconds, SeenBy, Terms
 from cardproof.core.records import read_record
-from cardproof.games.teech.entry import GAME
+from cardproof.games.teech.game import GAME
 from cardproof.games.teech.rulings import describe_play, read_hand, read_table_flag
 from cardproof_spec import teech as spec
 from cardproof_spec.errors import BadInput, IllegalMove

@@ -27,7 +27,7 @@ from cardproof.cli.solve.seen_by import (
     Terms,
     assuming,
 )
-from cardproof.games.tichu.entry import GAME
+from cardproof.games.tichu.game import GAME
 from cardproof.games.tichu.page import endgame_page
 from cardproof.games.tichu.rulings import describe_play
 from cardproof_spec import tichu as spec

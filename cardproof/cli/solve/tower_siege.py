@@ -15,7 +15,7 @@ from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import Html, Json, Players, Settings, Variant, amender, rules_from, with_players
 from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
 from cardproof.games.tower_siege.certificates import explain, read_certificate, read_start, write_certificate
-from cardproof.games.tower_siege.entry import GAME
+from cardproof.games.tower_siege.game import GAME
 from cardproof.games.tower_siege.page import siege_page
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.errors import BadInput

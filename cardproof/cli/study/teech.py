@@ -5,7 +5,7 @@ import typer
 from cardproof.cli.checkpoint import CheckpointFile
 from cardproof.cli.compile_notice import load_solver
 from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed, Settings, Variant
-from cardproof.cli.study.against import Instead, MostMoves, WholeGames, compares
+from cardproof.cli.study.any_game import Instead, MostMoves, WholeGames, compares
 from cardproof.cli.study.common import Output, run_study, study_workers
 
 

@@ -18,10 +18,10 @@ from cardproof.cli.options import (
     Variant,
     rules_from,
 )
-from cardproof.cli.study.against import Instead, MostMoves, PolicyName, compares
+from cardproof.cli.study.any_game import Instead, MostMoves, Policies, compares
 from cardproof.cli.study.common import Output, run_study, study_workers
-from cardproof.games.tower_siege.entry import GAME
 from cardproof.games.tower_siege.findings import SiegeResult
+from cardproof.games.tower_siege.game import GAME
 from cardproof.tools.study.plan import Study
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.text import choose
@@ -43,7 +43,7 @@ def command(
     ] = TURNS,
     seed: Seed = 0,
     against: Instead = None,
-    policy: PolicyName = None,
+    policy: Policies = None,
     moves: MostMoves = None,
     jobs: JobsOnAllCores = None,
     cluster: Cluster = None,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from cardproof.games.teech.adapter import word_in
 from cardproof.games.teech.conversion import cards_of, combination_of, move_of, position_of, state_of
-from cardproof.games.teech.entry import GAME
+from cardproof.games.teech.game import GAME
 from cardproof.tools.board.board import Binding, RoundBoard, names_of
 from cardproof.tools.board.move import BaseMove
 from cardproof_engine.teech import Match

@@ -5,29 +5,26 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardproof.core.bulk import Bulk
-from cardproof.core.game import Game
-from cardproof.core.laws import CommonLaws
-from cardproof.core.parts import Check, LoadEngine
+from cardproof.core.parts import Check
 from cardproof.entry import Entry
-from cardproof.games.teech import coverage, encoding, generators, rulings
+from cardproof.games.teech import encoding
 from cardproof.games.teech.conformance import conformance
+from cardproof.games.teech.game import GAME, load_engine
 from cardproof.games.teech.house import HOUSING
-from cardproof.games.teech.policies import PLAYING
+from cardproof.games.teech.policies import STUDY_PRESET
+from cardproof.loaders.builtin.space import SpecSpace
+from cardproof.tools.bench import race
 from cardproof.tools.bench.workloads import Speed
 from cardproof.tools.perft.checks import perft_check
+from cardproof.tools.study.spec_match import SpecMatch
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import teech as spec
-from cardproof_spec.teech.cards import as_dealt
 from cardproof_spec.teech.state import Move, State
 
 if TYPE_CHECKING:  # it loads Z3
     from cardproof.tools.ask.vocabulary import Vocabulary
 
-
-def _engine() -> LoadEngine[State, Move]:
-    from cardproof.games.teech.adapter import Adapter
-
-    return Adapter
+_engine = load_engine  # environments that 0.1.0 pickled name it here
 
 
 def _checks() -> Sequence[Check]:
@@ -58,17 +55,10 @@ def _vocabulary() -> "Vocabulary[spec.Rules, State, Move]":
     return VOCABULARY
 
 
-GAME = Game[spec.Rules, State, Move](
-    spec=spec,
-    laws=CommonLaws(spec, coverage.broken_laws),
-    coverage=coverage,
-    rulings=rulings,
-    as_dealt=as_dealt,
-    generators=generators,
-    engine=_engine,
-)
 ENTRY = Entry(
-    GAME,
+    SpecSpace(GAME, HOUSING.read_cards, HOUSING.late, HOUSING.plays_of, STUDY_PRESET),
+    match=SpecMatch,
+    benchmark=lambda rules, compiles, tell: race.alone(GAME, _speed(), rules, tell),
     checks=_checks,
     conformance=conformance,
     encoding=encoding,
@@ -77,7 +67,6 @@ ENTRY = Entry(
     speed=_speed,
     perft=Path(__file__).with_name("perft.toml"),
     showcase=Path(__file__).with_name("showcase.toml"),
-    playing=PLAYING,
     housing=HOUSING,
     module=__name__,
 )

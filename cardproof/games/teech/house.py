@@ -26,6 +26,7 @@ from cardproof_spec.teech.cards import FULL_HAND, LADDER, Pile, pile
 from cardproof_spec.teech.combinations import Combination, Kind, covers, groups, readings, stands_for
 from cardproof_spec.teech.consistency import check_state
 from cardproof_spec.teech.game import next_dealer, win_hand
+from cardproof_spec.teech.notation import read_cards
 from cardproof_spec.teech.state import Move, Play, State, other
 
 # The functions imported by name stay the usual ones here. Those reached through a module are the house's.
@@ -110,5 +111,5 @@ def _plays_of(state: State, seat: int, cards: Pile) -> list[Move]:
 
 
 HOUSING = Housing[Rules, State, Move](
-    replaceable=REPLACEABLE, replacements=replacements, late=_late, plays_of=_plays_of
+    replaceable=REPLACEABLE, replacements=replacements, read_cards=read_cards, late=_late, plays_of=_plays_of
 )

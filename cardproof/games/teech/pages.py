@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardproof.base.figures import Figure, Table
-from cardproof.games.teech.entry import GAME
+from cardproof.games.teech.game import GAME
 from cardproof.games.teech.solver import Remark, line_of_play
 from cardproof.pages.results import result_page
 from cardproof.pages.scenes import story_of

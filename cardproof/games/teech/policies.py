@@ -1,14 +1,19 @@
 """Random play of Teech, for a comparison of two sets of rules."""
 
-from cardproof.tools.study.policies import Playing, Tactic
+from cardproof.core.policy import Policy, StudyPreset
 from cardproof_spec.climbing import Pass
 from cardproof_spec.teech.state import Move, State
 
-PLAYING = Playing[State, Move](
+
+def _is_pass(before: State, move: Move, after: State) -> bool:
+    return isinstance(move, Pass)
+
+
+STUDY_PRESET = StudyPreset[State, Move](
     deals=5000,
     deals_on_the_spec=1000,
-    policies={"random": Tactic()},
-    tallies=(("passes", lambda before, move, after: isinstance(move, Pass)),),
+    policies=[Policy("random")],
+    tallies=(("passes", _is_pass),),
     round_name="hand",
     between_rounds=("points_to_win", "next_dealer"),
     rounds_in_a_game=5,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cardproof.core.bulk import Bulk
 from cardproof.games.teech.adapter import Adapter
-from cardproof.games.teech.entry import GAME
+from cardproof.games.teech.game import GAME
 from cardproof.games.teech.rulings import facing
 from cardproof.tools.bench.workloads import HANDS, Speed
 from cardproof_engine.teech.tree import tree

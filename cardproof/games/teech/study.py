@@ -54,7 +54,7 @@ def _audit_leads(audit: Audit) -> None:
 
 
 def leaders_share(counts: Counter[str]) -> Estimate:
-    """Playing each deal both ways round cancels the luck of the cards, and about halves the interval."""
+    """StudyPreset each deal both ways round cancels the luck of the cards, and about halves the interval."""
     once, twice, deals = counts["leaders 1"], counts["leaders 2"], counts["deals"]
     both_ways = mean(once + 2 * twice, once + 4 * twice, deals, 0, 2)
     if not both_ways or deals < _FEWEST_PAIRED:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cardproof.games.tichu import conversion
 from cardproof.games.tichu.adapter import word_of
-from cardproof.games.tichu.entry import GAME
+from cardproof.games.tichu.game import GAME
 from cardproof.games.tichu.move import Move
 from cardproof.tools.board.arguments import rules_from, seed_or_chance
 from cardproof.tools.board.board import Binding, RoundBoard, names_of

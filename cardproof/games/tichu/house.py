@@ -43,6 +43,7 @@ from cardproof_spec.tichu.combinations import (
     readings,
     with_phoenix,
 )
+from cardproof_spec.tichu.notation import read_cards
 from cardproof_spec.tichu.scoring import STAKES
 from cardproof_spec.tichu.state import Move, Phase, Play, State, is_on_turn
 from cardproof_spec.tichu.suits import give_suits, in_straight_bomb, pick_from
@@ -189,5 +190,5 @@ def _plays_of(state: State, seat: int, cards: tuple[Card, ...]) -> list[Move]:
 
 
 HOUSING = Housing[Rules, State, Move](
-    replaceable=REPLACEABLE, replacements=replacements, late=_late, plays_of=_plays_of
+    replaceable=REPLACEABLE, replacements=replacements, read_cards=read_cards, late=_late, plays_of=_plays_of
 )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardproof.base.figures import Figure, Table
-from cardproof.games.tichu.entry import GAME
+from cardproof.games.tichu.game import GAME
 from cardproof.pages.results import result_page
 from cardproof.pages.scenes import story_of
 from cardproof_spec.tichu.state import Move, State

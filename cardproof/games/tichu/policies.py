@@ -1,44 +1,50 @@
 """Random play of Tichu, for a comparison of two sets of rules."""
 
-from cardproof.tools.study.policies import Luck, Moves, Playing, Tactic
+from cardproof.core.policy import KeyedRandom, Moves, Policy, StudyPreset
 from cardproof_spec.tichu import variations, write_move
 from cardproof_spec.tichu.reading import combination_of
 from cardproof_spec.tichu.scoring import is_double_win
 from cardproof_spec.tichu.state import Exchange, Grand, Move, Phase, Play, State, Take, Tichu, after
 
 
-def _choose(state: State, seat: int, moves: Moves[Move], luck: Luck) -> Move:
+def _choose(state: State, seat: int, moves: Moves[Move], rng: KeyedRandom) -> Move:
     """Nobody calls unless forced, since random calls drive both scores down for ever."""
     if state.phase is Phase.GRAND:
         return Grand(seat, called=Grand(seat, called=False) not in moves(seat))
     if state.phase is Phase.EXCHANGE:
-        return Exchange(seat, tuple(luck.shuffled(state.hands[seat])[:3]))
+        return Exchange(seat, tuple(rng.shuffled(state.hands[seat])[:3]))
     for other in (after(seat, steps) for steps in (1, 2, 3)):
-        if luck.coin(f"bomb {other}") and (
-            bombs := [move for move in moves(other) if isinstance(move, Play)]
-        ):
-            return _wished(state, luck.pick(bombs, write_move), luck)
-    move = luck.pick((move for move in moves(seat) if not isinstance(move, Tichu)), write_move)
-    return _wished(state, move, luck)
+        if rng.coin(f"bomb {other}") and (bombs := [move for move in moves(other) if isinstance(move, Play)]):
+            return _wished(state, rng.pick(bombs, write_move), rng)
+    move = rng.pick((move for move in moves(seat) if not isinstance(move, Tichu)), write_move)
+    return _wished(state, move, rng)
 
 
-def _wished(state: State, move: Move, luck: Luck) -> Move:
-    """With a lot of its own: the play that has just won its draw would mostly win again."""
-    return luck.pick(variations(state, move), lambda each: f"wish {write_move(each)}")
+def _wished(state: State, move: Move, rng: KeyedRandom) -> Move:
+    """Under names of its own: the play that has just been picked would mostly be picked again."""
+    return rng.pick(variations(state, move), lambda each: f"wish {write_move(each)}")
 
 
 def _is_bomb(before: State, move: Move, then: State) -> bool:
     return isinstance(move, Play) and combination_of(move, before.rules, before.table).is_bomb
 
 
-PLAYING = Playing[State, Move](
+def _is_take(before: State, move: Move, then: State) -> bool:
+    return isinstance(move, Take)
+
+
+def _wins_double(before: State, move: Move, then: State) -> bool:
+    return is_double_win(then)
+
+
+STUDY_PRESET = StudyPreset[State, Move](
     deals=2000,
     deals_on_the_spec=300,
-    policies={"random": Tactic(_choose, "Nobody calls unless forced.")},
+    policies=[Policy("random", _choose, caveat="Nobody calls unless forced.")],
     tallies=(
         ("bombs", _is_bomb),
-        ("tricks taken", lambda before, move, then: isinstance(move, Take)),
-        ("double wins", lambda before, move, then: is_double_win(then)),
+        ("tricks taken", _is_take),
+        ("double wins", _wins_double),
     ),
     between_rounds=("target",),
     rounds_in_a_game=20,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from cardproof.core.faults import Fault
+from cardproof.core.violations import Fault
 from cardproof.games.tichu.conversion import SeatMove, move_of, position_of
 from cardproof_engine.tichu.moves import TICHU
 from cardproof_engine.tichu.solver import Limits, Node, Solver

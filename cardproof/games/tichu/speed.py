@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from cardproof.core.bulk import Bulk
+from cardproof.games.tichu import headline
 from cardproof.games.tichu.adapter import Adapter
 from cardproof.games.tichu.shapes import facing
 from cardproof.tools.bench.workloads import HANDS, Speed
@@ -42,4 +43,6 @@ def _workloads(rules: Rules, met: Sequence[State]) -> dict[str, Sequence[State]]
 
 
 def speed() -> Speed[Rules, State]:
-    return Speed(Bulk[State](tree(), lambda state: Adapter(state).match.words), _workloads)
+    return Speed(
+        Bulk[State](tree(), lambda state: Adapter(state).match.words), _workloads, headline=headline.measure
+    )

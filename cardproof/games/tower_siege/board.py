@@ -6,7 +6,7 @@ from random import Random
 
 from cardproof.games.tower_siege.adapter import parts_of
 from cardproof.games.tower_siege.conversion import cards_of, move_of, position_of, state_of
-from cardproof.games.tower_siege.entry import GAME
+from cardproof.games.tower_siege.game import GAME
 from cardproof.tools.board.arguments import seed_or_chance
 from cardproof.tools.board.board import BaseBoard, Binding, names_of
 from cardproof.tools.board.move import BaseMove

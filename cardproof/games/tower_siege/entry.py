@@ -5,16 +5,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardproof.core.bulk import Bulk
-from cardproof.core.game import Game
-from cardproof.core.laws import CommonLaws
-from cardproof.core.parts import Check, LoadEngine
+from cardproof.core.parts import Check
 from cardproof.entry import Entry
-from cardproof.games.tower_siege import coverage, encoding, generators, rulings
+from cardproof.games.tower_siege import encoding
 from cardproof.games.tower_siege.conformance import conformance
+from cardproof.games.tower_siege.game import GAME, load_engine
 from cardproof.games.tower_siege.house import HOUSING
-from cardproof.games.tower_siege.policies import PLAYING
+from cardproof.games.tower_siege.policies import STUDY_PRESET
+from cardproof.loaders.builtin.space import SpecSpace
+from cardproof.tools.bench import race
 from cardproof.tools.bench.workloads import Speed
 from cardproof.tools.perft.checks import perft_check
+from cardproof.tools.study.spec_match import SpecMatch
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.state import Move, State
@@ -22,11 +24,7 @@ from cardproof_spec.tower_siege.state import Move, State
 if TYPE_CHECKING:  # it loads Z3
     from cardproof.tools.ask.vocabulary import Vocabulary
 
-
-def _engine() -> LoadEngine[State, Move]:
-    from cardproof.games.tower_siege.adapter import Adapter
-
-    return Adapter
+_engine = load_engine  # environments that 0.1.0 pickled name it here
 
 
 def _checks() -> Sequence[Check]:
@@ -57,16 +55,10 @@ def _vocabulary() -> "Vocabulary[spec.Rules, State, Move]":
     return VOCABULARY
 
 
-GAME = Game[spec.Rules, State, Move](
-    spec=spec,
-    laws=CommonLaws(spec, coverage.broken_laws),
-    coverage=coverage,
-    rulings=rulings,
-    generators=generators,
-    engine=_engine,
-)
 ENTRY = Entry(
-    GAME,
+    SpecSpace(GAME, HOUSING.read_cards, HOUSING.late, HOUSING.plays_of, STUDY_PRESET),
+    match=SpecMatch,
+    benchmark=lambda rules, compiles, tell: race.alone(GAME, _speed(), rules, tell),
     checks=_checks,
     conformance=conformance,
     encoding=encoding,
@@ -75,7 +67,6 @@ ENTRY = Entry(
     speed=_speed,
     perft=Path(__file__).with_name("perft.toml"),
     showcase=Path(__file__).with_name("showcase.toml"),
-    playing=PLAYING,
     housing=HOUSING,
     module=__name__,
 )

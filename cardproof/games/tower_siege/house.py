@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache, partial
 from itertools import combinations
+from random import Random
 
 from cardproof.core.rule_hooks import HouseRule, HouseRules, Housing, Replaceable, Replacement, truth
 from cardproof.games.tower_siege.conformance import late
 from cardproof_spec.cards import Card
 from cardproof_spec.tower_siege import Rule, Rules
 from cardproof_spec.tower_siege.attacks import attacks, beats_guard, is_attack
+from cardproof_spec.tower_siege.notation import read_cards
 from cardproof_spec.tower_siege.state import Attack, Move, State
 
 REPLACEABLE = (
@@ -45,9 +47,18 @@ def _attacks(
                     yield Attack(seat, index, cards)
 
 
+def _late(rules: Rules, rng: Random) -> State:
+    return late(rules, rng).start
+
+
+def _plays_of(state: State, seat: int, cards: tuple[Card, ...]) -> list[Move]:
+    return [Attack(seat, line, cards) for line in range(len(state.lines))]
+
+
 HOUSING = Housing[Rules, State, Move](
     replaceable=REPLACEABLE,
     replacements=replacements,
-    late=lambda rules, rng: late(rules, rng).start,
-    plays_of=lambda state, seat, cards: [Attack(seat, line, cards) for line in range(len(state.lines))],
+    read_cards=read_cards,
+    late=_late,
+    plays_of=_plays_of,
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cardproof.games.tower_siege.entry import GAME
+from cardproof.games.tower_siege.game import GAME
 from cardproof.pages.results import result_page
 from cardproof.pages.scenes import story_of
 from cardproof_spec.tower_siege.lock import frozen_cards

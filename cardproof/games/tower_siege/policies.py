@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from cardproof.tools.study.policies import Luck, Moves, Playing, Tactic
+from cardproof.core.policy import KeyedRandom, Moves, Policy, StudyPreset
 from cardproof_spec.tower_siege import cards_of, write_move
 from cardproof_spec.tower_siege.attacks import beats_guard
 from cardproof_spec.tower_siege.state import Assault, Attack, Discard, Move, PickLine, State
@@ -28,23 +28,21 @@ def preference(state: State, move: Move, policy: str) -> tuple[int, ...]:
     return (0,)
 
 
-def _choose(policy: str, state: State, seat: int, moves: Moves[Move], luck: Luck) -> Move:
+def _choose(policy: str, state: State, seat: int, moves: Moves[Move], rng: KeyedRandom) -> Move:
     ranks = {move: preference(state, move, policy) for move in moves(seat)}
     best = max(ranks.values())
-    return luck.pick((move for move, rank in ranks.items() if rank == best), write_move)
+    return rng.pick((move for move, rank in ranks.items() if rank == best), write_move)
 
 
-PLAYING = Playing[State, Move](
+def _is_a(kind: type, before: State, move: Move, after: State) -> bool:
+    return isinstance(move, kind)
+
+
+STUDY_PRESET = StudyPreset[State, Move](
     deals=1000,
     deals_on_the_spec=1000,
     # Greedy comes first, since random play hardly ever wins.
-    policies={
-        **{name: Tactic(partial(_choose, name)) for name in ("greedy", "keeper")},
-        "random": Tactic(),
-    },
-    tallies=(
-        ("attacks", lambda before, move, after: isinstance(move, Attack)),
-        ("assaults", lambda before, move, after: isinstance(move, Assault)),
-    ),
+    policies=[*(Policy(name, partial(_choose, name)) for name in ("greedy", "keeper")), Policy("random")],
+    tallies=(("attacks", partial(_is_a, Attack)), ("assaults", partial(_is_a, Assault))),
     most_moves=500,
 )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cardproof.core.bulk import Bulk
 from cardproof.games.tower_siege.adapter import Adapter
-from cardproof.games.tower_siege.entry import GAME
+from cardproof.games.tower_siege.game import GAME
 from cardproof.tools.bench.workloads import HANDS, Speed
 from cardproof_engine.tower_siege.tree import tree
 from cardproof_spec import tower_siege as spec

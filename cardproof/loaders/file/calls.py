@@ -9,7 +9,7 @@ from dataclasses import FrozenInstanceError
 from typing import TypeVar
 
 from cardproof.base.memory import MemoryLimit, OutOfMemory
-from cardproof.core.faults import Fault
+from cardproof.core.violations import Fault
 from cardproof.loaders.file.imports import UserModules
 from cardproof.loaders.file.kit import Unmet
 from cardproof_spec.errors import BadInput, IllegalMove
@@ -21,14 +21,11 @@ _TICK = 0.1  # seconds between two looks at a long call
 
 
 class GameFault(Fault, BadInput):
-    """A mistake in a game's rules. `check` is its kind, and `place` a file and line."""
+    """A mistake in a user's code. Outside `check` it ends a command as any bad input does."""
 
-    def __init__(self, check: str, place: str, problem: str) -> None:
-        super().__init__(check, None, f"{place}: {problem}")
-        self.args, self.place, self.problem = (check, place, problem), place, problem
-
-    def __str__(self) -> str:
-        return self.message
+    def __init__(self, check: str, place: str | None, problem: str) -> None:
+        super().__init__(check, None, problem, place)
+        self.args = check, place, problem
 
 
 class _Overdue(BaseException):

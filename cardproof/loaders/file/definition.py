@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import cast
 
+from cardproof.core.node import Order
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.identity import are_same
 from cardproof.loaders.file.kit import Card
@@ -44,7 +45,7 @@ class Definition:
             raise BadInput(f"{self.file}: a shuffle needs both to_shuffle(state) and shuffled(state, order)")
         self.zones, self.measures = self._zones(), self._measures()
         self.ranges = self._ranges()
-        self._decks: dict[str, tuple[Card, ...]] = {}
+        self._decks: dict[str, Order] = {}
         self.stalemate_loses = bool(getattr(self.module, "STALEMATE_LOSES", False))
         self.may_repeat = bool(getattr(self.module, "MAY_REPEAT", False)) or self.stalemate_loses
         self.most_moves = getattr(self.module, "MOST_MOVES", MOST_MOVES)
@@ -162,12 +163,12 @@ class Definition:
             raise self.fault("interface", name, f"{name}() must return a list, not {brief(result)}{lacks}")
         return list(result)
 
-    def deck(self, rules: Rules) -> tuple[Card, ...]:
+    def deck(self, rules: Rules) -> Order:
         if (key := self.write_rules(rules)) not in self._decks:
             self._decks[key] = self._checked_deck(rules)
         return self._decks[key]
 
-    def _checked_deck(self, rules: Rules) -> tuple[Card, ...]:
+    def _checked_deck(self, rules: Rules) -> Order:
         cards = self.as_list("deck", self.result("deck", rules))
         if not 1 <= len(cards) <= MOST_CARDS:
             problem = (
@@ -185,7 +186,7 @@ class Definition:
             else:
                 continue
             raise self.fault("interface", "deck", problem)
-        deck = cast(tuple[Card, ...], tuple(cards))
+        deck = cast(Order, tuple(cards))
         try:
             sorted(deck), hash(tuple((card.rank, card.suit) for card in deck))
         except TypeError:

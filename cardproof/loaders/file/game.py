@@ -6,18 +6,18 @@ from functools import cache
 from typing import NoReturn, cast
 
 from cardproof.core.game import Game
+from cardproof.core.node import Move, Step
 from cardproof.core.parts import ListedPlay
 from cardproof.core.scores import Score, ScoreItem
 from cardproof.loaders.file import examination, laws
 from cardproof.loaders.file.definition import Definition
-from cardproof.loaders.file.position import Move, Position, Step
+from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.source import Source
-from cardproof.loaders.file.spec import OwnSpec
+from cardproof.loaders.file.spec import FileSpec
 from cardproof.loaders.file.values import cards_within, parts
 from cardproof.loaders.file.variants import Rules
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput, IllegalMove
-from cardproof_spec.interface import Spec
 
 
 class _Laws:
@@ -79,12 +79,12 @@ def _scores(position: Position) -> Sequence[int]:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class OwnGame(Game[Rules, Position, Step]):
-    own: OwnSpec  # the spec again, typed with the user's own cards
+class FileGame(Game[Rules, Position, Step]):
+    spec: FileSpec
 
     @property
     def definition(self) -> Definition:
-        return self.own.definition
+        return self.spec.definition
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process runs the very text that this one read, and needs no copy of the file."""
@@ -92,13 +92,12 @@ class OwnGame(Game[Rules, Position, Step]):
 
 
 @cache
-def load_game(source: Source) -> OwnGame:
-    own = OwnSpec(Definition(source))
-    return OwnGame(
-        own=own,
-        spec=cast(Spec[Rules, Position, Step], own),  # a user's cards have a rank, a suit and a name too
+def load_game(source: Source) -> FileGame:
+    spec = FileSpec(Definition(source))
+    return FileGame(
+        spec=spec,
         laws=_Laws(),
         coverage=_NoCoverage(),
         rulings=_Rulings(),
-        amend=own.definition.amend,
+        amend=spec.definition.amend,
     )

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from random import Random
 
+from cardproof.core.node import Move, Shuffle, Step
 from cardproof.core.parts import Scenario
 from cardproof.loaders.file.definition import Definition
-from cardproof.loaders.file.playouts import any_order, played_out
-from cardproof.loaders.file.position import Move, Position, Shuffle, Step
-from cardproof.loaders.file.walker import PlainWalker
+from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.tree import FileTree
+from cardproof.search.playouts import any_order, played_out
 
 _LATEST_START = 120  # moves into a game
 
 
-class OwnGenerators:
+class FileGenerators:
     OFFERS = POSITIONS = ()
     LAWS_SHARE = 3.0
 
@@ -27,9 +28,7 @@ class OwnGenerators:
 
     def any_start(self, rng: Random, /) -> Position:
         start = self.new_game(rng)
-        end = played_out(
-            PlainWalker(self.definition, start.rules), start, rng, rng.choice([0, _LATEST_START])
-        )
+        end = played_out(FileTree(self.definition, start.rules), start, rng, rng.choice([0, _LATEST_START]))
         return rng.choice(list(end.line()))
 
     def weight(self, state: Position, move: Step, /) -> float:

@@ -12,14 +12,14 @@ from itertools import takewhile
 from math import factorial
 from typing import NamedTuple
 
+from cardproof.core.node import Move, Shuffle
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.imports import nodes_in
-from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.ordered_sets import SetOrder, describe, may_make_sets
-from cardproof.loaders.file.position import Move, Position, Shuffle
+from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.variants import Rules
-from cardproof_spec.cards import names
+from cardproof_spec.cards import Card, names
 
 _FURTHER_ORDERS = 5  # so each member of a set of up to six comes first in turn
 _EARLY_STEPS, _EARLY_ORDERS = 20, 30  # the first steps through a set get more: all, for four members

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
+from cardproof.core.node import Move
 from cardproof.loaders.file import hash_order, zones
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.identity import are_alike
-from cardproof.loaders.file.position import Move, Position
+from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.variants import Rules
 
-UNDECIDED = ("too-long", "time-limit")  # a limit was passed, which shows no law to be broken
 _OPENINGS = 100  # deals that must all be over at once for winners() to be blamed
 _NO_CHANCE = "take all chance from the deal or from to_shuffle(), and keep nothing outside the state"
 

@@ -8,10 +8,10 @@ from numbers import Real
 from cardproof.loaders.file import hash_order, laws
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import RANGES, SCORES, Definition, brief
-from cardproof.loaders.file.playouts import random_end
 from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.tree import FileTree
 from cardproof.loaders.file.variants import Rules
-from cardproof.loaders.file.walker import PlainWalker
+from cardproof.search.playouts import random_end
 
 LARGEST = 10**9
 _TRIES = 20  # games, at whose ends `scores` is tried
@@ -36,7 +36,7 @@ def _gives_scores(definition: Definition, settings: str) -> bool:
     definition.adopt(SCORES, "state")
     for number in range(_TRIES):
         with suppress(GameFault):
-            end = random_end(PlainWalker(definition, rules), number, definition.most_moves)
+            end = random_end(FileTree(definition, rules), number, definition.most_moves)
             if end.winners is None:
                 break
             result = end.ask(SCORES)
@@ -50,11 +50,6 @@ def _by_seat(value: object, players: int) -> list[object] | None:
     if isinstance(value, Mapping) and set(value) == set(range(players)):
         return [value[seat] for seat in range(players)]
     return list(value) if isinstance(value, tuple | list) and len(value) == players else None
-
-
-def label_in(row: str, labels: Sequence[str]) -> str:
-    """Of the measure that a row shows."""
-    return row if row in labels else row.rpartition(" of seat ")[0]
 
 
 def read_values(

@@ -1,12 +1,12 @@
 """A moment in a user's game, with the way to it."""
 
 import re
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from copy import copy
 from functools import cached_property
-from random import Random
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple, Self, TypeGuard
 
+from cardproof.core.node import Move, Node, Order, Step
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import SEALED, Definition, brief
 from cardproof.loaders.file.identity import Reader, are_alike, changed_fields, key_of
@@ -17,30 +17,6 @@ from cardproof_spec.cards import names
 from cardproof_spec.text import words
 
 _RESERVED = re.compile(r"[\s,;#]+")  # these set moves apart in a position's text
-
-
-@dataclass(frozen=True)
-class Move:
-    """A seat's move, known by its words."""
-
-    seat: int
-    key: str
-    text: str = field(compare=False)
-    value: object = field(compare=False, default=None)
-
-    def __str__(self) -> str:
-        return f"{self.seat} {self.text}"
-
-
-@dataclass(frozen=True)
-class Shuffle:
-    cards: tuple[Card, ...]
-
-    def __str__(self) -> str:
-        return f"shuffle {names(self.cards)}"
-
-
-Step = Move | Shuffle
 
 
 class Place(NamedTuple):
@@ -70,22 +46,16 @@ def key_and_text(value: object) -> tuple[str, str]:
     return move_key(text), text
 
 
-class Position:
+class Position(Node):
     """The user's functions are asked about a position once, and their answers checked for shape.
 
     If `watched`, each call is also checked to leave the state as it was.
     """
 
-    def __init__(
-        self, definition: Definition, rules: Rules, deal: tuple[Card, ...], watched: bool = True
-    ) -> None:
+    def __init__(self, definition: Definition, rules: Rules, deal: Order, watched: bool = True) -> None:
         self.definition, self.rules, self.deal, self.watched = definition, rules, deal, watched
         self.places: list[Place] | None = None  # kept here by `zones.places`
-        self.before: Position | None = None
-        self.move: Move | Shuffle | None = None
-        self.depth = 0
         self.twins: Sequence[Position] | None = None  # kept here by `hash_order`
-        self.is_abandoned = False  # set by `ending`, where play that goes round is a loss
         self.opaque: type | None = None  # the class of a value in the state that `key` cannot look into
 
     @cached_property
@@ -133,7 +103,7 @@ class Position:
         return tuple(sorted(set(filter(self.is_seat, seats))))
 
     @cached_property
-    def to_shuffle(self) -> tuple[Card, ...]:
+    def to_shuffle(self) -> Order:
         if "to_shuffle" not in self.definition.functions or self.winners is not None:
             return ()
         found = self.ask("to_shuffle") or ()
@@ -186,8 +156,7 @@ class Position:
     def is_seat(self, value: object) -> TypeGuard[int]:
         return isinstance(value, int) and not isinstance(value, bool) and 0 <= value < self.rules.players
 
-    def after(self, move: Move | Shuffle) -> "Position":
-        """The position after one of `moves`, or a shuffle that is due."""
+    def after(self, move: Step, /) -> Self:
         following = self.holding(None)
         following.before, following.move, following.depth = self, move, self.depth + 1
         try:
@@ -200,17 +169,24 @@ class Position:
         following.state = self._as_state(following.maker, made)
         return following
 
-    def shuffle(self, rng: Random) -> Shuffle:
-        return Shuffle(tuple(rng.sample(self.to_shuffle, len(self.to_shuffle))))
+    def restart(self, deal: Order = ()) -> Self:
+        return type(self)(self.definition, self.rules, deal or self.deal)
+
+    def unchecked(self) -> Self:
+        other = copy(self)
+        other.watched = False
+        return other
+
+    def origin(self) -> dict[str, str]:
+        return {"rules": self.definition.write_rules(self.rules), "deal": names(self.deal)}
 
     def shed(self) -> None:
-        """Drops all but its place in the history, which is all that is needed far back in a long game."""
         self.state, self.places, self.twins = None, None, ()
         for name in ("key", "moves"):
             vars(self).pop(name, None)
 
-    def holding(self, state: object) -> "Position":
-        other = Position(self.definition, self.rules, self.deal, self.watched)
+    def holding(self, state: object) -> Self:
+        other = type(self)(self.definition, self.rules, self.deal, self.watched)
         other.state = state
         return other
 
@@ -234,17 +210,6 @@ class Position:
             problem = f"{name}() changes {changed} of the state that it was given; change a copy instead"
             raise self.definition.fault("in-place", name, problem)
         return result
-
-    def line(self) -> Iterator["Position"]:
-        """This position, and each one before it."""
-        position: Position | None = self
-        while position:
-            yield position
-            position = position.before
-
-    @property
-    def history(self) -> list[Move | Shuffle]:
-        return [position.move for position in self.line() if position.move][::-1]
 
     def describe(self) -> dict[str, str]:
         """The state's fields as text. Nothing, if it could not be made or has since been changed."""

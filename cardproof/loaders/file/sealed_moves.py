@@ -4,9 +4,10 @@ from collections.abc import Hashable, Sequence
 from itertools import takewhile
 from random import Random
 
+from cardproof.core.node import Move, Step
 from cardproof.loaders.file import zones
 from cardproof.loaders.file.calls import GameFault
-from cardproof.loaders.file.position import Move, Position, Step
+from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.secrecy import facts_of
 
 _OTHER_MOVES, _LATEST = 3, 8  # tried in place of each sealed move; of the moves that are still sealed

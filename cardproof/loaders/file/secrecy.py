@@ -3,10 +3,11 @@
 from collections.abc import Hashable
 from random import Random
 
+from cardproof.core.node import Move
 from cardproof.loaders.file import zones
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.kit import Card
-from cardproof.loaders.file.position import Move, Place, Position
+from cardproof.loaders.file.position import Place, Position
 from cardproof.loaders.file.values import cards_within, parts, refilled, snapshot
 
 
@@ -61,7 +62,7 @@ def _field_shows_no_secret(position: Position, seat: int, field: str, cards: lis
         if not secrets:
             return
     definition, secret = position.definition, min(secrets)
-    stand_ins = [card for card in definition.deck(position.rules) if card != secret]
+    stand_ins = [card for card in cards_within(definition.deck(position.rules)) if card != secret]
     value = getattr(position.state, field)
     for stand_in in (*stand_ins[:1], *stand_ins[-1:]):
         swapped = refilled(value, iter(stand_in if card == secret else card for card in cards))

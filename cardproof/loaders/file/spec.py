@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import cast
 
+from cardproof.core.node import Move, Shuffle, Step
 from cardproof.loaders.file import zones
 from cardproof.loaders.file.definition import Definition
-from cardproof.loaders.file.kit import Card
-from cardproof.loaders.file.position import Move, Position, Shuffle, Step, move_key
+from cardproof.loaders.file.position import Position, move_key
 from cardproof.loaders.file.variants import Rules
-from cardproof_spec.cards import Named, check_deal, names
+from cardproof_spec.cards import Card, check_deal, names
 from cardproof_spec.errors import BadInput, IllegalMove, Rulebook
 from cardproof_spec.interface import Outcome
 from cardproof_spec.text import choose, quote, read_number, tidy, within, words, write_fields
@@ -24,7 +23,7 @@ class Rule(Rulebook):
     SHUFFLE = "shuffle.cards", "A shuffle puts in order just the cards that the game's to_shuffle() gives."
 
 
-class OwnSpec:
+class FileSpec:
     """A position's text is its rules, its deal and the moves since, so any type of state has one."""
 
     Rule = Rule
@@ -38,9 +37,9 @@ class OwnSpec:
     def deck(self, rules: Rules) -> tuple[Card, ...]:
         return self.definition.deck(rules)
 
-    def start(self, deal: Sequence[Named], rules: Rules) -> Position:
-        check_deal(deal, self.deck(rules))  # type: ignore[arg-type]
-        return Position(self.definition, rules, cast(tuple[Card, ...], tuple(deal)))
+    def start(self, deal: Sequence[Card], rules: Rules) -> Position:
+        check_deal(deal, self.deck(rules))
+        return Position(self.definition, rules, tuple(deal))
 
     def rules_of(self, position: Position) -> Rules:
         return position.rules
@@ -51,10 +50,10 @@ class OwnSpec:
     def to_act(self, position: Position) -> int | None:
         return position.turn
 
-    def legal_moves(self, position: Position, seat: int) -> list[Move]:
+    def legal_moves(self, position: Position, seat: int) -> list[Step]:
         return list(position.moves.values()) if seat == position.turn else []
 
-    def variations(self, position: Position, move: Move) -> list[Move]:
+    def variations(self, position: Position, move: Step) -> list[Step]:
         return [move]
 
     def to_shuffle(self, position: Position) -> tuple[Card, ...]:

@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
+from cardproof.core.node import Step
 from cardproof.loaders.file import zones
 from cardproof.loaders.file.calls import GameFault
-from cardproof.loaders.file.position import Position, Step
+from cardproof.loaders.file.position import Position
 from cardproof.pages.scenes import Row, Scene, Story, changes, row_of
 
 _MOST_SCENES = 500  # the last so many

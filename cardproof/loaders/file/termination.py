@@ -1,47 +1,14 @@
-"""Whether play ends: circles, positions with no way out, and games that go on too long."""
+"""Whether play ends: cycles, positions with no way out, and games that go on too long."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
-from cardproof.core.parts import M, S
+from cardproof.core.node import Move
 from cardproof.loaders.file.calls import GameFault
-from cardproof.loaders.file.permutations import following_order
-from cardproof.loaders.file.position import Move, Position
-from cardproof.loaders.file.walker import Order, PlainWalker, Walker
+from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.tree import FileTree
+from cardproof.search.traps import is_trapped
 
 _VISITS_BEFORE_SEARCH = 4
-_STATES_IN_A_TRAP = 2000
-
-
-def is_trapped(game: Walker[S, M], state: S) -> bool:
-    """Whether a short search shows that no play and no shuffle ends the game. It uses the table."""
-    game.forget()
-    waiting, left = [state], _STATES_IN_A_TRAP
-    while waiting:
-        if game.winners(state := waiting.pop()) is not None or left < 0:
-            return False
-        if game.label(entry := game.entry(state)):
-            continue
-        game.set_label(entry, 1)
-        order: Order | None = game.to_shuffle(state)
-        for move in () if order else game.moves(state):
-            waiting.append(game.apply(state, move))
-            left -= 1
-        while order and left >= 0:
-            waiting.append(game.shuffled(state, order))
-            order, left = following_order(order), left - 1
-    return True
-
-
-def first_trapped(game: Walker[S, M], line: Sequence[S]) -> int | None:
-    """The place of the first such state in a game. All that follow it are trapped too."""
-    low, high = 0, len(line) - 1
-    if not is_trapped(game, line[high]):
-        return None
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (low, middle) if is_trapped(game, line[middle]) else (middle + 1, high)
-    return low
 
 
 def play_ends(position: Position) -> None:
@@ -76,5 +43,5 @@ def _abandon(position: Position, check: str, problem: str, goes_round: bool = Tr
 
 def _is_trapped(position: Position) -> bool:
     with suppress(GameFault):  # a fault further on is not on this game's record
-        return is_trapped(PlainWalker(position.definition, position.rules), position)
+        return is_trapped(FileTree(position.definition, position.rules), position)
     return False

@@ -4,9 +4,10 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from cardproof.core.node import Move
 from cardproof.loaders.file import hash_order, laws
 from cardproof.loaders.file.calls import GameFault
-from cardproof.loaders.file.position import Move, Position
+from cardproof.loaders.file.position import Position
 from cardproof_spec.cards import names
 
 T = TypeVar("T", bound=Hashable)

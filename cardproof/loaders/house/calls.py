@@ -1,4 +1,7 @@
-"""Calling a house rule from the middle of a game."""
+"""Calling a house rule from the middle of a game.
+
+Its faults are no BadInput, for which `conform` would blame the engine.
+"""
 
 import inspect
 import threading
@@ -6,8 +9,8 @@ from collections.abc import Callable
 from dataclasses import is_dataclass
 from typing import TypeVar, cast
 
-from cardproof.core.faults import Fault
 from cardproof.core.rule_hooks import Misshapen
+from cardproof.core.violations import Fault
 from cardproof.loaders.file.calls import Caller, GameFault
 from cardproof.loaders.file.definition import brief
 from cardproof_spec.cards import Card, names
@@ -16,17 +19,6 @@ from cardproof_spec.climbing import Ranked
 T = TypeVar("T")
 
 _REPEATED_FIRST, _REPEATED_EVERY = 200, 16  # calls that are made twice
-
-
-class HouseFault(Fault):
-    """A mistake in a house rule. It is no BadInput, which `conform` would lay at the engine's door."""
-
-    def __init__(self, check: str, place: str, problem: str) -> None:
-        super().__init__(check, None, f"{place}: {problem}")
-        self.args, self.place, self.problem = (check, place, problem), place, problem
-
-    def __str__(self) -> str:
-        return self.message
 
 
 class _Passing(BaseException):
@@ -51,7 +43,7 @@ class RuleFunction:
         if _depth.is_inside:  # as when `covers` asks whether a play is a bomb; one timer covers both
             try:
                 return self._answer(shape, usual, arguments, _directly)
-            except HouseFault as fault:
+            except Fault as fault:
                 raise _Passing(fault) from None
         _depth.is_inside = True
         try:
@@ -79,14 +71,14 @@ class RuleFunction:
                 answers.append(shape(result))
             except GameFault as fault:
                 problem = f"{fault.problem}, when asked {self._shown(arguments)}"
-                raise HouseFault(fault.check, fault.place, problem) from None
+                raise Fault(fault.check, None, problem, fault.place) from None
             except Misshapen as wanted:
                 lacks = "; does it lack a return?" if result is None else ""
                 problem = f"{self._shown(arguments)} must return {wanted}, not {brief(result)}{lacks}"
-                raise HouseFault("interface", self.place, problem) from None
+                raise Fault("interface", None, problem, self.place) from None
         if is_repeated and answers[0] != answers[1]:
             problem = f"{self._shown(arguments)} gave two answers; a rule depends on its arguments alone"
-            raise HouseFault("random", self.place, problem)
+            raise Fault("random", None, problem, self.place)
         return answers[0]
 
     def _shown(self, arguments: tuple[object, ...]) -> str:

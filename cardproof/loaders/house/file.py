@@ -35,6 +35,11 @@ def house_file(source: Source) -> "HouseFile | None":
     return file if file.mark and not all(name in file.names for name in REQUIRED) else None
 
 
+def _is_goal(function: object) -> bool:
+    """A function of the state is there for `search`, since no rule takes one."""
+    return inspect.isfunction(function) and next(iter(inspect.signature(function).parameters), "") == "state"
+
+
 class HouseFile:
     def __init__(self, source: Source, tree: ast.Module) -> None:
         self.source, self._tree = source, tree
@@ -75,7 +80,7 @@ class HouseFile:
         used = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
         for name, value in self.names.items():
             is_theirs = callable(value) and self._call.place_of(value).startswith(f"{self._call.file}, ")
-            if is_theirs and name not in rules and name not in used and not name.startswith("_"):
+            if is_theirs and name not in {*rules, *used} and not name.startswith("_") and not _is_goal(value):
                 yield name
 
     def _rule(self, rule: Replaceable) -> RuleFunction:

@@ -8,7 +8,7 @@ from time import perf_counter, process_time
 from cardproof.core.game import Game
 from cardproof.core.lister import Lister, NoAnswer, WrongMove
 from cardproof.core.parts import M, R, S
-from cardproof.tools.bench.timer import Timeless, clocked, sampled
+from cardproof.tools.bench.timer import Timeless, clocked, duration, sampled
 from cardproof.tools.bench.workloads import Speed, digest, workloads
 
 OURS, THEIRS = "cardproof", "yours"
@@ -31,6 +31,10 @@ class Measured:
     def median(self) -> float:
         return median(self.runs)
 
+    @property
+    def with_spread(self) -> str:
+        return f"{duration(self.median)} ±{(max(self.runs) - min(self.runs)) / self.median / 2:.0%}"
+
 
 @dataclass(frozen=True)
 class Refusal:
@@ -46,6 +50,12 @@ class Race:
     measured: list[Measured] = field(default_factory=list)
     left_out: dict[str, int] = field(default_factory=dict)  # positions that the other engine cannot be asked
     refusal: Refusal | None = None
+    sentences: list[str] = field(default_factory=list)  # on all but the lists
+    fields: dict[str, object] = field(default_factory=dict)  # for --json
+    remark: str | None = None  # why compiled code fell back
+
+
+Benchmark = Callable[[R, bool, Callable[[str], None]], Race]  # from the rules, whether to compile, and `tell`
 
 
 def alone(game: Game[R, S, M], speed: Speed[R, S], rules: R, tell: Callable[[str], None]) -> Race:
@@ -60,7 +70,11 @@ def alone(game: Game[R, S, M], speed: Speed[R, S], rules: R, tell: Callable[[str
     playing = speed.bulk.player(start)
     [runs] = sampled([clocked(playing, process_time)])
     steps = playing(_COUNTED_ROUNDS) / _COUNTED_ROUNDS
-    race.measured.append(Measured(game.name, ROUNDS, OURS, 0, digest(game, [start]), steps, runs))
+    race.measured.append(rounds := Measured(game.name, ROUNDS, OURS, 0, digest(game, [start]), steps, runs))
+    race.sentences.append(f"One of the {ROUNDS}, of {steps:.0f} {speed.step}s, takes {rounds.with_spread}.")
+    if speed.headline and rules == game.rules():
+        race.fields, sentence = speed.headline()
+        race.sentences.append(sentence)
     return race
 
 

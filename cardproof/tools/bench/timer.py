@@ -65,3 +65,10 @@ def _enough(timer: Timer) -> int:
             raise Timeless(f"{repeat:,} passes took it {seconds:.3g} s, so it cannot have made them")
         repeat *= 2 if 8 * seconds > RUN_SECONDS else 8
     return repeat
+
+
+def duration(seconds: float) -> str:
+    unit, size = next(
+        (pair for pair in (("s", 1), ("ms", 1e-3), ("us", 1e-6)) if seconds >= pair[1]), ("ns", 1e-9)
+    )
+    return f"{seconds / size:.{max(0, 3 - len(str(int(seconds / size))))}f} {unit}"

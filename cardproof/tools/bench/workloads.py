@@ -25,6 +25,7 @@ class Speed(Generic[R, S]):
     # Positions by the name of their work, from the rules and the positions of random rounds.
     workloads: Callable[[R, Sequence[S]], Mapping[str, Sequence[S]]]
     step: str = "move"  # what its random rounds count
+    headline: Callable[[], tuple[dict[str, object], str]] | None = None  # more fields, and a sentence
 
 
 def workloads(game: Game[R, S, M], speed: Speed[R, S], rules: R) -> Mapping[str, Sequence[S]]:

@@ -1,55 +1,67 @@
-"""The hunt for rare holes: compiled games, each a variation on one that went further than any before.
+"""The coverage-guided fuzzer of compiled games. Each game mutates one that went further than any before.
 
-"Further" is by the features of `compiler/runtime/features.py`: a branch of the file that is reached at all,
-or more often in a step or a game; fewer moves to choose from; a larger number or pile in the state.
+"Further" is by the features of `native/runtime/features.py`: a branch of the file that is reached at all, or
+more often in a step or a game; fewer moves to choose from; a larger number or pile in the state.
 """
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from random import Random
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple, Protocol, TypeVar, cast
 
+from cardproof.core.node import Node, Order
 from cardproof.core.parts import M, S
+from cardproof.core.tree import Choice, Line, PlayerTree
 from cardproof.loaders.file import measures
-from cardproof.loaders.file.playouts import any_order, random_end
-from cardproof.loaders.file.position import Position
-from cardproof.loaders.file.walker import Choice, Line, Order, UnknownStep, Walker, step_of
-from cardproof.native.running import HandedBack, Runner
-from cardproof.tools.check.referee import Hole, Referee
+from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.variants import Rules
+from cardproof.native.runner import NativeRunner
+from cardproof.search.node_tree import UnknownStep, step_of
+from cardproof.search.playouts import any_order, random_end
+from cardproof.search.runner import Fallback
+from cardproof.tools.check.referee import NodeViolation, Referee
+from cardproof.tools.check.run import CheckResult
+
+_S_in = TypeVar("_S_in", contravariant=True)
 
 GAMES, _MOVES_A_GAME = 200_000, 60  # by default; where games are longer than this, there are fewer
-_BATCH = 50  # variations on one game
+_BATCH = 50  # mutations of one game
 _MOST_ENDLESS = 3  # games that pass MOST_MOVES, which Python plays again to look for a trap
-_MOST_SUSPECTS = 10  # games that compiled code gave up on, each of which Python plays again
+_MOST_SUSPECTS = 10  # games that compiled code fell back on, each of which Python plays again
 
 
-class _Hunter(Walker[S, M], Protocol[S, M]):
-    def show(self, state: S) -> None: ...
+class _Features(Protocol[_S_in]):
+    def show(self, state: _S_in) -> None: ...
 
-    def begin_features(self) -> None: ...
+    def begin(self) -> None: ...
 
-    def count_features(self, state: S, moves: int) -> None: ...
+    def count(self, state: _S_in, moves: int) -> None: ...
 
     def equals_record(self, feature: int) -> bool: ...
 
     def beats_a_record(self) -> bool: ...
 
 
+class _FuzzTree(PlayerTree[S, M], Protocol[S, M]):
+    @property
+    def features(self) -> _Features[S]: ...
+
+
 class _Script(NamedTuple):
-    """Its moves go by their words, so that it still fits when some cards are dealt elsewhere."""
+    """It holds the keys of its moves, so that it still fits when some cards are dealt elsewhere."""
 
     deal: Order
     steps: Sequence[Hashable]
 
 
 def _with_swaps(cards: Order, rng: Random) -> Order:
-    row = list(cards)
+    swapped = list(cards)
     while True:
-        one, other = rng.randrange(len(row)), rng.randrange(len(row))
-        row[one], row[other] = row[other], row[one]
+        one, other = rng.randrange(len(swapped)), rng.randrange(len(swapped))
+        swapped[one], swapped[other] = swapped[other], swapped[one]
         if rng.randrange(3):
-            return tuple(row)
+            return tuple(swapped)
 
 
 _Terms = tuple[int, bool, Sequence[str]]  # MOST_MOVES, MAY_REPEAT, and the measures to take
@@ -62,8 +74,8 @@ def _is_plain(result: object) -> bool:
     return result is None or isinstance(result, int | float | dict)
 
 
-def _play(game: _Hunter[S, M], script: _Script, rng: Random, terms: _Terms) -> _Script:
-    """Gives up, as a run does, at whatever may be a hole."""
+def _play(tree: _FuzzTree[S, M], script: _Script, rng: Random, terms: _Terms) -> _Script:
+    """Falls back at whatever may be a violation."""
     deal, length, (most_moves, may_repeat, asked) = script.deal, len(script.steps), terms
     taken: list[Hashable] = []
     # Either the deal changes, or a stretch of the play does.
@@ -74,42 +86,42 @@ def _play(game: _Hunter[S, M], script: _Script, rng: Random, terms: _Terms) -> _
         free = rng.randrange(length + 1)
         until = length if rng.randrange(2) else free + 1 + rng.randrange(3)
     line: Line = (None, deal)
-    game.note(line)
-    game.forget()
-    game.begin_features()
-    state, shuffles = game.start(deal), 1
+    tree.note(line)
+    tree.table.clear()
+    tree.features.begin()
+    state, shuffles = tree.start(deal), 1
     while True:
-        game.examine(state)
-        game.show(state)
-        if (is_over := game.winners(state) is not None) or len(taken) == most_moves:
-            if is_over and not all(_is_plain(game.measure(name, state)) for name in asked):
-                game.stuck(state)
-            game.count_features(state, 0)
+        tree.examine(state)
+        tree.features.show(state)
+        if (is_over := tree.winners(state) is not None) or len(taken) == most_moves:
+            if is_over and not all(_is_plain(tree.queries.measure(name, state)) for name in asked):
+                tree.stuck(state)
+            tree.features.count(state, 0)
             return _Script(deal, tuple(taken))
         if not may_repeat:
-            if game.label(entry := game.entry(state)) == shuffles:
-                game.stuck(state)
-            game.set_label(entry, shuffles)
+            if tree.table.label(entry := tree.table.entry(state)) == shuffles:
+                tree.stuck(state)
+            tree.table.set_label(entry, shuffles)
         due = script.steps[len(taken)] if len(taken) < length and not free <= len(taken) < until else None
-        if cards := game.to_shuffle(state):
+        if cards := tree.to_shuffle(state):
             fits = isinstance(due, tuple) and tuple(sorted(due)) == cards
             order = cast(Order, due) if fits else any_order(cards, rng)
             taken.append(order := order if rng.randrange(4) else _with_swaps(order, rng))
-            game.count_features(state, 0)
-            game.note(line := (line, order))
-            state, shuffles = game.shuffled(state, order), shuffles + 1
+            tree.features.count(state, 0)
+            tree.note(line := (line, order))
+            state, shuffles = tree.shuffled(state, order), shuffles + 1
             continue
-        moves = game.moves(state) or game.stuck(state)
-        index = next((i for i, move in enumerate(moves) if game.words_of(move) == due), -1)
+        moves = tree.moves(state) or tree.stuck(state)
+        index = next((i for i, move in enumerate(moves) if tree.move_key(move) == due), -1)
         index = index if index >= 0 else rng.randrange(len(moves))
-        taken.append(game.words_of(moves[index]))
-        game.count_features(state, len(moves))
-        game.note(line := (line, index))
-        state = game.apply(state, moves[index])
+        taken.append(tree.move_key(moves[index]))
+        tree.features.count(state, len(moves))
+        tree.note(line := (line, index))
+        state = tree.apply(state, moves[index])
 
 
 def vary(
-    game: _Hunter[S, M],
+    tree: _FuzzTree[S, M],
     seed: int,
     batch: int,
     parent: _Script | None,
@@ -120,63 +132,90 @@ def vary(
     """Until a game beats a record, or does not end. Gives the games and moves played, that game, and the last
     parent. Each game that equals the record in `feature` becomes the parent, as one may be a dead end.
     """
-    rng, moves = game.luck(seed, batch), 0
-    mark = game.mark()
+    rng, moves = tree.rng(seed, batch), 0
+    mark = tree.arena.mark()
     for played in range(1, games + 1):
-        script = _play(game, parent or _Script(any_order(game.deck(), rng), ()), rng, terms)
+        script = _play(tree, parent or _Script(any_order(tree.deck(), rng), ()), rng, terms)
         moves += len(script.steps)
-        if game.beats_a_record() or len(script.steps) == terms[0]:
+        if tree.features.beats_a_record() or len(script.steps) == terms[0]:
             return played, moves, script, parent
-        if parent and game.equals_record(feature):
-            kept = game.keep(script)  # only until the next game forgets its states
-            game.release(mark)
+        if parent and tree.features.equals_record(feature):
+            kept = tree.arena.keep(script)  # only until the next game forgets its states
+            tree.arena.release(mark)
             parent = _Script((*kept.deal,), [(*s,) if isinstance(s, tuple) else s for s in kept.steps])
-            mark = game.mark()
-        game.release(mark)
+            mark = tree.arena.mark()
+        tree.arena.release(mark)
     return games, moves, None, parent
 
 
-class Hunt:
-    def __init__(self, referee: Referee, seed: int, games: int) -> None:
+def fuzz(
+    definition: Definition, games: int | None, referee: Referee, seed: int, tell: Callable[[str], None]
+) -> CheckResult:
+    fuzzer = _Fuzzer(definition, referee, seed, GAMES if games is None else games)
+    found = next(fuzzer.violations(lambda done: tell(f"fuzzing: {done:,} games")), None)
+    result = CheckResult([found] if found else [], fuzzed=fuzzer.games if fuzzer.moves else 0)
+    if found:
+        return result
+    result.remark = fuzzer.runner.remark or fuzzer.first_remark
+    if fuzzer.runner.remark or not fuzzer.runner.program:  # Python may reach what compiled code did not
+        result.sentences = ["Fuzzing needs compiled games, so it was cut short."] * fuzzer.is_cut_short
+        return result
+    wholly, partly = fuzzer.runner.program.unreached()
+    result.fields = {"unreached": list(map(str, wholly)), "partly_reached": list(map(str, partly))}
+    result.sentences = [
+        f"No fuzzed game reached {part}{_lines(places, definition.file)}."
+        for part, places in (("", wholly), ("all of ", partly))
+        if places
+    ] or ["Fuzzing reached every line that play can call."]
+    return result
+
+
+def _lines(places: Sequence[tuple[str, int]], file: str) -> str:
+    numbers = ", ".join(str(line) if where == file else f"{line} of {where}" for where, line in places)
+    return f"line{'s' * (len(places) > 1)} {numbers}"
+
+
+class _Fuzzer:
+    def __init__(self, definition: Definition, referee: Referee, seed: int, games: int) -> None:
+        self._definition, self._rules = definition, cast(Rules, referee.rules)
         self.referee, self._seed, self._most_games = referee, seed, games
         self.games = self.moves = 0
         self.first_remark: str | None = None  # why views and measures were left out, if they were
-        self._compile(
-            list(measures.labels_of(referee.definition, referee.rules)),
-            "view" in referee.definition.functions,
-        )
+        self._compile(list(measures.labels_of(definition, self._rules)), "view" in definition.functions)
 
     def _compile(self, asked: Sequence[str], shows: bool) -> None:
         """`asked` are the measures to take. If it `shows`, it asks for every view too."""
-        definition, rules, self.suspects = self.referee.definition, self.referee.rules, 0
+        definition, rules, self.suspects = self._definition, self._rules, 0
         self._terms, self._has_extras = (
             (definition.most_moves, definition.may_repeat, tuple(asked)),
             bool(asked or shows),
         )
-        self.runner = Runner(definition, rules, [vary], adopted=[*asked, *["view"] * shows], has_probes=True)
+        self.runner = NativeRunner(
+            definition, rules, [vary], functions=[*asked, *["view"] * shows], has_probes=True
+        )
 
     @property
     def is_cut_short(self) -> bool:
         return not self.runner.program or self.suspects == _MOST_SUSPECTS or self.runner.is_discredited
 
-    def holes(self, tell: Callable[[int], None]) -> Iterator[Hole]:
-        yield from self._holes(tell)
+    def violations(self, tell: Callable[[int], None]) -> Iterator[NodeViolation]:
+        yield from self._violations(tell)
         if self.is_cut_short and self._has_extras and self._play_compiles():
             self.first_remark = self.runner.remark
             self._compile((), shows=False)
-            yield from self._holes(tell)
+            yield from self._violations(tell)
 
     def _play_compiles(self) -> bool:
         """As it may though a view or a measure does not."""
-        with suppress(HandedBack):
+        with suppress(Fallback):
             for number in range(_MOST_SUSPECTS):
-                self.runner.run(random_end, self.referee.rules, number, self.referee.definition.most_moves)
+                self.runner.run(random_end, self._rules, number, self._definition.most_moves)
             return True
         return False
 
-    def _holes(self, tell: Callable[[int], None]) -> Iterator[Hole]:
-        """A game that reaches a new branch, or may have a hole, is played again in Python under every law."""
-        definition, program = self.referee.definition, self.runner.program
+    def _violations(self, tell: Callable[[int], None]) -> Iterator[NodeViolation]:
+        """Python replays each game that reaches a new branch or may have a violation, under every law."""
+        definition, program = self._definition, self.runner.program
         if not program:
             return
         holders, tries, batch, endless = dict[int, _Script](), Counter[int](), 0, 0
@@ -192,9 +231,9 @@ class Hunt:
             tries[chosen] += _BATCH // 2 if parent else 0
             try:
                 played, moves, found, parent = self.runner.run(
-                    vary, self.referee.rules, self._seed % 2**60, batch, parent, chosen, games, self._terms
+                    vary, self._rules, self._seed % 2**60, batch, parent, chosen, games, self._terms
                 )
-            except HandedBack:
+            except Fallback:
                 self.games, self.suspects = self.games + 1, self.suspects + 1
                 yield from self._replayed(self.runner.noted())
                 if self.is_cut_short:
@@ -211,13 +250,13 @@ class Hunt:
                 if is_new_branch or (is_endless and endless <= _MOST_ENDLESS):
                     yield from self._replayed(self.runner.noted())
 
-    def _replayed(self, line: Sequence[Choice]) -> Iterator[Hole]:
+    def _replayed(self, line: Sequence[Choice]) -> Iterator[NodeViolation]:
         if not line:
             return
-        at = self.referee.begin(cast(Order, line[0]))
-        with suppress(UnknownStep):  # after a mismatch, which cuts the hunt short
+        at = self.referee.begin(self.referee.space.start(self._rules, cast(Order, line[0])))
+        with suppress(UnknownStep):  # after a mismatch, which cuts fuzzing short
             for choice in line[1:]:
-                if isinstance(at, Position) and not at.is_abandoned:
+                if isinstance(at, Node) and not at.is_abandoned:
                     at = self.referee.advance(at, step_of(at, choice))
-        if isinstance(at, Hole) and not at.is_undecided:
+        if not isinstance(at, Node) and not at.is_undecided:
             yield at

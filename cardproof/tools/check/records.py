@@ -1,42 +1,44 @@
-"""Records of a user's game: a deal, and every move from it."""
+"""Saving a violation as a record, and checking a record again."""
 
-from cardproof.core.faults import Counterexample, History
-from cardproof.core.records import Record, record_of
-from cardproof.loaders.file.game import OwnGame
-from cardproof.loaders.file.position import Position
-from cardproof.tools.check.referee import Hole, Referee
-from cardproof_spec.errors import BadInput, IllegalMove
+from cardproof.core.node import Node
+from cardproof.core.records import FORMAT, VERSION, Record, RecordedFault
+from cardproof.search.space import NoLongerLegal, SomeSpace
+from cardproof.tools.check.referee import NodeViolation, Referee, steps_to
+from cardproof_spec.errors import Ambiguous, BadInput, IllegalMove
 from cardproof_spec.text import quote, within
 
 
-def record_hole(game: OwnGame, hole: Hole) -> Record:
-    *_, start = hole.position.line()
-    return record_of(game.spec, Counterexample(hole.fault, History(start, tuple(hole.steps))))
+def record_of(space: SomeSpace, violation: NodeViolation) -> Record:
+    node = violation.history.start
+    return Record(
+        FORMAT,
+        VERSION,
+        space.game.name,
+        position=space.write(node.restart()).splitlines(),
+        moves=list(map(node.write, steps_to(violation))),
+        failure=RecordedFault(violation.check, violation.rule, violation.message),
+    )
 
 
-def replay(game: OwnGame, record: Record) -> Position | Hole:
-    """Follow a record under the laws, to its end or to the first fault."""
-    spec = game.own
-    if record.game != game.name:
-        raise BadInput(f"it is a record of {quote(record.game)}, not of {game.name}")
+def replay(space: SomeSpace, record: Record) -> Node | NodeViolation:
+    """Follows a record under the laws, to its end or to the first fault."""
+    if record.game != space.game.name:
+        raise BadInput(f"it is a record of {quote(record.game)}, not of {space.game.name}")
     with within("position"):
-        given = spec.read_state("\n".join(record.position))
-    referee = Referee(game.definition, given.rules)
-    at = referee.begin(given.deal)
-    moves = [*map(str, given.history), *record.moves]
+        given = space.read_recorded("\n".join(record.position))
+    referee = Referee(space, None)
+    at = referee.begin(given.restart())
+    moves = [*map(given.write, given.history), *record.moves]
     for number, text in enumerate([*moves, *filter(None, [record.offer])], start=1):
-        if isinstance(at, Hole):
+        if not isinstance(at, Node):
             break
-        with within(f"move {number}"):
-            try:
-                step = spec.listed(at, spec.read_move(text, at))
-            except IllegalMove as refusal:
-                if number > len(moves):
-                    break  # an offer need not be legal
-                raise NoLongerLegal(f"move {number} is not legal now: {refusal.reason}") from None
+        try:
+            with within(f"move {number}"):
+                step = space.read_step(text, at)
+        except (IllegalMove, Ambiguous) as refusal:
+            if number > len(moves):
+                break  # an offer need not be legal
+            reason = refusal.reason if isinstance(refusal, IllegalMove) else refusal
+            raise NoLongerLegal(f"move {number} is not legal now: {reason}") from None
         at = referee.advance(at, step)
     return at
-
-
-class NoLongerLegal(Exception):
-    """The rules forbid a move of the record, as they well may once its fault is mended."""

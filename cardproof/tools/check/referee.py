@@ -1,111 +1,89 @@
-"""Random play of a user's game under the laws."""
+"""Random play of a game, with every law checked in every position."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from random import Random
 
-from cardproof.loaders.file import examination, laws
-from cardproof.loaders.file.calls import GameFault
-from cardproof.loaders.file.definition import Definition
-from cardproof.loaders.file.kit import Card
-from cardproof.loaders.file.position import Move, Position, Shuffle, Step
-from cardproof.loaders.file.variants import Rules
+from cardproof.core.node import Move, Node, Shuffle, Step
+from cardproof.core.violations import Fault, History, Violation
+from cardproof.search.space import Observer, SomeSpace
+
+# Its history starts at the node with the fault, which knows the way to it. The offer is a step that failed.
+NodeViolation = Violation[Node, Step]
 
 _SIDE_MOVES = 3  # tried in each position, beside the one played
-_MOODY_MOVES = 200  # after which play is uniform, so that a liking for passing cannot keep a game going
+_BIASED_MOVES = 200  # after which play is uniform, so that a bias for passing cannot keep a game going
 
 
-@dataclass(frozen=True)
-class Hole:
-    """A fault in `position`, or if there is a `step`, in making it from there."""
-
-    fault: GameFault
-    position: Position
-    step: Step | None = None
-
-    @property
-    def steps(self) -> list[Step]:
-        return self.position.history + ([self.step] if self.step else [])
-
-    @property
-    def kind(self) -> tuple[str, str]:
-        return self.fault.check, self.fault.place
-
-    @property
-    def is_undecided(self) -> bool:
-        return self.fault.check in laws.UNDECIDED
+def steps_to(violation: NodeViolation) -> list[Step]:
+    node, failed = violation.history.start, violation.history.offer
+    return [*node.history, *([failed] if failed else [])]
 
 
 class Referee:
-    """Plays games, and counts the positions that it examines."""
+    """Plays games from `start`, or else from random starts, and counts what it examines."""
 
-    def __init__(self, definition: Definition, rules: Rules) -> None:
-        self.definition, self.rules = definition, rules
-        self.positions = 0
+    def __init__(
+        self, space: SomeSpace, rules: object, start: Node | None = None, observer: Observer | None = None
+    ) -> None:
+        self.space, self.rules, self._start, self._observer = space, rules, start, observer or Observer()
+        self.positions = self.cut_off = 0
 
-    def begin(self, deal: Iterable[Card]) -> Position | Hole:
-        return self._examined(Position(self.definition, self.rules, tuple(deal)))
-
-    def advance(self, position: Position, step: Step) -> Position | Hole:
-        try:
-            following = position.after(step)
-        except GameFault as fault:
-            return Hole(fault, position, step)
-        return self._examined(following)
-
-    def _examined(self, position: Position) -> Position | Hole:
+    def begin(self, node: Node) -> Node | NodeViolation:
         self.positions += 1
         try:
-            examination.examine(position)
-        except GameFault as fault:
-            return Hole(fault, position)
-        return position
+            self.space.examine(node)
+            self._observer.see(node)
+        except Fault as fault:
+            return Violation(fault, History(node))
+        return node
 
-    def follow(self, deal: Sequence[Card], steps: Sequence[Step]) -> Position | Hole:
-        """Make each of the steps that is legal when its time comes, by whichever seat is on turn."""
-        at = self.begin(deal)
+    def advance(self, node: Node, step: Step) -> Node | NodeViolation:
+        try:
+            following = node.after(step)
+        except Fault as fault:
+            return Violation(fault, History(node, offer=step))
+        return self.begin(following)
+
+    def follow(self, start: Node, steps: Sequence[Step]) -> Node | NodeViolation:
+        """Makes each of the steps that is legal when its time comes."""
+        at = self.begin(start)
         for step in steps:
-            if isinstance(at, Hole):
+            if not isinstance(at, Node):
                 break
             if at.to_shuffle:
                 fits = isinstance(step, Shuffle) and tuple(sorted(step.cards)) == at.to_shuffle
                 at = self.advance(at, step if fits else Shuffle(at.to_shuffle))
-            elif not isinstance(step, Shuffle) and step.key in at.moves:
+            elif isinstance(step, Move) and step.key in at.moves:
                 at = self.advance(at, at.moves[step.key])
         return at
 
-    def play(self, rng: Random, longest: int | None = None) -> Hole | None:
-        """One game. In half of them each kind of move has its own weight, which reaches rarer states."""
-        deck, is_moody = self.definition.deck(self.rules), rng.random() < 0.5
-        moods: dict[str, float] = defaultdict(lambda: 30 ** rng.uniform(-1, 1))
-        at = self.begin(rng.sample(deck, len(deck)))
-        while isinstance(at, Position) and at.winners is None and not at.is_abandoned and at.depth != longest:
+    def play(self, rng: Random, longest: int | None = None) -> NodeViolation | None:
+        """One game. In half of them each kind of move has a random weight, which reaches rarer states."""
+        is_biased = rng.random() < 0.5
+        biases: dict[str, float] = defaultdict(lambda: 30 ** rng.uniform(-1, 1))
+        if self._start:
+            at = self.follow(self._start.restart(), self._start.history)
+        else:
+            at = self.begin(self.space.random_start(self.rules, rng))
+        while isinstance(at, Node) and at.winners is None and not at.is_abandoned and at.depth != longest:
             if at.to_shuffle:
                 at = self.advance(at, at.shuffle(rng))
                 continue
             moves = list(at.moves.values())
-            if hole := next(_side_faults(at, rng.sample(moves, min(_SIDE_MOVES, len(moves)))), None):
-                return hole
-            is_weighted = is_moody and at.depth < _MOODY_MOVES
-            [move] = rng.choices(
-                moves, [moods[m.key.partition(" ")[0]] for m in moves] if is_weighted else None
-            )
-            at = self.advance(at, move)
-        return at if isinstance(at, Hole) else None
+            if found := next(self._side_faults(at, rng.sample(moves, min(_SIDE_MOVES, len(moves)))), None):
+                return found
+            has_bias = is_biased and at.depth < _BIASED_MOVES
+            weights = [at.weight(move) * (biases[move.kind] if has_bias else 1) for move in moves]
+            at = self.advance(at, rng.choices(moves, weights)[0])
+        if not isinstance(at, Node):
+            return at
+        self.cut_off += at.is_abandoned and at.winners is None
+        return None
 
-
-def _side_faults(position: Position, moves: list[Move]) -> Iterator[Hole]:
-    for move in moves:
-        try:
-            laws.cards_are_conserved(position.after(move))
-        except GameFault as fault:
-            yield Hole(fault, position, move)
-
-
-def random_games(referee: Referee, games: int, seed: int) -> Iterator[Hole | None]:
-    """What each game shows. The first that passes a limit is the last, since each would take long."""
-    for number in range(games):
-        yield (hole := referee.play(Random(f"{seed} {number}")))
-        if hole and hole.is_undecided:
-            return
+    def _side_faults(self, node: Node, moves: list[Move]) -> Iterator[NodeViolation]:
+        for move in moves:
+            try:
+                self.space.examine_step(node.after(move))
+            except Fault as fault:
+                yield Violation(fault, History(node, offer=move))

@@ -1,31 +1,33 @@
-"""Cutting a failing game of a user's down: fewer moves, and a deal nearer to the deck's own order.
+"""Shrinking a failing game: fewer moves, and a deal nearer to the deck's own order.
 
-Only games played from a deal are tried, so what is left is always a state that the rules can reach.
+It only replays games, and never edits a state, so what is left is always a state that the rules can reach.
 """
 
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from random import Random
 
-from cardproof.loaders.file.position import Position, Shuffle
-from cardproof.tools.check.referee import Hole, Referee
+from cardproof.core.node import Node, Order, Shuffle, Step
+from cardproof.core.violations import Violation
+from cardproof.search.space import SomeSpace
+from cardproof.tools.check.referee import NodeViolation, Referee, steps_to
 
 _EFFORT = 1500  # positions examined in each pass
 
 
-def shrink(hole: Hole) -> Hole:
-    if hole.is_undecided:
-        return hole
-    shrinker = _Shrinker(hole)
-    for shorten in (shrinker.other_games, shrinker.cuts, shrinker.nearest, shrinker.plainer_deal):
-        shrinker.run(shorten)
+def shrink(space: SomeSpace, rules: object, violation: NodeViolation) -> NodeViolation:
+    shrinker, node = _Shrinker(Referee(space, rules), violation), violation.history.start
+    if start := (node.before or node).as_start():
+        shrinker.last_steps(start)
+    elif not violation.is_undecided:
+        for shorten in (shrinker.other_games, shrinker.cuts, shrinker.nearest, shrinker.plainer_deal):
+            shrinker.run(shorten)
     return shrinker.best
 
 
 class _Shrinker:
-    def __init__(self, hole: Hole) -> None:
-        self.best = hole
-        self.referee = Referee(hole.position.definition, hole.position.rules)
+    def __init__(self, referee: Referee, violation: NodeViolation) -> None:
+        self.referee, self.best = referee, violation
 
     def run(self, shorten: Callable[[], None]) -> None:
         self.referee.positions = 0
@@ -35,30 +37,43 @@ class _Shrinker:
     def has_effort(self) -> bool:
         return self.referee.positions < _EFFORT
 
+    @property
+    def node(self) -> Node:
+        return self.best.history.start
+
+    @property
+    def steps(self) -> list[Step]:
+        return steps_to(self.best)
+
+    def last_steps(self, previous: Node) -> None:
+        """Starts at the position with the fault, or else at the one before it."""
+        node, steps = self.node, self.steps
+        for start, first in ((node.as_start(), node.depth), (previous, max(node.depth - 1, 0))):
+            if start and self._keep(self.referee.follow(start, steps[first:])):
+                return
+
     def other_games(self) -> None:
         rng = Random(0)
-        while self.has_effort and self.best.steps:
-            self._keep(self.referee.play(rng, longest=len(self.best.steps) - 1))
+        while self.has_effort and self.steps:
+            self._keep(self.referee.play(rng, longest=len(self.steps) - 1))
 
     def cuts(self) -> None:
-        """Leave out runs of moves, the longest first."""
-        size = len(self.best.steps) // 2
+        """Leaves out runs of moves, the longest first."""
+        size = len(self.steps) // 2
         while size:
             at = 0
-            while self.has_effort and at + size <= len(steps := self.best.steps):
-                if not self._keep(
-                    self.referee.follow(self.best.position.deal, steps[:at] + steps[at + size :])
-                ):
+            while self.has_effort and at + size <= len(steps := self.steps):
+                if not self._keep(self._replayed((), steps[:at] + steps[at + size :])):
                     at += max(1, size // 2)
             size = size // 2 if size > 6 else size - 1
 
     def nearest(self) -> None:
         """Breadth first on the same deal, which in a small game finds the shortest way."""
         seen: set[Hashable] = set()
-        waiting = deque([self.referee.begin(self.best.position.deal)])
+        waiting, length = deque([self._replayed((), ())]), len(self.steps)
         while waiting and self.has_effort:
             at = waiting.popleft()
-            if isinstance(at, Position) and at.key not in seen and at.depth + 1 < len(self.best.steps):
+            if isinstance(at, Node) and at.key not in seen and at.depth + 1 < length:
                 seen.add(at.key)
                 for step in [Shuffle(at.to_shuffle)] if at.to_shuffle else at.moves.values():
                     waiting.append(self.referee.advance(at, step))
@@ -66,17 +81,20 @@ class _Shrinker:
                         return
 
     def plainer_deal(self) -> None:
-        deck = self.referee.definition.deck(self.referee.rules)
-        self._keep(self.referee.follow(deck, self.best.steps), ties=True)
+        deck = self.referee.space.game.spec.deck(self.referee.rules)
+        self._keep(self._replayed(deck, self.steps), ties=True)
         for place, card in enumerate(deck):
-            deal = list(self.best.position.deal)
+            deal = list(self.node.deal)
             if self.has_effort and deal[place] != card and card in deal[place:]:
                 deal[deal.index(card, place)], deal[place] = deal[place], card
-                self._keep(self.referee.follow(deal, self.best.steps), ties=True)
+                self._keep(self._replayed(tuple(deal), self.steps), ties=True)
 
-    def _keep(self, found: Position | Hole | None, ties: bool = False) -> bool:
-        if not isinstance(found, Hole) or found.kind != self.best.kind:
+    def _replayed(self, deal: Order, steps: Sequence[Step]) -> Node | NodeViolation:
+        return self.referee.follow(self.node.restart(deal), steps)
+
+    def _keep(self, found: Node | NodeViolation | None, ties: bool = False) -> bool:
+        if not isinstance(found, Violation) or found.kind != self.best.kind:
             return False
-        if is_better := len(found.steps) < len(self.best.steps) + ties:
+        if is_better := len(steps_to(found)) < len(self.steps) + ties:
             self.best = found
         return is_better

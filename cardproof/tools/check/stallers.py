@@ -1,70 +1,67 @@
 """Players who try to keep a game from ending.
 
-A circle is seen when a state comes back. But none does while a list of bids grows, and random players soon
+A cycle shows when a state repeats. But no state repeats while a list of bids grows, and random players soon
 stop passing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from random import Random
 from typing import cast
 
-from cardproof.loaders.file.calls import GameFault
-from cardproof.loaders.file.position import Move, Position
-from cardproof.tools.check.referee import Hole, Referee
+from cardproof.core.node import Move, Node
+from cardproof.core.violations import Fault, Violation
+from cardproof.tools.check.referee import NodeViolation, Referee
 
 _KINDS = 4  # of move that are tried from one position
 _PATIENCE = 4  # rounds in which a kind of move cannot be made, after which it is given up
 _TRIED = 100  # moves in a position, of which one must not end the game
 
 
-def stalled_games(referee: Referee, games: int, seed: int) -> Iterator[Hole]:
+def stalled_games(referee: Referee, start: Node | None, games: int, seed: int) -> Iterator[NodeViolation]:
     """From some point of each game on, the players make one kind of move whenever they can."""
-    definition, rules = referee.definition, referee.rules
-    deck = definition.deck(rules)
-    for number in range(0 if definition.may_repeat else games):
-        rng, line = Random(f"{seed} {number} stalling"), list[Position]()
-        with suppress(GameFault):  # for random play and the hunt to report
-            line = list(_played(Position(definition, rules, tuple(rng.sample(deck, len(deck))), False), rng))
-        for start in (*line[:1], *rng.sample(line, min(2, len(line)))):
-            for kind in _kinds(start, rng):
-                if hole := _stalled(referee, start, kind, rng):
-                    yield hole
+    space, rules = referee.space, referee.rules
+    if not (limit := space.move_limit):
+        return
+    cards = {card.name.lower() for card in space.game.spec.deck(rules)}
+    for number in range(games):
+        rng, line = Random(f"{seed} {number} stalling"), list[Node]()
+        with suppress(Fault):  # random play and the fuzzer report it
+            line = list(_played((start or space.random_start(rules, rng)).unchecked(), limit, rng))
+        for node in (*line[:1], *rng.sample(line, min(2, len(line)))):
+            for kind in _kinds(node, cards, rng):
+                if violation := _stalled(referee, node, kind, limit, rng):
+                    yield violation
                     return
 
 
-def _played(at: Position, rng: Random) -> Iterator[Position]:
-    while (at.moves or at.to_shuffle) and at.depth < at.definition.most_moves:
+def _played(at: Node, limit: int, rng: Random) -> Iterator[Node]:
+    while (at.moves or at.to_shuffle) and at.depth < limit:
         yield at
         at = at.after(at.shuffle(rng) if at.to_shuffle else rng.choice(list(at.moves.values())))
 
 
-def _kind_of(move: Move) -> str:
-    return move.key.partition(" ")[0]
-
-
-def _kinds(position: Position, rng: Random) -> list[str]:
+def _kinds(node: Node, cards: Collection[str], rng: Random) -> list[str]:
     """Words such as `pass` come before numbers and cards."""
-    cards = {card.name.lower() for card in position.definition.deck(position.rules)}
-    kinds = sorted({*map(_kind_of, position.moves.values())})
+    kinds = sorted({move.kind for move in node.moves.values()})
     rng.shuffle(kinds)
     kinds.sort(key=lambda kind: kind in cards or (kind != "0" and not kind.isalpha()))
     return kinds[:_KINDS]
 
 
-def _stalled(referee: Referee, at: Position, kind: str, rng: Random) -> Hole | None:
-    """Not through a shuffle, which would give chance a way out."""
-    most_moves, missed = referee.definition.most_moves, 0
-    made: set[str] = set()  # which are tried first, as they did not end the game
-    if 2 * at.depth > most_moves:
+def _stalled(referee: Referee, at: Node, kind: str, limit: int, rng: Random) -> NodeViolation | None:
+    """It stops at a shuffle, which would give chance a way out."""
+    missed, patience = 0, _PATIENCE * len(referee.space.seats(referee.rules))
+    made: set[str] = set()  # these are tried first, as they did not end the game
+    if 2 * at.depth > limit:
         return None
-    with suppress(GameFault):
-        while at.depth < most_moves:
+    with suppress(Fault):
+        while at.depth < limit:
             moves = rng.sample(list(at.moves.values()), len(at.moves))
-            moves.sort(key=lambda move: (_kind_of(move) != kind, move.key not in made))
-            missed = 0 if moves and _kind_of(moves[0]) == kind else missed + 1
+            moves.sort(key=lambda move: (move.kind != kind, move.key not in made))
+            missed = 0 if moves and moves[0].kind == kind else missed + 1
             going_on = (each for each in map(at.after, moves[:_TRIED]) if each.winners is None)
-            if missed > _PATIENCE * referee.rules.players or not (following := next(going_on, None)):
+            if missed > patience or not (following := next(going_on, None)):
                 return None
             at = following
             made.add(cast(Move, at.move).key)
@@ -72,12 +69,13 @@ def _stalled(referee: Referee, at: Position, kind: str, rng: Random) -> Hole | N
     return None
 
 
-def _refereed(referee: Referee, end: Position, kind: str) -> Hole | None:
-    at = referee.follow(end.deal, end.history)
-    if isinstance(at, Hole) and at.fault.check == "too-long":
-        problem = (
-            f"the game is not over after {end.depth:,} moves if the players choose '{kind}' whenever they "
-            "can; if it need not end, set MAY_REPEAT = True, and if it may be longer, set MOST_MOVES"
-        )
-        return Hole(GameFault("too-long", at.fault.place, problem), at.position)
-    return at if isinstance(at, Hole) else None
+def _refereed(referee: Referee, end: Node, kind: str) -> NodeViolation | None:
+    if isinstance(found := referee.follow(end.restart(), end.history), Node):
+        return None
+    if found.check != "too-long":
+        return found
+    problem = (
+        f"the game is not over after {end.depth:,} moves if the players choose '{kind}' whenever they "
+        "can; if it need not end, set MAY_REPEAT = True, and if it may be longer, set MOST_MOVES"
+    )
+    return Violation(Fault(found.check, None, problem, found.place), found.history)

@@ -6,9 +6,9 @@ from random import Random
 
 from cardproof.core.bulk import Bulk
 from cardproof.core.expect import Expect
-from cardproof.core.faults import History
 from cardproof.core.game import Game
 from cardproof.core.parts import Check, M, R, S
+from cardproof.core.violations import History
 from cardproof.tools.perft.counts import on_the_spec, perft
 
 _STARTS, _MOST_EXPANDED = 6, 150  # in a job; and positions that the spec lists for one start

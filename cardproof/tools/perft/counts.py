@@ -8,6 +8,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from cardproof.core.parts import M, R, S
+from cardproof.core.tree import GameTree, Root
+from cardproof.search.node_tree import root_of
+from cardproof.search.playouts import reached
+from cardproof.search.runner import Fallback, Runner
+from cardproof.search.space import SomeSpace
 from cardproof_spec.interface import Spec
 
 DEEPEST = 100
@@ -50,3 +55,31 @@ def divide(spec: Spec[R, S, M], lines: Lines[S], state: S, depth: int) -> dict[s
         for move in moves_from(spec, state)
     }
     return dict(sorted(found.items()))
+
+
+def count_lines(tree: GameTree[S, M], root: Root, depth: int) -> list[int]:
+    counts = [0] * depth
+    _count_lines(tree, reached(tree, root)[0], counts, 0)
+    return counts
+
+
+def _count_lines(tree: GameTree[S, M], state: S, counts: list[int], depth: int) -> None:
+    if tree.winners(state) is None and not tree.to_shuffle(state):
+        counts[depth] += len(moves := tree.moves(state))
+        for move in moves if depth + 1 < len(counts) else ():
+            mark = tree.arena.mark()
+            _count_lines(tree, tree.apply(state, move), counts, depth + 1)
+            tree.arena.release(mark)
+
+
+def compiled(space: SomeSpace, runner: Runner, otherwise: Lines[object]) -> Lines[object]:
+    """`runner` has compiled `count_lines`."""
+
+    def lines(state: object, depth: int) -> Iterator[tuple[int, int]]:
+        node = space.node_of(state)
+        try:
+            return enumerate(runner.run(count_lines, space.rules_of(node), root_of(node), depth), start=1)
+        except Fallback:
+            return otherwise(state, depth)
+
+    return lines

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import IO
 
 from cardproof.base.files import NotText, as_text, read_whole, reason
-from cardproof.core.faults import Fault
 from cardproof.core.game import SomeGame
 from cardproof.core.judge import Standing
 from cardproof.core.lockstep import Lockstep, Subject
 from cardproof.core.parts import M, R, S
 from cardproof.core.records import FORMAT, NotARecord, Record, read_record
+from cardproof.core.violations import Fault
 from cardproof.tools.replay.logs import Flaw, LoggedRound, LogReader
 from cardproof.tools.replay.report import IncompleteRound, Note, Played, Problem, RecordOutcome, ReplayReport
 from cardproof.tools.replay.sources import READ_ERRORS, InputFile, check_paths, sources

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, takewhile
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from cardproof.base.memory import OutOfMemory
-from cardproof.loaders.file import laws, permutations, winnable
-from cardproof.loaders.file.game import OwnGame
-from cardproof.loaders.file.position import Position
-from cardproof.loaders.file.variants import Rules
-from cardproof.loaders.file.walker import Order, PlainWalker
-from cardproof.native.running import MEMORY
-from cardproof.native.solver import confirm_dead, confirmed_win
-from cardproof.native.walking import PLAIN_STATES, Searcher
-from cardproof.tools.search.walks import DEEPEST, Progress, forces, on_offer, reaches
+from cardproof.core.node import Node
+from cardproof.core.tree import Root
+from cardproof.search import permutations, winnable
+from cardproof.search.node_tree import root_of
+from cardproof.search.reach import DEEPEST, Progress, forces, on_offer, reaches, reaches_at_random
+from cardproof.search.runner import Algorithm
+from cardproof.search.searcher import Limits, Searcher
+from cardproof.search.solver import confirm_dead, confirmed_win
+from cardproof.search.space import SomeSpace
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ class SearchAnswer:
     answer: str
     evidence: str
     sentence: str
-    witness: Position | None = None
+    witness: Node | None = None
     forced: list[list[str]] | None = None  # by seat
 
 
@@ -37,34 +37,39 @@ def _unknown(reason: str) -> SearchAnswer:
 
 
 class Search:
-    """Searches one deal, or else all. Where those outnumber the states, random ones may give a witness."""
+    """Searches from `start`, or else from every deal. Where those outnumber the states, it samples them."""
 
     def __init__(
         self,
-        game: OwnGame,
-        rules: Rules,
-        deal: Order | None,
-        states: int | None,
-        compiles: bool = True,
-        memory: int = MEMORY,
+        space: SomeSpace,
+        rules: object,
+        start: Node | None,
+        limits: Limits,
         tell: Callable[[str | None], None] = lambda remark: None,
+        what: str = "deal",
     ) -> None:
-        self.game, self.definition, self.rules, self.deal = game, game.definition, rules, deal
-        self._limits = compiles, states, memory
-        laws.play_begins(self.definition, rules, may_deal_decide=True)
-        self.spent, self._tell = 0, tell
-        self.deals = 1 if deal else permutations.count_orders(self.definition.deck(rules))
+        self.space, self.rules, self.start = space, rules, start
+        self._limits, self._tell, self._what, self.spent = limits, tell, what, 0
+        space.check_start(rules, may_deal_decide=True)
+        self.deals = 1 if start else permutations.count_orders(space.game.spec.deck(rules))
 
     def _answer(
         self,
         search: Callable[[], SearchAnswer],
-        walks: Sequence[Callable[..., object]],
+        algorithms: Sequence[Algorithm],
         name: str | None,
         lacking: str,
         merges: bool = False,
     ) -> SearchAnswer:
         self._searcher = searcher = Searcher(
-            self.definition, self.rules, walks, *self._limits, [name] if name else [], merges, self._tell
+            self.space,
+            self.rules,
+            algorithms,
+            self._limits,
+            self.start,
+            [name] if name else [],
+            merges,
+            self._tell,
         )
 
         def afresh() -> SearchAnswer:
@@ -74,78 +79,98 @@ class Search:
         try:
             return searcher.whole(afresh)
         except _OutOfStates:
-            within = f"{searcher.states:,} states" + f" and {DEEPEST} moves" * (forces in walks)
+            within = f"{searcher.states:,} states" + f" and {DEEPEST} moves" * (forces in algorithms)
             return _unknown(
-                f"the search found {lacking} within {within}. Use a smaller deck, or raise --states."
+                f"the search found {lacking} within {within}. Start with fewer cards, or raise --states."
             )
         except OutOfMemory:
-            return _unknown(f"the search found {lacking} within {searcher.memory:,} MB. Raise --memory.")
+            return _unknown(f"the search found {lacking} within {self._limits.memory:,} MB. Raise --memory.")
 
-    def _walk(
-        self, walk: Callable[..., tuple[T, Progress]], deal: Order, *more: object
+    def _run(
+        self, algorithm: Callable[..., tuple[T, Progress]], root: Root, *more: object
     ) -> tuple[T, Progress]:
         limit = self._searcher.states
-        found, progress = self._searcher.walk(walk, deal, limit - self.spent, *more)
+        found, progress = self._searcher.run(algorithm, root, limit - self.spent, *more)
         self.spent = limit - max(progress.left, 0)
         if progress.left < 0:
             raise _OutOfStates
         return found, progress
 
-    def reach(self, test: str) -> SearchAnswer:
-        name = self.definition.adopt(test, "state")
+    def reach(self, text: str) -> SearchAnswer:
+        name = self.space.goal(text, "state")
+        goal = f"{name}() holds" if name else "somebody has won"
 
         def search() -> SearchAnswer:
             has_answered = False
-            for deal in self._deals(is_for_a_witness=True):
-                is_found, progress = self._walk(reaches, deal, name)
+            for root in self._roots(is_for_a_witness=True):
+                try:
+                    is_found, progress = self._run(reaches, root, name)
+                except _OutOfStates:
+                    if not self._reaches_at_random(root, name):
+                        raise
+                    return self._reached(name, goal, " There may be a shorter way.")
                 has_answered |= progress.has_answered
                 if is_found:
-                    return self._doubt(is_proof=False) or self._reached(name)
+                    return self._reached(name, goal)
             lacks = "" if has_answered else " It gave None each time; does it lack a return?"
-            sentence = f"No: in {self._scope}, no play makes {name}() true.{lacks}"
+            effect = f"makes {name}() true" if name else "gives a winner"
+            sentence = f"No: in {self._scope}, no play {effect}.{lacks}"
             return self._doubt() or SearchAnswer("no", "proof", sentence)
 
-        return self._answer(search, [reaches], name, f"no state with {name}()")
+        return self._answer(search, [reaches, reaches_at_random], name, f"no state in which {goal}")
 
-    def _reached(self, name: str) -> SearchAnswer:
+    def _reaches_at_random(self, root: Root, name: str | None) -> bool:
+        """With a tenth as many states again."""
+        self._searcher.forget()
+        states = self._searcher.states // 10
+        is_found, progress = self._searcher.run(reaches_at_random, root, states, name)
+        self.spent += (states - progress.left) * is_found
+        return is_found
+
+    def _reached(self, name: str | None, goal: str, caveat: str = "") -> SearchAnswer:
+        if doubt := self._doubt(is_proof=False):
+            return doubt
         end = self._searcher.noted()
-        if not PlainWalker(self.definition, self.rules).holds(name, end):
-            self._searcher.disagree(f"`{name}`", name)
-        return SearchAnswer("yes", "witness", f"Yes: {name}() holds at the end of this game.", end)
+        if not (
+            self.space.tree(self.rules, is_replay=True).queries.holds(name, end) if name else end.winners
+        ):
+            self._searcher.disagree(f"`{name}`" if name else "who wins", name or "winners")
+        return SearchAnswer("yes", "witness", f"Yes: {goal} at the end of this game.{caveat}", end)
 
     def dead_deal(self) -> SearchAnswer:
         def search() -> SearchAnswer:
             searcher = self._searcher
-            for visit, deal in enumerate(self._deals(is_for_a_witness=True), start=1):
-                verdict, spent = searcher.walk(winnable.decide, deal, searcher.states - self.spent + 1, visit)
+            for visit, root in enumerate(self._roots(is_for_a_witness=True), start=1):
+                verdict, spent = searcher.run(winnable.decide, root, searcher.states - self.spent + 1, visit)
                 self.spent += spent - 1
                 if verdict == winnable.UNKNOWN:
                     raise _OutOfStates
                 if verdict == winnable.DEAD:
-                    return self._doubt() or self._dead(deal)
+                    return self._doubt() or self._dead(root)
                 if visit == 1:  # later wins may end at a state that this one passed
                     confirmed_win(searcher)
             return self._doubt() or SearchAnswer(
                 "no", "proof", f"No: some play gives a winner in {self._scope}."
             )
 
-        return self._answer(search, [winnable.decide], None, "no dead deal", merges=True)
+        return self._answer(search, [winnable.decide], None, f"no dead {self._what}", merges=True)
 
-    def _dead(self, deal: Order) -> SearchAnswer:
-        confirm_dead(self._searcher, deal)
-        start = Position(self.definition, self.rules, deal)
-        return SearchAnswer("yes", "witness", "Yes: however this deal is played, nobody wins.", start)
+    def _dead(self, root: Root) -> SearchAnswer:
+        confirm_dead(self._searcher, root)
+        start = self.start or self.space.tree(self.rules, is_replay=True).follow(root)
+        return SearchAnswer(
+            "yes", "witness", f"Yes: however this {self._what} is played, nobody wins.", start
+        )
 
-    def force(self, prizes: str) -> SearchAnswer:
-        is_win = prizes.strip().lower() == "win" and not hasattr(self.definition.module, "win")
-        name = None if is_win else self.definition.adopt(prizes, "state, seat")
+    def force(self, text: str) -> SearchAnswer:
+        name = self.space.goal(text, "state, seat")
 
         def search() -> SearchAnswer:
             if self.deals > (limit := self._searcher.states):
                 return _unknown(f"there are over {limit:,} deals. Pick one with --deal or --seed.")
             found = [
-                {p: self._can_force(name, s, p) for p in self._offered(name, s)}
-                for s in range(self.rules.players)
+                {prize: self._can_force(name, seat, prize) for prize in self._offered(name, seat)}
+                for seat in self.space.seats(self.rules)
             ]
             for seat, verdicts in enumerate(found):
                 if unsure := [prize for prize, verdict in verdicts.items() if verdict is None]:
@@ -164,36 +189,39 @@ class Search:
 
     def _offered(self, name: str | None, seat: int) -> list[str]:
         self._searcher.forget()
-        return self._walk(on_offer, next(self._deals()), name, seat)[0] if name else ["win"]
+        return self._run(on_offer, next(self._roots()), name, seat)[0] if name else ["win"]
 
     def _can_force(self, name: str | None, seat: int, prize: str) -> bool | None:
         self._searcher.forget()
         is_sure = True
-        for deal in self._deals():
-            if (found := self._walk(forces, deal, name, seat, prize)[0]) is False:
+        for root in self._roots():
+            if (found := self._run(forces, root, name, seat, prize)[0]) is False:
                 return False
             is_sure &= bool(found)
         return is_sure or None
 
-    def _deals(self, is_for_a_witness: bool = False) -> Iterator[Order]:
-        """Where there are many, random ones come first: those in order differ only in their last cards."""
-        deals: Iterator[Sequence[object]] = permutations.orders(self.definition.deck(self.rules))
-        drawn = (self.game.deal(self.rules, seed) for seed in count())
-        if self.deal:
-            deals = iter([self.deal])
-        elif self.deals > self._searcher.states:
-            deals = drawn
-        elif is_for_a_witness and self.deals > PLAIN_STATES:
-            deals = chain(takewhile(lambda _: self.spent < PLAIN_STATES, drawn), deals)
-        for deal in deals:
+    def _roots(self, is_for_a_witness: bool = False) -> Iterator[Root]:
+        for root in [root_of(self.start)] if self.start else self._deals(is_for_a_witness):
             if self.spent >= self._searcher.states:
                 raise _OutOfStates
             self.spent += 1
-            yield cast(Order, tuple(deal))
+            yield root
+
+    def _deals(self, is_for_a_witness: bool) -> Iterator[Root]:
+        """Where there are many, random ones come first: those in order differ only in their last cards."""
+        game, few = self.space.game, self.space.python_states
+        deals = permutations.orders(game.spec.deck(self.rules))
+        drawn = (tuple(game.deal(self.rules, seed)) for seed in count())
+        if self.deals > self._searcher.states:
+            deals = drawn
+        elif is_for_a_witness and self.deals > few:
+            deals = chain(takewhile(lambda _: self.spent < few, drawn), deals)
+        return ((deal,) for deal in deals)
 
     def _doubt(self, is_proof: bool = True) -> SearchAnswer | None:
         return _unknown(reason) if (reason := self._searcher.doubt(is_proof)) else None
 
     @property
     def _scope(self) -> str:
-        return "this deal" if self.deal else f"each of the {self.deals:,} deals"
+        where = f"this {self._what}" if self.start else f"each of the {self.deals:,} deals"
+        return where if self.space.unit == "game" else f"{where}, up to the end of the {self.space.unit}"

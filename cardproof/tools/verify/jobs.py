@@ -8,11 +8,11 @@ from time import perf_counter
 
 from hypothesis.configuration import set_hypothesis_home_dir
 
-from cardproof.core.faults import Counterexample, Fault
 from cardproof.core.game import Game
 from cardproof.core.lockstep import Hits, Subject
 from cardproof.core.parts import Check, M, R, S
 from cardproof.core.records import RecordedFault, record_of
+from cardproof.core.violations import Fault, Violation
 from cardproof.tools.verify.properties import Property, properties_of
 from cardproof.tools.verify.results import Checked
 from cardproof.tools.verify.shrinker import shrink
@@ -29,7 +29,7 @@ def run_property(prop: Property[R, S, M], examples: int, seed: int) -> Checked:
     hits, record, started = Hits(), None, perf_counter()
     try:
         prop.run(examples, seed, hits)
-    except Counterexample as found:
+    except Violation as found:
         record = record_of(prop.subject.game.spec, shrink(prop.subject, found))
     fault = record.failure if record else None
     return Checked(1, hits.positions, hits, perf_counter() - started, fault, record, replays=True)
@@ -39,7 +39,7 @@ def run_check(game: Game[R, S, M], check: Check, number: int, seed: int) -> Chec
     amount, fault, record, replays, started = 0, None, None, False, perf_counter()
     try:
         amount = check.run(number, Random(f"{seed} {game.name}.{check.name} {number}"))
-    except Counterexample as found:
+    except Violation as found:
         smallest = shrink(Subject(game, game.load_engine(), position_laws=False), found)
         record, replays = record_of(game.spec, smallest), smallest is not found
         fault = record.failure

@@ -9,10 +9,10 @@ from typing import Generic, TypeVar
 import hypothesis
 from hypothesis import strategies as st
 
-from cardproof.core.faults import Fault
 from cardproof.core.game import Game
 from cardproof.core.lockstep import Hits, Lockstep, Subject
 from cardproof.core.parts import Generators, M, R, S, Scenario
+from cardproof.core.violations import Fault
 from cardproof_spec.errors import BadInput
 
 T = TypeVar("T")

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from functools import partial, reduce
 from itertools import combinations
 
-from cardproof.core.faults import Counterexample, Fault, History
 from cardproof.core.lockstep import Lockstep, Subject
 from cardproof.core.minimise import minimise
 from cardproof.core.parts import M, R, S
+from cardproof.core.violations import Fault, History, Violation
 from cardproof_spec.errors import BadInput
 from cardproof_spec.interface import Spec
 
@@ -20,7 +20,7 @@ _Text = list[tuple[str, list[str]]]  # each field's name and words
 _FEW_WORDS = 40  # few enough to try every pair
 
 
-def shrink(subject: Subject[R, S, M], found: Counterexample[S, M]) -> Counterexample[S, M]:
+def shrink(subject: Subject[R, S, M], found: Violation[S, M]) -> Violation[S, M]:
     """The same fault in the smallest case found. One that depends on earlier moves is left whole."""
     spec, history = subject.game.spec, found.history
     restarted = _same_fault(
@@ -32,16 +32,14 @@ def shrink(subject: Subject[R, S, M], found: Counterexample[S, M]) -> Counterexa
     return smallest
 
 
-def _same_fault(
-    subject: Subject[R, S, M], original: Fault, case: History[S, M]
-) -> Counterexample[S, M] | None:
+def _same_fault(subject: Subject[R, S, M], original: Fault, case: History[S, M]) -> Violation[S, M] | None:
     try:
         lockstep = Lockstep(subject, case.start)
         if case.offer is None:
             lockstep.inspect()
         else:
             lockstep.offer(case.offer)
-    except Counterexample as found:
+    except Violation as found:
         return found if found.check == original.check else None
     return None
 

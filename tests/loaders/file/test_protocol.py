@@ -7,8 +7,8 @@ import pytest
 
 from cardproof import IllegalMove
 from cardproof.core import laws
-from cardproof.core.faults import Fault
 from cardproof.core.lockstep import Lockstep, Subject
+from cardproof.core.violations import Fault
 from cardproof.games import find_game
 from cardproof_spec.interface import Spec
 from tests.tables import ROOT

@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 from cardproof.games import ENTRIES, GAMES, find_game
-from cardproof.loaders.file.game import OwnGame
+from cardproof.loaders.file.game import FileGame
 from cardproof.loaders.house.game import HouseGame
 from tests.loaders.house.samples import JACK, PHOENIX, written
 from tests.tables import ROOT
@@ -60,7 +60,7 @@ def test_a_game_of_ones_own_may_have_the_mark(tmp_path, is_imported):
     (tmp_path / "borrowed_game.py").write_text(text)
     text = "from borrowed_game import *" if is_imported else text
     (path := tmp_path / "mine.py").write_text(f'{text}\nBASED_ON = "tichu"\n')
-    assert isinstance(find_game(str(path)), OwnGame)
+    assert isinstance(find_game(str(path)), FileGame)
 
 
 def test_the_original_is_untouched_and_a_pickle_keeps_the_rule(cli):

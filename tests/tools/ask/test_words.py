@@ -6,7 +6,7 @@ from random import Random
 import pytest
 import z3
 
-from cardproof.core.faults import Fault
+from cardproof.core.violations import Fault
 from cardproof.games.teech.checks import predicates as teech_words
 from cardproof.games.tichu.checks import predicates as tichu_words
 from cardproof.games.tichu.recorded_rounds import RandomPlay

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from cardproof.core.faults import Fault
+from cardproof.core.violations import Fault
 from cardproof.games import ENTRIES
 from cardproof.tools.perft.checks import perft_check
 from cardproof.tools.perft.counts import on_the_spec, perft

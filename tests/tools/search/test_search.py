@@ -7,7 +7,7 @@ import pytest
 
 from cardproof import Card
 from cardproof.games import find_game
-from cardproof.loaders.file.permutations import count_orders, orders
+from cardproof.search.permutations import count_orders, orders
 from tests.tables import ROOT
 
 SMALL = ("--set", "ranks=23", "--set", "hand=2")

@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 from cardproof.games import find_game
-from cardproof.loaders.file import winnable
-from cardproof.native.solver import solve, solver_for
+from cardproof.search import winnable
+from cardproof.search.solver import solve, solver_for
 from tests.native.games import edited, small_black_hole
 from tests.tables import ROOT
 
@@ -62,14 +62,14 @@ def true_verdicts(file, deals):
 @pytest.mark.parametrize("edits", RULES.values(), ids=RULES)
 def test_against_a_search_that_leaves_nothing_out(tmp_path, monkeypatch, edits, compiles):
     monkeypatch.setattr(winnable, "_PATIENCE", 20)
-    monkeypatch.setattr("cardproof.native.solver._CONFIRMED_STATES", 1)
+    monkeypatch.setattr("cardproof.search.solver._CONFIRMED_STATES", 1)
     file = small_black_hole(tmp_path, *edits)
     assert verdicts(file, 20, compiles) == (truth := true_verdicts(file, 20))
     assert set(truth) == {"winnable", "dead"}
 
 
 def test_leaving_out_too_much_is_caught_while_searching(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("cardproof.native.solver._CONFIRMED_STATES", 1)
+    monkeypatch.setattr("cardproof.search.solver._CONFIRMED_STATES", 1)
     game = find_game(str(small_black_hole(tmp_path)))
     need = solver_for(game.definition, game.rules(), True, None, 200).runner.program.need
     monkeypatch.setattr("cardproof.native.program.need_of_states", lambda *_: need)

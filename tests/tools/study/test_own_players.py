@@ -3,8 +3,8 @@ from statistics import mean
 import pytest
 
 from cardproof.games import find_game
-from cardproof.loaders.file.walker import PlainWalker
-from cardproof.tools.study.own_play import play_deal
+from cardproof.loaders.file.tree import FileTree
+from cardproof.tools.study.file_match import play_deal
 from cardproof.workers.tasks import Piece, Task
 from tests.native.games import edited
 
@@ -108,7 +108,7 @@ def test_scores_and_measures_are_the_means_over_the_games(cli, game):
     own, found = find_game(str(file)), rows(cli, file, "--deals", 60, "--against", "hand=4")
 
     def ends(*settings):
-        walker = PlainWalker(own.definition, own.rules(None, settings))
+        walker = FileTree(own.definition, own.rules(None, settings))
         return [
             play_deal(walker, "0", number, (None, None), (), 99, False) and walker.last.state
             for number in range(60)

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from cardproof.core.expect import is_plausible
-from cardproof.core.faults import Fault
+from cardproof.core.violations import Fault
 from cardproof.games import ENTRIES
 
 CHECKS = {f"{name}.{check.name}": check for name, entry in ENTRIES.items() for check in entry.checks()}

@@ -5,8 +5,8 @@ from itertools import count
 
 import pytest
 
-from cardproof.core.faults import Fault
 from cardproof.core.parts import Check
+from cardproof.core.violations import Fault
 from cardproof.entry import Entry
 from cardproof.games import ENTRIES, GAMES
 from cardproof.tools.verify import runner

@@ -3,7 +3,7 @@
 from cardproof.core.parts import Check
 from cardproof.games.teech import encoding
 from cardproof.games.teech.checks import lists, predicates, random_play, solver
-from cardproof.games.teech.entry import GAME
+from cardproof.games.teech.game import GAME
 from cardproof.tools.env.checks import env_check
 
 CHECKS: list[Check] = [

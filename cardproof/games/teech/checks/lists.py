@@ -8,10 +8,10 @@ from typing import NoReturn
 import numpy as np
 
 from cardproof.core.blaming import blame_list
-from cardproof.core.faults import Fault
 from cardproof.core.parts import Check
+from cardproof.core.violations import Fault
 from cardproof.games.teech.conversion import cards_of, state_of
-from cardproof.games.teech.entry import GAME
+from cardproof.games.teech.game import GAME
 from cardproof_engine.jit import Words
 from cardproof_engine.oracle.list_comparison import NONE_WRONG, new_slots
 from cardproof_engine.oracle.patterns import list_patterns

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from cardproof.games.teech.entry import GAME
+from cardproof.games.teech.game import GAME
 from cardproof.games.teech.vocabulary import ROUND_WORDS
 from cardproof.tools.ask.checks import Word, words_check
 from cardproof_spec.teech.cards import DECK, pile

@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 
 from cardproof.core.expect import Expect
-from cardproof.core.faults import History
 from cardproof.core.parts import Check
+from cardproof.core.violations import History
 from cardproof.games.teech import generators
 from cardproof.games.teech.conversion import cards_of, move_of, position_of
 from cardproof_engine.chance import generator

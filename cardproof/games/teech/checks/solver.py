@@ -8,8 +8,8 @@ from random import Random
 import numpy as np
 
 from cardproof.core.expect import Expect
-from cardproof.core.faults import History
 from cardproof.core.parts import Check
+from cardproof.core.violations import History
 from cardproof.games.teech import generators
 from cardproof.games.teech.conversion import move_of, position_of, table_word, word_of
 from cardproof_engine.jit import Words

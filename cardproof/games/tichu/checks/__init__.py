@@ -14,7 +14,7 @@ from cardproof.games.tichu.checks import (
     redeals,
     solver,
 )
-from cardproof.games.tichu.entry import GAME
+from cardproof.games.tichu.game import GAME
 from cardproof.tools.env.checks import env_check
 
 CHECKS: list[Check] = [

@@ -8,7 +8,7 @@ from random import Random
 from cardproof.core.lockstep import Lockstep, Subject
 from cardproof.core.parts import Check
 from cardproof.games.tichu.adapter import Adapter
-from cardproof.games.tichu.entry import GAME
+from cardproof.games.tichu.game import GAME
 from cardproof_spec.cards import Card
 from cardproof_spec.tichu import Rules, apply
 from cardproof_spec.tichu.cards import DECK, DOG, DRAGON, PHOENIX, SUITED, points

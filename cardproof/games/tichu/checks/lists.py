@@ -10,7 +10,7 @@ from cardproof.core.blaming import blame_list
 from cardproof.core.parts import Check
 from cardproof.games.tichu.checks.hands import some_hand
 from cardproof.games.tichu.conversion import state_of
-from cardproof.games.tichu.entry import GAME
+from cardproof.games.tichu.game import GAME
 from cardproof_engine.chance import generator
 from cardproof_engine.jit import Words
 from cardproof_engine.oracle.list_comparison import NONE_WRONG, first_wrong, is_same, new_slots

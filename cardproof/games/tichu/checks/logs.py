@@ -9,7 +9,7 @@ from cardproof.core.parts import Check
 from cardproof.games.tichu.brettspielwelt.lines import CARDS, WISHES
 from cardproof.games.tichu.brettspielwelt.reader import read_log
 from cardproof.games.tichu.checks.rounds import moments
-from cardproof.games.tichu.entry import GAME
+from cardproof.games.tichu.game import GAME
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import Card
 from cardproof_spec.tichu.state import SEATS, Call, Exchange, Move, Pass, Phase, Play, State, Take, Tichu

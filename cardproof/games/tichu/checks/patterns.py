@@ -4,8 +4,8 @@ from random import Random
 
 import numpy as np
 
-from cardproof.core.faults import Fault
 from cardproof.core.parts import Check
+from cardproof.core.violations import Fault
 from cardproof.games.tichu.checks.lists import ListTrial
 from cardproof.games.tichu.conversion import cards_of
 from cardproof_engine.oracle.list_comparison import new_slots

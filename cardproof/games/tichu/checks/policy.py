@@ -4,8 +4,8 @@ from dataclasses import replace
 from random import Random
 
 from cardproof.core.expect import Expect
-from cardproof.core.faults import History
 from cardproof.core.parts import Check
+from cardproof.core.violations import History
 from cardproof.games.tichu import generators
 from cardproof.games.tichu.adapter import Adapter
 from cardproof.games.tichu.conversion import move_of, state_of, switches_of

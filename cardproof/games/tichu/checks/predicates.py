@@ -2,7 +2,7 @@
 
 from random import Random
 
-from cardproof.games.tichu.entry import GAME
+from cardproof.games.tichu.game import GAME
 from cardproof.games.tichu.vocabulary import ROUND_WORDS
 from cardproof.tools.ask.checks import Word, words_check
 from cardproof_spec.cards import RANKS

@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 
 from cardproof.core.expect import Expect
-from cardproof.core.faults import History
 from cardproof.core.parts import Check
+from cardproof.core.violations import History
 from cardproof.games.tichu import generators
 from cardproof.games.tichu.adapter import Adapter
 from cardproof.games.tichu.batch import Batch

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from cardproof.core.faults import History
+from cardproof.core.violations import History
 from cardproof.games.tichu import generators
 from cardproof.games.tichu.batch import Batch
 from cardproof.games.tichu.board import Board

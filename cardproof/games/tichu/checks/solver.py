@@ -7,8 +7,8 @@ from math import inf
 from random import Random
 
 from cardproof.core.expect import Expect
-from cardproof.core.faults import History
 from cardproof.core.parts import Check
+from cardproof.core.violations import History
 from cardproof.games.tichu import advice
 from cardproof.games.tichu import solver as solving
 from cardproof.games.tichu.conversion import mask_of, move_of, position_of

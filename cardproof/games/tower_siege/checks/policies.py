@@ -8,8 +8,8 @@ from random import Random
 import numpy as np
 
 from cardproof.core.expect import Expect
-from cardproof.core.faults import History
 from cardproof.core.parts import Check
+from cardproof.core.violations import History
 from cardproof.games.tower_siege import generators
 from cardproof.games.tower_siege.conversion import cards_of, move_of, numbers_of, position_of, switches_of
 from cardproof.games.tower_siege.policies import preference

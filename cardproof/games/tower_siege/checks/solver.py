@@ -7,8 +7,8 @@ from random import Random
 
 from cardproof.base.values import changed
 from cardproof.core.expect import Expect
-from cardproof.core.faults import History
 from cardproof.core.parts import Check
+from cardproof.core.violations import History
 from cardproof.games.tower_siege import generators
 from cardproof.games.tower_siege.conversion import numbers_of, position_of, state_of, switches_of
 from cardproof.games.tower_siege.solver import SearchFault, confirm_dead, replay_from

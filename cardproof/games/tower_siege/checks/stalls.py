@@ -4,8 +4,8 @@ from dataclasses import replace
 from random import Random
 
 from cardproof.core.expect import Expect
-from cardproof.core.faults import History
 from cardproof.core.parts import Check
+from cardproof.core.violations import History
 from cardproof.games.tower_siege import generators
 from cardproof.games.tower_siege.adapter import Adapter
 from cardproof_spec import tower_siege as spec

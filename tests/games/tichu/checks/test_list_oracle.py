@@ -6,13 +6,13 @@ from random import Random
 import numpy as np
 import pytest
 
-from cardproof.core.faults import Counterexample
 from cardproof.core.lockstep import Lockstep, Subject
+from cardproof.core.violations import Violation
 from cardproof.games.tichu.adapter import Adapter
 from cardproof.games.tichu.checks import endings, lists
 from cardproof.games.tichu.checks.hands import some_hand
 from cardproof.games.tichu.conversion import state_of
-from cardproof.games.tichu.entry import GAME
+from cardproof.games.tichu.game import GAME
 from cardproof_engine.oracle.list_comparison import is_same, new_slots
 from cardproof_engine.oracle.patterns import list_patterns
 from cardproof_engine.tichu import Match
@@ -83,14 +83,14 @@ def is_seven_wild_pairs(move):
 def test_a_doctored_list_is_blamed_by_the_spec(monkeypatch, doctor, words_of_fault):
     honest = Match.legal_moves
     monkeypatch.setattr(Match, "legal_moves", lambda match, seat: doctor(honest(match, seat)))
-    with pytest.raises(Counterexample, match=words_of_fault):
+    with pytest.raises(Violation, match=words_of_fault):
         lists.LISTS.run(0, Random(0))
 
 
 def test_a_fault_that_only_bots_see_has_a_position(monkeypatch):
     honest = batches.list_all
     monkeypatch.setattr(batches, "list_all", lambda *given: honest(*given[:3], False, *given[4:]))
-    with pytest.raises(Counterexample, match="merged moves") as found:
+    with pytest.raises(Violation, match="merged moves") as found:
         lists.LISTS.run(0, Random(0))
     check_state(found.value.history.start)
 
@@ -143,5 +143,5 @@ def test_a_wrong_score_is_caught(monkeypatch):
         return at._replace(scores=(at.scores[0] + 5 * is_rare, at.scores[1]))
 
     monkeypatch.setattr(Match, "position", position)
-    with pytest.raises(Counterexample, match="the engine has"):
+    with pytest.raises(Violation, match="the engine has"):
         [endings.SCORING.run(job, Random(job)) for job in range(endings.SCORING.jobs)]

@@ -1,0 +1,52 @@
+"""Showing a game that a check or a search has played."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from textwrap import shorten
+
+from cardproof.base.output_file import write_whole
+from cardproof.cli.output import say, say_moves, say_wrapped
+from cardproof.core.node import Node, Step
+from cardproof.pages.results import result_page
+from cardproof.search.space import SomeSpace
+
+_MOST_MOVES_SHOWN = 60
+_LONGEST_FIELD = 1000  # characters
+
+
+def _moves(end: Node, failing: Step | None) -> list[str]:
+    return [end.write(step) for step in (*end.history, failing) if step]
+
+
+def game_fields(end: Node, failing: Step | None = None) -> dict[str, object]:
+    """`failing` is a step that could not be made at the end."""
+    return {**end.origin(), "moves": _moves(end, failing), "state": end.describe()}
+
+
+def say_game(end: Node, failing: Step | None = None) -> None:
+    for name, text in end.origin().items():
+        say_wrapped("; ".join(text.splitlines()), "  ", f"{name}: ".ljust(7))
+    if moves := _moves(end, failing):
+        earlier = len(moves) - _MOST_MOVES_SHOWN
+        say_moves([f"({earlier:,} earlier)", *moves[earlier:]] if earlier > 0 else moves, "  ")
+    if state := end.describe():
+        say("  state before the last move:" if failing else "  state:")
+    for name, value in state.items():
+        say_wrapped(shorten(value or "-", _LONGEST_FIELD, placeholder=" ..."), "    ", f"{name}: ")
+
+
+def write_games(
+    path: Path | None,
+    space: SomeSpace,
+    title: str,
+    sentences: Sequence[str],
+    ends: Sequence[tuple[str, Node, Step | None]],
+) -> None:
+    """A page of games to step through. Each has a title, its end, and perhaps a move that failed there."""
+    if path:
+        write_whole(path, result_page(title, sentences, [space.story(*end) for end in ends]))
+
+
+def say_fallback(remark: str | None) -> None:
+    if remark:
+        say(f"cardproof: {remark}", err=True)

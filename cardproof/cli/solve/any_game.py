@@ -1,0 +1,79 @@
+"""`cardproof solve FILE.py`."""
+
+import typer
+
+from cardproof.base.text import count
+from cardproof.cli.game_output import game_fields, say_fallback, write_games
+from cardproof.cli.options import Html, Json, Players, Settings, Variant
+from cardproof.cli.output import Exit, progress, say_moves, say_wrapped, write_json
+from cardproof.cli.search_options import Deal, DealSeed, From, Memory, States, Using, compiles, opening
+from cardproof.core.node import Shuffle
+from cardproof.games import find_entry
+from cardproof.search.node_tree import root_of
+from cardproof.search.runner import MEMORY
+from cardproof.search.searcher import Limits
+from cardproof.search.solver import Decision, solve, solver_for
+from cardproof.search.winnable import DEAD, UNKNOWN
+from cardproof_spec.errors import BadInput
+
+
+def command(
+    context: typer.Context,
+    deal: Deal = None,
+    seed: DealSeed = None,
+    position: From = None,
+    states: States = None,
+    memory: Memory = MEMORY,
+    using: Using = None,
+    variant: Variant = None,
+    settings: Settings = None,
+    players: Players = None,
+    html: Html = None,
+    as_json: Json = False,
+) -> Exit:
+    """Decide whether anybody can win a deal or a position, with all cards open.
+
+    Example: cardproof solve examples/black_hole.py --seed 1
+    """
+    entry = find_entry(context.info_name or "")
+    rules, start, what = opening(entry, variant, settings, players, deal, position, seed)
+    if not start:
+        raise BadInput(
+            f"give --deal, --seed or --position; 'cardproof deal {context.info_name}' prints a deal"
+        )
+    with progress("searching"):
+        limits = Limits(compiles(entry, using), states, memory)
+        solver = solver_for(entry.space, rules, limits, start, say_fallback)
+        decision = solve(solver, root_of(start))
+    end, kept, sentence = decision.win or start, solver.what_matters(start), _sentence(decision)
+    shown = [("The game" if decision.win else f"The {what}", end, None)]
+    write_games(html, entry.space, f"A {what} of {entry.game.name}", [sentence], shown)
+    if as_json:
+        found = {
+            "verdict": decision.verdict,
+            "states": decision.states,
+            "reason": decision.reason,
+            "matters": kept,
+        }
+        write_json({**found, **game_fields(end), "winners": end.winners})
+    else:
+        say_wrapped(sentence)
+        if end.history:
+            say_moves(map(end.write, end.history), "  ")
+        for field, part in kept.items() if decision.verdict == DEAD else ():
+            say_wrapped(f"In `{field}`, only this can affect play: {part}.")
+    return Exit.UNKNOWN if decision.verdict == UNKNOWN else Exit.FINE
+
+
+def _sentence(decision: Decision) -> str:
+    if not decision.win:
+        searched = count(decision.states or 0, "state")
+        return (
+            f"Unknown: {decision.reason}"
+            if decision.reason
+            else f"Dead. No play wins, in any of the {searched} that play can reach."
+        )
+    is_lucky = any(isinstance(step, Shuffle) for step in decision.win.history)
+    seats = " and ".join(map(str, decision.win.winners or ()))
+    won = f"Seat {seats} wins" if seats.isdigit() else f"Seats {seats} win"
+    return f"Winnable. {won} if play goes as below{', shuffles included' * is_lucky}. Python replayed it."

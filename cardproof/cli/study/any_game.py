@@ -1,0 +1,193 @@
+"""`cardproof study FILE.py`, and `cardproof study GAME --against` for a built-in game."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardproof.base.values import fields_of
+from cardproof.cli.checkpoint import CheckpointFile
+from cardproof.cli.command import is_given, refuse_flags
+from cardproof.cli.compile_notice import load_engine
+from cardproof.cli.options import (
+    Cluster,
+    Html,
+    JobsOnAllCores,
+    Json,
+    Players,
+    Seed,
+    Settings,
+    Variant,
+    refuse_clashes,
+    setting_name,
+    with_players,
+)
+from cardproof.cli.search_options import Memory, States, Using, compiles
+from cardproof.cli.study.common import Output, run_study, study_workers
+from cardproof.core.game import SomeGame
+from cardproof.entry import SomeEntry
+from cardproof.games import find_entry
+from cardproof.loaders.file.source import is_path
+from cardproof.search.runner import MEMORY
+from cardproof.search.searcher import Limits
+from cardproof.tools.study import winnable, wins
+from cardproof.tools.study.match import MatchOptions
+from cardproof.tools.study.sides import Side
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import choose, tidy, within
+
+ORIGINAL = "original"
+_SHARED = ("deals", "seed", "against", "policy", "whole_games", "moves", "variant", "settings", "players")
+_OF_EVERY_STUDY = ("jobs", "cluster", "output", "checkpoint", "html", "as_json")
+
+Instead = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--against",
+        metavar="NAME=VALUE",
+        help="Instead, compare with this switch or variant on the same deals, by default for about a minute.",
+    ),
+]
+WholeGames = Annotated[
+    bool, typer.Option("--whole-games", help="In a comparison, play on after the first round.")
+]
+Policies = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--policy",
+        metavar="[SEAT=]NAME",
+        help="How to play. In your own game: random, search, or your NAME(state, moves, rng). In Tower "
+        "Siege: greedy, keeper or random. Repeatable.",
+    ),
+]
+MostMoves = Annotated[
+    int | None,
+    typer.Option(
+        min=1, max=10**6, metavar="N", help="In a comparison, cut a game off after this many moves."
+    ),
+]
+
+
+def command(
+    context: typer.Context,
+    deals: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=10**9, metavar="N", help="By default 1,000, or a minute's work for a house rule."
+        ),
+    ] = None,
+    seed: Seed = 0,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=VALUE",
+            help="Also play each deal with this setting, or under this variant. For a house rule the "
+            f"default is '{ORIGINAL}', which leaves the rule out.",
+        ),
+    ] = None,
+    policy: Policies = None,
+    whole_games: WholeGames = False,
+    moves: MostMoves = None,
+    solve: Annotated[bool, typer.Option("--solve", help="Solve each deal with open cards instead.")] = False,
+    states: States = None,
+    memory: Memory = MEMORY,
+    using: Using = None,
+    variant: Variant = None,
+    settings: Settings = None,
+    players: Players = None,
+    jobs: JobsOnAllCores = None,
+    cluster: Cluster = None,
+    output: Output = None,
+    checkpoint: CheckpointFile = None,
+    html: Html = None,
+    as_json: Json = False,
+) -> None:
+    """Measure wins, scores and length in your own game, or compare a house rule with the usual rule.
+
+    Example: cardproof study examples/bum_game.py --policy thrifty --against tribute=0
+    """
+    if solve:
+        refuse_flags(context, "--solve tries every play", "policy", "whole_games", "moves")
+    else:
+        refuse_flags(context, "only --solve searches", "states", "memory")
+    _study(context, find_entry(context.info_name or ""))
+
+
+def compares(context: typer.Context, name: str, *only_then: str) -> bool:
+    """Runs a comparison in place of a built-in game's own study, if --against asks for it."""
+    if against := context.params["against"]:
+        refuse_flags(context, "--against is another study", but=(*_SHARED, *_OF_EVERY_STUDY))
+        _study(context, find_entry(name))
+    else:
+        refuse_flags(context, "without --against there is no comparison", "whole_games", "moves", *only_then)
+    return bool(against)
+
+
+def _study(context: typer.Context, entry: SomeEntry) -> None:
+    """The flags are read from the context, since four commands have them."""
+    flags = context.params
+    for name in filter(flags.get, ("whole_games", "moves", "solve")):
+        entry.require(f"study --{name.replace('_', '-')}")
+    switches = with_players(list(flags["settings"] or ()), flags.get("players"))
+    against = list(flags["against"] or [ORIGINAL] * bool(entry.original))
+    sides = study_sides(entry, flags["variant"], switches, against)
+    deals, is_compiled = (
+        flags["deals"] if is_given(context, "deals") else None,
+        compiles(entry, flags.get("using")),
+    )
+    output, checkpoint, html = (
+        flags[name] and Path(flags[name]) for name in ("output", "checkpoint", "html")
+    )
+    run = (
+        flags["seed"],
+        study_workers(flags["jobs"], flags["cluster"]),
+        output,
+        checkpoint,
+        flags["as_json"],
+        html,
+    )
+    if flags.get("solve"):
+        run_study(winnable.planned(sides, deals, Limits(is_compiled, flags["states"], flags["memory"])), *run)
+        return
+    options = MatchOptions(flags.get("policy") or (), deals, bool(flags.get("whole_games")), flags["moves"])
+    match = entry.match(sides, options)
+    if entry.game.engine:
+        load_engine(entry.game)
+    run_study(wins.planned(sides, match, is_compiled), *run)
+
+
+def study_sides(entry: SomeEntry, variant: str | None, switches: list[str], against: list[str]) -> list[Side]:
+    game, other = entry.game, entry
+    first = Side.of(entry.space, game.rules(variant, switches))
+    if not against:
+        return [first]
+    if entry.original and ORIGINAL in map(tidy, against):
+        other, against = entry.original, [text for text in against if tidy(text) != ORIGINAL]
+    words = [*game.spec.VARIANTS, *fields_of(game.rules()), *[ORIGINAL] * bool(entry.original)]
+    with within("--against"):
+        if files := [text for text in against if "=" not in text and is_path(text)]:
+            raise BadInput(
+                f"a house rule comes first, as in: cardproof study {files[0]} --against {ORIGINAL}"
+            )
+        against = [text if "=" in text else choose(text, words, "variant or switch") for text in against]
+        rules = _other_rules(other.game, other.game.rules(variant, switches), switches, against)
+    return [first, Side.of(other.space, rules)]
+
+
+def _other_rules(game: SomeGame, rules: object, flags: list[str], against: list[str]) -> object:
+    """A variant takes the place of --variant. The other flags hold for it too, where it sets nothing."""
+    variants = game.spec.VARIANTS
+    named = list(dict.fromkeys(tidy(text) for text in against if tidy(text) in variants))
+    settings = [text for text in against if tidy(text) not in variants]
+    if len(named) > 1:
+        raise BadInput(f"a study has two sides, so name one variant, not {' and '.join(named)}")
+    refuse_clashes(settings)
+    if not named:
+        return game.amend(rules, settings)
+    variant, default = variants[named[0]], game.rules()
+    own = {
+        setting_name(name)
+        for name, value in fields_of(variant).items()
+        if value != getattr(default, name, None)
+    }
+    return game.amend(variant, [*(flag for flag in flags if setting_name(flag) not in own), *settings])

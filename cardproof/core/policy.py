@@ -1,0 +1,111 @@
+"""How the seats choose their moves in a study."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Generic, TypeVar
+
+from cardproof.core.parts import M, S
+from cardproof_spec.cards import Card
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import quote, read_number, tidy
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class KeyedRandom:
+    """Gives each option a random number that depends only on the seed and its name, and picks the lowest.
+
+    So a rule that adds an option changes a choice only when that option wins, which an index into the list
+    would not ensure. Nor does the order of a list matter, in which spec and engine differ.
+    """
+
+    seed: str
+
+    def number(self, name: str) -> bytes:
+        return blake2b(f"{self.seed} {name}".encode(), digest_size=8).digest()
+
+    def pick(self, options: Iterable[T], name: Callable[[T], str]) -> T:
+        return min(options, key=lambda option: self.number(name(option)))
+
+    def coin(self, name: str) -> bool:
+        return self.number(name)[0] < 128
+
+    def shuffled(self, cards: Iterable[Card]) -> list[Card]:
+        ordered = sorted(cards)
+        numbers = [self.number(f"{card} {place - ordered.index(card)}") for place, card in enumerate(ordered)]
+        return [card for _, card in sorted(zip(numbers, ordered, strict=True))]
+
+
+Moves = Callable[[int], Sequence[M]]  # a seat's legal ones
+
+
+@dataclass(frozen=True)
+class Policy(Generic[S, M]):
+    """With only a name, it picks among the legal moves uniformly."""
+
+    name: str  # as `--policy` takes it
+    choose: Callable[[S, int, Moves[M], KeyedRandom], M] | None = None  # from the state and the seat to act
+    function: str | None = None  # the name of a user's function that chooses
+    playouts: int = 0  # for each choice of the Monte Carlo player
+    caveat: str = ""  # for the reader of a result
+
+    @property
+    def is_uniform(self) -> bool:
+        return not (self.choose or self.function or self.playouts)
+
+
+@dataclass(frozen=True)
+class Lineup(Generic[S, M]):
+    """A policy for each seat."""
+
+    by_seat: Mapping[int | None, Policy[S, M]]  # under None, for all other seats
+    default: Policy[S, M]
+
+    @classmethod
+    def read(
+        cls, texts: Sequence[str], players: int, find: Callable[[str], Policy[S, M]], default: Policy[S, M]
+    ) -> "Lineup[S, M]":
+        """Each text is `NAME` or `SEAT=NAME`, or several with commas between them."""
+        found: dict[int | None, Policy[S, M]] = {}
+        for text in (part for each in texts for part in each.split(",")):
+            typed, _, name = text.rpartition("=")
+            number = tidy(typed).removeprefix("seat").strip()
+            seat, policy = read_number(number, 0, players - 1, "a seat") if typed else None, find(name)
+            if found.setdefault(seat, policy) != policy:
+                whom = "every seat" if seat is None else f"seat {seat}"
+                raise BadInput(
+                    f"{whom} has a --policy already, so leave out {quote(text)}, or write SEAT=NAME"
+                )
+        return cls(found, default)
+
+    def of(self, seat: int) -> Policy[S, M]:
+        return self.by_seat.get(seat) or self.by_seat.get(None) or self.default
+
+    @property
+    def policies(self) -> list[Policy[S, M]]:
+        return [*self.by_seat.values(), *([] if None in self.by_seat else [self.default])]
+
+    def __str__(self) -> str:
+        seats = sorted(seat for seat in self.by_seat if seat is not None)
+        others = [self.by_seat[None].name] if None in self.by_seat else []
+        return (
+            ",".join([*(f"{seat}={self.by_seat[seat].name}" for seat in seats), *others]) or self.default.name
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyPreset(Generic[S, M]):
+    """What a built-in game supplies for a comparison of two sets of rules."""
+
+    deals: int  # by default, on the engine: about a minute's work for one core
+    deals_on_the_spec: int
+    policies: Sequence[Policy[S, M]]  # the first is the default
+    # What to count beside the moves, by name: whether a move from one state to the next is one.
+    tallies: Sequence[tuple[str, Callable[[S, M, S], bool]]] = ()
+    round_name: str = "round"
+    # The switches and replaceable rules whose effect no single round shows.
+    between_rounds: Collection[str] = ()
+    rounds_in_a_game: int = 1  # roughly
+    most_moves: int  # after which a whole game is cut off

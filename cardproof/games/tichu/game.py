@@ -1,0 +1,24 @@
+"""Tichu as a `Game`."""
+
+from cardproof.core.game import Game
+from cardproof.core.laws import CommonLaws
+from cardproof.core.parts import LoadEngine
+from cardproof.games.tichu import coverage, generators, rulings
+from cardproof_spec import tichu as spec
+from cardproof_spec.tichu.state import Move, State
+
+
+def load_engine() -> LoadEngine[State, Move]:
+    from cardproof.games.tichu.adapter import Adapter
+
+    return Adapter
+
+
+GAME = Game[spec.Rules, State, Move](
+    spec=spec,
+    laws=CommonLaws(spec, coverage.broken_laws),
+    coverage=coverage,
+    rulings=rulings,
+    generators=generators,
+    engine=load_engine,
+)

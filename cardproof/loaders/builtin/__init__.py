@@ -1,0 +1,1 @@
+"""A built-in game as a state space, on its spec."""

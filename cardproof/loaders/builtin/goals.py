@@ -1,0 +1,67 @@
+"""A user's function of a built-in game's state, as the goal of a search."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from cardproof.loaders.file.calls import Caller, GameFault
+from cardproof.loaders.file.definition import brief
+from cardproof.loaders.file.source import Source, file_source, is_path, with_helpers
+from cardproof.loaders.file.values import spell
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import quote
+
+T = TypeVar("T")
+
+
+class Goal:
+    def __init__(self, name: str, function: Callable[..., object], call: Caller) -> None:
+        self.name, self._function, self._call = name, function, call
+
+    def holds(self, state: object) -> bool | None:
+        return self._steady(lambda: None if (found := self._function(state)) is None else bool(found))
+
+    def prizes(self, state: object, seat: int) -> list[str]:
+        def answer() -> list[str]:
+            found = self._function(state, seat)
+            if isinstance(found, bool):
+                return [self.name] * found
+            if isinstance(found, str) or not isinstance(found, Iterable):
+                raise TypeError(f"{self.name}() must return a list or a bool, not {brief(found)}")
+            return sorted(map(spell, found))
+
+        return self._steady(answer)
+
+    def _steady(self, answer: Callable[[], T]) -> T:
+        """A search asks once about each state, so a function that is not pure could make it lie."""
+        first, second = self._call(lambda: (answer(), answer()), at=self._function)
+        if first != second:
+            problem = f"{self.name}() gives another answer when it is repeated"
+            raise GameFault("determinism", self._call.place_of(self._function), problem)
+        return first
+
+
+def find_goal(text: str, parameters: str, home: Source | None) -> Goal:
+    """`FILE.py:NAME`, `FILE.py` if it has only one such function, or the `NAME` of one in `home`."""
+    file, _, name = (text, "", "") if text.strip().lower().endswith(".py") else text.rpartition(":")
+    if not (source := with_helpers(file_source(file)) if is_path(file) else home):
+        raise BadInput(
+            f"{quote(text)} is no goal here: write `win`, or FILE.py:NAME for a function NAME({parameters})"
+        )
+    module, call = source.load()
+    fitting = {
+        each: function
+        for each, function in vars(module).items()
+        if inspect.isfunction(function)
+        and len(inspect.signature(function).parameters) == parameters.count(",") + 1
+    }
+    own = [each for each in fitting if call.place_of(fitting[each]) != call.file and not each.startswith("_")]
+    name = name.strip().removesuffix("()").replace("-", "_") or (own[0] if len(own) == 1 else "")
+    if name not in fitting:
+        problem = (
+            f"has no function {name}({parameters})"
+            if name
+            else "needs the name of a function, as FILE.py:NAME"
+        )
+        raise BadInput(f"{call.file} {problem}" + (f"; it has {', '.join(own)}" if own else ""))
+    return Goal(name, fitting[name], call)

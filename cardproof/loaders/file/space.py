@@ -1,0 +1,111 @@
+"""A user's game as a state space."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+
+from cardproof.base.memory import MemoryLimit
+from cardproof.core.node import Order, Step
+from cardproof.core.violations import Fault
+from cardproof.loaders.file import examination, laws
+from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.game import FileGame
+from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.source import is_path
+from cardproof.loaders.file.stories import story_to
+from cardproof.loaders.file.tree import FileTree
+from cardproof.loaders.file.variants import Rules
+from cardproof.loaders.file.watch import Watch
+from cardproof.pages.scenes import Story
+from cardproof.search.playouts import any_order
+from cardproof.search.space import StateSpace
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import tidy
+
+
+@dataclass(frozen=True)
+class FileSpace(StateSpace[Rules, Position, Step, Position]):
+    game: FileGame
+
+    @property
+    def definition(self) -> Definition:
+        return self.game.definition
+
+    @property
+    def digest(self) -> str:
+        return self.definition.source.digest()
+
+    @property
+    def move_limit(self) -> int | None:
+        return None if self.definition.may_repeat else self.definition.most_moves
+
+    @property
+    def has_shuffles(self) -> bool:
+        return "to_shuffle" in self.definition.functions
+
+    def check_start(self, rules: Rules, may_deal_decide: bool = False) -> None:
+        laws.play_begins(self.definition, rules, may_deal_decide)
+
+    def write_rules(self, rules: Rules) -> str:
+        return self.definition.write_rules(rules)
+
+    def read_rules(self, text: str) -> Rules:
+        return self.definition.rules_from(text)
+
+    def read_deal(self, text: str, rules: Rules) -> Order:
+        return self.game.spec.read_cards(text, rules)
+
+    def start(self, rules: Rules, deal: Order) -> Position:
+        return self.game.spec.start(deal, rules)
+
+    def random_start(self, rules: Rules, rng: Random) -> Position:
+        return Position(self.definition, rules, any_order(self.definition.deck(rules), rng))
+
+    def node_of(self, state: Position) -> Position:
+        return state
+
+    def state_of(self, node: Position) -> Position:
+        return node
+
+    def read_step(self, text: str, node: Position) -> Step:
+        return self.game.spec.listed(node, self.game.spec.read_move(text, node))
+
+    def examine(self, node: Position) -> None:
+        examination.examine(node)
+
+    def examine_step(self, node: Position) -> None:
+        laws.cards_are_conserved(node)
+
+    def goal(self, text: str, parameters: str) -> str | None:
+        if tidy(text) == "win" and not hasattr(self.definition.module, "win"):
+            return None
+        if is_path(text.rpartition(":")[0]) or is_path(text):
+            raise BadInput(
+                f"the function must be in {self.definition.file}, or imported there; give its name"
+            )
+        return self.definition.adopt(text, parameters)
+
+    def tree(
+        self,
+        rules: Rules,
+        root: Position | None = None,
+        limit: MemoryLimit | None = None,
+        is_replay: bool = False,
+    ) -> FileTree:
+        """Any root is reached from its deal."""
+        return FileTree(self.definition, rules, Watch(early_tries=0) if is_replay else Watch(), limit)
+
+    @contextmanager
+    def limited(self, limit: MemoryLimit) -> Iterator[None]:
+        self.definition.call.memory = limit
+        try:
+            yield
+        finally:
+            self.definition.call.memory = None
+
+    def unsteady(self, function: str) -> Fault:
+        return laws.unsteady(self.definition, function)
+
+    def story(self, title: str, end: Position, failing: Step | None = None) -> Story:
+        return story_to(title, end, failing)

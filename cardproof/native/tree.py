@@ -1,0 +1,277 @@
+"""The GameTree of compiled code. Its states and moves are the game's own values.
+
+It gives up wherever a Position would find fault, and leaves the wording to Python. The steps that
+`runtime/sampling.py` picks are reported to `crosscheck.py`.
+"""
+
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from typing import NoReturn, cast
+
+from cardproof.loaders.file.definition import SEALED, Audience, Definition
+from cardproof.loaders.file.kit import Card
+from cardproof.loaders.file.values import spell
+from cardproof.native.library.marks import Value, give_up, with_field
+from cardproof.native.runtime import chance, copying, features, games, keys, listing, memory, sampling
+from cardproof.native.runtime.games import lawful
+from cardproof.native.runtime.instructions import inline
+from cardproof.native.setbacks import Reason
+from cardproof.native.translating.operands import Static
+
+
+class Call(IntEnum):
+    START, WINNERS, TO_SHUFFLE, MOVES, APPLY, SHUFFLED, IS_SEALED, EXAMINE, MEASURE, PRIZES, CHOOSE = range(
+        11
+    )
+
+
+_START, _WINNERS, _TO_SHUFFLE, _MOVES, _APPLY, _SHUFFLED, _IS_SEALED, _EXAMINE, _MEASURE, _PRIZES, _CHOOSE = (
+    map(int, Call)
+)
+
+
+@inline
+def _sampled(step: int, arguments: Value, result: Value) -> Value:
+    """The commonest steps have this written out, so as to make their tuples only when need be."""
+    if sampling.is_due(step):
+        sampling.check_step((step, arguments, result))
+    return result
+
+
+class _Zones(Static):
+    """The first of them, and the rest. So a pass through them is unrolled."""
+
+    def __init__(self, zones: Mapping[str, Audience]) -> None:
+        (self.field, audience), *rest = zones.items()
+        self.is_whole, self.is_hidden = audience in ("everyone", "nobody"), audience == "nobody"
+        self.audience: Value = audience if callable(audience) else None
+        self.rest = _Zones(dict(rest)) if rest else None
+
+    def entries(self, held: Value) -> Value:
+        lawful(isinstance(held, tuple | list | dict))
+        return tuple(held) if isinstance(held, dict) else tuple(range(len(held)))
+
+    def seats(self, state: Value, entry: Value) -> Value:
+        seats = (entry,) if self.audience is None else self.audience(state, entry)
+        return [games.as_seat(seat) for seat in seats]
+
+    def weight(self, state: Value) -> Value:
+        held = getattr(state, self.field)
+        if not self.is_whole:
+            lawful(self.audience is not None or len(held) == games.the_players())
+            if self.audience is not None or not isinstance(held, tuple):
+                for entry in self.entries(held):
+                    self.seats(state, entry)
+        own = games.weight_of(held)
+        return own if self.rest is None else games.added_weights(own, self.rest.weight(state))
+
+    def gather_hidden(self, state: Value, seat: int, cards: Value) -> None:
+        held = getattr(state, self.field)
+        if self.is_hidden:
+            games.gather_cards(held, cards)
+        elif not self.is_whole:
+            for entry in self.entries(held):
+                if seat not in self.seats(state, entry):
+                    games.gather_cards(held[entry], cards)
+        if self.rest is not None:
+            self.rest.gather_hidden(state, seat, cards)
+
+    def refilled(self, state: Value, so_far: Value, seat: int, cards: Value) -> Value:
+        held = getattr(state, self.field)
+        if self.is_hidden:
+            held = games.refilled(held, cards)
+        elif not self.is_whole:
+            for entry in self.entries(held):
+                if seat not in self.seats(state, entry):
+                    held = games.with_entry(held, entry, games.refilled(held[entry], cards))
+        so_far = with_field(so_far, self.field, held)
+        return so_far if self.rest is None else self.rest.refilled(state, so_far, seat, cards)
+
+
+class _Table(Static):
+    @inline
+    def entry(self, state: Value) -> Value:
+        return sampling.sampled_entry(state)
+
+    @inline
+    def label(self, entry: Value) -> Value:
+        return keys.label_of(entry)
+
+    @inline
+    def set_label(self, entry: Value, label: int) -> None:
+        keys.set_label(entry, label)
+
+    def clear(self) -> None:
+        keys.forget()
+
+
+class _Arena(Static):
+    @inline
+    def mark(self) -> int:
+        return memory.mark()
+
+    @inline
+    def release(self, mark: int) -> None:
+        memory.release(mark)
+
+    def keep(self, value: Value) -> Value:
+        return copying.keep(value)
+
+
+class _Queries(Static):
+    def __init__(self, definition: Definition, functions: Sequence[str]) -> None:
+        own: Mapping[str, Value] = definition.functions
+        self._adopted = {name: own[name] for name in functions if name != "view"}
+        self._sealed, self._zones = own.get(SEALED), _Zones(definition.zones)
+
+    def holds(self, name: str, state: Value) -> Value:
+        found = self.measure(name, state)
+        return None if found is None else bool(found)
+
+    def prizes(self, name: str, state: Value, seat: int) -> Value:
+        memory.enter_game()
+        found: Value = games.drained(self._adopted[name](state, seat))
+        lawful(not isinstance(found, str))
+        prizes = [name] * found if isinstance(found, bool) else sorted([spell(each) for each in found])
+        return _sampled(_PRIZES, (state, name, seat), prizes)
+
+    def choose(self, policy: str, state: Value, moves: Value, rng: Value) -> Value:
+        memory.enter_game()
+        chance.note_state(rng)
+        index = games.place_among(moves, self._adopted[policy](state, list(moves), rng))
+        return _sampled(_CHOOSE, (state, policy), index)
+
+    def measure(self, name: str, state: Value) -> Value:
+        memory.enter_game()
+        return _sampled(_MEASURE, (state, name), games.drained(self._adopted[name](state)))
+
+    def is_sealed(self, state: Value) -> bool:
+        if self._sealed is None:
+            return False
+        memory.enter_game()
+        return cast(bool, _sampled(_IS_SEALED, (state,), bool(self._sealed(state))))
+
+    def redealt(self, state: Value, seat: int, rng: Value) -> Value:
+        cards: Value = []
+        memory.enter_game()
+        self._zones.gather_hidden(state, seat, cards)
+        return self._zones.refilled(state, state, seat, rng.sample(sorted(cards), len(cards))[::-1])
+
+
+class _Features(Static):
+    """What guides the fuzzer."""
+
+    def __init__(self, view: Value) -> None:
+        self._view = view
+
+    def show(self, state: Value) -> None:
+        """Asks for each seat's view, which may crash."""
+        if self._view is not None:
+            for seat in range(games.the_players()):
+                memory.enter_game()
+                games.drained(self._view(state, seat))
+
+    def begin(self) -> None:
+        features.begin_features()
+
+    def count(self, state: Value, moves: int) -> None:
+        features.count_visits(moves)
+        features.measure_fields(state)
+
+    def equals_record(self, feature: int) -> bool:
+        return features.equals_record(cast(Value, feature))
+
+    def beats_a_record(self) -> bool:
+        return features.beats_a_record()
+
+
+class NativeTree(Static):
+    """`functions` names those of the file that an algorithm will ask for."""
+
+    def __init__(self, definition: Definition, functions: Sequence[str]) -> None:
+        own: Mapping[str, Value] = definition.functions
+        self._start, self._moves, self._apply = own["start"], own["moves"], own["apply"]
+        self._winners, self._zones = own["winners"], _Zones(definition.zones)
+        self._to_shuffle, self._shuffled = own.get("to_shuffle"), own.get("shuffled")
+        self.table, self.arena, self.queries = _Table(), _Arena(), _Queries(definition, functions)
+        self.features = _Features(own["view"] if "view" in functions else None)
+
+    def deck(self) -> Value:
+        return games.the_deck()
+
+    def rng(self, *seed: Value) -> Value:
+        return chance.seeded(cast(Value, seed))
+
+    def start(self, deal: Value) -> Value:
+        memory.enter_game()
+        state = self._start(deal, games.the_rules())
+        if sampling.is_due(_START):
+            sampling.check_step((_START, (deal,), state))
+        return state
+
+    @inline
+    def winners(self, state: Value) -> Value:
+        memory.enter_game()
+        found = self._winners(state)
+        seats = None if found is None else games.as_seats(found)
+        if sampling.is_due(_WINNERS):
+            sampling.check_step((_WINNERS, (state,), seats))
+        return seats
+
+    @inline
+    def to_shuffle(self, state: Value) -> Value:
+        if self._to_shuffle is None:
+            return ()
+        memory.enter_game()
+        cards: Value = ()
+        if found := self._to_shuffle(state):
+            lawful(isinstance(found, tuple | list | set | frozenset))
+            lawful(all(type(each) is Card for each in found))
+            cards = tuple(sorted(found))
+        if sampling.is_due(_TO_SHUFFLE):
+            sampling.check_step((_TO_SHUFFLE, (state,), cards))
+        return cards
+
+    @inline
+    def turn(self, state: Value) -> Value:
+        turn: Value = getattr(state, "turn", 0 if games.the_players() == 1 else None)
+        return games.as_seat(turn)
+
+    @inline
+    def moves(self, state: Value) -> Value:
+        memory.enter_game()
+        seat = self.turn(state)
+        listed: Value = listing.listing_for(state)
+        moves = listing.in_text_order(self._moves(state) if listed is None else listed)
+        if sampling.is_due(_MOVES):
+            sampling.check_step((_MOVES, (state,), (seat, moves)))
+        return moves
+
+    @inline
+    def apply(self, state: Value, move: Value) -> Value:
+        memory.enter_game()
+        after = self._apply(state, move)
+        if sampling.is_due(_APPLY):
+            sampling.check_step((_APPLY, (state, move), after))
+        return after
+
+    def shuffled(self, state: Value, order: Value) -> Value:
+        memory.enter_game()
+        after = state if self._shuffled is None else self._shuffled(state, order)
+        return _sampled(_SHUFFLED, (state, order), after)
+
+    def move_key(self, move: Value) -> Value:
+        return listing.words_of(move)
+
+    def examine(self, state: Value) -> None:
+        memory.enter_game()
+        lawful(self._zones.weight(state) == games.deck_weight())
+        if sampling.is_due(_EXAMINE):
+            sampling.check_step((_EXAMINE, (state,), None))
+
+    def stuck(self, state: Value) -> NoReturn:  # type: ignore[misc]
+        give_up(Reason.LAW)
+
+    @inline
+    def note(self, line: Value) -> None:
+        games.note(line)

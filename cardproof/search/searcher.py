@@ -1,0 +1,113 @@
+"""A search that runs compiled for as long as it can, and otherwise in Python."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple, NoReturn, TypeVar
+
+from cardproof.base.memory import MemoryLimit
+from cardproof.core.node import Node
+from cardproof.search.node_tree import UnknownStep, choices_in
+from cardproof.search.runner import MEMORY, Algorithm, Fallback, Runner
+from cardproof.search.space import SomeSpace
+
+T = TypeVar("T")
+
+COMPILED_STATES = 10_000_000  # after which a search gives up, by default
+_CROWDED = 0.4  # of the memory: beyond this share, Python needs the room that the table takes
+
+
+class Limits(NamedTuple):
+    compiles: bool = True
+    states: int | None = None  # by default, as many as suit the code that runs
+    memory: int = MEMORY
+
+
+class Searcher:
+    """`root` is the position to search from, if there is one. `tell` hears why Python takes over.
+
+    Python never merges states, so that it gives a second opinion on a compiled search that `merges`.
+    """
+
+    def __init__(
+        self,
+        space: SomeSpace,
+        rules: object,
+        algorithms: Sequence[Algorithm],
+        limits: Limits,
+        root: Node | None = None,
+        functions: Sequence[str] = (),
+        merges: bool = False,
+        tell: Callable[[str | None], None] = lambda remark: None,
+    ) -> None:
+        self.space, self.rules, self.limits, self._root = space, rules, limits, root
+        self.runner = (
+            space.runner(rules, algorithms, functions, merges, limits.memory) if limits.compiles else Runner()
+        )
+        self._tell, self._memory = tell, MemoryLimit(limits.memory)
+        self._begin()
+
+    def _begin(self, is_compiled: bool = True) -> None:
+        """With an empty table."""
+        self.is_compiled = is_compiled and self.runner.is_compiled and not self.runner.is_discredited
+        self._tree = self.space.tree(self.rules, self._root, self._memory)
+        # Compiled code reuses its pages, which is quicker than getting new ones, unless Python needs them.
+        self.runner.forget(returns_memory=not self.is_compiled or self._memory.used() > _CROWDED)
+
+    def forget(self) -> None:
+        self._tree.forget()
+        self.runner.forget()
+
+    @property
+    def states(self) -> int:
+        return self.limits.states or (COMPILED_STATES if self.is_compiled else self.space.python_states)
+
+    def whole(self, search: Callable[[], T]) -> T:
+        """`search` calls `run`. If compiled code falls back, it starts again in Python."""
+        self._begin()
+        try:
+            with self.space.limited(self._memory):
+                try:
+                    if self.is_compiled:
+                        return search()
+                except Fallback:
+                    with suppress(Fallback):
+                        self.noted()  # a violation there may be too deep for Python to find
+                self._tell(self.runner.remark)
+                self._begin(is_compiled=False)
+                return search()
+        finally:
+            self._tree.forget()
+
+    def run(self, algorithm: Callable[..., T], *arguments: object) -> T:
+        if self.is_compiled:
+            return self.runner.search(algorithm, self.rules, *arguments)
+        return algorithm(self._tree, *arguments)
+
+    def in_python(self, algorithm: Callable[..., T], *arguments: object) -> T:
+        """With a table of its own."""
+        return algorithm(self.space.tree(self.rules, self._root, is_replay=True), *arguments)
+
+    def noted(self) -> Node:
+        """The end of the line that the last run noted, replayed in Python under the laws."""
+        if not (line := self.runner.noted() if self.is_compiled else choices_in(self._tree.line)):
+            raise Fallback
+        if self._memory.used() > _CROWDED:
+            self._tree.forget()
+            self.runner.forget(returns_memory=True)
+        try:
+            return self.space.tree(self.rules, self._root, is_replay=True).follow(line)
+        except UnknownStep:
+            self.disagree("which moves there are", "moves")
+
+    def disagree(self, what: str, function: str) -> NoReturn:
+        """Python has repeated some of the search, with another result."""
+        if not self.is_compiled:
+            raise self.space.unsteady(function)
+        self.runner.discredit(what, function)
+
+    def what_matters(self, node: Node) -> dict[str, str]:
+        return self.runner.what_matters(node) if self.is_compiled else {}
+
+    def doubt(self, is_proof: bool = True) -> str | None:
+        """Why a finished search cannot be trusted, if it cannot."""
+        return self._tree.doubt(is_proof, self.is_compiled)

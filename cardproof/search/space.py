@@ -1,0 +1,156 @@
+"""A game as `check`, `search`, `solve` and `study` are handed it, whatever it was loaded from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from random import Random
+from typing import Generic
+
+from cardproof.base.memory import MemoryLimit
+from cardproof.core.game import Game
+from cardproof.core.node import Node, Order, Step
+from cardproof.core.parts import M, R, S
+from cardproof.core.violations import Fault
+from cardproof.pages.scenes import Story
+from cardproof.search.node_tree import N, NodeTree
+from cardproof.search.runner import MEMORY, Algorithm, Runner
+
+
+class NoLongerLegal(Exception):
+    """The rules forbid a position or move of a record, as they may once its fault is fixed."""
+
+
+class Observer:
+    """Sees each position of a `check`, and adds to its report."""
+
+    def see(self, node: Node) -> None:
+        pass
+
+    def report(self, has_violations: bool) -> tuple[dict[str, object], list[str]]:
+        """Fields for --json, and sentences."""
+        return {}, []
+
+
+class StateSpace(ABC, Generic[R, S, M, N]):
+    """The positions of a game, as nodes of type `N`. It pickles."""
+
+    game: Game[R, S, M]
+    python_states = 200_000  # after which a search in Python gives up, by default
+
+    @property
+    def unit(self) -> str:
+        """What a search covers: the game, or one round of it."""
+        return "game"
+
+    @property
+    @abstractmethod
+    def has_shuffles(self) -> bool:
+        """Whether a search may meet one."""
+
+    @property
+    def digest(self) -> str | None:
+        """A hash of the user's code, if the game has any."""
+        return None
+
+    @property
+    def move_limit(self) -> int | None:
+        """The number of moves within which every game claims to end, unless a law checks that already."""
+        return None
+
+    def check_start(self, rules: R, may_deal_decide: bool = False) -> None:
+        """Raises a Fault if no game under these rules gets as far as a move."""
+
+    @abstractmethod
+    def write_rules(self, rules: R) -> str: ...
+
+    @abstractmethod
+    def read_rules(self, text: str) -> R: ...
+
+    @abstractmethod
+    def read_deal(self, text: str, rules: R) -> Order: ...
+
+    @abstractmethod
+    def start(self, rules: R, deal: Order) -> N: ...
+
+    @abstractmethod
+    def random_start(self, rules: R, rng: Random) -> N:
+        """Where a test game begins."""
+
+    @abstractmethod
+    def node_of(self, state: S) -> N: ...
+
+    @abstractmethod
+    def state_of(self, node: N) -> S:
+        """As the game's spec takes it."""
+
+    def read(self, text: str, amend: Callable[[R], R] = lambda rules: rules) -> N:
+        return self.node_of(self.game.spec.read_state(text, amend))
+
+    def read_recorded(self, text: str) -> N:
+        """The position of a failing game's record. It may raise NoLongerLegal."""
+        return self.read(text)
+
+    def write(self, node: N) -> str:
+        return self.game.spec.write_state(self.state_of(node))
+
+    @abstractmethod
+    def read_step(self, text: str, node: N) -> Step:
+        """Raises BadInput or IllegalMove."""
+
+    @abstractmethod
+    def examine(self, node: N) -> None:
+        """Checks every law, on the position and on the step to it. Raises a Fault."""
+
+    @abstractmethod
+    def examine_step(self, node: N) -> None:
+        """Checks only the cheap laws of the step to it."""
+
+    def rules_of(self, node: N) -> R:
+        return self.game.spec.rules_of(self.state_of(node))
+
+    def seats(self, rules: R) -> Sequence[int]:
+        return self.game.spec.seats(self.game.spec.start(self.game.deal(rules, 0), rules))
+
+    @abstractmethod
+    def goal(self, text: str, parameters: str) -> str | None:
+        """Finds the user's function that a search is to ask, and gives its name. None stands for `win`."""
+
+    @abstractmethod
+    def tree(
+        self, rules: R, root: N | None = None, limit: MemoryLimit | None = None, is_replay: bool = False
+    ) -> NodeTree[N]:
+        """A tree that checks the laws as it goes. A replay repeats fewer calls to test them for chance."""
+
+    def runner(
+        self,
+        rules: R,
+        algorithms: Sequence[Algorithm],
+        functions: Sequence[str] = (),
+        merges: bool = False,
+        memory: int = MEMORY,
+    ) -> Runner:
+        """`functions` are those that the algorithms will ask for by name.
+
+        If it `merges`, its table takes states for one if they differ only in what cannot matter.
+        """
+        return Runner()
+
+    @contextmanager
+    def limited(self, limit: MemoryLimit) -> Iterator[None]:
+        """Within this, a call of the user's code stops if it takes all the memory."""
+        yield
+
+    def unsteady(self, function: str) -> Fault:
+        """The fault of a function that gave another answer when it was asked again."""
+        return Fault("determinism", None, f"{function}() gives another answer when it is repeated")
+
+    def observer(self) -> Observer:
+        return Observer()
+
+    @abstractmethod
+    def story(self, title: str, end: N, failing: Step | None = None) -> Story:
+        """The game up to `end`, to step through. `failing` is a move that could not be made there."""
+
+
+# The space of a game that was found by its name. Its values can only be handed back to it.
+SomeSpace = StateSpace[object, object, object, Node]

@@ -1,0 +1,182 @@
+"""Who wins, the length of play and a game's own measures, and what other rules change on the same deals."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from cardproof.base.intervals import Estimate, difference, mean, share
+from cardproof.tools.study import measures, ranges
+from cardproof.tools.study.match import Match, Terms
+from cardproof.tools.study.pairs import Measures, OutcomeRow, add, change_of_share
+from cardproof.tools.study.plan import Study, Totals
+from cardproof.tools.study.sides import Side, audit_remarks, described, remark_in, remark_key
+from cardproof.tools.study.wins_figures import WinsResult, figures
+from cardproof.workers.audit import Audit
+from cardproof.workers.tasks import Counts, Task
+
+# A count's name is a column, a group and a measure, as in "0 end seat 1 wins" or "change all moves".
+_COLUMNS = ("0", "1", "change")
+_WINS, _TOTALS = "end", "all"
+
+
+def planned(sides: Sequence[Side], match: Match, compiles: bool = True) -> Study[WinsResult]:
+    terms = match.terms
+
+    def summarise(totals: Totals) -> WinsResult:
+        counts, labels = totals[terms.task], list(terms.measures)
+        own = {row: measures.label_in(row, labels) for row in measures.rows_in(counts)}
+        # In the order of the file, whichever piece came first.
+        own = dict(sorted(own.items(), key=lambda pair: (labels.index(pair[1]), len(pair[0]), pair[0])))
+        shares = [row for row in own if measures.is_share(counts, row)]
+        ends = {label: terms.measures[label] or measures.range_of(counts, label) for label in own.values()}
+        assumed = {name: ranges.assumed_range(counts, name) for name in terms.totals}
+        rows = _rows(terms, counts, assumed)
+        for row, label in own.items():
+            rows.append(
+                _row(row, *(measures.estimate_of(counts, each, row, ends[label]) for each in _columns(terms)))
+            )
+        return WinsResult(
+            **described(sides),
+            deals=terms.deals,
+            policy=terms.policy,
+            unit=terms.unit,
+            most_moves=terms.most_moves,
+            played_differently=share(counts["differ"], terms.deals) if terms.compares_moves else None,
+            rows=rows,
+            shares=shares,
+            ranges=assumed | {label: ends[label] for row, label in own.items() if row not in shares},
+            blind_choices=counts["blind"],
+            handed_back=remark_in(counts),
+        )
+
+    task = Task(
+        terms.task,
+        partial(_count, match, compiles, None),
+        terms.deals,
+        terms.piece_size,
+        partial(_audit, terms),
+        keeps_extremes=True,
+        slow_work=partial(partial, _count, match, False),
+        upgrade=_upgraded,
+    )
+    return Study(terms.game, terms.identity, [task], summarise, partial(figures, terms))
+
+
+def _columns(terms: Terms) -> Sequence[str]:
+    return _COLUMNS if len(terms.outcomes) == 2 else _COLUMNS[:1]
+
+
+def _with_change(sides: Sequence[Measures | None]) -> list[Measures | None]:
+    a, b = sides[0], sides[-1]
+    return [*sides, a and b and {name: b[name] - a[name] for name in a.keys() & b}]
+
+
+def _count(
+    match: Match, compiles: bool, remark: str | None, seed: int, start: int, stop: int
+) -> Counter[str]:
+    counts, extremes, play = Counter[str](), ranges.Extremes(), match.dealer(compiles)
+    columns, labels = _columns(match.terms), list(match.terms.measures)
+    for number in range(start, stop):
+        games = play(seed, number)
+        for group, sides in (
+            (_WINS, [each.wins for each in games]),
+            (_TOTALS, [each.totals for each in games]),
+        ):
+            for column, found in zip(columns, _with_change(sides), strict=False):
+                add(counts, f"{column} {group}", found)
+        a, b = games[0].measures, games[-1].measures
+        changes = {row: b[row] - a[row] for row in a.keys() & b}
+        for column, values in zip(columns, [*(each.measures for each in games), changes], strict=False):
+            measures.add_values(counts, column, values)
+        for played in games:
+            extremes.add(played.totals or {})
+            for row, value in played.measures.items():
+                extremes.add(measures.in_units(measures.label_in(row, labels), value))
+            counts["blind"] += played.blind
+            remark = remark or played.remark
+        counts["differ"] += match.terms.compares_moves and games[0] != games[-1]
+    counts.update(remark_key(remark))
+    counts.update(extremes.counts())
+    return counts
+
+
+def _upgraded(counts: Counts) -> Counts:
+    """In a checkpoint of 0.1.0, the counts of a user's game have no group in their names."""
+    found: dict[str, int] = {}
+    for name, number in counts.items():
+        if old := re.fullmatch(r"(0|1|change) (finished|moves|seat \d+ wins|shared|nobody)( squared)?", name):
+            groups = {"finished": (_WINS, _TOTALS), "moves": (_TOTALS,)}.get(old[2], (_WINS,))
+            found |= {name.replace(" ", f" {group} ", 1): number for group in groups}
+        else:
+            found[name] = number
+    return found
+
+
+def _audit(terms: Terms, audit: Audit) -> None:
+    ranges.audit_extremes(audit)
+    audit_remarks(audit)
+    measures.audit_values(audit, _columns(terms))
+    audit.tally("blind", 2 * terms.most_moves * audit.deals)
+    differing = audit.tally("differ")
+    ended = [audit.tally(f"{side} {_WINS} finished") for side in range(len(terms.outcomes))]
+    counted = [audit.deals if terms.counts_cut_off else games for games in ended]
+    for side, outcomes in enumerate(terms.outcomes):
+        *wins, nobody = (audit.sums(f"{side} {_WINS} {name}", ended[side], 0, 1) for name in outcomes)
+        shared, won = wins.pop() if "shared" in outcomes else 0, ended[side] - nobody
+        is_possible = max(shared, *wins) <= won and won + shared <= sum(wins) <= won + shared * (
+            len(wins) - 1
+        )
+        audit.require(is_possible, "the wins do not add up to the games")
+        audit.tally(f"{side} {_TOTALS} finished", counted[side], counted[side])
+        for name, (low, high) in terms.totals.items():
+            audit.sums(f"{side} {_TOTALS} {name}", counted[side], low, high)
+    if len(terms.outcomes) < 2:
+        return
+    common = {name: 1 for name in terms.outcomes[0] if name in terms.outcomes[1]}
+    spans = {name: high - low for name, (low, high) in terms.totals.items()}
+    for group, games, widths in (
+        (_WINS, ended, common),
+        (_TOTALS, counted, spans),
+    ):
+        both = audit.tally(f"change {group} finished", min(games), sum(games) - audit.deals)
+        for name, width in widths.items():
+            pairs = min(both, differing) if terms.compares_moves else both
+            change = audit.sums(f"change {group} {name}", pairs, -width, width)
+            gap = audit.counts[f"1 {group} {name}"] - audit.counts[f"0 {group} {name}"]
+            is_possible = abs(change - gap) <= width * (max(games) - both)
+            audit.require(is_possible, f"the change in '{name}' is not the difference of the two sides")
+
+
+def _row(name: str, first: Estimate | None, *others: Estimate | None) -> OutcomeRow:
+    row = OutcomeRow(measure=name, estimate=first)
+    if others:
+        row["against"], row["change"] = others[0], others[1] if first and others[0] else None
+    return row
+
+
+def _rows(terms: Terms, counts: Counter[str], assumed: Mapping[str, ranges.Range]) -> list[OutcomeRow]:
+    def sums(column: object, group: str, name: str) -> tuple[int, int, int]:
+        key = f"{column} {group}"
+        return counts[f"{key} {name}"], counts[f"{key} {name} squared"], counts[f"{key} finished"]
+
+    def row(name: str, sides: Sequence[Estimate | None], change: Estimate | None) -> OutcomeRow:
+        return _row(name, *sides, *[change] * (len(sides) - 1))
+
+    deals, rows = terms.deals, []
+    cut = [deals - counts[f"{side} {_WINS} finished"] for side in range(len(terms.outcomes))]
+    for name in max(terms.outcomes, key=len):
+        shares = [
+            share(counts[f"{side} {_WINS} {name}"], deals, cut[side]) if name in outcomes else None
+            for side, outcomes in enumerate(terms.outcomes)
+        ]
+        change = change_of_share(*sums("change", _WINS, name), deals) or Estimate(0, -1, 1)
+        # The pairs that finish are no fair sample, so their mean is not the estimate.
+        gap = counts[f"1 {_WINS} {name}"] - counts[f"0 {_WINS} {name}"]
+        rows.append(row(name, shares, replace(change, value=gap / deals)))
+    rows.append(row("unfinished", [share(each, deals) for each in cut], None))
+    for name, (least, most) in assumed.items():
+        means = [mean(*sums(side, _TOTALS, name), least, most) for side in range(len(cut))]
+        rows.append(row(name, means, difference(*sums("change", _TOTALS, name), most - least)))
+    return rows

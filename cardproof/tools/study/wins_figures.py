@@ -1,0 +1,78 @@
+"""What a study of wins shows."""
+
+from collections.abc import Iterator
+
+from cardproof.base.figures import Figure, Plot, Table
+from cardproof.base.intervals import Estimate, estimates_in
+from cardproof.base.text import count
+from cardproof.tools.study import ranges, sides
+from cardproof.tools.study.match import Terms
+from cardproof.tools.study.pairs import OutcomeRow, cells
+
+_LABELS = {"shared": "the win is shared", "nobody": "nobody wins"}
+_SELDOM = ("shared", "nobody", "nobody wins", "unfinished")  # left out of the table where they never happen
+
+
+class WinsResult(sides.SidesResult):
+    deals: int
+    policy: str | None
+    unit: str
+    most_moves: int
+    played_differently: Estimate | None
+    rows: list[OutcomeRow]
+    shares: list[str]  # those of the user's measures that are true or false
+    ranges: dict[str, ranges.Range]  # that the intervals of the means assume
+    blind_choices: int
+    handed_back: str | None
+
+
+def figures(terms: Terms, result: WinsResult, seed: int) -> Iterator[Figure]:
+    deals, unit, policy = count(result["deals"], "deal"), result["unit"], result["policy"] or "random"
+    play = "random play" if policy == "random" else f"play by {policy}"
+    scope = f"Each is one {unit}." if unit != "game" else ""
+    opening = [
+        f"{terms.game}: {play} on {deals} with seed {seed}.",
+        scope,
+        terms.caveat,
+        "Intervals are 95%.",
+    ]
+    yield " ".join(filter(None, opening))
+    yield from sides.sentences(result)
+
+    columns, outcomes = sides.columns(result), len(max(terms.outcomes, key=len)) + 1  # with "unfinished"
+    shares = [
+        row
+        for row in result["rows"][:outcomes]
+        if row["measure"] not in _SELDOM or any(each.value for each in estimates_in(row).values())
+    ]
+    lines = [
+        (_LABELS.get(row["measure"], row["measure"]), *cells(row, columns, is_share=True)) for row in shares
+    ]
+    for number, row in enumerate(result["rows"][outcomes:]):
+        name, is_own = row["measure"], number >= len(terms.totals)
+        digits = 2 if is_own or (row["estimate"] and abs(row["estimate"].value) < 10) else 1
+        label = f"moves in a {unit}" if name == "moves" and not is_own else name
+        lines.append((label, *cells(row, columns, is_own and name in result["shares"], digits)))
+    yield Table(("", *columns.values()), lines)
+
+    yield from ranges.sentences(result["ranges"])
+    if (differing := result["played_differently"]) and differing.value:
+        yield f"The two sides played differently on {differing.percent()} of the deals."
+    elif differing:
+        yield "The two sides played the same way on every deal, so this policy never met a difference."
+    if any(row["measure"] == "unfinished" for row in shares):
+        means = "count it up to there" if terms.counts_cut_off else "leave it out"
+        yield (
+            f"A {unit} that reached {count(result['most_moves'], 'move')} is unfinished. The intervals of "
+            f"the shares allow for any end to it, and the means {means}."
+        )
+    if blind := result["blind_choices"]:
+        yield f"At {count(blind, 'choice')} no redeal could be played, so `search` chose at random."
+    yield from filter(None, [result["handed_back"]])
+    series = {name or "wins": column for column, name in columns.items() if column != "change"}
+    wins = {
+        row["measure"]: {name: estimates_in(row).get(column) for name, column in series.items()}
+        for row in shares
+        if row["measure"] not in _SELDOM
+    }
+    yield Plot("Wins", "share of the deals", wins)
