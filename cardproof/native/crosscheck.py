@@ -5,26 +5,27 @@ from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import Any, cast
 
+from cardproof.jit import layout as at
+from cardproof.jit.backend.executable import Executable
+from cardproof.jit.decoder import Comparison, Decoder
+from cardproof.jit.errors import Mismatch, Reason, UnsupportedCode
+from cardproof.jit.runtime import twister
 from cardproof.loaders.file import laws
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import SEALED, Definition
-from cardproof.loaders.file.identity import are_alike, key_of
+from cardproof.loaders.file.identity import are_alike, are_same, key_of
 from cardproof.loaders.file.position import Position, Shuffle
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.walker import Order, PlainWalker
-from cardproof.native import layout as at
-from cardproof.native.decoding import Comparison, Decoder
-from cardproof.native.machine import Machine
-from cardproof.native.projecting import Projector
+from cardproof.native import shared
+from cardproof.native.projection import Projector
 from cardproof.native.relevance import Need
-from cardproof.native.runtime import chance
-from cardproof.native.runtime.sampling import MERGES
-from cardproof.native.setbacks import Mismatch, Reason, Setback
+from cardproof.native.runtime.sampling import MERGES, watch_slot
 from cardproof.native.walker import Call
 
 # After N steps of one kind, the next sample is about N / _THINNING later. So a tiny run is checked whole.
-_THINNING, _WIDEST_GAP = 16, 500_000
-_LOOKS, _LOOKS_AT_A_BRANCH = 3, 20  # at later states that get a watched entry
+_SAMPLE_DIVISOR, _MAX_GAP = 16, 500_000
+_CHECKS, _CHECKS_AT_A_BRANCH = 3, 20  # at later states that get a watched entry
 _FUNCTIONS = {Call.EXAMINE: "ZONES", Call.IS_SEALED: SEALED}  # where that is not the step's own name
 _OF_A_NEW_STATE = (Call.WINNERS, Call.MOVES)
 _ADOPTED = (Call.MEASURE, Call.PRIZES, Call.CHOOSE)  # which are given the name of their function
@@ -33,35 +34,48 @@ _ADOPTED = (Call.MEASURE, Call.PRIZES, Call.CHOOSE)  # which are given the name 
 class CrossCheck:
     """Each check raises a Mismatch. `need` is what of a state the machine's table goes by."""
 
-    def __init__(self, definition: Definition, machine: Machine, need: Need) -> None:
-        self._definition, self._machine, self._heap, self._need = definition, machine, machine.heap, need
+    def __init__(self, definition: Definition, executable: Executable, need: Need) -> None:
+        self._definition, self._executable, self._heap, self._need = (
+            definition,
+            executable,
+            executable.heap,
+            need,
+        )
         self.rules: Rules = definition.default_rules  # of the present run
         self._projector = Projector(definition, self._heap.classes.layouts)
-        self._rng, self._steps = Random(0), [0] * at.MOST_COUNTDOWNS
+        self._rng, self._steps = Random(0), [0] * shared.MAX_COUNTDOWNS
         self._tables = 0  # that have been used
         self._watched: dict[int, tuple[object, int]] = {}  # by its place, a state and the looks left
 
     def forget_entries(self) -> None:
         """Now and then the branches count as new again, so that entries of a later table are watched too."""
-        heap, self._tables = self._heap, self._tables + bool(self._heap[at.LAST_ENTRY])
-        if heap[at.LAST_ENTRY] and self._rng.randrange(self._tables) < _THINNING:
-            for mark in self._machine.unit.marks:
+        heap, self._tables = self._heap, self._tables + bool(self._heap[shared.LAST_ENTRY])
+        if heap[shared.LAST_ENTRY] and self._rng.randrange(self._tables) < _SAMPLE_DIVISOR:
+            for mark in self._executable.unit.marks:
                 heap[mark - heap.base] = 0
-        heap[at.LAST_STATE] = heap[at.LAST_ENTRY] = 0
+        heap[shared.LAST_STATE] = heap[shared.LAST_ENTRY] = 0
         self._watched.clear()
-        self._heap.bytes[at.WATCHED : at.WATCHED + 8 * at.MOST_WATCHED] = bytes(8 * at.MOST_WATCHED)
+        self._heap.bytes[shared.WATCHED : shared.WATCHED + 8 * shared.MAX_WATCHED] = bytes(
+            8 * shared.MAX_WATCHED
+        )
 
     def forget_unchecked_branches(self) -> None:
         """Those of a step that was given up, so that the next step through them is checked."""
         heap = self._heap
-        for mark in self._machine.unit.marks if heap[at.HAS_NEW_BRANCH] else ():
-            if heap[mark - heap.base] > heap[at.CHECKS_MADE]:
+        for mark in self._executable.unit.marks if heap[shared.HAS_NEW_BRANCH] else ():
+            if heap[mark - heap.base] > heap[shared.CHECKS_MADE]:
                 heap[mark - heap.base] = 0
-        heap[at.HAS_NEW_BRANCH] = 0
+        heap[shared.HAS_NEW_BRANCH] = 0
+
+    def turn_off(self, report: int) -> None:
+        """Stands in for `step` in an unchecked program."""
+        self._heap[shared.HAS_NEW_BRANCH] = 0
+        for number in range(shared.MAX_COUNTDOWNS):
+            self._heap[shared.COUNTDOWNS + 8 * number] = at.MAX_INT
 
     def _count_down_again(self, number: int) -> None:
-        if self._heap[countdown := at.COUNTDOWNS + 8 * number] < 0:
-            gap = self._rng.randint(0, 2 * min(self._steps[number] // _THINNING, _WIDEST_GAP))
+        if self._heap[countdown := shared.COUNTDOWNS + 8 * number] < 0:
+            gap = self._rng.randint(0, 2 * min(self._steps[number] // _SAMPLE_DIVISOR, _MAX_GAP))
             self._heap[countdown], self._steps[number] = gap, self._steps[number] + gap + 1
 
     def step(self, report: int) -> None:
@@ -75,12 +89,12 @@ class CrossCheck:
             name = str(given[1]) if step in _ADOPTED else _FUNCTIONS.get(step, step.name.lower())
             raise Mismatch(f"`{name}`", self._definition.place(name.partition("[")[0]))
         if (
-            heap[at.HAS_NEW_BRANCH]
+            heap[shared.HAS_NEW_BRANCH]
             and step in _OF_A_NEW_STATE
-            and heap.items(arguments) == [heap[at.LAST_STATE]]
+            and heap.items(arguments) == [heap[shared.LAST_STATE]]
         ):
-            self._watch(heap[at.LAST_ENTRY], given[0], _LOOKS_AT_A_BRANCH)  # such as the first won game
-        heap[at.CHECKS_MADE], heap[at.HAS_NEW_BRANCH] = heap[at.CHECKS_MADE] + 1, 0
+            self._watch(heap[shared.LAST_ENTRY], given[0], _CHECKS_AT_A_BRANCH)  # such as the first won game
+        heap[shared.CHECKS_MADE], heap[shared.HAS_NEW_BRANCH] = heap[shared.CHECKS_MADE] + 1, 0
         self._count_down_again(step)
 
     def _position(self, state: object) -> Position:
@@ -115,28 +129,32 @@ class CrossCheck:
     def _rng_before(self) -> Random:
         """The compiled twister is a ring, of which only a part is made anew at a time."""
         heap, rng = self._heap, Random()
-        words = struct.unpack_from(f"{chance.WORDS}I", heap.bytes, at.RANDOM_BEFORE + chance.STATE)
-        taken, made = heap[at.RANDOM_BEFORE + chance.NEXT], heap[at.RANDOM_BEFORE + chance.MADE]
-        rng.setstate((rng.VERSION, (*words[made:], *words[:made], chance.WORDS - (made - taken)), None))
+        words = struct.unpack_from(f"{twister.WORDS}I", heap.bytes, shared.RANDOM_BEFORE + twister.STATE)
+        taken, made = heap[shared.RANDOM_BEFORE + twister.NEXT], heap[shared.RANDOM_BEFORE + twister.MADE]
+        rng.setstate((rng.VERSION, (*words[made:], *words[:made], twister.WORDS - (made - taken)), None))
         return rng
 
-    def _watch(self, entry: int, state: object, looks: int) -> None:
-        self._heap[at.WATCHED + 8 * _place_of(entry)], self._watched[_place_of(entry)] = entry, (state, looks)
+    def _watch(self, entry: int, state: object, checks: int) -> None:
+        slot = watch_slot(entry >> 1)
+        self._heap[shared.WATCHED + 8 * slot], self._watched[slot] = entry, (state, checks)
 
     def merge(self, report: int) -> None:
         heap, (entry, word) = self._heap, self._heap.items(report)
-        state, place = Decoder(heap, takes_any_order=True).read(word), _place_of(entry)
-        if heap[at.WATCHED + 8 * place] != entry:
-            self._watch(entry, state, _LOOKS)
+        state, slot = Decoder(heap, takes_any_order=True).read(word), watch_slot(entry >> 1)
+        if heap[shared.WATCHED + 8 * slot] != entry:
+            self._watch(entry, state, _CHECKS)
             self._count_down_again(MERGES)
             return
-        first, looks = self._watched.pop(place)
-        if first != state and not _passes(self._have_one_future, first, lambda: state):
+        first, checks = self._watched.pop(slot)
+        if not _passes(self._can_merge, first, lambda: state):
             raise Mismatch("whether two states are the same", self._definition.place("apply"))
-        if looks > 1:
-            self._watched[place] = first, looks - 1
+        if checks > 1:
+            self._watched[slot] = first, checks - 1
         else:
-            heap[at.WATCHED + 8 * place] = 0
+            heap[shared.WATCHED + 8 * slot] = 0
+
+    def _can_merge(self, one: object, other: object) -> bool:
+        return are_same(one, other) or self._have_one_future(one, other)
 
     def _have_one_future(self, one: object, other: object) -> bool:
         ours, theirs = self._future(self._position(one)), self._future(self._position(other))
@@ -150,16 +168,12 @@ class CrossCheck:
         return [key_of(now), *(self._projector.key(position.after(step).state, self._need) for step in steps)]
 
 
-def _place_of(entry: int) -> int:
-    return (entry >> 4) % at.MOST_WATCHED
-
-
 def _passes(agree: Callable[[object, object], bool], ours: object, theirs: Callable[[], object]) -> bool:
     try:
         return agree(ours, theirs())
     except RecursionError:
-        raise Setback(Reason.DEPTH) from None
+        raise UnsupportedCode(Reason.DEPTH) from None
     except GameFault as fault:
         if fault.check in laws.UNDECIDED:
-            raise Setback("a call that Python cannot repeat within its limits") from None
+            raise UnsupportedCode("a call that Python cannot repeat within its limits") from None
         return False  # the compiled code met no fault

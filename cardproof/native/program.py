@@ -1,35 +1,67 @@
 """Walks through a user's game, compiled."""
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 from enum import Enum
+from itertools import count
+from pathlib import Path
 from time import perf_counter
 from typing import TypeVar, cast
 
+from cardproof.base.files import reason
 from cardproof.base.memory import share_of
+from cardproof.jit import layout as at
+from cardproof.jit.backend.executable import Executable
+from cardproof.jit.backend.linker import Dump
+from cardproof.jit.codegen.unit import Location
+from cardproof.jit.decoder import Decoder
+from cardproof.jit.errors import Mismatch, UnsupportedCode
 from cardproof.loaders.file import hash_order
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.identity import are_alike, key_of
 from cardproof.loaders.file.playouts import random_end
+from cardproof.loaders.file.position import key_and_text
+from cardproof.loaders.file.values import has_own_text, verb_of
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.walker import Choice, PlainWalker
-from cardproof.native import layout as at
+from cardproof.native import shared
 from cardproof.native.crosscheck import CrossCheck
-from cardproof.native.decoding import Decoder
-from cardproof.native.machine import Machine
-from cardproof.native.projecting import describe, shape_of
+from cardproof.native.extension import game_extension
+from cardproof.native.projection import describe, shape_of
 from cardproof.native.relevance import need_of_states
-from cardproof.native.setbacks import Mismatch, Setback
-from cardproof.native.translating.unit import Place
 from cardproof.native.walker import NativeWalker
+from cardproof_spec.errors import BadInput
 
 T = TypeVar("T")
 
 _TRIAL_GAMES, _TRIAL_MOVES = 2, 200
+_dump_numbers = count(1)
 
 
-class Program:
+class BadDumpFolder(BadInput):
+    """The folder that CARDPROOF_DUMP_IR names cannot be written to."""
+
+
+def _dump_for(definition: Definition, functions: Sequence[Callable[..., object]]) -> Dump | None:
+    """File names include the process and a serial number, since a command may compile several programs."""
+    if not (folder := os.environ.get("CARDPROOF_DUMP_IR")):
+        return None
+    stem = f"{Path(definition.file).stem}-{functions[0].__name__}-{os.getpid()}-{next(_dump_numbers)}"
+
+    def dump(suffix: str, text: str) -> None:
+        try:
+            Path(folder).mkdir(parents=True, exist_ok=True)
+            Path(folder, stem + suffix).write_text(text, encoding="utf-8")
+        except OSError as error:
+            problem = "it is not a folder" if isinstance(error, FileExistsError) else reason(error)
+            raise BadDumpFolder(f"CARDPROOF_DUMP_IR: cannot write to {folder}: {problem}") from None
+
+    return dump
+
+
+class GameProgram:
     """Raises a Setback if nothing of the game can be compiled.
 
     `adopted` names the further functions that the walks ask for, and `memory` is in megabytes. If it
@@ -41,7 +73,7 @@ class Program:
         self,
         definition: Definition,
         rules: Rules,
-        walks: Sequence[Callable[..., object]],
+        functions: Sequence[Callable[..., object]],
         adopted: Sequence[str],
         merges: bool,
         memory: int,
@@ -50,91 +82,115 @@ class Program:
     ) -> None:
         started = perf_counter()
         self.definition, self._lock, self._is_checked = definition, threading.Lock(), is_checked
-        self._trusted: dict[str, tuple[int, int] | Setback] = {}  # by the settings
+        self._trusted: dict[str, tuple[int, int] | UnsupportedCode] = {}  # by the settings
         enums = [
             v
             for v in vars(definition.module).values()
             if isinstance(v, type) and issubclass(v, Enum) and len(v)
         ]
         values = [definition.deck(rules), rules, *enums]
-        text_of, size = definition.call.texts().get, share_of(memory) & -4096
+        extension = game_extension(definition.call, definition.functions["moves"], has_probes)
+        dump = _dump_for(definition, functions)
         try:
-            self._need_constants()
+            self._require_constants()
             if name := hash_order.varying_constant(definition):
-                raise Setback(f"`{name}`, which depends on the order of a set", definition.place(name))
+                raise UnsupportedCode(
+                    f"`{name}`, which depends on the order of a set", definition.place(name)
+                )
             walker = NativeWalker(definition, adopted)
-            self.machine = Machine(
-                list(dict.fromkeys([*walks, random_end])),
-                definition.call,
-                text_of,
-                size,
+            self.executable = Executable(
+                list(dict.fromkeys([*functions, random_end])),
+                definition.call.texts(),
+                share_of(memory) & -4096,
+                extension,
                 walker,
                 values,
-                has_probes,
-                definition.functions["moves"],
+                dump,
             )
-            heap = self.machine.heap
+            heap = self.executable.heap
             self.need = need_of_states(definition, heap.classes.layouts) if merges else True
-            heap[at.SHAPE] = heap.constant(shape_of(self.need, heap.classes.layouts))
-        except Setback as setback:
-            setback.place = setback.place or definition.place("deck")
+            heap[shared.SHAPE] = heap.constant(shape_of(self.need, heap.classes.layouts))
+            heap[shared.PROBES] = len(self.executable.unit.probes)
+            self._write_verbs()
+        except BadDumpFolder:
             raise
-        except (
-            Exception
-        ) as error:  # the game must still run, also where there is no POSIX or too little memory
-            raise Setback(
-                f"this file here ({type(error).__name__}: {error!s:.80})", definition.file
+        except UnsupportedCode as error:
+            error.place = error.place or definition.place("deck")
+            raise
+        except Exception as error:  # the game must still run without POSIX, or with too little memory
+            raise UnsupportedCode(
+                f"this file on this system ({type(error).__name__}: {error!s:.80})", definition.file
             ) from error
-        self._check = CrossCheck(definition, self.machine, self.need)
-        if is_checked:
-            self.machine.host.checks |= {at.CHECK_STEP: self._check.step, at.CHECK_MERGE: self._check.merge}
+        self._check = CrossCheck(definition, self.executable, self.need)
+        self.executable.host.callbacks |= {
+            shared.SPELL: self._spell,
+            shared.CHECK_STEP: self._check.step if is_checked else self._check.turn_off,
+            shared.CHECK_MERGE: self._check.merge,
+        }
         self.seconds = perf_counter() - started
 
-    def _need_constants(self) -> None:
-        if name := self.definition.outside.changed():
-            raise Setback(f"a variable that changes outside the state, `{name}`", self.definition.place(name))
+    def _write_verbs(self) -> None:
+        heap = self.executable.heap
+        for layout in heap.classes.layouts:
+            if layout.is_record and layout.fields and not has_own_text(layout.kind):
+                heap[shared.VERBS + 8 * layout.number] = heap.text(key_and_text(verb_of(layout.kind))[0])
 
-    def run(self, walk: Callable[..., T], rules: Rules, *arguments: object) -> T:
-        """`walk(walker, *arguments)`, or a Setback."""
+    def _spell(self, move: int) -> int:
+        heap = self.executable.heap
+        return heap.text(self.definition.call(key_and_text, Decoder(heap).read(move))[0])
+
+    def _require_constants(self) -> None:
+        if name := self.definition.outside.changed():
+            raise UnsupportedCode(
+                f"a variable that changes outside the state, `{name}`", self.definition.place(name)
+            )
+
+    def run(self, function: Callable[..., T], rules: Rules, *arguments: object) -> T:
+        """`function(walker, *arguments)`, or a Setback."""
         with self._lock:
             if (settings := self.definition.write_rules(rules)) not in self._trusted:
                 self._trusted[settings] = self._tried(rules)
             self._enter(self._trusted[settings], rules)
-            return cast(T, self._run(walk, *arguments))
+            return cast(T, self._run(function, *arguments))
 
-    def _run(self, walk: Callable[..., object], *arguments: object) -> object:
+    def _run(self, function: Callable[..., object], *arguments: object) -> object:
+        heap = self.executable.heap
+        heap[shared.NOTE] = heap[shared.CACHED_STATE] = 0
         try:
-            return self.machine.run(walk, *arguments)
+            return self.executable.run(function, *arguments)
+        except UnsupportedCode as error:
+            error.place = error.place or self.definition.file
+            raise
         finally:
             self._check.forget_unchecked_branches()
 
-    def _enter(self, words: tuple[int, int] | Setback, rules: Rules) -> None:
-        if isinstance(words, Setback):
+    def _enter(self, words: tuple[int, int] | UnsupportedCode, rules: Rules) -> None:
+        if isinstance(words, UnsupportedCode):
             raise words
-        heap, self._check.rules = self.machine.heap, rules
-        if heap[at.RULES] != words[0]:
-            heap[at.RULES], heap[at.DECK], heap[at.PLAYERS], heap[at.DECK_SUM] = (
+        heap, self._check.rules = self.executable.heap, rules
+        if heap[shared.RULES] != words[0]:
+            heap[shared.RULES], heap[shared.DECK], heap[shared.PLAYERS], heap[shared.DECK_FINGERPRINT] = (
                 *words,
                 2 * rules.players + 1,
                 0,
             )
 
-    def _tried(self, rules: Rules) -> tuple[int, int] | Setback:
+    def _tried(self, rules: Rules) -> tuple[int, int] | UnsupportedCode:
         """The words of the rules and the deck. They are not used unless a few games end as in Python."""
-        definition, heap = self.definition, self.machine.heap
+        definition, heap = self.definition, self.executable.heap
         try:
             words = heap.constant(rules), heap.constant(definition.deck(rules))
-            self._need_constants()
-        except Setback as setback:
-            setback.place = setback.place or definition.place("deck")
-            return setback
+            self._require_constants()
+        except UnsupportedCode as error:
+            error.place = error.place or definition.place("deck")
+            return error
         self._enter(words, rules)
         for number in range(_TRIAL_GAMES * self._is_checked):
             try:
                 compiled = key_of(self._run(random_end, number, _TRIAL_MOVES))
             except Mismatch as mismatch:
                 return mismatch
-            except Setback:
+            except UnsupportedCode:
                 continue
             try:
                 plain = key_of(random_end(PlainWalker(definition, rules), number, _TRIAL_MOVES).state)
@@ -147,46 +203,52 @@ class Program:
     def python_has_run(self) -> None:
         """After Python has done what compiled code gave up on, which may have been to change a constant."""
         try:
-            self._need_constants()
-        except Setback as setback:
-            self._trusted = dict.fromkeys(self._trusted, setback)
+            self._require_constants()
+        except UnsupportedCode as error:
+            self._trusted = dict.fromkeys(self._trusted, error)
 
     def noted(self) -> list[Choice]:
         """The line that the last run noted."""
-        heap, found = self.machine.heap, []
-        line = heap[at.NOTE]
-        while line & 7 == at.ROW:
+        heap, found = self.executable.heap, []
+        line = heap[shared.NOTE]
+        while line & 7 == at.SEQUENCE:
             line, choice = heap.items(line)
             found.append(cast(Choice, Decoder(heap).read(choice)))
         return found[::-1]
 
     def equalled(self) -> Sequence[int]:
         """For each feature, how many games have equalled its record."""
-        return self.machine.heap.bytes[at.EQUALLED : at.EQUALLED + 8 * at.FEATURES].cast("q")
+        return self.executable.heap.bytes[shared.EQUALLED : shared.EQUALLED + 8 * shared.FEATURES].cast("q")
 
     def take_records(self) -> tuple[list[int], bool]:
         """The features in which the last game beat the record, and whether it came to a new branch."""
-        heap = self.machine.heap
+        heap = self.executable.heap
         pairs = list(
-            zip(heap.words(at.IN_GAME, at.FEATURES), heap.words(at.RECORDS, at.FEATURES), strict=True)
+            zip(
+                heap.words(shared.IN_GAME, shared.FEATURES),
+                heap.words(shared.RECORDS, shared.FEATURES),
+                strict=True,
+            )
         )
         beaten = [feature for feature, (new, old) in enumerate(pairs) if new > old]
         for feature in beaten:
-            heap[at.RECORDS + 8 * feature], heap[at.EQUALLED + 8 * feature] = pairs[feature][0], 0
-        return beaten, any(feature < at.MOST_PROBES and not pairs[feature][1] for feature in beaten)
+            heap[shared.RECORDS + 8 * feature], heap[shared.EQUALLED + 8 * feature] = pairs[feature][0], 0
+        return beaten, any(feature < shared.MAX_PROBES and not pairs[feature][1] for feature in beaten)
 
-    def unreached(self) -> tuple[list[Place], list[Place]]:
+    def unreached(self) -> tuple[list[Location], list[Location]]:
         """The lines that no game with a record came to, and those of which it left out a part."""
-        unit, visits = self.machine.unit, self.machine.heap.words(at.RECORDS, at.MOST_PROBES)
+        unit, visits = self.executable.unit, self.executable.heap.words(shared.RECORDS, shared.MAX_PROBES)
         wholly = {place for place, probes in unit.lines.items() if not any(visits[probe] for probe in probes)}
         parts = [*unit.lines.items(), *unit.parts.items()]
         partly = {place for place, probes in parts if not all(visits[probe] for probe in probes)}
         return sorted(wholly), sorted(partly - wholly)
 
     def what_matters(self, state: object) -> dict[str, str]:
-        return describe(state, self.need, self.machine.heap.classes.layouts)
+        return describe(state, self.need, self.executable.heap.classes.layouts)
 
     def forget(self, returns_memory: bool = False) -> None:
         """The table of states, and the line."""
-        self.machine.heap.return_pages() if returns_memory else self.machine.heap.clear()
+        heap = self.executable.heap
+        heap.return_pages() if returns_memory else heap.clear()
+        heap[shared.NOTE], heap.bytes[shared.VISITED : shared.VISITED + 32] = 0, bytes(32)
         self._check.forget_entries()

@@ -15,12 +15,12 @@ from functools import reduce
 from types import FunctionType
 from typing import Literal, NamedTuple, cast
 
+from cardproof.jit.classes import ClassLayout
+from cardproof.jit.errors import UnsupportedCode
+from cardproof.jit.syntax import name_bound_by, parameters_of, statements_of, tree_of, yields_in
 from cardproof.loaders.file.definition import Definition
-from cardproof.native.classes import Layout
-from cardproof.native.setbacks import Setback
-from cardproof.native.sources import name_bound_by, parameters_of, statements_of, tree_of, yields_in
 
-_DEEPEST = 4  # parts within parts
+_MAX_DEPTH = 4  # parts within parts
 
 
 class Part(NamedTuple):
@@ -40,7 +40,7 @@ Need = Part | Literal[True] | None  # True is the whole value, and None only its
 
 
 def joined(one: Need, other: Need, depth: int = 0) -> Need:
-    if one is True or other is True or (depth == _DEEPEST and (one, other) != (None, None)):
+    if one is True or other is True or (depth == _MAX_DEPTH and (one, other) != (None, None)):
         return True
     if one is None and other is None:
         return None
@@ -55,7 +55,7 @@ def joined(one: Need, other: Need, depth: int = 0) -> Need:
     )
 
 
-def need_of_states(definition: Definition, layouts: Sequence[Layout]) -> Need:
+def need_of_states(definition: Definition, layouts: Sequence[ClassLayout]) -> Need:
     """Two states that agree in this have the same moves and winners, and lead to states that agree too."""
     reader, own = _Rules(definition, layouts), definition.functions
     if any(_is_computed(layout, "turn") for layout in layouts):
@@ -70,12 +70,12 @@ def need_of_states(definition: Definition, layouts: Sequence[Layout]) -> Need:
         need = more
 
 
-def _is_computed(layout: Layout, name: str) -> bool:
+def _is_computed(layout: ClassLayout, name: str) -> bool:
     return name not in layout.fields and hasattr(layout.kind, name)
 
 
 class _Rules:
-    def __init__(self, definition: Definition, layouts: Sequence[Layout]) -> None:
+    def __init__(self, definition: Definition, layouts: Sequence[ClassLayout]) -> None:
         self.texts, self._layouts = definition.call.texts(), layouts
         self.records = {layout.kind: layout for layout in layouts if layout.is_record}
         self._known: dict[tuple[object, Need], dict[str, Need] | None] = {}
@@ -114,7 +114,7 @@ class _Rules:
 def _read(rules: _Rules, function: FunctionType, text: str, result: Need) -> dict[str, Need] | None:
     try:
         node = tree_of(function, text)
-    except Setback:
+    except UnsupportedCode:
         return None
     names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
     shares = any(isinstance(each, ast.Global | ast.Nonlocal) for each in ast.walk(node))
@@ -178,10 +178,10 @@ class _Function:
                 self.variables[name] = joined(self.variables.get(name), need)
             case ast.Attribute(owner, name, ast.Load()) if self.rules.is_plain_field(name):
                 yield owner, Part(fields=((name, need),))
-            case ast.Subscript(row, index, ast.Load()) if ast.unparse(index) in ("0", "-1"):
+            case ast.Subscript(seq, index, ast.Load()) if ast.unparse(index) in ("0", "-1"):
                 is_first = ast.unparse(index) == "0"
                 yield (
-                    row,
+                    seq,
                     Part(first=need if is_first else None, last=None if is_first else need, is_indexed=True),
                 )
             case ast.Tuple(items, ast.Load()) | ast.List(items, ast.Load()) if need is not True:

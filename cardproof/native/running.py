@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NoReturn, TypeVar
 
+from cardproof.jit.errors import Mismatch, UnsupportedCode
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.walker import Choice
-from cardproof.native.setbacks import Mismatch, Setback
 
 T = TypeVar("T")
 
@@ -32,18 +32,18 @@ class Runner:
         has_probes: bool = False,
         is_checked: bool = True,
     ) -> None:
-        self.setback: Setback | None = None  # the first, or a mismatch
-        self.latest: Setback | None = None  # of the last run, if it had one
+        self.setback: UnsupportedCode | None = None  # the first, or a mismatch
+        self.latest: UnsupportedCode | None = None  # of the last run, if it had one
         self.fallbacks = 0  # runs that gave up
         self.program = None
         if compiles:
-            from cardproof.native.program import Program
+            from cardproof.native.program import GameProgram
 
             try:
-                self.program = Program(
+                self.program = GameProgram(
                     definition, rules, walks, adopted, merges, memory, has_probes, is_checked
                 )
-            except Setback as setback:
+            except UnsupportedCode as setback:
                 self.setback = setback
 
     def run(self, walk: Callable[..., T], rules: Rules, *arguments: object) -> T:
@@ -57,7 +57,7 @@ class Runner:
             return self.program.run(walk, rules, *arguments)
         except Mismatch as mismatch:
             self.discredit(mismatch)
-        except Setback as setback:
+        except UnsupportedCode as setback:
             self.latest, self.setback = setback, self.setback or setback
             self.fallbacks += 1
             raise HandedBack from None

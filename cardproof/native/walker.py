@@ -8,15 +8,16 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import NoReturn, cast
 
+from cardproof.jit.codegen.operands import Static
+from cardproof.jit.errors import Reason
+from cardproof.jit.runtime import copies, memory, twister
+from cardproof.jit.runtime.instructions import inline
+from cardproof.jit.stdlib.intrinsics import Value, bail_out, with_field
 from cardproof.loaders.file.definition import SEALED, Audience, Definition
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.values import spell
-from cardproof.native.library.marks import Value, give_up, with_field
-from cardproof.native.runtime import chance, copying, features, games, keys, listing, memory, sampling
-from cardproof.native.runtime.games import lawful
-from cardproof.native.runtime.instructions import inline
-from cardproof.native.setbacks import Reason
-from cardproof.native.translating.operands import Static
+from cardproof.native.runtime import features, games, move_order, sampling, transpositions
+from cardproof.native.runtime.games import guard_result
 
 
 class Call(IntEnum):
@@ -48,7 +49,7 @@ class _Zones(Static):
         self.rest = _Zones(dict(rest)) if rest else None
 
     def entries(self, held: Value) -> Value:
-        lawful(isinstance(held, tuple | list | dict))
+        guard_result(isinstance(held, tuple | list | dict))
         return tuple(held) if isinstance(held, dict) else tuple(range(len(held)))
 
     def seats(self, state: Value, entry: Value) -> Value:
@@ -58,12 +59,12 @@ class _Zones(Static):
     def weight(self, state: Value) -> Value:
         held = getattr(state, self.field)
         if not self.is_whole:
-            lawful(self.audience is not None or len(held) == games.the_players())
+            guard_result(self.audience is not None or len(held) == games.the_players())
             if self.audience is not None or not isinstance(held, tuple):
                 for entry in self.entries(held):
                     self.seats(state, entry)
-        own = games.weight_of(held)
-        return own if self.rest is None else games.added_weights(own, self.rest.weight(state))
+        own = games.fingerprint(held)
+        return own if self.rest is None else games.add_fingerprints(own, self.rest.weight(state))
 
     def gather_hidden(self, state: Value, seat: int, cards: Value) -> None:
         held = getattr(state, self.field)
@@ -107,10 +108,10 @@ class NativeWalker(Static):
         return games.the_players()
 
     def luck(self, *parts: Value) -> Value:
-        return chance.seeded(cast(Value, parts))
+        return twister.seeded(cast(Value, parts))
 
     def start(self, deal: Value) -> Value:
-        memory.enter_game()
+        memory.begin_call()
         state = self._start(deal, games.the_rules())
         if sampling.is_due(_START):
             sampling.check_step((_START, (deal,), state))
@@ -118,7 +119,7 @@ class NativeWalker(Static):
 
     @inline
     def winners(self, state: Value) -> Value:
-        memory.enter_game()
+        memory.begin_call()
         found = self._winners(state)
         seats = None if found is None else games.as_seats(found)
         if sampling.is_due(_WINNERS):
@@ -129,11 +130,11 @@ class NativeWalker(Static):
     def to_shuffle(self, state: Value) -> Value:
         if self._to_shuffle is None:
             return ()
-        memory.enter_game()
+        memory.begin_call()
         cards: Value = ()
         if found := self._to_shuffle(state):
-            lawful(isinstance(found, tuple | list | set | frozenset))
-            lawful(all(type(each) is Card for each in found))
+            guard_result(isinstance(found, tuple | list | set | frozenset))
+            guard_result(all(type(each) is Card for each in found))
             cards = tuple(sorted(found))
         if sampling.is_due(_TO_SHUFFLE):
             sampling.check_step((_TO_SHUFFLE, (state,), cards))
@@ -146,77 +147,77 @@ class NativeWalker(Static):
 
     @inline
     def moves(self, state: Value) -> Value:
-        memory.enter_game()
+        memory.begin_call()
         seat = self.turn(state)
-        listed: Value = listing.listing_for(state)
-        moves = listing.in_text_order(self._moves(state) if listed is None else listed)
+        listed: Value = move_order.cached_moves(state)
+        moves = move_order.in_text_order(self._moves(state) if listed is None else listed)
         if sampling.is_due(_MOVES):
             sampling.check_step((_MOVES, (state,), (seat, moves)))
         return moves
 
     @inline
     def apply(self, state: Value, move: Value) -> Value:
-        memory.enter_game()
+        memory.begin_call()
         after = self._apply(state, move)
         if sampling.is_due(_APPLY):
             sampling.check_step((_APPLY, (state, move), after))
         return after
 
     def shuffled(self, state: Value, order: Value) -> Value:
-        memory.enter_game()
+        memory.begin_call()
         after = state if self._shuffled is None else self._shuffled(state, order)
         return _sampled(_SHUFFLED, (state, order), after)
 
     def words_of(self, move: Value) -> Value:
-        return listing.words_of(move)
+        return move_order.text_hash(move)
 
     def is_sealed(self, state: Value) -> bool:
         if self._sealed is None:
             return False
-        memory.enter_game()
+        memory.begin_call()
         return cast(bool, _sampled(_IS_SEALED, (state,), bool(self._sealed(state))))
 
     def redealt(self, state: Value, seat: int, rng: Value) -> Value:
         cards: Value = []
-        memory.enter_game()
+        memory.begin_call()
         self._zones.gather_hidden(state, seat, cards)
         return self._zones.refilled(state, state, seat, rng.sample(sorted(cards), len(cards))[::-1])
 
     def examine(self, state: Value) -> None:
-        memory.enter_game()
-        lawful(self._zones.weight(state) == games.deck_weight())
+        memory.begin_call()
+        guard_result(self._zones.weight(state) == games.deck_fingerprint())
         if sampling.is_due(_EXAMINE):
             sampling.check_step((_EXAMINE, (state,), None))
 
     def stuck(self, state: Value) -> NoReturn:  # type: ignore[misc]
-        give_up(Reason.LAW)
+        bail_out(Reason.BAD_RESULT)
 
     def holds(self, name: str, state: Value) -> Value:
         found = self.measure(name, state)
         return None if found is None else bool(found)
 
     def prizes(self, name: str, state: Value, seat: int) -> Value:
-        memory.enter_game()
+        memory.begin_call()
         found: Value = games.drained(self._adopted[name](state, seat))
-        lawful(not isinstance(found, str))
+        guard_result(not isinstance(found, str))
         prizes = [name] * found if isinstance(found, bool) else sorted([spell(each) for each in found])
         return _sampled(_PRIZES, (state, name, seat), prizes)
 
     def choose(self, policy: str, state: Value, moves: Value, rng: Value) -> Value:
-        memory.enter_game()
-        chance.note_state(rng)
-        index = games.place_among(moves, self._adopted[policy](state, list(moves), rng))
+        memory.begin_call()
+        sampling.save_rng(rng)
+        index = games.index_among(moves, self._adopted[policy](state, list(moves), rng))
         return _sampled(_CHOOSE, (state, policy), index)
 
     def measure(self, name: str, state: Value) -> Value:
-        memory.enter_game()
+        memory.begin_call()
         return _sampled(_MEASURE, (state, name), games.drained(self._adopted[name](state)))
 
     def show(self, state: Value) -> None:
         """Asks for each seat's view, which may crash."""
         if self._view is not None:
             for seat in range(games.the_players()):
-                memory.enter_game()
+                memory.begin_call()
                 games.drained(self._view(state, seat))
 
     @inline
@@ -225,14 +226,14 @@ class NativeWalker(Static):
 
     @inline
     def label(self, entry: Value) -> Value:
-        return keys.label_of(entry)
+        return transpositions.label_of(entry)
 
     @inline
     def set_label(self, entry: Value, label: int) -> None:
-        keys.set_label(entry, label)
+        transpositions.set_label(entry, label)
 
     def forget(self) -> None:
-        keys.forget()
+        transpositions.forget()
 
     @inline
     def note(self, line: Value) -> None:
@@ -240,14 +241,14 @@ class NativeWalker(Static):
 
     @inline
     def mark(self) -> int:
-        return memory.mark()
+        return transpositions.mark()
 
     @inline
     def release(self, mark: int) -> None:
-        memory.release(mark)
+        transpositions.release(mark)
 
     def keep(self, value: Value) -> Value:
-        return copying.keep(value)
+        return copies.keep(value)
 
     def begin_features(self) -> None:
         features.begin_features()

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NoReturn, TypeVar
 
 from cardproof.base.memory import MemoryLimit, OutOfMemory
+from cardproof.jit.errors import Mismatch, Reason
 from cardproof.loaders.file import laws
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position
@@ -12,7 +13,6 @@ from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.walker import Choice, PlainWalker, UnknownStep, choices_in
 from cardproof.loaders.file.watch import Watch
 from cardproof.native.running import MEMORY, HandedBack, Runner
-from cardproof.native.setbacks import Mismatch, Reason
 
 T = TypeVar("T")
 

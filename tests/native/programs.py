@@ -5,7 +5,7 @@
 import re
 from random import Random
 
-from tests.native.snippets import HEAD
+from tests.native.kit import HEAD
 
 # A capital stands for an expression of a type: Int, Bool, Tuple and List of ints, Set, Dict, Word, Card, any
 # Value, or an iterable to Go through. `x` is the variable of the comprehension or lambda that it stands in.

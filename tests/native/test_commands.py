@@ -8,9 +8,9 @@ import threading
 import pytest
 
 from cardproof.games import find_game
-from cardproof.native import layout
+from cardproof.jit import layout
+from cardproof.jit.codegen import expressions
 from cardproof.native.running import Runner
-from cardproof.native.translating import expressions
 from cardproof.tools.bench.own import random_games
 from tests.loaders.file.tutorial import line_with
 from tests.native.games import edited
@@ -43,7 +43,7 @@ def test_a_seed_gives_the_same_games_either_way(cli, name):
     assert compiled == studied(cli, *flags, "--using", "spec")
 
 
-def test_a_policy_draws_the_same_luck(cli, game):
+def test_a_policy_draws_the_same_random_numbers(cli, game):
     flags = game(more=BOLD), "--deals", 40, "--policy", "0=bold", "--policy", "1=search:6"
     compiled = studied(cli, *flags)
     assert (compiled["handed_back"], compiled["policy"]) == (None, "0=bold,1=search:6")
@@ -141,7 +141,7 @@ def test_verify_does_not_compare_python_with_itself(cli, game):
 
 def test_a_game_runs_where_the_compiler_cannot(cli, game, monkeypatch):
     monkeypatch.delattr("ctypes.pythonapi")
-    assert "this file here" in studied(cli, game(more="# elsewhere"), "--deals", 6)["handed_back"]
+    assert "this file on this system" in studied(cli, game(more="# elsewhere"), "--deals", 6)["handed_back"]
 
 
 def test_the_heap_needs_no_flag_that_only_unix_has(cli, game, monkeypatch):

@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from cardproof.native import layout
-from cardproof.native.translating import expressions
+from cardproof.jit import layout
+from cardproof.jit.codegen import expressions
 
 pytestmark = pytest.mark.slow
 
@@ -65,7 +65,7 @@ def test_one_step_through_a_rare_branch(cli, faulty, monkeypatch, words, field, 
     command = words[0], faulty(apply=RARE), *words[1:], "--seed", 0, "--json"
     ran = cli(*command)
     assert (ran.json[field], "disagree on `apply`" in ran.err) == (right, True)
-    monkeypatch.setattr("cardproof.native.translating.scopes.Scope.pass_branch", lambda *_: None)
+    monkeypatch.setattr("cardproof.jit.codegen.scopes.Scope.pass_branch", lambda *_: None)
     assert cli(*command).json[field] != right
 
 

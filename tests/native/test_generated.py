@@ -5,18 +5,19 @@ from random import Random
 import pytest
 
 from cardproof import standard_deck
-from cardproof.native import layout
-from cardproof.native.setbacks import Setback
-from cardproof.native.translating import expressions, statements
-from cardproof.native.translating.set_order import Tolerance
-from tests.native.both_ways import Program, is_same
+from cardproof.jit import layout
+from cardproof.jit.codegen import expressions, statements
+from cardproof.jit.codegen.set_order import LoopEffects
+from cardproof.jit.errors import UnsupportedCode
+from tests.jit.both_ways import is_same
+from tests.native.kit import with_kit
 from tests.native.programs import generated
 
 
 def compared(seed, functions=40):
     """How the runs ended, and the first that gave a wrong result."""
     text, names = generated(seed, functions)
-    program, rng, ends = Program(text, names), Random(seed), Counter()
+    program, rng, ends = with_kit(text, names), Random(seed), Counter()
     for name in names:
         for _ in range(8):
             row = tuple(rng.choices(range(-4, 20), k=rng.randrange(6)))
@@ -26,7 +27,7 @@ def compared(seed, functions=40):
                 tuple(rng.sample(standard_deck(), 6)),
                 rng.choice(["", "a", "bé"]),
             )
-            if isinstance(compiled := program.compiled(name, *given), Setback):
+            if isinstance(compiled := program.compiled(name, *given), UnsupportedCode):
                 ends[compiled.construct] += 1  # Python is not tried, as it might never end
             elif is_same(compiled, plain := program.plain(name, *given)):
                 ends["same"] += 1
@@ -47,7 +48,7 @@ def test_a_program_gives_what_python_gives_or_nothing(seed):
     "plant",
     [
         lambda patch: patch.setitem(expressions.OPERATIONS, ast.BitXor, layout.OR),
-        lambda patch: patch.setattr(statements, "tolerance_of", lambda *_: Tolerance()),
+        lambda patch: patch.setattr(statements, "loop_effects", lambda *_: LoopEffects()),
     ],
     ids=["an operator", "every loop takes a set"],
 )

@@ -2,7 +2,7 @@ from random import Random
 
 from cardproof.games import find_game
 from cardproof.native.engine import CompiledEngine, runner_for
-from tests.native.snippets import HEAD
+from tests.native.kit import HEAD
 
 PARTS = [
     "0",

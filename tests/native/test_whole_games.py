@@ -7,7 +7,8 @@ from itertools import permutations
 import pytest
 
 from cardproof.games import find_game
-from cardproof.native import classes, crosscheck, relevance
+from cardproof.jit import classes
+from cardproof.native import crosscheck, relevance
 from cardproof.native.solver import solve, solver_for
 from cardproof.tools.search.answers import Search
 from tests.native.whole_games import PILES, generated
@@ -65,7 +66,7 @@ def test_no_verdict_is_false(seed, tmp_path, monkeypatch):
             "derived field",
             lambda patch: patch.setattr(relevance._Rules, "may_replace_plainly", lambda *_: True),
         ),
-        ("truth", lambda patch: patch.setattr(classes, "_need_plain", lambda *_: None)),
+        ("truth", lambda patch: patch.setattr(classes, "_require_standard_methods", lambda *_: None)),
     ],
     ids=["a property for a field", "no __post_init__", "any class"],
 )

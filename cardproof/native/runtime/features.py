@@ -1,53 +1,55 @@
 """How far a game got: the numbers that a hunt for holes tries to make larger."""
 
-from cardproof.native import layout as at
-from cardproof.native.layout import MOST_PROBES, ROW
-from cardproof.native.runtime.instructions import inline, load, load16, read, store, store16
-from cardproof.native.runtime.memory import as_fields, item, kind_of, size
+from cardproof.jit import layout as at
+from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.runtime.instructions import inline, load, load16, read, store, store16
+from cardproof.jit.runtime.memory import as_fields, item, kind_of, size
+from cardproof.native import shared
+from cardproof.native.shared import MAX_PROBES
 
 # After the most visits to each probe in one step come: its visits in the game, how few moves a seat had in
 # a step that came by it, and for each field of the state how large and how small it got.
-_TOTAL, _FEWEST, _FIELDS = MOST_PROBES, 2 * MOST_PROBES, 3 * MOST_PROBES
-_MOST = 64  # beyond which more is no news
+_TOTAL, _FEWEST, _FIELDS = MAX_PROBES, 2 * MAX_PROBES, 3 * MAX_PROBES
+_CAP = 64  # beyond which more is no news
 
 
 @inline
 def visit(probe: int, times: int) -> None:
-    store16(at.VISITS + 2 * probe, load16(at.VISITS + 2 * probe) + times)
+    store16(shared.VISITS + 2 * probe, load16(shared.VISITS + 2 * probe) + times)
 
 
 @inline
 def _reach(feature: int, number: int) -> None:
-    best, number = load(at.IN_GAME + 8 * feature), _MOST if number > _MOST else number
-    store(at.IN_GAME + 8 * feature, number if number > best else best)
+    best, number = load(shared.IN_GAME + 8 * feature), _CAP if number > _CAP else number
+    store(shared.IN_GAME + 8 * feature, number if number > best else best)
 
 
 def begin_features() -> None:
-    for probe in range(read(at.PROBES)):
-        store16(at.VISITS + 2 * probe, 0)
-        for feature in range(probe, _FIELDS, MOST_PROBES):
-            store(at.IN_GAME + 8 * feature, 0)
-    for feature in range(_FIELDS, at.FEATURES):
-        store(at.IN_GAME + 8 * feature, 0)
+    for probe in range(read(shared.PROBES)):
+        store16(shared.VISITS + 2 * probe, 0)
+        for feature in range(probe, _FIELDS, MAX_PROBES):
+            store(shared.IN_GAME + 8 * feature, 0)
+    for feature in range(_FIELDS, shared.FEATURES):
+        store(shared.IN_GAME + 8 * feature, 0)
 
 
 def count_visits(moves: int) -> None:
     """Since the last count. `moves` is how many were listed meanwhile, or 0."""
-    for four in range(0, read(at.PROBES), 4):
-        if load(at.VISITS + 2 * four):
+    for four in range(0, read(shared.PROBES), 4):
+        if load(shared.VISITS + 2 * four):
             for probe in range(four, four + 4):
-                visits = load16(at.VISITS + 2 * probe)
+                visits = load16(shared.VISITS + 2 * probe)
                 _reach(probe, visits)
-                _reach(_TOTAL + probe, load(at.IN_GAME + 8 * (_TOTAL + probe)) + (visits > 0))
-                _reach(_FEWEST + probe, _MOST - (moves >> 1) if (visits > 0) & (moves > 1) else 0)
-            store(at.VISITS + 2 * four, 0)
+                _reach(_TOTAL + probe, load(shared.IN_GAME + 8 * (_TOTAL + probe)) + (visits > 0))
+                _reach(_FEWEST + probe, _CAP - (moves >> 1) if (visits > 0) & (moves > 1) else 0)
+            store(shared.VISITS + 2 * four, 0)
 
 
 def measure_fields(state: int) -> None:
     fields = as_fields(state)
-    for index in range(size(fields) if size(fields) < at.MOST_FIELDS else at.MOST_FIELDS):
+    for index in range(size(fields) if size(fields) < shared.MAX_FIELDS else shared.MAX_FIELDS):
         value = item(fields, index)
-        number = value >> 1 if value & 1 else size(value) if value & 7 == ROW else 0
+        number = value >> 1 if value & 1 else size(value) if value & 7 == SEQUENCE else 0
         _reach(_FIELDS + 2 * index, number)
         _reach(_FIELDS + 2 * index + 1, -number)
         if kind_of(value) <= at.LIST and number and item(value, 0) & 1:  # such as scores
@@ -57,15 +59,15 @@ def measure_fields(state: int) -> None:
 
 
 def equals_record(feature: int) -> bool:
-    return load(at.IN_GAME + 8 * (feature >> 1)) == load(at.RECORDS + 8 * (feature >> 1))
+    return load(shared.IN_GAME + 8 * (feature >> 1)) == load(shared.RECORDS + 8 * (feature >> 1))
 
 
 def beats_a_record() -> bool:
     """If it does not, it is counted for each record that it equals."""
     beats = False
-    for first in range(0, _FIELDS + 1, MOST_PROBES):
-        for feature in range(first, at.FEATURES if first == _FIELDS else first + read(at.PROBES)):
-            number, record = load(at.IN_GAME + 8 * feature), load(at.RECORDS + 8 * feature)
+    for first in range(0, _FIELDS + 1, MAX_PROBES):
+        for feature in range(first, shared.FEATURES if first == _FIELDS else first + read(shared.PROBES)):
+            number, record = load(shared.IN_GAME + 8 * feature), load(shared.RECORDS + 8 * feature)
             beats |= number > record
-            store(at.EQUALLED + 8 * feature, load(at.EQUALLED + 8 * feature) + (number == record))
+            store(shared.EQUALLED + 8 * feature, load(shared.EQUALLED + 8 * feature) + (number == record))
     return beats

@@ -7,6 +7,7 @@ from threading import get_ident
 from typing import NamedTuple
 
 from cardproof.core.parts import M, S
+from cardproof.jit.errors import Mismatch
 from cardproof.loaders.file import measures as own_measures
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import SCORES, Definition
@@ -17,7 +18,6 @@ from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.walker import Line, PlainWalker, UnknownStep, Walker
 from cardproof.loaders.file.watch import Watch, examine_game, located
 from cardproof.native.running import HandedBack, Runner
-from cardproof.native.setbacks import Mismatch
 from cardproof.tools.study.player import Made, best_move
 from cardproof.workers.tasks import StartOver
 from cardproof_spec.errors import BadInput

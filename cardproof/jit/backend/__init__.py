@@ -1,0 +1,1 @@
+"""Builds LLVM IR, turns it into machine code, and runs it."""

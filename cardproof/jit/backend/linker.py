@@ -1,0 +1,113 @@
+"""From a unit's routines to machine code."""
+
+import ctypes
+from collections.abc import Callable, Mapping
+from functools import cache
+
+import llvmlite.binding as llvm  # type: ignore[import-untyped]
+
+from cardproof.jit import layout as at
+from cardproof.jit.backend.ir import PREAMBLE, IrFunction
+from cardproof.jit.codegen.lowlevel import emit_call
+from cardproof.jit.codegen.unit import CompilationUnit
+from cardproof.jit.runtime import instructions, memory
+
+Dump = Callable[[str, str], None]  # takes a file suffix and a text
+
+_STACK = 400_000  # bytes that compiled code may use
+
+
+def address_of(name: str) -> int:
+    """Of a function of C's or of Python's."""
+    return ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value or 0
+
+
+def _entry(unit: CompilationUnit, name: str) -> IrFunction:
+    """Takes the address of the arguments, and returns 0 if the routine gives up."""
+    code, base = IrFunction(f"enter {name}", 1), unit.heap.base
+    stack = emit_call(code, instructions.stack_pointer, [], unit.runtime)
+    emit_call(
+        code,
+        instructions.write,
+        [str(base + at.STACK_END), code.get(f"sub i64 {stack}, {_STACK}")],
+        unit.runtime,
+    )
+    set_jump = f"inttoptr (i64 {address_of('_setjmp')} to ptr)"
+    jumped = code.get(f"call i32 {set_jump}(i64 {base + at.JUMP_BUFFER}) returns_twice")
+    with code.when(code.get(f"icmp ne i32 {jumped}, 0")):
+        code.ret(0)
+    arity = len(unit.routines[name].parameters)
+    code.ret(code.call(name, [code.load(code.pointer("%p0", 8 * index)) for index in range(arity)]))
+    return code
+
+
+def _recursive(routines: Mapping[str, IrFunction]) -> set[str]:
+    def reaches_itself(name: str) -> bool:
+        waiting = list(routines[name].callees)
+        for each in waiting:
+            waiting += routines[each].callees.difference(waiting)
+        return name in waiting
+
+    return {
+        name
+        for name, code in routines.items()
+        if "alwaysinline" not in code.attributes and reaches_itself(name)
+    }
+
+
+def module_text(unit: CompilationUnit, entries: list[str]) -> str:
+    check, descend, ascend = (
+        f'call i64 @"{unit.runtime(each)}"()' for each in (memory.check_stack, memory.descend, memory.ascend)
+    )
+    unit.close()
+    texts, recursive = [PREAMBLE], _recursive(unit.routines)
+    for name, code in unit.routines.items():
+        code.attributes = "noinline" if name in entries else code.attributes
+        guards = (check, "") if name in unit.lowlevel else (descend, ascend)
+        texts.append(code.text(*guards) if name in recursive else code.text())
+    return "\n".join(texts + [_entry(unit, name).text(linkage="external") for name in entries])
+
+
+@cache
+def _target() -> llvm.Target:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_default_triple()
+
+
+def _optimise(module: llvm.ModuleRef, machine: llvm.TargetMachine) -> None:
+    """LLVM's own pipeline takes eight times as long, and gains little on this code."""
+    passes = llvm.create_new_module_pass_manager()
+    tidy = passes.add_instruction_combine_pass, passes.add_simplify_cfg_pass
+    for add in (
+        *(passes.add_sroa_pass, passes.add_simplify_cfg_pass, *tidy),
+        *(passes.add_always_inliner_pass, passes.add_global_dead_code_eliminate_pass),
+        *(passes.add_simplify_cfg_pass, passes.add_new_gvn_pass, *tidy),
+        *(passes.add_jump_threading_pass, passes.add_loop_rotate_pass, *tidy),
+    ):
+        add()
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1)))
+
+
+def link(text: str, dump: Dump | None) -> llvm.ExecutionEngine:
+    machine = _target().create_target_machine(
+        cpu=llvm.get_host_cpu_name(),
+        features=llvm.get_host_cpu_features().flatten(),
+        opt=2,
+        reloc="pic",
+        codemodel="small",
+        jit=True,
+    )
+    if dump:
+        dump(".ll", text)
+    module = llvm.parse_assembly(text)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    _optimise(module, machine)
+    if dump:
+        dump(".opt.ll", str(module))
+        dump(".s", machine.emit_assembly(module.clone()))  # code generation changes the module
+    # llvmlite's own manager keeps the sections together, as the small code model needs.
+    engine = llvm.create_mcjit_compiler(module, machine, use_lmm=True)
+    engine.finalize_object()
+    return engine

@@ -1,0 +1,103 @@
+"""Operations whose meaning depends on an object's class: a routine for each, with a case for each class."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+from cardproof.jit import layout as at
+from cardproof.jit.backend.ir import IrFunction
+from cardproof.jit.classes import ClassLayout
+from cardproof.jit.codegen.frames import Frame
+from cardproof.jit.codegen.operands import Flag, Operand, VirtualTuple, Word
+from cardproof.jit.codegen.scopes import Scope
+from cardproof.jit.errors import UnsupportedCode
+from cardproof.jit.runtime import keys, memory, operators
+
+Case = Callable[[Scope, ClassLayout, Sequence[Word]], Operand | None]  # None if the class has no such thing
+Otherwise = str | Callable[[Scope], str]  # the construct to give up on, or the code for any other value
+NOT_FOUND = object()
+
+
+class _Cases:
+    """`extra` writes further cases, and says whether it had any that are new."""
+
+    def __init__(
+        self, scope: Scope, case: Case, otherwise: Otherwise, extra: Callable[[Scope], bool]
+    ) -> None:
+        self.scope, self._case, self._otherwise, self._extra = scope, case, otherwise, extra
+        self._done = 0
+
+    def add_new_cases(self) -> bool:
+        scope = self.scope
+        words = list(map(Word, scope.code.parameters))
+        new, self._done = scope.unit.heap.classes.layouts[self._done :], len(scope.unit.heap.classes.layouts)
+        for layout in new:
+            rewind, found = scope.code.checkpoint(), NOT_FOUND
+            with scope.when(_is_of(layout, words[0], scope)), scope.or_bail_out():
+                if found := self._case(scope, layout, words):
+                    scope.code.ret(scope.word(found))
+            if found is None:
+                rewind()
+        return self._extra(scope) or bool(new)
+
+    def finish(self) -> None:
+        if isinstance(self._otherwise, str):
+            self.scope.bail_out(UnsupportedCode(self._otherwise))
+        else:
+            self.scope.code.ret(self._otherwise(self.scope))
+        self.scope.frame.finish(lambda: self.scope.unit.runtime(memory.allocate_zeros))
+
+
+def _is_of(layout: ClassLayout, word: Word, scope: Scope) -> str:
+    if layout.number == at.INTERNED_CLASS:
+        return scope.code.get(f"icmp eq i64 {scope.code.get(f'and i64 {word.name}, 7')}, {at.INTERNED_TAG}")
+    return scope.code.get(f"icmp eq i64 {scope.run(memory.class_of, word)}, {layout.number}")
+
+
+def by_class(
+    scope: Scope,
+    key: tuple[Hashable, ...],
+    operands: Sequence[Operand],
+    case: Case,
+    otherwise: Otherwise,
+    extra: Callable[[Scope], bool] = lambda scope: False,
+    how: str = "",
+) -> Word:
+    unit, words = scope.unit, list(map(scope.word, operands))
+
+    def write(code: IrFunction) -> None:
+        unit.dispatchers.append(_Cases(Scope(unit, Frame(code)), case, otherwise, extra))
+
+    return Word(scope.code.call(unit.once(key, str(key[0]), len(words), write, how), words))
+
+
+def by_host(
+    name: Hashable,
+    operation: Callable[..., object],
+    parts: Sequence[Operand],
+    scope: Scope,
+    is_new: bool = True,
+) -> Word:
+    """A pure function of plain values. If its result `is_new`, a list is the caller's to change."""
+    number = scope.unit.host.number_of(name, operation)
+    return Word(
+        scope.run(operators.by_host if is_new else keys.ask_host_once, number, VirtualTuple(tuple(parts)))
+    )
+
+
+def is_instance(value: Operand, kinds: type | tuple[type, ...], scope: Scope) -> Flag:
+    done: set[int] = set()
+
+    def extra(scope: Scope) -> bool:
+        code, types = scope.code, scope.unit.heap.types()
+        for number in types.keys() - done:
+            if issubclass(types[number], kinds):
+                with code.when(code.get(f"icmp eq i64 {scope.run(memory.type_number, '%p0')}, {number}")):
+                    code.ret(1)
+        done.update(types)
+        return False
+
+    def otherwise(scope: Scope) -> str:
+        scope.run(memory.type_of, "%p0")  # which gives up on a generator or a function
+        return "0"
+
+    found = by_class(scope, ("isinstance", kinds), [value], lambda *_: None, otherwise, extra)
+    return Flag(scope.code.is_set(found.name))

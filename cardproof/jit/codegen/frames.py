@@ -1,0 +1,105 @@
+"""Where a routine's variables lie: in registers, or in an object if a generator or a closure needs them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from cardproof.jit import layout as at
+from cardproof.jit.backend.ir import IN_MEMORY, IrFunction
+from cardproof.jit.errors import UnsupportedCode
+
+
+@dataclass(eq=False)
+class Variable:
+    frame: "Frame"
+    pointer: str
+    offset: int | None = None  # in the frame's object
+    may_be_unset: bool = False
+    is_reused: bool = False  # Python would make it anew each time round a loop
+
+
+@dataclass(frozen=True)
+class Target:
+    label: str
+    cleanups: int  # how many are due there
+
+
+class Frame:
+    """An inner function is given its parent's object first, and a generator its own."""
+
+    def __init__(self, code: IrFunction, parent: "Frame | None" = None, is_generator: bool = False) -> None:
+        self.code, self.parent, self.is_generator = code, parent, is_generator
+        self.size, self.has_object = at.SLOTS, is_generator
+        self.may_pause = is_generator  # while the statement now being written runs
+        self.assigned: set[Variable] = set()  # on every way here
+        self.branches = self.loops = 0  # around the code now being written
+        self.cleanups: list[Callable[[], None]] = []
+        self._variables: list[Variable] = []
+
+    def variable(self, word: object = None) -> Variable:
+        self._variables.append(made := Variable(self, self.code.fresh("%v")))
+        if self.may_pause:
+            self._share(made)
+        if word is not None:
+            self.store(made, word)
+        return made
+
+    def _share(self, variable: Variable) -> int:
+        if variable.offset is None:
+            variable.offset, self.size, self.has_object = self.size, self.size + 8, True
+        return variable.offset
+
+    def pointer_to(self, variable: Variable) -> str:
+        if variable.frame is self:
+            return variable.pointer
+        if variable.is_reused:
+            raise UnsupportedCode("a closure, within a loop, on a comprehension's or a lambda's variable")
+        frame, address = self.parent, "%parent"
+        while frame and frame is not variable.frame:
+            frame, address = frame.parent, self.code.load(self.code.pointer(address, at.PARENT))
+        return self.code.pointer(address, variable.frame._share(variable))
+
+    def load(self, variable: Variable) -> str:
+        return self.code.load(self.pointer_to(variable))
+
+    def store(self, variable: Variable, word: object) -> None:
+        self.code.store(self.pointer_to(variable), word)
+        self.assigned.add(variable)
+
+    @contextmanager
+    def maybe(self, is_loop: bool = False) -> Iterator[None]:
+        """Around code that may not run."""
+        assigned = set(self.assigned)
+        self.branches, self.loops = self.branches + 1, self.loops + is_loop
+        try:
+            yield
+        finally:
+            self.assigned, self.branches, self.loops = assigned, self.branches - 1, self.loops - is_loop
+
+    def target(self) -> Target:
+        return Target(self.code.label(), len(self.cleanups))
+
+    def jump(self, target: Target) -> None:
+        for cleanup in self.cleanups[target.cleanups :]:
+            cleanup()
+        self.code.jump(target.label)
+
+    def finish(self, allocator: Callable[[], str]) -> None:
+        """Only now is it known which variables are shared."""
+        lines = self.code.prologue
+        link = [f"%at = add i64 %frame, {at.PARENT}", "%link = inttoptr i64 %at to ptr"]
+        if self.is_generator:
+            lines += ["%frame = add i64 %p0, 0", *link, f"%parent = load i64, ptr %link, {IN_MEMORY}"]
+        else:
+            lines.append(f"%parent = add i64 {'%p0' if self.parent else 0}, 0")
+        if self.has_object and not self.is_generator:
+            self.code.callees.add(name := allocator())
+            lines += [f'%frame = call i64 @"{name}"(i64 {self.size})', *link]
+            lines.append(f"store i64 %parent, ptr %link, {IN_MEMORY}")
+        for each in self._variables:
+            if each.offset is not None:
+                lines.append(f"{each.pointer}.at = add i64 %frame, {each.offset}")
+                lines.append(f"{each.pointer} = inttoptr i64 {each.pointer}.at to ptr")
+            else:
+                lines.append(f"{each.pointer} = alloca i64")
+                lines += [f"store i64 0, ptr {each.pointer}"] if each.may_be_unset else []

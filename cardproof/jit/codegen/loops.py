@@ -1,0 +1,198 @@
+"""Loops and comprehensions. An iterator that is used at once is fused with its user, and never made."""
+
+import ast
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from cardproof.jit import layout as at
+from cardproof.jit.codegen.aliases import closure_escapes
+from cardproof.jit.codegen.frames import Variable
+from cardproof.jit.codegen.operands import Constant, Consumer, Lazy, Operand, Word
+from cardproof.jit.codegen.scopes import Scope, evaluate
+from cardproof.jit.codegen.set_order import LoopEffects
+from cardproof.jit.codegen.targets import assign, condition
+from cardproof.jit.errors import Reason
+from cardproof.jit.runtime import comparisons, iteration, memory, sequences
+from cardproof.jit.syntax import name_bound_by
+
+
+def start_iterator(iterable: Operand, scope: Scope) -> Operand:
+    """`iter`, which may fail, and fixes a dict's size, though no item is ever asked for."""
+    return iterable if isinstance(iterable, Lazy) else Word(scope.run(iteration.cursor, iterable))
+
+
+def each(scope: Scope, iterable: Operand, consumer: Consumer) -> None:
+    if isinstance(iterable, Lazy):
+        iterable.feed(consumer)
+        return
+    code, frame = scope.code, scope.frame
+
+    def check_order(seq: str) -> None:
+        if consumer.on_unordered:
+            consumer.on_unordered(scope.test(comparisons.is_unordered, seq))
+        else:
+            scope.run(comparisons.guard_order, seq)
+
+    check_order(seq := scope.run(iteration.cursor, iterable))
+    scope.run(memory.use_fuel, scope.run(memory.size, seq))
+    source, index, found = frame.variable(seq), frame.variable(0), code.slot()
+    head, listed, ended, resumed, ready, after = (code.label() for _ in range(6))
+    code.begin(head)
+    seq, place = frame.load(source), frame.load(index)
+    code.branch(
+        code.get(f"icmp slt i64 {place}, {scope.run(memory.size, seq)}"), listed, ended, is_likely=True
+    )
+    code.begin(ended)
+    code.branch(scope.test(iteration.has_ended, seq), after, resumed, is_likely=True)
+    code.begin(resumed)
+    code.store(found, word := scope.run(sequences.resume, seq))
+    check_order(seq)
+    code.branch(code.get(f"icmp eq i64 {word}, {scope.number(at.ABSENT)}"), after, ready)
+    code.begin(listed)
+    code.store(found, scope.run(memory.item, seq, place))
+    frame.store(index, code.get(f"add nsw i64 {place}, 1"))
+    code.begin(ready)
+    with frame.maybe(is_loop=True):
+        consumer.take(Word(code.load(found)))
+    code.jump(head)
+    code.begin(after)
+
+
+def collected(iterator: Lazy, scope: Scope) -> Word:
+    """As a list, whose length stays in a register until it is complete."""
+    code, frame = scope.code, scope.frame
+    seq, length = scope.run(sequences.new_list), code.slot()
+    code.store(length, 0)
+
+    def take_if(flag: str, item: Operand) -> None:
+        word, so_far = scope.word(item), code.load(length)
+        code.store(code.pointer(scope.run(sequences.next_slot, seq, so_far), 0), word)
+        code.store(length, code.get(f"add i64 {so_far}, {code.get(f'zext i1 {flag} to i64')}"))
+
+    def on_unordered(flag: str) -> None:
+        with code.when(flag):
+            scope.run(memory.set_flags, seq, at.UNORDERED)
+
+    with frame.maybe():
+        iterator.feed(Consumer(partial(take_if, "true"), on_unordered, take_if))
+    scope.run(memory.resize, seq, code.load(length))
+    return Word(seq, is_fresh=True)
+
+
+def counting(scope: Scope, bounds: Sequence[Operand]) -> Lazy:
+    """`range`."""
+    code, frame = scope.code, scope.frame
+    given = (*([Constant(0)] if len(bounds) == 1 else []), *bounds, Constant(1))[:3]
+    start, stop, step = (frame.variable(scope.run(sequences.as_int, bound)) for bound in given)
+    scope.run(memory.guard, frame.load(step))
+
+    def feed(consumer: Consumer) -> None:
+        number, head, inside, after = (
+            frame.variable(frame.load(start)),
+            code.label(),
+            code.label(),
+            code.label(),
+        )
+        scope.run(iteration.use_fuel_for_range, *map(frame.load, (start, stop, step)))
+        code.begin(head)
+        now = frame.load(number)
+        code.branch(
+            scope.test(iteration.is_before_stop, now, frame.load(stop), frame.load(step)), inside, after
+        )
+        code.begin(inside)
+        frame.store(number, code.get(f"add nsw i64 {now}, {frame.load(step)}"))
+        with frame.maybe(is_loop=True):
+            consumer.take(Word(scope.run(memory.tagged, now)))
+        code.jump(head)
+        code.begin(after)
+
+    return Lazy(
+        feed, lambda: scope.run(sequences.new_range, *map(frame.load, (start, stop, step))), is_range=True
+    )
+
+
+def loop(
+    scope: Scope,
+    iterable: Operand,
+    take: Callable[[Operand], None],
+    effects: LoopEffects | None,
+    consumer: Consumer | None,
+) -> None:
+    """`consumer` is that of what the body yields."""
+    passes_on = consumer.on_unordered if consumer and effects and effects.yields else None
+    if effects is None or (effects.yields and not passes_on):
+        each(scope, iterable, Consumer(take, None))
+        return
+    code, frame = scope.code, scope.frame
+    scope.saw_set = saw_set = frame.variable(0)
+    since = frame.variable(scope.run(iteration.effects))
+
+    def on_unordered(flag: str) -> None:
+        frame.store(saw_set, code.get(f"select i1 {flag}, i64 1, i64 {frame.load(saw_set)}"))
+        if passes_on:
+            passes_on(flag)
+
+    def flush() -> None:
+        with scope.when(code.is_set(frame.load(saw_set))):
+            scope.run(iteration.guard_no_effects, frame.load(since))
+            for names, mark_unordered in (
+                (effects.gathers, iteration.mark_unordered),
+                (effects.counts, iteration.mark_counts_unordered),
+            ):
+                for name in sorted(names):
+                    scope.run(mark_unordered, scope.look_up(name))
+
+    frame.cleanups.append(flush)
+    each(scope, iterable, Consumer(take, on_unordered))
+    frame.cleanups.pop()()
+
+
+def comprehend(
+    scope: Scope,
+    clauses: list[ast.comprehension],
+    element: ast.expr,
+    first: Variable | Operand,
+    consumer: Consumer,
+) -> None:
+    """`scope` is the comprehension's own, and `first` its outermost iterable."""
+    nodes = [node for part in (*clauses, element) for node in ast.walk(part)]
+    for name in (name for clause in clauses for name in map(name_bound_by, ast.walk(clause.target)) if name):
+        scope.names[name] = variable = scope.frame.variable()
+        variable.is_reused = scope.frame.loops > 0
+    assigns = any(isinstance(node, ast.NamedExpr) for node in nodes)
+    later = [element, *(test for clause in clauses for test in clause.ifs), *clauses[1:]]
+    effects = None if assigns or closure_escapes(later, set(scope.names)) else LoopEffects(yields=True)
+    scope.node = None  # so no variable is taken for fresh, and each change counts as an effect
+
+    is_own_variable = isinstance(element, ast.Name) and element.id in scope.names
+    is_filter = is_own_variable and len(clauses[-1].ifs) == 1 and not scope.unit.extension.probes
+
+    def nest(depth: int) -> None:
+        if depth == len(clauses):
+            scope.probe(element, "element", element)
+            consumer.take(evaluate(element, scope))
+            return
+        clause = clauses[depth]
+        if clause.is_async:
+            scope.bail_out(Reason.EXCEPTION)
+
+        def take(item: Operand) -> None:
+            assign(clause.target, item, scope)
+            if is_filter and consumer.take_if and depth == len(clauses) - 1:
+                scope.pass_branch(flag := scope.flag(condition(clause.ifs[0], scope)))
+                consumer.take_if(flag, evaluate(element, scope))
+                return
+            skip, after = scope.code.label(), scope.code.label()
+            for test in clause.ifs:
+                scope.code.branch(scope.flag(condition(test, scope)), on := scope.code.label(), skip)
+                scope.code.begin(on)
+            nest(depth + 1)
+            scope.code.jump(after)
+            scope.code.begin(skip)
+            if clause.ifs:
+                scope.probe(clause, "skipped")
+            scope.code.begin(after)
+
+        loop(scope, evaluate(clause.iter, scope) if depth else scope.taken(first), take, effects, consumer)
+
+    nest(0)

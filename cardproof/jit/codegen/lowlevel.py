@@ -1,0 +1,188 @@
+"""Translates the runtime, which is written in Python's syntax with C's meaning.
+
+Every value is a 64-bit word that wraps, `//` and `%` round towards zero, and `a and b` is 0 or 1.
+"""
+
+import ast
+import re
+from collections.abc import Callable
+from types import FunctionType
+from typing import NoReturn
+
+from cardproof.jit.backend.ir import IrFunction
+from cardproof.jit.layout import Global
+from cardproof.jit.runtime.instructions import Instruction
+from cardproof.jit.syntax import assigned_in, parameters_of, statements_of, tree_of
+
+_OPERATORS = {
+    **{ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "sdiv", ast.Mod: "srem"},
+    **{ast.LShift: "shl", ast.RShift: "ashr", ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"},
+}
+_COMPARISONS = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "slt", ast.LtE: "sle", ast.Gt: "sgt", ast.GtE: "sge"}
+
+
+def emit_call(
+    code: IrFunction, callee: object, arguments: list[str], name_of: Callable[[FunctionType], str]
+) -> str:
+    """Of an instruction, or a function of the runtime."""
+    if isinstance(callee, Instruction):
+        suffix = code.fresh(".")
+        text = re.sub(r"%[a-z]+", rf"\g<0>{suffix}", callee.template)
+        code.do(re.sub(r"\$(\d)", lambda found: arguments[int(found[1])], text))
+        return f"%r{suffix}" if "%r =" in callee.template else "0"
+    assert isinstance(callee, FunctionType)
+    result = code.call(name_of(callee), arguments)
+    if callee.__annotations__["return"] is NoReturn:
+        code.end("unreachable")
+    return result
+
+
+class LowLevel:
+    """`base` is the address of the machine's memory."""
+
+    def __init__(
+        self, function: FunctionType, code: IrFunction, base: int, name_of: Callable[[FunctionType], str]
+    ) -> None:
+        self.code, self.base, self.name_of, self.globals = code, base, name_of, function.__globals__
+        self.node = tree_of(function)
+        self.slots = {name: code.slot() for name in assigned_in(self.node)}
+        self.given = dict(zip(parameters_of(self.node), code.parameters, strict=True))
+        self.loops: list[tuple[str, str]] = []  # where `continue` and `break` go
+
+    def emit(self) -> None:
+        for name in self.slots.keys() & self.given:
+            self.code.store(self.slots[name], self.given[name])
+        self.block(statements_of(self.node))
+        self.code.ret(0)
+
+    def block(self, statements: list[ast.stmt]) -> None:
+        for statement in statements:
+            self.statement(statement)
+
+    def statement(self, node: ast.stmt) -> None:
+        code = self.code
+        match node:
+            case ast.Assign([ast.Name(name)], value):
+                code.store(self.slots[name], self.value(value))
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                for target, word in zip(targets, list(map(self.value, values)), strict=True):
+                    code.store(self.slots[ast.unparse(target)], word)
+            case ast.AugAssign(ast.Name(name), operator, value):
+                code.store(self.slots[name], self.value(ast.BinOp(ast.Name(name), operator, value)))
+            case ast.Expr(value):
+                self.value(value)
+            case ast.Return(value):
+                code.ret(self.value(value) if value else 0)
+            case ast.If(test, body, otherwise):
+                self.test(test, yes := code.label(), no := code.label())
+                code.begin(yes)
+                self.block(body)
+                code.jump(after := code.label())
+                code.begin(no)
+                self.block(otherwise)
+                code.begin(after)
+            case ast.While(test, body):
+                self.loop(lambda yes, no: self.test(test, yes, no), body, lambda: None)
+            case ast.For(ast.Name(name), ast.Call(ast.Name("range"), bounds), body):
+                self.count(self.slots[name], list(map(self.value, bounds)), body)
+            case ast.Continue() | ast.Break():
+                code.jump(self.loops[-1][isinstance(node, ast.Break)])
+            case _:
+                raise NotImplementedError(ast.unparse(node))
+
+    def count(self, slot: str, bounds: list[str], body: list[ast.stmt]) -> None:
+        """The step, if there is one, is above zero."""
+        code = self.code
+        start, stop, step = (*(["0"] if len(bounds) == 1 else []), *bounds, "1")[:3]
+        code.store(slot, start)
+        self.loop(
+            lambda yes, no: code.branch(code.get(f"icmp slt i64 {code.load(slot)}, {stop}"), yes, no),
+            body,
+            lambda: code.store(slot, code.get(f"add nsw i64 {code.load(slot)}, {step}")),
+        )
+
+    def loop(self, test: Callable[[str, str], None], body: list[ast.stmt], step: Callable[[], None]) -> None:
+        head, inside, again, after = (self.code.label() for _ in range(4))
+        self.code.begin(head)
+        test(inside, after)
+        self.code.begin(inside)
+        self.loops.append((again, after))
+        self.block(body)
+        self.loops.pop()
+        self.code.begin(again)
+        step()
+        self.code.jump(head)
+        self.code.begin(after)
+
+    def test(self, node: ast.expr, yes: str, no: str, is_likely: bool = False) -> None:
+        match node:
+            case ast.Call(ast.Name("likely"), [inner]):
+                self.test(inner, yes, no, is_likely=True)
+            case ast.BoolOp(operator, [*others, last]):
+                for each in others:
+                    on = self.code.label()
+                    self.test(each, *((on, no) if isinstance(operator, ast.And) else (yes, on)), is_likely)
+                    self.code.begin(on)
+                self.test(last, yes, no, is_likely)
+            case ast.UnaryOp(ast.Not(), operand):
+                self.test(operand, no, yes)
+            case ast.Compare():
+                self.code.branch(self.compare(node), yes, no, is_likely)
+            case _:
+                self.code.branch(self.code.is_set(self.value(node)), yes, no, is_likely)
+
+    def compare(self, node: ast.Compare) -> str:
+        code, left = self.code, self.value(node.left)
+        match node.ops[0], node.comparators[0]:
+            case ((ast.In() | ast.NotIn()) as operator, ast.Tuple(choices)):
+                found = "true" if isinstance(operator, ast.NotIn) else "false"
+                join, test = ("and", "ne") if isinstance(operator, ast.NotIn) else ("or", "eq")
+                for choice in map(self.value, choices):
+                    found = code.get(f"{join} i1 {found}, {code.get(f'icmp {test} i64 {left}, {choice}')}")
+                return found
+        found = "true"
+        for comparison, right in zip(node.ops, map(self.value, node.comparators), strict=True):
+            holds = code.get(f"icmp {_COMPARISONS[type(comparison)]} i64 {left}, {right}")
+            found, left = holds if found == "true" else code.get(f"and i1 {found}, {holds}"), right
+        return found
+
+    def value(self, node: ast.expr) -> str:
+        code = self.code
+        match node:
+            case ast.Constant(int(number)):
+                return self.constant(number)
+            case ast.Name(name) if name in self.slots:
+                return code.load(self.slots[name])
+            case ast.Name(name):
+                return self.given.get(name) or self.constant(self.globals[name])
+            case ast.Attribute(ast.Name(owner), name):
+                return self.constant(getattr(self.globals[owner], name))
+            case ast.BinOp(left, operator, right):
+                return code.get(f"{_OPERATORS[type(operator)]} i64 {self.value(left)}, {self.value(right)}")
+            case ast.UnaryOp(ast.USub(), operand):
+                return code.get(f"sub i64 0, {self.value(operand)}")
+            case ast.UnaryOp(ast.Invert(), operand):
+                return code.get(f"xor i64 -1, {self.value(operand)}")
+            case ast.Call(ast.Name(name), arguments):
+                return emit_call(code, self.globals[name], list(map(self.value, arguments)), self.name_of)
+            case ast.Compare():
+                return code.get(f"zext i1 {self.compare(node)} to i64")
+            case ast.IfExp(test, one, other):
+                return self.either(test, one, other)
+            case ast.BoolOp() | ast.UnaryOp():
+                return self.either(node, ast.Constant(1), ast.Constant(0))
+        raise NotImplementedError(ast.unparse(node))
+
+    def either(self, test: ast.expr, one: ast.expr, other: ast.expr) -> str:
+        code = self.code
+        slot, yes, no, after = code.slot(), code.label(), code.label(), code.label()
+        self.test(test, yes, no)
+        for label, node in ((yes, one), (no, other)):
+            code.begin(label)
+            code.store(slot, self.value(node))
+            code.jump(after)
+        code.begin(after)
+        return code.load(slot)
+
+    def constant(self, number: int) -> str:
+        return str(int(number) + (self.base if isinstance(number, Global) else 0))

@@ -1,0 +1,240 @@
+"""The place that code is being written for: its names, its routine, and where its jumps go."""
+
+import ast
+import builtins
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import singledispatch
+from types import CellType, FunctionType
+from typing import NamedTuple, cast
+
+from cardproof.jit import layout as at
+from cardproof.jit.backend.ir import IrFunction
+from cardproof.jit.codegen.frames import Frame, Target, Variable
+from cardproof.jit.codegen.lowlevel import emit_call
+from cardproof.jit.codegen.operands import (
+    Arguments,
+    Closure,
+    Constant,
+    Consumer,
+    Flag,
+    Lazy,
+    Operand,
+    VirtualTuple,
+    Word,
+)
+from cardproof.jit.codegen.unit import CompilationUnit, Location
+from cardproof.jit.errors import Reason, UnsupportedCode
+from cardproof.jit.runtime import instructions, memory, operators
+from cardproof.jit.syntax import Function
+
+
+def _no_return(result: Operand) -> None:
+    raise UnsupportedCode("`return` in this place")
+
+
+class FunctionEnv(NamedTuple):
+    """The function that code was written in."""
+
+    file: str
+    is_user_code: bool
+    cells: Mapping[str, CellType]
+    globals: Mapping[str, object]
+
+    @classmethod
+    def of(cls, function: FunctionType, unit: CompilationUnit) -> "FunctionEnv":
+        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+        return cls(function.__code__.co_filename, unit.is_user_code(function), cells, function.__globals__)
+
+
+@dataclass
+class Scope:
+    unit: CompilationUnit
+    frame: Frame
+    env: FunctionEnv | None = None
+    node: Function | None = None
+    outer: "Scope | None" = None
+    names: dict[str, Variable | Operand] = field(default_factory=dict)
+    on_return: Callable[[Operand], None] = _no_return
+    consumer: Consumer | None = None  # of what it yields
+    loops: list[tuple[Target, Target]] = field(default_factory=list)  # for `continue` and `break`
+    saw_set: Variable | None = None  # whether its last loop went through a set
+    global_names: frozenset[str] = frozenset()
+    line: int = 0
+
+    @property
+    def code(self) -> IrFunction:
+        return self.frame.code
+
+    @property
+    def is_user_code(self) -> bool:
+        return self.env is not None and self.env.is_user_code
+
+    def inner(self, frame: Frame | None = None) -> "Scope":
+        return replace(self, frame=frame or self.frame, outer=self, names={}, loops=[], consumer=None)
+
+    def binding(self, name: str) -> Variable | Operand | None:
+        outer = None if name in self.global_names else self.outer
+        return self.names.get(name) or (outer.binding(name) if outer else None)
+
+    def look_up(self, name: str) -> Operand:
+        if found := self.binding(name):
+            return Word(self.load(found)) if isinstance(found, Variable) else found
+        assert self.env
+        if name in self.env.cells and name not in self.global_names:
+            return Constant(self.env.cells[name].cell_contents)
+        for space in (self.env.globals, vars(builtins)):
+            if name in space:
+                return Constant(space[name])
+        raise UnsupportedCode(f"the unknown name {name}")
+
+    def load(self, variable: Variable) -> str:
+        word = self.frame.load(variable)
+        if variable not in self.frame.assigned:
+            variable.may_be_unset = True
+            self.run(memory.guard, word)
+        return word
+
+    def held(self, operand: Operand) -> Variable | Operand:
+        """In a form that outlasts a yield."""
+        is_stable = isinstance(operand, Constant | Lazy | Closure)
+        return operand if is_stable else self.frame.variable(self.word(operand))
+
+    def taken(self, held: Variable | Operand) -> Operand:
+        return Word(self.frame.load(held)) if isinstance(held, Variable) else held
+
+    def run(self, routine: object, *arguments: Operand | str | int) -> str:
+        """Calls the runtime. A string is a word's name, and a number is a machine number."""
+        words = [
+            each if isinstance(each, str) else self.number(each) if isinstance(each, int) else self.word(each)
+            for each in arguments
+        ]
+        return emit_call(self.code, routine, words, self.unit.runtime)
+
+    def test(self, routine: object, *arguments: Operand | str | int) -> str:
+        return self.code.is_set(self.run(routine, *arguments))
+
+    def number(self, number: int) -> str:
+        return str(int(number) + (self.unit.heap.base if isinstance(number, at.Global) else 0))
+
+    def word(self, operand: Operand) -> str:
+        match operand:
+            case Word(name):
+                return name
+            case Flag(name):
+                return self.code.get(
+                    f"select i1 {name}, i64 {self.number(at.TRUE)}, i64 {self.number(at.FALSE)}"
+                )
+            case Constant(value):
+                return str(self.unit.heap.constant(value))
+            case VirtualTuple(parts) if all(isinstance(part, Constant) for part in parts):
+                return self.word(Constant(tuple(cast(Constant, part).value for part in parts)))
+            case VirtualTuple(parts):
+                return self.new_fields(at.TUPLE, at.SEQUENCE, parts)
+        return operand.make()
+
+    def new_fields(self, head: int, tag: int, parts: Sequence[Operand]) -> str:
+        words = list(map(self.word, parts))
+        start = self.run(memory.new_fields, head, len(words))
+        for index, word in enumerate(words):
+            self.code.store(self.code.pointer(start, at.FIELDS + 8 * index), word)
+        return self.code.get(f"add i64 {start}, {tag}")
+
+    def flag(self, operand: Operand) -> str:
+        if isinstance(operand, Constant) and not hasattr(type(operand.value), "__array__"):
+            return "true" if operand.value else "false"
+        return operand.name if isinstance(operand, Flag) else self.test(memory.truth, operand)
+
+    @contextmanager
+    def when(self, flag: str) -> Iterator[None]:
+        with self.code.when(flag), self.frame.maybe():
+            yield
+
+    def bail_out(self, why: Reason | UnsupportedCode) -> None:
+        self.run(
+            memory.bail_out,
+            self.unit.reason_for(why if isinstance(why, UnsupportedCode) else UnsupportedCode(why)),
+        )
+
+    @contextmanager
+    def or_bail_out(self) -> Iterator[None]:
+        """Code that cannot be compiled gives up when it is reached, so the rest still runs."""
+        rewind, cleanups = self.code.checkpoint(), len(self.frame.cleanups)
+        try:
+            yield
+        except UnsupportedCode as error:
+            rewind()
+            del self.frame.cleanups[cleanups:]
+            self.bail_out(error)
+
+    def location(self, line: int) -> Location:
+        assert self.env
+        return Location(self.env.file, line)
+
+    def locate(self) -> None:
+        """Leaves the present line where a setback will find it."""
+        if self.is_user_code and self.line:
+            self.run(instructions.write, at.LOCATION, self.unit.number_of_location(self.location(self.line)))
+
+    def probe(self, node: ast.AST, arm: str = "", part: ast.expr | None = None) -> int | None:
+        """Marks a branch, and may count the visits to it. `part` is the expression that they evaluate."""
+        self.pass_branch()
+        return self.count_visit(node, arm, part)
+
+    def count_visit(self, node: ast.AST, arm: str = "", part: ast.expr | None = None) -> int | None:
+        if not ((probes := self.unit.extension.probes) and self.is_user_code):
+            return None
+        self.run(probes.visit, number := self.unit.probe(node, arm, probes.limit), 1)
+        if part:
+            self.unit.parts.setdefault(self.location(part.lineno), set()).add(number)
+        return number
+
+    def pass_branch(self, flag: str | None = None) -> None:
+        """With a `flag`, it is one of two that the compiled code has no jump between."""
+        if (on_branch := self.unit.extension.on_branch) and self.is_user_code:
+            mark = self.unit.new_mark()
+            either = flag and self.code.get(f"select i1 {flag}, i64 {mark}, i64 {self.unit.new_mark()}")
+            self.run(on_branch, either or mark)
+
+    def probe_removals(self, node: ast.AST, before: str, after: str) -> None:
+        """A set or a mask is sifted with no branch, so each member that it loses counts as a visit."""
+        if (probes := self.unit.extension.probes) and self.is_user_code:
+            number = self.unit.probe(node, "removed", probes.limit)
+            self.run(probes.visit, number, self.run(operators.removed_count, before, after))
+
+
+@singledispatch
+def evaluate(node: ast.expr, scope: Scope) -> Operand:
+    raise UnsupportedCode(f"`{ast.unparse(node)[:40]}`")
+
+
+@singledispatch
+def execute(node: ast.stmt, scope: Scope) -> bool | None:
+    """True if what follows cannot be reached."""
+    raise UnsupportedCode(f"`{ast.unparse(node).split()[0]}`")
+
+
+@singledispatch
+def call(callee: Operand, arguments: Arguments, scope: Scope) -> Operand:
+    raise UnsupportedCode(Reason.EXCEPTION)
+
+
+def block(statements: list[ast.stmt], scope: Scope) -> bool:
+    frame, probe, has_branched, is_marked = scope.frame, None, True, False
+    for node in statements:
+        scope.line, has_ended, may_pause = node.lineno, True, frame.may_pause
+        probe = (scope.count_visit if is_marked else scope.probe)(node) if has_branched else probe
+        if probe is not None:
+            scope.unit.lines.setdefault(scope.location(node.lineno), set()).add(probe)
+        scope.locate()
+        with scope.or_bail_out():
+            frame.may_pause &= not isinstance(
+                node, ast.Assign | ast.AugAssign
+            )  # their loops stay in registers
+            has_ended = bool(execute(node, scope))
+        frame.may_pause, has_branched = may_pause, hasattr(node, "body") or isinstance(node, ast.Match)
+        is_marked = isinstance(node, ast.If)  # each way out of which has a mark of its own
+        if has_ended:
+            return True
+    return False

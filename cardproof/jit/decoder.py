@@ -1,0 +1,144 @@
+"""A machine's values as Python objects, and whether one is what Python made."""
+
+import struct
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields, is_dataclass
+from functools import cached_property
+from typing import cast
+
+from cardproof.jit import layout as at
+from cardproof.jit.classes import ClassLayout
+from cardproof.jit.errors import Reason, UnsupportedCode
+from cardproof.jit.heap import ABSENT, Heap
+
+
+class Decoder:
+    """Makes new Python values. Without `takes_sets`, a set that has an order to show is a setback.
+
+    With `takes_any_order`, so much as a list that came from a set is read, in the order that it has here.
+    """
+
+    def __init__(self, heap: Heap, takes_sets: bool = True, takes_any_order: bool = False) -> None:
+        self._heap, self._takes_sets, self._takes_any_order = heap, takes_sets, takes_any_order
+        self._made: dict[int, object] = {}
+        self._flags: dict[int, int] = {}  # by the id of a value made
+
+    def read(self, word: int) -> object:
+        try:
+            return self._read(word)
+        except RecursionError:
+            raise UnsupportedCode(Reason.DEPTH) from None
+
+    def has_flag(self, value: object, flag: int) -> bool:
+        return bool(self._flags.get(id(value), 0) & flag)
+
+    def _read(self, word: int) -> object:
+        if word & 1:
+            return word >> 1
+        known = self._heap.object_at(word)
+        if known is not ABSENT and (self._takes_sets or word & at.SIMPLE):
+            return known
+        if word not in self._made:
+            head = self._heap[(word & -8) - self._heap.base]
+            self._made[word] = value = known if head & 0xFF == at.MIXED else self._object(word, head)
+            self._flags[id(value)] = head
+        return self._made[word]
+
+    def _object(self, word: int, head: int) -> object:
+        heap, kind, number = self._heap, head & 0xFF, head >> at.CLASS_SHIFT & 0xFF
+        offset, is_set = (word & -8) - heap.base, kind in (at.SET, at.FROZENSET)
+        if kind == at.FLOAT:
+            return struct.unpack_from("d", heap.bytes, offset + at.PAYLOAD)[0]
+        if kind > at.RANGE and kind != at.RECORD:
+            raise UnsupportedCode("a generator, a view or a function in this place")
+        is_readable = self._takes_any_order or (self._takes_sets and is_set)
+        if head & at.UNORDERED and head >> 32 > 1 and not is_readable:
+            raise UnsupportedCode(Reason.SET_ORDER)
+        # Equal sets are filled in one order, so that Python goes through them alike.
+        values = list(map(self._read, sorted(heap.items(word)) if is_set else heap.items(word)))
+        if kind == at.DICT:
+            pairs = dict(zip(values, map(self._read, heap.items(word, at.VALUES)), strict=True))
+            if number == at.DEFAULTDICT_CLASS:
+                factory = heap[offset + at.FACTORY]
+                return defaultdict(cast(type, self._read(factory)) if factory else None, pairs)
+            return Counter(pairs) if number else pairs
+        if kind == at.RANGE:
+            if not self._takes_any_order:  # the bounds that it was made with are not kept
+                raise UnsupportedCode("a range in this place")
+            return _range_of(cast(list[int], values))
+        if number:
+            return _record(heap.classes.layouts[number - 1], values)
+        return (tuple, list, set, frozenset)[kind](values)
+
+
+def _range_of(numbers: Sequence[int]) -> range:
+    step = numbers[1] - numbers[0] if len(numbers) > 1 else 1
+    return range(numbers[0], numbers[-1] + step, step) if numbers else range(0)
+
+
+def _record(layout: ClassLayout, values: Iterable[object]) -> object:
+    """Its `__post_init__` has run already."""
+    if layout.tag == at.SEQUENCE:
+        return tuple.__new__(cast(type[tuple[object, ...]], layout.kind), values)
+    made: object = object.__new__(layout.kind)
+    for name, value in zip(layout.fields, values, strict=True):
+        object.__setattr__(made, name, value)
+    return made
+
+
+class Comparison:
+    """Of a value from `decoder` with Python's: classes, contents, order where it is known, and sharing."""
+
+    def __init__(self, decoder: Decoder) -> None:
+        self._decoder = decoder
+        self._partners: dict[int, object] = {}  # by the id of a mutable value on either side
+        self._agreed: dict[tuple[int, int], object] = {}
+
+    def agrees(self, ours: object, theirs: object) -> bool:
+        if type(ours) is not type(theirs):
+            return False
+        if ours is theirs or (id(ours), id(theirs)) in self._agreed:
+            return True
+        if not self._is_shared_alike(ours, theirs) or not self._holds_the_same(ours, theirs):
+            return False
+        self._agreed[id(ours), id(theirs)] = ours, theirs  # which keeps their ids in use
+        return True
+
+    def _is_shared_alike(self, ours: object, theirs: object) -> bool:
+        """A cached result is shared as each side's cache happens to have it."""
+        is_mutable = isinstance(ours, list | set | dict) or self._decoder.has_flag(ours, at.MUTABLE)
+        if not is_mutable or self._decoder.has_flag(ours, at.FROZEN):
+            return True
+        partner = self._partners.setdefault
+        return partner(id(ours), theirs) is theirs and partner(id(theirs), ours) is ours
+
+    def _holds_the_same(self, ours: object, theirs: object) -> bool:
+        if is_dataclass(ours):
+            names = [each.name for each in fields(ours)]
+            others = getattr(theirs, "__dict__", {}).keys() - names
+            return all(isinstance(getattr(type(ours), n, None), cached_property) for n in others) and all(
+                self.agrees(getattr(ours, name), getattr(theirs, name, ABSENT)) for name in names
+            )
+        if not isinstance(ours, tuple | list | set | frozenset | dict):
+            return repr(ours) == repr(theirs) if isinstance(ours, float) else ours == theirs
+        one, other = _items_of(ours), _items_of(cast(Iterable[object], theirs))
+        if len(one) != len(other):
+            return False
+        if not self._decoder.has_flag(ours, at.UNORDERED) and not isinstance(ours, set | frozenset):
+            return all(map(self.agrees, one, other))
+        return _are_paired(one, other, lambda a, b: Comparison(self._decoder).agrees(a, b))
+
+
+def _items_of(values: Iterable[object]) -> list[object]:
+    return list(values.items() if isinstance(values, dict) else values)
+
+
+def _are_paired(one: list[object], other: list[object], agree: Callable[[object, object], bool]) -> bool:
+    for item in one:
+        likeliest = [other.index(item)] if item in other else []
+        place = next((i for i in (*likeliest, *range(len(other))) if agree(item, other[i])), None)
+        if place is None:
+            return False
+        del other[place]
+    return True

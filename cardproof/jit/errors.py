@@ -1,0 +1,52 @@
+"""Why work goes back to Python."""
+
+from enum import IntEnum
+
+
+class Reason(IntEnum):
+    """For which running code gives up."""
+
+    EXCEPTION = 1
+    OVERFLOW = 2
+    TOO_LARGE = 3
+    SET_ORDER = 4
+    MUTATION = 5
+    FUEL = 6
+    DEPTH = 7
+    BAD_RESULT = 8
+    IDENTITY = 9
+    MEMORY = 10
+
+
+CONSTRUCTS = {
+    Reason.EXCEPTION: "an exception, or an operation on values of these types",
+    Reason.OVERFLOW: "a number beyond 62 bits",
+    Reason.TOO_LARGE: "a value past its room",
+    Reason.SET_ORDER: "a result that may depend on the order of a set",
+    Reason.MUTATION: "a change to a value that this call did not make",
+    Reason.FUEL: "so long a loop",
+    Reason.DEPTH: "so deep a recursion",
+    Reason.BAD_RESULT: "a result of this shape",
+    Reason.IDENTITY: "`is` between equal values",
+    Reason.MEMORY: "work that needs more memory than is allowed",
+}
+
+
+class UnsupportedCode(Exception):
+    """`place` is a file and line, and is filled in by the first handler that knows one."""
+
+    def __init__(self, construct: str | Reason, place: str | None = None) -> None:
+        super().__init__(construct, place)
+        self.reason = construct if isinstance(construct, Reason) else None
+        self.construct = CONSTRUCTS[construct] if isinstance(construct, Reason) else construct
+        self.place = place
+
+    def __str__(self) -> str:
+        return f"{self.place}: the compiler does not take {self.construct}, so plain Python runs it"
+
+
+class Mismatch(UnsupportedCode):
+    """Python has done some of the compiled work again, with another result. None of it can be believed."""
+
+    def __str__(self) -> str:
+        return f"{self.place}: compiled code and Python disagree on {self.construct}, so plain Python runs it"

@@ -1,0 +1,293 @@
+"""A machine's memory as Python sees it: values written into it, and read back."""
+
+import ctypes
+import inspect
+import mmap
+import operator
+import struct
+from bisect import insort
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from enum import Enum
+from functools import cache, cached_property, partial
+from random import Random
+from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
+from typing import Any, cast
+
+from cardproof.jit import layout as at
+from cardproof.jit.classes import Classes, ClassLayout
+from cardproof.jit.errors import Reason, UnsupportedCode
+from cardproof.jit.extension import Extension
+
+_SEQUENCE_KINDS: dict[type, int] = {tuple: at.TUPLE, list: at.LIST, range: at.RANGE}
+_TABLE_KINDS: dict[type, int] = {
+    set: at.SET | at.UNORDERED,
+    frozenset: at.FROZENSET | at.UNORDERED,
+    dict: at.DICT,
+}
+_BUILT_IN: dict[type, int] = {
+    **_SEQUENCE_KINDS,
+    **_TABLE_KINDS,
+    int: at.INT,
+    float: at.FLOAT,
+    str: at.STRING,
+    type(None): at.NOTHING,
+}
+_PERMANENT_SHARE = 8  # constants and the host's answers may take one part in so many of the memory
+_CACHE_SHARE = 16  # likewise the results of cached functions
+_FUNCTIONS = (
+    *(type, FunctionType, MethodType, BuiltinFunctionType, MethodDescriptorType, type(cache(len))),
+    *(partial, operator.attrgetter, operator.itemgetter, operator.methodcaller),
+)
+
+
+class _Absent:
+    """Stands for no value, in the library."""
+
+
+ABSENT = _Absent()
+
+
+class Heap:
+    """Pages that are never touched take up no memory."""
+
+    def __init__(self, size: int, extension: Extension) -> None:
+        self._are_same = extension.are_same
+        self._mapping = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+        with suppress(AttributeError, OSError):  # where there are large pages, a large table needs them
+            self._mapping.madvise(mmap.MADV_HUGEPAGE, size // 4 & -mmap.PAGESIZE)
+        self.base = ctypes.addressof(ctypes.c_char.from_buffer(self._mapping))
+        self.bytes = memoryview(self._mapping)
+        self._words = self.bytes.cast("q")
+        self.classes = Classes(extension.interned)
+        self.callables: list[object] = []  # functions and classes that are values
+        self._constants: dict[int, int] = {}  # words by id
+        self._objects: dict[int, object] = {}  # and back, which also keeps each id in use
+        self._strings: dict[str, int] = {}
+        self._interned: dict[object, int] = {}
+        self._sorted_interned: list[Any] = []
+        self._bytes_taken = at.FIRST_ATOM_BYTE
+        self[at.PERMANENT_TOP] = self.base + extension.globals_end
+        self[at.PERMANENT_END] = self.base + extension.globals_end + size // _PERMANENT_SHARE // 8 * 8
+        self[at.POOL_START] = self[at.PERMANENT_END] + size // _CACHE_SHARE // 8 * 8
+        self[at.POOL_END] = self.base + size - at.SLACK
+        self.clear()
+        self.clear_cache()
+        fixed = ((None, at.NONE, at.NOTHING), (ABSENT, at.ABSENT, at.NOTHING))
+        for value, offset, head in (*fixed, *((b, (at.FALSE, at.TRUE)[b], at.MIXED) for b in (False, True))):
+            head |= (at.BOOL_CLASS << at.CLASS_SHIFT) * (head == at.MIXED)
+            self._atom(value, head, offset & 7, self.base + (offset & -8))
+        self[at.FALSE + at.PAYLOAD], self[at.TRUE + at.PAYLOAD] = 1, 3
+        self[at.EMPTY - at.SEQUENCE + at.ITEMS] = self.base
+        nothing, start = self._remember((), self.base + at.EMPTY), self.base + at.ONE_EMPTY - at.SEQUENCE
+        self._fill(start, [at.TUPLE | at.ONE_MORE, start + at.FIELDS, nothing])
+
+    def __getitem__(self, offset: int) -> int:
+        return self._words[offset >> 3]
+
+    def __setitem__(self, offset: int, word: int) -> None:
+        self._words[offset >> 3] = word
+
+    def words(self, offset: int, number: int) -> list[int]:
+        return self._words[offset >> 3 : (offset >> 3) + number].tolist()
+
+    def clear(self) -> None:
+        """Forgets all but the constants."""
+        self[at.TOP], self[at.KEPT] = self[at.POOL_START], self[at.POOL_END]
+        self[at.LIMIT] = self[at.KEPT] - at.SLACK
+
+    def clear_cache(self) -> None:
+        self[at.CACHE_TOP] = self[at.PERMANENT_END]
+        self.bytes[at.CACHE : at.CACHE + 32] = bytes(32)
+
+    def return_pages(self) -> None:
+        """`clear`, and where the system allows it, give it back the memory that was used."""
+        self.clear()
+        with suppress(AttributeError, OSError):
+            self._mapping.madvise(mmap.MADV_DONTNEED, -((self.base - self[at.TOP]) & -mmap.PAGESIZE))
+
+    def new_word(self) -> int:
+        """The address of one that lasts, and is 0."""
+        return self._allocate(1, permanent=True)
+
+    def name_types(self) -> None:
+        for kind, head in _BUILT_IN.items():
+            self[at.TYPES + 8 * (head & 0xFF)] = self.constant(kind)
+        for layout in self.classes.layouts:
+            self[at.TYPES + 8 * (at.KINDS + layout.number)] = self.constant(layout.kind)
+
+    def types(self) -> dict[int, type]:
+        """By `type_number`."""
+        numbered = {at.KINDS + layout.number: layout.kind for layout in self.classes.layouts}
+        return {head & 0xFF: kind for kind, head in _BUILT_IN.items()} | numbered
+
+    def _allocate(self, words: int, permanent: bool) -> int:
+        top, end = (at.PERMANENT_TOP, at.PERMANENT_END) if permanent else (at.TOP, at.LIMIT)
+        if (start := self[top]) + 8 * words > self[end]:
+            raise UnsupportedCode(Reason.TOO_LARGE)
+        self[top] = start + 8 * words
+        return start
+
+    def _fill(self, address: int, words: list[int]) -> None:
+        struct.pack_into(f"{len(words)}q", self.bytes, address - self.base, *words)
+
+    def text(self, text: str) -> int:
+        """As `compare_texts` reads it."""
+        if "\0" in text:
+            raise UnsupportedCode("a string with a null character")
+        data = text.encode(errors="surrogatepass")
+        number = len(data) // 8 + 1
+        start = self._allocate(number, permanent=True)
+        self._fill(start, list(struct.unpack(f">{number}q", data.ljust(8 * number, b"\0"))))
+        return start
+
+    def _remember(self, value: object, word: int) -> int:
+        self._constants[id(value)], self._objects[word] = word, value
+        return word
+
+    def _atom(self, value: object, head: int, tag: int, start: int = 0) -> int:
+        start = start or self._allocate(at.ATOM_SIZE // 8, permanent=True)
+        self._fill(start, [head | (at.ALWAYS_TRUE if value else 0)])
+        if self._bytes_taken < 256 and not callable(value):
+            self._fill(start + at.KEY_BYTE, [self._bytes_taken])
+            self._bytes_taken += 1
+        return self._remember(value, start + tag)
+
+    def _string(self, text: str) -> int:
+        if text not in self._strings:
+            letters = self.text(text)
+            self._strings[text] = self._atom(text, at.STRING | len(text) << 32, at.ATOM)
+            self._fill(self._strings[text] - at.ATOM + at.SORT_KEY, [letters])
+        return self._strings[text]
+
+    def _intern(self, value: object) -> int:
+        layout = self.classes.interned
+        fields = [self.constant(getattr(value, name)) for name in layout.fields]
+        if word := self._interned.get(value):
+            if not self._are_same(value, self._objects[word]):
+                raise UnsupportedCode(f"two {layout.kind.__name__} values that are equal but differ, {value}")
+            self[word - at.INTERNED_TAG - self.base] |= at.HAS_COPIES
+            return word
+        try:
+            insort(self._sorted_interned, value)
+        except TypeError:
+            raise UnsupportedCode(f"a {layout.kind.__name__} that cannot be sorted, {value}") from None
+        self._interned[value] = word = self._atom(value, layout.head, at.INTERNED_TAG)
+        self._fill(word - at.INTERNED_TAG + at.ATOM_FIELDS, fields)
+        self._fill(
+            word - at.INTERNED_TAG + at.FINGERPRINT, [Random(len(self._interned)).getrandbits(62) << 1]
+        )
+        for index, each in enumerate(self._sorted_interned):
+            self[self._interned[each] - at.INTERNED_TAG + at.SORT_KEY - self.base] = index
+        return word
+
+    def _member(self, member: Enum) -> int:
+        head = self.classes.layout_of(type(member)).head
+        fields = [self.constant(member.name), self.constant(member.value)]
+        if head & 0xFF == at.MEMBER:
+            word = self._atom(member, head, at.ATOM)
+        else:
+            plain = self.constant(int(member) if isinstance(member, int) else str.__str__(cast(str, member)))
+            word = self._atom(member, head, at.OBJECT)
+            self._fill(word + at.PAYLOAD, [plain])
+        self._fill((word & -8) + at.ATOM_FIELDS, fields)
+        return word
+
+    def constant(self, value: object) -> int:
+        """Its word, for as long as the machine lives."""
+        return self.write(value, permanent=True)
+
+    def write(self, value: object, permanent: bool = False) -> int:
+        if type(value) is int:
+            if not -at.MAX_INT - 1 <= value <= at.MAX_INT:
+                raise UnsupportedCode(Reason.OVERFLOW)
+            return 2 * value + 1
+        if word := self._constants.get(id(value)):
+            return word
+        if type(value) is str:
+            return self._string(value)
+        if type(value) is self.classes.interned.kind:
+            return self._intern(value)
+        if isinstance(value, Enum):
+            return self._member(value)
+        if isinstance(value, _FUNCTIONS):
+            if isinstance(value, type) and issubclass(value, Enum):
+                self.classes.layout_of(value)
+            self.callables.append(value)
+            return self._atom(value, at.FUNCTION, at.ATOM)
+        try:
+            word = self._object(value, permanent)
+        except RecursionError:
+            raise UnsupportedCode(Reason.DEPTH) from None
+        return self._remember(value, word) if permanent else word
+
+    def _object(self, value: object, permanent: bool) -> int:
+        kind = type(value)
+        if type(value) is float:
+            if value != value:
+                raise UnsupportedCode("a float that is not a number")
+            start = self._allocate(2, permanent)
+            self._fill(
+                start, [at.FLOAT | at.ALWAYS_TRUE * bool(value), *struct.unpack("q", struct.pack("d", value))]
+            )
+            return start
+        if kind in _SEQUENCE_KINDS:
+            return (
+                self._sequence(_SEQUENCE_KINDS[kind], cast(Collection[object], value), permanent)
+                + at.SEQUENCE
+            )
+        if kind in (*_TABLE_KINDS, Counter, defaultdict):
+            return self._table(cast(Collection[object], value), permanent) + at.SEQUENCE
+        layout = self.classes.layout_of(kind)
+        return self._sequence(layout.head, self._fields_of(value, layout), permanent) + layout.tag
+
+    def _sequence(self, head: int, values: Collection[object], permanent: bool) -> int:
+        if len(values) > at.MAX_ITEMS:
+            raise UnsupportedCode(Reason.TOO_LARGE)
+        words = [self.write(each, permanent) for each in values]
+        extra = [len(words)] if head == at.LIST else []
+        start = self._allocate(2 + len(extra) + len(words), permanent)
+        self._fill(start, [head | len(words) << 32, start + at.FIELDS + 8 * len(extra), *extra, *words])
+        return start
+
+    def _table(self, table: Collection[object], permanent: bool) -> int:
+        if len(table) > at.MAX_MEMBERS:
+            raise UnsupportedCode(Reason.TOO_LARGE)
+        head = _TABLE_KINDS.get(type(table)) or self.classes.layout_of(type(table)).head
+        words = [self.write(each, permanent) for each in (*table, *getattr(table, "values", tuple)())]
+        factory = getattr(table, "default_factory", None)
+        if factory not in (None, int, list, set):
+            raise UnsupportedCode("a defaultdict of anything but int, list or set")
+        made_by = self.constant(factory) if factory else 0
+        first = (start := self._allocate(at.TABLE_SIZE // 8 + len(words), permanent)) + at.TABLE_SIZE
+        self._fill(
+            start, [head | len(table) << 32, first, len(table), 0, first + 8 * len(table), made_by, *words]
+        )
+        return start
+
+    def items(self, word: int, array: int = at.ITEMS) -> list[int]:
+        offset = (word & -8) - self.base
+        return self.words(self[offset + array] - self.base, self[offset] >> 32)
+
+    def object_at(self, word: int) -> object:
+        """The constant with this word, or ABSENT."""
+        return self._objects.get(word, ABSENT)
+
+    def _fields_of(self, value: object, layout: ClassLayout) -> list[object]:
+        """All that the object holds must be in its fields, or be what its own cached property gives again."""
+        for name, held in list(getattr(value, "__dict__", {}).items()):
+            member = inspect.getattr_static(layout.kind, name, None)
+            if name not in layout.fields and not (
+                type(member) is cached_property and self._gives(member, value, held)
+            ):
+                raise UnsupportedCode(f"{layout.kind.__name__}.{name}, which is set but is no field")
+        if unset := [name for name in layout.fields if not hasattr(value, name)]:
+            raise UnsupportedCode(f"the field {unset[0]}, which is left unset")
+        return [getattr(value, name) for name in layout.fields]
+
+    def _gives(self, member: cached_property[object], owner: object, held: object) -> bool:
+        try:
+            return self._are_same(member.func(owner), held)
+        except Exception:
+            return False

@@ -1,0 +1,70 @@
+"""What compiled code asks of Python: all work on strings, and other pure functions of plain values.
+
+The code remembers each answer, so these are exact and still quick.
+"""
+
+import hashlib
+import operator
+from collections.abc import Callable, Hashable
+from typing import cast
+
+from cardproof.jit import layout as at
+from cardproof.jit.decoder import Decoder
+from cardproof.jit.errors import Reason, UnsupportedCode
+from cardproof.jit.extension import Extension
+from cardproof.jit.heap import Heap
+
+Operation = Callable[..., object]
+
+_ON_TWO: dict[int, Operation] = {
+    **{at.ADD: operator.add, at.SUBTRACT: operator.sub, at.MULTIPLY: operator.mul, at.POWER: operator.pow},
+    **{at.DIVIDE: operator.truediv, at.FLOOR_DIVIDE: operator.floordiv, at.MODULO: operator.mod},
+    **{at.AND: operator.and_, at.OR: operator.or_, at.XOR: operator.xor},
+    **{at.LEFT: operator.lshift, at.RIGHT: operator.rshift},
+    **{at.CONTAINS: operator.contains, at.GET_ITEM: operator.getitem},
+    at.SLICE: lambda text, bounds: text[slice(*bounds)],
+}
+_ON_ONE: dict[int, Operation] = {at.LENGTH: len, at.TO_INT: int, at.TO_FLOAT: float, at.CHARACTERS: tuple}
+
+
+class Host:
+    def __init__(self, heap: Heap, extension: Extension) -> None:
+        self._heap, self._call, self._errors = heap, extension.call, extension.errors
+        self._operations = dict(_ON_TWO)
+        self._numbers: dict[Hashable, int] = {}
+        # By a number from FIRST_CALLBACK up. Each gets a word, may raise, and returns a nonzero word or None.
+        self.callbacks: dict[int, Callable[[int], int | None]] = {}
+        self.failure: BaseException | None = None
+
+    def number_of(self, name: Hashable, operation: Operation) -> int:
+        """The operation is given the items of a tuple."""
+        number = self._numbers.setdefault(name, at.FIRST_NAMED + len(self._numbers))
+        self._operations.setdefault(number, operation)
+        return number
+
+    def __call__(self, number: int, word: int) -> int:
+        """0 makes the code give up, since no exception can pass through it."""
+        try:
+            return self._answer(number, word)
+        except BaseException as error:
+            is_users = isinstance(error, self._errors) and not isinstance(error, UnsupportedCode)
+            self.failure = UnsupportedCode(Reason.EXCEPTION) if is_users else error
+            return 0
+
+    def _answer(self, number: int, word: int) -> int:
+        heap = self._heap
+        if callback := self.callbacks.get(number):
+            return callback(word) or heap.constant(None)
+        value = Decoder(heap, takes_sets=False).read(word)
+        if number == at.SEED:
+            return self._seed(" ".join(map(str, cast(tuple[object, ...], value))).encode())
+        if number in _ON_ONE:
+            return heap.constant(self._call(_ON_ONE[number], value))
+        return heap.constant(self._call(self._operations[number], *cast(tuple[object, ...], value)))
+
+    def _seed(self, text: bytes) -> int:
+        """As `Random` takes a string. Returns the number of 32-bit words."""
+        data = (text + hashlib.sha512(text).digest())[::-1]
+        words = -(-len(data) // 4)
+        self._heap.bytes[at.KEY : at.KEY + 4 * words] = data.ljust(4 * words, b"\0")
+        return words

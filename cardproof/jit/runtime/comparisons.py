@@ -1,0 +1,295 @@
+"""Equality, order and identity."""
+
+from cardproof.jit import layout as at
+from cardproof.jit.errors import Reason
+from cardproof.jit.layout import SEQUENCE, SIMPLE
+from cardproof.jit.runtime.instructions import (
+    cold,
+    eight_disjoint,
+    eight_equal,
+    float_equal,
+    float_less,
+    float_of,
+    inline,
+    int_of_float,
+    is_below,
+    likely,
+    load,
+    read,
+    trailing_zeros,
+)
+from cardproof.jit.runtime.memory import (
+    as_fields,
+    bail_out,
+    class_of,
+    guard,
+    header,
+    is_mutable,
+    item,
+    items,
+    kind_of,
+    size,
+    tagged,
+    type_number,
+    use_fuel,
+)
+
+_EXACT_AS_FLOAT = 1 << 53
+
+
+@inline
+def unwrap(value: int) -> int:
+    """1 for True, and its number or string for a member of a mixed enum."""
+    return load(value + at.PAYLOAD) if value & 7 == 0 and kind_of(value) == at.MIXED else value
+
+
+def float_bits(value: int) -> int:
+    if not value & 1:
+        guard(kind_of(value) == at.FLOAT)
+        return load(value + at.PAYLOAD)
+    if not -_EXACT_AS_FLOAT <= value >> 1 <= _EXACT_AS_FLOAT:
+        bail_out(Reason.OVERFLOW)
+    return float_of(value >> 1)
+
+
+@inline
+def is_unordered(seq: int) -> bool:
+    return (header(seq) & at.UNORDERED != 0) & (size(seq) != 1) & (header(seq) >> 31 != 0)
+
+
+@inline
+def guard_order(seq: int) -> None:
+    if header(seq) & at.UNORDERED:
+        _guard_one_at_most(seq)
+
+
+@cold
+def _guard_one_at_most(seq: int) -> None:
+    if is_unordered(seq):
+        bail_out(Reason.SET_ORDER)
+
+
+@inline
+def is_set(value: int) -> bool:
+    return kind_of(value) in (at.SET, at.FROZENSET)
+
+
+@inline
+def equal(one: int, other: int) -> bool:
+    return one == other if likely(one & SIMPLE and other & SIMPLE) else _equal_objects(one, other)
+
+
+@inline
+def as_simple(value: int) -> int:
+    """The number or string that it equals, if any."""
+    return value if likely(value & SIMPLE) else _object_as_simple(value)
+
+
+def _object_as_simple(value: int) -> int:
+    if kind_of(value) == at.FLOAT:
+        guard(float_less(float_bits(value) & ~(1 << 63), float_of(_EXACT_AS_FLOAT)))
+        number = tagged(int_of_float(float_bits(value)))
+        return number if _equal_objects(value, number) else value
+    return unwrap(value)
+
+
+def _equal_objects(one: int, other: int) -> bool:
+    if one == other:
+        return True
+    if other & SIMPLE and kind_of(one) in (at.TUPLE, at.RECORD):  # as in `move == "pass"`
+        return False
+    one, other = unwrap(one), unwrap(other)
+    kind, other_kind = kind_of(one), kind_of(other)
+    if kind != other_kind:
+        if kind in (at.INT, at.FLOAT) and other_kind in (at.INT, at.FLOAT):
+            return float_equal(float_bits(one), float_bits(other)) != 0
+        guard(kind not in (at.VIEW, at.STALE) and other_kind not in (at.VIEW, at.STALE))
+        return is_set(one) and is_set(other) and size(one) == size(other) and is_subset(one, other)
+    if one & SIMPLE:
+        return one == other
+    if kind <= at.LIST or kind in (at.RANGE, at.RECORD):
+        if kind == at.RECORD and class_of(one) != class_of(other):
+            return False
+        one, other = as_fields(one), as_fields(other)
+        return size(one) == size(other) and _first_difference(one, other) == size(one)
+    if kind == at.FLOAT:
+        return float_equal(float_bits(one), float_bits(other)) != 0
+    if kind == at.DICT:
+        return _equal_dicts(one, other)
+    guard(is_set(one))
+    return size(one) == size(other) and is_subset(one, other)
+
+
+def are_interchangeable(one: int, other: int) -> bool:
+    """Whether it cannot matter which of the two is kept, as it can with `1` and `True`."""
+    if one == other:
+        return True
+    if one & SIMPLE or type_number(one) != type_number(other) or is_mutable(one) or not equal(one, other):
+        return False
+    if kind_of(one) == at.FLOAT:
+        return float_bits(one) == float_bits(other)
+    if kind_of(one) == at.MIXED:
+        return False
+    ignores_order, one, other = is_set(one), as_fields(one), as_fields(other)
+    for index in range(size(one)):
+        place = find(other, item(one, index)) if ignores_order else index
+        if not are_interchangeable(item(one, index), item(other, place)):
+            return False
+    return True
+
+
+@inline
+def guard_interchangeable(one: int, other: int) -> None:
+    """Where the order of a set may decide which is kept."""
+    if one != other and not are_interchangeable(one, other):
+        bail_out(Reason.SET_ORDER)
+
+
+def _first_difference(one: int, other: int) -> int:
+    guard_order(one)
+    guard_order(other)
+    use_fuel(size(one))
+    index = 0
+    while index < size(one) and index < size(other) and equal(item(one, index), item(other, index)):
+        index += 1
+    return index
+
+
+@inline
+def value_at(table: int, index: int) -> int:
+    return load(load(table - SEQUENCE + at.VALUES) + 8 * index)
+
+
+def _equal_dicts(one: int, other: int) -> bool:
+    are_counters = class_of(one) == at.COUNTER_CLASS and class_of(other) == at.COUNTER_CLASS
+    return _is_within(one, other, are_counters) and _is_within(other, one, are_counters)
+
+
+def _is_within(one: int, other: int, lacks_is_zero: int) -> bool:
+    for index in range(size(one)):
+        place = find(other, item(one, index))
+        if place < 0 and not lacks_is_zero:
+            return False
+        if not equal(value_at(one, index), value_at(other, place) if place >= 0 else 1):
+            return False
+    return True
+
+
+@inline
+def find(seq: int, value: int) -> int:
+    """The index of the first equal item, or -1."""
+    first, length = items(seq), size(seq)
+    if not length:
+        return -1
+    if likely(2 < length <= 16 and value & SIMPLE):
+        present = (1 << length) - 1
+        if likely((eight_disjoint(first, SIMPLE) | eight_disjoint(first + 64, SIMPLE) << 8) & present == 0):
+            hits = (eight_equal(first, value) | eight_equal(first + 64, value) << 8) & present
+            return trailing_zeros(hits) if hits else -1
+    return _find_in_turn(seq, value)
+
+
+def _find_in_turn(seq: int, value: int) -> int:
+    use_fuel(size(seq))
+    for index in range(size(seq)):
+        if equal(item(seq, index), value):
+            return index
+    return -1
+
+
+def is_subset(one: int, other: int) -> bool:
+    index = 0
+    while index < size(one) and find(other, item(one, index)) >= 0:
+        index += 1
+    return index == size(one)
+
+
+@inline
+def guard_hashable(value: int) -> None:
+    if not value & SIMPLE:
+        _guard_hashable_object(value)
+
+
+def _guard_hashable_object(value: int) -> None:
+    kind = kind_of(value)
+    guard(not is_mutable(value) and (kind <= at.RANGE or at.RECORD <= kind <= at.MIXED))
+    if kind in (at.TUPLE, at.RECORD):
+        guard_order(as_fields(value))
+        for index in range(size(as_fields(value))):
+            guard_hashable(item(as_fields(value), index))
+
+
+def identical(one: int, other: int) -> bool:
+    """Python may or may not hold two equal values as one object, so for those there is no answer."""
+    if is_mutable(one) and is_mutable(other) and (header(one) | header(other)) & at.FROZEN:
+        if equal(one, other):  # a cache may or may not have kept its result
+            bail_out(Reason.IDENTITY)
+        return False
+    if is_mutable(one) or kind_of(one) in (at.MIXED, at.MEMBER, at.NOTHING, at.FUNCTION):
+        return one == other
+    if kind_of(one) != kind_of(other) or not equal(one, other):
+        return False
+    is_unique = one & 7 == at.INTERNED_TAG and not header(one) & at.HAS_COPIES and not read(at.HAS_COPIED)
+    if not is_unique and not (one & 1 and -5 <= one >> 1 <= 256):
+        bail_out(Reason.IDENTITY)
+    return True
+
+
+@inline
+def compare_texts(one: int, other: int) -> int:
+    """A text is words of UTF-8, the first byte highest, and ends in a zero byte."""
+    while load(one) == load(other):
+        if not load(one) & 0xFF:
+            return 0
+        one, other = one + 8, other + 8
+    return -1 if is_below(load(one), load(other)) else 1
+
+
+@inline
+def less(one: int, other: int) -> bool:
+    return one < other if likely(one & other & 1) else _precedes(one, other, 0)
+
+
+@inline
+def at_most(one: int, other: int) -> bool:
+    return one <= other if likely(one & other & 1) else _precedes(one, other, 1)
+
+
+def _precedes(one: int, other: int, or_equals: int) -> bool:
+    if is_set(one) and is_set(other):
+        return size(one) < size(other) + or_equals and is_subset(one, other)
+    if kind_of(one) == at.DICT:
+        guard(or_equals and class_of(one) == at.COUNTER_CLASS and class_of(other) == at.COUNTER_CLASS)
+        return _counts_within(one, other, 0) and _counts_within(other, one, 1)
+    return compare(one, other) < or_equals
+
+
+def _counts_within(one: int, other: int, is_swapped: int) -> bool:
+    for index in range(size(one)):
+        place = find(other, item(one, index))
+        order = compare(value_at(one, index), value_at(other, place) if place >= 0 else 1)
+        if order < 0 if is_swapped else order > 0:
+            return False
+    return True
+
+
+def compare(one: int, other: int) -> int:
+    """Below, at or above zero. Only for values that have a total order, so not for sets."""
+    one, other = unwrap(one), unwrap(other)
+    kind = kind_of(one)
+    if kind == at.FLOAT or kind != kind_of(other):
+        one, other = float_bits(one), float_bits(other)
+        return float_less(other, one) - float_less(one, other)
+    if kind == at.INT:
+        return (one > other) - (one < other)
+    if kind == at.INTERNED:
+        return load((one & -8) + at.SORT_KEY) - load((other & -8) + at.SORT_KEY)
+    if kind == at.STRING:
+        return compare_texts(load((one & -8) + at.SORT_KEY), load((other & -8) + at.SORT_KEY))
+    guard(kind <= at.LIST or (kind == at.RECORD and header(one) & at.ORDERABLE))
+    guard(kind != at.RECORD or class_of(one) == class_of(other))
+    one, other = as_fields(one), as_fields(other)
+    index = _first_difference(one, other)
+    if index == size(one) or index == size(other):
+        return size(one) - size(other)
+    return compare(item(one, index), item(other, index))

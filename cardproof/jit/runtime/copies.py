@@ -1,0 +1,133 @@
+"""Copies of objects: for `copy`, for a cache, and to keep a state beyond the search's next step back."""
+
+from cardproof.jit import layout as at
+from cardproof.jit.errors import Reason
+from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.runtime.dicts import copied_table
+from cardproof.jit.runtime.instructions import inline, load, read, store, write
+from cardproof.jit.runtime.memory import (
+    allocate_cached,
+    allocate_kept,
+    as_fields,
+    bail_out,
+    copy_blocks,
+    freeze,
+    guard,
+    header,
+    is_cache_full,
+    is_mutable,
+    items,
+    kind_of,
+    new_fields,
+    size,
+)
+from cardproof.jit.runtime.sequences import copied_as
+
+_IN_POOL, _KEPT, _CACHED = range(3)  # where a copy goes
+
+
+def shallow_copy(value: int) -> int:
+    kind = kind_of(value)
+    if kind == at.INTERNED:
+        write(at.HAS_COPIED, 1)
+    if value & at.SIMPLE or kind in (at.FLOAT, at.MIXED):
+        return value
+    if kind == at.LIST:
+        return copied_as(at.LIST, value)
+    if kind in (at.SET, at.FROZENSET, at.DICT):
+        return copied_table(value)
+    guard(kind in (at.TUPLE, at.RANGE, at.RECORD))
+    seq = as_fields(value)
+    found = new_fields(header(value) & 0xFFFFFFFF & ~at.FROZEN, size(seq))
+    copy_blocks(found + at.FIELDS, items(seq), size(seq))
+    return found + (value & 7)
+
+
+def copy_of_set(value: int) -> int:
+    return copied_table(value) if kind_of(value) == at.SET else value
+
+
+@inline
+def _room(size: int, where: int) -> int:
+    return allocate_kept(size) if where == _KEPT else allocate_cached(size)
+
+
+def _durable_copy(value: int, where: int) -> int:
+    if kind_of(value) == at.FLOAT:
+        found = _room(16, where)
+        store(found, header(value))
+        store(found + at.PAYLOAD, load(value + at.PAYLOAD))
+        return found
+    kind, seq = kind_of(value), as_fields(value)
+    guard(kind <= at.RANGE or kind == at.RECORD)
+    head = at.FIELDS if kind in (at.TUPLE, at.RECORD) else at.TABLE_SIZE
+    found = _room(head + (16 if kind == at.DICT else 8) * size(seq), where)
+    store(found, header(value))
+    store(found + at.ITEMS, found + head)
+    _copy_words(found + head, items(seq), size(seq))
+    if kind == at.DICT:
+        store(found + at.FACTORY, load(seq - SEQUENCE + at.FACTORY))
+        store(found + at.VALUES, found + head + 8 * size(seq))
+        _copy_words(load(found + at.VALUES), load(seq - SEQUENCE + at.VALUES), size(seq))
+    return found + (value & 7)
+
+
+def _copy_words(target: int, source: int, words: int) -> None:
+    for offset in range(0, 8 * words, 8):
+        store(target + offset, load(source + offset))
+
+
+def _copy(value: int, where: int) -> int:
+    """What the value shares within itself, the copy shares too."""
+    if where and (value & at.SIMPLE or value < read(at.POOL_START)):
+        return value
+    if where == _KEPT and value >= read(at.KEPT):
+        return value
+    met = read(at.MUTABLES)
+    for index in range(met if is_mutable(value) else 0):
+        if load(at.MUTABLES_SEEN + 16 * index) == value:
+            return load(at.MUTABLES_SEEN + 16 * index + 8)
+    found = _durable_copy(value, where) if where else shallow_copy(value)
+    if is_mutable(value):
+        if met == at.MAX_MUTABLES:
+            bail_out(Reason.TOO_LARGE)
+        store(at.MUTABLES_SEEN + 16 * met, value)
+        store(at.MUTABLES_SEEN + 16 * met + 8, found)
+        write(at.MUTABLES, met + 1)
+    if found & 7 == SEQUENCE or kind_of(found) == at.RECORD:
+        seq = as_fields(found)
+        _copy_each(items(seq), size(seq), where)
+        if kind_of(found) == at.DICT:
+            _copy_each(load(seq - SEQUENCE + at.VALUES), size(seq), where)
+    return found
+
+
+def _copy_each(first: int, length: int, where: int) -> None:
+    for address in range(first, first + 8 * length, 8):
+        if not load(address) & at.SIMPLE:
+            store(address, _copy(load(address), where))
+
+
+def deep_copy(value: int) -> int:
+    write(at.MUTABLES, 0)
+    write(at.HAS_COPIED, 1)
+    return _copy(value, _IN_POOL)
+
+
+def keep(value: int) -> int:
+    write(at.MUTABLES, 0)
+    return _copy(value, _KEPT)
+
+
+@inline
+def cached_result(entry: int) -> int:
+    return load(entry) if entry else 0
+
+
+def cache_result(entry: int, result: int) -> int:
+    freeze(result)
+    if not entry or is_cache_full():
+        return result
+    write(at.MUTABLES, 0)
+    store(entry, _copy(result, _CACHED))
+    return load(entry)

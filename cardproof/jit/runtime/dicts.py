@@ -1,0 +1,358 @@
+"""Dicts and sets, as short rows that are searched in turn. A set is a dict with no values."""
+
+from cardproof.jit import layout as at
+from cardproof.jit.errors import Reason
+from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.runtime.comparisons import (
+    equal,
+    find,
+    guard_hashable,
+    guard_interchangeable,
+    is_set,
+    is_subset,
+    value_at,
+)
+from cardproof.jit.runtime.instructions import inline, likely, load, read, store
+from cardproof.jit.runtime.memory import (
+    allocate,
+    bail_out,
+    class_of,
+    copy_blocks,
+    guard,
+    guard_mutation,
+    header,
+    item,
+    items,
+    kind_of,
+    new_fields,
+    resize,
+    set_flags,
+    size,
+    use_fuel,
+)
+from cardproof.jit.runtime.sequences import (
+    append,
+    as_sequence,
+    close_gap,
+    enlarge,
+    is_indexable,
+    new_list,
+    unordered_flag,
+)
+
+_COUNTER = at.DICT | at.COUNTER_CLASS << at.CLASS_SHIFT
+_DEFAULTDICT = at.DICT | at.DEFAULTDICT_CLASS << at.CLASS_SHIFT
+
+
+def new_table(head: int, capacity: int) -> int:
+    start = allocate(at.TABLE_SIZE + (16 if head & 0xFF == at.DICT else 8) * capacity)
+    store(start, head)
+    store(start + at.ITEMS, start + at.TABLE_SIZE)
+    store(start + at.CAPACITY, capacity)
+    store(start + at.VIEWS, 0)
+    store(start + at.VALUES, start + at.TABLE_SIZE + 8 * capacity)
+    store(start + at.FACTORY, 0)
+    return start + SEQUENCE
+
+
+@inline
+def new_set() -> int:
+    return new_table(at.SET | at.UNORDERED, 8)
+
+
+@inline
+def new_dict() -> int:
+    return new_table(at.DICT, 8)
+
+
+@inline
+def new_counter() -> int:
+    return new_table(_COUNTER, 13)
+
+
+def new_defaultdict(factory: int) -> int:
+    guard(factory in (_type(at.INT), _type(at.LIST), _type(at.SET)))
+    table = new_table(_DEFAULTDICT, 8)
+    store(table - SEQUENCE + at.FACTORY, factory)
+    return table
+
+
+@inline
+def _type(kind: int) -> int:
+    return load(at.TYPES + 8 * kind)
+
+
+@inline
+def as_frozen(fresh: int) -> int:
+    set_flags(fresh, at.FROZENSET)
+    return fresh
+
+
+def copied_table(table: int) -> int:
+    found = new_table(header(table) & ~at.FROZEN, size(table) + 2)
+    copy_blocks(items(found), items(table), size(table))
+    if kind_of(table) == at.DICT:
+        copy_blocks(load(found - SEQUENCE + at.VALUES), load(table - SEQUENCE + at.VALUES), size(table))
+        store(found - SEQUENCE + at.FACTORY, load(table - SEQUENCE + at.FACTORY))
+    return found
+
+
+def view_of(table: int, flags: int) -> int:
+    """A table that can still change knows its views, so as to keep them true or else mark them stale."""
+    first = load(table - SEQUENCE + (at.VALUES if flags == at.OF_VALUES else at.ITEMS))
+    if flags == at.PAIRS:
+        first = allocate(8 * size(table))
+        for index in range(size(table)):
+            store(first + 8 * index, _pair_at(table, index))
+    view = allocate(at.VALUES)
+    store(view, at.VIEW | flags | unordered_flag(table) | (size(table) << 32))
+    store(view + at.ITEMS, first)
+    if read(at.FLOOR) <= table < view:
+        store(view + at.VIEWS, load(table - SEQUENCE + at.VIEWS))
+        store(table - SEQUENCE + at.VIEWS, view)
+    return view + SEQUENCE
+
+
+@inline
+def keys_of(table: int) -> int:
+    return view_of(table, 0)
+
+
+@inline
+def values_of(table: int) -> int:
+    return view_of(table, at.OF_VALUES)
+
+
+@inline
+def pairs_of(table: int) -> int:
+    return view_of(table, at.PAIRS)
+
+
+@inline
+def _pair_at(table: int, index: int) -> int:
+    pair = new_fields(at.TUPLE, 2)
+    store(pair + at.FIELDS, item(table, index))
+    store(pair + at.FIELDS + 8, value_at(table, index))
+    return pair + SEQUENCE
+
+
+@inline
+def _resized(table: int) -> None:
+    view = load(table - SEQUENCE + at.VIEWS)
+    while view:
+        store(view, at.STALE | (at.ALWAYS_TRUE if size(table) else 0))
+        view = load(view + at.VIEWS)
+
+
+def _add_key(table: int, key: int) -> None:
+    if size(table) == load(table - SEQUENCE + at.CAPACITY):
+        if size(table) > at.MAX_MEMBERS:
+            bail_out(Reason.TOO_LARGE)
+        if kind_of(table) == at.DICT:
+            enlarge(table, at.VALUES)
+        enlarge(table, at.ITEMS)
+    append(table, key)
+    _resized(table)
+
+
+@inline
+def key_index(table: int, key: int) -> int:
+    guard_hashable(key)
+    return find(table, key)
+
+
+def add_member(members: int, value: int) -> int:
+    place = key_index(members, value)
+    if place < 0:
+        _add_key(members, value)
+    else:
+        guard_interchangeable(item(members, place), value)
+    return at.NONE
+
+
+def guard_same_key(table: int, key: int) -> None:
+    """While a dict is made from a set, since it keeps the first of equal keys."""
+    place = key_index(table, key)
+    if place >= 0:
+        guard_interchangeable(item(table, place), key)
+
+
+def set_value(table: int, key: int, value: int) -> None:
+    place = key_index(table, key)
+    if place < 0:
+        place = size(table)
+        _add_key(table, key)
+    store(load(table - SEQUENCE + at.VALUES) + 8 * place, value)
+    view = load(table - SEQUENCE + at.VIEWS)
+    while view:
+        if load(view) & at.PAIRS:
+            store(load(view + at.ITEMS) + 8 * place, _pair_at(table, place))
+        view = load(view + at.VIEWS)
+
+
+def count_in(counter: int, key: int) -> None:
+    """While the counter is being made, and so has no views."""
+    guard_hashable(key)
+    place = size(counter) - 1  # from the end, since a hand is often sorted
+    while place >= 0 and not equal(item(counter, place), key):
+        place -= 1
+    if place < 0:
+        _add_key(counter, key)
+        store(load(counter - SEQUENCE + at.VALUES) + 8 * (size(counter) - 1), 3)
+    else:
+        store(load(counter - SEQUENCE + at.VALUES) + 8 * place, value_at(counter, place) + 2)
+
+
+def guard_keys_among(table: int, keys: int) -> None:
+    guard(kind_of(table) == at.DICT and is_subset(table, keys))
+
+
+def value_or(table: int, key: int, default: int) -> int:
+    place = key_index(table, key)
+    return default if place < 0 else value_at(table, place)
+
+
+def value_of(table: int, key: int) -> int:
+    place = key_index(table, key)
+    if place >= 0:
+        return value_at(table, place)
+    return 1 if class_of(table) == at.COUNTER_CLASS else _made_by_factory(table, key)
+
+
+def _made_by_factory(table: int, key: int) -> int:
+    factory = load(table - SEQUENCE + at.FACTORY)
+    guard(factory)
+    guard_mutation(table)
+    found = new_list() if factory == _type(at.LIST) else new_set() if factory == _type(at.SET) else 1
+    set_value(table, key, found)
+    return found
+
+
+def discard(table: int, key: int) -> bool:
+    place = key_index(table, key)
+    if place >= 0:
+        close_gap(items(table), place, size(table))
+        if kind_of(table) == at.DICT:
+            close_gap(load(table - SEQUENCE + at.VALUES), place, size(table))
+        resize(table, size(table) - 1)
+        _resized(table)
+    return place >= 0
+
+
+def refill(table: int, fresh: int) -> int:
+    """A set or a dict takes over the storage of a new one."""
+    store(table - SEQUENCE + at.ITEMS, items(fresh))
+    store(table - SEQUENCE + at.CAPACITY, load(fresh - SEQUENCE + at.CAPACITY))
+    store(table - SEQUENCE + at.VALUES, load(fresh - SEQUENCE + at.VALUES))
+    resize(table, size(fresh))
+    set_flags(table, unordered_flag(fresh))
+    _resized(table)
+    return at.NONE
+
+
+def _members(values: int) -> int:
+    return values if is_set(values) else union(new_set(), values)
+
+
+@inline
+def _bit_of(value: int) -> int:
+    return 1 << load(value - at.INTERNED_TAG + at.SORT_KEY)
+
+
+def _as_bits(seq: int) -> int:
+    """A bit for each of its cards, or -1 if it has anything else, or cards from too large a deck."""
+    bits = 0
+    for index in range(size(seq)):
+        value = item(seq, index)
+        if value & 7 != at.INTERNED_TAG or load(value - at.INTERNED_TAG + at.SORT_KEY) > 62:
+            return -1
+        bits |= _bit_of(value)
+    return bits
+
+
+def is_interned_sequence(value: int) -> bool:
+    return is_indexable(value) and size(value) <= at.MAX_MEMBERS and _as_bits(value) >= 0
+
+
+def count_interned(values: int) -> int:
+    """A Counter, made with no branch that depends on the cards."""
+    found, seen, length = new_table(_COUNTER, size(values)), 0, 0
+    counts = load(found - SEQUENCE + at.VALUES)
+    for index in range(size(values)):
+        value = item(values, index)
+        known, is_new = (
+            at.COUNTER_INDEXES + 8 * load(value - at.INTERNED_TAG + at.SORT_KEY),
+            seen & _bit_of(value) == 0,
+        )
+        place = load(known) + is_new * (length - load(known))
+        store(counts + 8 * length, 1)
+        store(known, place)
+        store(items(found) + 8 * place, value)
+        store(counts + 8 * place, load(counts + 8 * place) + 2)
+        seen, length = seen | _bit_of(value), length + is_new
+    resize(found, length)
+    return found
+
+
+@inline
+def _add_if(members: int, length: int, value: int, is_wanted: int) -> int:
+    """The new length. It needs no branch."""
+    store(items(members) + 8 * length, value)
+    return length + is_wanted
+
+
+def union(members: int, values: int) -> int:
+    more = as_sequence(values)
+    use_fuel(size(more))
+    bits, length = _as_bits(members), size(members)
+    if bits < 0 or _as_bits(more) < 0:
+        found = copied_table(members)
+        for index in range(size(more)):
+            add_member(found, item(more, index))
+        return found
+    found = new_table(kind_of(members) | at.UNORDERED, length + size(more))
+    copy_blocks(items(found), items(members), length)
+    for index in range(size(more)):
+        length = _add_if(found, length, item(more, index), bits & _bit_of(item(more, index)) == 0)
+        bits |= _bit_of(item(more, index))
+    resize(found, length)
+    return found
+
+
+def _filter_members(members: int, others: int, if_shared: int) -> int:
+    found, bits, length = new_table(kind_of(members) | at.UNORDERED, size(members) + 1), _as_bits(others), 0
+    for index in range(size(members)):
+        each = item(members, index)
+        if likely(
+            bits >= 0 and each & 7 == at.INTERNED_TAG and load(each - at.INTERNED_TAG + at.SORT_KEY) <= 62
+        ):
+            length = _add_if(found, length, each, (bits & _bit_of(each) != 0) == if_shared)
+        else:
+            place = find(others, each)
+            if if_shared and place >= 0:  # Python keeps either one, by the sizes of the sets
+                guard_interchangeable(each, item(others, place))
+            length = _add_if(found, length, each, (place >= 0) == if_shared)
+    resize(found, length)
+    return found
+
+
+def intersection(members: int, values: int) -> int:
+    return _filter_members(members, _members(values), 1)
+
+
+def difference(members: int, values: int) -> int:
+    return _filter_members(members, _members(values), 0)
+
+
+def symmetric_difference(members: int, values: int) -> int:
+    others = _members(values)
+    return union(_filter_members(members, others, 0), _filter_members(others, members, 0))
+
+
+def merged(one: int, other: int) -> int:
+    guard(kind_of(other) == at.DICT)
+    found = copied_table(one)
+    set_flags(found, unordered_flag(other))
+    for index in range(size(other)):
+        set_value(found, item(other, index), value_at(other, index))
+    return found

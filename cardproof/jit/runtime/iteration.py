@@ -1,0 +1,205 @@
+"""Going through any iterable, and what a loop over a set leaves in doubt."""
+
+from cardproof.jit import layout as at
+from cardproof.jit.errors import Reason
+from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.runtime.comparisons import guard_order, value_at
+from cardproof.jit.runtime.dicts import keys_of
+from cardproof.jit.runtime.instructions import inline, likely, load, read, store
+from cardproof.jit.runtime.memory import (
+    allocate,
+    allocate_zeros,
+    bail_out,
+    guard,
+    header,
+    item,
+    items,
+    kind_of,
+    new_fields,
+    set_flags,
+    size,
+    tagged,
+    use_fuel,
+)
+from cardproof.jit.runtime.sequences import (
+    append,
+    as_int,
+    as_ordered,
+    as_sequence,
+    begin_consuming,
+    is_indexable,
+    new_list,
+    resume,
+    unordered_flag,
+)
+
+
+@inline
+def cursor(value: int) -> int:
+    """A row that shows each change to the iterable, or a generator."""
+    return value if likely(value & 7 == SEQUENCE and header(value) & 0xFE == 0) else _other_cursor(value)
+
+
+def _other_cursor(value: int) -> int:
+    if kind_of(value) in (at.SET, at.DICT):
+        return keys_of(value)
+    if kind_of(value) == at.GENERATOR:
+        begin_consuming(value)
+    return value if value & 7 == SEQUENCE else as_sequence(value)
+
+
+@inline
+def has_ended(source: int) -> bool:
+    """Of a cursor that has no items left. Any other is to be resumed."""
+    return header(source) & 0xFF < at.STALE
+
+
+@inline
+def fetch(source: int, index: int) -> int:
+    return (
+        _in_order(source, item(source, index >> 1)) if index >> 1 < size(source) else _fetch_on(source, index)
+    )
+
+
+def _fetch_on(source: int, index: int) -> int:
+    if has_ended(source):
+        return at.ABSENT
+    return _in_order(source, resume(source)) if index >> 1 else advance(source)
+
+
+@inline
+def _in_order(source: int, found: int) -> int:
+    guard_order(source)
+    return found
+
+
+def advance(generator: int) -> int:
+    """`next`."""
+    guard(kind_of(generator) == at.GENERATOR)
+    begin_consuming(generator)
+    return _in_order(generator, resume(generator))
+
+
+@inline
+def new_frame(length: int, code: int, parent: int) -> int:
+    """A generator's."""
+    start = allocate_zeros(length)
+    store(start, at.GENERATOR | at.ALWAYS_TRUE)
+    store(start + at.CODE, code)
+    store(start + at.PARENT, parent)
+    return start
+
+
+@inline
+def is_before_stop(number: int, stop: int, step: int) -> bool:
+    return number < stop if step > 0 else number > stop
+
+
+@inline
+def use_fuel_for_range(start: int, stop: int, step: int) -> None:
+    steps = (stop - start) // step
+    use_fuel(steps if steps > 0 else 0)
+
+
+@inline
+def as_index(number: int) -> int:
+    guard(as_int(number) < 1 << 60)
+    return tagged(as_int(number))
+
+
+@inline
+def successor(number: int) -> int:
+    """Of an index, which cannot overflow."""
+    return number + 2
+
+
+@inline
+def slot(seq: int, index: int) -> object:
+    """Of a list of the library's own, which needs no checks."""
+    return item(seq, index >> 1)
+
+
+@inline
+def set_slot(seq: int, index: int, value: object) -> None:
+    store(items(seq) + 8 * (index >> 1), value)  # type: ignore[arg-type]
+
+
+def is_generator(value: int) -> bool:
+    return kind_of(value) == at.GENERATOR
+
+
+@inline
+def is_matched_as_sequence(value: int) -> bool:
+    return is_indexable(value) or _is_unusual_sequence(value)
+
+
+def _is_unusual_sequence(value: int) -> bool:
+    if kind_of(value) <= at.LIST:
+        guard_order(value)
+    return kind_of(value) <= at.LIST or kind_of(value) == at.RANGE
+
+
+def reversible(value: int) -> int:
+    guard(kind_of(value) not in (at.SET, at.FROZENSET, at.GENERATOR))
+    return as_ordered(value)
+
+
+@inline
+def effects() -> int:
+    return read(at.EFFECTS)
+
+
+def guard_no_effects(since: int) -> None:
+    if effects() != since:
+        bail_out(Reason.SET_ORDER)
+
+
+@inline
+def guard_order_if_lazy(source: int) -> None:
+    """After a container has taken in its items, while it may have been reading that container."""
+    if source & 7 == SEQUENCE and kind_of(source) == at.GENERATOR:
+        guard_order(source)
+
+
+def mark_unordered(gathered: int) -> None:
+    """What a loop added to in an unknown order. A sum of whole numbers is none the worse."""
+    if kind_of(gathered) in (at.LIST, at.DICT):
+        set_flags(gathered, at.UNORDERED)
+    elif kind_of(gathered) not in (at.INT, at.MIXED, at.SET, at.FROZENSET):
+        bail_out(Reason.SET_ORDER)
+
+
+def mark_counts_unordered(counts: int) -> None:
+    """Likewise, where it added to entries."""
+    for index in range(size(counts)):
+        if not (value_at(counts, index) if kind_of(counts) == at.DICT else item(counts, index)) & 1:
+            bail_out(Reason.SET_ORDER)
+    if kind_of(counts) == at.DICT:
+        set_flags(counts, at.UNORDERED)
+
+
+def choices(values: int, number: int, stride: int) -> int:
+    """Combinations; with a `stride` of 0, with replacement."""
+    pool, wanted, gap = as_sequence(values), as_int(number), stride >> 1
+    guard(0 <= wanted < at.MAX_ITEMS)
+    if not wanted:
+        return at.ONE_EMPTY
+    found, places = new_list(), allocate(8 * wanted + 8)
+    set_flags(found, unordered_flag(pool))
+    if size(pool) == 0 or wanted * gap > size(pool):
+        return found
+    for index in range(wanted):
+        store(places + 8 * index, index * gap)
+    while True:
+        chosen = new_fields(at.TUPLE | (unordered_flag(pool) if wanted > 1 else 0), wanted)
+        for index in range(wanted):
+            store(chosen + at.FIELDS + 8 * index, item(pool, load(places + 8 * index)))
+        append(found, chosen + SEQUENCE)
+        last = wanted - 1
+        while last >= 0 and load(places + 8 * last) == size(pool) - 1 - (wanted - 1 - last) * gap:
+            last -= 1
+        if last < 0:
+            return found
+        first = load(places + 8 * last) + 1
+        for index in range(last, wanted):
+            store(places + 8 * index, first + (index - last) * gap)

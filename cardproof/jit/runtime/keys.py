@@ -1,0 +1,258 @@
+"""Values as bytes that are equal only if the game cannot tell the values apart, and tables of such keys."""
+
+from cardproof.jit import layout as at
+from cardproof.jit.errors import Reason
+from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.runtime.instructions import (
+    call_with_two,
+    inline,
+    is_below,
+    likely,
+    load,
+    load8,
+    read,
+    shift_down,
+    store,
+    store8,
+    store16,
+    write,
+)
+from cardproof.jit.runtime.memory import (
+    allocate,
+    allocate_cached,
+    allocate_kept,
+    allocate_permanent,
+    as_fields,
+    bail_out,
+    check_signals,
+    class_of,
+    guard,
+    header,
+    is_cache_full,
+    is_mutable,
+    item,
+    items,
+    kind_of,
+    size,
+)
+
+# A byte below 64 is a number. The length of a short plain tuple is added to _SHORT_TUPLE.
+_WORD, _SHORT, _FLOAT, _HEADER, _CLASS, _AGAIN, PARTIAL, _SHORT_TUPLE = range(64, 72)
+SLOTS, MASK, COUNT = 0, 8, 16  # in a table
+_MIX = 0x9E3779B97F4A7C15 - (1 << 64)
+
+
+@inline
+def write_key(value: int, end: int) -> int:
+    """Returns the new end."""
+    if likely(value & 3 == 2):
+        byte = load8((value & -8) + at.KEY_BYTE)
+        if likely(byte):
+            store8(end, byte)
+            return end + 1
+    elif value & 1 and is_below(value, 128):
+        store8(end, value >> 1)
+        return end + 1
+    return _write_other(value, end)
+
+
+@inline
+def _is_short_tuple(value: int) -> bool:
+    return (
+        value & 7 == SEQUENCE
+        and header(value) & 0xFFFFFFFF == 0
+        and size(value) < at.FIRST_ATOM_BYTE - _SHORT_TUPLE
+    )
+
+
+def _write_other(value: int, end: int) -> int:
+    if _is_short_tuple(value):
+        guard_capacity(end, 0)
+        store8(end, _SHORT_TUPLE + size(value))
+        end += 1
+        for index in range(size(value)):
+            each = item(value, index)
+            if not _is_short_tuple(each):
+                end = write_key(each, end)
+                continue
+            store8(end, _SHORT_TUPLE + size(each))  # such as a hand, which is not worth a call
+            end += 1
+            for address in range(items(each), items(each) + 8 * size(each), 8):
+                end = write_key(load(address), end)
+        guard_capacity(end, 0)
+        return end
+    if value & 1 and -0x8000 <= value < 0x8000:
+        store8(end, _SHORT)
+        store16(end + 1, value)
+        return end + 3
+    return _write_rare(value, end)
+
+
+@inline
+def _write_each(first: int, length: int, end: int) -> int:
+    guard_capacity(end, length)
+    for address in range(first, first + 8 * length, 8):
+        end = write_key(load(address), end)
+    guard_capacity(end, 0)
+    return end
+
+
+@inline
+def guard_capacity(end: int, values: int) -> None:
+    """Half the buffer is spare, for what the row around this one writes before it looks again."""
+    if end + 9 * values > at.KEY + at.KEY_CAPACITY // 2:
+        bail_out(Reason.TOO_LARGE)
+
+
+def _write_word(mark: int, word: int, end: int) -> int:
+    guard_capacity(end, 1)
+    store8(end, mark)
+    store(end + 1, word)
+    return end + 9
+
+
+def _write_rare(value: int, end: int) -> int:
+    kind = kind_of(value)
+    if kind == at.MIXED and load8(value + at.KEY_BYTE):
+        store8(end, load8(value + at.KEY_BYTE))
+        return end + 1
+    if value & at.SIMPLE or kind == at.MIXED:
+        return _write_word(_WORD, value, end)
+    if kind == at.FLOAT:
+        return _write_word(_FLOAT, load(value + at.PAYLOAD), end)
+    guard(kind <= at.RANGE or kind == at.RECORD)
+    if is_mutable(value):
+        if value < read(at.PERMANENT_END):  # a constant, which `is` can tell from its copy
+            return _write_word(_WORD, value, end)
+        met = read(at.MUTABLES)
+        for index in range(met):
+            if load(at.MUTABLES_SEEN + 8 * index) == value:
+                return _write_word(_AGAIN, index, end)
+        if met == at.MAX_MUTABLES:
+            bail_out(Reason.TOO_LARGE)
+        store(at.MUTABLES_SEEN + 8 * met, value)
+        write(at.MUTABLES, met + 1)
+    seq = as_fields(value)
+    if class_of(value) and kind != at.DICT:
+        store16(end, _CLASS | (class_of(value) << 8))
+        end += 2
+    else:
+        end = _write_word(_HEADER, header(value) & ~at.FROZEN, end)
+    end = _write_each(_in_fixed_order(seq) if kind in (at.SET, at.FROZENSET) else items(seq), size(seq), end)
+    if kind == at.DICT:
+        end = _write_word(_WORD, load(seq - SEQUENCE + at.FACTORY), end)
+        end = _write_each(load(seq - SEQUENCE + at.VALUES), size(seq), end)
+    return end
+
+
+def _in_fixed_order(members: int) -> int:
+    """Members that are not simple lie by address, so such equal sets may have two keys. That is safe."""
+    start = allocate(8 * size(members))
+    for index in range(size(members)):
+        word, place = item(members, index), start + 8 * index
+        while place > start and word & at.SIMPLE and load(place - 8) > word:
+            store(place, load(place - 8))
+            place -= 8
+        store(place, word)
+    return start
+
+
+@inline
+def mixed_in(hashed: int, word: int) -> int:
+    return (hashed ^ shift_down(hashed, 32) ^ word) * _MIX
+
+
+@inline
+def look_up(table: int, end: int) -> int:
+    """The address of the word that the table has for the key just written. A new one is 0.
+
+    If it is the cache's table, and that has no room for a new one, the address is 0.
+    """
+    store(end, 0)
+    length, hashed = (end - at.KEY + 7) & -8, 0
+    for offset in range(0, length, 8):
+        hashed = mixed_in(hashed, load(at.KEY + offset))
+    hashed = shift_down(mixed_in(hashed, 0), 32)
+    slots, mask = load(table + SLOTS), load(table + MASK)
+    index = hashed & mask
+    while slots:
+        slot = load(slots + 8 * index)
+        if not slot:
+            break
+        if shift_down(slot, 32) == hashed:
+            entry, differs = at.TOP + 8 * (slot & 0xFFFFFFFF), 0
+            for offset in range(0, length, 8):
+                differs |= load(entry + 8 + offset) ^ load(at.KEY + offset)
+            if not differs:
+                return entry
+        index = (index + 1) & mask
+    return _add(table, hashed, length)
+
+
+def _add(table: int, hashed: int, length: int) -> int:
+    is_due = 2 * load(table + COUNT) >= load(table + MASK)
+    wanted = 64 * load(table + MASK) if is_due else 0  # four times the larger table
+    if table == at.CACHE and (is_cache_full() or wanted > read(at.POOL_START) - read(at.CACHE_TOP)):
+        return 0
+    if is_due:
+        _grow(table)
+    entry = _room_in(table, 8 + length)
+    store(entry, 0)
+    for offset in range(0, length, 8):
+        store(entry + 8 + offset, load(at.KEY + offset))
+    _place(table, (hashed << 32) | ((entry - at.TOP) >> 3))
+    store(table + COUNT, load(table + COUNT) + 1)
+    return entry
+
+
+@inline
+def _room_in(table: int, length: int) -> int:
+    if table == at.CACHE:
+        return allocate_cached(length)
+    return allocate_permanent(length) if table == at.MEMO else allocate_kept(length)
+
+
+@inline
+def _place(table: int, slot: int) -> None:
+    slots, mask = load(table + SLOTS), load(table + MASK)
+    index = shift_down(slot, 32) & mask
+    while load(slots + 8 * index):
+        index = (index + 1) & mask
+    store(slots + 8 * index, slot)
+
+
+def _grow(table: int) -> None:
+    old, length = load(table + SLOTS), 8 * (load(table + MASK) + 1)
+    longer = 2 * length if old else 1024
+    slots = _room_in(table, longer)
+    for address in range(slots, slots + longer, 8):
+        store(address, 0)
+    store(table + SLOTS, slots)
+    store(table + MASK, (longer >> 3) - 1)
+    for address in range(old, old + length if old else 0, 8):
+        if load(address):
+            _place(table, load(address))
+
+
+def ask_host(operation: int, value: int) -> int:
+    check_signals()
+    answer = call_with_two(read(at.CALL_HOST), operation, value)
+    if not answer:
+        bail_out(read(at.REASON))
+    return answer
+
+
+def cache_entry(function: int, arguments: int) -> int:
+    write(at.MUTABLES, 0)
+    store16(at.KEY, function)
+    return look_up(at.CACHE, write_key(arguments, at.KEY + 2))
+
+
+def ask_host_once(operation: int, value: int) -> int:
+    """What Python makes of the value. It is asked once."""
+    write(at.MUTABLES, 0)
+    store16(at.KEY, operation)
+    entry = look_up(at.MEMO, write_key(value, at.KEY + 2))
+    if not load(entry):
+        store(entry, ask_host(operation, value))
+    return load(entry)

@@ -1,0 +1,291 @@
+"""Making objects, reading their headers, and giving up. Nothing is freed but by lowering TOP."""
+
+from typing import NoReturn
+
+from cardproof.jit import layout as at
+from cardproof.jit.errors import Reason
+from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.runtime.instructions import (
+    call_with_one,
+    call_with_two,
+    cold,
+    copy_eight,
+    inline,
+    likely,
+    load,
+    load8,
+    load32,
+    read,
+    stack_pointer,
+    store,
+    write,
+)
+
+_MAX_DEPTH = 600
+_POLL_INTERVAL, _FUEL_OF_A_CALL = (
+    2_000_000,
+    30,
+)  # fuel between two looks for Ctrl-C; that counted for any call
+
+
+@cold
+def bail_out(reason: int) -> NoReturn:  # type: ignore[misc]
+    write(at.REASON, reason)
+    call_with_two(read(at.LONG_JUMP), at.JUMP_BUFFER, 1)
+
+
+@inline
+def guard(condition: int) -> None:
+    if not condition:
+        bail_out(Reason.EXCEPTION)
+
+
+@inline
+def allocate(size: int) -> int:
+    start = read(at.TOP)
+    if start + size > read(at.LIMIT):
+        bail_out(Reason.MEMORY)
+    write(at.TOP, start + size)
+    return start
+
+
+def allocate_zeros(size: int) -> int:
+    start = allocate(size)
+    for block in range(start, start + size, 64):
+        copy_eight(block, at.ZEROS)
+    return start
+
+
+@inline
+def allocate_kept(size: int) -> int:
+    start = read(at.KEPT) - size
+    if start - at.SLACK < read(at.TOP):
+        bail_out(Reason.MEMORY)
+    write(at.KEPT, start)
+    write(at.LIMIT, start - at.SLACK)
+    return start
+
+
+def allocate_permanent(size: int) -> int:
+    start = read(at.PERMANENT_TOP)
+    if start + size > read(at.PERMANENT_END):
+        bail_out(Reason.TOO_LARGE)
+    write(at.PERMANENT_TOP, start + size)
+    return start
+
+
+def allocate_cached(size: int) -> int:
+    start = read(at.CACHE_TOP)
+    if start + size + at.SLACK > read(at.POOL_START):
+        bail_out(Reason.TOO_LARGE)
+    write(at.CACHE_TOP, start + size)
+    return start
+
+
+@inline
+def is_cache_full() -> bool:
+    """A quarter is spare, for the result or the larger table that is being stored."""
+    return 4 * (read(at.POOL_START) - read(at.CACHE_TOP)) < read(at.POOL_START) - read(at.PERMANENT_END)
+
+
+@inline
+def copy_blocks(target: int, source: int, words: int) -> None:
+    """Copies in whole blocks, so `target` must lie in the newest object, with nothing after it yet."""
+    if words <= 4:  # these may have been stored just now, and a wide load would wait for them
+        one, two, three, four = load(source), load(source + 8), load(source + 16), load(source + 24)
+        store(target, one)
+        store(target + 8, two)
+        store(target + 16, three)
+        store(target + 24, four)
+    else:
+        for offset in range(0, 8 * words, 64):
+            copy_eight(target + offset, source + offset)
+
+
+@inline
+def header(value: int) -> int:
+    return load(value & -8)
+
+
+@inline
+def kind_of(value: int) -> int:
+    return at.INT if value & 1 else load8(value & -8)
+
+
+@inline
+def class_of(value: int) -> int:
+    return 0 if value & 1 else load8((value & -8) + 2)
+
+
+@inline
+def type_number(value: int) -> int:
+    number = class_of(value)
+    return at.KINDS + number if number else kind_of(value)
+
+
+@inline
+def is_among(value: int, types: int) -> bool:
+    """`types` has a bit for each of some built-in types."""
+    number = type_number(value)
+    return (number < 63) & (types >> (number & 63)) != 0
+
+
+def type_of(value: int) -> int:
+    found = load(at.TYPES + 8 * type_number(value))
+    guard(found)
+    return found
+
+
+@inline
+def size(seq: int) -> int:
+    return load32(seq - SEQUENCE + 4)
+
+
+@inline
+def resize(seq: int, length: int) -> None:
+    """A header is always stored whole, since a load that spans two stores has to wait for both."""
+    store(seq - SEQUENCE, load32(seq - SEQUENCE) | (length << 32))
+
+
+@inline
+def items(seq: int) -> int:
+    return load(seq - SEQUENCE + at.ITEMS)
+
+
+@inline
+def item(seq: int, index: int) -> int:
+    return load(items(seq) + 8 * index)
+
+
+@inline
+def as_fields(value: int) -> int:
+    """A record lies as a tuple does."""
+    return value | SEQUENCE
+
+
+@inline
+def set_flags(seq: int, flags: int) -> None:
+    store(seq - SEQUENCE, load(seq - SEQUENCE) | flags)
+
+
+@inline
+def tagged(number: int) -> int:
+    return (number << 1) | 1
+
+
+@inline
+def truth(value: int) -> bool:
+    return header(value) >> 31 != 0 if likely(value & 1 == 0) else value != 1
+
+
+@inline
+def new_fields(head: int, length: int) -> int:
+    """The address of a tuple or a record, whose items are yet to be stored."""
+    start = allocate(at.FIELDS + 8 * length)
+    store(start, head | (length << 32))
+    store(start + at.ITEMS, start + at.FIELDS)
+    return start
+
+
+def new_closure(number: int, frame: int) -> int:
+    start = allocate(at.RESUME_POINT)
+    store(start, at.FUNCTION | at.ALWAYS_TRUE)
+    store(start + at.CODE, number)
+    store(start + at.PARENT, frame)
+    return start
+
+
+@inline
+def is_closure(value: int, number: int) -> bool:
+    return value & 7 == at.OBJECT and kind_of(value) == at.FUNCTION and load(value + at.CODE) == number
+
+
+def is_mutable(value: int) -> bool:
+    kind = kind_of(value)
+    return kind in (at.LIST, at.SET, at.DICT) or (kind == at.RECORD and header(value) & at.MUTABLE != 0)
+
+
+def guard_mutation(value: int) -> None:
+    """Before the game changes an object that it may not have made."""
+    if is_mutable(value) or kind_of(value) == at.RECORD:
+        if value < read(at.FLOOR) or value > read(at.TOP) or header(value) & at.FROZEN:
+            bail_out(Reason.MUTATION)
+        note_effect()
+
+
+@inline
+def guard_container_mutation(value: int) -> None:
+    if value & 7 == SEQUENCE:
+        guard_mutation(value)
+
+
+@inline
+def note_effect() -> None:
+    write(at.EFFECTS, read(at.EFFECTS) + 1)
+
+
+def freeze(value: int) -> int:
+    """Of what a cached function returns, which Python would hand to later callers too."""
+    if (value & 7 == SEQUENCE or kind_of(value) == at.RECORD) and read(at.FLOOR) <= value < read(at.TOP):
+        seq = as_fields(value)
+        guard(kind_of(value) != at.GENERATOR)
+        if is_mutable(value):
+            set_flags(seq, at.FROZEN)
+        for index in range(size(seq)):
+            freeze(item(seq, index))
+            if kind_of(value) == at.DICT:
+                freeze(load(load(seq - SEQUENCE + at.VALUES) + 8 * index))
+    return value
+
+
+@inline
+def use_fuel(fuel: int) -> None:
+    left = read(at.FUEL) - fuel
+    if left < 0:
+        bail_out(Reason.FUEL)
+    write(at.FUEL, left)
+
+
+@inline
+def check_stack() -> None:
+    """On entering a function of the runtime that may call itself. Shared parts can make that long."""
+    use_fuel(1)
+    if stack_pointer() < read(at.STACK_END):
+        bail_out(Reason.DEPTH)
+
+
+@inline
+def descend() -> None:
+    """Likewise for one of the game's, which must stop before Python's own limit would stop it."""
+    check_stack()
+    write(at.DEPTH, read(at.DEPTH) + 1)
+    if read(at.DEPTH) > _MAX_DEPTH:
+        bail_out(Reason.DEPTH)
+
+
+@inline
+def ascend() -> None:
+    write(at.DEPTH, read(at.DEPTH) - 1)
+
+
+@inline
+def begin_call() -> None:
+    """Before each call of the game's functions."""
+    write(at.FLOOR, read(at.TOP))
+    left = read(at.TICKS) + read(at.FUEL) - at.MAX_FUEL - _FUEL_OF_A_CALL
+    write(at.TICKS, left)
+    write(at.FUEL, at.MAX_FUEL)
+    if left < 0:
+        poll_interrupts()
+
+
+@cold
+def poll_interrupts() -> None:
+    """Lets other threads run, and Ctrl-C through."""
+    write(at.TICKS, _POLL_INTERVAL)
+    call_with_one(read(at.ACQUIRE_GIL), call_with_one(read(at.RELEASE_GIL), 0))
+    check_signals()
+
+
+def check_signals() -> None:
+    guard(call_with_one(read(at.CHECK_SIGNALS), 0) & 0xFFFFFFFF == 0)

@@ -1,0 +1,90 @@
+"""A stable sort."""
+
+from cardproof.jit import layout as at
+from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.runtime.comparisons import are_interchangeable, compare, compare_texts, is_unordered
+from cardproof.jit.runtime.instructions import inline, load, store
+from cardproof.jit.runtime.memory import allocate, header, item, items, size
+from cardproof.jit.runtime.sequences import as_int
+
+BY_NUMBER, BY_VALUE, BY_TEXT = range(3)
+_SHORT_RUN = 16
+
+
+@inline
+def order_of(one: int, other: int, way: int) -> int:
+    if way == BY_NUMBER:
+        return (one > other) - (one < other)
+    return compare_texts(one, other) if way == BY_TEXT else compare(one, other)
+
+
+def sort_pairs(pairs: int, length: int, way: int, sign: int) -> None:
+    """Each pair is a key and a value, side by side."""
+    end = pairs + 16 * length
+    if length <= _SHORT_RUN:
+        for address in range(pairs + 16, end, 16):
+            key, value, place = load(address), load(address + 8), address
+            while place > pairs and sign * order_of(key, load(place - 16), way) < 0:
+                _move(place, place - 16)
+                place -= 16
+            store(place, key)
+            store(place + 8, value)
+        return
+    half = length >> 1
+    left, right = allocate(16 * half), pairs + 16 * half
+    sort_pairs(pairs, half, way, sign)
+    sort_pairs(right, length - half, way, sign)
+    for offset in range(0, 16 * half, 16):
+        _move(left + offset, pairs + offset)
+    left_end = left + 16 * half
+    while left < left_end:
+        takes_right = right < end and sign * order_of(load(right), load(left), way) < 0
+        _move(pairs, right if takes_right else left)
+        pairs, left, right = pairs + 16, left + 16 - 16 * takes_right, right + 16 * takes_right
+
+
+@inline
+def _move(target: int, source: int) -> None:
+    store(target, load(source))
+    store(target + 8, load(source + 8))
+
+
+@inline
+def _number(key: int) -> int:
+    """For a whole number or a card."""
+    return key if key & 1 else load((key & -8) + at.SORT_KEY)
+
+
+def sort_by(values: int, keys: int, reverse: int) -> int:
+    """Sorts a list in place. If it came from a set, its order is known again unless two items tie."""
+    length, tags, sign = size(values), 0, -1 if as_int(reverse) else 1
+    for index in range(length):
+        tags |= 1 << (1 if item(keys, index) & 1 else item(keys, index) & 7)
+    way = BY_NUMBER if tags in (1 << 1, 1 << at.INTERNED_TAG) else BY_VALUE
+    pairs = allocate(16 * length)
+    for index in range(length):
+        store(pairs + 16 * index, _number(item(keys, index)) if way == BY_NUMBER else item(keys, index))
+        store(pairs + 16 * index + 8, item(values, index))
+    if way == BY_NUMBER and length <= _SHORT_RUN and not is_unordered(values):
+        _place_by_counting(pairs, length, sign, items(values))
+        return values
+    sort_pairs(pairs, length, way, sign)
+    has_tie = False
+    for index in range(length):
+        pair = pairs + 16 * index
+        store(items(values) + 8 * index, load(pair + 8))
+        if index and is_unordered(values) and order_of(load(pair - 16), load(pair), way) == 0:
+            has_tie |= not are_interchangeable(load(pair - 8), load(pair + 8))
+    if not has_tie:
+        store(values - SEQUENCE, header(values) & ~at.UNORDERED)
+    return values
+
+
+def _place_by_counting(pairs: int, length: int, sign: int, target: int) -> None:
+    """More comparisons than a sort makes, but no branch that the processor cannot foresee."""
+    for index in range(length):
+        key, place = load(pairs + 16 * index), 0
+        for other in range(length):
+            rival = load(pairs + 16 * other)
+            place += (rival < key if sign > 0 else rival > key) | ((rival == key) & (other < index))
+        store(target + 8 * place, load(pairs + 16 * index + 8))

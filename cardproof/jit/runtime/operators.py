@@ -1,0 +1,345 @@
+"""Python's arithmetic. Whole numbers take the short way, inline."""
+
+import sys
+
+from cardproof.jit import layout as at
+from cardproof.jit.errors import Reason
+from cardproof.jit.layout import ADD, AND, DIVIDE, MULTIPLY, OR, SEQUENCE, SUBTRACT, XOR
+from cardproof.jit.runtime.comparisons import float_bits, is_set, unwrap
+from cardproof.jit.runtime.dicts import (
+    difference,
+    intersection,
+    merged,
+    new_counter,
+    refill,
+    set_value,
+    symmetric_difference,
+    union,
+    value_of,
+)
+from cardproof.jit.runtime.instructions import (
+    difference_overflows,
+    float_difference,
+    float_less,
+    float_product,
+    float_quotient,
+    float_sum,
+    inline,
+    int_of_float,
+    is_below,
+    leading_zeros,
+    likely,
+    ones,
+    product_overflows,
+    store,
+    sum_overflows,
+)
+from cardproof.jit.runtime.keys import ask_host_once
+from cardproof.jit.runtime.memory import (
+    allocate,
+    bail_out,
+    class_of,
+    guard,
+    guard_mutation,
+    header,
+    is_mutable,
+    item,
+    kind_of,
+    new_fields,
+    note_effect,
+    set_flags,
+    size,
+    tagged,
+)
+from cardproof.jit.runtime.sequences import (
+    as_int,
+    copied_as,
+    extend,
+    joined,
+    joined_tuples,
+    repeated,
+    take_storage,
+    unordered_flag,
+)
+
+_EXPONENT, _LARGE_FLOAT = 0x7FF << 52, (1023 + 61) << 52
+_SUM_COMPENSATES_INTS = sys.version_info >= (3, 14)
+
+
+def by_host(operation: int, arguments: int) -> int:
+    found = ask_host_once(operation, arguments)
+    return copied_as(at.LIST, found) if kind_of(found) == at.LIST else found
+
+
+def pair_by_host(operation: int, one: int, other: int) -> int:
+    pair = new_fields(at.TUPLE, 2)
+    store(pair + at.FIELDS, one)
+    store(pair + at.FIELDS + 8, other)
+    return by_host(operation, pair + SEQUENCE)
+
+
+def new_float(bits: int) -> int:
+    if bits & _EXPONENT == _EXPONENT:  # a NaN is not equal to itself, and nothing here allows for that
+        guard(bits << 12 == 0)
+    start = allocate(16)
+    store(start, at.FLOAT | (at.ALWAYS_TRUE if bits << 1 else 0))
+    store(start + at.PAYLOAD, bits)
+    return start
+
+
+@inline
+def add(one: int, other: int) -> int:
+    if likely(one & other & 1 and sum_overflows(one, other - 1) == 0):
+        return one + (other - 1)
+    return _add_others(one, other)
+
+
+def _add_others(one: int, other: int) -> int:
+    if likely(
+        one & 7 == SEQUENCE and other & 7 == SEQUENCE and (header(one) | header(other)) & 0xFFFFFFFF == 0
+    ):
+        return joined_tuples(one, other)
+    return operate(ADD, one, other)
+
+
+@inline
+def subtract(one: int, other: int) -> int:
+    if likely(one & other & 1 and difference_overflows(one, other - 1) == 0):
+        return one - (other - 1)
+    return operate(SUBTRACT, one, other)
+
+
+@inline
+def multiply(one: int, other: int) -> int:
+    if likely(one & other & 1 and product_overflows(one >> 1, other - 1) == 0):
+        return (one >> 1) * (other - 1) + 1
+    return operate(MULTIPLY, one, other)
+
+
+@inline
+def modulo(one: int, other: int) -> int:
+    if likely(one & other & 1 and is_below(one | (other - 3), 1 << 31)):
+        return tagged(((one >> 1) & 0x7FFFFFFF) % ((other >> 1) & 0x7FFFFFFF))
+    return operate(at.MODULO, one, other)
+
+
+@inline
+def bits_and(one: int, other: int) -> int:
+    return one & other if likely(one & other & 1) else operate(AND, one, other)
+
+
+@inline
+def bits_or(one: int, other: int) -> int:
+    return one | other if likely(one & other & 1) else operate(OR, one, other)
+
+
+@inline
+def bits_xor(one: int, other: int) -> int:
+    return (one ^ other) | 1 if likely(one & other & 1) else operate(XOR, one, other)
+
+
+@inline
+def shift_right(one: int, other: int) -> int:
+    if likely(one & other & 1 and is_below(other, 2 * 63)):
+        return (one >> (other >> 1)) | 1
+    return operate(at.RIGHT, one, other)
+
+
+def operate(operation: int, one: int, other: int) -> int:
+    if one & other & 1 and operation not in (DIVIDE, at.POWER):
+        return _on_numbers(operation, one >> 1, other >> 1)
+    kind, other_kind = kind_of(one), kind_of(other)
+    if kind <= at.LIST:
+        if operation == ADD and kind == other_kind:
+            return joined(kind, one, other)
+        guard(operation == MULTIPLY)
+        return repeated(one, as_int(other))
+    return _operate_on_others(operation, one, other)
+
+
+def _operate_on_others(operation: int, one: int, other: int) -> int:
+    kind, other_kind = kind_of(one), kind_of(other)
+    if operation == MULTIPLY and other_kind <= at.LIST:
+        return repeated(other, as_int(one))
+    if is_set(one):
+        return _on_sets(operation, one, other)
+    if kind == at.DICT:
+        return _on_dicts(operation, one, other)
+    # The host works on copies, so it gets a container only to format it.
+    guard(kind > at.RECORD and (other_kind > at.RECORD or (operation == at.MODULO and is_text(one))))
+    if kind == at.MIXED and other_kind == at.MIXED and AND <= operation <= XOR:  # the result may be no int
+        return pair_by_host(operation, one, other)
+    left, right = unwrap(one), unwrap(other)
+    is_flag = AND <= operation <= XOR and not one & other & 1
+    if left & right & 1 and operation not in (DIVIDE, at.POWER) and not is_flag:
+        return _on_numbers(operation, left >> 1, right >> 1)
+    if operation <= DIVIDE and kind_of(left) in (at.INT, at.FLOAT) and kind_of(right) in (at.INT, at.FLOAT):
+        return new_float(_on_floats(operation, float_bits(left), float_bits(right)))
+    return pair_by_host(operation, one, other)
+
+
+def _on_numbers(operation: int, one: int, other: int) -> int:
+    if operation == at.LEFT:
+        guard(other >= 0)
+        if one and other > 61:
+            bail_out(Reason.OVERFLOW)
+        operation, other = MULTIPLY, 1 << (other & 63)
+    if operation in (at.FLOOR_DIVIDE, at.MODULO):
+        guard(other)
+        quotient = one // other - (one % other != 0 and (one ^ other) < 0)
+        found = quotient if operation == at.FLOOR_DIVIDE else one - quotient * other
+    elif operation == MULTIPLY:
+        found = 1 << 62 if product_overflows(one, other) else one * other
+    elif operation == at.RIGHT:
+        guard(other >= 0)
+        found = one >> (other if other < 63 else 63)
+    elif operation <= SUBTRACT:
+        found = one + other if operation == ADD else one - other
+    else:
+        found = one & other if operation == AND else one | other if operation == OR else one ^ other
+    if tagged(found) >> 1 != found:
+        bail_out(Reason.OVERFLOW)
+    return tagged(found)
+
+
+def _on_floats(operation: int, one: int, other: int) -> int:
+    if operation == DIVIDE:
+        guard(other << 1)
+        return float_quotient(one, other)
+    if operation == MULTIPLY:
+        return float_product(one, other)
+    return float_sum(one, other) if operation == ADD else float_difference(one, other)
+
+
+@inline
+def rounding_error(total: int, number: int, error: int) -> int:
+    """What `sum` carries along from Python 3.12, once it has added the number. None if Python may not."""
+    return error if likely(total & number & 1) else _rounding_error(total, number, error)
+
+
+def _rounding_error(total: int, number: int, error: int) -> int:
+    if kind_of(total) != at.FLOAT:
+        is_member = kind_of(number) == at.MIXED and class_of(number) != at.BOOL_CLASS
+        return at.NONE if is_member or kind_of(total) == at.MIXED else error
+    if kind_of(number) != at.FLOAT and not _SUM_COMPENSATES_INTS:
+        return error
+    large, small = float_bits(total), float_bits(unwrap(number))
+    if float_less(large & ~(1 << 63), small & ~(1 << 63)):
+        large, small = small, large
+    lost = float_sum(float_difference(large, float_sum(large, small)), small)
+    return new_float(float_sum(float_bits(error), lost))
+
+
+def _on_sets(operation: int, one: int, other: int) -> int:
+    guard(is_set(other) and (operation == SUBTRACT or AND <= operation <= XOR))
+    if operation == SUBTRACT:
+        return difference(one, other)
+    if operation == AND:
+        return intersection(one, other)
+    return union(one, other) if operation == OR else symmetric_difference(one, other)
+
+
+def _on_dicts(operation: int, one: int, other: int) -> int:
+    guard(kind_of(other) == at.DICT and class_of(one) == class_of(other))
+    if class_of(one) != at.COUNTER_CLASS:
+        guard(operation == OR)
+        return merged(one, other)
+    guard(operation <= SUBTRACT or operation in (AND, OR))
+    keys, found = merged(one, other), new_counter()
+    set_flags(found, unordered_flag(keys))
+    for index in range(size(keys)):
+        key = item(keys, index)
+        left, right = value_of(one, key), value_of(other, key)
+        guard(left & right & 1)
+        if left | right < 0:  # what is dropped now would have counted in another order of a sum
+            note_effect()
+        if operation <= SUBTRACT:
+            left = _on_numbers(operation, left >> 1, right >> 1)
+        elif (left < right) == (operation == OR):
+            left = right
+        if left > 1:
+            set_value(found, key, left)
+    return found
+
+
+def operate_in_place(operation: int, one: int, other: int, is_fresh: int) -> int:
+    if not is_mutable(one):
+        return operate(operation, one, other)
+    if not is_fresh:
+        guard_mutation(one)
+    if kind_of(one) != at.LIST:
+        refill(one, operate(operation, one, other))
+    elif operation == ADD:
+        extend(one, other)
+    else:
+        take_storage(one, operate(operation, one, other))
+    return one
+
+
+@inline
+def add_in_place(one: int, other: int, is_fresh: int) -> int:
+    if likely(one & other & 1 and sum_overflows(one, other - 1) == 0):
+        return one + (other - 1)
+    return operate_in_place(ADD, one, other, is_fresh)
+
+
+@inline
+def negate(value: int) -> int:
+    return subtract(1, value) if likely(value & 1) else _negate_other(value)
+
+
+def _negate_other(value: int) -> int:
+    if kind_of(value) == at.FLOAT:
+        return new_float(float_bits(value) ^ (1 << 63))
+    return subtract(1, tagged(as_int(value)))
+
+
+def invert(value: int) -> int:
+    guard(value & 1)
+    return ~value | 1
+
+
+@inline
+def absolute(value: int) -> int:
+    if likely(value & 1 and value != (1 << 63) + 1):
+        return 2 - value if value < 0 else value
+    return _absolute_other(value)
+
+
+def _absolute_other(value: int) -> int:
+    if kind_of(value) == at.FLOAT:
+        return new_float(float_bits(value) & ~(1 << 63))
+    return negate(value) if as_int(value) < 0 else tagged(as_int(value))
+
+
+def to_int(value: int) -> int:
+    if kind_of(value) == at.FLOAT and float_bits(value) & _EXPONENT < _LARGE_FLOAT:
+        return tagged(int_of_float(float_bits(value)))
+    return unwrap(value) if unwrap(value) & 1 else ask_host_once(at.TO_INT, value)
+
+
+def to_float(value: int) -> int:
+    return (
+        new_float(float_bits(value))
+        if kind_of(value) in (at.INT, at.FLOAT)
+        else ask_host_once(at.TO_FLOAT, value)
+    )
+
+
+def bit_count(value: int) -> int:
+    return tagged(ones(absolute(value) >> 1))
+
+
+def bit_length(value: int) -> int:
+    return tagged(64 - leading_zeros(absolute(value) >> 1))
+
+
+def is_text(value: int) -> bool:
+    return kind_of(unwrap(value)) == at.STRING
+
+
+def removed_count(before: int, after: int) -> int:
+    """How many members or bits an operation left out."""
+    if before & after & 1:
+        return ones(before & ~after) if before > 0 else 0
+    return size(before) - size(after) if is_set(before) and is_set(after) else 0

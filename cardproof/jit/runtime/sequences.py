@@ -1,0 +1,401 @@
+"""Tuples and lists."""
+
+from cardproof.jit import layout as at
+from cardproof.jit.errors import Reason
+from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.runtime.comparisons import equal, find, guard_order, unwrap
+from cardproof.jit.runtime.instructions import call_with_one, cold, inline, likely, load, store
+from cardproof.jit.runtime.keys import ask_host_once
+from cardproof.jit.runtime.memory import (
+    allocate,
+    bail_out,
+    copy_blocks,
+    guard,
+    header,
+    item,
+    items,
+    kind_of,
+    new_fields,
+    note_effect,
+    resize,
+    set_flags,
+    size,
+    tagged,
+    use_fuel,
+)
+
+NOT_INDEXED = 0xFE | at.UNORDERED  # no bit of this is in the header of a tuple or a list in known order
+
+
+@inline
+def as_int(value: int) -> int:
+    """As a machine number."""
+    return (value if likely(value & 1) else _unwrapped_int(value)) >> 1
+
+
+@cold
+def _unwrapped_int(value: int) -> int:
+    guard(unwrap(value) & 1)
+    return unwrap(value)
+
+
+@inline
+def is_indexable(value: int) -> bool:
+    return value & 7 == SEQUENCE and header(value) & NOT_INDEXED == 0
+
+
+@inline
+def new_sequence(head: int, length: int, capacity: int) -> int:
+    """A list, or a tuple that is filled as one."""
+    start = allocate(at.VIEWS + 8 * capacity)
+    store(start, head | (length << 32))
+    store(start + at.ITEMS, start + at.VIEWS)
+    store(start + at.CAPACITY, capacity)
+    return start + SEQUENCE
+
+
+@inline
+def new_list() -> int:
+    return new_sequence(at.LIST, 0, 13)
+
+
+@inline
+def append(seq: int, value: int) -> int:
+    length = size(seq)
+    if length == load(seq - SEQUENCE + at.CAPACITY):
+        enlarge(seq, at.ITEMS)
+    store(items(seq) + 8 * length, value)
+    store(seq - SEQUENCE, header(seq) + at.ONE_MORE)
+    return at.NONE
+
+
+@cold
+def enlarge(seq: int, array: int) -> None:
+    guard_length(size(seq))
+    capacity = 2 * size(seq) + 8
+    start = allocate(8 * capacity)
+    copy_blocks(start, load(seq - SEQUENCE + array), size(seq))
+    store(seq - SEQUENCE + array, start)
+    store(seq - SEQUENCE + at.CAPACITY, capacity)
+
+
+@inline
+def guard_length(length: int) -> None:
+    if length > at.MAX_ITEMS:
+        bail_out(Reason.TOO_LARGE)
+
+
+@inline
+def retag_as_tuple(fresh: int) -> int:
+    """A list that nothing else refers to, as a tuple."""
+    store(fresh - SEQUENCE, header(fresh) & ~0xFF)
+    return fresh
+
+
+@inline
+def unordered_flag(seq: int) -> int:
+    return header(seq) & at.UNORDERED if size(seq) > 1 else 0
+
+
+def resume(generator: int) -> int:
+    guard(kind_of(generator) == at.GENERATOR)
+    return call_with_one(load(generator - SEQUENCE + at.CODE), generator - SEQUENCE)
+
+
+@inline
+def begin_consuming(generator: int) -> None:
+    """Before a consumer's first item. If another has had some, it matters which of them came first."""
+    if load(generator - SEQUENCE + at.RESUME_POINT):
+        guard_order(generator)
+        note_effect()
+
+
+@inline
+def as_sequence(value: int) -> int:
+    """The items of any iterable, perhaps in its own storage."""
+    return value if likely(value & 7 == SEQUENCE and header(value) & 0xFF < at.STALE) else _drained(value)
+
+
+def _drained(value: int) -> int:
+    if value & 7 != SEQUENCE:
+        return ask_host_once(at.CHARACTERS, value)
+    guard(kind_of(value) == at.GENERATOR)
+    found = new_list()
+    extend(found, value)
+    return found
+
+
+@inline
+def as_ordered(value: int) -> int:
+    seq = as_sequence(value)
+    guard_order(seq)
+    return seq
+
+
+def copied_as(kind: int, seq: int) -> int:
+    length = size(seq)
+    found = new_sequence(kind | unordered_flag(seq), length, length + 1)
+    copy_blocks(items(found), items(seq), length)
+    return found
+
+
+@inline
+def as_list(value: int) -> int:
+    return copied_as(at.LIST, as_sequence(value))
+
+
+@inline
+def as_tuple(value: int) -> int:
+    is_one = value & 7 == SEQUENCE and header(value) & 0xFF00FF == at.TUPLE
+    return value if is_one else copied_as(at.TUPLE, as_sequence(value))
+
+
+@inline
+def joined_tuples(one: int, other: int) -> int:
+    """`joined` for plain tuples in known order, which are common enough to be worth a shorter way."""
+    if not size(one) or not size(other):
+        return one if size(one) else other
+    guard_length(size(one) + size(other))
+    found = new_fields(at.TUPLE, size(one) + size(other))
+    copy_blocks(found + at.FIELDS, items(one), size(one))
+    copy_blocks(found + at.FIELDS + 8 * size(one), items(other), size(other))
+    return found + SEQUENCE
+
+
+def joined(kind: int, one: int, other: int) -> int:
+    length = size(one) + size(other)
+    guard_length(length)
+    found = new_sequence(kind | unordered_flag(one) | unordered_flag(other), length, length)
+    copy_blocks(items(found), items(one), size(one))
+    copy_blocks(items(found) + 8 * size(one), items(other), size(other))
+    return found
+
+
+@inline
+def copies_of(value: int, times: int) -> int:
+    """`(value,) * times`."""
+    length = as_int(times) if as_int(times) > 0 else 0
+    guard_length(length)
+    found = new_fields(at.TUPLE, length)
+    for offset in range(0, 8 * length, 32):  # what is written past its end is free
+        store(found + at.FIELDS + offset, value)
+        store(found + at.FIELDS + offset + 8, value)
+        store(found + at.FIELDS + offset + 16, value)
+        store(found + at.FIELDS + offset + 24, value)
+    return found + SEQUENCE
+
+
+def repeated(seq: int, times: int) -> int:
+    guard_length(times)
+    length = size(seq) * times if times > 0 else 0
+    guard_length(length)
+    found = new_sequence(kind_of(seq) | unordered_flag(seq), length, length)
+    for offset in range(0, 8 * length, 8 * size(seq)):
+        copy_blocks(items(found) + offset, items(seq), size(seq))
+    return found
+
+
+@inline
+def append_all_unchecked(seq: int, values: int) -> None:
+    """Into the newest row, which has room."""
+    copy_blocks(items(seq) + 8 * size(seq), items(values), size(values))
+    store(seq - SEQUENCE, (header(seq) | unordered_flag(values)) + (size(values) << 32))
+
+
+@inline
+def append_unchecked(seq: int, value: int) -> None:
+    store(items(seq) + 8 * size(seq), value)
+    store(seq - SEQUENCE, header(seq) + at.ONE_MORE)
+
+
+@inline
+def next_slot(seq: int, length: int) -> int:
+    """The address after so many items of a list whose length is not yet stored."""
+    if length == load(seq - SEQUENCE + at.CAPACITY):
+        resize(seq, length)
+        enlarge(seq, at.ITEMS)
+    return items(seq) + 8 * length
+
+
+def extend(seq: int, values: int) -> int:
+    if kind_of(values) == at.GENERATOR:  # it may read the list as that grows
+        begin_consuming(values)
+        each = resume(values)
+        while each != at.ABSENT:
+            append(seq, each)
+            each = resume(values)
+        set_flags(seq, header(values) & at.UNORDERED)
+        return at.NONE
+    more = as_sequence(values)
+    set_flags(seq, unordered_flag(more))
+    for index in range(size(more)):
+        append(seq, item(more, index))
+    return at.NONE
+
+
+def checked_index(seq: int, index: int) -> int:
+    """Of an item that must be there."""
+    guard_order(seq)
+    place = as_int(index)
+    place += size(seq) if place < 0 else 0
+    guard(0 <= place < size(seq))
+    return place
+
+
+@inline
+def unpacked(value: int, length: int) -> int:
+    """The address of just so many items."""
+    seq = value if likely(is_indexable(value)) else _as_ordered_slow(value)
+    guard(size(seq) == length)
+    return items(seq)
+
+
+def padded(given: int, required: int, defaults: int) -> int:
+    """Starred arguments, and the defaults of the parameters that they leave out."""
+    guard(size(given) >= required)
+    return joined(at.TUPLE, given, sliced(defaults, tagged(size(given) - required), at.NONE, at.NONE))
+
+
+def _as_ordered_slow(value: int) -> int:
+    return as_ordered(value)
+
+
+@inline
+def _bound(given: int, length: int, default: int, lowest: int) -> int:
+    if given == at.NONE:
+        return default
+    place = as_int(given)
+    place += length if place < 0 else 0
+    return lowest if place < 0 else length + lowest if place >= length else place
+
+
+@inline
+def part_of(seq: int, start: int, stop: int) -> int:
+    """A tuple that shares the row's items."""
+    first, last = _bound(start, size(seq), 0, 0), _bound(stop, size(seq), size(seq), 0)
+    part = allocate(at.FIELDS)
+    store(part, at.TUPLE | ((last - first if last > first else 0) << 32))
+    store(part + at.ITEMS, items(seq) + 8 * first)
+    return part + SEQUENCE
+
+
+@inline
+def part_of_list(seq: int, start: int, stop: int) -> int:
+    """A copy of `part_of`, without the cost of making that first."""
+    first, last = _bound(start, size(seq), 0, 0), _bound(stop, size(seq), size(seq), 0)
+    length = last - first if last > first else 0
+    found = new_sequence(at.LIST, length, length)
+    copy_blocks(items(found), items(seq) + 8 * first, length)
+    return found
+
+
+def sliced(seq: int, start: int, stop: int, step: int) -> int:
+    kind, length = kind_of(seq), size(seq)
+    guard_order(seq)
+    stride = 1 if step == at.NONE else as_int(step)
+    guard(stride)
+    if stride > 0:
+        first, last = _bound(start, length, 0, 0), _bound(stop, length, length, 0)
+    else:
+        first, last = _bound(start, length, length - 1, -1), _bound(stop, length, -1, -1)
+    if stride == 1:
+        return copied_as(kind, part_of(seq, start, stop))
+    found, length = new_sequence(kind, 0, length // (stride if stride > 0 else -stride) + 1), 0
+    while first < last if stride > 0 else first > last:
+        store(items(found) + 8 * length, item(seq, first))
+        first, length = first + stride, length + 1
+    resize(found, length)
+    return found
+
+
+def new_range(number: int, last: int, stride: int) -> int:
+    """From machine numbers."""
+    found = new_list()
+    while number < last if stride > 0 else number > last:
+        append(found, tagged(number))
+        number += stride
+    set_flags(retag_as_tuple(found), at.RANGE)
+    return found
+
+
+def index_of(seq: int, value: int) -> int:
+    guard_order(seq)
+    place = find(seq, value)
+    guard(place >= 0)
+    return tagged(place)
+
+
+def field_at(record: int, first: int, index: int) -> int:
+    return load((record & -8) + first + 8 * as_int(index))
+
+
+def count_of(seq: int, value: int) -> int:
+    use_fuel(size(seq))
+    found = 0
+    for index in range(size(seq)):
+        found += equal(item(seq, index), value)
+    return tagged(found)
+
+
+def close_gap(array: int, place: int, length: int) -> None:
+    use_fuel(length)
+    for address in range(array + 8 * place, array + 8 * (length - 1), 8):
+        store(address, load(address + 8))
+
+
+def pop_at(seq: int, index: int) -> int:
+    place = checked_index(seq, index)
+    found = item(seq, place)
+    close_gap(items(seq), place, size(seq))
+    resize(seq, size(seq) - 1)
+    return found
+
+
+def remove(seq: int, value: int) -> int:
+    place = find(seq, value)
+    guard(place >= 0)
+    close_gap(items(seq), place, size(seq))
+    resize(seq, size(seq) - 1)
+    return at.NONE
+
+
+def insert(seq: int, index: int, value: int) -> int:
+    place = _bound(tagged(as_int(index)), size(seq), 0, 0)
+    use_fuel(size(seq))
+    append(seq, value)
+    address = items(seq) + 8 * (size(seq) - 1)
+    while address > items(seq) + 8 * place:
+        store(address, load(address - 8))
+        address -= 8
+    store(address, value)
+    return at.NONE
+
+
+def take_storage(seq: int, fresh: int) -> int:
+    """A list takes over the storage of a new one."""
+    store(seq - SEQUENCE, header(fresh))
+    store(seq - SEQUENCE + at.ITEMS, items(fresh))
+    store(seq - SEQUENCE + at.CAPACITY, load(fresh - SEQUENCE + at.CAPACITY))
+    return at.NONE
+
+
+def with_item(values: int, index: int, value: int) -> int:
+    """`put`."""
+    seq = as_sequence(values)
+    place = index >> 1
+    if not (index & 1 and is_indexable(seq) and 0 <= place < size(seq)):
+        place = checked_index(seq, index)
+    found = new_fields(at.TUPLE, size(seq))
+    copy_blocks(found + at.FIELDS, items(seq), size(seq))
+    store(found + at.FIELDS + 8 * place, value)
+    return found + SEQUENCE
+
+
+def without_item(values: int, value: int) -> int:
+    seq = as_sequence(values)
+    place = find(seq, value)
+    guard(place >= 0)
+    found = new_fields(at.TUPLE | unordered_flag(seq), size(seq) - 1)
+    copy_blocks(found + at.FIELDS, items(seq), place)
+    copy_blocks(found + at.FIELDS + 8 * place, items(seq) + 8 * (place + 1), size(seq) - 1 - place)
+    return found + SEQUENCE

@@ -1,0 +1,131 @@
+"""The Mersenne Twister as `random.Random` has it, so that a seed gives the same games here."""
+
+from cardproof.jit import layout as at
+from cardproof.jit.runtime.comparisons import guard_order
+from cardproof.jit.runtime.instructions import (
+    eight_halves_below,
+    float_of,
+    float_quotient,
+    inline,
+    leading_zeros,
+    likely,
+    load,
+    load32,
+    shift_down,
+    store,
+    store32,
+    trailing_zeros,
+)
+from cardproof.jit.runtime.keys import ask_host
+from cardproof.jit.runtime.memory import allocate, copy_blocks, guard, items, note_effect, size, tagged
+from cardproof.jit.runtime.operators import new_float
+from cardproof.jit.runtime.sequences import as_int, new_sequence
+
+WORDS, _REACH = 624, 397
+_BATCH, _BOTH = 48, 1 + (1 << 32)
+NEXT, MADE, STATE, _OUTPUTS, _SIZE = 8, 16, 24, 32 + 4 * WORDS, 64 + 8 * WORDS  # offsets
+
+
+def seeded(parts: int) -> int:
+    """`Random(" ".join(map(str, parts)))`. The host leaves the seed's 32-bit words where keys are written."""
+    length = ask_host(at.SEED, parts)
+    rng = allocate(_SIZE)
+    store(rng, at.RANDOM | at.ALWAYS_TRUE)
+    store(rng + MADE, 0)
+    state = rng + STATE
+    copy_blocks(state, at.TWISTER_START, WORDS >> 1)
+    index, part, last = 1, 0, load32(state)
+    for step in range(2 * WORDS - 1):
+        if step < WORDS:
+            last = (load32(state + 4 * index) ^ ((last ^ (last >> 30)) * 1664525)) + load32(at.KEY + 4 * part)
+            last, part = last + part, part + 1 if part + 1 < length else 0
+        else:
+            last = (load32(state + 4 * index) ^ ((last ^ (last >> 30)) * 1566083941)) - index
+        last &= 0xFFFFFFFF
+        store32(state + 4 * index, last)
+        index = index + 1 if index + 1 < WORDS else 1
+    store32(state, 0x80000000)
+    _twist(rng)
+    return rng
+
+
+def _twist(rng: int) -> None:
+    """Makes the next outputs: few at a time, since a short game needs few. Two go in each word."""
+    first = load(rng + MADE) % WORDS
+    store(rng + NEXT, first)
+    store(rng + MADE, first + _BATCH)
+    state = rng + STATE
+    for index in range(first, first + _BATCH, 2):
+        far = index + _REACH if index + _REACH < WORDS else index + _REACH - WORDS
+        bits = (load(state + 4 * index) & _BOTH * 0x80000000) | (
+            load(state + 4 * index + 4) & _BOTH * 0x7FFFFFFF
+        )
+        bits = (
+            load(state + 4 * far) ^ (shift_down(bits, 1) & _BOTH * 0x7FFFFFFF) ^ ((bits & _BOTH) * 0x9908B0DF)
+        )
+        store(state + 4 * index, bits)
+        store32(state + 4 * WORDS, load32(state))  # the state is a ring
+        bits ^= shift_down(bits, 11) & _BOTH * 0x1FFFFF
+        bits ^= (bits << 7) & _BOTH * 0x9D2C5680
+        bits ^= (bits << 15) & _BOTH * 0xEFC60000
+        store(rng + _OUTPUTS + 4 * index, bits ^ (shift_down(bits, 18) & _BOTH * 0x3FFF))
+    for address in range(rng + _OUTPUTS + 4 * (first + _BATCH), rng + _OUTPUTS + 4 * (first + _BATCH + 8), 8):
+        store(address, -1)  # which `_below` never takes
+
+
+def _draw(rng: int) -> int:
+    if load(rng + NEXT) >= load(rng + MADE):
+        _twist(rng)
+    store(rng + NEXT, load(rng + NEXT) + 1)
+    return load32(rng + _OUTPUTS + 4 * load(rng + NEXT) - 4)
+
+
+@inline
+def _below(rng: int, limit: int) -> int:
+    """Python draws again until a number fits. This looks at eight draws at once, and so seldom branches."""
+    shift = leading_zeros(limit) - 32
+    while True:
+        index = load(rng + NEXT)
+        fitting = eight_halves_below(rng + _OUTPUTS + 4 * index, limit << shift)
+        if likely(fitting):
+            index += trailing_zeros(fitting)
+            store(rng + NEXT, index + 1)
+            return load32(rng + _OUTPUTS + 4 * index) >> shift
+        if index + 8 < load(rng + MADE):
+            store(rng + NEXT, index + 8)
+        else:
+            _twist(rng)
+
+
+def below(rng: int, number: int) -> int:
+    guard(0 < as_int(number) <= 0xFFFFFFFF)
+    note_effect()
+    return tagged(_below(rng, as_int(number)))
+
+
+def drawn_from(rng: int, pool: int, number: int) -> int:
+    """`sample`, where Python uses up a copy of the population."""
+    found, first, length = new_sequence(at.LIST, number >> 1, number >> 1), items(pool), size(pool)
+    guard_order(pool)
+    note_effect()
+    places, left, fewest = items(found), length, length - (number >> 1)
+    while left > fewest:  # a draw that is too large is overwritten by the next, which needs no branch
+        if load(rng + NEXT) >= load(rng + MADE):
+            _twist(rng)
+        draw, made = load(rng + NEXT), load(rng + MADE)
+        while (draw < made) & (left > fewest):
+            place = load32(rng + _OUTPUTS + 4 * draw) >> (leading_zeros(left) - 32)
+            store(places + 8 * (length - left), place)
+            draw, left = draw + 1, left - (place < left)
+        store(rng + NEXT, draw)
+    for index in range(number >> 1):
+        place = first + 8 * load(places + 8 * index)
+        store(places + 8 * index, load(place))
+        store(place, load(first + 8 * (length - index - 1)))
+    return found
+
+
+def fraction(rng: int) -> int:
+    note_effect()
+    high = _draw(rng) >> 5
+    return new_float(float_quotient(float_of((high << 26) | (_draw(rng) >> 6)), float_of(1 << 53)))

@@ -1,0 +1,168 @@
+"""The words of a move, and moves in the order of their words."""
+
+from cardproof.jit import layout as at
+from cardproof.jit.errors import Reason
+from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.runtime.comparisons import compare_texts, equal
+from cardproof.jit.runtime.instructions import (
+    eight_below,
+    inline,
+    is_below,
+    likely,
+    load,
+    ones,
+    read,
+    shift_down,
+    store,
+    trailing_zeros,
+    write,
+)
+from cardproof.jit.runtime.keys import ask_host_once, mixed_in
+from cardproof.jit.runtime.memory import (
+    allocate,
+    as_fields,
+    bail_out,
+    class_of,
+    guard,
+    item,
+    new_fields,
+    resize,
+    size,
+    tagged,
+)
+from cardproof.jit.runtime.mergesort import BY_TEXT, sort_pairs
+from cardproof.jit.runtime.sequences import as_sequence, copied_as, is_indexable
+from cardproof.native import shared
+
+_VERY_FEW, _FEW_MOVES, _TEXT_CAPACITY = 3, 16, 64  # moves; moves; bytes
+_NOTHING = int.from_bytes(b"nothing\0")  # the words of a move that has none
+
+
+@inline
+def _text_of(move: int) -> int:
+    is_small = move & 1 and is_below(move, 2 * shared.SMALL_MOVES)
+    known = shared.MOVE_TEXTS + 4 * (move - 1) if is_small else (move & -8) + shared.MOVE_TEXT
+    if move & 3 != 2 and not is_small:
+        return _text_of_object(move)
+    if likely(load(known)):
+        return load(known)
+    store(known, ask_host_once(shared.SPELL, move))
+    return load(known)
+
+
+def _text_of_object(move: int) -> int:
+    """Most moves are the words of their parts, so Python need not spell each way to pass three cards."""
+    verb = load(shared.VERBS + 8 * class_of(move))
+    if not verb and not (is_indexable(move) and not class_of(move)):
+        return ask_host_once(shared.SPELL, move)
+    parts, text = as_fields(move), allocate(_TEXT_CAPACITY)
+    end, word, used = text, 0, 0  # `used` is in bits
+    for index in range(-1 if verb else 0, size(parts)):
+        if index >= 0 and item(parts, index) == at.NONE:
+            continue
+        source = verb if index < 0 else _text_of(item(parts, index))
+        if load(source) in (0, _NOTHING):
+            return ask_host_once(shared.SPELL, move)
+        while True:
+            letters = load(source)
+            is_last = letters & 0xFF == 0
+            bits = 64 - (trailing_zeros(letters) & -8)
+            if is_last:  # a space follows each part
+                letters, bits = letters | (0x20 << (56 - bits)), bits + 8
+            word |= shift_down(letters, used)
+            if used + bits >= 64:
+                if end + 16 > text + _TEXT_CAPACITY:
+                    return ask_host_once(shared.SPELL, move)
+                store(end, word)
+                end, word = end + 8, letters << 8 << (56 - used)
+            source, used = source + 8, (used + bits) & 63
+            if is_last:
+                break
+    if not used:
+        if end == text:
+            return ask_host_once(shared.SPELL, move)
+        end, word, used = end - 8, load(end - 8), 64
+    store(end, word ^ (0x20 << (64 - used)))
+    return text
+
+
+def text_hash(move: int) -> int:
+    """As a number, which differs, but for one chance in 2**62, if the words do."""
+    text = _text_of(move)
+    found = mixed_in(0, load(text))
+    while load(text) & 0xFF:
+        text += 8
+        found = mixed_in(found, load(text))
+    return tagged(mixed_in(found, 0) >> 1)
+
+
+@inline
+def cache_moves(state: int, listed: int) -> None:
+    """`winners` often calls `moves`, which the walk would call next. An old state cannot have changed."""
+    if state < read(at.FLOOR) and is_indexable(listed):
+        write(shared.CACHED_STATE, state)
+        write(shared.CACHED_MOVES, copied_as(at.TUPLE, listed))
+
+
+@inline
+def cached_moves(state: int) -> int:
+    return read(shared.CACHED_MOVES) if read(shared.CACHED_STATE) == state else at.NONE
+
+
+@inline
+def _order_few(moves: int, target: int) -> bool:
+    """Up to three, with no branch on their number. False if their first eight letters do not tell."""
+    last = size(moves) - 1
+    one, two, three = item(moves, 0), item(moves, last > 0), item(moves, last)
+    first, second, third = load(_text_of(one)), load(_text_of(two)), load(_text_of(three))
+    if (last > 0) & ((first == second) | (first == third)) | (last > 1) & (second == third):
+        return False
+    has_three = last > 1
+    store(target + 8 * (is_below(second, first) + (has_three & is_below(third, first))), one)
+    store(target + 8 * (is_below(first, second) + is_below(third, second)), two)
+    store(target + 8 * (is_below(first, third) + is_below(second, third)), three)
+    return True
+
+
+def in_text_order(listed: int) -> int:
+    """Each move once, in the order of `Position.moves`."""
+    guard(listed & 7 == SEQUENCE)
+    moves = as_sequence(listed)
+    length = size(moves)
+    found = new_fields(at.TUPLE, length)
+    if 0 < length <= _VERY_FEW and _order_few(moves, found + at.FIELDS):
+        return found + SEQUENCE
+    if length <= _FEW_MOVES:
+        last, is_in_order = 0, True
+        for index in range(length):
+            head = load(_text_of(item(moves, index)))
+            store(shared.HEADS + 8 * index, head)
+            store(found + at.FIELDS + 8 * index, item(moves, index))
+            last, is_in_order = head, is_in_order & is_below(last, head) != 0
+        if is_in_order:
+            return found + SEQUENCE
+        present, taken = (1 << length) - 1, 0
+        for index in range(length):
+            head = load(shared.HEADS + 8 * index)
+            place = ones(
+                (eight_below(shared.HEADS, head) | eight_below(shared.HEADS + 64, head) << 8) & present
+            )
+            store(found + at.FIELDS + 8 * place, item(moves, index))
+            taken |= 1 << place
+        if taken == present:  # their first eight letters tell them apart
+            return found + SEQUENCE
+    pairs = allocate(16 * length)
+    end = pairs + 16 * length
+    for index in range(length):
+        store(pairs + 16 * index, _text_of(item(moves, index)))
+        store(pairs + 16 * index + 8, item(moves, index))
+    sort_pairs(pairs, length, BY_TEXT, 1)
+    kept = 0
+    for pair in range(pairs, end, 16):
+        if pair == pairs or compare_texts(load(pair), load(pair - 16)):
+            store(found + at.FIELDS + 8 * kept, load(pair + 8))
+            kept += 1
+        elif not equal(load(pair + 8), load(pair - 8)):
+            bail_out(Reason.BAD_RESULT)  # two moves are written alike
+    resize(found + SEQUENCE, kept)
+    return found + SEQUENCE
