@@ -14,6 +14,7 @@ from typing import NamedTuple
 from cardproof.jit import layout as at
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.extension import InternedClass
+from cardproof.jit.words import Field, Tag, Tagged
 
 # Special names that do not change what an object does in compiled code. A class with any other is refused.
 _HARMLESS = {
@@ -30,19 +31,16 @@ class ClassLayout(NamedTuple):
     number: int
     head: int  # its objects' header, less the length
     fields: tuple[str, ...] = ()
-    first: int = at.FIELDS  # the offset of the first field
+    first: Field[Tagged] = at.FIELDS  # the offset of the first field
 
     @property
-    def tag(self) -> int:
+    def tag(self) -> Tag:
         return at.SEQUENCE if self.head & 0xFF == at.TUPLE else at.OBJECT
 
     @property
     def is_record(self) -> bool:
         """A dataclass or a named tuple."""
         return self.head & 0xFF in (at.TUPLE, at.RECORD)
-
-    def offset_of(self, field: str) -> int:
-        return self.first + 8 * self.fields.index(field)
 
 
 class _Pair(NamedTuple):
@@ -63,7 +61,7 @@ class Classes:
             self._add(kind, head)
 
     def _add(
-        self, kind: type, head: int, fields: tuple[str, ...] = (), first: int = at.FIELDS
+        self, kind: type, head: int, fields: tuple[str, ...] = (), first: Field[Tagged] = at.FIELDS
     ) -> ClassLayout:
         number = len(self.layouts) + 1
         if self.is_closed or number > at.MAX_CLASSES:

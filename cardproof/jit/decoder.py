@@ -49,7 +49,7 @@ class Decoder:
         heap, kind, number = self._heap, head & 0xFF, head >> at.CLASS_SHIFT & 0xFF
         offset, is_set = (word & -8) - heap.base, kind in (at.SET, at.FROZENSET)
         if kind == at.FLOAT:
-            return struct.unpack_from("d", heap.bytes, offset + at.PAYLOAD)[0]
+            return struct.unpack_from("d", heap.bytes, offset + at.FLOAT_BITS)[0]
         if kind > at.RANGE and kind != at.RECORD:
             raise UnsupportedCode("a generator, a view or a function in this place")
         is_readable = self._takes_any_order or (self._takes_sets and is_set)

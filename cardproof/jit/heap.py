@@ -74,14 +74,19 @@ class Heap:
         self[at.POOL_END] = self.base + size - at.SLACK
         self.clear()
         self.clear_cache()
-        fixed = ((None, at.NONE, at.NOTHING), (ABSENT, at.ABSENT, at.NOTHING))
-        for value, offset, head in (*fixed, *((b, (at.FALSE, at.TRUE)[b], at.MIXED) for b in (False, True))):
-            head |= (at.BOOL_CLASS << at.CLASS_SHIFT) * (head == at.MIXED)
-            self._atom(value, head, offset & 7, self.base + (offset & -8))
-        self[at.FALSE + at.PAYLOAD], self[at.TRUE + at.PAYLOAD] = 1, 3
-        self[at.EMPTY - at.SEQUENCE + at.ITEMS] = self.base
-        nothing, start = self._remember((), self.base + at.EMPTY), self.base + at.ONE_EMPTY - at.SEQUENCE
-        self._fill(start, [at.TUPLE | at.ONE_MORE, start + at.FIELDS, nothing])
+        bool_head = at.MIXED | at.BOOL_CLASS << at.CLASS_SHIFT
+        for value, word, head in (
+            *((None, at.NONE, at.NOTHING), (ABSENT, at.ABSENT, at.NOTHING)),
+            *((False, at.FALSE, bool_head), (True, at.TRUE, bool_head)),
+        ):
+            self._atom(value, head, word.bits & 7, self.base + (word.bits & -8))
+        self[at.FALSE.bits + at.PAYLOAD], self[at.TRUE.bits + at.PAYLOAD] = at.ZERO.bits, at.ONE.bits
+        self[at.EMPTY.bits - at.SEQUENCE + at.ITEMS] = self.base
+        empty, start = (
+            self._remember((), self.base + at.EMPTY.bits),
+            self.base + at.ONE_EMPTY.bits - at.SEQUENCE,
+        )
+        self._fill(start, [at.TUPLE | at.ONE_MORE, start + at.FIELDS, empty])
 
     def __getitem__(self, offset: int) -> int:
         return self._words[offset >> 3]
@@ -158,7 +163,7 @@ class Heap:
         if text not in self._strings:
             letters = self.text(text)
             self._strings[text] = self._atom(text, at.STRING | len(text) << 32, at.ATOM)
-            self._fill(self._strings[text] - at.ATOM + at.SORT_KEY, [letters])
+            self._fill(self._strings[text] - at.ATOM + at.TEXT, [letters])
         return self._strings[text]
 
     def _intern(self, value: object) -> int:
@@ -260,7 +265,7 @@ class Heap:
         if factory not in (None, int, list, set):
             raise UnsupportedCode("a defaultdict of anything but int, list or set")
         made_by = self.constant(factory) if factory else 0
-        first = (start := self._allocate(at.TABLE_SIZE // 8 + len(words), permanent)) + at.TABLE_SIZE
+        first = (start := self._allocate(at.TABLE_ITEMS // 8 + len(words), permanent)) + at.TABLE_ITEMS
         self._fill(
             start, [head | len(table) << 32, first, len(table), 0, first + 8 * len(table), made_by, *words]
         )

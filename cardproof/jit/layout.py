@@ -5,13 +5,12 @@ object, with a tag in its low bits. An object begins with a header: a byte for i
 number of its class, a bit for "always true", and its length.
 """
 
-
-class Global(int):
-    """An offset from the start of the machine's memory, which compiles to an address."""
-
+from cardproof.jit.words import Address, Field, Global, Tag, Tagged
 
 # Tags. Two words with `word & SIMPLE` are equal values only if they are the same word.
-OBJECT, ATOM, SEQUENCE, INTERNED_TAG, SIMPLE = 0, 2, 4, 6, 3
+OBJECT, ATOM, SEQUENCE, INTERNED_TAG = map(Tag, (0, 2, 4, 6))
+SIMPLE = 3
+NULL, ZERO, ONE = map(Tagged, (0, 1, 3))  # no value at all, and the integers 0 and 1
 
 # Kinds, the rows first. A VIEW turns STALE when its dict or set changes size. MIXED is a bool, or a member
 # of an enum that is also a number or a string.
@@ -25,14 +24,24 @@ ALWAYS_TRUE, ONE_MORE = 1 << 31, 1 << 32
 CLASS_SHIFT, MAX_CLASSES = 16, 255
 INTERNED_CLASS, BOOL_CLASS, COUNTER_CLASS, DEFAULTDICT_CLASS = 1, 2, 3, 4
 
-# Offsets in a row or a record. A tuple's own items, and a record's fields, begin at FIELDS.
-ITEMS, FIELDS, CAPACITY, VIEWS, VALUES, FACTORY, TABLE_SIZE = 8, 16, 16, 24, 32, 40, 48
-# Offsets in an atom: a constant that is identified by its address, such as a string, an enum member, a
-# function or an interned value. SPARE is left to the application.
-PAYLOAD, KEY_BYTE, SORT_KEY, SPARE, ATOM_FIELDS, ATOM_SIZE = 8, 16, 24, 32, 40, 64
-FINGERPRINT = PAYLOAD  # of an interned value: a random even number
-# In a frame, which holds a generator's variables, or those that a closure shares.
-CODE, PARENT, RESUME_POINT, SLOTS = 8, 16, 24, 32
+# Fields of a sequence or a record. ITEMS points to the items. These start out inside the object: at FIELDS in
+# a tuple or a record, at LIST_ITEMS in a list, and at TABLE_ITEMS in a dict or a set.
+ITEMS, VALUES = Field[Address[Tagged]](8), Field[Address[Tagged]](32)
+CAPACITY, VIEWS, FACTORY = Field[int](16), Field[Address[int]](24), Field[Tagged](40)
+FIELDS, LIST_ITEMS, TABLE_ITEMS = Field[Tagged](16), Field[Tagged](24), Field[Tagged](48)
+FLOAT_BITS = Field[int](8)
+
+# Fields of an atom: a constant that is identified by its address, such as a string, an enum member, a
+# function or an interned value.
+PAYLOAD = Field[Tagged](8)  # of a MIXED value: the number or string that it equals
+FINGERPRINT = Field[int](8)  # of an interned value: a random even number
+KEY_BYTE = Field[int](16)  # its one-byte form in a key, or 0
+SORT_KEY = Field[int](24)  # of an interned value: its index in sorted order
+TEXT = Field[Address[int]](24)  # of a string
+SPARE, ATOM_FIELDS, ATOM_SIZE = 32, Field[Tagged](40), 64  # SPARE is left to the application
+
+# Fields of a frame, which holds a generator's variables, or those that a closure captures.
+CODE, PARENT, RESUME_POINT, SLOTS = Field[int](8), Field[Address[int]](16), Field[int](24), 32
 
 MAX_INT = (1 << 62) - 1
 MAX_ITEMS, MAX_MEMBERS = 1 << 17, 1 << 10  # of a sequence; of a dict or a set, which are searched in turn
@@ -47,38 +56,43 @@ class GlobalAllocator:
     def __init__(self, start: int) -> None:
         self.end = start
 
-    def reserve(self, words: int = 1) -> Global:
+    def __call__(self, words: int = 1) -> int:
         start, self.end = self.end, self.end + 8 * words
-        return Global(start)
-
-    def reserve_each(self, number: int) -> list[Global]:
-        return [self.reserve() for _ in range(number)]
+        return start
 
 
-_globals = GlobalAllocator(0)
-_reserve, _reserve_each = _globals.reserve, _globals.reserve_each
+_reserve = GlobalAllocator(0)
 
-# New values go upwards from TOP, and kept ones downwards from KEPT. The game may change none below FLOOR.
-# Before that pool lie the constants, up to LASTING_END, and then the results of cached functions.
-TOP, LIMIT, KEPT, POOL_START, POOL_END, FLOOR, PERMANENT_TOP, PERMANENT_END, CACHE_TOP = _reserve_each(9)
-REASON, LOCATION, FUEL, DEPTH, STACK_END, TICKS, EFFECTS, HAS_COPIED = _reserve_each(8)
-MUTABLES = _reserve()
-CALL_HOST, LONG_JUMP, CHECK_SIGNALS, RELEASE_GIL, ACQUIRE_GIL = _reserve_each(5)
-JUMP_BUFFER = _reserve(64)
-MEMO, CACHE = _reserve(4), _reserve(4)
-TYPES = _reserve(KINDS + MAX_CLASSES + 1)
-COUNTER_INDEXES = _reserve(64)  # of each card, in the Counter that is being made
-ZEROS = _reserve(8)
-TWISTER_START = _reserve(312)
+# After the globals come the permanent area, for constants, and then the results of cached functions.
+PERMANENT_TOP, PERMANENT_END, CACHE_TOP = (Global[Address[int]](_reserve()) for _ in range(3))
+# The rest is the pool. New objects grow up from TOP, and kept ones down from KEPT. Objects below FLOOR are
+# older than the current call, which must not change them.
+POOL_START, POOL_END, TOP, LIMIT, KEPT, FLOOR = (Global[Address[int]](_reserve()) for _ in range(6))
+REASON, LOCATION, FUEL, DEPTH, STACK_END, TICKS, EFFECTS, HAS_COPIED = (
+    Global[int](_reserve()) for _ in range(8)
+)
+CALL_HOST, LONG_JUMP, CHECK_SIGNALS, RELEASE_GIL, ACQUIRE_GIL = (Global[int](_reserve()) for _ in range(5))
+JUMP_BUFFER = Global[int](_reserve(64))
+MEMO, CACHE = Global[int](_reserve(4)), Global[int](_reserve(4))  # hash tables: see `runtime/keys.py`
+TYPES = Global[Tagged](_reserve(KINDS + MAX_CLASSES + 1))
+COUNTER_INDEXES = Global[int](_reserve(64))  # of each interned value, in the Counter that is being built
+ZEROS = Global[int](_reserve(8))
+TWISTER_START = Global[int](_reserve(312))
 
-NONE, ABSENT = (Global(_reserve(ATOM_SIZE // 8) + ATOM) for _ in range(2))
-FALSE, TRUE = (_reserve(ATOM_SIZE // 8) for _ in range(2))
-EMPTY, ONE_EMPTY = Global(_reserve(2) + SEQUENCE), Global(_reserve(3) + SEQUENCE)  # () and ((),)
 
+def _constant(size: int, tag: Tag) -> Tagged:
+    return Tagged(Global(_reserve(size // 8) + tag))
+
+
+NONE, ABSENT, FALSE, TRUE = (_constant(ATOM_SIZE, tag) for tag in (ATOM, ATOM, OBJECT, OBJECT))
+EMPTY, ONE_EMPTY = _constant(FIELDS, SEQUENCE), _constant(FIELDS + 8, SEQUENCE)  # () and ((),)
+
+# Scratch space for copying values and for writing keys.
 MAX_MUTABLES, KEY_CAPACITY = 1 << 10, 1 << 16
-MUTABLES_SEEN, KEY = _reserve(2 * MAX_MUTABLES), _reserve(KEY_CAPACITY // 8 + 8)
+MUTABLES, MUTABLES_SEEN = Global[int](_reserve()), Global[Tagged](_reserve(2 * MAX_MUTABLES))
+KEY = Global[int](_reserve(KEY_CAPACITY // 8 + 8))
 
-GLOBALS_END = _globals.end
+GLOBALS_END = _reserve.end
 
 # What the host is asked for, beside the functions that a program names.
 ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, MODULO, POWER, AND, OR, XOR, LEFT, RIGHT = range(12)

@@ -3,6 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
+from typing import Generic, TypeVar
+
+from cardproof.jit.words import Address, Field, T, Tag, Tagged
+
+T_co = TypeVar("T_co", covariant=True)
 
 # Alias tags, which tell LLVM that no store to an object changes a register of the machine.
 IN_MEMORY, IN_REGISTER = "!tbaa !3", "!tbaa !4"
@@ -23,18 +28,30 @@ declare ptr @llvm.stacksave.p0()
 """
 
 
+class Emitted(Generic[T_co]):
+    """Something that becomes a machine word of type T when the code runs."""
+
+
+class IrValue(str, Emitted[T_co]):
+    """The name of an LLVM value, or a literal. A condition bit counts as an `int`."""
+
+
+class IrPointer(str, Generic[T]):
+    """The name of an LLVM pointer to a T."""
+
+
 class IrFunction:
     """A function from words to a word. Values that meet after a branch go through slots, not phi nodes."""
 
     def __init__(self, name: str, arity: int, attributes: str = "") -> None:
         self.name, self.attributes = name, attributes
-        self.parameters = [f"%p{index}" for index in range(arity)]
+        self.parameters = [IrValue[Tagged](f"%p{index}") for index in range(arity)]
         self.callees: set[str] = set()
         self.prologue: list[str] = []
         self._lines: list[str] = []
         self._numbers = count()
         self._is_open = True
-        self._result = self.slot()
+        self._result = self.slot(Tagged)
 
     def fresh(self, prefix: str = "%t") -> str:
         return f"{prefix}{next(self._numbers)}"
@@ -47,28 +64,39 @@ class IrFunction:
             self.begin(self.label())
         self._lines.append(instruction)
 
-    def get(self, instruction: str) -> str:
+    def get(self, instruction: str) -> IrValue[int]:
         self.do(f"{(name := self.fresh())} = {instruction}")
-        return name
+        return IrValue(name)
 
-    def slot(self) -> str:
+    def slot(self, kind: type[T]) -> IrPointer[T]:
         self.prologue.append(f"{(name := self.fresh('%s'))} = alloca i64")
-        return name
+        return IrPointer(name)
 
-    def pointer(self, address: str, offset: int) -> str:
-        return self.get(f"inttoptr i64 {self.get(f'add i64 {address}, {offset}')} to ptr")
+    def pointer(self, address: IrValue[int], field: Field[T], index: int = 0) -> IrPointer[T]:
+        return IrPointer(
+            self.get(f"inttoptr i64 {self.get(f'add i64 {address}, {field + 8 * index}')} to ptr")
+        )
 
-    def load(self, pointer: str) -> str:
-        return self.get(f"load i64, ptr {pointer}, {IN_MEMORY}")
+    def element(self, array: IrValue[Address[T]], index: int = 0) -> IrPointer[T]:
+        return self.pointer(array, Field(0), index)
 
-    def store(self, pointer: str, word: object) -> None:
+    def load(self, pointer: IrPointer[T]) -> IrValue[T]:
+        return IrValue(self.get(f"load i64, ptr {pointer}, {IN_MEMORY}"))
+
+    def store(self, pointer: IrPointer[T], word: IrValue[T] | T) -> None:
         self.do(f"store i64 {word}, ptr {pointer}, {IN_MEMORY}")
 
-    def call(self, name: str, arguments: Sequence[object]) -> str:
+    def call(self, name: str, arguments: Sequence[str]) -> IrValue[Tagged]:
         self.callees.add(name)
-        return self.get(f'call i64 @"{name}"({", ".join(f"i64 {each}" for each in arguments)})')
+        return IrValue(self.get(f'call i64 @"{name}"({", ".join(f"i64 {each}" for each in arguments)})'))
 
-    def is_set(self, word: str) -> str:
+    def add_tag(self, address: IrValue[Address[int]], tag: Tag) -> IrValue[Tagged]:
+        return IrValue(self.get(f"add i64 {address}, {tag}"))
+
+    def address_of(self, value: IrValue[Tagged]) -> IrValue[Address[int]]:
+        return IrValue(self.get(f"and i64 {value}, -8"))
+
+    def is_set(self, word: str) -> IrValue[int]:
         return self.get(f"icmp ne i64 {word}, 0")
 
     def begin(self, label: str) -> None:
@@ -104,9 +132,12 @@ class IrFunction:
 
         return rewind
 
-    def ret(self, word: object) -> None:
+    def ret(self, word: IrValue[Tagged]) -> None:
         self.store(self._result, word)
         self.jump("leave")
+
+    def ret_raw(self, word: str | int) -> None:
+        self.ret(IrValue(word))
 
     def text(self, on_entry: str = "", on_exit: str = "", linkage: str = "internal") -> str:
         self.end("unreachable")

@@ -7,10 +7,11 @@ from functools import cache
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
 from cardproof.jit import layout as at
-from cardproof.jit.backend.ir import PREAMBLE, IrFunction
+from cardproof.jit.backend.ir import PREAMBLE, IrFunction, IrValue
 from cardproof.jit.codegen.lowlevel import emit_call
 from cardproof.jit.codegen.unit import CompilationUnit
 from cardproof.jit.runtime import instructions, memory
+from cardproof.jit.words import Address, Tagged
 
 Dump = Callable[[str, str], None]  # takes a file suffix and a text
 
@@ -35,9 +36,9 @@ def _entry(unit: CompilationUnit, name: str) -> IrFunction:
     set_jump = f"inttoptr (i64 {address_of('_setjmp')} to ptr)"
     jumped = code.get(f"call i32 {set_jump}(i64 {base + at.JUMP_BUFFER}) returns_twice")
     with code.when(code.get(f"icmp ne i32 {jumped}, 0")):
-        code.ret(0)
-    arity = len(unit.routines[name].parameters)
-    code.ret(code.call(name, [code.load(code.pointer("%p0", 8 * index)) for index in range(arity)]))
+        code.ret_raw(0)
+    arity, array = len(unit.routines[name].parameters), IrValue[Address[Tagged]]("%p0")
+    code.ret(code.call(name, [code.load(code.element(array, index)) for index in range(arity)]))
     return code
 
 

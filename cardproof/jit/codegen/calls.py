@@ -8,12 +8,13 @@ import math
 import operator
 import typing
 from abc import ABCMeta
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum, EnumType
 from types import FunctionType, MethodType, ModuleType, UnionType
 
 from cardproof.jit import layout as at
 from cardproof.jit import runtime, stdlib
+from cardproof.jit.backend.ir import IrValue
 from cardproof.jit.codegen import dispatch, dynamic_calls, records
 from cardproof.jit.codegen.aliases import CHANGING_METHODS, may_have_effects
 from cardproof.jit.codegen.functions import bound, call_inline, call_routine, fits
@@ -35,6 +36,7 @@ from cardproof.jit.errors import Reason, UnsupportedCode
 from cardproof.jit.runtime import comparisons, copies, iteration, keys, memory, sequences
 from cardproof.jit.stdlib import intrinsics
 from cardproof.jit.stdlib.builtins import OVERLOADS
+from cardproof.jit.words import Tagged
 
 _BY_HOST = (str, repr, format, ord, chr, round, pow)
 _CACHED = type(functools.cache(len))
@@ -62,9 +64,13 @@ def gathered(nodes: list[ast.expr], scope: Scope) -> Word:
             memory.items, made := scope.run(sequences.new_sequence, at.LIST, len(words), len(words))
         )
         for index, word in enumerate(words):
-            scope.code.store(scope.code.pointer(first, 8 * index), word)
+            scope.code.store(scope.code.element(first, index), word)
         return Word(made, is_fresh=True)
-    code, parts, length = scope.code, list[tuple[object, str]](), "0"
+    code, parts, length = (
+        scope.code,
+        list[tuple[Callable[[Tagged, Tagged], None], IrValue[Tagged]]](),
+        scope.literal(0),
+    )
     for index, node in enumerate(nodes):
         if not isinstance(node, ast.Starred):
             parts.append((sequences.append_unchecked, scope.word(evaluate(node, scope))))
@@ -183,16 +189,18 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
         raise UnsupportedCode(f"{getattr(function, '__qualname__', type(function).__name__)}()")
     given_by_name = bound(inspect.signature(function, follow_wrapped=False), arguments, scope)
     if _is_in(function, runtime.__name__, extension.runtime):
-        word, result = scope.run(function, *given_by_name.values()), function.__annotations__["return"]
-        return (
-            Flag(scope.code.is_set(word))
-            if result is bool
-            else Word(word)
-            if result in (int, object)
-            else Constant(None)
-        )
+        return _call_runtime(function, given_by_name.values(), scope)
     is_inlined = overloads or _is_in(function, stdlib.__name__)
     return (call_inline if is_inlined else call_routine)(function, given_by_name, scope)
+
+
+def _call_runtime(function: FunctionType, arguments: Iterable[Operand], scope: Scope) -> Operand:
+    """High-level code has only tagged values, so it must not call a function that works on raw words."""
+    *parameters, result = function.__annotations__.values()
+    if {*parameters} - {Tagged} or result not in (Tagged, bool, None):
+        raise TypeError(f"{function.__name__}() takes or returns a raw word")
+    word = scope.run_unchecked(function, arguments)
+    return Flag(scope.code.is_set(word)) if result is bool else Word(word) if result else Constant(None)
 
 
 def _is_in(function: FunctionType, *packages: str) -> bool:
@@ -208,7 +216,7 @@ def _call_cached(function: Callable[..., object], arguments: Arguments, scope: S
         key := scope.word(words[0] if len(words) == 1 else VirtualTuple(tuple(words))),
     )
     entry = scope.run(keys.cache_entry, number, key)
-    code.store(slot := code.slot(), known := scope.run(copies.cached_result, entry))
+    code.store(slot := code.slot(Tagged), known := scope.run(copies.cached_result, entry))
     with scope.when(code.get(f"icmp eq i64 {known}, 0")):
         result = call(Constant(getattr(function, "__wrapped__")), rebuilt(words), scope)  # noqa: B009
         code.store(slot, scope.run(copies.cache_result, entry, result))

@@ -3,16 +3,19 @@
 from collections.abc import Callable, Hashable, Sequence
 
 from cardproof.jit import layout as at
-from cardproof.jit.backend.ir import IrFunction
+from cardproof.jit.backend.ir import IrFunction, IrValue
 from cardproof.jit.classes import ClassLayout
 from cardproof.jit.codegen.frames import Frame
 from cardproof.jit.codegen.operands import Flag, Operand, VirtualTuple, Word
 from cardproof.jit.codegen.scopes import Scope
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.runtime import keys, memory, operators
+from cardproof.jit.words import Tagged
 
 Case = Callable[[Scope, ClassLayout, Sequence[Word]], Operand | None]  # None if the class has no such thing
-Otherwise = str | Callable[[Scope], str]  # the construct to give up on, or the code for any other value
+Otherwise = (
+    str | Callable[[Scope], IrValue[Tagged]]
+)  # the construct to give up on, or the code for any other value
 NOT_FOUND = object()
 
 
@@ -90,14 +93,16 @@ def is_instance(value: Operand, kinds: type | tuple[type, ...], scope: Scope) ->
         code, types = scope.code, scope.unit.heap.types()
         for number in types.keys() - done:
             if issubclass(types[number], kinds):
-                with code.when(code.get(f"icmp eq i64 {scope.run(memory.type_number, '%p0')}, {number}")):
-                    code.ret(1)
+                with code.when(
+                    code.get(f"icmp eq i64 {scope.run(memory.type_number, code.parameters[0])}, {number}")
+                ):
+                    code.ret_raw(1)
         done.update(types)
         return False
 
-    def otherwise(scope: Scope) -> str:
-        scope.run(memory.type_of, "%p0")  # which gives up on a generator or a function
-        return "0"
+    def otherwise(scope: Scope) -> IrValue[Tagged]:
+        scope.run(memory.type_of, scope.code.parameters[0])  # which gives up on a generator or a function
+        return scope.literal(at.NULL)
 
     found = by_class(scope, ("isinstance", kinds), [value], lambda *_: None, otherwise, extra)
     return Flag(scope.code.is_set(found.name))

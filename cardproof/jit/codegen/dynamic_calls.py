@@ -44,13 +44,15 @@ def call_method(owner: Operand, name: str, arguments: Arguments, scope: Scope) -
         code, (owner, *words) = scope.code, map(Word, scope.code.parameters)
         for numbers, function in METHODS.get(name, ()):
             with (
-                scope.when(scope.test(memory.is_among, owner, sum(1 << n for n in numbers))),
+                scope.when(
+                    scope.code.is_set(scope.run(memory.is_among, owner, sum(1 << n for n in numbers)))
+                ),
                 scope.or_bail_out(),
             ):
                 (given := rebuilt(words)).positional.insert(0, owner)
                 code.ret(scope.word(_call_built_in(function, name, given, scope)))
         if hasattr(str, name) and not arguments.rest:
-            with scope.when(scope.test(operators.is_text, owner)):
+            with scope.when(scope.code.is_set(scope.run(operators.is_text, owner))):
                 parts = [
                     Word(scope.run(sequences.as_tuple, word)) if name == "join" else word for word in words
                 ]
@@ -86,8 +88,8 @@ def _call_value(callee: Word, arguments: Arguments, scope: Scope) -> Operand:
         done[:] = len(heap.callables), len(closures)
         for number, (name, arity) in inner:
             if is_plain and arity == len(words):
-                with scope.when(scope.test(memory.is_closure, callee, number)):
-                    frame = code.load(code.pointer(callee.name, at.PARENT))
+                with scope.when(scope.code.is_set(scope.run(memory.is_closure, callee, number))):
+                    frame = code.load(code.pointer(code.address_of(callee.name), at.PARENT))
                     code.ret(code.call(name, [frame, *(word.name for word in words)]))
         for function in functions:
             with (

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from enum import Enum
 
 from cardproof.jit import layout as at
+from cardproof.jit.backend.ir import IrValue
 from cardproof.jit.codegen.calls import attribute, gathered
 from cardproof.jit.codegen.dispatch import by_host
-from cardproof.jit.codegen.frames import Variable
+from cardproof.jit.codegen.frames import FRAME, Variable
 from cardproof.jit.codegen.functions import closure, new_generator
 from cardproof.jit.codegen.loops import comprehend, start_iterator
 from cardproof.jit.codegen.operands import Arguments, Constant, Flag, Lazy, Operand, VirtualTuple, Word
@@ -16,6 +17,7 @@ from cardproof.jit.codegen.targets import bind, bounds_of, condition
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.heap import ABSENT
 from cardproof.jit.runtime import comparisons, containers, dicts, operators, sequences
+from cardproof.jit.words import Tagged
 
 OPERATIONS = {
     **{ast.Add: at.ADD, ast.Sub: at.SUBTRACT, ast.Mult: at.MULTIPLY, ast.Div: at.DIVIDE, ast.Pow: at.POWER},
@@ -101,7 +103,7 @@ def _either(node: ast.BoolOp, scope: Scope) -> Operand:
     found, rest = evaluate(first, scope), others[0] if len(others) == 1 else ast.BoolOp(node.op, others)
     if isinstance(found, Constant) and isinstance(found.value, bool):
         return found if found.value == isinstance(node.op, ast.Or) else evaluate(rest, scope)
-    code.store(slot := code.slot(), word := scope.word(found))
+    code.store(slot := code.slot(Tagged), word := scope.word(found))
     flag = scope.flag(found if isinstance(found, Flag) else Word(word))
     with (
         scope.when(code.get(f"xor i1 {flag}, {str(isinstance(node.op, ast.Or)).lower()}")),
@@ -117,7 +119,7 @@ def _choice(node: ast.IfExp, scope: Scope) -> Operand:
     code, test = scope.code, condition(node.test, scope)
     if isinstance(test, Constant):
         return evaluate(node.body if test.value else node.orelse, scope)
-    slot, yes, no, after = code.slot(), code.label(), code.label(), code.label()
+    slot, yes, no, after = code.slot(Tagged), code.label(), code.label(), code.label()
     code.branch(test.name, yes, no)
     for label, arm in ((yes, node.body), (no, node.orelse)):
         code.begin(label)
@@ -142,7 +144,7 @@ def _chain(left: Operand, links: list[tuple[ast.cmpop, ast.expr]], scope: Scope)
     if not later:
         return compare(left, operator, right, scope)
     right = Word(scope.word(right))
-    code.store(slot := code.slot(), 0)
+    code.store(slot := code.slot(int), 0)
     with scope.when(scope.flag(compare(left, operator, right, scope))):
         code.store(slot, code.get(f"zext i1 {scope.flag(_chain(right, later, scope))} to i64"))
     return Flag(code.is_set(code.load(slot)))
@@ -161,12 +163,14 @@ def compare(left: Operand, operator: ast.cmpop, right: Operand, scope: Scope) ->
         case ast.In() if isinstance(right, VirtualTuple):
             return _is_among(Word(scope.word(left)), right, scope)
         case ast.In():
-            return Flag(scope.test(containers.contains, right, left))
+            return Flag(scope.code.is_set(scope.run(containers.contains, right, left)))
         case ast.Eq():
-            return Flag(scope.test(comparisons.equal, left, right))
+            return Flag(scope.code.is_set(scope.run(comparisons.equal, left, right)))
     test = comparisons.less if isinstance(operator, ast.Lt | ast.Gt) else comparisons.at_most
     return Flag(
-        scope.test(test, *((left, right) if isinstance(operator, ast.Lt | ast.LtE) else (right, left)))
+        scope.code.is_set(
+            scope.run(test, *((left, right) if isinstance(operator, ast.Lt | ast.LtE) else (right, left)))
+        )
     )
 
 
@@ -178,7 +182,7 @@ def _identical(left: Operand, right: Operand, scope: Scope) -> Flag | Constant:
             if isinstance(other, Word | Flag):
                 return Flag(scope.code.get(f"icmp eq i64 {scope.word(one)}, {scope.word(other)}"))
             return Constant(isinstance(other, Constant) and other.value is one.value)
-    return Flag(scope.test(comparisons.identical, left, right))
+    return Flag(scope.code.is_set(scope.run(comparisons.identical, left, right)))
 
 
 def _is_among(value: Word, choices: VirtualTuple, scope: Scope) -> Flag:
@@ -189,7 +193,7 @@ def _is_among(value: Word, choices: VirtualTuple, scope: Scope) -> Flag:
             found = code.get(f"or i1 {found}, {code.get(f'icmp eq i64 {usual}, {scope.word(choice)}')}")
         return Flag(found)
     for choice in choices.parts:
-        found = code.get(f"or i1 {found}, {scope.test(comparisons.equal, value, choice)}")
+        found = code.get(f"or i1 {found}, {scope.code.is_set(scope.run(comparisons.equal, value, choice))}")
     return Flag(found)
 
 
@@ -229,13 +233,13 @@ def _lambda(node: ast.Lambda, scope: Scope) -> Operand:
 def _lazily(clauses: list[ast.comprehension], element: ast.expr, scope: Scope) -> Lazy:
     first = scope.held(start_iterator(evaluate(clauses[0].iter, scope), scope))
 
-    def make() -> str:
-        def body(inner: Scope, held: list[Variable]) -> None:
+    def make() -> IrValue[Tagged]:
+        def body(inner: Scope, held: list[Variable[Tagged]]) -> None:
             assert inner.consumer
             comprehend(inner, clauses, element, held[0], inner.consumer)
 
         scope.frame.has_object = True
-        return new_generator(scope, body, [scope.word(scope.taken(first))], scope.frame, "%frame")
+        return new_generator(scope, body, [scope.word(scope.taken(first))], scope.frame, FRAME)
 
     return Lazy(lambda consumer: comprehend(scope.inner(), clauses, element, first, consumer), make)
 

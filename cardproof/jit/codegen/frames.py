@@ -3,16 +3,21 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Generic, cast
 
 from cardproof.jit import layout as at
-from cardproof.jit.backend.ir import IN_MEMORY, IrFunction
+from cardproof.jit.backend.ir import IN_MEMORY, IrFunction, IrPointer, IrValue
 from cardproof.jit.errors import UnsupportedCode
+from cardproof.jit.words import Address, Field, T, Tagged
+
+# The addresses of the current frame's object and of its parent's.
+FRAME, PARENT = IrValue[Address[int]]("%frame"), IrValue[Address[int]]("%parent")
 
 
 @dataclass(eq=False)
-class Variable:
+class Variable(Generic[T]):
     frame: "Frame"
-    pointer: str
+    pointer: IrPointer[T]
     offset: int | None = None  # in the frame's object
     may_be_unset: bool = False
     is_reused: bool = False  # Python would make it anew each time round a loop
@@ -31,38 +36,40 @@ class Frame:
         self.code, self.parent, self.is_generator = code, parent, is_generator
         self.size, self.has_object = at.SLOTS, is_generator
         self.may_pause = is_generator  # while the statement now being written runs
-        self.assigned: set[Variable] = set()  # on every way here
+        self.assigned: set[object] = set()  # on every way here
         self.branches = self.loops = 0  # around the code now being written
         self.cleanups: list[Callable[[], None]] = []
-        self._variables: list[Variable] = []
+        self._variables: list[Variable[Tagged]] = []
 
-    def variable(self, word: object = None) -> Variable:
-        self._variables.append(made := Variable(self, self.code.fresh("%v")))
-        if self.may_pause:
-            self._share(made)
-        if word is not None:
-            self.store(made, word)
+    def variable(self, word: IrValue[T]) -> Variable[T]:
+        self.store(made := cast(Variable[T], self.unset_variable()), word)
         return made
 
-    def _share(self, variable: Variable) -> int:
+    def unset_variable(self) -> Variable[Tagged]:
+        self._variables.append(made := Variable[Tagged](self, IrPointer(self.code.fresh("%v"))))
+        if self.may_pause:
+            self._share(made)
+        return made
+
+    def _share(self, variable: Variable[T]) -> int:
         if variable.offset is None:
             variable.offset, self.size, self.has_object = self.size, self.size + 8, True
         return variable.offset
 
-    def pointer_to(self, variable: Variable) -> str:
+    def pointer_to(self, variable: Variable[T]) -> IrPointer[T]:
         if variable.frame is self:
             return variable.pointer
         if variable.is_reused:
             raise UnsupportedCode("a closure, within a loop, on a comprehension's or a lambda's variable")
-        frame, address = self.parent, "%parent"
+        frame, address = self.parent, PARENT
         while frame and frame is not variable.frame:
             frame, address = frame.parent, self.code.load(self.code.pointer(address, at.PARENT))
-        return self.code.pointer(address, variable.frame._share(variable))
+        return self.code.pointer(address, Field[T](variable.frame._share(variable)))
 
-    def load(self, variable: Variable) -> str:
+    def load(self, variable: Variable[T]) -> IrValue[T]:
         return self.code.load(self.pointer_to(variable))
 
-    def store(self, variable: Variable, word: object) -> None:
+    def store(self, variable: Variable[T], word: IrValue[T] | T) -> None:
         self.code.store(self.pointer_to(variable), word)
         self.assigned.add(variable)
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from types import FunctionType
 
 from cardproof.jit import layout as at
-from cardproof.jit.backend.ir import IrFunction
-from cardproof.jit.codegen.frames import Frame, Variable
+from cardproof.jit.backend.ir import IrFunction, IrValue
+from cardproof.jit.codegen.frames import FRAME, PARENT, Frame, Variable
 from cardproof.jit.codegen.loops import start_iterator
 from cardproof.jit.codegen.operands import (
     Arguments,
@@ -35,6 +35,7 @@ from cardproof.jit.syntax import (
     statements_of,
     yields_in,
 )
+from cardproof.jit.words import Address, Field, Tagged
 
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 
@@ -85,12 +86,14 @@ def bound(signature: inspect.Signature, arguments: Arguments, scope: Scope) -> d
     return found
 
 
-def _declare(scope: Scope, node: Function, given: Mapping[str, Variable | Operand]) -> None:
+def _declare(scope: Scope, node: Function, given: Mapping[str, Variable[Tagged] | Operand]) -> None:
     scope.node, scope.global_names = node, declared_global(node)
     scope.names.update(given)
     for name in sorted(assigned_in(node)):
         if not isinstance(held := given.get(name), Variable):
-            scope.names[name] = scope.frame.variable(held and scope.word(held))
+            scope.names[name] = (
+                scope.frame.variable(scope.word(held)) if held else scope.frame.unset_variable()
+            )
 
 
 def _finish(scope: Scope) -> None:
@@ -103,12 +106,12 @@ def _write(scope: Scope, node: Function, given: Mapping[str, Operand]) -> None:
     if yields_in(node):
         words = {name: each for name, each in given.items() if isinstance(each, Word)}
 
-        def body(inner: Scope, held: list[Variable]) -> None:
+        def body(inner: Scope, held: list[Variable[Tagged]]) -> None:
             _declare(inner, node, {**given, **dict(zip(words, held, strict=True))})
             block(statements_of(node), inner)
 
         parent = scope.frame.parent
-        scope.code.ret(new_generator(scope, body, [word.name for word in words.values()], parent, "%parent"))
+        scope.code.ret(new_generator(scope, body, [word.name for word in words.values()], parent, PARENT))
     else:
         leave = scope.frame.target()
 
@@ -116,7 +119,7 @@ def _write(scope: Scope, node: Function, given: Mapping[str, Operand]) -> None:
             scope.code.store(slot, scope.word(result))
             scope.frame.jump(leave)
 
-        slot, scope.on_return = scope.code.slot(), on_return
+        slot, scope.on_return = scope.code.slot(Tagged), on_return
         _declare(scope, node, {name: scope.held(each) for name, each in given.items()})
         block(statements_of(node), scope)
         on_return(Constant(None))
@@ -127,19 +130,19 @@ def _write(scope: Scope, node: Function, given: Mapping[str, Operand]) -> None:
 
 def new_generator(
     scope: Scope,
-    body: Callable[[Scope, list[Variable]], None],
-    words: Sequence[str],
+    body: Callable[[Scope, list[Variable[Tagged]]], None],
+    words: Sequence[IrValue[Tagged]],
     parent: Frame | None,
-    parent_object: str,
-) -> str:
+    parent_object: IrValue[Address[int]],
+) -> IrValue[Tagged]:
     """`body` is given variables that hold the `words`."""
     code = scope.unit.routine("generator", 1)
     inner = scope.inner(frame := Frame(code, parent, is_generator=True))
-    held, points, done = [frame.variable() for _ in words], [code.label()], frame.target()
+    held, points, done = [frame.unset_variable() for _ in words], [code.label()], frame.target()
     frame.assigned.update(held)
 
-    def pause(word: str, point: int) -> None:
-        code.store(code.pointer("%frame", at.RESUME_POINT), point)
+    def pause(word: IrValue[Tagged], point: int) -> None:
+        code.store(code.pointer(FRAME, at.RESUME_POINT), point)
         code.ret(word)
 
     def take(item: Operand) -> None:
@@ -149,27 +152,26 @@ def new_generator(
 
     def on_unordered(flag: str) -> None:
         with code.when(flag):
-            inner.run(memory.set_flags, code.get(f"add i64 %frame, {at.SEQUENCE}"), at.UNORDERED)
+            inner.run(memory.set_flags, code.add_tag(FRAME, at.SEQUENCE), at.UNORDERED)
 
     inner.consumer, inner.on_return = Consumer(take, on_unordered), lambda result: frame.jump(done)
     code.jump(choose := code.label())
     code.begin(points[0])
     body(inner, held)
     code.begin(done.label)
-    pause(inner.number(at.ABSENT), -1)
+    pause(inner.literal(at.ABSENT), -1)
     code.begin(choose)
     cases = " ".join(f"i64 {number}, label %{label}" for number, label in enumerate(points))
-    code.end(
-        f"switch i64 {code.load(code.pointer('%frame', at.RESUME_POINT))}, label %{done.label} [{cases}]"
-    )
+    code.end(f"switch i64 {code.load(code.pointer(FRAME, at.RESUME_POINT))}, label %{done.label} [{cases}]")
     _finish(inner)
 
     here = scope.code
     here.callees.add(code.name)
-    made = scope.run(iteration.new_frame, frame.size, f'ptrtoint (ptr @"{code.name}" to i64)', parent_object)
+    entry = IrValue[int](f'ptrtoint (ptr @"{code.name}" to i64)')
+    made = scope.run(iteration.new_frame, frame.size, entry, parent_object)
     for variable, word in zip(held, words, strict=True):
-        here.store(here.pointer(made, variable.offset or 0), word)
-    return here.get(f"add i64 {made}, {at.SEQUENCE}")
+        here.store(here.pointer(made, Field[Tagged](variable.offset or 0)), word)
+    return here.add_tag(made, at.SEQUENCE)
 
 
 def routine_for(unit: CompilationUnit, function: FunctionType, static: Mapping[str, Operand]) -> str:
@@ -200,7 +202,7 @@ def call_routine(function: FunctionType, given: Mapping[str, Operand], scope: Sc
 def _in_place(scope: Scope, node: Function) -> Operand:
     """A result that no branch leads up to is passed on as it is."""
     frame, code = scope.frame, scope.code
-    branches, leave, slot, results = frame.branches, frame.target(), code.slot(), list[Operand | None]()
+    branches, leave, slot, results = frame.branches, frame.target(), code.slot(Tagged), list[Operand | None]()
 
     def on_return(result: Operand) -> None:
         results.append(result if frame.branches == branches and not results else None)
@@ -263,7 +265,7 @@ def closure(node: Function, scope: Scope) -> Closure:
         _declare(inner := scope.inner(), node, dict(zip(names, variables, strict=True)))
         return _in_place(inner, node)
 
-    def make() -> str:
+    def make() -> IrValue[Tagged]:
         scope.frame.has_object = True
         code = scope.unit.routine(
             node.name if isinstance(node, ast.FunctionDef) else "lambda", 1 + len(names)
@@ -274,6 +276,6 @@ def closure(node: Function, scope: Scope) -> Closure:
             dict(zip(names, map(Word, code.parameters[1:]), strict=True)),
         )
         scope.unit.closures.append((code.name, len(names)))
-        return scope.run(memory.new_closure, len(scope.unit.closures) - 1, "%frame")
+        return scope.run(memory.new_closure, len(scope.unit.closures) - 1, FRAME)
 
     return Closure(inline, make)

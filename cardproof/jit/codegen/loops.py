@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from cardproof.jit import layout as at
+from cardproof.jit.backend.ir import IrValue
 from cardproof.jit.codegen.aliases import closure_escapes
 from cardproof.jit.codegen.frames import Variable
 from cardproof.jit.codegen.operands import Constant, Consumer, Lazy, Operand, Word
@@ -12,8 +13,9 @@ from cardproof.jit.codegen.scopes import Scope, evaluate
 from cardproof.jit.codegen.set_order import LoopEffects
 from cardproof.jit.codegen.targets import assign, condition
 from cardproof.jit.errors import Reason
-from cardproof.jit.runtime import comparisons, iteration, memory, sequences
+from cardproof.jit.runtime import comparisons, instructions, iteration, memory, sequences
 from cardproof.jit.syntax import name_bound_by
+from cardproof.jit.words import Tagged
 
 
 def start_iterator(iterable: Operand, scope: Scope) -> Operand:
@@ -27,15 +29,15 @@ def each(scope: Scope, iterable: Operand, consumer: Consumer) -> None:
         return
     code, frame = scope.code, scope.frame
 
-    def check_order(seq: str) -> None:
+    def check_order(seq: IrValue[Tagged]) -> None:
         if consumer.on_unordered:
-            consumer.on_unordered(scope.test(comparisons.is_unordered, seq))
+            consumer.on_unordered(scope.code.is_set(scope.run(comparisons.is_unordered, seq)))
         else:
             scope.run(comparisons.guard_order, seq)
 
     check_order(seq := scope.run(iteration.cursor, iterable))
     scope.run(memory.use_fuel, scope.run(memory.size, seq))
-    source, index, found = frame.variable(seq), frame.variable(0), code.slot()
+    source, index, found = frame.variable(seq), frame.variable(scope.literal(0)), code.slot(Tagged)
     head, listed, ended, resumed, ready, after = (code.label() for _ in range(6))
     code.begin(head)
     seq, place = frame.load(source), frame.load(index)
@@ -43,11 +45,11 @@ def each(scope: Scope, iterable: Operand, consumer: Consumer) -> None:
         code.get(f"icmp slt i64 {place}, {scope.run(memory.size, seq)}"), listed, ended, is_likely=True
     )
     code.begin(ended)
-    code.branch(scope.test(iteration.has_ended, seq), after, resumed, is_likely=True)
+    code.branch(scope.code.is_set(scope.run(iteration.has_ended, seq)), after, resumed, is_likely=True)
     code.begin(resumed)
     code.store(found, word := scope.run(sequences.resume, seq))
     check_order(seq)
-    code.branch(code.get(f"icmp eq i64 {word}, {scope.number(at.ABSENT)}"), after, ready)
+    code.branch(code.get(f"icmp eq i64 {word}, {scope.literal(at.ABSENT)}"), after, ready)
     code.begin(listed)
     code.store(found, scope.run(memory.item, seq, place))
     frame.store(index, code.get(f"add nsw i64 {place}, 1"))
@@ -61,12 +63,12 @@ def each(scope: Scope, iterable: Operand, consumer: Consumer) -> None:
 def collected(iterator: Lazy, scope: Scope) -> Word:
     """As a list, whose length stays in a register until it is complete."""
     code, frame = scope.code, scope.frame
-    seq, length = scope.run(sequences.new_list), code.slot()
+    seq, length = scope.run(sequences.new_list), code.slot(int)
     code.store(length, 0)
 
     def take_if(flag: str, item: Operand) -> None:
         word, so_far = scope.word(item), code.load(length)
-        code.store(code.pointer(scope.run(sequences.next_slot, seq, so_far), 0), word)
+        code.store(code.element(scope.run(sequences.next_slot, seq, so_far)), word)
         code.store(length, code.get(f"add i64 {so_far}, {code.get(f'zext i1 {flag} to i64')}"))
 
     def on_unordered(flag: str) -> None:
@@ -93,21 +95,25 @@ def counting(scope: Scope, bounds: Sequence[Operand]) -> Lazy:
             code.label(),
             code.label(),
         )
-        scope.run(iteration.use_fuel_for_range, *map(frame.load, (start, stop, step)))
+        scope.run(iteration.use_fuel_for_range, frame.load(start), frame.load(stop), frame.load(step))
         code.begin(head)
         now = frame.load(number)
         code.branch(
-            scope.test(iteration.is_before_stop, now, frame.load(stop), frame.load(step)), inside, after
+            scope.code.is_set(scope.run(iteration.is_before_stop, now, frame.load(stop), frame.load(step))),
+            inside,
+            after,
         )
         code.begin(inside)
         frame.store(number, code.get(f"add nsw i64 {now}, {frame.load(step)}"))
         with frame.maybe(is_loop=True):
-            consumer.take(Word(scope.run(memory.tagged, now)))
+            consumer.take(Word(scope.run(instructions.tagged, now)))
         code.jump(head)
         code.begin(after)
 
     return Lazy(
-        feed, lambda: scope.run(sequences.new_range, *map(frame.load, (start, stop, step))), is_range=True
+        feed,
+        lambda: scope.run(sequences.new_range, frame.load(start), frame.load(stop), frame.load(step)),
+        is_range=True,
     )
 
 
@@ -124,7 +130,7 @@ def loop(
         each(scope, iterable, Consumer(take, None))
         return
     code, frame = scope.code, scope.frame
-    scope.saw_set = saw_set = frame.variable(0)
+    scope.saw_set = saw_set = frame.variable(scope.literal(0))
     since = frame.variable(scope.run(iteration.effects))
 
     def on_unordered(flag: str) -> None:
@@ -151,13 +157,13 @@ def comprehend(
     scope: Scope,
     clauses: list[ast.comprehension],
     element: ast.expr,
-    first: Variable | Operand,
+    first: Variable[Tagged] | Operand,
     consumer: Consumer,
 ) -> None:
     """`scope` is the comprehension's own, and `first` its outermost iterable."""
     nodes = [node for part in (*clauses, element) for node in ast.walk(part)]
     for name in (name for clause in clauses for name in map(name_bound_by, ast.walk(clause.target)) if name):
-        scope.names[name] = variable = scope.frame.variable()
+        scope.names[name] = variable = scope.frame.unset_variable()
         variable.is_reused = scope.frame.loops > 0
     assigns = any(isinstance(node, ast.NamedExpr) for node in nodes)
     later = [element, *(test for clause in clauses for test in clause.ifs), *clauses[1:]]

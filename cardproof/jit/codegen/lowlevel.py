@@ -5,14 +5,14 @@ Every value is a 64-bit word that wraps, `//` and `%` round towards zero, and `a
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import NoReturn
 
-from cardproof.jit.backend.ir import IrFunction
-from cardproof.jit.layout import Global
+from cardproof.jit.backend.ir import IrFunction, IrPointer, IrValue
 from cardproof.jit.runtime.instructions import Instruction
 from cardproof.jit.syntax import assigned_in, parameters_of, statements_of, tree_of
+from cardproof.jit.words import Global, Tagged
 
 _OPERATORS = {
     **{ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "sdiv", ast.Mod: "srem"},
@@ -21,20 +21,25 @@ _OPERATORS = {
 _COMPARISONS = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "slt", ast.LtE: "sle", ast.Gt: "sgt", ast.GtE: "sge"}
 
 
+def literal(word: int | Tagged, base: int) -> str:
+    number = word.bits if isinstance(word, Tagged) else word
+    return str(int(number) + (base if isinstance(number, Global) else 0))
+
+
 def emit_call(
-    code: IrFunction, callee: object, arguments: list[str], name_of: Callable[[FunctionType], str]
-) -> str:
+    code: IrFunction, callee: object, arguments: Sequence[str], name_of: Callable[[FunctionType], str]
+) -> IrValue[int]:
     """Of an instruction, or a function of the runtime."""
     if isinstance(callee, Instruction):
         suffix = code.fresh(".")
         text = re.sub(r"%[a-z]+", rf"\g<0>{suffix}", callee.template)
         code.do(re.sub(r"\$(\d)", lambda found: arguments[int(found[1])], text))
-        return f"%r{suffix}" if "%r =" in callee.template else "0"
+        return IrValue(f"%r{suffix}" if "%r =" in callee.template else "0")
     assert isinstance(callee, FunctionType)
     result = code.call(name_of(callee), arguments)
     if callee.__annotations__["return"] is NoReturn:
         code.end("unreachable")
-    return result
+    return IrValue(result)
 
 
 class LowLevel:
@@ -45,15 +50,15 @@ class LowLevel:
     ) -> None:
         self.code, self.base, self.name_of, self.globals = code, base, name_of, function.__globals__
         self.node = tree_of(function)
-        self.slots = {name: code.slot() for name in assigned_in(self.node)}
-        self.given = dict(zip(parameters_of(self.node), code.parameters, strict=True))
+        self.slots = {name: code.slot(int) for name in assigned_in(self.node)}
+        self.given = dict(zip(parameters_of(self.node), map(IrValue[int], code.parameters), strict=True))
         self.loops: list[tuple[str, str]] = []  # where `continue` and `break` go
 
     def emit(self) -> None:
         for name in self.slots.keys() & self.given:
             self.code.store(self.slots[name], self.given[name])
         self.block(statements_of(self.node))
-        self.code.ret(0)
+        self.code.ret_raw(0)
 
     def block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
@@ -72,7 +77,7 @@ class LowLevel:
             case ast.Expr(value):
                 self.value(value)
             case ast.Return(value):
-                code.ret(self.value(value) if value else 0)
+                code.ret_raw(self.value(value) if value else 0)
             case ast.If(test, body, otherwise):
                 self.test(test, yes := code.label(), no := code.label())
                 code.begin(yes)
@@ -83,17 +88,17 @@ class LowLevel:
                 code.begin(after)
             case ast.While(test, body):
                 self.loop(lambda yes, no: self.test(test, yes, no), body, lambda: None)
-            case ast.For(ast.Name(name), ast.Call(ast.Name("range"), bounds), body):
+            case ast.For(ast.Name(name), ast.Call(ast.Name("range" | "addresses"), bounds), body):
                 self.count(self.slots[name], list(map(self.value, bounds)), body)
             case ast.Continue() | ast.Break():
                 code.jump(self.loops[-1][isinstance(node, ast.Break)])
             case _:
                 raise NotImplementedError(ast.unparse(node))
 
-    def count(self, slot: str, bounds: list[str], body: list[ast.stmt]) -> None:
+    def count(self, slot: IrPointer[int], bounds: list[IrValue[int]], body: list[ast.stmt]) -> None:
         """The step, if there is one, is above zero."""
         code = self.code
-        start, stop, step = (*(["0"] if len(bounds) == 1 else []), *bounds, "1")[:3]
+        start, stop, step = (*([self.constant(0)] if len(bounds) == 1 else []), *bounds, self.constant(1))[:3]
         code.store(slot, start)
         self.loop(
             lambda yes, no: code.branch(code.get(f"icmp slt i64 {code.load(slot)}, {stop}"), yes, no),
@@ -146,7 +151,7 @@ class LowLevel:
             found, left = holds if found == "true" else code.get(f"and i1 {found}, {holds}"), right
         return found
 
-    def value(self, node: ast.expr) -> str:
+    def value(self, node: ast.expr) -> IrValue[int]:
         code = self.code
         match node:
             case ast.Constant(int(number)):
@@ -155,6 +160,8 @@ class LowLevel:
                 return code.load(self.slots[name])
             case ast.Name(name):
                 return self.given.get(name) or self.constant(self.globals[name])
+            case ast.Attribute(word, "bits") | ast.Call(ast.Name("Tagged" | "Tag") | ast.Subscript(), [word]):
+                return self.value(word)  # a cast
             case ast.Attribute(ast.Name(owner), name):
                 return self.constant(getattr(self.globals[owner], name))
             case ast.BinOp(left, operator, right):
@@ -173,9 +180,9 @@ class LowLevel:
                 return self.either(node, ast.Constant(1), ast.Constant(0))
         raise NotImplementedError(ast.unparse(node))
 
-    def either(self, test: ast.expr, one: ast.expr, other: ast.expr) -> str:
+    def either(self, test: ast.expr, one: ast.expr, other: ast.expr) -> IrValue[int]:
         code = self.code
-        slot, yes, no, after = code.slot(), code.label(), code.label(), code.label()
+        slot, yes, no, after = code.slot(int), code.label(), code.label(), code.label()
         self.test(test, yes, no)
         for label, node in ((yes, one), (no, other)):
             code.begin(label)
@@ -184,5 +191,5 @@ class LowLevel:
         code.begin(after)
         return code.load(slot)
 
-    def constant(self, number: int) -> str:
-        return str(int(number) + (self.base if isinstance(number, Global) else 0))
+    def constant(self, word: int | Tagged) -> IrValue[int]:
+        return IrValue(literal(word, self.base))

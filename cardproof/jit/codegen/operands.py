@@ -3,31 +3,34 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
+from cardproof.jit.backend.ir import Emitted, IrValue
+from cardproof.jit.words import Tagged
+
 
 class Static:
     """An object that is known when a function is compiled for it, so that its attributes are constants."""
 
 
 @dataclass(frozen=True)
-class Word:
-    name: str
+class Word(Emitted[Tagged]):
+    name: IrValue[Tagged]
     is_fresh: bool = False  # a list that nothing else refers to
 
 
 @dataclass(frozen=True)
-class Flag:
+class Flag(Emitted[Tagged]):
     """A bool, as one bit."""
 
     name: str
 
 
 @dataclass(frozen=True, eq=False)
-class Constant:
+class Constant(Emitted[Tagged]):
     value: object
 
 
 @dataclass(frozen=True)
-class VirtualTuple:
+class VirtualTuple(Emitted[Tagged]):
     """A tuple that may never have to be made."""
 
     parts: tuple["Operand", ...]
@@ -47,11 +50,11 @@ class Consumer:
 
 
 @dataclass(frozen=True)
-class Lazy:
+class Lazy(Emitted[Tagged]):
     """An iterator. `feed` fuses it with its consumer, and `make` gives it as an object."""
 
     feed: Callable[[Consumer], None]
-    make: Callable[[], str]
+    make: Callable[[], IrValue[Tagged]]
     is_range: bool = False  # which goes by the same ways, though it is no iterator
 
 
@@ -77,11 +80,11 @@ class Arguments:
 
 
 @dataclass(frozen=True)
-class Closure:
+class Closure(Emitted[Tagged]):
     """A lambda. `inline` writes a call of it in place, and `make` gives it as an object."""
 
     inline: Callable[[Arguments], "Operand"]
-    make: Callable[[], str]
+    make: Callable[[], IrValue[Tagged]]
 
 
 Operand = Word | Flag | Constant | VirtualTuple | Lazy | Closure

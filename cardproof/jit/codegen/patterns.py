@@ -2,6 +2,7 @@
 
 import ast
 
+from cardproof.jit.backend.ir import IrPointer
 from cardproof.jit.codegen.calls import attribute, classes_in
 from cardproof.jit.codegen.dispatch import is_instance
 from cardproof.jit.codegen.expressions import compare
@@ -10,6 +11,7 @@ from cardproof.jit.codegen.scopes import Scope, block, evaluate, execute
 from cardproof.jit.codegen.targets import bind, condition, has_at_least, unpack
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.runtime import iteration, memory
+from cardproof.jit.words import Tagged
 
 _MATCH_THEMSELVES = (bool, int, float, str, tuple, list, set, frozenset, dict)
 
@@ -51,7 +53,7 @@ def _test(pattern: ast.pattern, value: Operand, miss: str, scope: Scope) -> dict
             return _any_of(choices, value, miss, scope)
         case ast.MatchSequence(patterns):
             star = next((i for i, each in enumerate(patterns) if isinstance(each, ast.MatchStar)), None)
-            _unless(scope.test(iteration.is_matched_as_sequence, value), miss, scope)
+            _unless(scope.code.is_set(scope.run(iteration.is_matched_as_sequence, value)), miss, scope)
             exactly = code.get(f"icmp eq i64 {scope.run(memory.size, value)}, {len(patterns)}")
             _unless(
                 exactly if star is None else has_at_least(scope.word(value), len(patterns) - 1, scope),
@@ -74,10 +76,10 @@ def _test(pattern: ast.pattern, value: Operand, miss: str, scope: Scope) -> dict
 
 
 def _any_of(choices: list[ast.pattern], value: Operand, miss: str, scope: Scope) -> dict[str, Operand]:
-    code, slots, matched = scope.code, dict[str, str](), scope.code.label()
+    code, slots, matched = scope.code, dict[str, IrPointer[Tagged]](), scope.code.label()
     for choice in choices:
         for name, found in _test(choice, value, other := code.label(), scope).items():
-            code.store(slots.setdefault(name, code.slot()), scope.word(found))
+            code.store(slots.setdefault(name, code.slot(Tagged)), scope.word(found))
         code.jump(matched)
         code.begin(other)
     code.jump(miss)

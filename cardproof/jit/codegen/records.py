@@ -7,6 +7,7 @@ from enum import Enum
 from functools import cached_property
 
 from cardproof.jit import layout as at
+from cardproof.jit.backend.ir import IrPointer
 from cardproof.jit.classes import ClassLayout
 from cardproof.jit.codegen.dispatch import NOT_FOUND, by_class, by_host
 from cardproof.jit.codegen.operands import Arguments, Constant, Operand, Word
@@ -14,10 +15,11 @@ from cardproof.jit.codegen.scopes import Scope, call
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.heap import ABSENT
 from cardproof.jit.runtime import comparisons, dicts, memory, sequences
+from cardproof.jit.words import Tagged
 
 
-def _field(scope: Scope, layout: ClassLayout, word: Word, name: str) -> str:
-    return scope.code.pointer(scope.code.get(f"and i64 {word.name}, -8"), layout.offset_of(name))
+def _field(scope: Scope, layout: ClassLayout, word: Word, name: str) -> IrPointer[Tagged]:
+    return scope.code.pointer(scope.code.address_of(word.name), layout.first, layout.fields.index(name))
 
 
 def _attribute(scope: Scope, layout: ClassLayout, owner: Word, name: str) -> Operand | None:
@@ -92,7 +94,9 @@ def new_record(layout: ClassLayout, given: Mapping[str, Operand], scope: Scope) 
         call(Constant(check), Arguments([made]), scope)
     for name, part in parts.items():
         if isinstance(part, Constant) and part.value is ABSENT:
-            with scope.when(scope.test(comparisons.equal, loaded(scope, layout, made, name), part)):
+            with scope.when(
+                scope.code.is_set(scope.run(comparisons.equal, loaded(scope, layout, made, name), part))
+            ):
                 scope.bail_out(UnsupportedCode(f"the field {name}, which is left unset"))
     return made
 

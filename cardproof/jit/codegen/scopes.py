@@ -2,17 +2,17 @@
 
 import ast
 import builtins
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from types import CellType, FunctionType
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar, cast, overload
 
 from cardproof.jit import layout as at
-from cardproof.jit.backend.ir import IrFunction
+from cardproof.jit.backend.ir import Emitted, IrFunction, IrValue
 from cardproof.jit.codegen.frames import Frame, Target, Variable
-from cardproof.jit.codegen.lowlevel import emit_call
+from cardproof.jit.codegen.lowlevel import emit_call, literal
 from cardproof.jit.codegen.operands import (
     Arguments,
     Closure,
@@ -28,6 +28,14 @@ from cardproof.jit.codegen.unit import CompilationUnit, Location
 from cardproof.jit.errors import Reason, UnsupportedCode
 from cardproof.jit.runtime import instructions, memory, operators
 from cardproof.jit.syntax import Function
+from cardproof.jit.words import Address, Tag, Tagged
+
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
+D = TypeVar("D")
+R = TypeVar("R")
+W = TypeVar("W", bound=int | Tagged)
 
 
 def _no_return(result: Operand) -> None:
@@ -55,11 +63,11 @@ class Scope:
     env: FunctionEnv | None = None
     node: Function | None = None
     outer: "Scope | None" = None
-    names: dict[str, Variable | Operand] = field(default_factory=dict)
+    names: dict[str, Variable[Tagged] | Operand] = field(default_factory=dict)
     on_return: Callable[[Operand], None] = _no_return
     consumer: Consumer | None = None  # of what it yields
     loops: list[tuple[Target, Target]] = field(default_factory=list)  # for `continue` and `break`
-    saw_set: Variable | None = None  # whether its last loop went through a set
+    saw_set: Variable[int] | None = None  # whether its last loop went through a set
     global_names: frozenset[str] = frozenset()
     line: int = 0
 
@@ -74,7 +82,7 @@ class Scope:
     def inner(self, frame: Frame | None = None) -> "Scope":
         return replace(self, frame=frame or self.frame, outer=self, names={}, loops=[], consumer=None)
 
-    def binding(self, name: str) -> Variable | Operand | None:
+    def binding(self, name: str) -> Variable[Tagged] | Operand | None:
         outer = None if name in self.global_names else self.outer
         return self.names.get(name) or (outer.binding(name) if outer else None)
 
@@ -89,62 +97,86 @@ class Scope:
                 return Constant(space[name])
         raise UnsupportedCode(f"the unknown name {name}")
 
-    def load(self, variable: Variable) -> str:
+    def load(self, variable: Variable[Tagged]) -> IrValue[Tagged]:
         word = self.frame.load(variable)
         if variable not in self.frame.assigned:
             variable.may_be_unset = True
-            self.run(memory.guard, word)
+            self.run(memory.guard, IrValue[int](word))
         return word
 
-    def held(self, operand: Operand) -> Variable | Operand:
+    def held(self, operand: Operand) -> Variable[Tagged] | Operand:
         """In a form that outlasts a yield."""
         is_stable = isinstance(operand, Constant | Lazy | Closure)
         return operand if is_stable else self.frame.variable(self.word(operand))
 
-    def taken(self, held: Variable | Operand) -> Operand:
+    def taken(self, held: Variable[Tagged] | Operand) -> Operand:
         return Word(self.frame.load(held)) if isinstance(held, Variable) else held
 
-    def run(self, routine: object, *arguments: Operand | str | int) -> str:
-        """Calls the runtime. A string is a word's name, and a number is a machine number."""
-        words = [
-            each if isinstance(each, str) else self.number(each) if isinstance(each, int) else self.word(each)
-            for each in arguments
-        ]
-        return emit_call(self.code, routine, words, self.unit.runtime)
+    @overload
+    def run(self, function: Callable[[], R], /) -> IrValue[R]: ...
+    @overload
+    def run(self, function: Callable[[A], R], a: Emitted[A] | A, /) -> IrValue[R]: ...
+    @overload
+    def run(self, function: Callable[[A, B], R], a: Emitted[A] | A, b: Emitted[B] | B, /) -> IrValue[R]: ...
+    @overload
+    def run(
+        self, function: Callable[[A, B, C], R], a: Emitted[A] | A, b: Emitted[B] | B, c: Emitted[C] | C, /
+    ) -> IrValue[R]: ...
+    @overload
+    def run(
+        self,
+        function: Callable[[A, B, C, D], R],
+        a: Emitted[A] | A,
+        b: Emitted[B] | B,
+        c: Emitted[C] | C,
+        d: Emitted[D] | D,
+        /,
+    ) -> IrValue[R]: ...
+    def run(self, function: object, *arguments: object) -> str:
+        """Emits a call of a runtime function or an instruction. mypy checks the arguments against it."""
+        return self.run_unchecked(function, arguments)
 
-    def test(self, routine: object, *arguments: Operand | str | int) -> str:
-        return self.code.is_set(self.run(routine, *arguments))
+    def run_unchecked(self, function: object, arguments: Iterable[object]) -> IrValue[Tagged]:
+        return IrValue(
+            emit_call(self.code, function, list(map(self._argument, arguments)), self.unit.runtime)
+        )
 
-    def number(self, number: int) -> str:
-        return str(int(number) + (self.unit.heap.base if isinstance(number, at.Global) else 0))
+    def _argument(self, argument: object) -> str:
+        if isinstance(argument, int | Tagged):
+            return self.literal(argument)
+        return argument if isinstance(argument, str) else self.word(cast(Operand, argument))
 
-    def word(self, operand: Operand) -> str:
+    def literal(self, word: W) -> IrValue[W]:
+        return IrValue(literal(word, self.unit.heap.base))
+
+    def word(self, operand: Operand) -> IrValue[Tagged]:
         match operand:
             case Word(name):
                 return name
             case Flag(name):
-                return self.code.get(
-                    f"select i1 {name}, i64 {self.number(at.TRUE)}, i64 {self.number(at.FALSE)}"
-                )
+                true, false = self.literal(at.TRUE), self.literal(at.FALSE)
+                return IrValue(self.code.get(f"select i1 {name}, i64 {true}, i64 {false}"))
             case Constant(value):
-                return str(self.unit.heap.constant(value))
+                return IrValue(self.unit.heap.constant(value))
             case VirtualTuple(parts) if all(isinstance(part, Constant) for part in parts):
                 return self.word(Constant(tuple(cast(Constant, part).value for part in parts)))
             case VirtualTuple(parts):
                 return self.new_fields(at.TUPLE, at.SEQUENCE, parts)
         return operand.make()
 
-    def new_fields(self, head: int, tag: int, parts: Sequence[Operand]) -> str:
+    def new_fields(self, head: int, tag: Tag, parts: Sequence[Operand]) -> IrValue[Tagged]:
         words = list(map(self.word, parts))
         start = self.run(memory.new_fields, head, len(words))
         for index, word in enumerate(words):
-            self.code.store(self.code.pointer(start, at.FIELDS + 8 * index), word)
-        return self.code.get(f"add i64 {start}, {tag}")
+            self.code.store(self.code.pointer(start, at.FIELDS, index), word)
+        return self.code.add_tag(start, tag)
 
     def flag(self, operand: Operand) -> str:
         if isinstance(operand, Constant) and not hasattr(type(operand.value), "__array__"):
             return "true" if operand.value else "false"
-        return operand.name if isinstance(operand, Flag) else self.test(memory.truth, operand)
+        return (
+            operand.name if isinstance(operand, Flag) else self.code.is_set(self.run(memory.truth, operand))
+        )
 
     @contextmanager
     def when(self, flag: str) -> Iterator[None]:
@@ -195,9 +227,9 @@ class Scope:
         if (on_branch := self.unit.extension.on_branch) and self.is_user_code:
             mark = self.unit.new_mark()
             either = flag and self.code.get(f"select i1 {flag}, i64 {mark}, i64 {self.unit.new_mark()}")
-            self.run(on_branch, either or mark)
+            self.run(on_branch, IrValue[Address[int]](either or mark))
 
-    def probe_removals(self, node: ast.AST, before: str, after: str) -> None:
+    def probe_removals(self, node: ast.AST, before: IrValue[Tagged], after: IrValue[Tagged]) -> None:
         """A set or a mask is sifted with no branch, so each member that it loses counts as a visit."""
         if (probes := self.unit.extension.probes) and self.is_user_code:
             number = self.unit.probe(node, "removed", probes.limit)

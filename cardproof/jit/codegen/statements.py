@@ -202,7 +202,7 @@ def _for(node: ast.For, scope: Scope) -> None:
         scope.on_return,
     )
     result = effects.result if effects else None
-    has_returned = frame.variable(0) if result else None
+    has_returned = frame.variable(scope.literal(0)) if result else None
 
     def take(item: Operand) -> None:
         saw_set, again = scope.saw_set, frame.target()

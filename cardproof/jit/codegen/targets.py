@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Sequence
 
+from cardproof.jit.backend.ir import IrValue
 from cardproof.jit.codegen.aliases import fresh_variables, is_private
 from cardproof.jit.codegen.frames import Variable
 from cardproof.jit.codegen.operands import Constant, Flag, Operand, VirtualTuple, Word
@@ -10,6 +11,7 @@ from cardproof.jit.codegen.records import set_attribute
 from cardproof.jit.codegen.scopes import Scope, evaluate
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.runtime import containers, memory, sequences
+from cardproof.jit.words import Tagged
 
 
 def condition(node: ast.expr, scope: Scope) -> Flag | Constant:
@@ -30,7 +32,7 @@ def condition(node: ast.expr, scope: Scope) -> Flag | Constant:
     rest = others[0] if len(others) == 1 else ast.BoolOp(node.op, others)
     if isinstance(found, Constant):
         return found if found.value == decisive else condition(rest, scope)
-    code.store(slot := code.slot(), int(decisive))
+    code.store(slot := code.slot(int), int(decisive))
     with scope.when(code.get(f"xor i1 {found.name}, {str(decisive).lower()}")):
         scope.probe(others[0], "tried", others[0])
         code.store(slot, code.get(f"zext i1 {scope.flag(condition(rest, scope))} to i64"))
@@ -72,10 +74,11 @@ def bind(name: str, value: Operand, scope: Scope) -> None:
     scope.frame.store(variable, scope.word(value))
 
 
-def bounds_of(node: ast.Slice, scope: Scope) -> list[Operand]:
-    return [
-        evaluate(bound, scope) if bound else Constant(None) for bound in (node.lower, node.upper, node.step)
-    ]
+def bounds_of(node: ast.Slice, scope: Scope) -> tuple[Operand, Operand, Operand]:
+    start, stop, step = (
+        evaluate(each, scope) if each else Constant(None) for each in (node.lower, node.upper, node.step)
+    )
+    return start, stop, step
 
 
 def assign(target: ast.expr, value: Operand, scope: Scope) -> None:
@@ -87,9 +90,8 @@ def assign(target: ast.expr, value: Operand, scope: Scope) -> None:
             for each, part in zip(targets, unpack(value, len(targets), star, scope), strict=True):
                 assign(each.value if isinstance(each, ast.Starred) else each, part, scope)
         case ast.Subscript(container, ast.Slice(step=None) as bounds):
-            scope.run(
-                containers.set_slice, mutation_target(container, scope), *bounds_of(bounds, scope)[:2], value
-            )
+            changed, (start, stop, _) = mutation_target(container, scope), bounds_of(bounds, scope)
+            scope.run(containers.set_slice, changed, start, stop, value)
         case ast.Subscript(container, key):
             scope.run(containers.set_item, mutation_target(container, scope), evaluate(key, scope), value)
         case ast.Attribute(owner, name):
@@ -105,7 +107,7 @@ def unpack(value: Operand, number: int, star: int | None, scope: Scope) -> Seque
         if isinstance(value, VirtualTuple) and len(value.parts) == number:
             return value.parts
         first = scope.run(sequences.unpacked, value, number)
-        return [Word(code.load(code.pointer(first, 8 * index))) for index in range(number)]
+        return [Word(code.load(code.element(first, index))) for index in range(number)]
     seq = scope.run(sequences.as_ordered, value)
     scope.run(memory.guard, code.get(f"zext i1 {has_at_least(seq, number - 1, scope)} to i64"))
     last = Constant(star + 1 - number or None)
@@ -123,5 +125,5 @@ def unpack(value: Operand, number: int, star: int | None, scope: Scope) -> Seque
     ]
 
 
-def has_at_least(seq: str, number: int, scope: Scope) -> str:
+def has_at_least(seq: IrValue[Tagged], number: int, scope: Scope) -> str:
     return scope.code.get(f"icmp sge i64 {scope.run(memory.size, seq)}, {number}")

@@ -2,8 +2,9 @@
 
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
-from cardproof.jit.layout import SEQUENCE, SIMPLE
+from cardproof.jit.layout import OBJECT, SEQUENCE, SIMPLE
 from cardproof.jit.runtime.instructions import (
+    address_of,
     cold,
     eight_disjoint,
     eight_equal,
@@ -16,7 +17,9 @@ from cardproof.jit.runtime.instructions import (
     likely,
     load,
     read,
+    tagged,
     trailing_zeros,
+    untagged,
 )
 from cardproof.jit.runtime.memory import (
     as_fields,
@@ -29,63 +32,63 @@ from cardproof.jit.runtime.memory import (
     items,
     kind_of,
     size,
-    tagged,
     type_number,
     use_fuel,
 )
+from cardproof.jit.words import Address, Tagged
 
 _EXACT_AS_FLOAT = 1 << 53
 
 
 @inline
-def unwrap(value: int) -> int:
+def unwrap(value: Tagged) -> Tagged:
     """1 for True, and its number or string for a member of a mixed enum."""
-    return load(value + at.PAYLOAD) if value & 7 == 0 and kind_of(value) == at.MIXED else value
+    return load(value - OBJECT + at.PAYLOAD) if value & 7 == 0 and kind_of(value) == at.MIXED else value
 
 
-def float_bits(value: int) -> int:
+def float_bits(value: Tagged) -> int:
     if not value & 1:
         guard(kind_of(value) == at.FLOAT)
-        return load(value + at.PAYLOAD)
-    if not -_EXACT_AS_FLOAT <= value >> 1 <= _EXACT_AS_FLOAT:
+        return load(value - OBJECT + at.FLOAT_BITS)
+    if not -_EXACT_AS_FLOAT <= untagged(value) <= _EXACT_AS_FLOAT:
         bail_out(Reason.OVERFLOW)
-    return float_of(value >> 1)
+    return float_of(untagged(value))
 
 
 @inline
-def is_unordered(seq: int) -> bool:
+def is_unordered(seq: Tagged) -> bool:
     return (header(seq) & at.UNORDERED != 0) & (size(seq) != 1) & (header(seq) >> 31 != 0)
 
 
 @inline
-def guard_order(seq: int) -> None:
+def guard_order(seq: Tagged) -> None:
     if header(seq) & at.UNORDERED:
         _guard_one_at_most(seq)
 
 
 @cold
-def _guard_one_at_most(seq: int) -> None:
+def _guard_one_at_most(seq: Tagged) -> None:
     if is_unordered(seq):
         bail_out(Reason.SET_ORDER)
 
 
 @inline
-def is_set(value: int) -> bool:
+def is_set(value: Tagged) -> bool:
     return kind_of(value) in (at.SET, at.FROZENSET)
 
 
 @inline
-def equal(one: int, other: int) -> bool:
+def equal(one: Tagged, other: Tagged) -> bool:
     return one == other if likely(one & SIMPLE and other & SIMPLE) else _equal_objects(one, other)
 
 
 @inline
-def as_simple(value: int) -> int:
+def as_simple(value: Tagged) -> Tagged:
     """The number or string that it equals, if any."""
     return value if likely(value & SIMPLE) else _object_as_simple(value)
 
 
-def _object_as_simple(value: int) -> int:
+def _object_as_simple(value: Tagged) -> Tagged:
     if kind_of(value) == at.FLOAT:
         guard(float_less(float_bits(value) & ~(1 << 63), float_of(_EXACT_AS_FLOAT)))
         number = tagged(int_of_float(float_bits(value)))
@@ -93,7 +96,7 @@ def _object_as_simple(value: int) -> int:
     return unwrap(value)
 
 
-def _equal_objects(one: int, other: int) -> bool:
+def _equal_objects(one: Tagged, other: Tagged) -> bool:
     if one == other:
         return True
     if other & SIMPLE and kind_of(one) in (at.TUPLE, at.RECORD):  # as in `move == "pass"`
@@ -120,7 +123,7 @@ def _equal_objects(one: int, other: int) -> bool:
     return size(one) == size(other) and is_subset(one, other)
 
 
-def are_interchangeable(one: int, other: int) -> bool:
+def are_interchangeable(one: Tagged, other: Tagged) -> bool:
     """Whether it cannot matter which of the two is kept, as it can with `1` and `True`."""
     if one == other:
         return True
@@ -139,13 +142,13 @@ def are_interchangeable(one: int, other: int) -> bool:
 
 
 @inline
-def guard_interchangeable(one: int, other: int) -> None:
+def guard_interchangeable(one: Tagged, other: Tagged) -> None:
     """Where the order of a set may decide which is kept."""
     if one != other and not are_interchangeable(one, other):
         bail_out(Reason.SET_ORDER)
 
 
-def _first_difference(one: int, other: int) -> int:
+def _first_difference(one: Tagged, other: Tagged) -> int:
     guard_order(one)
     guard_order(other)
     use_fuel(size(one))
@@ -156,27 +159,27 @@ def _first_difference(one: int, other: int) -> int:
 
 
 @inline
-def value_at(table: int, index: int) -> int:
+def value_at(table: Tagged, index: int) -> Tagged:
     return load(load(table - SEQUENCE + at.VALUES) + 8 * index)
 
 
-def _equal_dicts(one: int, other: int) -> bool:
+def _equal_dicts(one: Tagged, other: Tagged) -> bool:
     are_counters = class_of(one) == at.COUNTER_CLASS and class_of(other) == at.COUNTER_CLASS
     return _is_within(one, other, are_counters) and _is_within(other, one, are_counters)
 
 
-def _is_within(one: int, other: int, lacks_is_zero: int) -> bool:
+def _is_within(one: Tagged, other: Tagged, lacks_is_zero: int) -> bool:
     for index in range(size(one)):
         place = find(other, item(one, index))
         if place < 0 and not lacks_is_zero:
             return False
-        if not equal(value_at(one, index), value_at(other, place) if place >= 0 else 1):
+        if not equal(value_at(one, index), value_at(other, place) if place >= 0 else at.ZERO):
             return False
     return True
 
 
 @inline
-def find(seq: int, value: int) -> int:
+def find(seq: Tagged, value: Tagged) -> int:
     """The index of the first equal item, or -1."""
     first, length = items(seq), size(seq)
     if not length:
@@ -184,12 +187,12 @@ def find(seq: int, value: int) -> int:
     if likely(2 < length <= 16 and value & SIMPLE):
         present = (1 << length) - 1
         if likely((eight_disjoint(first, SIMPLE) | eight_disjoint(first + 64, SIMPLE) << 8) & present == 0):
-            hits = (eight_equal(first, value) | eight_equal(first + 64, value) << 8) & present
+            hits = (eight_equal(first, value.bits) | eight_equal(first + 64, value.bits) << 8) & present
             return trailing_zeros(hits) if hits else -1
     return _find_in_turn(seq, value)
 
 
-def _find_in_turn(seq: int, value: int) -> int:
+def _find_in_turn(seq: Tagged, value: Tagged) -> int:
     use_fuel(size(seq))
     for index in range(size(seq)):
         if equal(item(seq, index), value):
@@ -197,7 +200,7 @@ def _find_in_turn(seq: int, value: int) -> int:
     return -1
 
 
-def is_subset(one: int, other: int) -> bool:
+def is_subset(one: Tagged, other: Tagged) -> bool:
     index = 0
     while index < size(one) and find(other, item(one, index)) >= 0:
         index += 1
@@ -205,12 +208,12 @@ def is_subset(one: int, other: int) -> bool:
 
 
 @inline
-def guard_hashable(value: int) -> None:
+def guard_hashable(value: Tagged) -> None:
     if not value & SIMPLE:
         _guard_hashable_object(value)
 
 
-def _guard_hashable_object(value: int) -> None:
+def _guard_hashable_object(value: Tagged) -> None:
     kind = kind_of(value)
     guard(not is_mutable(value) and (kind <= at.RANGE or at.RECORD <= kind <= at.MIXED))
     if kind in (at.TUPLE, at.RECORD):
@@ -219,7 +222,7 @@ def _guard_hashable_object(value: int) -> None:
             guard_hashable(item(as_fields(value), index))
 
 
-def identical(one: int, other: int) -> bool:
+def identical(one: Tagged, other: Tagged) -> bool:
     """Python may or may not hold two equal values as one object, so for those there is no answer."""
     if is_mutable(one) and is_mutable(other) and (header(one) | header(other)) & at.FROZEN:
         if equal(one, other):  # a cache may or may not have kept its result
@@ -230,13 +233,13 @@ def identical(one: int, other: int) -> bool:
     if kind_of(one) != kind_of(other) or not equal(one, other):
         return False
     is_unique = one & 7 == at.INTERNED_TAG and not header(one) & at.HAS_COPIES and not read(at.HAS_COPIED)
-    if not is_unique and not (one & 1 and -5 <= one >> 1 <= 256):
+    if not is_unique and not (one & 1 and -5 <= untagged(one) <= 256):
         bail_out(Reason.IDENTITY)
     return True
 
 
 @inline
-def compare_texts(one: int, other: int) -> int:
+def compare_texts(one: Address[int], other: Address[int]) -> int:
     """A text is words of UTF-8, the first byte highest, and ends in a zero byte."""
     while load(one) == load(other):
         if not load(one) & 0xFF:
@@ -246,16 +249,16 @@ def compare_texts(one: int, other: int) -> int:
 
 
 @inline
-def less(one: int, other: int) -> bool:
-    return one < other if likely(one & other & 1) else _precedes(one, other, 0)
+def less(one: Tagged, other: Tagged) -> bool:
+    return one.bits < other.bits if likely(one & other & 1) else _precedes(one, other, 0)
 
 
 @inline
-def at_most(one: int, other: int) -> bool:
-    return one <= other if likely(one & other & 1) else _precedes(one, other, 1)
+def at_most(one: Tagged, other: Tagged) -> bool:
+    return one.bits <= other.bits if likely(one & other & 1) else _precedes(one, other, 1)
 
 
-def _precedes(one: int, other: int, or_equals: int) -> bool:
+def _precedes(one: Tagged, other: Tagged, or_equals: int) -> bool:
     if is_set(one) and is_set(other):
         return size(one) < size(other) + or_equals and is_subset(one, other)
     if kind_of(one) == at.DICT:
@@ -264,28 +267,28 @@ def _precedes(one: int, other: int, or_equals: int) -> bool:
     return compare(one, other) < or_equals
 
 
-def _counts_within(one: int, other: int, is_swapped: int) -> bool:
+def _counts_within(one: Tagged, other: Tagged, is_swapped: int) -> bool:
     for index in range(size(one)):
         place = find(other, item(one, index))
-        order = compare(value_at(one, index), value_at(other, place) if place >= 0 else 1)
+        order = compare(value_at(one, index), value_at(other, place) if place >= 0 else at.ZERO)
         if order < 0 if is_swapped else order > 0:
             return False
     return True
 
 
-def compare(one: int, other: int) -> int:
+def compare(one: Tagged, other: Tagged) -> int:
     """Below, at or above zero. Only for values that have a total order, so not for sets."""
     one, other = unwrap(one), unwrap(other)
     kind = kind_of(one)
     if kind == at.FLOAT or kind != kind_of(other):
-        one, other = float_bits(one), float_bits(other)
-        return float_less(other, one) - float_less(one, other)
+        left, right = float_bits(one), float_bits(other)
+        return float_less(right, left) - float_less(left, right)
     if kind == at.INT:
-        return (one > other) - (one < other)
+        return (one.bits > other.bits) - (one.bits < other.bits)
     if kind == at.INTERNED:
-        return load((one & -8) + at.SORT_KEY) - load((other & -8) + at.SORT_KEY)
+        return load(address_of(one) + at.SORT_KEY) - load(address_of(other) + at.SORT_KEY)
     if kind == at.STRING:
-        return compare_texts(load((one & -8) + at.SORT_KEY), load((other & -8) + at.SORT_KEY))
+        return compare_texts(load(address_of(one) + at.TEXT), load(address_of(other) + at.TEXT))
     guard(kind <= at.LIST or (kind == at.RECORD and header(one) & at.ORDERABLE))
     guard(kind != at.RECORD or class_of(one) == class_of(other))
     one, other = as_fields(one), as_fields(other)

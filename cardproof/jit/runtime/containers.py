@@ -4,7 +4,16 @@ from cardproof.jit import layout as at
 from cardproof.jit.layout import SEQUENCE
 from cardproof.jit.runtime.comparisons import find, guard_order
 from cardproof.jit.runtime.dicts import discard, key_index, set_value, value_of
-from cardproof.jit.runtime.instructions import inline, is_below, likely, load8, load16, store
+from cardproof.jit.runtime.instructions import (
+    inline,
+    is_below,
+    likely,
+    load8,
+    load16,
+    store,
+    tagged,
+    untagged,
+)
 from cardproof.jit.runtime.keys import ask_host_once
 from cardproof.jit.runtime.memory import (
     class_of,
@@ -15,7 +24,6 @@ from cardproof.jit.runtime.memory import (
     kind_of,
     new_fields,
     size,
-    tagged,
     truth,
 )
 from cardproof.jit.runtime.operators import pair_by_host
@@ -30,10 +38,11 @@ from cardproof.jit.runtime.sequences import (
     sliced,
     take_storage,
 )
+from cardproof.jit.words import Tagged
 
 
 @inline
-def length(value: int) -> int:
+def length(value: Tagged) -> Tagged:
     return (
         tagged(size(value))
         if likely(value & 7 == SEQUENCE and load8(value - SEQUENCE) < at.STALE)
@@ -41,11 +50,11 @@ def length(value: int) -> int:
     )
 
 
-def _other_length(value: int) -> int:
+def _other_length(value: Tagged) -> Tagged:
     return tagged(header(value) >> 32) if kind_of(value) == at.STRING else ask_host_once(at.LENGTH, value)
 
 
-def contains(container: int, value: int) -> bool:
+def contains(container: Tagged, value: Tagged) -> bool:
     if container & 7 != SEQUENCE:
         return truth(pair_by_host(at.CONTAINS, container, value))
     kind = kind_of(container)
@@ -56,15 +65,15 @@ def contains(container: int, value: int) -> bool:
 
 
 @inline
-def get_item(container: int, key: int) -> int:
+def get_item(container: Tagged, key: Tagged) -> Tagged:
     if likely(key & 1 and container & 7 == SEQUENCE and load16(container - SEQUENCE) & NOT_INDEXED == 0):
-        place = (key >> 1) + (size(container) if key < 0 else 0)
+        place = untagged(key) + (size(container) if key.bits < 0 else 0)
         if likely(is_below(place, size(container))):
             return item(container, place)
     return _other_item(container, key)
 
 
-def _other_item(container: int, key: int) -> int:
+def _other_item(container: Tagged, key: Tagged) -> Tagged:
     kind = kind_of(container)
     if kind == at.DICT:
         return value_of(container, key)
@@ -75,13 +84,13 @@ def _other_item(container: int, key: int) -> int:
 
 
 @inline
-def get_slice(container: int, start: int, stop: int, step: int) -> int:
+def get_slice(container: Tagged, start: Tagged, stop: Tagged, step: Tagged) -> Tagged:
     if likely(step == at.NONE and container & 7 == SEQUENCE and load16(container - SEQUENCE) == at.TUPLE):
         return part_of(container, start, stop)
     return _other_slice(container, start, stop, step)
 
 
-def _other_slice(container: int, start: int, stop: int, step: int) -> int:
+def _other_slice(container: Tagged, start: Tagged, stop: Tagged, step: Tagged) -> Tagged:
     if step == at.NONE and container & 7 == SEQUENCE and load16(container - SEQUENCE) == at.LIST:
         return part_of_list(container, start, stop)
     if container & 7 == SEQUENCE:
@@ -94,7 +103,7 @@ def _other_slice(container: int, start: int, stop: int, step: int) -> int:
     return pair_by_host(at.SLICE, container, bounds + SEQUENCE)
 
 
-def set_item(container: int, key: int, value: int) -> None:
+def set_item(container: Tagged, key: Tagged, value: Tagged) -> None:
     if kind_of(container) == at.DICT:
         set_value(container, key, value)
     else:
@@ -102,16 +111,16 @@ def set_item(container: int, key: int, value: int) -> None:
         store(items(container) + 8 * checked_index(container, key), value)
 
 
-def set_slice(container: int, start: int, stop: int, values: int) -> None:
+def set_slice(container: Tagged, start: Tagged, stop: Tagged, values: Tagged) -> None:
     guard(kind_of(container) == at.LIST)
     guard_order(container)
-    before = sliced(container, at.NONE, 1 if start == at.NONE else start, at.NONE)
+    before = sliced(container, at.NONE, at.ZERO if start == at.NONE else start, at.NONE)
     gone = size(before) + size(sliced(container, start, stop, at.NONE))
     after = sliced(container, tagged(gone), at.NONE, at.NONE)
     take_storage(container, joined(at.LIST, joined(at.LIST, before, as_sequence(values)), after))
 
 
-def delete_item(container: int, key: int) -> None:
+def delete_item(container: Tagged, key: Tagged) -> None:
     if kind_of(container) == at.DICT:
         guard(discard(container, key) or class_of(container) == at.COUNTER_CLASS)
     else:

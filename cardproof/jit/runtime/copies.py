@@ -2,9 +2,9 @@
 
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
-from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.layout import OBJECT, SEQUENCE
 from cardproof.jit.runtime.dicts import copied_table
-from cardproof.jit.runtime.instructions import inline, load, read, store, write
+from cardproof.jit.runtime.instructions import addresses, inline, load, read, store, write
 from cardproof.jit.runtime.memory import (
     allocate_cached,
     allocate_kept,
@@ -22,11 +22,12 @@ from cardproof.jit.runtime.memory import (
     size,
 )
 from cardproof.jit.runtime.sequences import copied_as
+from cardproof.jit.words import Address, Tag, Tagged
 
 _IN_POOL, _KEPT, _CACHED = range(3)  # where a copy goes
 
 
-def shallow_copy(value: int) -> int:
+def shallow_copy(value: Tagged) -> Tagged:
     kind = kind_of(value)
     if kind == at.INTERNED:
         write(at.HAS_COPIED, 1)
@@ -40,27 +41,27 @@ def shallow_copy(value: int) -> int:
     seq = as_fields(value)
     found = new_fields(header(value) & 0xFFFFFFFF & ~at.FROZEN, size(seq))
     copy_blocks(found + at.FIELDS, items(seq), size(seq))
-    return found + (value & 7)
+    return found + Tag(value & 7)
 
 
-def copy_of_set(value: int) -> int:
+def copy_of_set(value: Tagged) -> Tagged:
     return copied_table(value) if kind_of(value) == at.SET else value
 
 
 @inline
-def _room(size: int, where: int) -> int:
+def _room(size: int, where: int) -> Address[int]:
     return allocate_kept(size) if where == _KEPT else allocate_cached(size)
 
 
-def _durable_copy(value: int, where: int) -> int:
+def _durable_copy(value: Tagged, where: int) -> Tagged:
     if kind_of(value) == at.FLOAT:
         found = _room(16, where)
         store(found, header(value))
-        store(found + at.PAYLOAD, load(value + at.PAYLOAD))
-        return found
+        store(found + at.FLOAT_BITS, load(value - OBJECT + at.FLOAT_BITS))
+        return found + OBJECT
     kind, seq = kind_of(value), as_fields(value)
     guard(kind <= at.RANGE or kind == at.RECORD)
-    head = at.FIELDS if kind in (at.TUPLE, at.RECORD) else at.TABLE_SIZE
+    head = at.FIELDS if kind in (at.TUPLE, at.RECORD) else at.TABLE_ITEMS
     found = _room(head + (16 if kind == at.DICT else 8) * size(seq), where)
     store(found, header(value))
     store(found + at.ITEMS, found + head)
@@ -69,19 +70,19 @@ def _durable_copy(value: int, where: int) -> int:
         store(found + at.FACTORY, load(seq - SEQUENCE + at.FACTORY))
         store(found + at.VALUES, found + head + 8 * size(seq))
         _copy_words(load(found + at.VALUES), load(seq - SEQUENCE + at.VALUES), size(seq))
-    return found + (value & 7)
+    return found + Tag(value & 7)
 
 
-def _copy_words(target: int, source: int, words: int) -> None:
+def _copy_words(target: Address[Tagged], source: Address[Tagged], words: int) -> None:
     for offset in range(0, 8 * words, 8):
         store(target + offset, load(source + offset))
 
 
-def _copy(value: int, where: int) -> int:
+def _copy(value: Tagged, where: int) -> Tagged:
     """What the value shares within itself, the copy shares too."""
-    if where and (value & at.SIMPLE or value < read(at.POOL_START)):
+    if where and (value & at.SIMPLE or value.bits < read(at.POOL_START)):
         return value
-    if where == _KEPT and value >= read(at.KEPT):
+    if where == _KEPT and value.bits >= read(at.KEPT):
         return value
     met = read(at.MUTABLES)
     for index in range(met if is_mutable(value) else 0):
@@ -102,29 +103,29 @@ def _copy(value: int, where: int) -> int:
     return found
 
 
-def _copy_each(first: int, length: int, where: int) -> None:
-    for address in range(first, first + 8 * length, 8):
+def _copy_each(first: Address[Tagged], length: int, where: int) -> None:
+    for address in addresses(first, first + 8 * length, 8):
         if not load(address) & at.SIMPLE:
             store(address, _copy(load(address), where))
 
 
-def deep_copy(value: int) -> int:
+def deep_copy(value: Tagged) -> Tagged:
     write(at.MUTABLES, 0)
     write(at.HAS_COPIED, 1)
     return _copy(value, _IN_POOL)
 
 
-def keep(value: int) -> int:
+def keep(value: Tagged) -> Tagged:
     write(at.MUTABLES, 0)
     return _copy(value, _KEPT)
 
 
 @inline
-def cached_result(entry: int) -> int:
-    return load(entry) if entry else 0
+def cached_result(entry: Address[Tagged]) -> Tagged:
+    return load(entry) if entry else at.NULL
 
 
-def cache_result(entry: int, result: int) -> int:
+def cache_result(entry: Address[Tagged], result: Tagged) -> Tagged:
     freeze(result)
     if not entry or is_cache_full():
         return result

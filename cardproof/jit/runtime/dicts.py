@@ -12,7 +12,14 @@ from cardproof.jit.runtime.comparisons import (
     is_subset,
     value_at,
 )
-from cardproof.jit.runtime.instructions import inline, likely, load, read, store
+from cardproof.jit.runtime.instructions import (
+    inline,
+    likely,
+    load,
+    read,
+    store,
+    successor,
+)
 from cardproof.jit.runtime.memory import (
     allocate,
     bail_out,
@@ -39,38 +46,39 @@ from cardproof.jit.runtime.sequences import (
     new_list,
     unordered_flag,
 )
+from cardproof.jit.words import Address, Tagged
 
 _COUNTER = at.DICT | at.COUNTER_CLASS << at.CLASS_SHIFT
 _DEFAULTDICT = at.DICT | at.DEFAULTDICT_CLASS << at.CLASS_SHIFT
 
 
-def new_table(head: int, capacity: int) -> int:
-    start = allocate(at.TABLE_SIZE + (16 if head & 0xFF == at.DICT else 8) * capacity)
+def new_table(head: int, capacity: int) -> Tagged:
+    start = allocate(at.TABLE_ITEMS + (16 if head & 0xFF == at.DICT else 8) * capacity)
     store(start, head)
-    store(start + at.ITEMS, start + at.TABLE_SIZE)
+    store(start + at.ITEMS, start + at.TABLE_ITEMS)
     store(start + at.CAPACITY, capacity)
-    store(start + at.VIEWS, 0)
-    store(start + at.VALUES, start + at.TABLE_SIZE + 8 * capacity)
-    store(start + at.FACTORY, 0)
+    store(start + at.VIEWS, Address[int](0))
+    store(start + at.VALUES, start + at.TABLE_ITEMS + 8 * capacity)
+    store(start + at.FACTORY, at.NULL)
     return start + SEQUENCE
 
 
 @inline
-def new_set() -> int:
+def new_set() -> Tagged:
     return new_table(at.SET | at.UNORDERED, 8)
 
 
 @inline
-def new_dict() -> int:
+def new_dict() -> Tagged:
     return new_table(at.DICT, 8)
 
 
 @inline
-def new_counter() -> int:
+def new_counter() -> Tagged:
     return new_table(_COUNTER, 13)
 
 
-def new_defaultdict(factory: int) -> int:
+def new_defaultdict(factory: Tagged) -> Tagged:
     guard(factory in (_type(at.INT), _type(at.LIST), _type(at.SET)))
     table = new_table(_DEFAULTDICT, 8)
     store(table - SEQUENCE + at.FACTORY, factory)
@@ -78,17 +86,17 @@ def new_defaultdict(factory: int) -> int:
 
 
 @inline
-def _type(kind: int) -> int:
+def _type(kind: int) -> Tagged:
     return load(at.TYPES + 8 * kind)
 
 
 @inline
-def as_frozen(fresh: int) -> int:
+def as_frozen(fresh: Tagged) -> Tagged:
     set_flags(fresh, at.FROZENSET)
     return fresh
 
 
-def copied_table(table: int) -> int:
+def copied_table(table: Tagged) -> Tagged:
     found = new_table(header(table) & ~at.FROZEN, size(table) + 2)
     copy_blocks(items(found), items(table), size(table))
     if kind_of(table) == at.DICT:
@@ -97,39 +105,39 @@ def copied_table(table: int) -> int:
     return found
 
 
-def view_of(table: int, flags: int) -> int:
+def view_of(table: Tagged, flags: int) -> Tagged:
     """A table that can still change knows its views, so as to keep them true or else mark them stale."""
     first = load(table - SEQUENCE + (at.VALUES if flags == at.OF_VALUES else at.ITEMS))
     if flags == at.PAIRS:
-        first = allocate(8 * size(table))
+        first = Address[Tagged](allocate(8 * size(table)))
         for index in range(size(table)):
             store(first + 8 * index, _pair_at(table, index))
     view = allocate(at.VALUES)
     store(view, at.VIEW | flags | unordered_flag(table) | (size(table) << 32))
     store(view + at.ITEMS, first)
-    if read(at.FLOOR) <= table < view:
+    if read(at.FLOOR) <= table.bits < view:
         store(view + at.VIEWS, load(table - SEQUENCE + at.VIEWS))
         store(table - SEQUENCE + at.VIEWS, view)
     return view + SEQUENCE
 
 
 @inline
-def keys_of(table: int) -> int:
+def keys_of(table: Tagged) -> Tagged:
     return view_of(table, 0)
 
 
 @inline
-def values_of(table: int) -> int:
+def values_of(table: Tagged) -> Tagged:
     return view_of(table, at.OF_VALUES)
 
 
 @inline
-def pairs_of(table: int) -> int:
+def pairs_of(table: Tagged) -> Tagged:
     return view_of(table, at.PAIRS)
 
 
 @inline
-def _pair_at(table: int, index: int) -> int:
+def _pair_at(table: Tagged, index: int) -> Tagged:
     pair = new_fields(at.TUPLE, 2)
     store(pair + at.FIELDS, item(table, index))
     store(pair + at.FIELDS + 8, value_at(table, index))
@@ -137,14 +145,14 @@ def _pair_at(table: int, index: int) -> int:
 
 
 @inline
-def _resized(table: int) -> None:
+def _resized(table: Tagged) -> None:
     view = load(table - SEQUENCE + at.VIEWS)
     while view:
         store(view, at.STALE | (at.ALWAYS_TRUE if size(table) else 0))
         view = load(view + at.VIEWS)
 
 
-def _add_key(table: int, key: int) -> None:
+def _add_key(table: Tagged, key: Tagged) -> None:
     if size(table) == load(table - SEQUENCE + at.CAPACITY):
         if size(table) > at.MAX_MEMBERS:
             bail_out(Reason.TOO_LARGE)
@@ -156,12 +164,12 @@ def _add_key(table: int, key: int) -> None:
 
 
 @inline
-def key_index(table: int, key: int) -> int:
+def key_index(table: Tagged, key: Tagged) -> int:
     guard_hashable(key)
     return find(table, key)
 
 
-def add_member(members: int, value: int) -> int:
+def add_member(members: Tagged, value: Tagged) -> Tagged:
     place = key_index(members, value)
     if place < 0:
         _add_key(members, value)
@@ -170,14 +178,14 @@ def add_member(members: int, value: int) -> int:
     return at.NONE
 
 
-def guard_same_key(table: int, key: int) -> None:
+def guard_same_key(table: Tagged, key: Tagged) -> None:
     """While a dict is made from a set, since it keeps the first of equal keys."""
     place = key_index(table, key)
     if place >= 0:
         guard_interchangeable(item(table, place), key)
 
 
-def set_value(table: int, key: int, value: int) -> None:
+def set_value(table: Tagged, key: Tagged, value: Tagged) -> None:
     place = key_index(table, key)
     if place < 0:
         place = size(table)
@@ -190,7 +198,7 @@ def set_value(table: int, key: int, value: int) -> None:
         view = load(view + at.VIEWS)
 
 
-def count_in(counter: int, key: int) -> None:
+def count_in(counter: Tagged, key: Tagged) -> None:
     """While the counter is being made, and so has no views."""
     guard_hashable(key)
     place = size(counter) - 1  # from the end, since a hand is often sorted
@@ -198,37 +206,37 @@ def count_in(counter: int, key: int) -> None:
         place -= 1
     if place < 0:
         _add_key(counter, key)
-        store(load(counter - SEQUENCE + at.VALUES) + 8 * (size(counter) - 1), 3)
+        store(load(counter - SEQUENCE + at.VALUES) + 8 * (size(counter) - 1), at.ONE)
     else:
-        store(load(counter - SEQUENCE + at.VALUES) + 8 * place, value_at(counter, place) + 2)
+        store(load(counter - SEQUENCE + at.VALUES) + 8 * place, successor(value_at(counter, place)))
 
 
-def guard_keys_among(table: int, keys: int) -> None:
+def guard_keys_among(table: Tagged, keys: Tagged) -> None:
     guard(kind_of(table) == at.DICT and is_subset(table, keys))
 
 
-def value_or(table: int, key: int, default: int) -> int:
+def value_or(table: Tagged, key: Tagged, default: Tagged) -> Tagged:
     place = key_index(table, key)
     return default if place < 0 else value_at(table, place)
 
 
-def value_of(table: int, key: int) -> int:
+def value_of(table: Tagged, key: Tagged) -> Tagged:
     place = key_index(table, key)
     if place >= 0:
         return value_at(table, place)
-    return 1 if class_of(table) == at.COUNTER_CLASS else _made_by_factory(table, key)
+    return at.ZERO if class_of(table) == at.COUNTER_CLASS else _made_by_factory(table, key)
 
 
-def _made_by_factory(table: int, key: int) -> int:
+def _made_by_factory(table: Tagged, key: Tagged) -> Tagged:
     factory = load(table - SEQUENCE + at.FACTORY)
-    guard(factory)
+    guard(factory.bits)
     guard_mutation(table)
-    found = new_list() if factory == _type(at.LIST) else new_set() if factory == _type(at.SET) else 1
+    found = new_list() if factory == _type(at.LIST) else new_set() if factory == _type(at.SET) else at.ZERO
     set_value(table, key, found)
     return found
 
 
-def discard(table: int, key: int) -> bool:
+def discard(table: Tagged, key: Tagged) -> bool:
     place = key_index(table, key)
     if place >= 0:
         close_gap(items(table), place, size(table))
@@ -239,7 +247,7 @@ def discard(table: int, key: int) -> bool:
     return place >= 0
 
 
-def refill(table: int, fresh: int) -> int:
+def refill(table: Tagged, fresh: Tagged) -> Tagged:
     """A set or a dict takes over the storage of a new one."""
     store(table - SEQUENCE + at.ITEMS, items(fresh))
     store(table - SEQUENCE + at.CAPACITY, load(fresh - SEQUENCE + at.CAPACITY))
@@ -250,16 +258,16 @@ def refill(table: int, fresh: int) -> int:
     return at.NONE
 
 
-def _members(values: int) -> int:
+def _members(values: Tagged) -> Tagged:
     return values if is_set(values) else union(new_set(), values)
 
 
 @inline
-def _bit_of(value: int) -> int:
+def _bit_of(value: Tagged) -> int:
     return 1 << load(value - at.INTERNED_TAG + at.SORT_KEY)
 
 
-def _as_bits(seq: int) -> int:
+def _as_bits(seq: Tagged) -> int:
     """A bit for each of its cards, or -1 if it has anything else, or cards from too large a deck."""
     bits = 0
     for index in range(size(seq)):
@@ -270,11 +278,11 @@ def _as_bits(seq: int) -> int:
     return bits
 
 
-def is_interned_sequence(value: int) -> bool:
+def is_interned_sequence(value: Tagged) -> bool:
     return is_indexable(value) and size(value) <= at.MAX_MEMBERS and _as_bits(value) >= 0
 
 
-def count_interned(values: int) -> int:
+def count_interned(values: Tagged) -> Tagged:
     """A Counter, made with no branch that depends on the cards."""
     found, seen, length = new_table(_COUNTER, size(values)), 0, 0
     counts = load(found - SEQUENCE + at.VALUES)
@@ -285,23 +293,23 @@ def count_interned(values: int) -> int:
             seen & _bit_of(value) == 0,
         )
         place = load(known) + is_new * (length - load(known))
-        store(counts + 8 * length, 1)
+        store(counts + 8 * length, at.ZERO)
         store(known, place)
         store(items(found) + 8 * place, value)
-        store(counts + 8 * place, load(counts + 8 * place) + 2)
+        store(counts + 8 * place, successor(load(counts + 8 * place)))
         seen, length = seen | _bit_of(value), length + is_new
     resize(found, length)
     return found
 
 
 @inline
-def _add_if(members: int, length: int, value: int, is_wanted: int) -> int:
+def _add_if(members: Tagged, length: int, value: Tagged, is_wanted: int) -> int:
     """The new length. It needs no branch."""
     store(items(members) + 8 * length, value)
     return length + is_wanted
 
 
-def union(members: int, values: int) -> int:
+def union(members: Tagged, values: Tagged) -> Tagged:
     more = as_sequence(values)
     use_fuel(size(more))
     bits, length = _as_bits(members), size(members)
@@ -319,7 +327,7 @@ def union(members: int, values: int) -> int:
     return found
 
 
-def _filter_members(members: int, others: int, if_shared: int) -> int:
+def _filter_members(members: Tagged, others: Tagged, if_shared: int) -> Tagged:
     found, bits, length = new_table(kind_of(members) | at.UNORDERED, size(members) + 1), _as_bits(others), 0
     for index in range(size(members)):
         each = item(members, index)
@@ -336,20 +344,20 @@ def _filter_members(members: int, others: int, if_shared: int) -> int:
     return found
 
 
-def intersection(members: int, values: int) -> int:
+def intersection(members: Tagged, values: Tagged) -> Tagged:
     return _filter_members(members, _members(values), 1)
 
 
-def difference(members: int, values: int) -> int:
+def difference(members: Tagged, values: Tagged) -> Tagged:
     return _filter_members(members, _members(values), 0)
 
 
-def symmetric_difference(members: int, values: int) -> int:
+def symmetric_difference(members: Tagged, values: Tagged) -> Tagged:
     others = _members(values)
     return union(_filter_members(members, others, 0), _filter_members(others, members, 0))
 
 
-def merged(one: int, other: int) -> int:
+def merged(one: Tagged, other: Tagged) -> Tagged:
     guard(kind_of(other) == at.DICT)
     found = copied_table(one)
     set_flags(found, unordered_flag(other))

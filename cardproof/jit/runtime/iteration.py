@@ -5,7 +5,17 @@ from cardproof.jit.errors import Reason
 from cardproof.jit.layout import SEQUENCE
 from cardproof.jit.runtime.comparisons import guard_order, value_at
 from cardproof.jit.runtime.dicts import keys_of
-from cardproof.jit.runtime.instructions import inline, likely, load, read, store
+from cardproof.jit.runtime.instructions import (
+    high_level,
+    inline,
+    likely,
+    load,
+    read,
+    store,
+    successor,
+    tagged,
+    untagged,
+)
 from cardproof.jit.runtime.memory import (
     allocate,
     allocate_zeros,
@@ -18,7 +28,6 @@ from cardproof.jit.runtime.memory import (
     new_fields,
     set_flags,
     size,
-    tagged,
     use_fuel,
 )
 from cardproof.jit.runtime.sequences import (
@@ -32,15 +41,16 @@ from cardproof.jit.runtime.sequences import (
     resume,
     unordered_flag,
 )
+from cardproof.jit.words import Address, Tagged
 
 
 @inline
-def cursor(value: int) -> int:
+def cursor(value: Tagged) -> Tagged:
     """A row that shows each change to the iterable, or a generator."""
     return value if likely(value & 7 == SEQUENCE and header(value) & 0xFE == 0) else _other_cursor(value)
 
 
-def _other_cursor(value: int) -> int:
+def _other_cursor(value: Tagged) -> Tagged:
     if kind_of(value) in (at.SET, at.DICT):
         return keys_of(value)
     if kind_of(value) == at.GENERATOR:
@@ -49,31 +59,34 @@ def _other_cursor(value: int) -> int:
 
 
 @inline
-def has_ended(source: int) -> bool:
+def has_ended(source: Tagged) -> bool:
     """Of a cursor that has no items left. Any other is to be resumed."""
     return header(source) & 0xFF < at.STALE
 
 
+@high_level
 @inline
-def fetch(source: int, index: int) -> int:
+def fetch(source: Tagged, index: Tagged) -> Tagged:
     return (
-        _in_order(source, item(source, index >> 1)) if index >> 1 < size(source) else _fetch_on(source, index)
+        _in_order(source, item(source, untagged(index)))
+        if untagged(index) < size(source)
+        else _fetch_on(source, index)
     )
 
 
-def _fetch_on(source: int, index: int) -> int:
+def _fetch_on(source: Tagged, index: Tagged) -> Tagged:
     if has_ended(source):
         return at.ABSENT
-    return _in_order(source, resume(source)) if index >> 1 else advance(source)
+    return _in_order(source, resume(source)) if untagged(index) else advance(source)
 
 
 @inline
-def _in_order(source: int, found: int) -> int:
+def _in_order(source: Tagged, found: Tagged) -> Tagged:
     guard_order(source)
     return found
 
 
-def advance(generator: int) -> int:
+def advance(generator: Tagged) -> Tagged:
     """`next`."""
     guard(kind_of(generator) == at.GENERATOR)
     begin_consuming(generator)
@@ -81,7 +94,7 @@ def advance(generator: int) -> int:
 
 
 @inline
-def new_frame(length: int, code: int, parent: int) -> int:
+def new_frame(length: int, code: int, parent: Address[int]) -> Address[int]:
     """A generator's."""
     start = allocate_zeros(length)
     store(start, at.GENERATOR | at.ALWAYS_TRUE)
@@ -102,44 +115,39 @@ def use_fuel_for_range(start: int, stop: int, step: int) -> None:
 
 
 @inline
-def as_index(number: int) -> int:
+def as_index(number: Tagged) -> Tagged:
     guard(as_int(number) < 1 << 60)
     return tagged(as_int(number))
 
 
 @inline
-def successor(number: int) -> int:
-    """Of an index, which cannot overflow."""
-    return number + 2
-
-
-@inline
-def slot(seq: int, index: int) -> object:
+def slot(seq: Tagged, index: Tagged) -> Tagged:
     """Of a list of the library's own, which needs no checks."""
-    return item(seq, index >> 1)
+    return item(seq, untagged(index))
 
 
+@high_level
 @inline
-def set_slot(seq: int, index: int, value: object) -> None:
-    store(items(seq) + 8 * (index >> 1), value)  # type: ignore[arg-type]
+def set_slot(seq: Tagged, index: Tagged, value: Tagged) -> None:
+    store(items(seq) + 8 * untagged(index), value)
 
 
-def is_generator(value: int) -> bool:
+def is_generator(value: Tagged) -> bool:
     return kind_of(value) == at.GENERATOR
 
 
 @inline
-def is_matched_as_sequence(value: int) -> bool:
+def is_matched_as_sequence(value: Tagged) -> bool:
     return is_indexable(value) or _is_unusual_sequence(value)
 
 
-def _is_unusual_sequence(value: int) -> bool:
+def _is_unusual_sequence(value: Tagged) -> bool:
     if kind_of(value) <= at.LIST:
         guard_order(value)
     return kind_of(value) <= at.LIST or kind_of(value) == at.RANGE
 
 
-def reversible(value: int) -> int:
+def reversible(value: Tagged) -> Tagged:
     guard(kind_of(value) not in (at.SET, at.FROZENSET, at.GENERATOR))
     return as_ordered(value)
 
@@ -155,13 +163,13 @@ def guard_no_effects(since: int) -> None:
 
 
 @inline
-def guard_order_if_lazy(source: int) -> None:
+def guard_order_if_lazy(source: Tagged) -> None:
     """After a container has taken in its items, while it may have been reading that container."""
     if source & 7 == SEQUENCE and kind_of(source) == at.GENERATOR:
         guard_order(source)
 
 
-def mark_unordered(gathered: int) -> None:
+def mark_unordered(gathered: Tagged) -> None:
     """What a loop added to in an unknown order. A sum of whole numbers is none the worse."""
     if kind_of(gathered) in (at.LIST, at.DICT):
         set_flags(gathered, at.UNORDERED)
@@ -169,7 +177,7 @@ def mark_unordered(gathered: int) -> None:
         bail_out(Reason.SET_ORDER)
 
 
-def mark_counts_unordered(counts: int) -> None:
+def mark_counts_unordered(counts: Tagged) -> None:
     """Likewise, where it added to entries."""
     for index in range(size(counts)):
         if not (value_at(counts, index) if kind_of(counts) == at.DICT else item(counts, index)) & 1:
@@ -178,9 +186,10 @@ def mark_counts_unordered(counts: int) -> None:
         set_flags(counts, at.UNORDERED)
 
 
-def choices(values: int, number: int, stride: int) -> int:
+@high_level
+def choices(values: Tagged, number: Tagged, stride: Tagged) -> Tagged:
     """Combinations; with a `stride` of 0, with replacement."""
-    pool, wanted, gap = as_sequence(values), as_int(number), stride >> 1
+    pool, wanted, gap = as_sequence(values), as_int(number), untagged(stride)
     guard(0 <= wanted < at.MAX_ITEMS)
     if not wanted:
         return at.ONE_EMPTY
@@ -203,3 +212,9 @@ def choices(values: int, number: int, stride: int) -> int:
         first = load(places + 8 * last) + 1
         for index in range(last, wanted):
             store(places + 8 * index, first + (index - last) * gap)
+
+
+@high_level
+@inline
+def next_index(index: Tagged) -> Tagged:
+    return successor(index)

@@ -2,8 +2,10 @@
 
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
-from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.layout import OBJECT, SEQUENCE
 from cardproof.jit.runtime.instructions import (
+    address_of,
+    addresses,
     call_with_two,
     inline,
     is_below,
@@ -15,6 +17,7 @@ from cardproof.jit.runtime.instructions import (
     store,
     store8,
     store16,
+    untagged,
     write,
 )
 from cardproof.jit.runtime.memory import (
@@ -35,29 +38,30 @@ from cardproof.jit.runtime.memory import (
     kind_of,
     size,
 )
+from cardproof.jit.words import Address, Field, Tagged
 
 # A byte below 64 is a number. The length of a short plain tuple is added to _SHORT_TUPLE.
 _WORD, _SHORT, _FLOAT, _HEADER, _CLASS, _AGAIN, PARTIAL, _SHORT_TUPLE = range(64, 72)
-SLOTS, MASK, COUNT = 0, 8, 16  # in a table
+SLOTS, MASK, COUNT = Field[Address[int]](0), Field[int](8), Field[int](16)  # in a table
 _MIX = 0x9E3779B97F4A7C15 - (1 << 64)
 
 
 @inline
-def write_key(value: int, end: int) -> int:
+def write_key(value: Tagged, end: Address[int]) -> Address[int]:
     """Returns the new end."""
     if likely(value & 3 == 2):
-        byte = load8((value & -8) + at.KEY_BYTE)
+        byte = load8(address_of(value) + at.KEY_BYTE)
         if likely(byte):
             store8(end, byte)
             return end + 1
-    elif value & 1 and is_below(value, 128):
-        store8(end, value >> 1)
+    elif value & 1 and is_below(value.bits, 128):
+        store8(end, untagged(value))
         return end + 1
     return _write_other(value, end)
 
 
 @inline
-def _is_short_tuple(value: int) -> bool:
+def _is_short_tuple(value: Tagged) -> bool:
     return (
         value & 7 == SEQUENCE
         and header(value) & 0xFFFFFFFF == 0
@@ -65,7 +69,7 @@ def _is_short_tuple(value: int) -> bool:
     )
 
 
-def _write_other(value: int, end: int) -> int:
+def _write_other(value: Tagged, end: Address[int]) -> Address[int]:
     if _is_short_tuple(value):
         guard_capacity(end, 0)
         store8(end, _SHORT_TUPLE + size(value))
@@ -77,53 +81,53 @@ def _write_other(value: int, end: int) -> int:
                 continue
             store8(end, _SHORT_TUPLE + size(each))  # such as a hand, which is not worth a call
             end += 1
-            for address in range(items(each), items(each) + 8 * size(each), 8):
+            for address in addresses(items(each), items(each) + 8 * size(each), 8):
                 end = write_key(load(address), end)
         guard_capacity(end, 0)
         return end
-    if value & 1 and -0x8000 <= value < 0x8000:
+    if value & 1 and -0x8000 <= value.bits < 0x8000:
         store8(end, _SHORT)
-        store16(end + 1, value)
+        store16(end + 1, value.bits)
         return end + 3
     return _write_rare(value, end)
 
 
 @inline
-def _write_each(first: int, length: int, end: int) -> int:
+def _write_each(first: Address[Tagged], length: int, end: Address[int]) -> Address[int]:
     guard_capacity(end, length)
-    for address in range(first, first + 8 * length, 8):
+    for address in addresses(first, first + 8 * length, 8):
         end = write_key(load(address), end)
     guard_capacity(end, 0)
     return end
 
 
 @inline
-def guard_capacity(end: int, values: int) -> None:
+def guard_capacity(end: Address[int], values: int) -> None:
     """Half the buffer is spare, for what the row around this one writes before it looks again."""
     if end + 9 * values > at.KEY + at.KEY_CAPACITY // 2:
         bail_out(Reason.TOO_LARGE)
 
 
-def _write_word(mark: int, word: int, end: int) -> int:
+def _write_word(mark: int, word: int, end: Address[int]) -> Address[int]:
     guard_capacity(end, 1)
     store8(end, mark)
     store(end + 1, word)
     return end + 9
 
 
-def _write_rare(value: int, end: int) -> int:
+def _write_rare(value: Tagged, end: Address[int]) -> Address[int]:
     kind = kind_of(value)
-    if kind == at.MIXED and load8(value + at.KEY_BYTE):
-        store8(end, load8(value + at.KEY_BYTE))
+    if kind == at.MIXED and load8(value - OBJECT + at.KEY_BYTE):
+        store8(end, load8(value - OBJECT + at.KEY_BYTE))
         return end + 1
     if value & at.SIMPLE or kind == at.MIXED:
-        return _write_word(_WORD, value, end)
+        return _write_word(_WORD, value.bits, end)
     if kind == at.FLOAT:
-        return _write_word(_FLOAT, load(value + at.PAYLOAD), end)
+        return _write_word(_FLOAT, load(value - OBJECT + at.FLOAT_BITS), end)
     guard(kind <= at.RANGE or kind == at.RECORD)
     if is_mutable(value):
-        if value < read(at.PERMANENT_END):  # a constant, which `is` can tell from its copy
-            return _write_word(_WORD, value, end)
+        if value.bits < read(at.PERMANENT_END):  # a constant, which `is` can tell from its copy
+            return _write_word(_WORD, value.bits, end)
         met = read(at.MUTABLES)
         for index in range(met):
             if load(at.MUTABLES_SEEN + 8 * index) == value:
@@ -140,17 +144,17 @@ def _write_rare(value: int, end: int) -> int:
         end = _write_word(_HEADER, header(value) & ~at.FROZEN, end)
     end = _write_each(_in_fixed_order(seq) if kind in (at.SET, at.FROZENSET) else items(seq), size(seq), end)
     if kind == at.DICT:
-        end = _write_word(_WORD, load(seq - SEQUENCE + at.FACTORY), end)
+        end = _write_word(_WORD, load(seq - SEQUENCE + at.FACTORY).bits, end)
         end = _write_each(load(seq - SEQUENCE + at.VALUES), size(seq), end)
     return end
 
 
-def _in_fixed_order(members: int) -> int:
+def _in_fixed_order(members: Tagged) -> Address[Tagged]:
     """Members that are not simple lie by address, so such equal sets may have two keys. That is safe."""
-    start = allocate(8 * size(members))
+    start = Address[Tagged](allocate(8 * size(members)))
     for index in range(size(members)):
         word, place = item(members, index), start + 8 * index
-        while place > start and word & at.SIMPLE and load(place - 8) > word:
+        while place > start and word & at.SIMPLE and load(place - 8).bits > word.bits:
             store(place, load(place - 8))
             place -= 8
         store(place, word)
@@ -163,7 +167,7 @@ def mixed_in(hashed: int, word: int) -> int:
 
 
 @inline
-def look_up(table: int, end: int) -> int:
+def look_up(table: Address[int], end: Address[int]) -> Address[Tagged]:
     """The address of the word that the table has for the key just written. A new one is 0.
 
     If it is the cache's table, and that has no room for a new one, the address is 0.
@@ -180,40 +184,40 @@ def look_up(table: int, end: int) -> int:
         if not slot:
             break
         if shift_down(slot, 32) == hashed:
-            entry, differs = at.TOP + 8 * (slot & 0xFFFFFFFF), 0
+            entry, differs = at.KEY + 8 * (slot & 0xFFFFFFFF), 0
             for offset in range(0, length, 8):
                 differs |= load(entry + 8 + offset) ^ load(at.KEY + offset)
             if not differs:
-                return entry
+                return Address[Tagged](entry)
         index = (index + 1) & mask
     return _add(table, hashed, length)
 
 
-def _add(table: int, hashed: int, length: int) -> int:
+def _add(table: Address[int], hashed: int, length: int) -> Address[Tagged]:
     is_due = 2 * load(table + COUNT) >= load(table + MASK)
     wanted = 64 * load(table + MASK) if is_due else 0  # four times the larger table
     if table == at.CACHE and (is_cache_full() or wanted > read(at.POOL_START) - read(at.CACHE_TOP)):
-        return 0
+        return Address[Tagged](0)
     if is_due:
         _grow(table)
     entry = _room_in(table, 8 + length)
     store(entry, 0)
     for offset in range(0, length, 8):
         store(entry + 8 + offset, load(at.KEY + offset))
-    _place(table, (hashed << 32) | ((entry - at.TOP) >> 3))
+    _place(table, (hashed << 32) | ((entry - at.KEY) >> 3))
     store(table + COUNT, load(table + COUNT) + 1)
-    return entry
+    return Address[Tagged](entry)
 
 
 @inline
-def _room_in(table: int, length: int) -> int:
+def _room_in(table: Address[int], length: int) -> Address[int]:
     if table == at.CACHE:
         return allocate_cached(length)
     return allocate_permanent(length) if table == at.MEMO else allocate_kept(length)
 
 
 @inline
-def _place(table: int, slot: int) -> None:
+def _place(table: Address[int], slot: int) -> None:
     slots, mask = load(table + SLOTS), load(table + MASK)
     index = shift_down(slot, 32) & mask
     while load(slots + 8 * index):
@@ -221,38 +225,38 @@ def _place(table: int, slot: int) -> None:
     store(slots + 8 * index, slot)
 
 
-def _grow(table: int) -> None:
+def _grow(table: Address[int]) -> None:
     old, length = load(table + SLOTS), 8 * (load(table + MASK) + 1)
     longer = 2 * length if old else 1024
     slots = _room_in(table, longer)
-    for address in range(slots, slots + longer, 8):
+    for address in addresses(slots, slots + longer, 8):
         store(address, 0)
     store(table + SLOTS, slots)
     store(table + MASK, (longer >> 3) - 1)
-    for address in range(old, old + length if old else 0, 8):
+    for address in addresses(old, old + length if old else 0, 8):
         if load(address):
             _place(table, load(address))
 
 
-def ask_host(operation: int, value: int) -> int:
+def ask_host(operation: int, value: Tagged) -> int:
     check_signals()
-    answer = call_with_two(read(at.CALL_HOST), operation, value)
+    answer = call_with_two(read(at.CALL_HOST), operation, value.bits)
     if not answer:
         bail_out(read(at.REASON))
     return answer
 
 
-def cache_entry(function: int, arguments: int) -> int:
+def cache_entry(function: int, arguments: Tagged) -> Address[Tagged]:
     write(at.MUTABLES, 0)
     store16(at.KEY, function)
     return look_up(at.CACHE, write_key(arguments, at.KEY + 2))
 
 
-def ask_host_once(operation: int, value: int) -> int:
+def ask_host_once(operation: int, value: Tagged) -> Tagged:
     """What Python makes of the value. It is asked once."""
     write(at.MUTABLES, 0)
     store16(at.KEY, operation)
     entry = look_up(at.MEMO, write_key(value, at.KEY + 2))
     if not load(entry):
-        store(entry, ask_host(operation, value))
+        store(entry, Tagged(ask_host(operation, value)))
     return load(entry)

@@ -4,8 +4,10 @@ from typing import NoReturn
 
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
-from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.layout import OBJECT, SEQUENCE
 from cardproof.jit.runtime.instructions import (
+    address_of,
+    addresses,
     call_with_one,
     call_with_two,
     cold,
@@ -20,6 +22,7 @@ from cardproof.jit.runtime.instructions import (
     store,
     write,
 )
+from cardproof.jit.words import Address, T, Tagged
 
 _MAX_DEPTH = 600
 _POLL_INTERVAL, _FUEL_OF_A_CALL = (
@@ -41,7 +44,7 @@ def guard(condition: int) -> None:
 
 
 @inline
-def allocate(size: int) -> int:
+def allocate(size: int) -> Address[int]:
     start = read(at.TOP)
     if start + size > read(at.LIMIT):
         bail_out(Reason.MEMORY)
@@ -49,15 +52,15 @@ def allocate(size: int) -> int:
     return start
 
 
-def allocate_zeros(size: int) -> int:
+def allocate_zeros(size: int) -> Address[int]:
     start = allocate(size)
-    for block in range(start, start + size, 64):
+    for block in addresses(start, start + size, 64):
         copy_eight(block, at.ZEROS)
     return start
 
 
 @inline
-def allocate_kept(size: int) -> int:
+def allocate_kept(size: int) -> Address[int]:
     start = read(at.KEPT) - size
     if start - at.SLACK < read(at.TOP):
         bail_out(Reason.MEMORY)
@@ -66,7 +69,7 @@ def allocate_kept(size: int) -> int:
     return start
 
 
-def allocate_permanent(size: int) -> int:
+def allocate_permanent(size: int) -> Address[int]:
     start = read(at.PERMANENT_TOP)
     if start + size > read(at.PERMANENT_END):
         bail_out(Reason.TOO_LARGE)
@@ -74,7 +77,7 @@ def allocate_permanent(size: int) -> int:
     return start
 
 
-def allocate_cached(size: int) -> int:
+def allocate_cached(size: int) -> Address[int]:
     start = read(at.CACHE_TOP)
     if start + size + at.SLACK > read(at.POOL_START):
         bail_out(Reason.TOO_LARGE)
@@ -89,7 +92,7 @@ def is_cache_full() -> bool:
 
 
 @inline
-def copy_blocks(target: int, source: int, words: int) -> None:
+def copy_blocks(target: Address[T], source: Address[T], words: int) -> None:
     """Copies in whole blocks, so `target` must lie in the newest object, with nothing after it yet."""
     if words <= 4:  # these may have been stored just now, and a wide load would wait for them
         one, two, three, four = load(source), load(source + 8), load(source + 16), load(source + 24)
@@ -103,83 +106,78 @@ def copy_blocks(target: int, source: int, words: int) -> None:
 
 
 @inline
-def header(value: int) -> int:
-    return load(value & -8)
+def header(value: Tagged) -> int:
+    return load(address_of(value))
 
 
 @inline
-def kind_of(value: int) -> int:
-    return at.INT if value & 1 else load8(value & -8)
+def kind_of(value: Tagged) -> int:
+    return at.INT if value & 1 else load8(address_of(value))
 
 
 @inline
-def class_of(value: int) -> int:
-    return 0 if value & 1 else load8((value & -8) + 2)
+def class_of(value: Tagged) -> int:
+    return 0 if value & 1 else load8(address_of(value) + 2)
 
 
 @inline
-def type_number(value: int) -> int:
+def type_number(value: Tagged) -> int:
     number = class_of(value)
     return at.KINDS + number if number else kind_of(value)
 
 
 @inline
-def is_among(value: int, types: int) -> bool:
+def is_among(value: Tagged, types: int) -> bool:
     """`types` has a bit for each of some built-in types."""
     number = type_number(value)
     return (number < 63) & (types >> (number & 63)) != 0
 
 
-def type_of(value: int) -> int:
+def type_of(value: Tagged) -> Tagged:
     found = load(at.TYPES + 8 * type_number(value))
-    guard(found)
+    guard(found.bits)
     return found
 
 
 @inline
-def size(seq: int) -> int:
+def size(seq: Tagged) -> int:
     return load32(seq - SEQUENCE + 4)
 
 
 @inline
-def resize(seq: int, length: int) -> None:
+def resize(seq: Tagged, length: int) -> None:
     """A header is always stored whole, since a load that spans two stores has to wait for both."""
     store(seq - SEQUENCE, load32(seq - SEQUENCE) | (length << 32))
 
 
 @inline
-def items(seq: int) -> int:
+def items(seq: Tagged) -> Address[Tagged]:
     return load(seq - SEQUENCE + at.ITEMS)
 
 
 @inline
-def item(seq: int, index: int) -> int:
+def item(seq: Tagged, index: int) -> Tagged:
     return load(items(seq) + 8 * index)
 
 
 @inline
-def as_fields(value: int) -> int:
+def as_fields(value: Tagged) -> Tagged:
     """A record lies as a tuple does."""
-    return value | SEQUENCE
+    return Tagged(value.bits | SEQUENCE)
 
 
 @inline
-def set_flags(seq: int, flags: int) -> None:
+def set_flags(seq: Tagged, flags: int) -> None:
     store(seq - SEQUENCE, load(seq - SEQUENCE) | flags)
 
 
 @inline
-def tagged(number: int) -> int:
-    return (number << 1) | 1
+def truth(value: Tagged) -> bool:
+    return header(value) >> 31 != 0 if likely(value & 1 == 0) else value != at.ZERO
 
 
 @inline
-def truth(value: int) -> bool:
-    return header(value) >> 31 != 0 if likely(value & 1 == 0) else value != 1
-
-
-@inline
-def new_fields(head: int, length: int) -> int:
+def new_fields(head: int, length: int) -> Address[int]:
     """The address of a tuple or a record, whose items are yet to be stored."""
     start = allocate(at.FIELDS + 8 * length)
     store(start, head | (length << 32))
@@ -187,34 +185,36 @@ def new_fields(head: int, length: int) -> int:
     return start
 
 
-def new_closure(number: int, frame: int) -> int:
+def new_closure(number: int, frame: Address[int]) -> Tagged:
     start = allocate(at.RESUME_POINT)
     store(start, at.FUNCTION | at.ALWAYS_TRUE)
     store(start + at.CODE, number)
     store(start + at.PARENT, frame)
-    return start
+    return start + at.OBJECT
 
 
 @inline
-def is_closure(value: int, number: int) -> bool:
-    return value & 7 == at.OBJECT and kind_of(value) == at.FUNCTION and load(value + at.CODE) == number
+def is_closure(value: Tagged, number: int) -> bool:
+    return (
+        value & 7 == at.OBJECT and kind_of(value) == at.FUNCTION and load(value - OBJECT + at.CODE) == number
+    )
 
 
-def is_mutable(value: int) -> bool:
+def is_mutable(value: Tagged) -> bool:
     kind = kind_of(value)
     return kind in (at.LIST, at.SET, at.DICT) or (kind == at.RECORD and header(value) & at.MUTABLE != 0)
 
 
-def guard_mutation(value: int) -> None:
+def guard_mutation(value: Tagged) -> None:
     """Before the game changes an object that it may not have made."""
     if is_mutable(value) or kind_of(value) == at.RECORD:
-        if value < read(at.FLOOR) or value > read(at.TOP) or header(value) & at.FROZEN:
+        if value.bits < read(at.FLOOR) or value.bits > read(at.TOP) or header(value) & at.FROZEN:
             bail_out(Reason.MUTATION)
         note_effect()
 
 
 @inline
-def guard_container_mutation(value: int) -> None:
+def guard_container_mutation(value: Tagged) -> None:
     if value & 7 == SEQUENCE:
         guard_mutation(value)
 
@@ -224,9 +224,9 @@ def note_effect() -> None:
     write(at.EFFECTS, read(at.EFFECTS) + 1)
 
 
-def freeze(value: int) -> int:
+def freeze(value: Tagged) -> Tagged:
     """Of what a cached function returns, which Python would hand to later callers too."""
-    if (value & 7 == SEQUENCE or kind_of(value) == at.RECORD) and read(at.FLOOR) <= value < read(at.TOP):
+    if (value & 7 == SEQUENCE or kind_of(value) == at.RECORD) and read(at.FLOOR) <= value.bits < read(at.TOP):
         seq = as_fields(value)
         guard(kind_of(value) != at.GENERATOR)
         if is_mutable(value):

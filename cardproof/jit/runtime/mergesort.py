@@ -3,26 +3,36 @@
 from cardproof.jit import layout as at
 from cardproof.jit.layout import SEQUENCE
 from cardproof.jit.runtime.comparisons import are_interchangeable, compare, compare_texts, is_unordered
-from cardproof.jit.runtime.instructions import inline, load, store
+from cardproof.jit.runtime.instructions import (
+    address_of,
+    addresses,
+    inline,
+    load,
+    store,
+)
 from cardproof.jit.runtime.memory import allocate, header, item, items, size
 from cardproof.jit.runtime.sequences import as_int
+from cardproof.jit.words import Address, Field, Tagged
 
 BY_NUMBER, BY_VALUE, BY_TEXT = range(3)
 _SHORT_RUN = 16
+ITEM = Field[Tagged](8)  # in a pair, after the sort key, whose type depends on `way`
 
 
 @inline
 def order_of(one: int, other: int, way: int) -> int:
     if way == BY_NUMBER:
         return (one > other) - (one < other)
-    return compare_texts(one, other) if way == BY_TEXT else compare(one, other)
+    if way == BY_TEXT:
+        return compare_texts(Address[int](one), Address[int](other))
+    return compare(Tagged(one), Tagged(other))
 
 
-def sort_pairs(pairs: int, length: int, way: int, sign: int) -> None:
+def sort_pairs(pairs: Address[int], length: int, way: int, sign: int) -> None:
     """Each pair is a key and a value, side by side."""
     end = pairs + 16 * length
     if length <= _SHORT_RUN:
-        for address in range(pairs + 16, end, 16):
+        for address in addresses(pairs + 16, end, 16):
             key, value, place = load(address), load(address + 8), address
             while place > pairs and sign * order_of(key, load(place - 16), way) < 0:
                 _move(place, place - 16)
@@ -44,18 +54,18 @@ def sort_pairs(pairs: int, length: int, way: int, sign: int) -> None:
 
 
 @inline
-def _move(target: int, source: int) -> None:
+def _move(target: Address[int], source: Address[int]) -> None:
     store(target, load(source))
     store(target + 8, load(source + 8))
 
 
 @inline
-def _number(key: int) -> int:
+def _number(key: Tagged) -> int:
     """For a whole number or a card."""
-    return key if key & 1 else load((key & -8) + at.SORT_KEY)
+    return key.bits if key & 1 else load(address_of(key) + at.SORT_KEY)
 
 
-def sort_by(values: int, keys: int, reverse: int) -> int:
+def sort_by(values: Tagged, keys: Tagged, reverse: Tagged) -> Tagged:
     """Sorts a list in place. If it came from a set, its order is known again unless two items tie."""
     length, tags, sign = size(values), 0, -1 if as_int(reverse) else 1
     for index in range(length):
@@ -63,8 +73,8 @@ def sort_by(values: int, keys: int, reverse: int) -> int:
     way = BY_NUMBER if tags in (1 << 1, 1 << at.INTERNED_TAG) else BY_VALUE
     pairs = allocate(16 * length)
     for index in range(length):
-        store(pairs + 16 * index, _number(item(keys, index)) if way == BY_NUMBER else item(keys, index))
-        store(pairs + 16 * index + 8, item(values, index))
+        store(pairs + 16 * index, _number(item(keys, index)) if way == BY_NUMBER else item(keys, index).bits)
+        store(pairs + 16 * index + ITEM, item(values, index))
     if way == BY_NUMBER and length <= _SHORT_RUN and not is_unordered(values):
         _place_by_counting(pairs, length, sign, items(values))
         return values
@@ -72,19 +82,19 @@ def sort_by(values: int, keys: int, reverse: int) -> int:
     has_tie = False
     for index in range(length):
         pair = pairs + 16 * index
-        store(items(values) + 8 * index, load(pair + 8))
+        store(items(values) + 8 * index, load(pair + ITEM))
         if index and is_unordered(values) and order_of(load(pair - 16), load(pair), way) == 0:
-            has_tie |= not are_interchangeable(load(pair - 8), load(pair + 8))
+            has_tie |= not are_interchangeable(load(pair - 16 + ITEM), load(pair + ITEM))
     if not has_tie:
         store(values - SEQUENCE, header(values) & ~at.UNORDERED)
     return values
 
 
-def _place_by_counting(pairs: int, length: int, sign: int, target: int) -> None:
+def _place_by_counting(pairs: Address[int], length: int, sign: int, target: Address[Tagged]) -> None:
     """More comparisons than a sort makes, but no branch that the processor cannot foresee."""
     for index in range(length):
         key, place = load(pairs + 16 * index), 0
         for other in range(length):
             rival = load(pairs + 16 * other)
             place += (rival < key if sign > 0 else rival > key) | ((rival == key) & (other < index))
-        store(target + 8 * place, load(pairs + 16 * index + 8))
+        store(target + 8 * place, load(pairs + 16 * index + ITEM))

@@ -24,6 +24,7 @@ from cardproof.jit.runtime.instructions import (
     float_product,
     float_quotient,
     float_sum,
+    high_level,
     inline,
     int_of_float,
     is_below,
@@ -33,6 +34,8 @@ from cardproof.jit.runtime.instructions import (
     product_overflows,
     store,
     sum_overflows,
+    tagged,
+    untagged,
 )
 from cardproof.jit.runtime.keys import ask_host_once
 from cardproof.jit.runtime.memory import (
@@ -49,7 +52,6 @@ from cardproof.jit.runtime.memory import (
     note_effect,
     set_flags,
     size,
-    tagged,
 )
 from cardproof.jit.runtime.sequences import (
     as_int,
@@ -61,40 +63,41 @@ from cardproof.jit.runtime.sequences import (
     take_storage,
     unordered_flag,
 )
+from cardproof.jit.words import Tagged
 
 _EXPONENT, _LARGE_FLOAT = 0x7FF << 52, (1023 + 61) << 52
 _SUM_COMPENSATES_INTS = sys.version_info >= (3, 14)
 
 
-def by_host(operation: int, arguments: int) -> int:
+def by_host(operation: int, arguments: Tagged) -> Tagged:
     found = ask_host_once(operation, arguments)
     return copied_as(at.LIST, found) if kind_of(found) == at.LIST else found
 
 
-def pair_by_host(operation: int, one: int, other: int) -> int:
+def pair_by_host(operation: int, one: Tagged, other: Tagged) -> Tagged:
     pair = new_fields(at.TUPLE, 2)
     store(pair + at.FIELDS, one)
     store(pair + at.FIELDS + 8, other)
     return by_host(operation, pair + SEQUENCE)
 
 
-def new_float(bits: int) -> int:
+def new_float(bits: int) -> Tagged:
     if bits & _EXPONENT == _EXPONENT:  # a NaN is not equal to itself, and nothing here allows for that
         guard(bits << 12 == 0)
     start = allocate(16)
     store(start, at.FLOAT | (at.ALWAYS_TRUE if bits << 1 else 0))
-    store(start + at.PAYLOAD, bits)
-    return start
+    store(start + at.FLOAT_BITS, bits)
+    return start + at.OBJECT
 
 
 @inline
-def add(one: int, other: int) -> int:
-    if likely(one & other & 1 and sum_overflows(one, other - 1) == 0):
-        return one + (other - 1)
+def add(one: Tagged, other: Tagged) -> Tagged:
+    if likely(one & other & 1 and sum_overflows(one.bits, other.bits - 1) == 0):
+        return Tagged(one.bits + (other.bits - 1))
     return _add_others(one, other)
 
 
-def _add_others(one: int, other: int) -> int:
+def _add_others(one: Tagged, other: Tagged) -> Tagged:
     if likely(
         one & 7 == SEQUENCE and other & 7 == SEQUENCE and (header(one) | header(other)) & 0xFFFFFFFF == 0
     ):
@@ -103,51 +106,51 @@ def _add_others(one: int, other: int) -> int:
 
 
 @inline
-def subtract(one: int, other: int) -> int:
-    if likely(one & other & 1 and difference_overflows(one, other - 1) == 0):
-        return one - (other - 1)
+def subtract(one: Tagged, other: Tagged) -> Tagged:
+    if likely(one & other & 1 and difference_overflows(one.bits, other.bits - 1) == 0):
+        return Tagged(one.bits - (other.bits - 1))
     return operate(SUBTRACT, one, other)
 
 
 @inline
-def multiply(one: int, other: int) -> int:
-    if likely(one & other & 1 and product_overflows(one >> 1, other - 1) == 0):
-        return (one >> 1) * (other - 1) + 1
+def multiply(one: Tagged, other: Tagged) -> Tagged:
+    if likely(one & other & 1 and product_overflows(untagged(one), other.bits - 1) == 0):
+        return Tagged(untagged(one) * (other.bits - 1) + 1)
     return operate(MULTIPLY, one, other)
 
 
 @inline
-def modulo(one: int, other: int) -> int:
-    if likely(one & other & 1 and is_below(one | (other - 3), 1 << 31)):
-        return tagged(((one >> 1) & 0x7FFFFFFF) % ((other >> 1) & 0x7FFFFFFF))
+def modulo(one: Tagged, other: Tagged) -> Tagged:
+    if likely(one & other & 1 and is_below(one.bits | (other.bits - 3), 1 << 31)):
+        return tagged((untagged(one) & 0x7FFFFFFF) % (untagged(other) & 0x7FFFFFFF))
     return operate(at.MODULO, one, other)
 
 
 @inline
-def bits_and(one: int, other: int) -> int:
-    return one & other if likely(one & other & 1) else operate(AND, one, other)
+def bits_and(one: Tagged, other: Tagged) -> Tagged:
+    return Tagged(one & other) if likely(one & other & 1) else operate(AND, one, other)
 
 
 @inline
-def bits_or(one: int, other: int) -> int:
-    return one | other if likely(one & other & 1) else operate(OR, one, other)
+def bits_or(one: Tagged, other: Tagged) -> Tagged:
+    return Tagged(one.bits | other.bits) if likely(one & other & 1) else operate(OR, one, other)
 
 
 @inline
-def bits_xor(one: int, other: int) -> int:
-    return (one ^ other) | 1 if likely(one & other & 1) else operate(XOR, one, other)
+def bits_xor(one: Tagged, other: Tagged) -> Tagged:
+    return Tagged((one.bits ^ other.bits) | 1) if likely(one & other & 1) else operate(XOR, one, other)
 
 
 @inline
-def shift_right(one: int, other: int) -> int:
-    if likely(one & other & 1 and is_below(other, 2 * 63)):
-        return (one >> (other >> 1)) | 1
+def shift_right(one: Tagged, other: Tagged) -> Tagged:
+    if likely(one & other & 1 and is_below(other.bits, 2 * 63)):
+        return Tagged((one.bits >> untagged(other)) | 1)
     return operate(at.RIGHT, one, other)
 
 
-def operate(operation: int, one: int, other: int) -> int:
+def operate(operation: int, one: Tagged, other: Tagged) -> Tagged:
     if one & other & 1 and operation not in (DIVIDE, at.POWER):
-        return _on_numbers(operation, one >> 1, other >> 1)
+        return _on_numbers(operation, untagged(one), untagged(other))
     kind, other_kind = kind_of(one), kind_of(other)
     if kind <= at.LIST:
         if operation == ADD and kind == other_kind:
@@ -157,7 +160,7 @@ def operate(operation: int, one: int, other: int) -> int:
     return _operate_on_others(operation, one, other)
 
 
-def _operate_on_others(operation: int, one: int, other: int) -> int:
+def _operate_on_others(operation: int, one: Tagged, other: Tagged) -> Tagged:
     kind, other_kind = kind_of(one), kind_of(other)
     if operation == MULTIPLY and other_kind <= at.LIST:
         return repeated(other, as_int(one))
@@ -172,13 +175,13 @@ def _operate_on_others(operation: int, one: int, other: int) -> int:
     left, right = unwrap(one), unwrap(other)
     is_flag = AND <= operation <= XOR and not one & other & 1
     if left & right & 1 and operation not in (DIVIDE, at.POWER) and not is_flag:
-        return _on_numbers(operation, left >> 1, right >> 1)
+        return _on_numbers(operation, untagged(left), untagged(right))
     if operation <= DIVIDE and kind_of(left) in (at.INT, at.FLOAT) and kind_of(right) in (at.INT, at.FLOAT):
         return new_float(_on_floats(operation, float_bits(left), float_bits(right)))
     return pair_by_host(operation, one, other)
 
 
-def _on_numbers(operation: int, one: int, other: int) -> int:
+def _on_numbers(operation: int, one: int, other: int) -> Tagged:
     if operation == at.LEFT:
         guard(other >= 0)
         if one and other > 61:
@@ -197,7 +200,7 @@ def _on_numbers(operation: int, one: int, other: int) -> int:
         found = one + other if operation == ADD else one - other
     else:
         found = one & other if operation == AND else one | other if operation == OR else one ^ other
-    if tagged(found) >> 1 != found:
+    if untagged(tagged(found)) != found:
         bail_out(Reason.OVERFLOW)
     return tagged(found)
 
@@ -211,13 +214,14 @@ def _on_floats(operation: int, one: int, other: int) -> int:
     return float_sum(one, other) if operation == ADD else float_difference(one, other)
 
 
+@high_level
 @inline
-def rounding_error(total: int, number: int, error: int) -> int:
+def rounding_error(total: Tagged, number: Tagged, error: Tagged) -> Tagged:
     """What `sum` carries along from Python 3.12, once it has added the number. None if Python may not."""
     return error if likely(total & number & 1) else _rounding_error(total, number, error)
 
 
-def _rounding_error(total: int, number: int, error: int) -> int:
+def _rounding_error(total: Tagged, number: Tagged, error: Tagged) -> Tagged:
     if kind_of(total) != at.FLOAT:
         is_member = kind_of(number) == at.MIXED and class_of(number) != at.BOOL_CLASS
         return at.NONE if is_member or kind_of(total) == at.MIXED else error
@@ -230,7 +234,7 @@ def _rounding_error(total: int, number: int, error: int) -> int:
     return new_float(float_sum(float_bits(error), lost))
 
 
-def _on_sets(operation: int, one: int, other: int) -> int:
+def _on_sets(operation: int, one: Tagged, other: Tagged) -> Tagged:
     guard(is_set(other) and (operation == SUBTRACT or AND <= operation <= XOR))
     if operation == SUBTRACT:
         return difference(one, other)
@@ -239,7 +243,7 @@ def _on_sets(operation: int, one: int, other: int) -> int:
     return union(one, other) if operation == OR else symmetric_difference(one, other)
 
 
-def _on_dicts(operation: int, one: int, other: int) -> int:
+def _on_dicts(operation: int, one: Tagged, other: Tagged) -> Tagged:
     guard(kind_of(other) == at.DICT and class_of(one) == class_of(other))
     if class_of(one) != at.COUNTER_CLASS:
         guard(operation == OR)
@@ -251,18 +255,18 @@ def _on_dicts(operation: int, one: int, other: int) -> int:
         key = item(keys, index)
         left, right = value_of(one, key), value_of(other, key)
         guard(left & right & 1)
-        if left | right < 0:  # what is dropped now would have counted in another order of a sum
+        if left.bits | right.bits < 0:  # what is dropped now would have counted in another order of a sum
             note_effect()
         if operation <= SUBTRACT:
-            left = _on_numbers(operation, left >> 1, right >> 1)
-        elif (left < right) == (operation == OR):
+            left = _on_numbers(operation, untagged(left), untagged(right))
+        elif (left.bits < right.bits) == (operation == OR):
             left = right
-        if left > 1:
+        if untagged(left) > 0:
             set_value(found, key, left)
     return found
 
 
-def operate_in_place(operation: int, one: int, other: int, is_fresh: int) -> int:
+def operate_in_place(operation: int, one: Tagged, other: Tagged, is_fresh: int) -> Tagged:
     if not is_mutable(one):
         return operate(operation, one, other)
     if not is_fresh:
@@ -277,48 +281,48 @@ def operate_in_place(operation: int, one: int, other: int, is_fresh: int) -> int
 
 
 @inline
-def add_in_place(one: int, other: int, is_fresh: int) -> int:
-    if likely(one & other & 1 and sum_overflows(one, other - 1) == 0):
-        return one + (other - 1)
+def add_in_place(one: Tagged, other: Tagged, is_fresh: int) -> Tagged:
+    if likely(one & other & 1 and sum_overflows(one.bits, other.bits - 1) == 0):
+        return Tagged(one.bits + (other.bits - 1))
     return operate_in_place(ADD, one, other, is_fresh)
 
 
 @inline
-def negate(value: int) -> int:
-    return subtract(1, value) if likely(value & 1) else _negate_other(value)
+def negate(value: Tagged) -> Tagged:
+    return subtract(at.ZERO, value) if likely(value & 1) else _negate_other(value)
 
 
-def _negate_other(value: int) -> int:
+def _negate_other(value: Tagged) -> Tagged:
     if kind_of(value) == at.FLOAT:
         return new_float(float_bits(value) ^ (1 << 63))
-    return subtract(1, tagged(as_int(value)))
+    return subtract(at.ZERO, tagged(as_int(value)))
 
 
-def invert(value: int) -> int:
+def invert(value: Tagged) -> Tagged:
     guard(value & 1)
-    return ~value | 1
+    return Tagged(~value.bits | 1)
 
 
 @inline
-def absolute(value: int) -> int:
-    if likely(value & 1 and value != (1 << 63) + 1):
-        return 2 - value if value < 0 else value
+def absolute(value: Tagged) -> Tagged:
+    if likely(value & 1 and value.bits != (1 << 63) + 1):
+        return Tagged(2 - value.bits) if value.bits < 0 else value
     return _absolute_other(value)
 
 
-def _absolute_other(value: int) -> int:
+def _absolute_other(value: Tagged) -> Tagged:
     if kind_of(value) == at.FLOAT:
         return new_float(float_bits(value) & ~(1 << 63))
     return negate(value) if as_int(value) < 0 else tagged(as_int(value))
 
 
-def to_int(value: int) -> int:
+def to_int(value: Tagged) -> Tagged:
     if kind_of(value) == at.FLOAT and float_bits(value) & _EXPONENT < _LARGE_FLOAT:
         return tagged(int_of_float(float_bits(value)))
     return unwrap(value) if unwrap(value) & 1 else ask_host_once(at.TO_INT, value)
 
 
-def to_float(value: int) -> int:
+def to_float(value: Tagged) -> Tagged:
     return (
         new_float(float_bits(value))
         if kind_of(value) in (at.INT, at.FLOAT)
@@ -326,20 +330,20 @@ def to_float(value: int) -> int:
     )
 
 
-def bit_count(value: int) -> int:
-    return tagged(ones(absolute(value) >> 1))
+def bit_count(value: Tagged) -> Tagged:
+    return tagged(ones(untagged(absolute(value))))
 
 
-def bit_length(value: int) -> int:
-    return tagged(64 - leading_zeros(absolute(value) >> 1))
+def bit_length(value: Tagged) -> Tagged:
+    return tagged(64 - leading_zeros(untagged(absolute(value))))
 
 
-def is_text(value: int) -> bool:
+def is_text(value: Tagged) -> bool:
     return kind_of(unwrap(value)) == at.STRING
 
 
-def removed_count(before: int, after: int) -> int:
+def removed_count(before: Tagged, after: Tagged) -> int:
     """How many members or bits an operation left out."""
     if before & after & 1:
-        return ones(before & ~after) if before > 0 else 0
+        return ones(before & ~after.bits) if before.bits > 0 else 0
     return size(before) - size(after) if is_set(before) and is_set(after) else 0

@@ -4,7 +4,18 @@ from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
 from cardproof.jit.layout import SEQUENCE
 from cardproof.jit.runtime.comparisons import equal, find, guard_order, unwrap
-from cardproof.jit.runtime.instructions import call_with_one, cold, inline, likely, load, store
+from cardproof.jit.runtime.instructions import (
+    address_of,
+    addresses,
+    call_with_one,
+    cold,
+    inline,
+    likely,
+    load,
+    store,
+    tagged,
+    untagged,
+)
 from cardproof.jit.runtime.keys import ask_host_once
 from cardproof.jit.runtime.memory import (
     allocate,
@@ -20,47 +31,47 @@ from cardproof.jit.runtime.memory import (
     resize,
     set_flags,
     size,
-    tagged,
     use_fuel,
 )
+from cardproof.jit.words import Address, Field, Tagged
 
 NOT_INDEXED = 0xFE | at.UNORDERED  # no bit of this is in the header of a tuple or a list in known order
 
 
 @inline
-def as_int(value: int) -> int:
+def as_int(value: Tagged) -> int:
     """As a machine number."""
-    return (value if likely(value & 1) else _unwrapped_int(value)) >> 1
+    return untagged(value if likely(value & 1) else _unwrapped_int(value))
 
 
 @cold
-def _unwrapped_int(value: int) -> int:
+def _unwrapped_int(value: Tagged) -> Tagged:
     guard(unwrap(value) & 1)
     return unwrap(value)
 
 
 @inline
-def is_indexable(value: int) -> bool:
+def is_indexable(value: Tagged) -> bool:
     return value & 7 == SEQUENCE and header(value) & NOT_INDEXED == 0
 
 
 @inline
-def new_sequence(head: int, length: int, capacity: int) -> int:
+def new_sequence(head: int, length: int, capacity: int) -> Tagged:
     """A list, or a tuple that is filled as one."""
-    start = allocate(at.VIEWS + 8 * capacity)
+    start = allocate(at.LIST_ITEMS + 8 * capacity)
     store(start, head | (length << 32))
-    store(start + at.ITEMS, start + at.VIEWS)
+    store(start + at.ITEMS, start + at.LIST_ITEMS)
     store(start + at.CAPACITY, capacity)
     return start + SEQUENCE
 
 
 @inline
-def new_list() -> int:
+def new_list() -> Tagged:
     return new_sequence(at.LIST, 0, 13)
 
 
 @inline
-def append(seq: int, value: int) -> int:
+def append(seq: Tagged, value: Tagged) -> Tagged:
     length = size(seq)
     if length == load(seq - SEQUENCE + at.CAPACITY):
         enlarge(seq, at.ITEMS)
@@ -70,10 +81,10 @@ def append(seq: int, value: int) -> int:
 
 
 @cold
-def enlarge(seq: int, array: int) -> None:
+def enlarge(seq: Tagged, array: Field[Address[Tagged]]) -> None:
     guard_length(size(seq))
     capacity = 2 * size(seq) + 8
-    start = allocate(8 * capacity)
+    start = Address[Tagged](allocate(8 * capacity))
     copy_blocks(start, load(seq - SEQUENCE + array), size(seq))
     store(seq - SEQUENCE + array, start)
     store(seq - SEQUENCE + at.CAPACITY, capacity)
@@ -86,24 +97,24 @@ def guard_length(length: int) -> None:
 
 
 @inline
-def retag_as_tuple(fresh: int) -> int:
+def retag_as_tuple(fresh: Tagged) -> Tagged:
     """A list that nothing else refers to, as a tuple."""
     store(fresh - SEQUENCE, header(fresh) & ~0xFF)
     return fresh
 
 
 @inline
-def unordered_flag(seq: int) -> int:
+def unordered_flag(seq: Tagged) -> int:
     return header(seq) & at.UNORDERED if size(seq) > 1 else 0
 
 
-def resume(generator: int) -> int:
+def resume(generator: Tagged) -> Tagged:
     guard(kind_of(generator) == at.GENERATOR)
-    return call_with_one(load(generator - SEQUENCE + at.CODE), generator - SEQUENCE)
+    return Tagged(call_with_one(load(generator - SEQUENCE + at.CODE), generator - SEQUENCE))
 
 
 @inline
-def begin_consuming(generator: int) -> None:
+def begin_consuming(generator: Tagged) -> None:
     """Before a consumer's first item. If another has had some, it matters which of them came first."""
     if load(generator - SEQUENCE + at.RESUME_POINT):
         guard_order(generator)
@@ -111,12 +122,12 @@ def begin_consuming(generator: int) -> None:
 
 
 @inline
-def as_sequence(value: int) -> int:
+def as_sequence(value: Tagged) -> Tagged:
     """The items of any iterable, perhaps in its own storage."""
     return value if likely(value & 7 == SEQUENCE and header(value) & 0xFF < at.STALE) else _drained(value)
 
 
-def _drained(value: int) -> int:
+def _drained(value: Tagged) -> Tagged:
     if value & 7 != SEQUENCE:
         return ask_host_once(at.CHARACTERS, value)
     guard(kind_of(value) == at.GENERATOR)
@@ -126,13 +137,13 @@ def _drained(value: int) -> int:
 
 
 @inline
-def as_ordered(value: int) -> int:
+def as_ordered(value: Tagged) -> Tagged:
     seq = as_sequence(value)
     guard_order(seq)
     return seq
 
 
-def copied_as(kind: int, seq: int) -> int:
+def copied_as(kind: int, seq: Tagged) -> Tagged:
     length = size(seq)
     found = new_sequence(kind | unordered_flag(seq), length, length + 1)
     copy_blocks(items(found), items(seq), length)
@@ -140,18 +151,18 @@ def copied_as(kind: int, seq: int) -> int:
 
 
 @inline
-def as_list(value: int) -> int:
+def as_list(value: Tagged) -> Tagged:
     return copied_as(at.LIST, as_sequence(value))
 
 
 @inline
-def as_tuple(value: int) -> int:
+def as_tuple(value: Tagged) -> Tagged:
     is_one = value & 7 == SEQUENCE and header(value) & 0xFF00FF == at.TUPLE
     return value if is_one else copied_as(at.TUPLE, as_sequence(value))
 
 
 @inline
-def joined_tuples(one: int, other: int) -> int:
+def joined_tuples(one: Tagged, other: Tagged) -> Tagged:
     """`joined` for plain tuples in known order, which are common enough to be worth a shorter way."""
     if not size(one) or not size(other):
         return one if size(one) else other
@@ -162,7 +173,7 @@ def joined_tuples(one: int, other: int) -> int:
     return found + SEQUENCE
 
 
-def joined(kind: int, one: int, other: int) -> int:
+def joined(kind: int, one: Tagged, other: Tagged) -> Tagged:
     length = size(one) + size(other)
     guard_length(length)
     found = new_sequence(kind | unordered_flag(one) | unordered_flag(other), length, length)
@@ -172,7 +183,7 @@ def joined(kind: int, one: int, other: int) -> int:
 
 
 @inline
-def copies_of(value: int, times: int) -> int:
+def copies_of(value: Tagged, times: Tagged) -> Tagged:
     """`(value,) * times`."""
     length = as_int(times) if as_int(times) > 0 else 0
     guard_length(length)
@@ -185,7 +196,7 @@ def copies_of(value: int, times: int) -> int:
     return found + SEQUENCE
 
 
-def repeated(seq: int, times: int) -> int:
+def repeated(seq: Tagged, times: int) -> Tagged:
     guard_length(times)
     length = size(seq) * times if times > 0 else 0
     guard_length(length)
@@ -196,20 +207,20 @@ def repeated(seq: int, times: int) -> int:
 
 
 @inline
-def append_all_unchecked(seq: int, values: int) -> None:
+def append_all_unchecked(seq: Tagged, values: Tagged) -> None:
     """Into the newest row, which has room."""
     copy_blocks(items(seq) + 8 * size(seq), items(values), size(values))
     store(seq - SEQUENCE, (header(seq) | unordered_flag(values)) + (size(values) << 32))
 
 
 @inline
-def append_unchecked(seq: int, value: int) -> None:
+def append_unchecked(seq: Tagged, value: Tagged) -> None:
     store(items(seq) + 8 * size(seq), value)
     store(seq - SEQUENCE, header(seq) + at.ONE_MORE)
 
 
 @inline
-def next_slot(seq: int, length: int) -> int:
+def next_slot(seq: Tagged, length: int) -> Address[Tagged]:
     """The address after so many items of a list whose length is not yet stored."""
     if length == load(seq - SEQUENCE + at.CAPACITY):
         resize(seq, length)
@@ -217,7 +228,7 @@ def next_slot(seq: int, length: int) -> int:
     return items(seq) + 8 * length
 
 
-def extend(seq: int, values: int) -> int:
+def extend(seq: Tagged, values: Tagged) -> Tagged:
     if kind_of(values) == at.GENERATOR:  # it may read the list as that grows
         begin_consuming(values)
         each = resume(values)
@@ -233,7 +244,7 @@ def extend(seq: int, values: int) -> int:
     return at.NONE
 
 
-def checked_index(seq: int, index: int) -> int:
+def checked_index(seq: Tagged, index: Tagged) -> int:
     """Of an item that must be there."""
     guard_order(seq)
     place = as_int(index)
@@ -243,25 +254,25 @@ def checked_index(seq: int, index: int) -> int:
 
 
 @inline
-def unpacked(value: int, length: int) -> int:
+def unpacked(value: Tagged, length: int) -> Address[Tagged]:
     """The address of just so many items."""
     seq = value if likely(is_indexable(value)) else _as_ordered_slow(value)
     guard(size(seq) == length)
     return items(seq)
 
 
-def padded(given: int, required: int, defaults: int) -> int:
+def padded(given: Tagged, required: int, defaults: Tagged) -> Tagged:
     """Starred arguments, and the defaults of the parameters that they leave out."""
     guard(size(given) >= required)
     return joined(at.TUPLE, given, sliced(defaults, tagged(size(given) - required), at.NONE, at.NONE))
 
 
-def _as_ordered_slow(value: int) -> int:
+def _as_ordered_slow(value: Tagged) -> Tagged:
     return as_ordered(value)
 
 
 @inline
-def _bound(given: int, length: int, default: int, lowest: int) -> int:
+def _bound(given: Tagged, length: int, default: int, lowest: int) -> int:
     if given == at.NONE:
         return default
     place = as_int(given)
@@ -270,7 +281,7 @@ def _bound(given: int, length: int, default: int, lowest: int) -> int:
 
 
 @inline
-def part_of(seq: int, start: int, stop: int) -> int:
+def part_of(seq: Tagged, start: Tagged, stop: Tagged) -> Tagged:
     """A tuple that shares the row's items."""
     first, last = _bound(start, size(seq), 0, 0), _bound(stop, size(seq), size(seq), 0)
     part = allocate(at.FIELDS)
@@ -280,7 +291,7 @@ def part_of(seq: int, start: int, stop: int) -> int:
 
 
 @inline
-def part_of_list(seq: int, start: int, stop: int) -> int:
+def part_of_list(seq: Tagged, start: Tagged, stop: Tagged) -> Tagged:
     """A copy of `part_of`, without the cost of making that first."""
     first, last = _bound(start, size(seq), 0, 0), _bound(stop, size(seq), size(seq), 0)
     length = last - first if last > first else 0
@@ -289,7 +300,7 @@ def part_of_list(seq: int, start: int, stop: int) -> int:
     return found
 
 
-def sliced(seq: int, start: int, stop: int, step: int) -> int:
+def sliced(seq: Tagged, start: Tagged, stop: Tagged, step: Tagged) -> Tagged:
     kind, length = kind_of(seq), size(seq)
     guard_order(seq)
     stride = 1 if step == at.NONE else as_int(step)
@@ -308,7 +319,7 @@ def sliced(seq: int, start: int, stop: int, step: int) -> int:
     return found
 
 
-def new_range(number: int, last: int, stride: int) -> int:
+def new_range(number: int, last: int, stride: int) -> Tagged:
     """From machine numbers."""
     found = new_list()
     while number < last if stride > 0 else number > last:
@@ -318,18 +329,18 @@ def new_range(number: int, last: int, stride: int) -> int:
     return found
 
 
-def index_of(seq: int, value: int) -> int:
+def index_of(seq: Tagged, value: Tagged) -> Tagged:
     guard_order(seq)
     place = find(seq, value)
     guard(place >= 0)
     return tagged(place)
 
 
-def field_at(record: int, first: int, index: int) -> int:
-    return load((record & -8) + first + 8 * as_int(index))
+def field_at(record: Tagged, first: Field[Tagged], index: Tagged) -> Tagged:
+    return load(address_of(record) + first + 8 * as_int(index))
 
 
-def count_of(seq: int, value: int) -> int:
+def count_of(seq: Tagged, value: Tagged) -> Tagged:
     use_fuel(size(seq))
     found = 0
     for index in range(size(seq)):
@@ -337,13 +348,13 @@ def count_of(seq: int, value: int) -> int:
     return tagged(found)
 
 
-def close_gap(array: int, place: int, length: int) -> None:
+def close_gap(array: Address[Tagged], place: int, length: int) -> None:
     use_fuel(length)
-    for address in range(array + 8 * place, array + 8 * (length - 1), 8):
+    for address in addresses(array + 8 * place, array + 8 * (length - 1), 8):
         store(address, load(address + 8))
 
 
-def pop_at(seq: int, index: int) -> int:
+def pop_at(seq: Tagged, index: Tagged) -> Tagged:
     place = checked_index(seq, index)
     found = item(seq, place)
     close_gap(items(seq), place, size(seq))
@@ -351,7 +362,7 @@ def pop_at(seq: int, index: int) -> int:
     return found
 
 
-def remove(seq: int, value: int) -> int:
+def remove(seq: Tagged, value: Tagged) -> Tagged:
     place = find(seq, value)
     guard(place >= 0)
     close_gap(items(seq), place, size(seq))
@@ -359,7 +370,7 @@ def remove(seq: int, value: int) -> int:
     return at.NONE
 
 
-def insert(seq: int, index: int, value: int) -> int:
+def insert(seq: Tagged, index: Tagged, value: Tagged) -> Tagged:
     place = _bound(tagged(as_int(index)), size(seq), 0, 0)
     use_fuel(size(seq))
     append(seq, value)
@@ -371,7 +382,7 @@ def insert(seq: int, index: int, value: int) -> int:
     return at.NONE
 
 
-def take_storage(seq: int, fresh: int) -> int:
+def take_storage(seq: Tagged, fresh: Tagged) -> Tagged:
     """A list takes over the storage of a new one."""
     store(seq - SEQUENCE, header(fresh))
     store(seq - SEQUENCE + at.ITEMS, items(fresh))
@@ -379,10 +390,10 @@ def take_storage(seq: int, fresh: int) -> int:
     return at.NONE
 
 
-def with_item(values: int, index: int, value: int) -> int:
+def with_item(values: Tagged, index: Tagged, value: Tagged) -> Tagged:
     """`put`."""
     seq = as_sequence(values)
-    place = index >> 1
+    place = untagged(index)
     if not (index & 1 and is_indexable(seq) and 0 <= place < size(seq)):
         place = checked_index(seq, index)
     found = new_fields(at.TUPLE, size(seq))
@@ -391,7 +402,7 @@ def with_item(values: int, index: int, value: int) -> int:
     return found + SEQUENCE
 
 
-def without_item(values: int, value: int) -> int:
+def without_item(values: Tagged, value: Tagged) -> Tagged:
     seq = as_sequence(values)
     place = find(seq, value)
     guard(place >= 0)

@@ -3,9 +3,11 @@
 from cardproof.jit import layout as at
 from cardproof.jit.runtime.comparisons import guard_order
 from cardproof.jit.runtime.instructions import (
+    addresses,
     eight_halves_below,
     float_of,
     float_quotient,
+    high_level,
     inline,
     leading_zeros,
     likely,
@@ -14,19 +16,22 @@ from cardproof.jit.runtime.instructions import (
     shift_down,
     store,
     store32,
+    tagged,
     trailing_zeros,
+    untagged,
 )
 from cardproof.jit.runtime.keys import ask_host
-from cardproof.jit.runtime.memory import allocate, copy_blocks, guard, items, note_effect, size, tagged
+from cardproof.jit.runtime.memory import allocate, copy_blocks, guard, items, note_effect, size
 from cardproof.jit.runtime.operators import new_float
 from cardproof.jit.runtime.sequences import as_int, new_sequence
+from cardproof.jit.words import Address, Tagged
 
 WORDS, _REACH = 624, 397
 _BATCH, _BOTH = 48, 1 + (1 << 32)
 NEXT, MADE, STATE, _OUTPUTS, _SIZE = 8, 16, 24, 32 + 4 * WORDS, 64 + 8 * WORDS  # offsets
 
 
-def seeded(parts: int) -> int:
+def seeded(parts: Tagged) -> Tagged:
     """`Random(" ".join(map(str, parts)))`. The host leaves the seed's 32-bit words where keys are written."""
     length = ask_host(at.SEED, parts)
     rng = allocate(_SIZE)
@@ -46,10 +51,10 @@ def seeded(parts: int) -> int:
         index = index + 1 if index + 1 < WORDS else 1
     store32(state, 0x80000000)
     _twist(rng)
-    return rng
+    return rng + at.OBJECT
 
 
-def _twist(rng: int) -> None:
+def _twist(rng: Address[int]) -> None:
     """Makes the next outputs: few at a time, since a short game needs few. Two go in each word."""
     first = load(rng + MADE) % WORDS
     store(rng + NEXT, first)
@@ -69,11 +74,13 @@ def _twist(rng: int) -> None:
         bits ^= (bits << 7) & _BOTH * 0x9D2C5680
         bits ^= (bits << 15) & _BOTH * 0xEFC60000
         store(rng + _OUTPUTS + 4 * index, bits ^ (shift_down(bits, 18) & _BOTH * 0x3FFF))
-    for address in range(rng + _OUTPUTS + 4 * (first + _BATCH), rng + _OUTPUTS + 4 * (first + _BATCH + 8), 8):
+    for address in addresses(
+        rng + _OUTPUTS + 4 * (first + _BATCH), rng + _OUTPUTS + 4 * (first + _BATCH + 8), 8
+    ):
         store(address, -1)  # which `_below` never takes
 
 
-def _draw(rng: int) -> int:
+def _draw(rng: Address[int]) -> int:
     if load(rng + NEXT) >= load(rng + MADE):
         _twist(rng)
     store(rng + NEXT, load(rng + NEXT) + 1)
@@ -81,7 +88,7 @@ def _draw(rng: int) -> int:
 
 
 @inline
-def _below(rng: int, limit: int) -> int:
+def _below(rng: Address[int], limit: int) -> int:
     """Python draws again until a number fits. This looks at eight draws at once, and so seldom branches."""
     shift = leading_zeros(limit) - 32
     while True:
@@ -97,18 +104,20 @@ def _below(rng: int, limit: int) -> int:
             _twist(rng)
 
 
-def below(rng: int, number: int) -> int:
+@high_level
+def below(generator: Tagged, number: Tagged) -> Tagged:
     guard(0 < as_int(number) <= 0xFFFFFFFF)
     note_effect()
-    return tagged(_below(rng, as_int(number)))
+    return tagged(_below(generator - at.OBJECT, as_int(number)))
 
 
-def drawn_from(rng: int, pool: int, number: int) -> int:
+def drawn_from(generator: Tagged, pool: Tagged, number: Tagged) -> Tagged:
     """`sample`, where Python uses up a copy of the population."""
-    found, first, length = new_sequence(at.LIST, number >> 1, number >> 1), items(pool), size(pool)
+    found, first, length = new_sequence(at.LIST, untagged(number), untagged(number)), items(pool), size(pool)
+    rng = generator - at.OBJECT
     guard_order(pool)
     note_effect()
-    places, left, fewest = items(found), length, length - (number >> 1)
+    places, left, fewest = Address[int](items(found)), length, length - (untagged(number))
     while left > fewest:  # a draw that is too large is overwritten by the next, which needs no branch
         if load(rng + NEXT) >= load(rng + MADE):
             _twist(rng)
@@ -118,14 +127,15 @@ def drawn_from(rng: int, pool: int, number: int) -> int:
             store(places + 8 * (length - left), place)
             draw, left = draw + 1, left - (place < left)
         store(rng + NEXT, draw)
-    for index in range(number >> 1):
-        place = first + 8 * load(places + 8 * index)
-        store(places + 8 * index, load(place))
-        store(place, load(first + 8 * (length - index - 1)))
+    for index in range(untagged(number)):
+        source = first + 8 * load(places + 8 * index)
+        store(Address[Tagged](places) + 8 * index, load(source))
+        store(source, load(first + 8 * (length - index - 1)))
     return found
 
 
-def fraction(rng: int) -> int:
+def fraction(generator: Tagged) -> Tagged:
+    rng = generator - at.OBJECT
     note_effect()
     high = _draw(rng) >> 5
     return new_float(float_quotient(float_of((high << 26) | (_draw(rng) >> 6)), float_of(1 << 53)))

@@ -50,7 +50,7 @@ def enumerate_(iterable: Value, start: Value = 0) -> Value:
 def _numbered(iterable: Source, index: Value) -> Values:
     for item in iterable:
         yield index, item
-        index = iteration.successor(index)
+        index = iteration.next_index(index)
 
 
 def reversed_(items: Value) -> Value:
@@ -253,6 +253,7 @@ def dropwhile(test: Value, items: Source) -> Values:
             yield item
 
 
+_slot: Value = iteration.slot
 _SOURCE, _READ, _ITEM, _KEY, _GROUP = range(5)  # in what `groupby` shares with its groups
 
 
@@ -263,8 +264,8 @@ def groupby(iterable: Source, key: Value = None) -> Values:
     last: Value = ABSENT
     number = 0
     while True:
-        iteration.set_slot(shared, _GROUP, number := iteration.successor(number))
-        while (ahead := iteration.slot(shared, _KEY)) is ABSENT or (last is not ABSENT and last == ahead):
+        iteration.set_slot(shared, _GROUP, number := iteration.next_index(number))
+        while (ahead := _slot(shared, _KEY)) is ABSENT or (last is not ABSENT and last == ahead):
             if not _read_next(shared, key):
                 return
         last = ahead
@@ -272,23 +273,23 @@ def groupby(iterable: Source, key: Value = None) -> Values:
 
 
 def _group(shared: Value, key: Value, own: Value, number: Value) -> Values:
-    while iteration.slot(shared, _GROUP) == number:
-        if iteration.slot(shared, _KEY) is ABSENT and not _read_next(shared, key):
+    while _slot(shared, _GROUP) == number:
+        if _slot(shared, _KEY) is ABSENT and not _read_next(shared, key):
             return
-        if own != iteration.slot(shared, _KEY):
+        if own != _slot(shared, _KEY):
             return
         iteration.set_slot(shared, _KEY, ABSENT)
-        yield iteration.slot(shared, _ITEM)
+        yield _slot(shared, _ITEM)
 
 
 def _read_next(shared: Value, key: Value) -> bool:
-    source: Value = iteration.slot(shared, _SOURCE)
-    read: Value = iteration.slot(shared, _READ)
+    source: Value = _slot(shared, _SOURCE)
+    read: Value = _slot(shared, _READ)
     item: Value = iteration.fetch(source, read)
     if item is ABSENT:
         iteration.set_slot(shared, _SOURCE, ())
         return False
-    iteration.set_slot(shared, _READ, iteration.successor(read))
+    iteration.set_slot(shared, _READ, iteration.next_index(read))
     iteration.set_slot(shared, _ITEM, item)
     iteration.set_slot(shared, _KEY, item if key is None else key(item))
     return True

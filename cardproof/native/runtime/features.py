@@ -2,8 +2,18 @@
 
 from cardproof.jit import layout as at
 from cardproof.jit.layout import SEQUENCE
-from cardproof.jit.runtime.instructions import inline, load, load16, read, store, store16
+from cardproof.jit.runtime.instructions import (
+    high_level,
+    inline,
+    load,
+    load16,
+    read,
+    store,
+    store16,
+    untagged,
+)
 from cardproof.jit.runtime.memory import as_fields, item, kind_of, size
+from cardproof.jit.words import Tagged
 from cardproof.native import shared
 from cardproof.native.shared import MAX_PROBES
 
@@ -33,7 +43,8 @@ def begin_features() -> None:
         store(shared.IN_GAME + 8 * feature, 0)
 
 
-def count_visits(moves: int) -> None:
+@high_level
+def count_visits(moves: Tagged) -> None:
     """Since the last count. `moves` is how many were listed meanwhile, or 0."""
     for four in range(0, read(shared.PROBES), 4):
         if load(shared.VISITS + 2 * four):
@@ -41,25 +52,25 @@ def count_visits(moves: int) -> None:
                 visits = load16(shared.VISITS + 2 * probe)
                 _reach(probe, visits)
                 _reach(_TOTAL + probe, load(shared.IN_GAME + 8 * (_TOTAL + probe)) + (visits > 0))
-                _reach(_FEWEST + probe, _CAP - (moves >> 1) if (visits > 0) & (moves > 1) else 0)
+                _reach(_FEWEST + probe, _CAP - untagged(moves) if (visits > 0) & (moves != at.ZERO) else 0)
             store(shared.VISITS + 2 * four, 0)
 
 
-def measure_fields(state: int) -> None:
+def measure_fields(state: Tagged) -> None:
     fields = as_fields(state)
     for index in range(size(fields) if size(fields) < shared.MAX_FIELDS else shared.MAX_FIELDS):
         value = item(fields, index)
-        number = value >> 1 if value & 1 else size(value) if value & 7 == SEQUENCE else 0
+        number = untagged(value) if value & 1 else size(value) if value & 7 == SEQUENCE else 0
         _reach(_FIELDS + 2 * index, number)
         _reach(_FIELDS + 2 * index + 1, -number)
         if kind_of(value) <= at.LIST and number and item(value, 0) & 1:  # such as scores
             for each in range(number):
-                number = item(value, each) >> 1 if item(value, each) & 1 else 0
+                number = untagged(item(value, each)) if item(value, each) & 1 else 0
                 _reach(_FIELDS + 2 * index + 1, number if number > 0 else -number)
 
 
-def equals_record(feature: int) -> bool:
-    return load(shared.IN_GAME + 8 * (feature >> 1)) == load(shared.RECORDS + 8 * (feature >> 1))
+def equals_record(feature: Tagged) -> bool:
+    return load(shared.IN_GAME + 8 * untagged(feature)) == load(shared.RECORDS + 8 * untagged(feature))
 
 
 def beats_a_record() -> bool:

@@ -7,12 +7,16 @@ from cardproof.jit.runtime.comparisons import guard_order, is_set, unwrap
 from cardproof.jit.runtime.copies import shallow_copy
 from cardproof.jit.runtime.dicts import add_member, new_set, set_value
 from cardproof.jit.runtime.instructions import (
+    addresses,
+    high_level,
     inline,
     is_below,
     likely,
     load,
     read,
     store,
+    tagged,
+    untagged,
     write,
 )
 from cardproof.jit.runtime.memory import (
@@ -24,7 +28,6 @@ from cardproof.jit.runtime.memory import (
     items,
     kind_of,
     size,
-    tagged,
 )
 from cardproof.jit.runtime.mergesort import sort_by
 from cardproof.jit.runtime.sequences import (
@@ -37,25 +40,27 @@ from cardproof.jit.runtime.sequences import (
     pop_at,
     retag_as_tuple,
 )
+from cardproof.jit.words import Tagged
 from cardproof.native import shared
 
 
+@high_level
 @inline
-def guard_result(condition: int) -> None:
+def guard_result(condition: Tagged) -> None:
     if condition != at.TRUE:
         bail_out(Reason.BAD_RESULT)
 
 
 @inline
-def as_seat(value: int) -> int:
+def as_seat(value: Tagged) -> Tagged:
     """It may be a member of an IntEnum, but no bool."""
-    seat = value if likely(value & 1) else unwrap(value) if class_of(value) != at.BOOL_CLASS else 0
-    if not (seat & 1 and is_below(seat, the_players())):
+    seat = value if likely(value & 1) else unwrap(value) if class_of(value) != at.BOOL_CLASS else at.NULL
+    if not (seat & 1 and is_below(seat.bits, read(shared.PLAYERS).bits | 1)):
         bail_out(Reason.BAD_RESULT)
     return seat
 
 
-def as_seats(found: int) -> int:
+def as_seats(found: Tagged) -> Tagged:
     """Each once, the lowest first."""
     seats = new_set()
     if found & 7 != SEQUENCE:
@@ -68,28 +73,28 @@ def as_seats(found: int) -> int:
     return retag_as_tuple(sort_by(seats, seats, at.FALSE) if size(seats) > 1 else seats)
 
 
-def drained(found: int) -> int:
+def drained(found: Tagged) -> Tagged:
     return as_sequence(found) if kind_of(found) == at.GENERATOR else found
 
 
-def index_among(moves: int, chosen: int) -> int:
+def index_among(moves: Tagged, chosen: Tagged) -> Tagged:
     for index in range(size(moves)):
         if item(moves, index) == chosen:
             return tagged(index)
     return index_of(moves, chosen)
 
 
-def with_entry(held: int, entry: int, value: int) -> int:
+def with_entry(held: Tagged, entry: Tagged, value: Tagged) -> Tagged:
     found = shallow_copy(held)
     if kind_of(found) == at.DICT:
         guard(not class_of(found))
         set_value(found, entry, value)
     else:
-        store(items(found) + 8 * (entry >> 1), value)
+        store(items(found) + 8 * untagged(entry), value)
     return found
 
 
-def gather_cards(value: int, cards: int) -> int:
+def gather_cards(value: Tagged, cards: Tagged) -> Tagged:
     """Adds those of `cards_within` to the list."""
     if value & 7 == at.INTERNED_TAG:
         append(cards, value)
@@ -103,20 +108,20 @@ def gather_cards(value: int, cards: int) -> int:
     return cards
 
 
-def _gather_each(value: int, cards: int) -> int:
+def _gather_each(value: Tagged, cards: Tagged) -> Tagged:
     seq = as_fields(value)
     for index in range(size(seq)):
-        held = load(load(seq - SEQUENCE + at.VALUES) + 8 * index) if kind_of(value) == at.DICT else 0
+        held = load(load(seq - SEQUENCE + at.VALUES) + 8 * index) if kind_of(value) == at.DICT else at.NULL
         is_count = class_of(value) == at.COUNTER_CLASS
         guard(not is_count or held & 1)
-        for _ in range(held >> 1 if is_count else 1):
+        for _ in range(untagged(held) if is_count else 1):
             gather_cards(item(seq, index), cards)
         if held:
             gather_cards(held, cards)
     return cards
 
 
-def fingerprint(value: int) -> int:
+def fingerprint(value: Tagged) -> Tagged:
     """A sum over the cards within, which differs, but for one chance in 2**62, if the cards do."""
     if _is_plain_sequence(value):
         total = 1
@@ -127,72 +132,73 @@ def fingerprint(value: int) -> int:
                 continue
             for inner in range(size(each)):  # such as a hand, which is not worth a call
                 total += _item_fingerprint(item(each, inner))
-        return total
+        return Tagged(total)
     if value & at.SIMPLE:
-        return _card_fingerprint(value) + 1 if value & 7 == at.INTERNED_TAG else 1
+        return Tagged(_card_fingerprint(value) + 1) if value & 7 == at.INTERNED_TAG else at.ZERO
     return fingerprint(gather_cards(value, new_list()))
 
 
 @inline
-def _is_plain_sequence(value: int) -> bool:
+def _is_plain_sequence(value: Tagged) -> bool:
     return value & 7 == SEQUENCE and kind_of(value) <= at.FROZENSET
 
 
 @inline
-def _item_fingerprint(value: int) -> int:
-    return _card_fingerprint(value) if likely(value & 7 == at.INTERNED_TAG) else fingerprint(value) - 1
+def _item_fingerprint(value: Tagged) -> int:
+    return _card_fingerprint(value) if likely(value & 7 == at.INTERNED_TAG) else fingerprint(value).bits - 1
 
 
 @inline
-def _card_fingerprint(card: int) -> int:
+def _card_fingerprint(card: Tagged) -> int:
     return load(card - at.INTERNED_TAG + at.FINGERPRINT)
 
 
 @inline
-def add_fingerprints(one: int, other: int) -> int:
-    return one + other - 1
+def add_fingerprints(one: Tagged, other: Tagged) -> Tagged:
+    return Tagged(one.bits + other.bits - 1)
 
 
-def refilled(value: int, cards: int) -> int:
+def refilled(value: Tagged, cards: Tagged) -> Tagged:
     """As in `own/values.py`, taking from the end of the list."""
     if value & 7 == at.INTERNED_TAG:
-        return pop_at(cards, -1)
+        return pop_at(cards, tagged(-1))
     if not size(gather_cards(value, new_list())):
         return value
     found = shallow_copy(value)
     seq = as_fields(found)
     if kind_of(value) == at.DICT:
         first = load(seq - SEQUENCE + at.VALUES)
-        guard(fingerprint(as_list(value)) == 1 and not class_of(value))
+        guard(fingerprint(as_list(value)) == at.ZERO and not class_of(value))
     else:
         first = items(seq)
-    for address in range(first, first + 8 * size(seq), 8):
+    for address in addresses(first, first + 8 * size(seq), 8):
         guard(not is_set(value) or load(address) & 7 == at.INTERNED_TAG)
         store(address, refilled(load(address), cards))
     return found
 
 
 @inline
-def the_rules() -> int:
+def the_rules() -> Tagged:
     return read(shared.RULES)
 
 
 @inline
-def the_deck() -> int:
+def the_deck() -> Tagged:
     return read(shared.DECK)
 
 
+@high_level
 @inline
-def the_players() -> int:
-    return read(shared.PLAYERS) | 1
+def the_players() -> Tagged:
+    return Tagged(read(shared.PLAYERS).bits | 1)
 
 
-def deck_fingerprint() -> int:
+def deck_fingerprint() -> Tagged:
     if not read(shared.DECK_FINGERPRINT):
         write(shared.DECK_FINGERPRINT, fingerprint(the_deck()))
     return read(shared.DECK_FINGERPRINT)
 
 
 @inline
-def note(value: int) -> None:
+def note(value: Tagged) -> None:
     write(shared.NOTE, value)

@@ -5,6 +5,8 @@ from cardproof.jit.errors import Reason
 from cardproof.jit.layout import SEQUENCE
 from cardproof.jit.runtime.comparisons import compare_texts, equal
 from cardproof.jit.runtime.instructions import (
+    address_of,
+    addresses,
     eight_below,
     inline,
     is_below,
@@ -14,6 +16,7 @@ from cardproof.jit.runtime.instructions import (
     read,
     shift_down,
     store,
+    tagged,
     trailing_zeros,
     write,
 )
@@ -28,33 +31,39 @@ from cardproof.jit.runtime.memory import (
     new_fields,
     resize,
     size,
-    tagged,
 )
-from cardproof.jit.runtime.mergesort import BY_TEXT, sort_pairs
+from cardproof.jit.runtime.mergesort import BY_TEXT, ITEM, sort_pairs
 from cardproof.jit.runtime.sequences import as_sequence, copied_as, is_indexable
+from cardproof.jit.words import Address, Field, Tagged
 from cardproof.native import shared
 
 _VERY_FEW, _FEW_MOVES, _TEXT_CAPACITY = 3, 16, 64  # moves; moves; bytes
 _NOTHING = int.from_bytes(b"nothing\0")  # the words of a move that has none
+_TEXT = Field[Address[int]](0)  # the sort key of a pair
 
 
 @inline
-def _text_of(move: int) -> int:
-    is_small = move & 1 and is_below(move, 2 * shared.SMALL_MOVES)
-    known = shared.MOVE_TEXTS + 4 * (move - 1) if is_small else (move & -8) + shared.MOVE_TEXT
+def _text_from_host(move: Tagged) -> Address[int]:
+    return Address[int](ask_host_once(shared.SPELL, move).bits)
+
+
+@inline
+def _text_of(move: Tagged) -> Address[int]:
+    is_small = move & 1 and is_below(move.bits, 2 * shared.SMALL_MOVES)
+    known = shared.MOVE_TEXTS + 4 * (move.bits - 1) if is_small else address_of(move) + shared.MOVE_TEXT
     if move & 3 != 2 and not is_small:
         return _text_of_object(move)
     if likely(load(known)):
         return load(known)
-    store(known, ask_host_once(shared.SPELL, move))
+    store(known, _text_from_host(move))
     return load(known)
 
 
-def _text_of_object(move: int) -> int:
+def _text_of_object(move: Tagged) -> Address[int]:
     """Most moves are the words of their parts, so Python need not spell each way to pass three cards."""
     verb = load(shared.VERBS + 8 * class_of(move))
     if not verb and not (is_indexable(move) and not class_of(move)):
-        return ask_host_once(shared.SPELL, move)
+        return _text_from_host(move)
     parts, text = as_fields(move), allocate(_TEXT_CAPACITY)
     end, word, used = text, 0, 0  # `used` is in bits
     for index in range(-1 if verb else 0, size(parts)):
@@ -62,7 +71,7 @@ def _text_of_object(move: int) -> int:
             continue
         source = verb if index < 0 else _text_of(item(parts, index))
         if load(source) in (0, _NOTHING):
-            return ask_host_once(shared.SPELL, move)
+            return _text_from_host(move)
         while True:
             letters = load(source)
             is_last = letters & 0xFF == 0
@@ -72,7 +81,7 @@ def _text_of_object(move: int) -> int:
             word |= shift_down(letters, used)
             if used + bits >= 64:
                 if end + 16 > text + _TEXT_CAPACITY:
-                    return ask_host_once(shared.SPELL, move)
+                    return _text_from_host(move)
                 store(end, word)
                 end, word = end + 8, letters << 8 << (56 - used)
             source, used = source + 8, (used + bits) & 63
@@ -80,13 +89,13 @@ def _text_of_object(move: int) -> int:
                 break
     if not used:
         if end == text:
-            return ask_host_once(shared.SPELL, move)
+            return _text_from_host(move)
         end, word, used = end - 8, load(end - 8), 64
     store(end, word ^ (0x20 << (64 - used)))
     return text
 
 
-def text_hash(move: int) -> int:
+def text_hash(move: Tagged) -> Tagged:
     """As a number, which differs, but for one chance in 2**62, if the words do."""
     text = _text_of(move)
     found = mixed_in(0, load(text))
@@ -97,20 +106,20 @@ def text_hash(move: int) -> int:
 
 
 @inline
-def cache_moves(state: int, listed: int) -> None:
+def cache_moves(state: Tagged, listed: Tagged) -> None:
     """`winners` often calls `moves`, which the walk would call next. An old state cannot have changed."""
-    if state < read(at.FLOOR) and is_indexable(listed):
+    if state.bits < read(at.FLOOR) and is_indexable(listed):
         write(shared.CACHED_STATE, state)
         write(shared.CACHED_MOVES, copied_as(at.TUPLE, listed))
 
 
 @inline
-def cached_moves(state: int) -> int:
+def cached_moves(state: Tagged) -> Tagged:
     return read(shared.CACHED_MOVES) if read(shared.CACHED_STATE) == state else at.NONE
 
 
 @inline
-def _order_few(moves: int, target: int) -> bool:
+def _order_few(moves: Tagged, target: Address[Tagged]) -> bool:
     """Up to three, with no branch on their number. False if their first eight letters do not tell."""
     last = size(moves) - 1
     one, two, three = item(moves, 0), item(moves, last > 0), item(moves, last)
@@ -124,7 +133,7 @@ def _order_few(moves: int, target: int) -> bool:
     return True
 
 
-def in_text_order(listed: int) -> int:
+def in_text_order(listed: Tagged) -> Tagged:
     """Each move once, in the order of `Position.moves`."""
     guard(listed & 7 == SEQUENCE)
     moves = as_sequence(listed)
@@ -155,14 +164,14 @@ def in_text_order(listed: int) -> int:
     end = pairs + 16 * length
     for index in range(length):
         store(pairs + 16 * index, _text_of(item(moves, index)))
-        store(pairs + 16 * index + 8, item(moves, index))
+        store(pairs + 16 * index + ITEM, item(moves, index))
     sort_pairs(pairs, length, BY_TEXT, 1)
     kept = 0
-    for pair in range(pairs, end, 16):
-        if pair == pairs or compare_texts(load(pair), load(pair - 16)):
-            store(found + at.FIELDS + 8 * kept, load(pair + 8))
+    for pair in addresses(pairs, end, 16):
+        if pair == pairs or compare_texts(load(pair + _TEXT), load(pair - 16 + _TEXT)):
+            store(found + at.FIELDS + 8 * kept, load(pair + ITEM))
             kept += 1
-        elif not equal(load(pair + 8), load(pair - 8)):
+        elif not equal(load(pair + ITEM), load(pair - 16 + ITEM)):
             bail_out(Reason.BAD_RESULT)  # two moves are written alike
     resize(found + SEQUENCE, kept)
     return found + SEQUENCE

@@ -2,10 +2,20 @@
 
 from cardproof.jit import layout as at
 from cardproof.jit.layout import SEQUENCE
-from cardproof.jit.runtime.instructions import inline, likely, load, read, store, write
+from cardproof.jit.runtime.instructions import (
+    high_level,
+    inline,
+    likely,
+    load,
+    read,
+    store,
+    untagged,
+    write,
+)
 from cardproof.jit.runtime.keys import ask_host
 from cardproof.jit.runtime.memory import copy_blocks, new_fields
 from cardproof.jit.runtime.twister import STATE, WORDS
+from cardproof.jit.words import Address, Tagged
 from cardproof.native import shared
 from cardproof.native.runtime.transpositions import states_visited, visited
 
@@ -13,7 +23,7 @@ MERGES = shared.MAX_COUNTDOWNS - 1  # the number of their countdown
 
 
 @inline
-def pass_branch(mark: int) -> None:
+def pass_branch(mark: Address[int]) -> None:
     """The mark is left with the number of the check that is to cover the branch."""
     if likely(read(mark)):
         return
@@ -28,14 +38,16 @@ def _count_down(number: int) -> int:
     return left
 
 
+@high_level
 @inline
-def is_due(step: int) -> bool:
-    return _count_down(step >> 1) | read(shared.HAS_NEW_BRANCH) < 0
+def is_due(step: Tagged) -> bool:
+    return _count_down(untagged(step)) | read(shared.HAS_NEW_BRANCH) < 0
 
 
-def check_step(report: object) -> None:
+@high_level
+def check_step(report: Tagged) -> None:
     """Of the step, its arguments and its result."""
-    ask_host(shared.CHECK_STEP, report)  # type: ignore[arg-type]
+    ask_host(shared.CHECK_STEP, report)
 
 
 @inline
@@ -45,15 +57,15 @@ def watch_slot(entry: int) -> int:
 
 
 @inline
-def sampled_entry(state: int) -> int:
+def sampled_entry(state: Tagged) -> Tagged:
     """`visited`. The host is shown the first state of a few entries, and later ones that get those."""
     known = states_visited()
     entry = visited(state)
     if read(shared.SHAPE) == at.TRUE:
         return entry
     if states_visited() == known:
-        write(shared.LAST_STATE, 0)
-        is_shown = load(shared.WATCHED + 8 * watch_slot(entry >> 1)) == entry
+        write(shared.LAST_STATE, at.NULL)
+        is_shown = load(shared.WATCHED + 8 * watch_slot(untagged(entry))) == entry
     else:
         is_shown = _count_down(MERGES) < 0
         write(shared.LAST_STATE, state)
@@ -67,6 +79,6 @@ def sampled_entry(state: int) -> int:
 
 
 @inline
-def save_rng(rng: int) -> None:
+def save_rng(rng: Tagged) -> None:
     """So that Python can draw the same numbers."""
-    copy_blocks(shared.RANDOM_BEFORE, rng, (STATE + 4 * WORDS) >> 3)
+    copy_blocks(shared.RANDOM_BEFORE, rng - at.OBJECT, (STATE + 4 * WORDS) >> 3)

@@ -1,13 +1,26 @@
 """The transposition table, and the operations that free a search's memory."""
 
 from cardproof.jit import layout as at
-from cardproof.jit.runtime.instructions import inline, load, read, store, store8, store16, write
+from cardproof.jit.runtime.instructions import (
+    address_of,
+    high_level,
+    inline,
+    load,
+    read,
+    store,
+    store8,
+    store16,
+    tagged,
+    untagged,
+    write,
+)
 from cardproof.jit.runtime.keys import COUNT, MASK, PARTIAL, SLOTS, guard_capacity, look_up, write_key
-from cardproof.jit.runtime.memory import class_of, header, item, kind_of, size, tagged, type_number
+from cardproof.jit.runtime.memory import class_of, header, item, kind_of, size, type_number
+from cardproof.jit.words import Address, Tagged
 from cardproof.native import shared
 
 
-def _write_part(value: int, shape: int, end: int) -> int:
+def _write_part(value: Tagged, shape: Tagged, end: Address[int]) -> Address[int]:
     """`shape` is what `projecting.py` makes: True, or (length, first, last, fields)."""
     if shape == at.TRUE:
         return write_key(value, end)
@@ -21,7 +34,7 @@ def _write_part(value: int, shape: int, end: int) -> int:
     for index in range(size(fields)):
         if item(item(fields, index), 0) == tagged(class_of(value)):
             shapes = item(item(fields, index), 1)
-            first = (value & -8) + (at.ATOM_FIELDS if kind == at.INTERNED else at.FIELDS)
+            first = address_of(value) + (at.ATOM_FIELDS if kind == at.INTERNED else at.FIELDS)
             for field in range(size(shapes)):
                 end = _write_part(load(first + 8 * field), item(shapes, field), end)
             return end
@@ -35,7 +48,7 @@ def _write_part(value: int, shape: int, end: int) -> int:
     return end
 
 
-def visited(state: int) -> int:
+def visited(state: Tagged) -> Tagged:
     """The state's entry, as a number."""
     write(at.MUTABLES, 0)
     return tagged(look_up(shared.VISITED, _write_part(state, read(shared.SHAPE), at.KEY)))
@@ -47,30 +60,33 @@ def states_visited() -> int:
 
 
 @inline
-def label_of(entry: int) -> int:
-    return load(entry >> 1) | 1
+def label_of(entry: Tagged) -> Tagged:
+    return Tagged(load(Address[int](untagged(entry))) | 1)
 
 
+@high_level
 @inline
-def set_label(entry: int, label: int) -> None:
-    store(entry >> 1, label)
+def set_label(entry: Tagged, label: Tagged) -> None:
+    store(Address[Tagged](untagged(entry)), label)
 
 
 def forget() -> None:
     """The table of states, and all else that was kept."""
-    store(shared.VISITED + SLOTS, 0)
+    store(shared.VISITED + SLOTS, Address[int](0))
     store(shared.VISITED + MASK, 0)
     store(shared.VISITED + COUNT, 0)
     write(at.KEPT, read(at.POOL_END))
     write(at.LIMIT, read(at.POOL_END) - at.SLACK)
 
 
+@high_level
 @inline
-def mark() -> int:
+def mark() -> Tagged:
     return tagged(read(at.TOP))
 
 
+@high_level
 @inline
-def release(marked: int) -> None:
-    write(at.TOP, marked >> 1)
-    write(shared.CACHED_STATE, 0)
+def release(marked: Tagged) -> None:
+    write(at.TOP, Address[int](untagged(marked)))
+    write(shared.CACHED_STATE, at.NULL)
