@@ -1,4 +1,4 @@
-"""The classes whose objects a program can hold, each with a number."""
+"""Decides which classes compiled code supports, and gives each a number and a layout."""
 
 import dataclasses
 import enum
@@ -16,7 +16,7 @@ from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.extension import InternedClass
 from cardproof.jit.words import Field, Tag, Tagged
 
-# Special names that do not change what an object does in compiled code. A class with any other is refused.
+# Special attributes that cannot affect compiled code. A class that defines any other is unsupported.
 _HARMLESS = {
     *("__str__", "__repr__", "__format__"),  # the host runs these
     *("__module__", "__qualname__", "__doc__", "__firstlineno__", "__static_attributes__"),
@@ -29,7 +29,7 @@ _HARMLESS = {
 class ClassLayout(NamedTuple):
     kind: type
     number: int
-    head: int  # its objects' header, less the length
+    head: int  # the header of its instances, without the length
     fields: tuple[str, ...] = ()
     first: Field[Tagged] = at.FIELDS  # the offset of the first field
 
@@ -39,7 +39,7 @@ class ClassLayout(NamedTuple):
 
     @property
     def is_record(self) -> bool:
-        """A dataclass or a named tuple."""
+        """Whether it is a dataclass or a named tuple."""
         return self.head & 0xFF in (at.TUPLE, at.RECORD)
 
 
@@ -48,7 +48,7 @@ class _Pair(NamedTuple):
 
 
 class Classes:
-    """Once a program is compiled it can learn no new class, so this is then closed."""
+    """The registry of classes. It is closed after compilation, since dispatch code has a case for each."""
 
     def __init__(self, interned: InternedClass) -> None:
         self.layouts: list[ClassLayout] = []
@@ -65,7 +65,7 @@ class Classes:
     ) -> ClassLayout:
         number = len(self.layouts) + 1
         if self.is_closed or number > at.MAX_CLASSES:
-            raise UnsupportedCode(f"a further class, {kind.__name__}")
+            raise UnsupportedCode(f"a class first seen at run time or beyond the limit, {kind.__name__}")
         self._by_kind[kind] = ClassLayout(kind, number, head | number << at.CLASS_SHIFT, fields, first)
         self.layouts.append(self._by_kind[kind])
         return self._by_kind[kind]
@@ -106,7 +106,7 @@ class Classes:
 
 
 def _require_standard_methods(kind: type, is_usual: Callable[[type, str, object], bool]) -> None:
-    """`is_usual` knows the special methods that the standard library gives such a class."""
+    """`is_usual` recognises the special methods that the standard library generates for such a class."""
     if type(kind) not in (type, ABCMeta, enum.EnumType):
         raise UnsupportedCode(f"{kind.__name__}, which has a metaclass")
     for base in kind.__mro__[:-1]:
@@ -127,7 +127,7 @@ def _module_of(member: object) -> str:
 
 def _is_enum_method(base: type, name: str, member: object) -> bool:
     is_standard = base in (int, str) or enum.__name__ in (base.__module__, _module_of(member))
-    return is_standard or name in ("__new__", "__init__", "__new_member__")  # its members are made already
+    return is_standard or name in ("__new__", "__init__", "__new_member__")  # the members already exist
 
 
 def _is_named_tuple_method(base: type, name: str, member: object) -> bool:
@@ -149,6 +149,6 @@ def _is_dataclass_method(base: type, name: str, member: object) -> bool:
 
 
 def _is_stored_as_given(member: object) -> bool:
-    """Of what a dataclass has under the name of a field: its default, say, but no property."""
+    """Whether the class attribute with a field's name is harmless: a default or a slot, not a property."""
     is_computed = hasattr(type(member), "__set__") or isinstance(member, cached_property)
     return type(member) is MemberDescriptorType or not is_computed

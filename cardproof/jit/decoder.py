@@ -1,4 +1,4 @@
-"""A machine's values as Python objects, and whether one is what Python made."""
+"""Converts compiled values to Python objects, and compares them with Python's own results."""
 
 import struct
 from collections import Counter, defaultdict
@@ -14,15 +14,15 @@ from cardproof.jit.heap import ABSENT, Heap
 
 
 class Decoder:
-    """Makes new Python values. Without `takes_sets`, a set that has an order to show is a setback.
+    """Builds new Python objects. Without `accepts_sets`, a set of two or more items is unsupported.
 
-    With `takes_any_order`, so much as a list that came from a set is read, in the order that it has here.
+    With `accepts_any_order`, even a list that came from a set is decoded, in the order in which it is stored.
     """
 
-    def __init__(self, heap: Heap, takes_sets: bool = True, takes_any_order: bool = False) -> None:
-        self._heap, self._takes_sets, self._takes_any_order = heap, takes_sets, takes_any_order
+    def __init__(self, heap: Heap, accepts_sets: bool = True, accepts_any_order: bool = False) -> None:
+        self._heap, self._accepts_sets, self._accepts_any_order = heap, accepts_sets, accepts_any_order
         self._made: dict[int, object] = {}
-        self._flags: dict[int, int] = {}  # by the id of a value made
+        self._flags: dict[int, int] = {}  # headers, by the id of the decoded value
 
     def read(self, word: int) -> object:
         try:
@@ -37,7 +37,7 @@ class Decoder:
         if word & 1:
             return word >> 1
         known = self._heap.object_at(word)
-        if known is not ABSENT and (self._takes_sets or word & at.SIMPLE):
+        if known is not ABSENT and (self._accepts_sets or word & at.SIMPLE):
             return known
         if word not in self._made:
             head = self._heap[(word & -8) - self._heap.base]
@@ -52,10 +52,10 @@ class Decoder:
             return struct.unpack_from("d", heap.bytes, offset + at.FLOAT_BITS)[0]
         if kind > at.RANGE and kind != at.RECORD:
             raise UnsupportedCode("a generator, a view or a function in this place")
-        is_readable = self._takes_any_order or (self._takes_sets and is_set)
+        is_readable = self._accepts_any_order or (self._accepts_sets and is_set)
         if head & at.UNORDERED and head >> 32 > 1 and not is_readable:
             raise UnsupportedCode(Reason.SET_ORDER)
-        # Equal sets are filled in one order, so that Python goes through them alike.
+        # Fill equal sets in the same order, so that Python iterates over them alike.
         values = list(map(self._read, sorted(heap.items(word)) if is_set else heap.items(word)))
         if kind == at.DICT:
             pairs = dict(zip(values, map(self._read, heap.items(word, at.VALUES)), strict=True))
@@ -64,7 +64,7 @@ class Decoder:
                 return defaultdict(cast(type, self._read(factory)) if factory else None, pairs)
             return Counter(pairs) if number else pairs
         if kind == at.RANGE:
-            if not self._takes_any_order:  # the bounds that it was made with are not kept
+            if not self._accepts_any_order:  # the original bounds are not stored
                 raise UnsupportedCode("a range in this place")
             return _range_of(cast(list[int], values))
         if number:
@@ -78,7 +78,7 @@ def _range_of(numbers: Sequence[int]) -> range:
 
 
 def _record(layout: ClassLayout, values: Iterable[object]) -> object:
-    """Its `__post_init__` has run already."""
+    """Bypasses `__init__`, since compiled code has already run `__post_init__`."""
     if layout.tag == at.SEQUENCE:
         return tuple.__new__(cast(type[tuple[object, ...]], layout.kind), values)
     made: object = object.__new__(layout.kind)
@@ -88,7 +88,7 @@ def _record(layout: ClassLayout, values: Iterable[object]) -> object:
 
 
 class Comparison:
-    """Of a value from `decoder` with Python's: classes, contents, order where it is known, and sharing."""
+    """Compares a decoded value with Python's: types, contents, order where it is known, and aliasing."""
 
     def __init__(self, decoder: Decoder) -> None:
         self._decoder = decoder
@@ -102,11 +102,11 @@ class Comparison:
             return True
         if not self._is_shared_alike(ours, theirs) or not self._holds_the_same(ours, theirs):
             return False
-        self._agreed[id(ours), id(theirs)] = ours, theirs  # which keeps their ids in use
+        self._agreed[id(ours), id(theirs)] = ours, theirs  # keeps the ids from being reused
         return True
 
     def _is_shared_alike(self, ours: object, theirs: object) -> bool:
-        """A cached result is shared as each side's cache happens to have it."""
+        """Cached results are exempt, since their aliasing depends on what each cache has evicted."""
         is_mutable = isinstance(ours, list | set | dict) or self._decoder.has_flag(ours, at.MUTABLE)
         if not is_mutable or self._decoder.has_flag(ours, at.FROZEN):
             return True

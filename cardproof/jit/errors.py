@@ -1,10 +1,10 @@
-"""Why work goes back to Python."""
+"""The reasons for falling back to Python."""
 
 from enum import IntEnum
 
 
 class Reason(IntEnum):
-    """For which running code gives up."""
+    """Why compiled code bailed out at run time."""
 
     EXCEPTION = 1
     OVERFLOW = 2
@@ -21,11 +21,11 @@ class Reason(IntEnum):
 CONSTRUCTS = {
     Reason.EXCEPTION: "an exception, or an operation on values of these types",
     Reason.OVERFLOW: "a number beyond 62 bits",
-    Reason.TOO_LARGE: "a value past its room",
+    Reason.TOO_LARGE: "a value this large",
     Reason.SET_ORDER: "a result that may depend on the order of a set",
-    Reason.MUTATION: "a change to a value that this call did not make",
-    Reason.FUEL: "so long a loop",
-    Reason.DEPTH: "so deep a recursion",
+    Reason.MUTATION: "a change to a value that this call did not create",
+    Reason.FUEL: "a loop this long",
+    Reason.DEPTH: "recursion this deep",
     Reason.BAD_RESULT: "a result of this shape",
     Reason.IDENTITY: "`is` between equal values",
     Reason.MEMORY: "work that needs more memory than is allowed",
@@ -33,7 +33,7 @@ CONSTRUCTS = {
 
 
 class UnsupportedCode(Exception):
-    """`place` is a file and line, and is filled in by the first handler that knows one."""
+    """Python must do the work instead. `place` is a file and line, set by the first handler that knows it."""
 
     def __init__(self, construct: str | Reason, place: str | None = None) -> None:
         super().__init__(construct, place)
@@ -42,11 +42,13 @@ class UnsupportedCode(Exception):
         self.place = place
 
     def __str__(self) -> str:
-        return f"{self.place}: the compiler does not take {self.construct}, so plain Python runs it"
+        return f"{self.place}: the compiler does not support {self.construct}, so Python runs it instead"
 
 
 class Mismatch(UnsupportedCode):
-    """Python has done some of the compiled work again, with another result. None of it can be believed."""
+    """Python repeated some compiled work and got another result, so no compiled result can be trusted."""
 
     def __str__(self) -> str:
-        return f"{self.place}: compiled code and Python disagree on {self.construct}, so plain Python runs it"
+        return (
+            f"{self.place}: compiled code and Python disagree on {self.construct}, so Python runs it instead"
+        )

@@ -1,4 +1,4 @@
-"""A machine's memory as Python sees it: values written into it, and read back."""
+"""The memory of compiled code as Python sees it, and the encoding of Python objects into it."""
 
 import ctypes
 import inspect
@@ -34,8 +34,8 @@ _BUILT_IN: dict[type, int] = {
     str: at.STRING,
     type(None): at.NOTHING,
 }
-_PERMANENT_SHARE = 8  # constants and the host's answers may take one part in so many of the memory
-_CACHE_SHARE = 16  # likewise the results of cached functions
+_PERMANENT_SHARE = 8  # constants and the host's results get this fraction of the memory: 1/8
+_CACHE_SHARE = 16  # and the results of cached functions get 1/16
 _FUNCTIONS = (
     *(type, FunctionType, MethodType, BuiltinFunctionType, MethodDescriptorType, type(cache(len))),
     *(partial, operator.attrgetter, operator.itemgetter, operator.methodcaller),
@@ -43,27 +43,27 @@ _FUNCTIONS = (
 
 
 class _Absent:
-    """Stands for no value, in the library."""
+    """The stdlib's sentinel for a missing value."""
 
 
 ABSENT = _Absent()
 
 
 class Heap:
-    """Pages that are never touched take up no memory."""
+    """One anonymous mapping. Pages that are never touched use no physical memory."""
 
     def __init__(self, size: int, extension: Extension) -> None:
         self._are_same = extension.are_same
         self._mapping = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-        with suppress(AttributeError, OSError):  # where there are large pages, a large table needs them
+        with suppress(AttributeError, OSError):  # huge pages speed up large hash tables
             self._mapping.madvise(mmap.MADV_HUGEPAGE, size // 4 & -mmap.PAGESIZE)
         self.base = ctypes.addressof(ctypes.c_char.from_buffer(self._mapping))
         self.bytes = memoryview(self._mapping)
         self._words = self.bytes.cast("q")
         self.classes = Classes(extension.interned)
-        self.callables: list[object] = []  # functions and classes that are values
+        self.callables: list[object] = []  # the functions and classes that are used as values
         self._constants: dict[int, int] = {}  # words by id
-        self._objects: dict[int, object] = {}  # and back, which also keeps each id in use
+        self._objects: dict[int, object] = {}  # the inverse, which also keeps the ids from being reused
         self._strings: dict[str, int] = {}
         self._interned: dict[object, int] = {}
         self._sorted_interned: list[Any] = []
@@ -98,7 +98,7 @@ class Heap:
         return self._words[offset >> 3 : (offset >> 3) + number].tolist()
 
     def clear(self) -> None:
-        """Forgets all but the constants."""
+        """Frees the whole pool. Constants and cached results stay."""
         self[at.TOP], self[at.KEPT] = self[at.POOL_START], self[at.POOL_END]
         self[at.LIMIT] = self[at.KEPT] - at.SLACK
 
@@ -107,13 +107,13 @@ class Heap:
         self.bytes[at.CACHE : at.CACHE + 32] = bytes(32)
 
     def return_pages(self) -> None:
-        """`clear`, and where the system allows it, give it back the memory that was used."""
+        """Like `clear`, but also returns the pool's pages to the system where that is possible."""
         self.clear()
         with suppress(AttributeError, OSError):
             self._mapping.madvise(mmap.MADV_DONTNEED, -((self.base - self[at.TOP]) & -mmap.PAGESIZE))
 
     def new_word(self) -> int:
-        """The address of one that lasts, and is 0."""
+        """The address of a new permanent word, which is 0."""
         return self._allocate(1, permanent=True)
 
     def name_types(self) -> None:
@@ -123,7 +123,7 @@ class Heap:
             self[at.TYPES + 8 * (at.KINDS + layout.number)] = self.constant(layout.kind)
 
     def types(self) -> dict[int, type]:
-        """By `type_number`."""
+        """All known types, by their `type_number`."""
         numbered = {at.KINDS + layout.number: layout.kind for layout in self.classes.layouts}
         return {head & 0xFF: kind for kind, head in _BUILT_IN.items()} | numbered
 
@@ -138,7 +138,7 @@ class Heap:
         struct.pack_into(f"{len(words)}q", self.bytes, address - self.base, *words)
 
     def text(self, text: str) -> int:
-        """As `compare_texts` reads it."""
+        """Stores a string in the format that `compare_texts` reads, and returns its address."""
         if "\0" in text:
             raise UnsupportedCode("a string with a null character")
         data = text.encode(errors="surrogatepass")
@@ -200,7 +200,7 @@ class Heap:
         return word
 
     def constant(self, value: object) -> int:
-        """Its word, for as long as the machine lives."""
+        """Encodes the value permanently, and returns its word."""
         return self.write(value, permanent=True)
 
     def write(self, value: object, permanent: bool = False) -> int:
@@ -231,7 +231,7 @@ class Heap:
         kind = type(value)
         if type(value) is float:
             if value != value:
-                raise UnsupportedCode("a float that is not a number")
+                raise UnsupportedCode("NaN")
             start = self._allocate(2, permanent)
             self._fill(
                 start, [at.FLOAT | at.ALWAYS_TRUE * bool(value), *struct.unpack("q", struct.pack("d", value))]
@@ -280,13 +280,13 @@ class Heap:
         return self._objects.get(word, ABSENT)
 
     def _fields_of(self, value: object, layout: ClassLayout) -> list[object]:
-        """All that the object holds must be in its fields, or be what its own cached property gives again."""
+        """Each attribute must be a field, or a cached property that can be recomputed."""
         for name, held in list(getattr(value, "__dict__", {}).items()):
             member = inspect.getattr_static(layout.kind, name, None)
             if name not in layout.fields and not (
                 type(member) is cached_property and self._gives(member, value, held)
             ):
-                raise UnsupportedCode(f"{layout.kind.__name__}.{name}, which is set but is no field")
+                raise UnsupportedCode(f"{layout.kind.__name__}.{name}, which is set but is not a field")
         if unset := [name for name in layout.fields if not hasattr(value, name)]:
             raise UnsupportedCode(f"the field {unset[0]}, which is left unset")
         return [getattr(value, name) for name in layout.fields]

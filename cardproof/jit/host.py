@@ -1,6 +1,6 @@
-"""What compiled code asks of Python: all work on strings, and other pure functions of plain values.
+"""Calls from compiled code into Python, for string operations and other pure functions.
 
-The code remembers each answer, so these are exact and still quick.
+Compiled code memoises each result, so these operations are exact and usually fast.
 """
 
 import hashlib
@@ -37,13 +37,13 @@ class Host:
         self.failure: BaseException | None = None
 
     def number_of(self, name: Hashable, operation: Operation) -> int:
-        """The operation is given the items of a tuple."""
+        """Registers an operation, which is called with the items of a tuple as its arguments."""
         number = self._numbers.setdefault(name, at.FIRST_NAMED + len(self._numbers))
         self._operations.setdefault(number, operation)
         return number
 
     def __call__(self, number: int, word: int) -> int:
-        """0 makes the code give up, since no exception can pass through it."""
+        """An exception cannot unwind compiled code, so it is saved, and returning 0 causes a bailout."""
         try:
             return self._answer(number, word)
         except BaseException as error:
@@ -55,7 +55,7 @@ class Host:
         heap = self._heap
         if callback := self.callbacks.get(number):
             return callback(word) or heap.constant(None)
-        value = Decoder(heap, takes_sets=False).read(word)
+        value = Decoder(heap, accepts_sets=False).read(word)
         if number == at.SEED:
             return self._seed(" ".join(map(str, cast(tuple[object, ...], value))).encode())
         if number in _ON_ONE:
@@ -63,7 +63,7 @@ class Host:
         return heap.constant(self._call(self._operations[number], *cast(tuple[object, ...], value)))
 
     def _seed(self, text: bytes) -> int:
-        """As `Random` takes a string. Returns the number of 32-bit words."""
+        """Expands a string seed as `Random` does. Returns the number of 32-bit words written."""
         data = (text + hashlib.sha512(text).digest())[::-1]
         words = -(-len(data) // 4)
         self._heap.bytes[at.KEY : at.KEY + 4 * words] = data.ljust(4 * words, b"\0")

@@ -1,24 +1,24 @@
-"""How values lie in a machine's memory.
+"""The memory layout of values and globals.
 
-A value is one 64-bit word. An odd word is a whole number, shifted left. Any other is the address of an
-object, with a tag in its low bits. An object begins with a header: a byte for its kind, a byte of flags, the
-number of its class, a bit for "always true", and its length.
+A value is one 64-bit word. An odd word is an integer, shifted left by one. An even word is the address of an
+object, with a tag in its low three bits. An object starts with a header: one byte each for its kind, its
+flags and its class number, a bit for "always true", and 32 bits for its length.
 """
 
 from cardproof.jit.words import Address, Field, Global, Tag, Tagged
 
-# Tags. Two words with `word & SIMPLE` are equal values only if they are the same word.
+# Tags. If `word & SIMPLE` holds for two words, their values are equal only if the words are.
 OBJECT, ATOM, SEQUENCE, INTERNED_TAG = map(Tag, (0, 2, 4, 6))
 SIMPLE = 3
 NULL, ZERO, ONE = map(Tagged, (0, 1, 3))  # no value at all, and the integers 0 and 1
 
-# Kinds, the rows first. A VIEW turns STALE when its dict or set changes size. MIXED is a bool, or a member
-# of an enum that is also a number or a string.
+# Kinds of object, with the sequences first. A VIEW becomes STALE when its dict or set changes size. MIXED is
+# a bool, or an enum member that is also a number or a string.
 TUPLE, LIST, SET, FROZENSET, DICT, RANGE, VIEW, STALE, GENERATOR = range(9)
 RECORD, FLOAT, MIXED, FUNCTION, RANDOM, STRING, INTERNED, MEMBER, NOTHING, INT = range(9, 19)
 KINDS = 19
 
-# Flags, as they lie in a header. Python's order for an UNORDERED row is unknown: it came from a set.
+# Header flags. An UNORDERED sequence came from a set, so the order that Python would give it is unknown.
 UNORDERED, FROZEN, MUTABLE, ORDERABLE, HAS_COPIES, PAIRS, OF_VALUES = (1 << bit for bit in range(8, 15))
 ALWAYS_TRUE, ONE_MORE = 1 << 31, 1 << 32
 CLASS_SHIFT, MAX_CLASSES = 16, 255
@@ -44,14 +44,14 @@ SPARE, ATOM_FIELDS, ATOM_SIZE = 32, Field[Tagged](40), 64  # SPARE is left to th
 CODE, PARENT, RESUME_POINT, SLOTS = Field[int](8), Field[Address[int]](16), Field[int](24), 32
 
 MAX_INT = (1 << 62) - 1
-MAX_ITEMS, MAX_MEMBERS = 1 << 17, 1 << 10  # of a sequence; of a dict or a set, which are searched in turn
-FIRST_ATOM_BYTE = 96  # in a key; lower bytes are small numbers and marks
-MAX_FUEL = 100_000_000  # turns of loops, in one call of a function of the game's
+MAX_ITEMS, MAX_MEMBERS = 1 << 17, 1 << 10  # dicts and sets are searched linearly
+FIRST_ATOM_BYTE = 96  # in a key; lower bytes are small numbers and markers
+MAX_FUEL = 100_000_000  # loop iterations in one call of user code
 SLACK = 256  # bytes that a copy may write past the newest object
 
 
 class GlobalAllocator:
-    """Hands out the offsets of global variables, from `start` up."""
+    """Allocates the offsets of global variables, from `start` up."""
 
     def __init__(self, start: int) -> None:
         self.end = start
@@ -94,7 +94,7 @@ KEY = Global[int](_reserve(KEY_CAPACITY // 8 + 8))
 
 GLOBALS_END = _reserve.end
 
-# What the host is asked for, beside the functions that a program names.
+# Host operations. Those from FIRST_NAMED up are registered during compilation.
 ADD, SUBTRACT, MULTIPLY, DIVIDE, FLOOR_DIVIDE, MODULO, POWER, AND, OR, XOR, LEFT, RIGHT = range(12)
 CONTAINS, GET_ITEM, SLICE, LENGTH, TO_INT, TO_FLOAT, CHARACTERS, SEED = range(12, 20)
 FIRST_CALLBACK, FIRST_NAMED = 20, 32  # the application's callbacks lie between these

@@ -1,4 +1,4 @@
-"""The syntax tree of a function."""
+"""Finds the syntax tree of a function, and answers simple questions about it."""
 
 import ast
 import linecache
@@ -26,11 +26,11 @@ def _functions_in(text: str) -> dict[tuple[str, int], list[Function]]:
 
 
 def tree_of(function: FunctionType, text: str | None = None) -> Function:
-    """`text` is that of the function's file, where the disk may not have it."""
+    """`text` is the source of the function's file. By default it is read from disk."""
     code = function.__code__
     text = text or "".join(linecache.getlines(code.co_filename))
     nodes = _functions_in(text).get((code.co_name, code.co_firstlineno), [])
-    if len(nodes) > 1:  # lambdas on one line
+    if len(nodes) > 1:  # several lambdas on one line
         spans = {(line, column, last, end) for line, last, column, end in code.co_positions()}
         nodes = [node for node in nodes if spans.intersection(map(_span, _parts(node)))][:1]
     if not nodes:
@@ -47,7 +47,7 @@ def _span(node: ast.expr) -> tuple[int | None, ...]:
 
 
 def own_nodes(node: Function | ast.stmt) -> Iterator[ast.AST]:
-    """Those within it, less what lies in an inner function, and the targets of comprehensions."""
+    """The nodes inside it, excluding the bodies of inner functions and the targets of comprehensions."""
     waiting: list[ast.AST] = [*statements_of(node)] if isinstance(node, Function) else [node]
     for each in waiting:
         yield each
@@ -86,7 +86,7 @@ def declared_global(node: Function) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def assigned_in(node: Function) -> frozenset[str]:
-    """Its local variables, less the parameters that it never assigns to."""
+    """Its local variables. A parameter is included only if it is assigned to."""
     declarations = (each for each in own_nodes(node) if isinstance(each, ast.Nonlocal | ast.Global))
     shared = {name for each in declarations for name in each.names}
     return frozenset(filter(None, map(name_bound_by, own_nodes(node)))) - shared

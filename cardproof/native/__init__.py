@@ -1,1 +1,1 @@
-"""A user's game as native code. Whatever it cannot do exactly as Python would, it hands back to Python."""
+"""Runs a user's game as native code, using `cardproof.jit`, and falls back to Python where it cannot."""

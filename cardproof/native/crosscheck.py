@@ -1,4 +1,4 @@
-"""Python doing some of the compiled work again: steps through the game's functions, and merges of states."""
+"""The cross-check: Python repeats a sample of the compiled calls into the game, and of the state merges."""
 
 import struct
 from collections.abc import Callable, Hashable, Sequence
@@ -18,21 +18,21 @@ from cardproof.loaders.file.position import Position, Shuffle
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.walker import Order, PlainWalker
 from cardproof.native import shared
-from cardproof.native.projection import Projector
-from cardproof.native.relevance import Need
+from cardproof.native.relevance import Need, Projector
 from cardproof.native.runtime.sampling import MERGES, watch_slot
 from cardproof.native.walker import Call
 
-# After N steps of one kind, the next sample is about N / _THINNING later. So a tiny run is checked whole.
+# After N steps of one kind, the next sample is about N / _SAMPLE_DIVISOR steps later, so a very short run is
+# checked completely.
 _SAMPLE_DIVISOR, _MAX_GAP = 16, 500_000
-_CHECKS, _CHECKS_AT_A_BRANCH = 3, 20  # at later states that get a watched entry
-_FUNCTIONS = {Call.EXAMINE: "ZONES", Call.IS_SEALED: SEALED}  # where that is not the step's own name
+_CHECKS, _CHECKS_AT_A_BRANCH = 3, 20  # how many merges into a watched entry are checked
+_FUNCTIONS = {Call.EXAMINE: "ZONES", Call.IS_SEALED: SEALED}  # where it differs from the step's name
 _OF_A_NEW_STATE = (Call.WINNERS, Call.MOVES)
-_ADOPTED = (Call.MEASURE, Call.PRIZES, Call.CHOOSE)  # which are given the name of their function
+_ADOPTED = (Call.MEASURE, Call.PRIZES, Call.CHOOSE)  # these steps get the function's name as an argument
 
 
 class CrossCheck:
-    """Each check raises a Mismatch. `need` is what of a state the machine's table goes by."""
+    """A check that fails raises Mismatch. `need` is the part of a state that the transposition table uses."""
 
     def __init__(self, definition: Definition, executable: Executable, need: Need) -> None:
         self._definition, self._executable, self._heap, self._need = (
@@ -41,14 +41,14 @@ class CrossCheck:
             executable.heap,
             need,
         )
-        self.rules: Rules = definition.default_rules  # of the present run
+        self.rules: Rules = definition.default_rules  # of the current run
         self._projector = Projector(definition, self._heap.classes.layouts)
         self._rng, self._steps = Random(0), [0] * shared.MAX_COUNTDOWNS
-        self._tables = 0  # that have been used
-        self._watched: dict[int, tuple[object, int]] = {}  # by its place, a state and the looks left
+        self._tables = 0  # how many transposition tables have been used
+        self._watched: dict[int, tuple[object, int]] = {}  # by slot: a state, and the checks left
 
     def forget_entries(self) -> None:
-        """Now and then the branches count as new again, so that entries of a later table are watched too."""
+        """Occasionally marks all branches as new again, so that entries of later tables are watched too."""
         heap, self._tables = self._heap, self._tables + bool(self._heap[shared.LAST_ENTRY])
         if heap[shared.LAST_ENTRY] and self._rng.randrange(self._tables) < _SAMPLE_DIVISOR:
             for mark in self._executable.unit.marks:
@@ -60,7 +60,7 @@ class CrossCheck:
         )
 
     def forget_unchecked_branches(self) -> None:
-        """Those of a step that was given up, so that the next step through them is checked."""
+        """Unmarks the branches of a step that bailed out, so that the next step through them is checked."""
         heap = self._heap
         for mark in self._executable.unit.marks if heap[shared.HAS_NEW_BRANCH] else ():
             if heap[mark - heap.base] > heap[shared.CHECKS_MADE]:
@@ -68,7 +68,7 @@ class CrossCheck:
         heap[shared.HAS_NEW_BRANCH] = 0
 
     def turn_off(self, report: int) -> None:
-        """Stands in for `step` in an unchecked program."""
+        """Replaces `step` in an unchecked program."""
         self._heap[shared.HAS_NEW_BRANCH] = 0
         for number in range(shared.MAX_COUNTDOWNS):
             self._heap[shared.COUNTDOWNS + 8 * number] = at.MAX_INT
@@ -79,10 +79,10 @@ class CrossCheck:
             self._heap[countdown], self._steps[number] = gap, self._steps[number] + gap + 1
 
     def step(self, report: int) -> None:
-        heap, decoder = self._heap, Decoder(self._heap, takes_any_order=True)
+        heap, decoder = self._heap, Decoder(self._heap, accepts_any_order=True)
         number, arguments, result = heap.items(report)
         step = Call(number >> 1)
-        given = cast(Sequence[object], Decoder(heap, takes_any_order=True).read(arguments))
+        given = cast(Sequence[object], Decoder(heap, accepts_any_order=True).read(arguments))
         if not _passes(
             Comparison(decoder).agrees, decoder.read(result), lambda: self._in_python(step, *given)
         ):
@@ -93,7 +93,8 @@ class CrossCheck:
             and step in _OF_A_NEW_STATE
             and heap.items(arguments) == [heap[shared.LAST_STATE]]
         ):
-            self._watch(heap[shared.LAST_ENTRY], given[0], _CHECKS_AT_A_BRANCH)  # such as the first won game
+            # For example the first won game.
+            self._watch(heap[shared.LAST_ENTRY], given[0], _CHECKS_AT_A_BRANCH)
         heap[shared.CHECKS_MADE], heap[shared.HAS_NEW_BRANCH] = heap[shared.CHECKS_MADE] + 1, 0
         self._count_down_again(step)
 
@@ -127,7 +128,7 @@ class CrossCheck:
         return position.ask(step.name.lower(), *more)
 
     def _rng_before(self) -> Random:
-        """The compiled twister is a ring, of which only a part is made anew at a time."""
+        """Rebuilds Python's generator from the compiled one, a ring buffer that is regenerated in batches."""
         heap, rng = self._heap, Random()
         words = struct.unpack_from(f"{twister.WORDS}I", heap.bytes, shared.RANDOM_BEFORE + twister.STATE)
         taken, made = heap[shared.RANDOM_BEFORE + twister.NEXT], heap[shared.RANDOM_BEFORE + twister.MADE]
@@ -140,7 +141,7 @@ class CrossCheck:
 
     def merge(self, report: int) -> None:
         heap, (entry, word) = self._heap, self._heap.items(report)
-        state, slot = Decoder(heap, takes_any_order=True).read(word), watch_slot(entry >> 1)
+        state, slot = Decoder(heap, accepts_any_order=True).read(word), watch_slot(entry >> 1)
         if heap[shared.WATCHED + 8 * slot] != entry:
             self._watch(entry, state, _CHECKS)
             self._count_down_again(MERGES)
@@ -161,7 +162,7 @@ class CrossCheck:
         return len(ours) == len(theirs) and all(map(are_alike, ours, theirs))
 
     def _future(self, position: Position) -> list[Hashable]:
-        """Its outcome and its moves, and the key of each state that follows."""
+        """The position's outcome and moves, and the key of each successor."""
         moves = list(position.moves.values())
         steps = [Shuffle(position.to_shuffle)] if position.to_shuffle else moves
         now = position.winners, position.to_shuffle, position.turn, tuple(move.value for move in moves)
@@ -176,4 +177,4 @@ def _passes(agree: Callable[[object, object], bool], ours: object, theirs: Calla
     except GameFault as fault:
         if fault.check in laws.UNDECIDED:
             raise UnsupportedCode("a call that Python cannot repeat within its limits") from None
-        return False  # the compiled code met no fault
+        return False  # Python found a fault that compiled code missed

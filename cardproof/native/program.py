@@ -1,4 +1,4 @@
-"""Walks through a user's game, compiled."""
+"""Compiles searches and playouts together with a user's game."""
 
 import os
 import threading
@@ -29,8 +29,7 @@ from cardproof.loaders.file.walker import Choice, PlainWalker
 from cardproof.native import shared
 from cardproof.native.crosscheck import CrossCheck
 from cardproof.native.extension import game_extension
-from cardproof.native.projection import describe, shape_of
-from cardproof.native.relevance import need_of_states
+from cardproof.native.relevance import describe, need_of_states, shape_of
 from cardproof.native.walker import NativeWalker
 from cardproof_spec.errors import BadInput
 
@@ -62,11 +61,11 @@ def _dump_for(definition: Definition, functions: Sequence[Callable[..., object]]
 
 
 class GameProgram:
-    """Raises a Setback if nothing of the game can be compiled.
+    """Raises UnsupportedCode if the game cannot be compiled at all.
 
-    `adopted` names the further functions that the walks ask for, and `memory` is in megabytes. If it
-    `merges`, their table goes by only those parts of a state that can matter. If it `is_checked`, Python
-    does some of the work again.
+    `adopted` names the optional game functions that `functions` call, and `memory` is in megabytes. With
+    `merges`, the transposition table ignores the parts of a state that cannot affect play. With `is_checked`,
+    Python repeats a sample of the work.
     """
 
     def __init__(
@@ -82,7 +81,7 @@ class GameProgram:
     ) -> None:
         started = perf_counter()
         self.definition, self._lock, self._is_checked = definition, threading.Lock(), is_checked
-        self._trusted: dict[str, tuple[int, int] | UnsupportedCode] = {}  # by the settings
+        self._trusted: dict[str, tuple[int, int] | UnsupportedCode] = {}  # by the text of the rules
         enums = [
             v
             for v in vars(definition.module).values()
@@ -146,10 +145,10 @@ class GameProgram:
             )
 
     def run(self, function: Callable[..., T], rules: Rules, *arguments: object) -> T:
-        """`function(walker, *arguments)`, or a Setback."""
+        """Runs `function(walker, *arguments)`, or raises UnsupportedCode."""
         with self._lock:
             if (settings := self.definition.write_rules(rules)) not in self._trusted:
-                self._trusted[settings] = self._tried(rules)
+                self._trusted[settings] = self._try_rules(rules)
             self._enter(self._trusted[settings], rules)
             return cast(T, self._run(function, *arguments))
 
@@ -169,14 +168,11 @@ class GameProgram:
             raise words
         heap, self._check.rules = self.executable.heap, rules
         if heap[shared.RULES] != words[0]:
-            heap[shared.RULES], heap[shared.DECK], heap[shared.PLAYERS], heap[shared.DECK_FINGERPRINT] = (
-                *words,
-                2 * rules.players + 1,
-                0,
-            )
+            heap[shared.RULES], heap[shared.DECK] = words
+            heap[shared.PLAYERS], heap[shared.DECK_FINGERPRINT] = 2 * rules.players + 1, 0
 
-    def _tried(self, rules: Rules) -> tuple[int, int] | UnsupportedCode:
-        """The words of the rules and the deck. They are not used unless a few games end as in Python."""
+    def _try_rules(self, rules: Rules) -> tuple[int, int] | UnsupportedCode:
+        """The encoded rules and deck, provided that a few trial games end as they do in Python."""
         definition, heap = self.definition, self.executable.heap
         try:
             words = heap.constant(rules), heap.constant(definition.deck(rules))
@@ -201,14 +197,14 @@ class GameProgram:
         return words
 
     def python_has_run(self) -> None:
-        """After Python has done what compiled code gave up on, which may have been to change a constant."""
+        """Call this after a fallback: Python may have changed a global that was compiled as a constant."""
         try:
             self._require_constants()
         except UnsupportedCode as error:
             self._trusted = dict.fromkeys(self._trusted, error)
 
     def noted(self) -> list[Choice]:
-        """The line that the last run noted."""
+        """The line of play that the last run recorded."""
         heap, found = self.executable.heap, []
         line = heap[shared.NOTE]
         while line & 7 == at.SEQUENCE:
@@ -221,22 +217,17 @@ class GameProgram:
         return self.executable.heap.bytes[shared.EQUALLED : shared.EQUALLED + 8 * shared.FEATURES].cast("q")
 
     def take_records(self) -> tuple[list[int], bool]:
-        """The features in which the last game beat the record, and whether it came to a new branch."""
+        """Updates the records. Returns the features the last game improved, and if it hit a new branch."""
         heap = self.executable.heap
-        pairs = list(
-            zip(
-                heap.words(shared.IN_GAME, shared.FEATURES),
-                heap.words(shared.RECORDS, shared.FEATURES),
-                strict=True,
-            )
-        )
+        game, records = (heap.words(each, shared.FEATURES) for each in (shared.IN_GAME, shared.RECORDS))
+        pairs = list(zip(game, records, strict=True))
         beaten = [feature for feature, (new, old) in enumerate(pairs) if new > old]
         for feature in beaten:
             heap[shared.RECORDS + 8 * feature], heap[shared.EQUALLED + 8 * feature] = pairs[feature][0], 0
         return beaten, any(feature < shared.MAX_PROBES and not pairs[feature][1] for feature in beaten)
 
     def unreached(self) -> tuple[list[Location], list[Location]]:
-        """The lines that no game with a record came to, and those of which it left out a part."""
+        """The lines that no record-setting game reached, and those that were reached only in part."""
         unit, visits = self.executable.unit, self.executable.heap.words(shared.RECORDS, shared.MAX_PROBES)
         wholly = {place for place, probes in unit.lines.items() if not any(visits[probe] for probe in probes)}
         parts = [*unit.lines.items(), *unit.parts.items()]
@@ -247,7 +238,7 @@ class GameProgram:
         return describe(state, self.need, self.executable.heap.classes.layouts)
 
     def forget(self, returns_memory: bool = False) -> None:
-        """The table of states, and the line."""
+        """Clears the transposition table and the recorded line."""
         heap = self.executable.heap
         heap.return_pages() if returns_memory else heap.clear()
         heap[shared.NOTE], heap.bytes[shared.VISITED : shared.VISITED + 32] = 0, bytes(32)

@@ -1,16 +1,16 @@
-"""Which parts of a state can matter to the rest of a game, worked out from the text of its rules.
+"""A static analysis that finds the parts of a state that can affect the rest of the game.
 
-Each function is read backwards, from what is needed of its result to what that needs of its arguments.
-Anything that is not understood needs the whole of what it is given.
+Each function is analysed backwards, from what is needed of its result to what is needed of its arguments. Any
+construct that the analysis does not understand needs all of its inputs.
 
-The result holds only for compiled code. That gives up on any class but those that it was compiled for, and
-none of those has operators, truth or attributes of its own making.
+The result is valid only for compiled code, which bails out on any class that it was not compiled for. The
+classes that it accepts define no custom operators, truth value or attribute lookup.
 """
 
 import ast
 import dataclasses
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import reduce
 from types import FunctionType
 from typing import Literal, NamedTuple, cast
@@ -19,12 +19,14 @@ from cardproof.jit.classes import ClassLayout
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.syntax import name_bound_by, parameters_of, statements_of, tree_of, yields_in
 from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.identity import Reader
+from cardproof.loaders.file.kit import Card
 
-_MAX_DEPTH = 4  # parts within parts
+_MAX_DEPTH = 4  # nesting of parts
 
 
 class Part(NamedTuple):
-    """Of a tuple or a list: whether it is empty, and these. Of a record: these fields. Of all else: all."""
+    """Of a sequence, its emptiness and these parts are needed. Of a record, `fields`. Otherwise all."""
 
     has_length: bool = False
     first: "Need" = None
@@ -56,7 +58,7 @@ def joined(one: Need, other: Need, depth: int = 0) -> Need:
 
 
 def need_of_states(definition: Definition, layouts: Sequence[ClassLayout]) -> Need:
-    """Two states that agree in this have the same moves and winners, and lead to states that agree too."""
+    """States that agree on this have the same moves and winners, and their successors agree on it too."""
     reader, own = _Rules(definition, layouts), definition.functions
     if any(_is_computed(layout, "turn") for layout in layouts):
         return True
@@ -82,13 +84,13 @@ class _Rules:
         self._being_read: set[object] = set()
 
     def is_plain_field(self, name: str) -> bool:
-        """In every class that has anything by this name."""
+        """Whether the name is a stored field in every class that has such an attribute."""
         is_field = any(name in layout.fields for layout in self._layouts)
         is_other = hasattr(tuple, name) or hasattr(list, name)
         return is_field and not is_other and not any(_is_computed(each, name) for each in self._layouts)
 
     def may_replace_plainly(self, names: set[str]) -> bool:
-        """Whether no code of the game's runs when these fields are replaced."""
+        """Whether replacing these fields runs none of the game's code."""
         return not any(
             (hasattr(kind, "__post_init__") and names <= set(layout.fields))
             or (not issubclass(kind, tuple) and hasattr(kind, "_replace"))
@@ -100,7 +102,7 @@ class _Rules:
         return next(iter(found.values())) if found else True
 
     def of_arguments(self, function: object, result: Need) -> dict[str, Need] | None:
-        """By parameter. None if nothing can be said."""
+        """What is needed of each parameter, or None if the function cannot be analysed."""
         if not isinstance(function, FunctionType) or function in self._being_read:
             return None
         if (function, result) not in self._known:
@@ -130,7 +132,7 @@ def _read(rules: _Rules, function: FunctionType, text: str, result: Need) -> dic
 
 
 class _Function:
-    """A variable is needed as much as all its uses need it, wherever they stand."""
+    """A flow-insensitive analysis: a variable's need is the union over all its uses."""
 
     def __init__(self, rules: _Rules, function: FunctionType, node: ast.AST) -> None:
         self.rules, self.function = rules, function
@@ -254,7 +256,7 @@ def _starred(*nodes: ast.expr) -> bool:
 
 
 def _items(items: list[ast.expr], need: Part) -> Iterator[tuple[ast.expr, Need]]:
-    """Any of the starred ones may be empty."""
+    """A starred item may be empty, so its neighbours may be first or last too."""
     for index, item in enumerate(items):
         may_be_first = all(isinstance(each, ast.Starred) for each in items[:index])
         may_be_last = all(isinstance(each, ast.Starred) for each in items[index + 1 :])
@@ -263,3 +265,63 @@ def _items(items: list[ast.expr], need: Part) -> Iterator[tuple[ast.expr, Need]]
             yield item.value, Part(need.has_length, first, last, is_indexed=True)
         else:
             yield item, joined(first, last)
+
+
+def _by_field(layout: ClassLayout, need: Part) -> tuple[Need, ...] | None:
+    if (layout.is_record or layout.kind is Card) and not need.is_indexed:
+        return tuple(map(need.of, layout.fields))
+    return None
+
+
+def shape_of(need: Need, layouts: Sequence[ClassLayout]) -> object:
+    """Encodes `need` for the runtime's `visited`."""
+    if not isinstance(need, Part):
+        return need
+    by_class = ((layout.number, _by_field(layout, need)) for layout in layouts)
+    fields = tuple(
+        (number, tuple(shape_of(n, layouts) for n in needs)) for number, needs in by_class if needs
+    )
+    return need.has_length, shape_of(need.first, layouts), shape_of(need.last, layouts), fields
+
+
+class Projector:
+    """Computes in Python the projection that `shape_of` describes."""
+
+    def __init__(self, definition: Definition, layouts: Sequence[ClassLayout]) -> None:
+        self._constants = definition.outside.constants
+        self._layouts = {layout.kind: layout for layout in layouts}
+
+    def part_of(self, value: object, need: Need) -> object:
+        kind = type(value)
+        if not isinstance(need, Part):
+            return value if need else kind
+        if (layout := self._layouts.get(kind)) and (needs := _by_field(layout, need)):
+            return kind, *(
+                self.part_of(getattr(value, n), each) for n, each in zip(layout.fields, needs, strict=True)
+            )
+        if kind not in (tuple, list) or not isinstance(value, tuple | list):
+            return value
+        ends = (self.part_of(value[0], need.first), self.part_of(value[-1], need.last)) if value else ()
+        return kind, len(value) if need.has_length else 0, *ends
+
+    def key(self, state: object, need: Need) -> Hashable:
+        return Reader(self._constants).key(self.part_of(state, need))
+
+
+def describe(state: object, need: Need, layouts: Sequence[ClassLayout]) -> dict[str, str]:
+    """Describes what matters of each field that is not needed in full."""
+    layout = next((each for each in layouts if each.kind is type(state)), None)
+    needs = _by_field(layout, need) if layout and isinstance(need, Part) else None
+    found = {}
+    for name, each in zip(layout.fields, needs, strict=True) if layout and needs else ():
+        if each is None:
+            found[name] = "nothing"
+        elif isinstance(each, Part) and type(getattr(state, name)) in (tuple, list):
+            ends = [_end(word, part) for word, part in (("first", each.first), ("last", each.last)) if part]
+            found[name] = " and ".join(["its length" if each.has_length else "whether it is empty", *ends])
+    return found
+
+
+def _end(word: str, need: Need) -> str:
+    names = [name for name, _ in need.fields] if isinstance(need, Part) and not need.is_indexed else []
+    return f"the {' and '.join(names)} of its {word} item" if names else f"its {word} item"

@@ -15,9 +15,8 @@ CACHED_STATE, CACHED_MOVES = Global[Tagged](_reserve()), Global[Tagged](_reserve
 MOVE_TEXT, SMALL_MOVES = Field[Address[int]](at.SPARE), 128
 MOVE_TEXTS = Global[Address[int]](_reserve(SMALL_MOVES))  # of the moves that are small numbers
 HEADS = Global[int](_reserve(16))  # the first eight bytes of each move that is being sorted
-VERBS = Global[Address[int]](
-    _reserve(at.MAX_CLASSES + 1)
-)  # by class, the text that precedes a record's fields
+# By class, the text that precedes a record's fields.
+VERBS = Global[Address[int]](_reserve(at.MAX_CLASSES + 1))
 
 # Fuzzing. A probe counts the visits to a branch. A feature is a number that the fuzzer tries to increase.
 MAX_PROBES, MAX_FIELDS = 1 << 11, 64

@@ -36,12 +36,12 @@ LEAVES = {
     **{
         "I": "n; i; j; x; x; 0; 1; 2; -3; 9",
         "B": "True; False; b",
-        "T": "row; t",
+        "T": "nums; t",
         "L": "u; v",
         "S": "s",
         "D": "d",
     },
-    **{"W": "word", "C": "hand[0]", "G": "row; t; u; s; d", "V": "n; t; None"},
+    **{"W": "word", "C": "hand[0]", "G": "nums; t; u; s; d", "V": "n; t; None"},
 }
 SIMPLE = """i = I; j = I; i += I; b = B; t = T; t += T; u = L; v = u; u += G; s = S; s |= S; s -= S; d = D; i, j = j, I
     u.append(I); v.append(I); u.extend(G); u.insert(I, I); u.sort(); v.reverse(); u[I:I] = T; add_to(v, I); s.add(I)
@@ -50,8 +50,8 @@ SIMPLE = """i = I; j = I; i += I; b = B; t = T; t += T; u = L; v = u; u += G; s 
 COMPOUND = (
     "if B:; if B:; for x in G:; for x in G:; for j, x in enumerate(G):; while (fuel := fuel - 1) > 0 and B:"
 )
-START = """i, j, x, b, t, s, d = 1, n, 2, True, row[1:], set(row), {n: 1, 0: 2}
-u, v, out, total, fuel, later = list(row), [n], [], 0, 9, iter(())"""
+START = """i, j, x, b, t, s, d = 1, n, 2, True, nums[1:], set(nums), {n: 1, 0: 2}
+u, v, out, total, fuel, later = list(nums), [n], [], 0, 9, iter(())"""
 
 
 def _one_of(rng, forms):
@@ -96,5 +96,5 @@ def generated(seed, number):
             *_block(rng, rng.randrange(3), False),
             _filled(rng, f"return {result}, V", 3),
         ]
-        functions.append("\n ".join([f"def f{index}(n, row, hand, word):", *lines]))
+        functions.append("\n ".join([f"def f{index}(n, nums, hand, word):", *lines]))
     return "\n".join([HEAD, *functions]), [f"f{index}" for index in range(number)]

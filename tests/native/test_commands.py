@@ -55,7 +55,7 @@ def test_a_policy_draws_the_same_random_numbers(cli, game):
     [
         ("sys.getsizeof(state)", "getsizeof()"),
         ("3 ** 20 * 3 ** (5 * len(state.pile))", "a number beyond 62 bits"),
-        ("len(state.pile) < 6 or state.pile * 30_000", "a value past its room"),
+        ("len(state.pile) < 6 or state.pile * 30_000", "a value this large"),
         ("list({card.suit for card in state.pile})[0]", "the order of a set"),
     ],
 )
@@ -81,7 +81,7 @@ def test_a_variable_that_python_changes_is_not_taken_for_a_constant(cli, game):
 
 
 @pytest.mark.slow
-def test_the_order_of_moves_owes_nothing_to_hashes(game):
+def test_the_order_of_moves_does_not_depend_on_hashes(game):
     file = game("    return plays(state, state.turn) or", "    return set(plays(state, state.turn)) or")
 
     def output(hash_seed, *flags):
@@ -109,7 +109,7 @@ def test_a_search_answers_the_same(cli, game, question):
     assert (compiled.json, compiled.err) == (cli(*flags, "--using", "spec").json, "")
 
 
-def test_a_hole_beyond_pythons_reach_is_reported(cli, game):
+def test_a_violation_beyond_pythons_reach_is_reported(cli, game):
     line = "    seat, hand = state.turn, state.hands[state.turn]\n"
     file = game(line, f"{line}    assert len(state.pile) < 9\n", more="never = lambda state: False")
     ran = cli("search", file, "--reach", "never", "--states", 50_000)
@@ -117,12 +117,12 @@ def test_a_hole_beyond_pythons_reach_is_reported(cli, game):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_verify_holds_the_compiled_game_in_step(cli, name):
+def test_verify_agrees_with_the_compiled_game(cli, name):
     found = cli("verify", ROOT / "examples" / f"{name}.py", "--examples", 2, "--seed", 1, "--json")
     assert (found.code, found.err, found.json["positions"] > 20) == (0, "", True)
 
 
-def test_a_fault_of_the_compilers_is_caught(cli, game, monkeypatch):
+def test_a_compiler_bug_is_caught(cli, game, monkeypatch):
     file = game(more="# with a faulty compiler")
     monkeypatch.setitem(expressions.OPERATIONS, ast.Mod, layout.FLOOR_DIVIDE)
     assert "disagree on `apply`" in studied(cli, file, "--deals", 6)["handed_back"]
@@ -150,7 +150,7 @@ def test_the_heap_needs_no_flag_that_only_unix_has(cli, game, monkeypatch):
     assert cli("search", game(more="# portable"), "--dead", "--seed", 4).err == ""
 
 
-def test_a_policy_that_shuffles_the_state_is_a_hole(cli, game):
+def test_a_policy_that_shuffles_the_state_is_a_violation(cli, game):
     edits = "stock=deal[dealt + 1 :]", "stock=list(deal[dealt + 1 :])"
     file = game(*edits, more="stir = lambda state, moves, rng: rng.shuffle(state.stock) or moves[0]")
     ran = cli("study", file, "--policy", "stir", "--jobs", 1)

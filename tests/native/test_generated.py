@@ -20,10 +20,10 @@ def compared(seed, functions=40):
     program, rng, ends = with_kit(text, names), Random(seed), Counter()
     for name in names:
         for _ in range(8):
-            row = tuple(rng.choices(range(-4, 20), k=rng.randrange(6)))
+            nums = tuple(rng.choices(range(-4, 20), k=rng.randrange(6)))
             given = (
                 rng.randrange(-3, 9),
-                row,
+                nums,
                 tuple(rng.sample(standard_deck(), 6)),
                 rng.choice(["", "a", "bé"]),
             )
@@ -37,7 +37,7 @@ def compared(seed, functions=40):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 20))])
-def test_a_program_gives_what_python_gives_or_nothing(seed):
+def test_a_program_gives_pythons_result_or_bails_out(seed):
     ends, wrong = compared(seed)
     assert wrong is None
     assert ends["same"] > ends.total() / 2

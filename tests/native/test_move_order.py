@@ -39,16 +39,16 @@ PARTS = [
 ]
 
 
-def test_moves_are_listed_in_the_order_of_their_words(tmp_path):
+def test_moves_are_listed_in_the_order_of_their_text(tmp_path):
     rng = Random(0)
-    rows = [
+    move_lists = [
         [f"({','.join(rng.choices(PARTS, k=rng.randint(1, 5)))},)" for _ in range(n)]
         for n in (3, 9, 16, 40) * 8
     ]
-    lists = ", ".join(f"[{', '.join([*row, row[0], *rng.sample(PARTS[:7], 2)])}]" for row in rows)
+    lists = ", ".join(f"[{', '.join([*moves, moves[0], *rng.sample(PARTS[:7], 2)])}]" for moves in move_lists)
     (file := tmp_path / "game.py").write_text(f"""{HEAD}
 from cardproof.loaders.file.position import key_and_text
-LISTS = [[*{{key_and_text(move)[0]: move for move in row}}.values()] * 2 for row in [{lists}]]
+LISTS = [[*{{key_and_text(move)[0]: move for move in moves}}.values()] * 2 for moves in [{lists}]]
 LISTS += [few for n in (1, 2, 3) for few in product((2, 11, "same start", "same start too"), repeat=n)]
 State = namedtuple("State", "stock number turn")
 ZONES = {{"stock": "nobody"}}

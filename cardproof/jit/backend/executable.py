@@ -1,4 +1,4 @@
-"""Some functions, compiled, with the memory that they run in."""
+"""Compiles a list of functions and runs them."""
 
 import ctypes
 import inspect
@@ -9,7 +9,7 @@ from types import FunctionType
 
 from cardproof.jit import layout as at
 from cardproof.jit.backend import linker
-from cardproof.jit.codegen import expressions, patterns, statements  # noqa: F401  (these register handlers)
+from cardproof.jit.codegen import expressions, statements  # noqa: F401  (these register handlers)
 from cardproof.jit.codegen.functions import routine_for
 from cardproof.jit.codegen.operands import Constant, Static
 from cardproof.jit.codegen.unit import FIRST_CONSTRUCT, CompilationUnit
@@ -77,7 +77,7 @@ class Executable:
         return routine_for(self.unit, function, static)
 
     def run(self, function: Callable[..., object], *arguments: object) -> object:
-        """Raises a Setback if the code gives up. What it has kept stays."""
+        """Raises UnsupportedCode if the code bails out. Objects in the kept area survive the call."""
         heap = self.heap
         heap[at.TOP], heap[at.DEPTH], heap[at.LOCATION] = heap[at.POOL_START], 0, 0
         if 2 * heap[at.CACHE_TOP] > heap[at.PERMANENT_END] + heap[at.POOL_START]:
@@ -101,8 +101,8 @@ class Executable:
     def _construct(self) -> str | Reason:
         heap, number = self.heap, self.heap[at.REASON]
         in_one_call, pool = heap[at.TOP] - heap[at.FLOOR], heap[at.POOL_END] - heap[at.POOL_START]
-        if number == Reason.MEMORY and in_one_call > pool // 8:  # such as an endless loop
-            return "a call that takes so much memory"
+        if number == Reason.MEMORY and in_one_call > pool // 8:  # probably an infinite loop
+            return "a call that uses this much memory"
         return (
             Reason(number)
             if number < FIRST_CONSTRUCT

@@ -1,4 +1,4 @@
-"""LLVM's assembly language, written as text, which is several times as quick as llvmlite's builder."""
+"""Builds LLVM IR as text, which is several times faster than llvmlite's IRBuilder."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from cardproof.jit.words import Address, Field, T, Tag, Tagged
 
 T_co = TypeVar("T_co", covariant=True)
 
-# Alias tags, which tell LLVM that no store to an object changes a register of the machine.
+# Alias analysis tags. They tell LLVM that a store to an object never changes a global.
 IN_MEMORY, IN_REGISTER = "!tbaa !3", "!tbaa !4"
 PREAMBLE = """
 !0 = !{!"machine"}
@@ -41,7 +41,7 @@ class IrPointer(str, Generic[T]):
 
 
 class IrFunction:
-    """A function from words to a word. Values that meet after a branch go through slots, not phi nodes."""
+    """A function from words to a word. It merges values through stack slots, which LLVM turns into phis."""
 
     def __init__(self, name: str, arity: int, attributes: str = "") -> None:
         self.name, self.attributes = name, attributes
@@ -123,7 +123,7 @@ class IrFunction:
         self.begin(after)
 
     def checkpoint(self) -> Callable[[], None]:
-        """A call that takes back all that is written from now on."""
+        """Returns a function that discards everything emitted after this call."""
         length, was_open = len(self._lines), self._is_open
 
         def rewind() -> None:

@@ -1,4 +1,4 @@
-"""From a unit's routines to machine code."""
+"""Assembles a compilation unit into an LLVM module, optimises it, and links it into the process."""
 
 import ctypes
 from collections.abc import Callable, Mapping
@@ -15,16 +15,16 @@ from cardproof.jit.words import Address, Tagged
 
 Dump = Callable[[str, str], None]  # takes a file suffix and a text
 
-_STACK = 400_000  # bytes that compiled code may use
+_STACK = 400_000  # bytes of stack that compiled code may use
 
 
 def address_of(name: str) -> int:
-    """Of a function of C's or of Python's."""
+    """The address of a function of the C library or of CPython."""
     return ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value or 0
 
 
 def _entry(unit: CompilationUnit, name: str) -> IrFunction:
-    """Takes the address of the arguments, and returns 0 if the routine gives up."""
+    """The entry point for Python. It takes a pointer to the arguments, and returns 0 on a bailout."""
     code, base = IrFunction(f"enter {name}", 1), unit.heap.base
     stack = emit_call(code, instructions.stack_pointer, [], unit.runtime)
     emit_call(
@@ -77,7 +77,7 @@ def _target() -> llvm.Target:
 
 
 def _optimise(module: llvm.ModuleRef, machine: llvm.TargetMachine) -> None:
-    """LLVM's own pipeline takes eight times as long, and gains little on this code."""
+    """A short list of passes. LLVM's default pipeline takes eight times as long, and gains little here."""
     passes = llvm.create_new_module_pass_manager()
     tidy = passes.add_instruction_combine_pass, passes.add_simplify_cfg_pass
     for add in (
@@ -108,7 +108,7 @@ def link(text: str, dump: Dump | None) -> llvm.ExecutionEngine:
     if dump:
         dump(".opt.ll", str(module))
         dump(".s", machine.emit_assembly(module.clone()))  # code generation changes the module
-    # llvmlite's own manager keeps the sections together, as the small code model needs.
+    # llvmlite's memory manager keeps the sections close together, as the small code model requires.
     engine = llvm.create_mcjit_compiler(module, machine, use_lmm=True)
     engine.finalize_object()
     return engine

@@ -1,1 +1,1 @@
-"""From a function's syntax tree to LLVM's language, with Python's meaning."""
+"""Translates Python syntax trees to LLVM IR."""

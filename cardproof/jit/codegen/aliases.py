@@ -1,4 +1,4 @@
-"""Who else can reach a variable's value, by the text of a function. When in doubt, anybody can."""
+"""A conservative alias analysis on the syntax tree: can other code reach a variable's value?"""
 
 import ast
 from collections.abc import Iterable, Sequence
@@ -13,8 +13,8 @@ CHANGING_METHODS = {
     *("difference_update", "intersection_update", "setdefault", "subtract"),
 }
 _KEEP_NO_REFERENCE = {*CHANGING_METHODS, "copy", "count", "get", "index"}
-_MAKERS = {"list", "set", "dict", "sorted", "Counter", "defaultdict"}
-# Functions and methods that use up a generator or a lambda before they return, and those that pass it on.
+_CONSTRUCTORS = {"list", "set", "dict", "sorted", "Counter", "defaultdict"}
+# Functions that consume a generator or a lambda before they return, and those that keep it for later.
 _EAGER = {
     *("all", "any", "Counter", "dict", "frozenset", "list", "max", "min", "next", "reduce", "set", "sorted"),
     *("sum", "tuple", "extend", "isdisjoint", "issubset", "issuperset", "join", "sort", "union", "update"),
@@ -32,7 +32,7 @@ def may_have_effects(nodes: Iterable[ast.AST]) -> bool:
 
 
 def closure_escapes(nodes: Sequence[ast.AST], names: set[str]) -> bool:
-    """Whether a lambda or a generator on one of these variables may be used once they have moved on."""
+    """Whether a lambda or a generator that captures one of `names` may run after the variable has changed."""
     parents = {child: node for top in nodes for node in ast.walk(top) for child in ast.iter_child_nodes(node)}
 
     def is_used_at_once(node: ast.AST) -> bool:
@@ -57,11 +57,11 @@ def closure_escapes(nodes: Sequence[ast.AST], names: set[str]) -> bool:
 
 @lru_cache(maxsize=1024)
 def fresh_variables(function: Function, shadowed: frozenset[str]) -> frozenset[str]:
-    """Those that hold only containers which this very call has made, under no other name."""
+    """The variables that hold only containers created by this call, and have no other name."""
 
     def is_made(value: ast.expr) -> bool:
         if isinstance(value, ast.Call):
-            return isinstance(value.func, ast.Name) and value.func.id in _MAKERS - shadowed
+            return isinstance(value.func, ast.Name) and value.func.id in _CONSTRUCTORS - shadowed
         if isinstance(value, ast.BinOp):
             return isinstance(value.op, ast.Mult) and isinstance(value.left, ast.List)
         return isinstance(value, ast.List | ast.Set | ast.Dict | ast.ListComp | ast.SetComp | ast.DictComp)
@@ -94,7 +94,7 @@ def _items_of(node: ast.expr) -> list[ast.expr]:
 
 
 def _path_to(target: ast.AST, node: ast.AST) -> list[ast.AST]:
-    """From `node` down, or nothing."""
+    """The nodes from `node` down to `target`, or an empty list."""
     if node is target:
         return [node]
     return next(
@@ -106,15 +106,15 @@ def _start(node: ast.AST) -> tuple[int, int]:
     return getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
 
 
-def _end_of_round(path: list[ast.AST]) -> tuple[int, int]:
-    """Code before this point may have run before the last node of the path does."""
+def _end_of_iteration(path: list[ast.AST]) -> tuple[int, int]:
+    """Code before the returned position may run before the last node of the path, because of loops."""
     outer = next((each for each in path if isinstance(each, ast.For | ast.While)), path[-1])
     return getattr(outer, "end_lineno", 0), getattr(outer, "end_col_offset", 0)
 
 
 def is_captured(name: str, point: ast.AST, function: Function) -> bool:
-    """By an inner function or a generator that exists before `point` begins."""
-    end, within = _end_of_round(_path_to(point, function)), set(ast.walk(point))
+    """Whether an inner function or a generator that exists before `point` captures the variable."""
+    end, within = _end_of_iteration(_path_to(point, function)), set(ast.walk(point))
     for node in ast.walk(function):
         is_closure = node is not function and isinstance(node, Function | ast.GeneratorExp)
         if is_closure and node not in within and _start(node) < end:
@@ -137,7 +137,7 @@ def _is_name(node: ast.AST, name: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def is_private(name: str, point: ast.AST, function: Function) -> bool:
-    """Whether a fresh variable is the only way to its container when `point` begins."""
+    """Whether a fresh variable is the only reference to its container when `point` starts."""
     path, since, outermost = _path_to(point, function), (0, 0), 0
     for depth, (parent, child) in enumerate(pairwise(path)):
         for block in (
@@ -146,7 +146,7 @@ def is_private(name: str, point: ast.AST, function: Function) -> bool:
             for node in block[: block.index(child)]:
                 if isinstance(node, ast.Assign | ast.AnnAssign) and node.value and name in names_in(node):
                     since, outermost = _start(node), depth + 1
-    end, within = _end_of_round(path[outermost:]), set(ast.walk(point))
+    end, within = _end_of_iteration(path[outermost:]), set(ast.walk(point))
     for parent in ast.walk(function):
         for node in ast.iter_child_nodes(parent):
             is_read = _is_name(node, name) and not name_bound_by(node) and node not in within

@@ -1,4 +1,4 @@
-"""Calls of things that are known when the code is compiled."""
+"""Calls whose target is known at compile time."""
 
 import ast
 import dataclasses
@@ -17,8 +17,8 @@ from cardproof.jit import runtime, stdlib
 from cardproof.jit.backend.ir import IrValue
 from cardproof.jit.codegen import dispatch, dynamic_calls, records
 from cardproof.jit.codegen.aliases import CHANGING_METHODS, may_have_effects
-from cardproof.jit.codegen.functions import bound, call_inline, call_routine, fits
-from cardproof.jit.codegen.loops import collected, counting
+from cardproof.jit.codegen.functions import accepts_arguments, bind_arguments, call_inline, call_routine
+from cardproof.jit.codegen.loops import collected, lazy_range
 from cardproof.jit.codegen.operands import (
     Arguments,
     Closure,
@@ -56,8 +56,8 @@ def attribute(owner: Operand, name: str, scope: Scope) -> Operand:
     return records.get_attribute(owner, name, scope)
 
 
-def gathered(nodes: list[ast.expr], scope: Scope) -> Word:
-    """A new list of these, some of which may be starred."""
+def build_list(nodes: list[ast.expr], scope: Scope) -> Word:
+    """Builds a list from expressions, some of which may be starred."""
     if nodes and not any(isinstance(node, ast.Starred) for node in nodes):
         words = [scope.word(evaluate(node, scope)) for node in nodes]
         first = scope.run(
@@ -79,7 +79,7 @@ def gathered(nodes: list[ast.expr], scope: Scope) -> Word:
         may_change = may_have_effects(nodes[index + 1 :])
         seq = scope.run(
             sequences.as_tuple if may_change else sequences.as_sequence,
-            listed(evaluate(node.value, scope), scope),
+            as_list(evaluate(node.value, scope), scope),
         )
         parts.append((sequences.append_all_unchecked, seq))
         length = code.get(f"add i64 {length}, {scope.run(memory.size, seq)}")
@@ -90,7 +90,7 @@ def gathered(nodes: list[ast.expr], scope: Scope) -> Word:
     return Word(made, is_fresh=True)
 
 
-def listed(iterable: Operand, scope: Scope) -> Operand:
+def as_list(iterable: Operand, scope: Scope) -> Operand:
     return call(Constant(list), Arguments([iterable]), scope) if isinstance(iterable, Lazy) else iterable
 
 
@@ -101,9 +101,9 @@ def _arguments(node: ast.Call, scope: Scope) -> Arguments:
         case [ast.Starred(only)] if not plain and may_have_effects(node.keywords):
             late = scope.word(evaluate(only, scope))  # Python unpacks it after the keywords
         case [ast.Starred(only)]:
-            found.rest = Word(scope.run(sequences.as_tuple, listed(evaluate(only, scope), scope)))
+            found.rest = Word(scope.run(sequences.as_tuple, as_list(evaluate(only, scope), scope)))
         case [_, *_] as several:
-            found.rest = Word(scope.run(sequences.retag_as_tuple, gathered(several, scope)))
+            found.rest = Word(scope.run(sequences.retag_as_tuple, build_list(several, scope)))
     for keyword in node.keywords:
         if keyword.arg is None:
             raise UnsupportedCode("** in a call")
@@ -137,7 +137,7 @@ def _call(node: ast.Call, scope: Scope) -> Operand:
         case Constant(known), [test, ast.JoinedStr(parts)] if not node.keywords and any(
             known is each for each in scope.unit.extension.assertions
         ):
-            # The reason is worded only by Python, if it comes to that.
+            # If the assertion fails, Python runs the call again and formats the message.
             holds = evaluate(test, scope)
             for part in parts:
                 evaluate(
@@ -167,7 +167,7 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
     if (found := _special(function, arguments, scope)) is not None:
         return found
     if overloads := OVERLOADS.get(function) or extension.overloads.get(function):
-        chosen = next((each for each in overloads if fits(each, arguments)), None)
+        chosen = next((each for each in overloads if accepts_arguments(each, arguments)), None)
         if not chosen:
             raise UnsupportedCode(f"{getattr(function, '__name__', '')}() with these arguments")
         function = chosen
@@ -187,7 +187,7 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
         return _call_cached(function, arguments, scope)
     if not isinstance(function, FunctionType):
         raise UnsupportedCode(f"{getattr(function, '__qualname__', type(function).__name__)}()")
-    given_by_name = bound(inspect.signature(function, follow_wrapped=False), arguments, scope)
+    given_by_name = bind_arguments(inspect.signature(function, follow_wrapped=False), arguments, scope)
     if _is_in(function, runtime.__name__, extension.runtime):
         return _call_runtime(function, given_by_name.values(), scope)
     is_inlined = overloads or _is_in(function, stdlib.__name__)
@@ -233,14 +233,14 @@ def _by_host(function: Callable[..., object], arguments: Arguments, scope: Scope
         return function(*values[:number], *rest, **dict(zip(names, values[number:], strict=False)))
 
     parts = arguments.flattened()[0]
-    if getattr(function, "__module__", None) == math.__name__:  # which only goes through what it is given
-        parts = [listed(part, scope) for part in parts]
+    if getattr(function, "__module__", None) == math.__name__:  # these only iterate over their arguments
+        parts = [as_list(part, scope) for part in parts]
     return dispatch.by_host((function, arguments.shape), operation, parts, scope)
 
 
 def _construct(kind: type, arguments: Arguments, scope: Scope) -> Operand:
     layout = scope.unit.heap.classes.layout_of(kind)
-    given = bound(inspect.signature(kind), arguments, scope)
+    given = bind_arguments(inspect.signature(kind), arguments, scope)
     by_factory = [
         n for n, each in given.items() if isinstance(each, Constant) and repr(each.value) == "<factory>"
     ]
@@ -248,7 +248,7 @@ def _construct(kind: type, arguments: Arguments, scope: Scope) -> Operand:
 
 
 def classes_in(operand: Operand, scope: Scope) -> tuple[type, ...]:
-    """Of the second argument of `isinstance`."""
+    """The classes that the second argument of `isinstance` names."""
     match operand:
         case VirtualTuple(parts):
             return tuple(kind for part in parts for kind in classes_in(part, scope))
@@ -258,11 +258,11 @@ def classes_in(operand: Operand, scope: Scope) -> tuple[type, ...]:
             return classes_in(Constant(typing.get_args(several)), scope)
         case Constant(type() as kind) if type(kind) in (type, ABCMeta, EnumType):
             return (kind,)
-    raise UnsupportedCode("isinstance() of classes that are not named in place")
+    raise UnsupportedCode("isinstance() of classes that are computed at run time")
 
 
 def _special(function: object, arguments: Arguments, scope: Scope) -> Operand | None:
-    """Functions that need to know how their arguments were written."""
+    """Handles the functions that depend on the compile-time form of their arguments."""
     given, keywords = arguments.positional, arguments.keywords
     if arguments.rest:
         return None
@@ -272,7 +272,7 @@ def _special(function: object, arguments: Arguments, scope: Scope) -> Operand | 
         return None
     match given:
         case [_] | [_, _] | [_, _, _] if function is range:
-            return counting(scope, given)
+            return lazy_range(scope, given)
         case [Lazy(is_range=True), *_] if function is next:
             raise UnsupportedCode(Reason.EXCEPTION)
         case [value, kinds] if function is isinstance:

@@ -1,4 +1,4 @@
-"""Operations whose meaning depends on an object's class: a routine for each, with a case for each class."""
+"""Dynamic dispatch: one routine for each operation, with a case for each class."""
 
 from collections.abc import Callable, Hashable, Sequence
 
@@ -12,15 +12,14 @@ from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.runtime import keys, memory, operators
 from cardproof.jit.words import Tagged
 
-Case = Callable[[Scope, ClassLayout, Sequence[Word]], Operand | None]  # None if the class has no such thing
-Otherwise = (
-    str | Callable[[Scope], IrValue[Tagged]]
-)  # the construct to give up on, or the code for any other value
+Case = Callable[[Scope, ClassLayout, Sequence[Word]], Operand | None]  # None if it does not apply
+# For any other value: the name of the unsupported construct, or a function that emits code.
+Otherwise = str | Callable[[Scope], IrValue[Tagged]]
 NOT_FOUND = object()
 
 
 class _Cases:
-    """`extra` writes further cases, and says whether it had any that are new."""
+    """`extra` emits further cases, and returns whether any were new."""
 
     def __init__(
         self, scope: Scope, case: Case, otherwise: Otherwise, extra: Callable[[Scope], bool]
@@ -79,7 +78,7 @@ def by_host(
     scope: Scope,
     is_new: bool = True,
 ) -> Word:
-    """A pure function of plain values. If its result `is_new`, a list is the caller's to change."""
+    """Has Python call a pure function. With `is_new`, a list result is copied so the caller can change it."""
     number = scope.unit.host.number_of(name, operation)
     return Word(
         scope.run(operators.by_host if is_new else keys.ask_host_once, number, VirtualTuple(tuple(parts)))
@@ -101,7 +100,7 @@ def is_instance(value: Operand, kinds: type | tuple[type, ...], scope: Scope) ->
         return False
 
     def otherwise(scope: Scope) -> IrValue[Tagged]:
-        scope.run(memory.type_of, scope.code.parameters[0])  # which gives up on a generator or a function
+        scope.run(memory.type_of, scope.code.parameters[0])  # bails out on a generator or a function
         return scope.literal(at.NULL)
 
     found = by_class(scope, ("isinstance", kinds), [value], lambda *_: None, otherwise, extra)

@@ -1,4 +1,4 @@
-"""Calls whose target is known only in play: methods, and functions held in variables."""
+"""Calls whose target is known only at run time: methods, and functions held in variables."""
 
 import inspect
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from types import FunctionType
 from cardproof.jit import layout as at
 from cardproof.jit.classes import ClassLayout
 from cardproof.jit.codegen.dispatch import by_class, by_host
-from cardproof.jit.codegen.functions import fits
+from cardproof.jit.codegen.functions import accepts_arguments
 from cardproof.jit.codegen.operands import Arguments, Constant, Operand, Word
 from cardproof.jit.codegen.records import loaded, replaced
 from cardproof.jit.codegen.scopes import Scope, call
@@ -71,7 +71,7 @@ def call_method(owner: Operand, name: str, arguments: Arguments, scope: Scope) -
 
 
 def _call_built_in(method: Callable[..., object], name: str, arguments: Arguments, scope: Scope) -> Operand:
-    if arguments.keywords and not fits(method, arguments):
+    if arguments.keywords and not accepts_arguments(method, arguments):
         raise UnsupportedCode(f".{name}() with these arguments")
     return call(Constant(method), arguments, scope)
 

@@ -1,4 +1,4 @@
-"""Expressions, but for calls."""
+"""Expressions other than calls."""
 
 import ast
 from collections.abc import Callable
@@ -6,11 +6,11 @@ from enum import Enum
 
 from cardproof.jit import layout as at
 from cardproof.jit.backend.ir import IrValue
-from cardproof.jit.codegen.calls import attribute, gathered
+from cardproof.jit.codegen.calls import attribute, build_list
 from cardproof.jit.codegen.dispatch import by_host
 from cardproof.jit.codegen.frames import FRAME, Variable
 from cardproof.jit.codegen.functions import closure, new_generator
-from cardproof.jit.codegen.loops import comprehend, start_iterator
+from cardproof.jit.codegen.loops import emit_comprehension, start_iterator
 from cardproof.jit.codegen.operands import Arguments, Constant, Flag, Lazy, Operand, VirtualTuple, Word
 from cardproof.jit.codegen.scopes import Scope, call, evaluate
 from cardproof.jit.codegen.targets import bind, bounds_of, condition
@@ -94,7 +94,7 @@ def _unary(node: ast.UnaryOp, scope: Scope) -> Operand:
             return Word(scope.run(operators.negate, value))
         case ast.Invert(), value:
             return Word(scope.run(operators.invert, value))
-    raise UnsupportedCode("a lone +")
+    raise UnsupportedCode("unary +")
 
 
 @evaluate.register
@@ -200,13 +200,13 @@ def _is_among(value: Word, choices: VirtualTuple, scope: Scope) -> Flag:
 @evaluate.register
 def _tuple(node: ast.Tuple, scope: Scope) -> Operand:
     if any(isinstance(each, ast.Starred) for each in node.elts):
-        return Word(scope.run(sequences.retag_as_tuple, gathered(node.elts, scope)))
+        return Word(scope.run(sequences.retag_as_tuple, build_list(node.elts, scope)))
     return VirtualTuple(tuple(evaluate(each, scope) for each in node.elts))
 
 
 @evaluate.register
 def _list(node: ast.List, scope: Scope) -> Operand:
-    return gathered(node.elts, scope)
+    return build_list(node.elts, scope)
 
 
 @evaluate.register
@@ -230,32 +230,32 @@ def _lambda(node: ast.Lambda, scope: Scope) -> Operand:
     return closure(node, scope)
 
 
-def _lazily(clauses: list[ast.comprehension], element: ast.expr, scope: Scope) -> Lazy:
+def _lazy_comprehension(clauses: list[ast.comprehension], element: ast.expr, scope: Scope) -> Lazy:
     first = scope.held(start_iterator(evaluate(clauses[0].iter, scope), scope))
 
     def make() -> IrValue[Tagged]:
         def body(inner: Scope, held: list[Variable[Tagged]]) -> None:
             assert inner.consumer
-            comprehend(inner, clauses, element, held[0], inner.consumer)
+            emit_comprehension(inner, clauses, element, held[0], inner.consumer)
 
         scope.frame.has_object = True
         return new_generator(scope, body, [scope.word(scope.taken(first))], scope.frame, FRAME)
 
-    return Lazy(lambda consumer: comprehend(scope.inner(), clauses, element, first, consumer), make)
+    return Lazy(lambda consumer: emit_comprehension(scope.inner(), clauses, element, first, consumer), make)
 
 
 @evaluate.register
 def _generator(node: ast.GeneratorExp, scope: Scope) -> Operand:
-    return _lazily(node.generators, node.elt, scope)
+    return _lazy_comprehension(node.generators, node.elt, scope)
 
 
 @evaluate.register
 def _comprehension(node: ast.ListComp | ast.SetComp | ast.DictComp, scope: Scope) -> Operand:
     if isinstance(node, ast.DictComp):
         kind, element = dict, ast.copy_location(ast.Tuple([node.key, node.value]), node.key)
-        return call(Constant(kind), Arguments([_lazily(node.generators, element, scope)]), scope)
+        return call(Constant(kind), Arguments([_lazy_comprehension(node.generators, element, scope)]), scope)
     maker = list if isinstance(node, ast.ListComp) else set
-    return call(Constant(maker), Arguments([_lazily(node.generators, node.elt, scope)]), scope)
+    return call(Constant(maker), Arguments([_lazy_comprehension(node.generators, node.elt, scope)]), scope)
 
 
 @evaluate.register

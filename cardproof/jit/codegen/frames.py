@@ -1,4 +1,4 @@
-"""Where a routine's variables lie: in registers, or in an object if a generator or a closure needs them."""
+"""Storage for local variables: stack slots, or a heap object if a generator or a closure needs them."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,24 +20,24 @@ class Variable(Generic[T]):
     pointer: IrPointer[T]
     offset: int | None = None  # in the frame's object
     may_be_unset: bool = False
-    is_reused: bool = False  # Python would make it anew each time round a loop
+    is_reused: bool = False  # Python would create a new variable in each iteration
 
 
 @dataclass(frozen=True)
 class Target:
     label: str
-    cleanups: int  # how many are due there
+    cleanups: int  # how many cleanups are still pending at the label
 
 
 class Frame:
-    """An inner function is given its parent's object first, and a generator its own."""
+    """The first parameter of an inner function is its parent's frame, and that of a generator is its own."""
 
     def __init__(self, code: IrFunction, parent: "Frame | None" = None, is_generator: bool = False) -> None:
         self.code, self.parent, self.is_generator = code, parent, is_generator
         self.size, self.has_object = at.SLOTS, is_generator
-        self.may_pause = is_generator  # while the statement now being written runs
-        self.assigned: set[object] = set()  # on every way here
-        self.branches = self.loops = 0  # around the code now being written
+        self.may_pause = is_generator  # whether the current statement may yield
+        self.assigned: set[object] = set()  # the variables assigned on every path to here
+        self.branches = self.loops = 0  # nesting depth of the current code
         self.cleanups: list[Callable[[], None]] = []
         self._variables: list[Variable[Tagged]] = []
 
@@ -60,7 +60,9 @@ class Frame:
         if variable.frame is self:
             return variable.pointer
         if variable.is_reused:
-            raise UnsupportedCode("a closure, within a loop, on a comprehension's or a lambda's variable")
+            raise UnsupportedCode(
+                "a closure in a loop that captures a variable of a comprehension or a lambda"
+            )
         frame, address = self.parent, PARENT
         while frame and frame is not variable.frame:
             frame, address = frame.parent, self.code.load(self.code.pointer(address, at.PARENT))
@@ -75,7 +77,7 @@ class Frame:
 
     @contextmanager
     def maybe(self, is_loop: bool = False) -> Iterator[None]:
-        """Around code that may not run."""
+        """Wraps code that may not run, whose assignments therefore do not count afterwards."""
         assigned = set(self.assigned)
         self.branches, self.loops = self.branches + 1, self.loops + is_loop
         try:
@@ -92,7 +94,7 @@ class Frame:
         self.code.jump(target.label)
 
     def finish(self, allocator: Callable[[], str]) -> None:
-        """Only now is it known which variables are shared."""
+        """Emits the prologue. This comes last, when it is known which variables are captured."""
         lines = self.code.prologue
         link = [f"%at = add i64 %frame, {at.PARENT}", "%link = inttoptr i64 %at to ptr"]
         if self.is_generator:

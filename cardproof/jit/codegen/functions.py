@@ -1,4 +1,4 @@
-"""Functions: as routines, as generators, as closures, and written out in place."""
+"""Compiles a function as a routine, a generator or a closure, or inlines it."""
 
 import ast
 import inspect
@@ -40,8 +40,8 @@ from cardproof.jit.words import Address, Field, Tagged
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 
 
-def fits(function: Callable[..., object], arguments: Arguments) -> bool:
-    """Whether the function that this one of the library's stands in for would take the arguments."""
+def accepts_arguments(function: Callable[..., object], arguments: Arguments) -> bool:
+    """Whether the real function that this stdlib function replaces would accept the arguments."""
     signature = inspect.signature(function)
     by_name = [each.name for each in signature.parameters.values() if each.kind is each.KEYWORD_ONLY]
     if not arguments.keywords.keys() <= {*by_name, *KEYWORDS.get(function, ())}:
@@ -55,8 +55,8 @@ def fits(function: Callable[..., object], arguments: Arguments) -> bool:
     return True
 
 
-def bound(signature: inspect.Signature, arguments: Arguments, scope: Scope) -> dict[str, Operand]:
-    """An operand for each parameter, in their order."""
+def bind_arguments(signature: inspect.Signature, arguments: Arguments, scope: Scope) -> dict[str, Operand]:
+    """Binds the arguments to the parameters, in the order of the signature."""
     parameters, positional, rest = signature.parameters.values(), list(arguments.positional), arguments.rest
     named = [each for each in parameters if each.kind in _POSITIONAL]
     takes_more = any(each.kind is each.VAR_POSITIONAL for each in parameters)
@@ -102,7 +102,7 @@ def _finish(scope: Scope) -> None:
 
 
 def _write(scope: Scope, node: Function, given: Mapping[str, Operand]) -> None:
-    """The whole routine of `scope`."""
+    """Emits the whole routine that `scope` belongs to."""
     if yields_in(node):
         words = {name: each for name, each in given.items() if isinstance(each, Word)}
 
@@ -135,7 +135,7 @@ def new_generator(
     parent: Frame | None,
     parent_object: IrValue[Address[int]],
 ) -> IrValue[Tagged]:
-    """`body` is given variables that hold the `words`."""
+    """Emits a generator, and the code that creates it. `body` gets variables that hold the `words`."""
     code = scope.unit.routine("generator", 1)
     inner = scope.inner(frame := Frame(code, parent, is_generator=True))
     held, points, done = [frame.unset_variable() for _ in words], [code.label()], frame.target()
@@ -175,7 +175,7 @@ def new_generator(
 
 
 def routine_for(unit: CompilationUnit, function: FunctionType, static: Mapping[str, Operand]) -> str:
-    """Its parameters are those of the function that are not `static`."""
+    """The name of the routine that is specialised for the `static` arguments and takes the others."""
     node = unit.tree_of(function)
     names = [name for name in parameters_of(node) if name not in static]
 
@@ -199,8 +199,8 @@ def call_routine(function: FunctionType, given: Mapping[str, Operand], scope: Sc
     return Word(found)
 
 
-def _in_place(scope: Scope, node: Function) -> Operand:
-    """A result that no branch leads up to is passed on as it is."""
+def _inline_body(scope: Scope, node: Function) -> Operand:
+    """Inlines a function's body. An unconditional result keeps its compile-time form."""
     frame, code = scope.frame, scope.code
     branches, leave, slot, results = frame.branches, frame.target(), code.slot(Tagged), list[Operand | None]()
 
@@ -220,7 +220,7 @@ def _in_place(scope: Scope, node: Function) -> Operand:
 
 
 def call_inline(function: FunctionType, given: Mapping[str, Operand], scope: Scope) -> Operand:
-    """It is written out in place, so that the lambdas and iterators which it is given are too."""
+    """Inlines the call, so that lambdas and iterators among its arguments are inlined too."""
     node, frame, env = scope.unit.tree_of(function), scope.frame, FunctionEnv.of(function, scope.unit)
     sources = {each.arg for each in node.args.args if getattr(each.annotation, "id", "") == "Source"}
     given = {name: start_iterator(each, scope) if name in sources else each for name, each in given.items()}
@@ -228,7 +228,7 @@ def call_inline(function: FunctionType, given: Mapping[str, Operand], scope: Sco
         return call_routine(function, given, scope)
     if not yields_in(node):
         _declare(inner := Scope(scope.unit, frame, env), node, given)
-        return _in_place(inner, node)
+        return _inline_body(inner, node)
     held = {name: scope.held(each) for name, each in given.items()}
 
     def feed(consumer: Consumer) -> None:
@@ -263,7 +263,7 @@ def closure(node: Function, scope: Scope) -> Closure:
         for variable in variables:
             variable.is_reused = True
         _declare(inner := scope.inner(), node, dict(zip(names, variables, strict=True)))
-        return _in_place(inner, node)
+        return _inline_body(inner, node)
 
     def make() -> IrValue[Tagged]:
         scope.frame.has_object = True

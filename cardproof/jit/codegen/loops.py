@@ -1,4 +1,4 @@
-"""Loops and comprehensions. An iterator that is used at once is fused with its user, and never made."""
+"""Loops and comprehensions. An iterator that is consumed at once is fused with its consumer."""
 
 import ast
 from collections.abc import Callable, Sequence
@@ -19,11 +19,11 @@ from cardproof.jit.words import Tagged
 
 
 def start_iterator(iterable: Operand, scope: Scope) -> Operand:
-    """`iter`, which may fail, and fixes a dict's size, though no item is ever asked for."""
+    """Python calls `iter` eagerly, which may raise and fixes a dict's size, even if no item is read."""
     return iterable if isinstance(iterable, Lazy) else Word(scope.run(iteration.cursor, iterable))
 
 
-def each(scope: Scope, iterable: Operand, consumer: Consumer) -> None:
+def for_each(scope: Scope, iterable: Operand, consumer: Consumer) -> None:
     if isinstance(iterable, Lazy):
         iterable.feed(consumer)
         return
@@ -61,7 +61,7 @@ def each(scope: Scope, iterable: Operand, consumer: Consumer) -> None:
 
 
 def collected(iterator: Lazy, scope: Scope) -> Word:
-    """As a list, whose length stays in a register until it is complete."""
+    """Collects the items into a list. Its length stays in a register until the end."""
     code, frame = scope.code, scope.frame
     seq, length = scope.run(sequences.new_list), code.slot(int)
     code.store(length, 0)
@@ -81,8 +81,8 @@ def collected(iterator: Lazy, scope: Scope) -> Word:
     return Word(seq, is_fresh=True)
 
 
-def counting(scope: Scope, bounds: Sequence[Operand]) -> Lazy:
-    """`range`."""
+def lazy_range(scope: Scope, bounds: Sequence[Operand]) -> Lazy:
+    """`range`, as a lazy iterator."""
     code, frame = scope.code, scope.frame
     given = (*([Constant(0)] if len(bounds) == 1 else []), *bounds, Constant(1))[:3]
     start, stop, step = (frame.variable(scope.run(sequences.as_int, bound)) for bound in given)
@@ -124,10 +124,10 @@ def loop(
     effects: LoopEffects | None,
     consumer: Consumer | None,
 ) -> None:
-    """`consumer` is that of what the body yields."""
+    """Emits a loop. `consumer` receives what the body yields."""
     passes_on = consumer.on_unordered if consumer and effects and effects.yields else None
     if effects is None or (effects.yields and not passes_on):
-        each(scope, iterable, Consumer(take, None))
+        for_each(scope, iterable, Consumer(take, None))
         return
     code, frame = scope.code, scope.frame
     scope.saw_set = saw_set = frame.variable(scope.literal(0))
@@ -149,18 +149,18 @@ def loop(
                     scope.run(mark_unordered, scope.look_up(name))
 
     frame.cleanups.append(flush)
-    each(scope, iterable, Consumer(take, on_unordered))
+    for_each(scope, iterable, Consumer(take, on_unordered))
     frame.cleanups.pop()()
 
 
-def comprehend(
+def emit_comprehension(
     scope: Scope,
     clauses: list[ast.comprehension],
     element: ast.expr,
     first: Variable[Tagged] | Operand,
     consumer: Consumer,
 ) -> None:
-    """`scope` is the comprehension's own, and `first` its outermost iterable."""
+    """Emits a comprehension. `scope` is its own scope, and `first` is its outermost iterable."""
     nodes = [node for part in (*clauses, element) for node in ast.walk(part)]
     for name in (name for clause in clauses for name in map(name_bound_by, ast.walk(clause.target)) if name):
         scope.names[name] = variable = scope.frame.unset_variable()
@@ -168,7 +168,7 @@ def comprehend(
     assigns = any(isinstance(node, ast.NamedExpr) for node in nodes)
     later = [element, *(test for clause in clauses for test in clause.ifs), *clauses[1:]]
     effects = None if assigns or closure_escapes(later, set(scope.names)) else LoopEffects(yields=True)
-    scope.node = None  # so no variable is taken for fresh, and each change counts as an effect
+    scope.node = None  # No variable counts as fresh here, so every mutation is a side effect.
 
     is_own_variable = isinstance(element, ast.Name) and element.id in scope.names
     is_filter = is_own_variable and len(clauses[-1].ifs) == 1 and not scope.unit.extension.probes

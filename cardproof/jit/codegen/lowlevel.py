@@ -1,6 +1,6 @@
-"""Translates the runtime, which is written in Python's syntax with C's meaning.
+"""Compiles the runtime, which has Python's syntax and C's semantics.
 
-Every value is a 64-bit word that wraps, `//` and `%` round towards zero, and `a and b` is 0 or 1.
+Every value is a 64-bit word that wraps on overflow, `//` and `%` round towards zero, and `a and b` is 0 or 1.
 """
 
 import ast
@@ -29,7 +29,7 @@ def literal(word: int | Tagged, base: int) -> str:
 def emit_call(
     code: IrFunction, callee: object, arguments: Sequence[str], name_of: Callable[[FunctionType], str]
 ) -> IrValue[int]:
-    """Of an instruction, or a function of the runtime."""
+    """Emits an instruction, or a call of a runtime function."""
     if isinstance(callee, Instruction):
         suffix = code.fresh(".")
         text = re.sub(r"%[a-z]+", rf"\g<0>{suffix}", callee.template)
@@ -43,7 +43,7 @@ def emit_call(
 
 
 class LowLevel:
-    """`base` is the address of the machine's memory."""
+    """Compiles one runtime function. `base` is the address of the heap."""
 
     def __init__(
         self, function: FunctionType, code: IrFunction, base: int, name_of: Callable[[FunctionType], str]
@@ -52,7 +52,7 @@ class LowLevel:
         self.node = tree_of(function)
         self.slots = {name: code.slot(int) for name in assigned_in(self.node)}
         self.given = dict(zip(parameters_of(self.node), map(IrValue[int], code.parameters), strict=True))
-        self.loops: list[tuple[str, str]] = []  # where `continue` and `break` go
+        self.loops: list[tuple[str, str]] = []  # the targets of `continue` and `break`
 
     def emit(self) -> None:
         for name in self.slots.keys() & self.given:
@@ -96,7 +96,7 @@ class LowLevel:
                 raise NotImplementedError(ast.unparse(node))
 
     def count(self, slot: IrPointer[int], bounds: list[IrValue[int]], body: list[ast.stmt]) -> None:
-        """The step, if there is one, is above zero."""
+        """Emits a `range` loop. The step must be positive."""
         code = self.code
         start, stop, step = (*([self.constant(0)] if len(bounds) == 1 else []), *bounds, self.constant(1))[:3]
         code.store(slot, start)

@@ -1,4 +1,4 @@
-"""What an expression comes to while it is compiled. Only a Word need exist when the code runs."""
+"""The compile-time results of expressions. All but Word are materialised only when necessary."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from cardproof.jit.words import Tagged
 
 
 class Static:
-    """An object that is known when a function is compiled for it, so that its attributes are constants."""
+    """An object that functions are specialised for, so that its attributes are compile-time constants."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Constant(Emitted[Tagged]):
 
 @dataclass(frozen=True)
 class VirtualTuple(Emitted[Tagged]):
-    """A tuple that may never have to be made."""
+    """A tuple that is allocated only if it is needed as an object."""
 
     parts: tuple["Operand", ...]
 
@@ -51,25 +51,25 @@ class Consumer:
 
 @dataclass(frozen=True)
 class Lazy(Emitted[Tagged]):
-    """An iterator. `feed` fuses it with its consumer, and `make` gives it as an object."""
+    """An iterator. `feed` fuses it with a consumer, and `make` materialises it."""
 
     feed: Callable[[Consumer], None]
     make: Callable[[], IrValue[Tagged]]
-    is_range: bool = False  # which goes by the same ways, though it is no iterator
+    is_range: bool = False  # a range is compiled like an iterator, but is not one
 
 
 @dataclass
 class Arguments:
     positional: list["Operand"]
     keywords: dict[str, "Operand"] = field(default_factory=dict)
-    rest: "Operand | None" = None  # a tuple of further positional ones
+    rest: "Operand | None" = None  # a tuple of further positional arguments
 
     @property
     def shape(self) -> tuple[Hashable, ...]:
         return len(self.positional), tuple(self.keywords), bool(self.rest)
 
     def flattened(self) -> tuple[list["Operand"], Callable[[Sequence["Operand"]], "Arguments"]]:
-        """The operands in a row, and the way back."""
+        """All the operands as one list, and a function that rebuilds Arguments from such a list."""
         number, names, has_rest = len(self.positional), list(self.keywords), bool(self.rest)
 
         def rebuilt(seq: Sequence["Operand"]) -> Arguments:
@@ -81,7 +81,7 @@ class Arguments:
 
 @dataclass(frozen=True)
 class Closure(Emitted[Tagged]):
-    """A lambda. `inline` writes a call of it in place, and `make` gives it as an object."""
+    """A lambda or an inner function. `inline` inlines a call, and `make` materialises it."""
 
     inline: Callable[[Arguments], "Operand"]
     make: Callable[[], IrValue[Tagged]]

@@ -1,4 +1,4 @@
-"""Making records, and reading and setting their attributes."""
+"""Records, which are dataclasses and named tuples: construction and attribute access."""
 
 import inspect
 from collections.abc import Mapping, Sequence
@@ -40,7 +40,7 @@ def _attribute(scope: Scope, layout: ClassLayout, owner: Word, name: str) -> Ope
 
 
 def _cached_property(scope: Scope, layout: ClassLayout, owner: Word, member: cached_property[object]) -> Word:
-    """It is worked out each time, which gives the same only if nothing in the object can change."""
+    """Compiled code recomputes the property each time, which is valid only for a deeply immutable object."""
     if layout.head & at.MUTABLE or not layout.kind.__dictoffset__:
         raise UnsupportedCode(
             f"a cached property of {layout.kind.__name__}, which is not frozen or has slots"
@@ -83,7 +83,7 @@ def set_attribute(owner: Operand, name: str, value: Operand, scope: Scope, thaws
 
 
 def new_record(layout: ClassLayout, given: Mapping[str, Operand], scope: Scope) -> Word:
-    """A dataclass's other fields get their defaults, or are left to its `__post_init__`."""
+    """Fields that are not given get their defaults, or are left for `__post_init__` to set."""
     parts = dict(given)
     for each in fields(layout.kind) if layout.tag == at.OBJECT else ():
         if each.name not in parts and each.default_factory is not MISSING:
@@ -116,7 +116,7 @@ def _settable(layout: ClassLayout) -> list[str]:
 def replaced(
     original: Operand, changes: dict[str, Operand], scope: Scope, tag: int | None = at.OBJECT
 ) -> Word:
-    """`dataclasses.replace`, or with the tag of a row, a named tuple's `_replace`. With none, a bare copy."""
+    """`dataclasses.replace` for the tag OBJECT, `_replace` for SEQUENCE, and a bare copy for None."""
     names = tuple(changes)
 
     def case(scope: Scope, layout: ClassLayout, words: Sequence[Word]) -> Operand | None:
@@ -153,7 +153,7 @@ def replaced_by(original: Operand, changes: Operand, scope: Scope) -> Word:
 
 
 def field_named(owner: Operand, name: Operand, scope: Scope) -> Word:
-    """`getattr`, with a name that is worked out in play."""
+    """`getattr` with a name that is computed at run time."""
 
     def case(scope: Scope, layout: ClassLayout, words: Sequence[Word]) -> Operand | None:
         if not layout.fields:

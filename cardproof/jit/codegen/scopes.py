@@ -1,4 +1,4 @@
-"""The place that code is being written for: its names, its routine, and where its jumps go."""
+"""The context in which code is emitted: its variables, its routine and its jump targets."""
 
 import ast
 import builtins
@@ -43,7 +43,7 @@ def _no_return(result: Operand) -> None:
 
 
 class FunctionEnv(NamedTuple):
-    """The function that code was written in."""
+    """The file, closure cells and globals of the function being compiled."""
 
     file: str
     is_user_code: bool
@@ -65,9 +65,9 @@ class Scope:
     outer: "Scope | None" = None
     names: dict[str, Variable[Tagged] | Operand] = field(default_factory=dict)
     on_return: Callable[[Operand], None] = _no_return
-    consumer: Consumer | None = None  # of what it yields
-    loops: list[tuple[Target, Target]] = field(default_factory=list)  # for `continue` and `break`
-    saw_set: Variable[int] | None = None  # whether its last loop went through a set
+    consumer: Consumer | None = None  # receives what it yields
+    loops: list[tuple[Target, Target]] = field(default_factory=list)  # the targets of `continue` and `break`
+    saw_set: Variable[int] | None = None  # whether its latest loop iterated over a set
     global_names: frozenset[str] = frozenset()
     line: int = 0
 
@@ -105,7 +105,7 @@ class Scope:
         return word
 
     def held(self, operand: Operand) -> Variable[Tagged] | Operand:
-        """In a form that outlasts a yield."""
+        """Stores the operand in a form that survives a yield."""
         is_stable = isinstance(operand, Constant | Lazy | Closure)
         return operand if is_stable else self.frame.variable(self.word(operand))
 
@@ -191,7 +191,7 @@ class Scope:
 
     @contextmanager
     def or_bail_out(self) -> Iterator[None]:
-        """Code that cannot be compiled gives up when it is reached, so the rest still runs."""
+        """Replaces unsupported code with a bailout, so that it costs nothing unless it is reached."""
         rewind, cleanups = self.code.checkpoint(), len(self.frame.cleanups)
         try:
             yield
@@ -205,12 +205,12 @@ class Scope:
         return Location(self.env.file, line)
 
     def locate(self) -> None:
-        """Leaves the present line where a setback will find it."""
+        """Records the current line at run time, so that a bailout can report it."""
         if self.is_user_code and self.line:
             self.run(instructions.write, at.LOCATION, self.unit.number_of_location(self.location(self.line)))
 
     def probe(self, node: ast.AST, arm: str = "", part: ast.expr | None = None) -> int | None:
-        """Marks a branch, and may count the visits to it. `part` is the expression that they evaluate."""
+        """Instruments a branch. `part` is the subexpression that the branch evaluates."""
         self.pass_branch()
         return self.count_visit(node, arm, part)
 
@@ -223,14 +223,14 @@ class Scope:
         return number
 
     def pass_branch(self, flag: str | None = None) -> None:
-        """With a `flag`, it is one of two that the compiled code has no jump between."""
+        """Calls the `on_branch` hook. With a `flag`, it reports one of two outcomes of branch-free code."""
         if (on_branch := self.unit.extension.on_branch) and self.is_user_code:
             mark = self.unit.new_mark()
             either = flag and self.code.get(f"select i1 {flag}, i64 {mark}, i64 {self.unit.new_mark()}")
             self.run(on_branch, IrValue[Address[int]](either or mark))
 
     def probe_removals(self, node: ast.AST, before: IrValue[Tagged], after: IrValue[Tagged]) -> None:
-        """A set or a mask is sifted with no branch, so each member that it loses counts as a visit."""
+        """A set or bit mask operation filters without branching, so each removed member counts as a visit."""
         if (probes := self.unit.extension.probes) and self.is_user_code:
             number = self.unit.probe(node, "removed", probes.limit)
             self.run(probes.visit, number, self.run(operators.removed_count, before, after))
@@ -243,7 +243,7 @@ def evaluate(node: ast.expr, scope: Scope) -> Operand:
 
 @singledispatch
 def execute(node: ast.stmt, scope: Scope) -> bool | None:
-    """True if what follows cannot be reached."""
+    """Emits a statement. Returns True if the code after it is unreachable."""
     raise UnsupportedCode(f"`{ast.unparse(node).split()[0]}`")
 
 
@@ -261,12 +261,11 @@ def block(statements: list[ast.stmt], scope: Scope) -> bool:
             scope.unit.lines.setdefault(scope.location(node.lineno), set()).add(probe)
         scope.locate()
         with scope.or_bail_out():
-            frame.may_pause &= not isinstance(
-                node, ast.Assign | ast.AugAssign
-            )  # their loops stay in registers
+            # An assignment cannot yield, so its loop variables stay in registers.
+            frame.may_pause &= not isinstance(node, ast.Assign | ast.AugAssign)
             has_ended = bool(execute(node, scope))
         frame.may_pause, has_branched = may_pause, hasattr(node, "body") or isinstance(node, ast.Match)
-        is_marked = isinstance(node, ast.If)  # each way out of which has a mark of its own
+        is_marked = isinstance(node, ast.If)  # each exit of an `if` is already marked
         if has_ended:
             return True
     return False

@@ -1,16 +1,10 @@
-"""Whether a loop comes to the same thing in any order, as it must if it is to go through a set."""
+"""Decides whether a loop gives the same result in any order, and so may iterate over a set."""
 
 import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from cardproof.jit.codegen.aliases import (
-    CHANGING_METHODS,
-    closure_escapes,
-    is_captured,
-    is_private,
-    names_in,
-)
+from cardproof.jit.codegen.aliases import CHANGING_METHODS, closure_escapes, is_captured, is_private, names_in
 from cardproof.jit.syntax import COMPREHENSIONS, Function, name_bound_by, own_nodes
 
 _GATHERING_METHODS = {"append", "extend", "add", "update"}
@@ -18,12 +12,12 @@ _GATHERING_METHODS = {"append", "extend", "add", "update"}
 
 @dataclass
 class LoopEffects:
-    """What a loop leaves in an unknown order."""
+    """The effects of an order-independent loop. What it accumulates ends up in an unknown order."""
 
     gathers: set[str] = field(default_factory=set)  # variables that it adds to
-    counts: set[str] = field(default_factory=set)  # variables to whose entries it adds
+    counts: set[str] = field(default_factory=set)  # variables whose entries it adds to
     yields: bool = False
-    result: ast.Constant | None = None  # that it may return
+    result: ast.Constant | None = None  # the constant that it may return
 
 
 class _OrderMatters(Exception):
@@ -31,7 +25,7 @@ class _OrderMatters(Exception):
 
 
 def loop_effects(loop: ast.For, function: Function, fresh: frozenset[str]) -> LoopEffects | None:
-    """None if the order may matter."""
+    """Returns None if the order may matter."""
     reader = _Reader(loop, fresh)
     try:
         reader.block(loop.body, reader.bound(loop.target))
@@ -58,7 +52,7 @@ def loop_effects(loop: ast.For, function: Function, fresh: frozenset[str]) -> Lo
 
 
 def _is_read_outside(name: str, loop: ast.For, node: ast.AST) -> bool:
-    """Other than where another loop has bound the name again."""
+    """Ignores reads in places where another loop has rebound the name."""
     if node is loop:
         return any(_is_read_outside(name, loop, each) for each in (loop.iter, *loop.orelse))
     if isinstance(node, ast.Name):
@@ -74,7 +68,7 @@ def _is_read_outside(name: str, loop: ast.For, node: ast.AST) -> bool:
 
 
 class _Reader:
-    """Goes through a loop's body with the variables that this time round has set for sure."""
+    """Visits a loop's body. `sure` holds the variables that the current iteration has certainly assigned."""
 
     def __init__(self, loop: ast.For, fresh: frozenset[str]) -> None:
         self.fresh, self.found = fresh, LoopEffects()
@@ -171,7 +165,7 @@ class _Reader:
         return set()
 
     def _gather(self, names: set[str], name: str, operator: ast.operator) -> None:
-        """Taking from a set and adding to it do not commute, as they do for numbers."""
+        """Set difference and union do not commute, unlike subtraction and addition of numbers."""
         if isinstance(operator, ast.Sub) and name in self.fresh:
             raise _OrderMatters
         names.add(name)

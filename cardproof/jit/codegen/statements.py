@@ -1,13 +1,15 @@
-"""Statements. Nothing here raises or catches: where Python would raise, the code gives up."""
+"""Statements. Compiled code never raises or catches: where Python would raise, it bails out."""
 
 import ast
 
 from cardproof.jit import layout as at
-from cardproof.jit.codegen.calls import attribute
-from cardproof.jit.codegen.expressions import operation_of
+from cardproof.jit.backend.ir import IrPointer
+from cardproof.jit.codegen.calls import attribute, classes_in
+from cardproof.jit.codegen.dispatch import is_instance
+from cardproof.jit.codegen.expressions import compare, operation_of
 from cardproof.jit.codegen.frames import Target
 from cardproof.jit.codegen.functions import closure
-from cardproof.jit.codegen.loops import each, loop
+from cardproof.jit.codegen.loops import for_each, loop
 from cardproof.jit.codegen.operands import Constant, Flag, Operand, Word
 from cardproof.jit.codegen.records import set_attribute
 from cardproof.jit.codegen.scopes import Scope, block, evaluate, execute
@@ -17,13 +19,16 @@ from cardproof.jit.codegen.targets import (
     bind,
     condition,
     fresh_in,
+    has_at_least,
     is_fresh,
     is_unseen,
     mutation_target,
+    unpack,
 )
 from cardproof.jit.errors import Reason, UnsupportedCode
 from cardproof.jit.runtime import containers, copies, iteration, memory, operators
 from cardproof.jit.stdlib import intrinsics
+from cardproof.jit.words import Tagged
 
 
 @execute.register
@@ -37,7 +42,7 @@ def _expression(node: ast.Expr, scope: Scope) -> None:
         case ast.Yield(value) if scope.consumer:
             scope.consumer.take(evaluate(value, scope) if value else Constant(None))
         case ast.YieldFrom(value) if scope.consumer:
-            each(scope, evaluate(value, scope), scope.consumer)
+            for_each(scope, evaluate(value, scope), scope.consumer)
         case value:
             evaluate(value, scope)
 
@@ -98,9 +103,8 @@ def _definition(node: ast.FunctionDef, scope: Scope) -> None:
 @execute.register
 def _return(node: ast.Return, scope: Scope) -> bool:
     result = evaluate(node.value, scope) if node.value else Constant(None)
-    if (
-        isinstance(result, Flag) and scope.unit.extension.probes and node.value
-    ):  # the branch may be `filter`'s
+    # The branch on this result may be in `filter`, which has no probes.
+    if isinstance(result, Flag) and scope.unit.extension.probes and node.value:
         with scope.when(result.name):
             scope.probe(node.value, "true")
     scope.on_return(result)
@@ -208,7 +212,7 @@ def _for(node: ast.For, scope: Scope) -> None:
         saw_set, again = scope.saw_set, frame.target()
 
         def return_later(value: Operand) -> None:
-            """In another order, the rest of a set would have come first, and might fail or have effects."""
+            """Finishes a set first. In Python's order, the other items might raise or have effects."""
             assert saw_set
             assert has_returned
             with scope.when(scope.code.is_set(frame.load(saw_set))):
@@ -229,3 +233,81 @@ def _for(node: ast.For, scope: Scope) -> None:
         with scope.when(scope.code.is_set(frame.load(has_returned))):
             on_return(Constant(result.value))
     _after_loop(node, after, scope)
+
+
+_MATCH_THEMSELVES = (bool, int, float, str, tuple, list, set, frozenset, dict)
+
+
+@execute.register
+def _match(node: ast.Match, scope: Scope) -> None:
+    code = scope.code
+    subject, after = scope.word(evaluate(node.subject, scope)), code.label()
+    for case in node.cases:
+        with scope.frame.maybe():
+            captured = _match_pattern(case.pattern, Word(subject), miss := code.label(), scope)
+            for name, value in captured.items():
+                bind(name, value, scope)
+            if case.guard:
+                _unless(scope.flag(condition(case.guard, scope)), miss, scope)
+            block(case.body, scope)
+        code.jump(after)
+        code.begin(miss)
+    code.begin(after)
+
+
+def _unless(flag: str, miss: str, scope: Scope) -> None:
+    scope.code.branch(flag, on := scope.code.label(), miss)
+    scope.code.begin(on)
+
+
+def _match_pattern(pattern: ast.pattern, value: Operand, miss: str, scope: Scope) -> dict[str, Operand]:
+    """Jumps to `miss` unless the pattern matches. Returns the captures, to be bound after a full match."""
+    code, inner = scope.code, list[tuple[ast.pattern, Operand]]()
+    match pattern:
+        case ast.MatchValue(node):
+            _unless(scope.flag(compare(value, ast.Eq(), evaluate(node, scope), scope)), miss, scope)
+        case ast.MatchSingleton(constant):
+            _unless(scope.flag(compare(value, ast.Is(), Constant(constant), scope)), miss, scope)
+        case ast.MatchAs(name=name) | ast.MatchStar(name):
+            within = getattr(pattern, "pattern", None)
+            return (_match_pattern(within, value, miss, scope) if within else {}) | (
+                {name: value} if name else {}
+            )
+        case ast.MatchOr(choices):
+            return _any_of(choices, value, miss, scope)
+        case ast.MatchSequence(patterns):
+            star = next((i for i, each in enumerate(patterns) if isinstance(each, ast.MatchStar)), None)
+            _unless(scope.code.is_set(scope.run(iteration.is_matched_as_sequence, value)), miss, scope)
+            exactly = code.get(f"icmp eq i64 {scope.run(memory.size, value)}, {len(patterns)}")
+            _unless(
+                exactly if star is None else has_at_least(scope.word(value), len(patterns) - 1, scope),
+                miss,
+                scope,
+            )
+            inner += zip(patterns, unpack(value, len(patterns), star, scope), strict=True)
+        case ast.MatchClass(node, patterns, names, named):
+            [kind] = classes_in(evaluate(node, scope), scope)
+            _unless(is_instance(value, (kind,), scope).name, miss, scope)
+            if kind in _MATCH_THEMSELVES and len(patterns) == 1:
+                inner, patterns = [(patterns[0], value)], []
+            if len(fields := getattr(kind, "__match_args__", ())[: len(patterns)]) < len(patterns):
+                raise UnsupportedCode(f"this many patterns in {kind.__name__}()")
+            parts = [attribute(value, name, scope) for name in (*fields, *names)]
+            inner += zip((*patterns, *named), parts, strict=True)
+        case _:
+            raise UnsupportedCode("a mapping pattern")
+    return {
+        name: found for each, part in inner for name, found in _match_pattern(each, part, miss, scope).items()
+    }
+
+
+def _any_of(choices: list[ast.pattern], value: Operand, miss: str, scope: Scope) -> dict[str, Operand]:
+    code, slots, matched = scope.code, dict[str, IrPointer[Tagged]](), scope.code.label()
+    for choice in choices:
+        for name, found in _match_pattern(choice, value, other := code.label(), scope).items():
+            code.store(slots.setdefault(name, code.slot(Tagged)), scope.word(found))
+        code.jump(matched)
+        code.begin(other)
+    code.jump(miss)
+    code.begin(matched)
+    return {name: Word(code.load(slot)) for name, slot in slots.items()}

@@ -1,4 +1,4 @@
-"""Tests, and the left side of an assignment."""
+"""Conditions, and assignment targets."""
 
 import ast
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from cardproof.jit.words import Tagged
 
 
 def condition(node: ast.expr, scope: Scope) -> Flag | Constant:
-    """Its truth alone."""
+    """Evaluates only the truth of an expression."""
     code = scope.code
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         inner = condition(node.operand, scope)
@@ -47,12 +47,12 @@ def fresh_in(scope: Scope) -> frozenset[str]:
 
 
 def is_fresh(node: ast.expr, scope: Scope) -> bool:
-    """Whether changing it needs no check."""
+    """Whether the object can be mutated without a run-time check."""
     return not scope.is_user_code or (isinstance(node, ast.Name) and node.id in fresh_in(scope))
 
 
 def is_unseen(container: ast.expr, change: ast.AST, source: Sequence[ast.expr], scope: Scope) -> bool:
-    """Whether a generator in `source` cannot be looking at the container while the change fills that."""
+    """Whether it is certain that no generator in `source` reads the container while `change` fills it."""
     if not (scope.is_user_code and scope.node and isinstance(container, ast.Name)):
         return not scope.is_user_code
     names = {each.id for node in source for each in ast.walk(node) if isinstance(each, ast.Name)}
@@ -101,7 +101,7 @@ def assign(target: ast.expr, value: Operand, scope: Scope) -> None:
 
 
 def unpack(value: Operand, number: int, star: int | None, scope: Scope) -> Sequence[Operand]:
-    """So many parts, of which the one at `star` is a list of all that are left."""
+    """Unpacks `number` parts. The one at index `star` is a list of the remaining items."""
     code = scope.code
     if star is None:
         if isinstance(value, VirtualTuple) and len(value.parts) == number:

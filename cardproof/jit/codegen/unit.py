@@ -1,4 +1,4 @@
-"""All the routines of one program, and what they refer to by number."""
+"""The routines of one executable, and the tables that they refer to by number."""
 
 import ast
 from collections.abc import Callable, Hashable, Mapping
@@ -14,7 +14,7 @@ from cardproof.jit.host import Host
 from cardproof.jit.runtime.instructions import ATTRIBUTES
 from cardproof.jit.syntax import Function, tree_of
 
-FIRST_CONSTRUCT = max(Reason) + 1  # a reason from here up is the number of a construct
+FIRST_CONSTRUCT = max(Reason) + 1  # a bailout reason from here up is an index into `constructs`
 
 
 class Location(NamedTuple):
@@ -26,7 +26,7 @@ class Location(NamedTuple):
 
 
 class Dispatcher(Protocol):
-    """A routine with a case for each class or function, which is written as those become known."""
+    """A routine with a case for each class or function. Cases are added as those are discovered."""
 
     def add_new_cases(self) -> bool: ...
 
@@ -41,20 +41,20 @@ class CompilationUnit:
         self.routines: dict[str, IrFunction] = {}
         self.lowlevel: set[str] = set()
         self.dispatchers: list[Dispatcher] = []
-        self.closures: list[tuple[str, int]] = []  # the routine of each, and how many arguments it takes
+        self.closures: list[tuple[str, int]] = []  # each one's routine and arity
         self.locations: dict[Location, int] = {}
-        self.tried: set[Location] = set()  # the lines within a `try`
+        self.tried: set[Location] = set()  # the lines inside a `try`
         self.constructs: dict[str, int] = {}
         self.probes: dict[tuple[ast.AST, str], int] = {}
-        self.lines: dict[Location, set[int]] = {}  # the probes that show a statement on that line to have run
-        self.parts: dict[Location, set[int]] = {}  # likewise for a part of an expression
-        self.marks: list[int] = []  # the address of a word for each branch, which is 0 until that is taken
-        self.cached: dict[object, int] = {}  # a number for each cached function, and way to call it
+        self.lines: dict[Location, set[int]] = {}  # the probes of the statements on each line
+        self.parts: dict[Location, set[int]] = {}  # the probes of the subexpressions on each line
+        self.marks: list[int] = []  # for each branch, the address of a word that is 0 until it is taken
+        self.cached: dict[object, int] = {}  # a number for each cached function and call shape
         self._names: dict[Hashable, str] = {}
         self._waiting: list[Callable[[], None]] = []
 
     def routine(self, name: str, arity: int, attributes: str = "") -> IrFunction:
-        """It joins the program when it is handed to `add`."""
+        """Creates a routine with a unique name. Pass it to `add` to include it in the unit."""
         self._names[unique := object()] = f"{name}.{len(self._names)}"
         return IrFunction(self._names[unique], arity, attributes)
 
@@ -64,7 +64,7 @@ class CompilationUnit:
     def once(
         self, key: Hashable, name: str, arity: int, write: Callable[[IrFunction], None], how: str = ""
     ) -> str:
-        """The name of the routine that `write` will fill in."""
+        """The name of the routine for `key`. If it is new, `write` is queued to emit it."""
         if key not in self._names:
             self.add(code := self.routine(name, arity, how))
             self._names[key] = code.name
@@ -82,7 +82,7 @@ class CompilationUnit:
         return self.once(function, function.__name__, arity, write, attributes)
 
     def flush(self) -> None:
-        """Writes all that is named so far, and all that it names."""
+        """Emits all queued routines, and those that they call."""
         while self._waiting or any([each.add_new_cases() for each in list(self.dispatchers)]):  # noqa: C419
             while self._waiting:
                 self._waiting.pop()()

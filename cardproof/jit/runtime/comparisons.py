@@ -42,7 +42,7 @@ _EXACT_AS_FLOAT = 1 << 53
 
 @inline
 def unwrap(value: Tagged) -> Tagged:
-    """1 for True, and its number or string for a member of a mixed enum."""
+    """The number or string that a bool or a mixed enum member equals. Other values are unchanged."""
     return load(value - OBJECT + at.PAYLOAD) if value & 7 == 0 and kind_of(value) == at.MIXED else value
 
 
@@ -84,7 +84,7 @@ def equal(one: Tagged, other: Tagged) -> bool:
 
 @inline
 def as_simple(value: Tagged) -> Tagged:
-    """The number or string that it equals, if any."""
+    """The integer or string that the value equals, or else the value itself."""
     return value if likely(value & SIMPLE) else _object_as_simple(value)
 
 
@@ -99,7 +99,8 @@ def _object_as_simple(value: Tagged) -> Tagged:
 def _equal_objects(one: Tagged, other: Tagged) -> bool:
     if one == other:
         return True
-    if other & SIMPLE and kind_of(one) in (at.TUPLE, at.RECORD):  # as in `move == "pass"`
+    # Common when a tuple is compared with a string.
+    if other & SIMPLE and kind_of(one) in (at.TUPLE, at.RECORD):
         return False
     one, other = unwrap(one), unwrap(other)
     kind, other_kind = kind_of(one), kind_of(other)
@@ -124,7 +125,7 @@ def _equal_objects(one: Tagged, other: Tagged) -> bool:
 
 
 def are_interchangeable(one: Tagged, other: Tagged) -> bool:
-    """Whether it cannot matter which of the two is kept, as it can with `1` and `True`."""
+    """Whether either value can replace the other. This is stricter than `==`, which equates 1 and True."""
     if one == other:
         return True
     if one & SIMPLE or type_number(one) != type_number(other) or is_mutable(one) or not equal(one, other):
@@ -135,15 +136,15 @@ def are_interchangeable(one: Tagged, other: Tagged) -> bool:
         return False
     ignores_order, one, other = is_set(one), as_fields(one), as_fields(other)
     for index in range(size(one)):
-        place = find(other, item(one, index)) if ignores_order else index
-        if not are_interchangeable(item(one, index), item(other, place)):
+        pos = find(other, item(one, index)) if ignores_order else index
+        if not are_interchangeable(item(one, index), item(other, pos)):
             return False
     return True
 
 
 @inline
 def guard_interchangeable(one: Tagged, other: Tagged) -> None:
-    """Where the order of a set may decide which is kept."""
+    """For places where the order of a set decides which of two equal values is kept."""
     if one != other and not are_interchangeable(one, other):
         bail_out(Reason.SET_ORDER)
 
@@ -170,10 +171,10 @@ def _equal_dicts(one: Tagged, other: Tagged) -> bool:
 
 def _is_within(one: Tagged, other: Tagged, lacks_is_zero: int) -> bool:
     for index in range(size(one)):
-        place = find(other, item(one, index))
-        if place < 0 and not lacks_is_zero:
+        pos = find(other, item(one, index))
+        if pos < 0 and not lacks_is_zero:
             return False
-        if not equal(value_at(one, index), value_at(other, place) if place >= 0 else at.ZERO):
+        if not equal(value_at(one, index), value_at(other, pos) if pos >= 0 else at.ZERO):
             return False
     return True
 
@@ -223,9 +224,9 @@ def _guard_hashable_object(value: Tagged) -> None:
 
 
 def identical(one: Tagged, other: Tagged) -> bool:
-    """Python may or may not hold two equal values as one object, so for those there is no answer."""
+    """`is`. It bails out on equal immutable values, since CPython may or may not share them."""
     if is_mutable(one) and is_mutable(other) and (header(one) | header(other)) & at.FROZEN:
-        if equal(one, other):  # a cache may or may not have kept its result
+        if equal(one, other):  # Python's cache may have evicted the result
             bail_out(Reason.IDENTITY)
         return False
     if is_mutable(one) or kind_of(one) in (at.MIXED, at.MEMBER, at.NOTHING, at.FUNCTION):
@@ -240,7 +241,7 @@ def identical(one: Tagged, other: Tagged) -> bool:
 
 @inline
 def compare_texts(one: Address[int], other: Address[int]) -> int:
-    """A text is words of UTF-8, the first byte highest, and ends in a zero byte."""
+    """A text is UTF-8 in big-endian words, and ends with a zero byte."""
     while load(one) == load(other):
         if not load(one) & 0xFF:
             return 0
@@ -269,15 +270,15 @@ def _precedes(one: Tagged, other: Tagged, or_equals: int) -> bool:
 
 def _counts_within(one: Tagged, other: Tagged, is_swapped: int) -> bool:
     for index in range(size(one)):
-        place = find(other, item(one, index))
-        order = compare(value_at(one, index), value_at(other, place) if place >= 0 else at.ZERO)
+        pos = find(other, item(one, index))
+        order = compare(value_at(one, index), value_at(other, pos) if pos >= 0 else at.ZERO)
         if order < 0 if is_swapped else order > 0:
             return False
     return True
 
 
 def compare(one: Tagged, other: Tagged) -> int:
-    """Below, at or above zero. Only for values that have a total order, so not for sets."""
+    """Returns a negative number, zero or a positive number. Not for sets, which have no total order."""
     one, other = unwrap(one), unwrap(other)
     kind = kind_of(one)
     if kind == at.FLOAT or kind != kind_of(other):

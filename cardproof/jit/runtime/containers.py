@@ -1,4 +1,4 @@
-"""Lengths, membership, items and slices of any container."""
+"""`len`, `in`, subscripts and slices, for any container."""
 
 from cardproof.jit import layout as at
 from cardproof.jit.layout import SEQUENCE
@@ -67,9 +67,9 @@ def contains(container: Tagged, value: Tagged) -> bool:
 @inline
 def get_item(container: Tagged, key: Tagged) -> Tagged:
     if likely(key & 1 and container & 7 == SEQUENCE and load16(container - SEQUENCE) & NOT_INDEXED == 0):
-        place = untagged(key) + (size(container) if key.bits < 0 else 0)
-        if likely(is_below(place, size(container))):
-            return item(container, place)
+        pos = untagged(key) + (size(container) if key.bits < 0 else 0)
+        if likely(is_below(pos, size(container))):
+            return item(container, pos)
     return _other_item(container, key)
 
 

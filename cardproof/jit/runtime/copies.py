@@ -1,4 +1,4 @@
-"""Copies of objects: for `copy`, for a cache, and to keep a state beyond the search's next step back."""
+"""Copies objects: for the `copy` module, into the cache, and into the kept area."""
 
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
@@ -24,7 +24,7 @@ from cardproof.jit.runtime.memory import (
 from cardproof.jit.runtime.sequences import copied_as
 from cardproof.jit.words import Address, Tag, Tagged
 
-_IN_POOL, _KEPT, _CACHED = range(3)  # where a copy goes
+_IN_POOL, _KEPT, _CACHED = range(3)  # destinations
 
 
 def shallow_copy(value: Tagged) -> Tagged:
@@ -79,7 +79,7 @@ def _copy_words(target: Address[Tagged], source: Address[Tagged], words: int) ->
 
 
 def _copy(value: Tagged, where: int) -> Tagged:
-    """What the value shares within itself, the copy shares too."""
+    """A deep copy that preserves aliasing within the value."""
     if where and (value & at.SIMPLE or value.bits < read(at.POOL_START)):
         return value
     if where == _KEPT and value.bits >= read(at.KEPT):

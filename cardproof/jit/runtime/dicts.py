@@ -1,4 +1,4 @@
-"""Dicts and sets, as short rows that are searched in turn. A set is a dict with no values."""
+"""Dicts and sets, stored as short arrays that are searched linearly. A set is a dict without values."""
 
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
@@ -12,14 +12,7 @@ from cardproof.jit.runtime.comparisons import (
     is_subset,
     value_at,
 )
-from cardproof.jit.runtime.instructions import (
-    inline,
-    likely,
-    load,
-    read,
-    store,
-    successor,
-)
+from cardproof.jit.runtime.instructions import inline, likely, load, read, store, successor
 from cardproof.jit.runtime.memory import (
     allocate,
     bail_out,
@@ -106,7 +99,7 @@ def copied_table(table: Tagged) -> Tagged:
 
 
 def view_of(table: Tagged, flags: int) -> Tagged:
-    """A table that can still change knows its views, so as to keep them true or else mark them stale."""
+    """A mutable table keeps a linked list of its views, to update them or mark them stale."""
     first = load(table - SEQUENCE + (at.VALUES if flags == at.OF_VALUES else at.ITEMS))
     if flags == at.PAIRS:
         first = Address[Tagged](allocate(8 * size(table)))
@@ -170,45 +163,45 @@ def key_index(table: Tagged, key: Tagged) -> int:
 
 
 def add_member(members: Tagged, value: Tagged) -> Tagged:
-    place = key_index(members, value)
-    if place < 0:
+    pos = key_index(members, value)
+    if pos < 0:
         _add_key(members, value)
     else:
-        guard_interchangeable(item(members, place), value)
+        guard_interchangeable(item(members, pos), value)
     return at.NONE
 
 
 def guard_same_key(table: Tagged, key: Tagged) -> None:
-    """While a dict is made from a set, since it keeps the first of equal keys."""
-    place = key_index(table, key)
-    if place >= 0:
-        guard_interchangeable(item(table, place), key)
+    """For building a dict from a set: which of two equal keys is kept depends on the order."""
+    pos = key_index(table, key)
+    if pos >= 0:
+        guard_interchangeable(item(table, pos), key)
 
 
 def set_value(table: Tagged, key: Tagged, value: Tagged) -> None:
-    place = key_index(table, key)
-    if place < 0:
-        place = size(table)
+    pos = key_index(table, key)
+    if pos < 0:
+        pos = size(table)
         _add_key(table, key)
-    store(load(table - SEQUENCE + at.VALUES) + 8 * place, value)
+    store(load(table - SEQUENCE + at.VALUES) + 8 * pos, value)
     view = load(table - SEQUENCE + at.VIEWS)
     while view:
         if load(view) & at.PAIRS:
-            store(load(view + at.ITEMS) + 8 * place, _pair_at(table, place))
+            store(load(view + at.ITEMS) + 8 * pos, _pair_at(table, pos))
         view = load(view + at.VIEWS)
 
 
 def count_in(counter: Tagged, key: Tagged) -> None:
-    """While the counter is being made, and so has no views."""
+    """Adds one to a count. The Counter is still being built, so it has no views."""
     guard_hashable(key)
-    place = size(counter) - 1  # from the end, since a hand is often sorted
-    while place >= 0 and not equal(item(counter, place), key):
-        place -= 1
-    if place < 0:
+    pos = size(counter) - 1  # search from the end, since the input is often sorted
+    while pos >= 0 and not equal(item(counter, pos), key):
+        pos -= 1
+    if pos < 0:
         _add_key(counter, key)
         store(load(counter - SEQUENCE + at.VALUES) + 8 * (size(counter) - 1), at.ONE)
     else:
-        store(load(counter - SEQUENCE + at.VALUES) + 8 * place, successor(value_at(counter, place)))
+        store(load(counter - SEQUENCE + at.VALUES) + 8 * pos, successor(value_at(counter, pos)))
 
 
 def guard_keys_among(table: Tagged, keys: Tagged) -> None:
@@ -216,14 +209,14 @@ def guard_keys_among(table: Tagged, keys: Tagged) -> None:
 
 
 def value_or(table: Tagged, key: Tagged, default: Tagged) -> Tagged:
-    place = key_index(table, key)
-    return default if place < 0 else value_at(table, place)
+    pos = key_index(table, key)
+    return default if pos < 0 else value_at(table, pos)
 
 
 def value_of(table: Tagged, key: Tagged) -> Tagged:
-    place = key_index(table, key)
-    if place >= 0:
-        return value_at(table, place)
+    pos = key_index(table, key)
+    if pos >= 0:
+        return value_at(table, pos)
     return at.ZERO if class_of(table) == at.COUNTER_CLASS else _made_by_factory(table, key)
 
 
@@ -237,18 +230,18 @@ def _made_by_factory(table: Tagged, key: Tagged) -> Tagged:
 
 
 def discard(table: Tagged, key: Tagged) -> bool:
-    place = key_index(table, key)
-    if place >= 0:
-        close_gap(items(table), place, size(table))
+    pos = key_index(table, key)
+    if pos >= 0:
+        close_gap(items(table), pos, size(table))
         if kind_of(table) == at.DICT:
-            close_gap(load(table - SEQUENCE + at.VALUES), place, size(table))
+            close_gap(load(table - SEQUENCE + at.VALUES), pos, size(table))
         resize(table, size(table) - 1)
         _resized(table)
-    return place >= 0
+    return pos >= 0
 
 
 def refill(table: Tagged, fresh: Tagged) -> Tagged:
-    """A set or a dict takes over the storage of a new one."""
+    """Gives a set or a dict the storage of a new one."""
     store(table - SEQUENCE + at.ITEMS, items(fresh))
     store(table - SEQUENCE + at.CAPACITY, load(fresh - SEQUENCE + at.CAPACITY))
     store(table - SEQUENCE + at.VALUES, load(fresh - SEQUENCE + at.VALUES))
@@ -268,7 +261,7 @@ def _bit_of(value: Tagged) -> int:
 
 
 def _as_bits(seq: Tagged) -> int:
-    """A bit for each of its cards, or -1 if it has anything else, or cards from too large a deck."""
+    """A bit mask of the items, or -1 unless all are among the first 63 interned values."""
     bits = 0
     for index in range(size(seq)):
         value = item(seq, index)
@@ -283,7 +276,7 @@ def is_interned_sequence(value: Tagged) -> bool:
 
 
 def count_interned(values: Tagged) -> Tagged:
-    """A Counter, made with no branch that depends on the cards."""
+    """Builds a Counter of interned values, with no data-dependent branches."""
     found, seen, length = new_table(_COUNTER, size(values)), 0, 0
     counts = load(found - SEQUENCE + at.VALUES)
     for index in range(size(values)):
@@ -292,11 +285,11 @@ def count_interned(values: Tagged) -> Tagged:
             at.COUNTER_INDEXES + 8 * load(value - at.INTERNED_TAG + at.SORT_KEY),
             seen & _bit_of(value) == 0,
         )
-        place = load(known) + is_new * (length - load(known))
+        pos = load(known) + is_new * (length - load(known))
         store(counts + 8 * length, at.ZERO)
-        store(known, place)
-        store(items(found) + 8 * place, value)
-        store(counts + 8 * place, successor(load(counts + 8 * place)))
+        store(known, pos)
+        store(items(found) + 8 * pos, value)
+        store(counts + 8 * pos, successor(load(counts + 8 * pos)))
         seen, length = seen | _bit_of(value), length + is_new
     resize(found, length)
     return found
@@ -304,7 +297,7 @@ def count_interned(values: Tagged) -> Tagged:
 
 @inline
 def _add_if(members: Tagged, length: int, value: Tagged, is_wanted: int) -> int:
-    """The new length. It needs no branch."""
+    """A branch-free conditional append. Returns the new length."""
     store(items(members) + 8 * length, value)
     return length + is_wanted
 
@@ -336,10 +329,10 @@ def _filter_members(members: Tagged, others: Tagged, if_shared: int) -> Tagged:
         ):
             length = _add_if(found, length, each, (bits & _bit_of(each) != 0) == if_shared)
         else:
-            place = find(others, each)
-            if if_shared and place >= 0:  # Python keeps either one, by the sizes of the sets
-                guard_interchangeable(each, item(others, place))
-            length = _add_if(found, length, each, (place >= 0) == if_shared)
+            pos = find(others, each)
+            if if_shared and pos >= 0:  # which one Python keeps depends on the sizes of the sets
+                guard_interchangeable(each, item(others, pos))
+            length = _add_if(found, length, each, (pos >= 0) == if_shared)
     resize(found, length)
     return found
 

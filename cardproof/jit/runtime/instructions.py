@@ -1,4 +1,4 @@
-"""What the runtime cannot say in Python's syntax. `$0` is the first argument, and `%r` the result."""
+"""LLVM instructions for the runtime. In a template, `$0` is the first argument and `%r` is the result."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -84,7 +84,7 @@ copy_eight: Callable[[Address[T], Address[T]], None] = _at(
 
 
 def _eight(bits: int, *lines: str) -> Callable[[AnyAddress, int], int]:
-    """`%v` is the eight numbers at `$0`, and `%w` is `$1` eight times. `%bits` are the result's bits."""
+    """A SIMD comparison. `%v` holds the eight numbers at `$0`, `%w` is `$1` broadcast, `%bits` the result."""
     text = [
         f"%v = load VECTOR, ptr %p, align 4, {IN_MEMORY}",
         f"%n = {'bitcast' if bits == 64 else 'trunc'} i64 $1 to i{bits}",

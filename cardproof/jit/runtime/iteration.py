@@ -1,4 +1,4 @@
-"""Going through any iterable, and what a loop over a set leaves in doubt."""
+"""Iteration, and the checks that a loop over a set needs."""
 
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
@@ -46,7 +46,7 @@ from cardproof.jit.words import Address, Tagged
 
 @inline
 def cursor(value: Tagged) -> Tagged:
-    """A row that shows each change to the iterable, or a generator."""
+    """Returns a generator, or a sequence that reflects later changes to the iterable."""
     return value if likely(value & 7 == SEQUENCE and header(value) & 0xFE == 0) else _other_cursor(value)
 
 
@@ -60,7 +60,7 @@ def _other_cursor(value: Tagged) -> Tagged:
 
 @inline
 def has_ended(source: Tagged) -> bool:
-    """Of a cursor that has no items left. Any other is to be resumed."""
+    """For a cursor with no stored items left: True if it is exhausted, False if it must be resumed."""
     return header(source) & 0xFF < at.STALE
 
 
@@ -87,7 +87,7 @@ def _in_order(source: Tagged, found: Tagged) -> Tagged:
 
 
 def advance(generator: Tagged) -> Tagged:
-    """`next`."""
+    """`next`, which returns ABSENT at the end."""
     guard(kind_of(generator) == at.GENERATOR)
     begin_consuming(generator)
     return _in_order(generator, resume(generator))
@@ -95,7 +95,7 @@ def advance(generator: Tagged) -> Tagged:
 
 @inline
 def new_frame(length: int, code: int, parent: Address[int]) -> Address[int]:
-    """A generator's."""
+    """Allocates a generator's frame."""
     start = allocate_zeros(length)
     store(start, at.GENERATOR | at.ALWAYS_TRUE)
     store(start + at.CODE, code)
@@ -122,7 +122,7 @@ def as_index(number: Tagged) -> Tagged:
 
 @inline
 def slot(seq: Tagged, index: Tagged) -> Tagged:
-    """Of a list of the library's own, which needs no checks."""
+    """An unchecked subscript, for lists that are private to the stdlib."""
     return item(seq, untagged(index))
 
 
@@ -164,13 +164,13 @@ def guard_no_effects(since: int) -> None:
 
 @inline
 def guard_order_if_lazy(source: Tagged) -> None:
-    """After a container has taken in its items, while it may have been reading that container."""
+    """Called after a container is filled from `source`, which as a generator may have read the container."""
     if source & 7 == SEQUENCE and kind_of(source) == at.GENERATOR:
         guard_order(source)
 
 
 def mark_unordered(gathered: Tagged) -> None:
-    """What a loop added to in an unknown order. A sum of whole numbers is none the worse."""
+    """Marks what a loop accumulated in an unknown order. Sums of integers and sets are unaffected."""
     if kind_of(gathered) in (at.LIST, at.DICT):
         set_flags(gathered, at.UNORDERED)
     elif kind_of(gathered) not in (at.INT, at.MIXED, at.SET, at.FROZENSET):
@@ -178,7 +178,7 @@ def mark_unordered(gathered: Tagged) -> None:
 
 
 def mark_counts_unordered(counts: Tagged) -> None:
-    """Likewise, where it added to entries."""
+    """Like `mark_unordered`, for a container whose entries the loop added to."""
     for index in range(size(counts)):
         if not (value_at(counts, index) if kind_of(counts) == at.DICT else item(counts, index)) & 1:
             bail_out(Reason.SET_ORDER)
@@ -188,30 +188,30 @@ def mark_counts_unordered(counts: Tagged) -> None:
 
 @high_level
 def choices(values: Tagged, number: Tagged, stride: Tagged) -> Tagged:
-    """Combinations; with a `stride` of 0, with replacement."""
+    """A list of all combinations: without replacement if `stride` is 1, and with it if `stride` is 0."""
     pool, wanted, gap = as_sequence(values), as_int(number), untagged(stride)
     guard(0 <= wanted < at.MAX_ITEMS)
     if not wanted:
         return at.ONE_EMPTY
-    found, places = new_list(), allocate(8 * wanted + 8)
+    found, positions = new_list(), allocate(8 * wanted + 8)
     set_flags(found, unordered_flag(pool))
     if size(pool) == 0 or wanted * gap > size(pool):
         return found
     for index in range(wanted):
-        store(places + 8 * index, index * gap)
+        store(positions + 8 * index, index * gap)
     while True:
         chosen = new_fields(at.TUPLE | (unordered_flag(pool) if wanted > 1 else 0), wanted)
         for index in range(wanted):
-            store(chosen + at.FIELDS + 8 * index, item(pool, load(places + 8 * index)))
+            store(chosen + at.FIELDS + 8 * index, item(pool, load(positions + 8 * index)))
         append(found, chosen + SEQUENCE)
         last = wanted - 1
-        while last >= 0 and load(places + 8 * last) == size(pool) - 1 - (wanted - 1 - last) * gap:
+        while last >= 0 and load(positions + 8 * last) == size(pool) - 1 - (wanted - 1 - last) * gap:
             last -= 1
         if last < 0:
             return found
-        first = load(places + 8 * last) + 1
+        first = load(positions + 8 * last) + 1
         for index in range(last, wanted):
-            store(places + 8 * index, first + (index - last) * gap)
+            store(positions + 8 * index, first + (index - last) * gap)
 
 
 @high_level

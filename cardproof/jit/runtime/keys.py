@@ -1,4 +1,7 @@
-"""Values as bytes that are equal only if the game cannot tell the values apart, and tables of such keys."""
+"""Serialises values to keys, and looks keys up in hash tables.
+
+Two keys are equal only if no program can tell their values apart.
+"""
 
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
@@ -40,15 +43,15 @@ from cardproof.jit.runtime.memory import (
 )
 from cardproof.jit.words import Address, Field, Tagged
 
-# A byte below 64 is a number. The length of a short plain tuple is added to _SHORT_TUPLE.
+# Marker bytes. A byte below 64 is that number. A short plain tuple starts with _SHORT_TUPLE + its length.
 _WORD, _SHORT, _FLOAT, _HEADER, _CLASS, _AGAIN, PARTIAL, _SHORT_TUPLE = range(64, 72)
-SLOTS, MASK, COUNT = Field[Address[int]](0), Field[int](8), Field[int](16)  # in a table
+SLOTS, MASK, COUNT = Field[Address[int]](0), Field[int](8), Field[int](16)  # the fields of a hash table
 _MIX = 0x9E3779B97F4A7C15 - (1 << 64)
 
 
 @inline
 def write_key(value: Tagged, end: Address[int]) -> Address[int]:
-    """Returns the new end."""
+    """Appends the value to the key that ends at `end`, and returns the new end."""
     if likely(value & 3 == 2):
         byte = load8(address_of(value) + at.KEY_BYTE)
         if likely(byte):
@@ -79,7 +82,7 @@ def _write_other(value: Tagged, end: Address[int]) -> Address[int]:
             if not _is_short_tuple(each):
                 end = write_key(each, end)
                 continue
-            store8(end, _SHORT_TUPLE + size(each))  # such as a hand, which is not worth a call
+            store8(end, _SHORT_TUPLE + size(each))  # nested tuples are common, so avoid the call
             end += 1
             for address in addresses(items(each), items(each) + 8 * size(each), 8):
                 end = write_key(load(address), end)
@@ -103,7 +106,7 @@ def _write_each(first: Address[Tagged], length: int, end: Address[int]) -> Addre
 
 @inline
 def guard_capacity(end: Address[int], values: int) -> None:
-    """Half the buffer is spare, for what the row around this one writes before it looks again."""
+    """Half the buffer is spare, for what an enclosing sequence writes before its next check."""
     if end + 9 * values > at.KEY + at.KEY_CAPACITY // 2:
         bail_out(Reason.TOO_LARGE)
 
@@ -126,7 +129,7 @@ def _write_rare(value: Tagged, end: Address[int]) -> Address[int]:
         return _write_word(_FLOAT, load(value - OBJECT + at.FLOAT_BITS), end)
     guard(kind <= at.RANGE or kind == at.RECORD)
     if is_mutable(value):
-        if value.bits < read(at.PERMANENT_END):  # a constant, which `is` can tell from its copy
+        if value.bits < read(at.PERMANENT_END):  # `is` can tell a constant from a copy of it
             return _write_word(_WORD, value.bits, end)
         met = read(at.MUTABLES)
         for index in range(met):
@@ -150,14 +153,14 @@ def _write_rare(value: Tagged, end: Address[int]) -> Address[int]:
 
 
 def _in_fixed_order(members: Tagged) -> Address[Tagged]:
-    """Members that are not simple lie by address, so such equal sets may have two keys. That is safe."""
+    """Sorts a set's members by word. Equal sets of objects may still get two keys, which is safe."""
     start = Address[Tagged](allocate(8 * size(members)))
     for index in range(size(members)):
-        word, place = item(members, index), start + 8 * index
-        while place > start and word & at.SIMPLE and load(place - 8).bits > word.bits:
-            store(place, load(place - 8))
-            place -= 8
-        store(place, word)
+        word, pos = item(members, index), start + 8 * index
+        while pos > start and word & at.SIMPLE and load(pos - 8).bits > word.bits:
+            store(pos, load(pos - 8))
+            pos -= 8
+        store(pos, word)
     return start
 
 
@@ -168,9 +171,9 @@ def mixed_in(hashed: int, word: int) -> int:
 
 @inline
 def look_up(table: Address[int], end: Address[int]) -> Address[Tagged]:
-    """The address of the word that the table has for the key just written. A new one is 0.
+    """The address of the table's value for the key that ends at `end`. A new entry's value is NULL.
 
-    If it is the cache's table, and that has no room for a new one, the address is 0.
+    If the table is the cache and has no room for a new entry, the address is 0.
     """
     store(end, 0)
     length, hashed = (end - at.KEY + 7) & -8, 0
@@ -195,7 +198,7 @@ def look_up(table: Address[int], end: Address[int]) -> Address[Tagged]:
 
 def _add(table: Address[int], hashed: int, length: int) -> Address[Tagged]:
     is_due = 2 * load(table + COUNT) >= load(table + MASK)
-    wanted = 64 * load(table + MASK) if is_due else 0  # four times the larger table
+    wanted = 64 * load(table + MASK) if is_due else 0  # four times the size of the grown table
     if table == at.CACHE and (is_cache_full() or wanted > read(at.POOL_START) - read(at.CACHE_TOP)):
         return Address[Tagged](0)
     if is_due:
@@ -253,7 +256,7 @@ def cache_entry(function: int, arguments: Tagged) -> Address[Tagged]:
 
 
 def ask_host_once(operation: int, value: Tagged) -> Tagged:
-    """What Python makes of the value. It is asked once."""
+    """Memoised `ask_host`."""
     write(at.MUTABLES, 0)
     store16(at.KEY, operation)
     entry = look_up(at.MEMO, write_key(value, at.KEY + 2))

@@ -1,4 +1,4 @@
-"""Making objects, reading their headers, and giving up. Nothing is freed but by lowering TOP."""
+"""Allocation, object headers, bailouts and resource limits. Memory is freed only by lowering TOP."""
 
 from typing import NoReturn
 
@@ -25,10 +25,8 @@ from cardproof.jit.runtime.instructions import (
 from cardproof.jit.words import Address, T, Tagged
 
 _MAX_DEPTH = 600
-_POLL_INTERVAL, _FUEL_OF_A_CALL = (
-    2_000_000,
-    30,
-)  # fuel between two looks for Ctrl-C; that counted for any call
+# The fuel between two checks for Ctrl-C, and the fuel charged for each call.
+_POLL_INTERVAL, _FUEL_OF_A_CALL = (2_000_000, 30)
 
 
 @cold
@@ -87,14 +85,14 @@ def allocate_cached(size: int) -> Address[int]:
 
 @inline
 def is_cache_full() -> bool:
-    """A quarter is spare, for the result or the larger table that is being stored."""
+    """A quarter is held back for the result, or the grown table, that is being stored."""
     return 4 * (read(at.POOL_START) - read(at.CACHE_TOP)) < read(at.POOL_START) - read(at.PERMANENT_END)
 
 
 @inline
 def copy_blocks(target: Address[T], source: Address[T], words: int) -> None:
-    """Copies in whole blocks, so `target` must lie in the newest object, with nothing after it yet."""
-    if words <= 4:  # these may have been stored just now, and a wide load would wait for them
+    """May write past the end, so `target` must be in the newest object with nothing stored after it."""
+    if words <= 4:  # a vector load would stall on words that were just stored
         one, two, three, four = load(source), load(source + 8), load(source + 16), load(source + 24)
         store(target, one)
         store(target + 8, two)
@@ -128,7 +126,7 @@ def type_number(value: Tagged) -> int:
 
 @inline
 def is_among(value: Tagged, types: int) -> bool:
-    """`types` has a bit for each of some built-in types."""
+    """`types` is a bit mask of type numbers."""
     number = type_number(value)
     return (number < 63) & (types >> (number & 63)) != 0
 
@@ -146,7 +144,7 @@ def size(seq: Tagged) -> int:
 
 @inline
 def resize(seq: Tagged, length: int) -> None:
-    """A header is always stored whole, since a load that spans two stores has to wait for both."""
+    """Stores the whole header, since a later load that spanned two stores would stall."""
     store(seq - SEQUENCE, load32(seq - SEQUENCE) | (length << 32))
 
 
@@ -162,7 +160,7 @@ def item(seq: Tagged, index: int) -> Tagged:
 
 @inline
 def as_fields(value: Tagged) -> Tagged:
-    """A record lies as a tuple does."""
+    """Retags a record as a tuple, which has the same layout."""
     return Tagged(value.bits | SEQUENCE)
 
 
@@ -178,7 +176,7 @@ def truth(value: Tagged) -> bool:
 
 @inline
 def new_fields(head: int, length: int) -> Address[int]:
-    """The address of a tuple or a record, whose items are yet to be stored."""
+    """Allocates a tuple or a record. The caller stores the items."""
     start = allocate(at.FIELDS + 8 * length)
     store(start, head | (length << 32))
     store(start + at.ITEMS, start + at.FIELDS)
@@ -206,7 +204,7 @@ def is_mutable(value: Tagged) -> bool:
 
 
 def guard_mutation(value: Tagged) -> None:
-    """Before the game changes an object that it may not have made."""
+    """Bails out unless the object was created in the current call. Called before user code mutates it."""
     if is_mutable(value) or kind_of(value) == at.RECORD:
         if value.bits < read(at.FLOOR) or value.bits > read(at.TOP) or header(value) & at.FROZEN:
             bail_out(Reason.MUTATION)
@@ -225,7 +223,7 @@ def note_effect() -> None:
 
 
 def freeze(value: Tagged) -> Tagged:
-    """Of what a cached function returns, which Python would hand to later callers too."""
+    """Forbids changes to a cached function's result, since Python would give it to later callers too."""
     if (value & 7 == SEQUENCE or kind_of(value) == at.RECORD) and read(at.FLOOR) <= value.bits < read(at.TOP):
         seq = as_fields(value)
         guard(kind_of(value) != at.GENERATOR)
@@ -248,7 +246,7 @@ def use_fuel(fuel: int) -> None:
 
 @inline
 def check_stack() -> None:
-    """On entering a function of the runtime that may call itself. Shared parts can make that long."""
+    """The prologue of a recursive runtime function. It uses fuel, as sharing can make it exponential."""
     use_fuel(1)
     if stack_pointer() < read(at.STACK_END):
         bail_out(Reason.DEPTH)
@@ -256,7 +254,7 @@ def check_stack() -> None:
 
 @inline
 def descend() -> None:
-    """Likewise for one of the game's, which must stop before Python's own limit would stop it."""
+    """The prologue of a recursive user function. It bails out before Python's recursion limit would."""
     check_stack()
     write(at.DEPTH, read(at.DEPTH) + 1)
     if read(at.DEPTH) > _MAX_DEPTH:
@@ -270,7 +268,7 @@ def ascend() -> None:
 
 @inline
 def begin_call() -> None:
-    """Before each call of the game's functions."""
+    """Precedes each call into user code: makes existing objects read-only, and refills the fuel."""
     write(at.FLOOR, read(at.TOP))
     left = read(at.TICKS) + read(at.FUEL) - at.MAX_FUEL - _FUEL_OF_A_CALL
     write(at.TICKS, left)
@@ -281,7 +279,7 @@ def begin_call() -> None:
 
 @cold
 def poll_interrupts() -> None:
-    """Lets other threads run, and Ctrl-C through."""
+    """Lets other threads run, and handles Ctrl-C."""
     write(at.TICKS, _POLL_INTERVAL)
     call_with_one(read(at.ACQUIRE_GIL), call_with_one(read(at.RELEASE_GIL), 0))
     check_signals()

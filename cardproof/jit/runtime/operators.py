@@ -1,4 +1,4 @@
-"""Python's arithmetic. Whole numbers take the short way, inline."""
+"""Python's arithmetic operators, each with an inline fast path for integers."""
 
 import sys
 
@@ -82,7 +82,7 @@ def pair_by_host(operation: int, one: Tagged, other: Tagged) -> Tagged:
 
 
 def new_float(bits: int) -> Tagged:
-    if bits & _EXPONENT == _EXPONENT:  # a NaN is not equal to itself, and nothing here allows for that
+    if bits & _EXPONENT == _EXPONENT:  # bail out on NaN, since the runtime assumes that x == x
         guard(bits << 12 == 0)
     start = allocate(16)
     store(start, at.FLOAT | (at.ALWAYS_TRUE if bits << 1 else 0))
@@ -150,7 +150,7 @@ def shift_right(one: Tagged, other: Tagged) -> Tagged:
 
 def operate(operation: int, one: Tagged, other: Tagged) -> Tagged:
     if one & other & 1 and operation not in (DIVIDE, at.POWER):
-        return _on_numbers(operation, untagged(one), untagged(other))
+        return _on_ints(operation, untagged(one), untagged(other))
     kind, other_kind = kind_of(one), kind_of(other)
     if kind <= at.LIST:
         if operation == ADD and kind == other_kind:
@@ -168,20 +168,21 @@ def _operate_on_others(operation: int, one: Tagged, other: Tagged) -> Tagged:
         return _on_sets(operation, one, other)
     if kind == at.DICT:
         return _on_dicts(operation, one, other)
-    # The host works on copies, so it gets a container only to format it.
+    # The host works on copies, so it may be given a container only for % formatting.
     guard(kind > at.RECORD and (other_kind > at.RECORD or (operation == at.MODULO and is_text(one))))
-    if kind == at.MIXED and other_kind == at.MIXED and AND <= operation <= XOR:  # the result may be no int
+    # The result may be a bool or a Flag.
+    if kind == at.MIXED and other_kind == at.MIXED and AND <= operation <= XOR:
         return pair_by_host(operation, one, other)
     left, right = unwrap(one), unwrap(other)
     is_flag = AND <= operation <= XOR and not one & other & 1
     if left & right & 1 and operation not in (DIVIDE, at.POWER) and not is_flag:
-        return _on_numbers(operation, untagged(left), untagged(right))
+        return _on_ints(operation, untagged(left), untagged(right))
     if operation <= DIVIDE and kind_of(left) in (at.INT, at.FLOAT) and kind_of(right) in (at.INT, at.FLOAT):
         return new_float(_on_floats(operation, float_bits(left), float_bits(right)))
     return pair_by_host(operation, one, other)
 
 
-def _on_numbers(operation: int, one: int, other: int) -> Tagged:
+def _on_ints(operation: int, one: int, other: int) -> Tagged:
     if operation == at.LEFT:
         guard(other >= 0)
         if one and other > 61:
@@ -217,7 +218,7 @@ def _on_floats(operation: int, one: int, other: int) -> int:
 @high_level
 @inline
 def rounding_error(total: Tagged, number: Tagged, error: Tagged) -> Tagged:
-    """What `sum` carries along from Python 3.12, once it has added the number. None if Python may not."""
+    """Updates the compensation term that `sum` keeps from Python 3.12 on. None if Python may keep none."""
     return error if likely(total & number & 1) else _rounding_error(total, number, error)
 
 
@@ -255,10 +256,10 @@ def _on_dicts(operation: int, one: Tagged, other: Tagged) -> Tagged:
         key = item(keys, index)
         left, right = value_of(one, key), value_of(other, key)
         guard(left & right & 1)
-        if left.bits | right.bits < 0:  # what is dropped now would have counted in another order of a sum
+        if left.bits | right.bits < 0:  # negative counts are dropped, which makes a sum depend on its order
             note_effect()
         if operation <= SUBTRACT:
-            left = _on_numbers(operation, untagged(left), untagged(right))
+            left = _on_ints(operation, untagged(left), untagged(right))
         elif (left.bits < right.bits) == (operation == OR):
             left = right
         if untagged(left) > 0:
@@ -343,7 +344,7 @@ def is_text(value: Tagged) -> bool:
 
 
 def removed_count(before: Tagged, after: Tagged) -> int:
-    """How many members or bits an operation left out."""
+    """How many set members or bits an operation removed."""
     if before & after & 1:
         return ones(before & ~after.bits) if before.bits > 0 else 0
     return size(before) - size(after) if is_set(before) and is_set(after) else 0

@@ -35,12 +35,12 @@ from cardproof.jit.runtime.memory import (
 )
 from cardproof.jit.words import Address, Field, Tagged
 
-NOT_INDEXED = 0xFE | at.UNORDERED  # no bit of this is in the header of a tuple or a list in known order
+NOT_INDEXED = 0xFE | at.UNORDERED  # these header bits are clear in an ordered tuple or list
 
 
 @inline
 def as_int(value: Tagged) -> int:
-    """As a machine number."""
+    """Untags an integer, a bool or an IntEnum member, and bails out on anything else."""
     return untagged(value if likely(value & 1) else _unwrapped_int(value))
 
 
@@ -57,7 +57,7 @@ def is_indexable(value: Tagged) -> bool:
 
 @inline
 def new_sequence(head: int, length: int, capacity: int) -> Tagged:
-    """A list, or a tuple that is filled as one."""
+    """Allocates a list, or a tuple that is built like one."""
     start = allocate(at.LIST_ITEMS + 8 * capacity)
     store(start, head | (length << 32))
     store(start + at.ITEMS, start + at.LIST_ITEMS)
@@ -98,7 +98,7 @@ def guard_length(length: int) -> None:
 
 @inline
 def retag_as_tuple(fresh: Tagged) -> Tagged:
-    """A list that nothing else refers to, as a tuple."""
+    """Turns a list into a tuple in place. Nothing else may refer to it."""
     store(fresh - SEQUENCE, header(fresh) & ~0xFF)
     return fresh
 
@@ -115,7 +115,7 @@ def resume(generator: Tagged) -> Tagged:
 
 @inline
 def begin_consuming(generator: Tagged) -> None:
-    """Before a consumer's first item. If another has had some, it matters which of them came first."""
+    """Called before a consumer's first item. If the generator has started, the order of its items matters."""
     if load(generator - SEQUENCE + at.RESUME_POINT):
         guard_order(generator)
         note_effect()
@@ -123,7 +123,7 @@ def begin_consuming(generator: Tagged) -> None:
 
 @inline
 def as_sequence(value: Tagged) -> Tagged:
-    """The items of any iterable, perhaps in its own storage."""
+    """The items of any iterable. The result may be the iterable itself."""
     return value if likely(value & 7 == SEQUENCE and header(value) & 0xFF < at.STALE) else _drained(value)
 
 
@@ -163,7 +163,7 @@ def as_tuple(value: Tagged) -> Tagged:
 
 @inline
 def joined_tuples(one: Tagged, other: Tagged) -> Tagged:
-    """`joined` for plain tuples in known order, which are common enough to be worth a shorter way."""
+    """A fast path of `joined`, for plain ordered tuples."""
     if not size(one) or not size(other):
         return one if size(one) else other
     guard_length(size(one) + size(other))
@@ -188,7 +188,7 @@ def copies_of(value: Tagged, times: Tagged) -> Tagged:
     length = as_int(times) if as_int(times) > 0 else 0
     guard_length(length)
     found = new_fields(at.TUPLE, length)
-    for offset in range(0, 8 * length, 32):  # what is written past its end is free
+    for offset in range(0, 8 * length, 32):  # writing past the newest object is harmless
         store(found + at.FIELDS + offset, value)
         store(found + at.FIELDS + offset + 8, value)
         store(found + at.FIELDS + offset + 16, value)
@@ -208,7 +208,7 @@ def repeated(seq: Tagged, times: int) -> Tagged:
 
 @inline
 def append_all_unchecked(seq: Tagged, values: Tagged) -> None:
-    """Into the newest row, which has room."""
+    """`seq` must be the newest object, and have enough capacity."""
     copy_blocks(items(seq) + 8 * size(seq), items(values), size(values))
     store(seq - SEQUENCE, (header(seq) | unordered_flag(values)) + (size(values) << 32))
 
@@ -221,7 +221,7 @@ def append_unchecked(seq: Tagged, value: Tagged) -> None:
 
 @inline
 def next_slot(seq: Tagged, length: int) -> Address[Tagged]:
-    """The address after so many items of a list whose length is not yet stored."""
+    """The address of the item at `length`, in a list whose stored length is not up to date."""
     if length == load(seq - SEQUENCE + at.CAPACITY):
         resize(seq, length)
         enlarge(seq, at.ITEMS)
@@ -229,7 +229,7 @@ def next_slot(seq: Tagged, length: int) -> Address[Tagged]:
 
 
 def extend(seq: Tagged, values: Tagged) -> Tagged:
-    if kind_of(values) == at.GENERATOR:  # it may read the list as that grows
+    if kind_of(values) == at.GENERATOR:  # it may read the list while that grows
         begin_consuming(values)
         each = resume(values)
         while each != at.ABSENT:
@@ -245,24 +245,24 @@ def extend(seq: Tagged, values: Tagged) -> Tagged:
 
 
 def checked_index(seq: Tagged, index: Tagged) -> int:
-    """Of an item that must be there."""
+    """Resolves a negative index, and bails out if the index is out of range."""
     guard_order(seq)
-    place = as_int(index)
-    place += size(seq) if place < 0 else 0
-    guard(0 <= place < size(seq))
-    return place
+    pos = as_int(index)
+    pos += size(seq) if pos < 0 else 0
+    guard(0 <= pos < size(seq))
+    return pos
 
 
 @inline
 def unpacked(value: Tagged, length: int) -> Address[Tagged]:
-    """The address of just so many items."""
+    """The address of the items. Bails out unless there are exactly `length`."""
     seq = value if likely(is_indexable(value)) else _as_ordered_slow(value)
     guard(size(seq) == length)
     return items(seq)
 
 
 def padded(given: Tagged, required: int, defaults: Tagged) -> Tagged:
-    """Starred arguments, and the defaults of the parameters that they leave out."""
+    """Extends starred arguments with the defaults of the parameters that they do not cover."""
     guard(size(given) >= required)
     return joined(at.TUPLE, given, sliced(defaults, tagged(size(given) - required), at.NONE, at.NONE))
 
@@ -275,14 +275,14 @@ def _as_ordered_slow(value: Tagged) -> Tagged:
 def _bound(given: Tagged, length: int, default: int, lowest: int) -> int:
     if given == at.NONE:
         return default
-    place = as_int(given)
-    place += length if place < 0 else 0
-    return lowest if place < 0 else length + lowest if place >= length else place
+    pos = as_int(given)
+    pos += length if pos < 0 else 0
+    return lowest if pos < 0 else length + lowest if pos >= length else pos
 
 
 @inline
 def part_of(seq: Tagged, start: Tagged, stop: Tagged) -> Tagged:
-    """A tuple that shares the row's items."""
+    """A slice, as a tuple that shares the sequence's storage."""
     first, last = _bound(start, size(seq), 0, 0), _bound(stop, size(seq), size(seq), 0)
     part = allocate(at.FIELDS)
     store(part, at.TUPLE | ((last - first if last > first else 0) << 32))
@@ -292,7 +292,7 @@ def part_of(seq: Tagged, start: Tagged, stop: Tagged) -> Tagged:
 
 @inline
 def part_of_list(seq: Tagged, start: Tagged, stop: Tagged) -> Tagged:
-    """A copy of `part_of`, without the cost of making that first."""
+    """A slice as a new list, without the cost of `part_of` and a copy."""
     first, last = _bound(start, size(seq), 0, 0), _bound(stop, size(seq), size(seq), 0)
     length = last - first if last > first else 0
     found = new_sequence(at.LIST, length, length)
@@ -320,7 +320,7 @@ def sliced(seq: Tagged, start: Tagged, stop: Tagged, step: Tagged) -> Tagged:
 
 
 def new_range(number: int, last: int, stride: int) -> Tagged:
-    """From machine numbers."""
+    """Materialises a range."""
     found = new_list()
     while number < last if stride > 0 else number > last:
         append(found, tagged(number))
@@ -331,9 +331,9 @@ def new_range(number: int, last: int, stride: int) -> Tagged:
 
 def index_of(seq: Tagged, value: Tagged) -> Tagged:
     guard_order(seq)
-    place = find(seq, value)
-    guard(place >= 0)
-    return tagged(place)
+    pos = find(seq, value)
+    guard(pos >= 0)
+    return tagged(pos)
 
 
 def field_at(record: Tagged, first: Field[Tagged], index: Tagged) -> Tagged:
@@ -348,34 +348,34 @@ def count_of(seq: Tagged, value: Tagged) -> Tagged:
     return tagged(found)
 
 
-def close_gap(array: Address[Tagged], place: int, length: int) -> None:
+def close_gap(array: Address[Tagged], pos: int, length: int) -> None:
     use_fuel(length)
-    for address in addresses(array + 8 * place, array + 8 * (length - 1), 8):
+    for address in addresses(array + 8 * pos, array + 8 * (length - 1), 8):
         store(address, load(address + 8))
 
 
 def pop_at(seq: Tagged, index: Tagged) -> Tagged:
-    place = checked_index(seq, index)
-    found = item(seq, place)
-    close_gap(items(seq), place, size(seq))
+    pos = checked_index(seq, index)
+    found = item(seq, pos)
+    close_gap(items(seq), pos, size(seq))
     resize(seq, size(seq) - 1)
     return found
 
 
 def remove(seq: Tagged, value: Tagged) -> Tagged:
-    place = find(seq, value)
-    guard(place >= 0)
-    close_gap(items(seq), place, size(seq))
+    pos = find(seq, value)
+    guard(pos >= 0)
+    close_gap(items(seq), pos, size(seq))
     resize(seq, size(seq) - 1)
     return at.NONE
 
 
 def insert(seq: Tagged, index: Tagged, value: Tagged) -> Tagged:
-    place = _bound(tagged(as_int(index)), size(seq), 0, 0)
+    pos = _bound(tagged(as_int(index)), size(seq), 0, 0)
     use_fuel(size(seq))
     append(seq, value)
     address = items(seq) + 8 * (size(seq) - 1)
-    while address > items(seq) + 8 * place:
+    while address > items(seq) + 8 * pos:
         store(address, load(address - 8))
         address -= 8
     store(address, value)
@@ -383,7 +383,7 @@ def insert(seq: Tagged, index: Tagged, value: Tagged) -> Tagged:
 
 
 def take_storage(seq: Tagged, fresh: Tagged) -> Tagged:
-    """A list takes over the storage of a new one."""
+    """Gives a list the storage of a new one."""
     store(seq - SEQUENCE, header(fresh))
     store(seq - SEQUENCE + at.ITEMS, items(fresh))
     store(seq - SEQUENCE + at.CAPACITY, load(fresh - SEQUENCE + at.CAPACITY))
@@ -391,22 +391,22 @@ def take_storage(seq: Tagged, fresh: Tagged) -> Tagged:
 
 
 def with_item(values: Tagged, index: Tagged, value: Tagged) -> Tagged:
-    """`put`."""
+    """A tuple of the values, with the one at `index` replaced."""
     seq = as_sequence(values)
-    place = untagged(index)
-    if not (index & 1 and is_indexable(seq) and 0 <= place < size(seq)):
-        place = checked_index(seq, index)
+    pos = untagged(index)
+    if not (index & 1 and is_indexable(seq) and 0 <= pos < size(seq)):
+        pos = checked_index(seq, index)
     found = new_fields(at.TUPLE, size(seq))
     copy_blocks(found + at.FIELDS, items(seq), size(seq))
-    store(found + at.FIELDS + 8 * place, value)
+    store(found + at.FIELDS + 8 * pos, value)
     return found + SEQUENCE
 
 
 def without_item(values: Tagged, value: Tagged) -> Tagged:
     seq = as_sequence(values)
-    place = find(seq, value)
-    guard(place >= 0)
+    pos = find(seq, value)
+    guard(pos >= 0)
     found = new_fields(at.TUPLE | unordered_flag(seq), size(seq) - 1)
-    copy_blocks(found + at.FIELDS, items(seq), place)
-    copy_blocks(found + at.FIELDS + 8 * place, items(seq) + 8 * (place + 1), size(seq) - 1 - place)
+    copy_blocks(found + at.FIELDS, items(seq), pos)
+    copy_blocks(found + at.FIELDS + 8 * pos, items(seq) + 8 * (pos + 1), size(seq) - 1 - pos)
     return found + SEQUENCE

@@ -1,4 +1,4 @@
-"""The Mersenne Twister as `random.Random` has it, so that a seed gives the same games here."""
+"""The Mersenne Twister of `random.Random`, so that a seed gives the same numbers as in Python."""
 
 from cardproof.jit import layout as at
 from cardproof.jit.runtime.comparisons import guard_order
@@ -28,11 +28,11 @@ from cardproof.jit.words import Address, Tagged
 
 WORDS, _REACH = 624, 397
 _BATCH, _BOTH = 48, 1 + (1 << 32)
-NEXT, MADE, STATE, _OUTPUTS, _SIZE = 8, 16, 24, 32 + 4 * WORDS, 64 + 8 * WORDS  # offsets
+NEXT, MADE, STATE, _OUTPUTS, _SIZE = 8, 16, 24, 32 + 4 * WORDS, 64 + 8 * WORDS  # field offsets
 
 
 def seeded(parts: Tagged) -> Tagged:
-    """`Random(" ".join(map(str, parts)))`. The host leaves the seed's 32-bit words where keys are written."""
+    """`Random(" ".join(map(str, parts)))`. The host writes the expanded seed into the key buffer."""
     length = ask_host(at.SEED, parts)
     rng = allocate(_SIZE)
     store(rng, at.RANDOM | at.ALWAYS_TRUE)
@@ -55,7 +55,7 @@ def seeded(parts: Tagged) -> Tagged:
 
 
 def _twist(rng: Address[int]) -> None:
-    """Makes the next outputs: few at a time, since a short game needs few. Two go in each word."""
+    """Generates the next outputs, two per word. Batches are small, since most generators are short-lived."""
     first = load(rng + MADE) % WORDS
     store(rng + NEXT, first)
     store(rng + MADE, first + _BATCH)
@@ -69,7 +69,7 @@ def _twist(rng: Address[int]) -> None:
             load(state + 4 * far) ^ (shift_down(bits, 1) & _BOTH * 0x7FFFFFFF) ^ ((bits & _BOTH) * 0x9908B0DF)
         )
         store(state + 4 * index, bits)
-        store32(state + 4 * WORDS, load32(state))  # the state is a ring
+        store32(state + 4 * WORDS, load32(state))  # the state is a ring buffer
         bits ^= shift_down(bits, 11) & _BOTH * 0x1FFFFF
         bits ^= (bits << 7) & _BOTH * 0x9D2C5680
         bits ^= (bits << 15) & _BOTH * 0xEFC60000
@@ -77,7 +77,7 @@ def _twist(rng: Address[int]) -> None:
     for address in addresses(
         rng + _OUTPUTS + 4 * (first + _BATCH), rng + _OUTPUTS + 4 * (first + _BATCH + 8), 8
     ):
-        store(address, -1)  # which `_below` never takes
+        store(address, -1)  # padding that `_below` always rejects
 
 
 def _draw(rng: Address[int]) -> int:
@@ -89,7 +89,7 @@ def _draw(rng: Address[int]) -> int:
 
 @inline
 def _below(rng: Address[int], limit: int) -> int:
-    """Python draws again until a number fits. This looks at eight draws at once, and so seldom branches."""
+    """Python's rejection sampling, testing eight draws at once to avoid branch mispredictions."""
     shift = leading_zeros(limit) - 32
     while True:
         index = load(rng + NEXT)
@@ -112,24 +112,24 @@ def below(generator: Tagged, number: Tagged) -> Tagged:
 
 
 def drawn_from(generator: Tagged, pool: Tagged, number: Tagged) -> Tagged:
-    """`sample`, where Python uses up a copy of the population."""
+    """`Random.sample`, in the case where Python draws from a copy of the population."""
     found, first, length = new_sequence(at.LIST, untagged(number), untagged(number)), items(pool), size(pool)
     rng = generator - at.OBJECT
     guard_order(pool)
     note_effect()
-    places, left, fewest = Address[int](items(found)), length, length - (untagged(number))
-    while left > fewest:  # a draw that is too large is overwritten by the next, which needs no branch
+    positions, left, fewest = Address[int](items(found)), length, length - (untagged(number))
+    while left > fewest:  # branch-free rejection: the next draw overwrites one that is too large
         if load(rng + NEXT) >= load(rng + MADE):
             _twist(rng)
         draw, made = load(rng + NEXT), load(rng + MADE)
         while (draw < made) & (left > fewest):
-            place = load32(rng + _OUTPUTS + 4 * draw) >> (leading_zeros(left) - 32)
-            store(places + 8 * (length - left), place)
-            draw, left = draw + 1, left - (place < left)
+            pos = load32(rng + _OUTPUTS + 4 * draw) >> (leading_zeros(left) - 32)
+            store(positions + 8 * (length - left), pos)
+            draw, left = draw + 1, left - (pos < left)
         store(rng + NEXT, draw)
     for index in range(untagged(number)):
-        source = first + 8 * load(places + 8 * index)
-        store(Address[Tagged](places) + 8 * index, load(source))
+        source = first + 8 * load(positions + 8 * index)
+        store(Address[Tagged](positions) + 8 * index, load(source))
         store(source, load(first + 8 * (length - index - 1)))
     return found
 

@@ -1,1 +1,1 @@
-"""Python's library, in the Python that the compiler takes. Each function is inlined where it is called."""
+"""Replacements for Python's standard library, in the supported subset of Python. Every call is inlined."""

@@ -1,4 +1,4 @@
-"""The built-in functions, and what stands in for each function of Python's and of cardproof's."""
+"""The built-in functions. OVERLOADS maps each supported function to its implementations."""
 
 import copy
 import functools
@@ -128,7 +128,7 @@ def _best(items: Value, key: Value, default: Value, is_max: Value) -> Value:
     is_tied = False
     for item in in_any_order(items):
         rank = item if key is None else key(item)
-        if iterated_set() and comparisons.is_set(rank):  # which have no total order
+        if iterated_set() and comparisons.is_set(rank):  # sets have no total order
             bail_out(Reason.SET_ORDER)
         if best is ABSENT or (rank > best_key if is_max else rank < best_key):
             best, best_key, is_tied = item, rank, False
@@ -174,7 +174,7 @@ def _sort(values: Value, key: Value, reverse: Value) -> None:
 
 
 def sort(values: Value, *, key: Value = None, reverse: Value = False) -> None:
-    """As in CPython, a key that looks at the list finds it empty."""
+    """As in CPython, the list appears empty to a key function that looks at it."""
     if key is None:
         _sort(values, None, reverse)
         return

@@ -1,4 +1,4 @@
-"""What the library says to the compiler. These have meaning only when they are compiled."""
+"""Compiler intrinsics for the stdlib. They work only in compiled code."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
@@ -7,7 +7,7 @@ from cardproof.jit.errors import Reason
 
 Value = Any
 Values = Iterator[Value]
-Source = Any  # a parameter of a generator, of which Python takes an iterator at the call
+Source = Any  # annotates a generator's parameter on which Python calls `iter` at the call
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -15,7 +15,7 @@ KEYWORDS: dict[object, tuple[str, ...]] = {}
 
 
 def takes_keywords(*names: str) -> Callable[[F], F]:
-    """Python's own function takes these by name. It takes no others so, but for the keyword-only ones."""
+    """Lists the parameters that the real function accepts by keyword, besides the keyword-only ones."""
 
     def mark(function: F) -> F:
         KEYWORDS[function] = names
@@ -32,14 +32,14 @@ def _mark(name: str) -> Callable[..., Value]:
     return mark
 
 
-# `for item in in_any_order(items, gathered)` may go through a set, and then `gathered` has no known order.
+# `for item in in_any_order(items, result)` accepts a set, and then marks `result` as unordered.
 in_any_order = _mark("in_any_order")
-iterated_set = _mark("met_a_set")  # in the last such loop
+iterated_set = _mark("iterated_set")  # whether the latest such loop did iterate over a set
 is_lazy = _mark("is_lazy")  # an iterator that can be fused with a loop
-collected = _mark("collected")  # such an iterator as a list
+collected = _mark("collected")  # collects such an iterator into a list
 fresh, is_fresh = _mark("fresh"), _mark("is_fresh")  # a list that nothing else refers to
-with_field = _mark("with_field")  # a copy of a record, with no `__post_init__`
-bail_out: Callable[[Reason], Value] = _mark("give_up")
+with_field = _mark("with_field")  # a copy of a record with one field replaced, skipping `__post_init__`
+bail_out: Callable[[Reason], Value] = _mark("bail_out")
 
 
 def guard(condition: object) -> None:

@@ -254,12 +254,12 @@ def dropwhile(test: Value, items: Source) -> Values:
 
 
 _slot: Value = iteration.slot
-_SOURCE, _READ, _ITEM, _KEY, _GROUP = range(5)  # in what `groupby` shares with its groups
+_SOURCE, _READ, _ITEM, _KEY, _GROUP = range(5)  # indexes into the list that `groupby` shares
 
 
 @takes_keywords("iterable", "key")
 def groupby(iterable: Source, key: Value = None) -> Values:
-    """As in Python, the source is read no further than need be, and the next group ends the last."""
+    """As in Python, the source is read lazily, and starting a group ends the previous one."""
     shared: Value = [iterable, 0, ABSENT, ABSENT, 0]
     last: Value = ABSENT
     number = 0

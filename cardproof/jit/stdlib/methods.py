@@ -1,4 +1,4 @@
-"""The methods of the built-in classes, and of `random.Random`. The host has those of strings."""
+"""The methods of the built-in classes and of `random.Random`. String methods run in the host."""
 
 import sys
 from collections.abc import Callable
@@ -39,7 +39,7 @@ def union(members: Value, *others: Value) -> Value:
 
 
 def _shared_with(members: Value, other: Value) -> Value:
-    """As in Python, a generator is read only until every member has come."""
+    """`intersection`. As in Python, a generator is read only until all members have appeared."""
     if not iteration.is_generator(other):
         return dicts.intersection(members, other)
     found: Value = dicts.new_set()

@@ -1,1 +1,1 @@
-"""Python's values and their operations, on machine words. `lowlevel.py` compiles this; nothing runs it."""
+"""The low-level runtime for card games. It is compiled like `cardproof.jit.runtime`."""

@@ -1,4 +1,4 @@
-"""How far a game got: the numbers that a hunt for holes tries to make larger."""
+"""Fuzzing features: numbers that measure how far a game got, which the fuzzer tries to increase."""
 
 from cardproof.jit import layout as at
 from cardproof.jit.layout import SEQUENCE
@@ -17,10 +17,10 @@ from cardproof.jit.words import Tagged
 from cardproof.native import shared
 from cardproof.native.shared import MAX_PROBES
 
-# After the most visits to each probe in one step come: its visits in the game, how few moves a seat had in
-# a step that came by it, and for each field of the state how large and how small it got.
+# The features, in order. For each probe: its most visits in one step, its total visits, and the fewest legal
+# moves in a step that reached it. Then for each field of the state: its largest and smallest size.
 _TOTAL, _FEWEST, _FIELDS = MAX_PROBES, 2 * MAX_PROBES, 3 * MAX_PROBES
-_CAP = 64  # beyond which more is no news
+_CAP = 64  # larger values are not more interesting
 
 
 @inline
@@ -45,7 +45,7 @@ def begin_features() -> None:
 
 @high_level
 def count_visits(moves: Tagged) -> None:
-    """Since the last count. `moves` is how many were listed meanwhile, or 0."""
+    """Adds the visits since the last call. `moves` is the number of legal moves in that step, or 0."""
     for four in range(0, read(shared.PROBES), 4):
         if load(shared.VISITS + 2 * four):
             for probe in range(four, four + 4):
@@ -63,7 +63,7 @@ def measure_fields(state: Tagged) -> None:
         number = untagged(value) if value & 1 else size(value) if value & 7 == SEQUENCE else 0
         _reach(_FIELDS + 2 * index, number)
         _reach(_FIELDS + 2 * index + 1, -number)
-        if kind_of(value) <= at.LIST and number and item(value, 0) & 1:  # such as scores
+        if kind_of(value) <= at.LIST and number and item(value, 0) & 1:  # for example scores
             for each in range(number):
                 number = untagged(item(value, each)) if item(value, each) & 1 else 0
                 _reach(_FIELDS + 2 * index + 1, number if number > 0 else -number)
@@ -74,7 +74,7 @@ def equals_record(feature: Tagged) -> bool:
 
 
 def beats_a_record() -> bool:
-    """If it does not, it is counted for each record that it equals."""
+    """Also counts the game for each record that it equals."""
     beats = False
     for first in range(0, _FIELDS + 1, MAX_PROBES):
         for feature in range(first, shared.FEATURES if first == _FIELDS else first + read(shared.PROBES)):

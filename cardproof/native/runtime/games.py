@@ -1,4 +1,4 @@
-"""What cardproof does with a game's values: reading seats, and finding and redealing cards."""
+"""Operations on a game's values: validating seats, and finding, fingerprinting and redealing cards."""
 
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
@@ -19,16 +19,7 @@ from cardproof.jit.runtime.instructions import (
     untagged,
     write,
 )
-from cardproof.jit.runtime.memory import (
-    as_fields,
-    bail_out,
-    class_of,
-    guard,
-    item,
-    items,
-    kind_of,
-    size,
-)
+from cardproof.jit.runtime.memory import as_fields, bail_out, class_of, guard, item, items, kind_of, size
 from cardproof.jit.runtime.mergesort import sort_by
 from cardproof.jit.runtime.sequences import (
     append,
@@ -53,7 +44,7 @@ def guard_result(condition: Tagged) -> None:
 
 @inline
 def as_seat(value: Tagged) -> Tagged:
-    """It may be a member of an IntEnum, but no bool."""
+    """A seat may be an IntEnum member, but not a bool."""
     seat = value if likely(value & 1) else unwrap(value) if class_of(value) != at.BOOL_CLASS else at.NULL
     if not (seat & 1 and is_below(seat.bits, read(shared.PLAYERS).bits | 1)):
         bail_out(Reason.BAD_RESULT)
@@ -61,7 +52,7 @@ def as_seat(value: Tagged) -> Tagged:
 
 
 def as_seats(found: Tagged) -> Tagged:
-    """Each once, the lowest first."""
+    """A sorted tuple without duplicates."""
     seats = new_set()
     if found & 7 != SEQUENCE:
         add_member(seats, as_seat(found))
@@ -95,7 +86,7 @@ def with_entry(held: Tagged, entry: Tagged, value: Tagged) -> Tagged:
 
 
 def gather_cards(value: Tagged, cards: Tagged) -> Tagged:
-    """Adds those of `cards_within` to the list."""
+    """Appends the cards to the list, in the order of `cards_within`."""
     if value & 7 == at.INTERNED_TAG:
         append(cards, value)
     elif is_set(value):
@@ -122,7 +113,7 @@ def _gather_each(value: Tagged, cards: Tagged) -> Tagged:
 
 
 def fingerprint(value: Tagged) -> Tagged:
-    """A sum over the cards within, which differs, but for one chance in 2**62, if the cards do."""
+    """A hash of the multiset of cards in the value. Two multisets collide with probability 2**-62."""
     if _is_plain_sequence(value):
         total = 1
         for index in range(size(value)):
@@ -130,7 +121,7 @@ def fingerprint(value: Tagged) -> Tagged:
             if not _is_plain_sequence(each):
                 total += _item_fingerprint(each)
                 continue
-            for inner in range(size(each)):  # such as a hand, which is not worth a call
+            for inner in range(size(each)):  # nested tuples are common, so avoid the call
                 total += _item_fingerprint(item(each, inner))
         return Tagged(total)
     if value & at.SIMPLE:
@@ -159,7 +150,7 @@ def add_fingerprints(one: Tagged, other: Tagged) -> Tagged:
 
 
 def refilled(value: Tagged, cards: Tagged) -> Tagged:
-    """As in `own/values.py`, taking from the end of the list."""
+    """Replaces each card in the value with one popped from `cards`, as in `loaders/file/values.py`."""
     if value & 7 == at.INTERNED_TAG:
         return pop_at(cards, tagged(-1))
     if not size(gather_cards(value, new_list())):

@@ -1,4 +1,4 @@
-"""The words of a move, and moves in the order of their words."""
+"""Computes the text of moves, and sorts moves by it."""
 
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
@@ -37,8 +37,8 @@ from cardproof.jit.runtime.sequences import as_sequence, copied_as, is_indexable
 from cardproof.jit.words import Address, Field, Tagged
 from cardproof.native import shared
 
-_VERY_FEW, _FEW_MOVES, _TEXT_CAPACITY = 3, 16, 64  # moves; moves; bytes
-_NOTHING = int.from_bytes(b"nothing\0")  # the words of a move that has none
+_VERY_FEW, _FEW_MOVES, _TEXT_CAPACITY = 3, 16, 64  # the last is in bytes
+_NOTHING = int.from_bytes(b"nothing\0")  # the text of an empty move
 _TEXT = Field[Address[int]](0)  # the sort key of a pair
 
 
@@ -60,7 +60,7 @@ def _text_of(move: Tagged) -> Address[int]:
 
 
 def _text_of_object(move: Tagged) -> Address[int]:
-    """Most moves are the words of their parts, so Python need not spell each way to pass three cards."""
+    """Joins the texts of the parts where possible, so that Python is not asked about every combination."""
     verb = load(shared.VERBS + 8 * class_of(move))
     if not verb and not (is_indexable(move) and not class_of(move)):
         return _text_from_host(move)
@@ -96,7 +96,7 @@ def _text_of_object(move: Tagged) -> Address[int]:
 
 
 def text_hash(move: Tagged) -> Tagged:
-    """As a number, which differs, but for one chance in 2**62, if the words do."""
+    """A hash of the move's text. Two texts collide with probability 2**-62."""
     text = _text_of(move)
     found = mixed_in(0, load(text))
     while load(text) & 0xFF:
@@ -107,7 +107,7 @@ def text_hash(move: Tagged) -> Tagged:
 
 @inline
 def cache_moves(state: Tagged, listed: Tagged) -> None:
-    """`winners` often calls `moves`, which the walk would call next. An old state cannot have changed."""
+    """`winners` often calls `moves`, just before the search does. A state below FLOOR cannot have changed."""
     if state.bits < read(at.FLOOR) and is_indexable(listed):
         write(shared.CACHED_STATE, state)
         write(shared.CACHED_MOVES, copied_as(at.TUPLE, listed))
@@ -120,7 +120,7 @@ def cached_moves(state: Tagged) -> Tagged:
 
 @inline
 def _order_few(moves: Tagged, target: Address[Tagged]) -> bool:
-    """Up to three, with no branch on their number. False if their first eight letters do not tell."""
+    """Sorts up to three moves without branching on their number. False if their first eight bytes tie."""
     last = size(moves) - 1
     one, two, three = item(moves, 0), item(moves, last > 0), item(moves, last)
     first, second, third = load(_text_of(one)), load(_text_of(two)), load(_text_of(three))
@@ -134,7 +134,7 @@ def _order_few(moves: Tagged, target: Address[Tagged]) -> bool:
 
 
 def in_text_order(listed: Tagged) -> Tagged:
-    """Each move once, in the order of `Position.moves`."""
+    """The moves without duplicates, in the order of `Position.moves`."""
     guard(listed & 7 == SEQUENCE)
     moves = as_sequence(listed)
     length = size(moves)
@@ -153,12 +153,12 @@ def in_text_order(listed: Tagged) -> Tagged:
         present, taken = (1 << length) - 1, 0
         for index in range(length):
             head = load(shared.HEADS + 8 * index)
-            place = ones(
+            pos = ones(
                 (eight_below(shared.HEADS, head) | eight_below(shared.HEADS + 64, head) << 8) & present
             )
-            store(found + at.FIELDS + 8 * place, item(moves, index))
-            taken |= 1 << place
-        if taken == present:  # their first eight letters tell them apart
+            store(found + at.FIELDS + 8 * pos, item(moves, index))
+            taken |= 1 << pos
+        if taken == present:  # their first eight bytes all differ
             return found + SEQUENCE
     pairs = allocate(16 * length)
     end = pairs + 16 * length
@@ -172,6 +172,6 @@ def in_text_order(listed: Tagged) -> Tagged:
             store(found + at.FIELDS + 8 * kept, load(pair + ITEM))
             kept += 1
         elif not equal(load(pair + ITEM), load(pair - 16 + ITEM)):
-            bail_out(Reason.BAD_RESULT)  # two moves are written alike
+            bail_out(Reason.BAD_RESULT)  # two different moves have the same text
     resize(found + SEQUENCE, kept)
     return found + SEQUENCE

@@ -1,17 +1,8 @@
-"""Choosing the steps and merges that Python checks: each that takes a new branch, and a random sample."""
+"""Picks the steps and merges for the cross-check: each one that takes a new branch, and a random sample."""
 
 from cardproof.jit import layout as at
 from cardproof.jit.layout import SEQUENCE
-from cardproof.jit.runtime.instructions import (
-    high_level,
-    inline,
-    likely,
-    load,
-    read,
-    store,
-    untagged,
-    write,
-)
+from cardproof.jit.runtime.instructions import high_level, inline, likely, load, read, store, untagged, write
 from cardproof.jit.runtime.keys import ask_host
 from cardproof.jit.runtime.memory import copy_blocks, new_fields
 from cardproof.jit.runtime.twister import STATE, WORDS
@@ -19,12 +10,12 @@ from cardproof.jit.words import Address, Tagged
 from cardproof.native import shared
 from cardproof.native.runtime.transpositions import states_visited, visited
 
-MERGES = shared.MAX_COUNTDOWNS - 1  # the number of their countdown
+MERGES = shared.MAX_COUNTDOWNS - 1  # the index of the countdown for merges
 
 
 @inline
 def pass_branch(mark: Address[int]) -> None:
-    """The mark is left with the number of the check that is to cover the branch."""
+    """On the first visit, sets the mark to the number of the check that will cover the branch."""
     if likely(read(mark)):
         return
     write(mark, read(shared.CHECKS_MADE) + 1)
@@ -46,7 +37,7 @@ def is_due(step: Tagged) -> bool:
 
 @high_level
 def check_step(report: Tagged) -> None:
-    """Of the step, its arguments and its result."""
+    """`report` is a tuple of the step, its arguments and its result."""
     ask_host(shared.CHECK_STEP, report)
 
 
@@ -58,7 +49,7 @@ def watch_slot(entry: int) -> int:
 
 @inline
 def sampled_entry(state: Tagged) -> Tagged:
-    """`visited`. The host is shown the first state of a few entries, and later ones that get those."""
+    """Like `visited`. For a few entries, it reports the first state and those merged with it to Python."""
     known = states_visited()
     entry = visited(state)
     if read(shared.SHAPE) == at.TRUE:
@@ -80,5 +71,5 @@ def sampled_entry(state: Tagged) -> Tagged:
 
 @inline
 def save_rng(rng: Tagged) -> None:
-    """So that Python can draw the same numbers."""
+    """Saves the generator's state, so that the cross-check can draw the same numbers."""
     copy_blocks(shared.RANDOM_BEFORE, rng - at.OBJECT, (STATE + 4 * WORDS) >> 3)

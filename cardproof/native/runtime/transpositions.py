@@ -21,7 +21,7 @@ from cardproof.native import shared
 
 
 def _write_part(value: Tagged, shape: Tagged, end: Address[int]) -> Address[int]:
-    """`shape` is what `projecting.py` makes: True, or (length, first, last, fields)."""
+    """Writes a partial key. `shape` is from `shape_of`: True, None, or (length, first, last, fields)."""
     if shape == at.TRUE:
         return write_key(value, end)
     guard_capacity(end, 2)
@@ -49,7 +49,7 @@ def _write_part(value: Tagged, shape: Tagged, end: Address[int]) -> Address[int]
 
 
 def visited(state: Tagged) -> Tagged:
-    """The state's entry, as a number."""
+    """The address of the state's entry, as a tagged number. A new entry is added if necessary."""
     write(at.MUTABLES, 0)
     return tagged(look_up(shared.VISITED, _write_part(state, read(shared.SHAPE), at.KEY)))
 
@@ -71,7 +71,7 @@ def set_label(entry: Tagged, label: Tagged) -> None:
 
 
 def forget() -> None:
-    """The table of states, and all else that was kept."""
+    """Clears the transposition table, and frees the kept area."""
     store(shared.VISITED + SLOTS, Address[int](0))
     store(shared.VISITED + MASK, 0)
     store(shared.VISITED + COUNT, 0)
