@@ -18,7 +18,7 @@ ZONES = {"pile": "everyone"}
 def deck(rules): return [Card("a")]
 def start(deal, rules): return State(deal)
 def moves(state): return ["a", "b"] if state.flag is None else ["yes" if state.flag[0][0] is True else "no"]
-def apply(state, move): return State(state.pile, ({"a": ((1,),), "b": ((True,),)}.get(move) or state.flag * 2))
+def apply(state, move): return State(state.pile, {"a": ((1,),), "b": ((True,),)}.get(move) or state.flag * 2)
 def winners(state): return None if len(state.flag or ()) < 2 else []
 """
 
