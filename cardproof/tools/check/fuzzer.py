@@ -1,6 +1,6 @@
 """The hunt for rare holes: compiled games, each a variation on one that went further than any before.
 
-"Further" is by the features of `compiler/runtime/features.py`: a branch of the file that is reached at all,
+"Further" is by the features of `native/runtime/features.py`: a branch of the file that is reached at all,
 or more often in a step or a game; fewer moves to choose from; a larger number or pile in the state.
 """
 
