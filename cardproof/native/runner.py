@@ -5,10 +5,10 @@ from typing import NoReturn, TypeVar, cast
 
 from cardproof.base.memory import OutOfMemory
 from cardproof.core.tree import Choice
+from cardproof.jit.errors import Mismatch, Reason, UnsupportedCode
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.variants import Rules
-from cardproof.native.setbacks import Mismatch, Reason, Setback
 from cardproof.search.runner import MEMORY, Algorithm, Fallback, Runner
 
 T = TypeVar("T")
@@ -28,17 +28,17 @@ class NativeRunner(Runner):
         has_probes: bool = False,
         is_checked: bool = True,
     ) -> None:
-        from cardproof.native.program import Program
+        from cardproof.native.program import GameProgram
 
         self._definition, self.program = definition, None
-        self._first: Setback | None = None  # the first reason for a fallback, or a mismatch
-        self._latest: Setback | None = None  # that of the last run
+        self._first: UnsupportedCode | None = None  # the first reason for a fallback, or a mismatch
+        self._latest: UnsupportedCode | None = None  # that of the last run
         try:
-            self.program = Program(
+            self.program = GameProgram(
                 definition, rules, algorithms, functions, merges, memory, has_probes, is_checked
             )
             self.is_compiled = True
-        except Setback as unsupported:
+        except UnsupportedCode as unsupported:
             self._first = unsupported
 
     @property
@@ -55,7 +55,7 @@ class NativeRunner(Runner):
             return self.program.run(algorithm, cast(Rules, rules), *arguments)
         except Mismatch as mismatch:
             self._distrust(mismatch)
-        except Setback as unsupported:
+        except UnsupportedCode as unsupported:
             self._latest, self._first = unsupported, self._first or unsupported
             self.fallbacks += 1
             raise Fallback from None

@@ -1,4 +1,5 @@
 import ast
+import gc
 import os
 import signal
 import subprocess
@@ -8,9 +9,9 @@ import threading
 import pytest
 
 from cardproof.games import find_game
-from cardproof.native import layout
+from cardproof.jit import layout
+from cardproof.jit.codegen import expressions
 from cardproof.native.runner import NativeRunner
-from cardproof.native.translating import expressions
 from cardproof.tools.bench.random_games import random_games
 from tests.loaders.file.tutorial import line_with
 from tests.native.games import edited
@@ -43,7 +44,7 @@ def test_a_seed_gives_the_same_games_either_way(cli, name):
     assert compiled == studied(cli, *flags, "--using", "spec")
 
 
-def test_a_policy_draws_the_same_luck(cli, game):
+def test_a_policy_draws_the_same_random_numbers(cli, game):
     flags = game(more=BOLD), "--deals", 40, "--policy", "0=bold", "--policy", "1=search:6"
     compiled = studied(cli, *flags)
     assert (compiled["handed_back"], compiled["policy"]) == (None, "0=bold,1=search:6")
@@ -55,7 +56,7 @@ def test_a_policy_draws_the_same_luck(cli, game):
     [
         ("sys.getsizeof(state)", "getsizeof()"),
         ("3 ** 20 * 3 ** (5 * len(state.pile))", "a number beyond 62 bits"),
-        ("len(state.pile) < 6 or state.pile * 30_000", "a value past its room"),
+        ("len(state.pile) < 6 or state.pile * 30_000", "a value this large"),
         ("list({card.suit for card in state.pile})[0]", "the order of a set"),
     ],
 )
@@ -81,7 +82,7 @@ def test_a_variable_that_python_changes_is_not_taken_for_a_constant(cli, game):
 
 
 @pytest.mark.slow
-def test_the_order_of_moves_owes_nothing_to_hashes(game):
+def test_the_order_of_moves_does_not_depend_on_hashes(game):
     file = game("    return plays(state, state.turn) or", "    return set(plays(state, state.turn)) or")
 
     def output(hash_seed, *flags):
@@ -109,7 +110,7 @@ def test_a_search_answers_the_same(cli, game, question):
     assert (compiled.json, compiled.err) == (cli(*flags, "--using", "spec").json, "")
 
 
-def test_a_hole_beyond_pythons_reach_is_reported(cli, game):
+def test_a_violation_beyond_pythons_reach_is_reported(cli, game):
     line = "    seat, hand = state.turn, state.hands[state.turn]\n"
     file = game(line, f"{line}    assert len(state.pile) < 9\n", more="never = lambda state: False")
     ran = cli("search", file, "--reach", "never", "--states", 50_000)
@@ -117,12 +118,12 @@ def test_a_hole_beyond_pythons_reach_is_reported(cli, game):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_verify_holds_the_compiled_game_in_step(cli, name):
+def test_verify_agrees_with_the_compiled_game(cli, name):
     found = cli("verify", ROOT / "examples" / f"{name}.py", "--examples", 2, "--seed", 1, "--json")
     assert (found.code, found.err, found.json["positions"] > 20) == (0, "", True)
 
 
-def test_a_fault_of_the_compilers_is_caught(cli, game, monkeypatch):
+def test_a_compiler_bug_is_caught(cli, game, monkeypatch):
     file = game(more="# with a faulty compiler")
     monkeypatch.setitem(expressions.OPERATIONS, ast.Mod, layout.FLOOR_DIVIDE)
     assert "disagree on `apply`" in studied(cli, file, "--deals", 6)["handed_back"]
@@ -141,7 +142,7 @@ def test_verify_does_not_compare_python_with_itself(cli, game):
 
 def test_a_game_runs_where_the_compiler_cannot(cli, game, monkeypatch):
     monkeypatch.delattr("ctypes.pythonapi")
-    assert "this file here" in studied(cli, game(more="# elsewhere"), "--deals", 6)["handed_back"]
+    assert "this file on this system" in studied(cli, game(more="# elsewhere"), "--deals", 6)["handed_back"]
 
 
 def test_the_heap_needs_no_flag_that_only_unix_has(cli, game, monkeypatch):
@@ -150,7 +151,7 @@ def test_the_heap_needs_no_flag_that_only_unix_has(cli, game, monkeypatch):
     assert cli("search", game(more="# portable"), "--dead", "--seed", 4).err == ""
 
 
-def test_a_policy_that_shuffles_the_state_is_a_hole(cli, game):
+def test_a_policy_that_shuffles_the_state_is_a_violation(cli, game):
     edits = "stock=deal[dealt + 1 :]", "stock=list(deal[dealt + 1 :])"
     file = game(*edits, more="stir = lambda state, moves, rng: rng.shuffle(state.stock) or moves[0]")
     ran = cli("study", file, "--policy", "stir", "--jobs", 1)
@@ -171,6 +172,7 @@ def test_bench_says_whether_it_compiled(cli, game, monkeypatch):
 def test_ctrl_c_stops_compiled_code(tmp_path):
     own = find_game(str(edited(tmp_path, "goofspiel")))
     runner = NativeRunner(own.definition, own.rules(), [random_games])
+    gc.collect()  # Python ignores a KeyboardInterrupt in a finaliser, such as that of an earlier test's code
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         runner.run(random_games, own.rules(), 0, 10**6, 2000)
@@ -182,6 +184,7 @@ def test_ctrl_c_stops_slow_calls(game):
     slow = "    assert sum(n % 7 for n in range(90_000_000))\n"
     own = find_game(str(game(line, line + slow)))
     runner = NativeRunner(own.definition, own.rules(), [random_games], is_checked=False)
+    gc.collect()  # Python ignores a KeyboardInterrupt in a finaliser, such as that of an earlier test's code
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         runner.run(random_games, own.rules(), 0, 10**6, 2000)

@@ -7,7 +7,10 @@ from itertools import permutations
 import pytest
 
 from cardproof.games import find_game
-from cardproof.native import classes, crosscheck, relevance
+from cardproof.jit import classes
+from cardproof.native import crosscheck, relevance
+from cardproof.native.space import NativeSpace
+from cardproof.search.searcher import Limits
 from cardproof.search.solver import solve, solver_for
 from cardproof.tools.search.answers import Search
 from tests.native.whole_games import PILES, generated
@@ -36,9 +39,9 @@ def compared(file, monkeypatch):
 
     game = find_game(str(file))
     deals = list({deal[:2]: deal for deal in permutations(game.definition.deck(game.rules()))}.values())
-    solver = solver_for(game.definition, game.rules(), True, None, 200)
+    solver = solver_for(NativeSpace(game), game.rules(), Limits(True, None, 200))
     truth = ["winnable" if wins(bare["start"](deal, None)) else "dead" for deal in deals]
-    return [solve(solver, deal).verdict for deal in deals], truth, solver
+    return [solve(solver, [deal]).verdict for deal in deals], truth, solver
 
 
 @pytest.mark.parametrize(
@@ -52,7 +55,7 @@ def test_no_verdict_is_false(seed, tmp_path, monkeypatch):
     found, truth, solver = compared(file := generated(seed, tmp_path), monkeypatch)
     assert (found, solver.runner.is_discredited) == (truth, False)
     game = find_game(str(file))
-    reached = Search(game, game.rules(), None, None).reach("is_won")
+    reached = Search(NativeSpace(game), game.rules(), None, Limits()).reach("is_won")
     assert reached.answer == ("yes" if "winnable" in truth else "no")
 
 
@@ -65,7 +68,7 @@ def test_no_verdict_is_false(seed, tmp_path, monkeypatch):
             "derived field",
             lambda patch: patch.setattr(relevance._Rules, "may_replace_plainly", lambda *_: True),
         ),
-        ("truth", lambda patch: patch.setattr(classes, "_need_plain", lambda *_: None)),
+        ("truth", lambda patch: patch.setattr(classes, "_require_standard_methods", lambda *_: None)),
     ],
     ids=["a property for a field", "no __post_init__", "any class"],
 )

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from cardproof.games import GAMES, playing_of
-from cardproof.tools.study.comparison import Contender, MatchTerms, planned
+from cardproof.games import ENTRIES
+from cardproof.tools.study.match import MatchOptions
+from cardproof.tools.study.sides import Side
 from tests.loaders.house.samples import JACK, PHOENIX, written
 
 
@@ -41,12 +42,10 @@ def test_a_known_change_is_measured(study):
     [("tichu", "chaos", "random"), ("teech", "first-draft", "random"), ("tower-siege", "add-up", "greedy")],
 )
 def test_the_engine_plays_the_games_of_the_spec(name, variant, policy):
-    game = GAMES[name]
-    sides = [Contender.of(game, game.rules(each)) for each in (None, variant)]
-    spec, engine = (
-        planned(sides, playing_of, MatchTerms(policy, True, 150, on_the_engine), 2).tasks[0].work(0, 0, 1)
-        for on_the_engine in (False, True)
-    )
+    entry = ENTRIES[name]
+    sides = [Side.of(entry.space, entry.game.rules(each)) for each in (None, variant)]
+    match = entry.match(sides, MatchOptions([policy], 2, whole_games=True, most_moves=150))
+    spec, engine = (match.dealer(compiles)(0, 0) for compiles in (False, True))
     assert spec == engine
 
 

@@ -115,7 +115,7 @@ PAIRS = {
 def inquiry(folder, text):
     (file := folder / "game.py").write_text(text)
     entry = find_own(str(file), "search")
-    return Search(entry, entry.rules(), None, 10_000)
+    return Search(NativeSpace(entry), entry.rules(), None, Limits(states=10_000))
 
 
 def choice_between(one, other, test):

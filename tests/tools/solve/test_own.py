@@ -6,7 +6,9 @@ from functools import cache
 import pytest
 
 from cardproof.games import find_game
+from cardproof.native.space import NativeSpace
 from cardproof.search import winnable
+from cardproof.search.searcher import Limits
 from cardproof.search.solver import solve, solver_for
 from tests.native.games import edited, small_black_hole
 from tests.tables import ROOT
@@ -36,8 +38,8 @@ RULES = {
 
 def verdicts(file, deals, compiles):
     game = find_game(str(file))
-    solver = solver_for(game.definition, game.rules(), compiles, 500_000, 200)
-    found = [solve(solver, tuple(game.deal(game.rules(), seed))).verdict for seed in range(deals)]
+    solver = solver_for(NativeSpace(game), game.rules(), Limits(compiles, 500_000, 200))
+    found = [solve(solver, [tuple(game.deal(game.rules(), seed))]).verdict for seed in range(deals)]
     assert solver.runner.remark is None
     return found
 
@@ -71,7 +73,7 @@ def test_against_a_search_that_leaves_nothing_out(tmp_path, monkeypatch, edits, 
 def test_leaving_out_too_much_is_caught_while_searching(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("cardproof.search.solver._CONFIRMED_STATES", 1)
     game = find_game(str(small_black_hole(tmp_path)))
-    need = solver_for(game.definition, game.rules(), True, None, 200).runner.program.need
+    need = solver_for(NativeSpace(game), game.rules(), Limits(True, None, 200)).runner.program.need
     monkeypatch.setattr("cardproof.native.program.need_of_states", lambda *_: need)
     file = small_black_hole(tmp_path, *RULES["a buried card"])
     flags = "study", file, "--solve", "--deals", 20, "--jobs", 1, "--json"

@@ -110,7 +110,7 @@ def test_scores_and_measures_are_the_means_over_the_games(cli, game):
     def ends(*settings):
         walker = FileTree(own.definition, own.rules(None, settings))
         return [
-            play_deal(walker, "0", number, (None, None), (), 99, False) and walker.last.state
+            play_deal(walker, "0", number, (0, 0), (), 99, False) and walker.last.state
             for number in range(60)
         ]
 

@@ -1,0 +1,1 @@
+"""Translates Python syntax trees to LLVM IR."""

@@ -1,0 +1,359 @@
+"""Dicts and sets, stored as short arrays that are searched linearly. A set is a dict without values."""
+
+from cardproof.jit import layout as at
+from cardproof.jit.errors import Reason
+from cardproof.jit.layout import SEQUENCE
+from cardproof.jit.runtime.comparisons import (
+    equal,
+    find,
+    guard_hashable,
+    guard_interchangeable,
+    is_set,
+    is_subset,
+    value_at,
+)
+from cardproof.jit.runtime.instructions import inline, likely, load, read, store, successor
+from cardproof.jit.runtime.memory import (
+    allocate,
+    bail_out,
+    class_of,
+    copy_blocks,
+    guard,
+    guard_mutation,
+    header,
+    item,
+    items,
+    kind_of,
+    new_fields,
+    resize,
+    set_flags,
+    size,
+    use_fuel,
+)
+from cardproof.jit.runtime.sequences import (
+    append,
+    as_sequence,
+    close_gap,
+    enlarge,
+    is_indexable,
+    new_list,
+    unordered_flag,
+)
+from cardproof.jit.words import Address, Tagged
+
+_COUNTER = at.DICT | at.COUNTER_CLASS << at.CLASS_SHIFT
+_DEFAULTDICT = at.DICT | at.DEFAULTDICT_CLASS << at.CLASS_SHIFT
+
+
+def new_table(head: int, capacity: int) -> Tagged:
+    start = allocate(at.TABLE_ITEMS + (16 if head & 0xFF == at.DICT else 8) * capacity)
+    store(start, head)
+    store(start + at.ITEMS, start + at.TABLE_ITEMS)
+    store(start + at.CAPACITY, capacity)
+    store(start + at.VIEWS, Address[int](0))
+    store(start + at.VALUES, start + at.TABLE_ITEMS + 8 * capacity)
+    store(start + at.FACTORY, at.NULL)
+    return start + SEQUENCE
+
+
+@inline
+def new_set() -> Tagged:
+    return new_table(at.SET | at.UNORDERED, 8)
+
+
+@inline
+def new_dict() -> Tagged:
+    return new_table(at.DICT, 8)
+
+
+@inline
+def new_counter() -> Tagged:
+    return new_table(_COUNTER, 13)
+
+
+def new_defaultdict(factory: Tagged) -> Tagged:
+    guard(factory in (_type(at.INT), _type(at.LIST), _type(at.SET)))
+    table = new_table(_DEFAULTDICT, 8)
+    store(table - SEQUENCE + at.FACTORY, factory)
+    return table
+
+
+@inline
+def _type(kind: int) -> Tagged:
+    return load(at.TYPES + 8 * kind)
+
+
+@inline
+def as_frozen(fresh: Tagged) -> Tagged:
+    set_flags(fresh, at.FROZENSET)
+    return fresh
+
+
+def copied_table(table: Tagged) -> Tagged:
+    found = new_table(header(table) & ~at.FROZEN, size(table) + 2)
+    copy_blocks(items(found), items(table), size(table))
+    if kind_of(table) == at.DICT:
+        copy_blocks(load(found - SEQUENCE + at.VALUES), load(table - SEQUENCE + at.VALUES), size(table))
+        store(found - SEQUENCE + at.FACTORY, load(table - SEQUENCE + at.FACTORY))
+    return found
+
+
+def view_of(table: Tagged, flags: int) -> Tagged:
+    """A mutable table keeps a linked list of its views, to update them or mark them stale."""
+    first = load(table - SEQUENCE + (at.VALUES if flags == at.OF_VALUES else at.ITEMS))
+    if flags == at.PAIRS:
+        first = Address[Tagged](allocate(8 * size(table)))
+        for index in range(size(table)):
+            store(first + 8 * index, _pair_at(table, index))
+    view = allocate(at.VALUES)
+    store(view, at.VIEW | flags | unordered_flag(table) | (size(table) << 32))
+    store(view + at.ITEMS, first)
+    if read(at.FLOOR) <= table.bits < view:
+        store(view + at.VIEWS, load(table - SEQUENCE + at.VIEWS))
+        store(table - SEQUENCE + at.VIEWS, view)
+    return view + SEQUENCE
+
+
+@inline
+def keys_of(table: Tagged) -> Tagged:
+    return view_of(table, 0)
+
+
+@inline
+def values_of(table: Tagged) -> Tagged:
+    return view_of(table, at.OF_VALUES)
+
+
+@inline
+def pairs_of(table: Tagged) -> Tagged:
+    return view_of(table, at.PAIRS)
+
+
+@inline
+def _pair_at(table: Tagged, index: int) -> Tagged:
+    pair = new_fields(at.TUPLE, 2)
+    store(pair + at.FIELDS, item(table, index))
+    store(pair + at.FIELDS + 8, value_at(table, index))
+    return pair + SEQUENCE
+
+
+@inline
+def _resized(table: Tagged) -> None:
+    view = load(table - SEQUENCE + at.VIEWS)
+    while view:
+        store(view, at.STALE | (at.ALWAYS_TRUE if size(table) else 0))
+        view = load(view + at.VIEWS)
+
+
+def _add_key(table: Tagged, key: Tagged) -> None:
+    if size(table) == load(table - SEQUENCE + at.CAPACITY):
+        if size(table) > at.MAX_MEMBERS:
+            bail_out(Reason.TOO_LARGE)
+        if kind_of(table) == at.DICT:
+            enlarge(table, at.VALUES)
+        enlarge(table, at.ITEMS)
+    append(table, key)
+    _resized(table)
+
+
+@inline
+def key_index(table: Tagged, key: Tagged) -> int:
+    guard_hashable(key)
+    return find(table, key)
+
+
+def add_member(members: Tagged, value: Tagged) -> Tagged:
+    pos = key_index(members, value)
+    if pos < 0:
+        _add_key(members, value)
+    else:
+        guard_interchangeable(item(members, pos), value)
+    return at.NONE
+
+
+def guard_same_key(table: Tagged, key: Tagged) -> None:
+    """For building a dict from a set: which of two equal keys is kept depends on the order."""
+    pos = key_index(table, key)
+    if pos >= 0:
+        guard_interchangeable(item(table, pos), key)
+
+
+def set_value(table: Tagged, key: Tagged, value: Tagged) -> None:
+    pos = key_index(table, key)
+    if pos < 0:
+        pos = size(table)
+        _add_key(table, key)
+    store(load(table - SEQUENCE + at.VALUES) + 8 * pos, value)
+    view = load(table - SEQUENCE + at.VIEWS)
+    while view:
+        if load(view) & at.PAIRS:
+            store(load(view + at.ITEMS) + 8 * pos, _pair_at(table, pos))
+        view = load(view + at.VIEWS)
+
+
+def count_in(counter: Tagged, key: Tagged) -> None:
+    """Adds one to a count. The Counter is still being built, so it has no views."""
+    guard_hashable(key)
+    pos = size(counter) - 1  # search from the end, since the input is often sorted
+    while pos >= 0 and not equal(item(counter, pos), key):
+        pos -= 1
+    if pos < 0:
+        _add_key(counter, key)
+        store(load(counter - SEQUENCE + at.VALUES) + 8 * (size(counter) - 1), at.ONE)
+    else:
+        store(load(counter - SEQUENCE + at.VALUES) + 8 * pos, successor(value_at(counter, pos)))
+
+
+def guard_keys_among(table: Tagged, keys: Tagged) -> None:
+    guard(kind_of(table) == at.DICT and is_subset(table, keys))
+
+
+def value_or(table: Tagged, key: Tagged, default: Tagged) -> Tagged:
+    pos = key_index(table, key)
+    return default if pos < 0 else value_at(table, pos)
+
+
+def value_of(table: Tagged, key: Tagged) -> Tagged:
+    pos = key_index(table, key)
+    if pos >= 0:
+        return value_at(table, pos)
+    return at.ZERO if class_of(table) == at.COUNTER_CLASS else _made_by_factory(table, key)
+
+
+def _made_by_factory(table: Tagged, key: Tagged) -> Tagged:
+    factory = load(table - SEQUENCE + at.FACTORY)
+    guard(factory.bits)
+    guard_mutation(table)
+    found = new_list() if factory == _type(at.LIST) else new_set() if factory == _type(at.SET) else at.ZERO
+    set_value(table, key, found)
+    return found
+
+
+def discard(table: Tagged, key: Tagged) -> bool:
+    pos = key_index(table, key)
+    if pos >= 0:
+        close_gap(items(table), pos, size(table))
+        if kind_of(table) == at.DICT:
+            close_gap(load(table - SEQUENCE + at.VALUES), pos, size(table))
+        resize(table, size(table) - 1)
+        _resized(table)
+    return pos >= 0
+
+
+def refill(table: Tagged, fresh: Tagged) -> Tagged:
+    """Gives a set or a dict the storage of a new one."""
+    store(table - SEQUENCE + at.ITEMS, items(fresh))
+    store(table - SEQUENCE + at.CAPACITY, load(fresh - SEQUENCE + at.CAPACITY))
+    store(table - SEQUENCE + at.VALUES, load(fresh - SEQUENCE + at.VALUES))
+    resize(table, size(fresh))
+    set_flags(table, unordered_flag(fresh))
+    _resized(table)
+    return at.NONE
+
+
+def _members(values: Tagged) -> Tagged:
+    return values if is_set(values) else union(new_set(), values)
+
+
+@inline
+def _bit_of(value: Tagged) -> int:
+    return 1 << load(value - at.INTERNED_TAG + at.SORT_KEY)
+
+
+def _as_bits(seq: Tagged) -> int:
+    """A bit mask of the items, or -1 unless all are among the first 63 interned values."""
+    bits = 0
+    for index in range(size(seq)):
+        value = item(seq, index)
+        if value & 7 != at.INTERNED_TAG or load(value - at.INTERNED_TAG + at.SORT_KEY) > 62:
+            return -1
+        bits |= _bit_of(value)
+    return bits
+
+
+def is_interned_sequence(value: Tagged) -> bool:
+    return is_indexable(value) and size(value) <= at.MAX_MEMBERS and _as_bits(value) >= 0
+
+
+def count_interned(values: Tagged) -> Tagged:
+    """Builds a Counter of interned values, with no data-dependent branches."""
+    found, seen, length = new_table(_COUNTER, size(values)), 0, 0
+    counts = load(found - SEQUENCE + at.VALUES)
+    for index in range(size(values)):
+        value = item(values, index)
+        known, is_new = (
+            at.COUNTER_INDEXES + 8 * load(value - at.INTERNED_TAG + at.SORT_KEY),
+            seen & _bit_of(value) == 0,
+        )
+        pos = load(known) + is_new * (length - load(known))
+        store(counts + 8 * length, at.ZERO)
+        store(known, pos)
+        store(items(found) + 8 * pos, value)
+        store(counts + 8 * pos, successor(load(counts + 8 * pos)))
+        seen, length = seen | _bit_of(value), length + is_new
+    resize(found, length)
+    return found
+
+
+@inline
+def _add_if(members: Tagged, length: int, value: Tagged, is_wanted: int) -> int:
+    """A branch-free conditional append. Returns the new length."""
+    store(items(members) + 8 * length, value)
+    return length + is_wanted
+
+
+def union(members: Tagged, values: Tagged) -> Tagged:
+    more = as_sequence(values)
+    use_fuel(size(more))
+    bits, length = _as_bits(members), size(members)
+    if bits < 0 or _as_bits(more) < 0:
+        found = copied_table(members)
+        for index in range(size(more)):
+            add_member(found, item(more, index))
+        return found
+    found = new_table(kind_of(members) | at.UNORDERED, length + size(more))
+    copy_blocks(items(found), items(members), length)
+    for index in range(size(more)):
+        length = _add_if(found, length, item(more, index), bits & _bit_of(item(more, index)) == 0)
+        bits |= _bit_of(item(more, index))
+    resize(found, length)
+    return found
+
+
+def _filter_members(members: Tagged, others: Tagged, if_shared: int) -> Tagged:
+    found, bits, length = new_table(kind_of(members) | at.UNORDERED, size(members) + 1), _as_bits(others), 0
+    for index in range(size(members)):
+        each = item(members, index)
+        if likely(
+            bits >= 0 and each & 7 == at.INTERNED_TAG and load(each - at.INTERNED_TAG + at.SORT_KEY) <= 62
+        ):
+            length = _add_if(found, length, each, (bits & _bit_of(each) != 0) == if_shared)
+        else:
+            pos = find(others, each)
+            if if_shared and pos >= 0:  # which one Python keeps depends on the sizes of the sets
+                guard_interchangeable(each, item(others, pos))
+            length = _add_if(found, length, each, (pos >= 0) == if_shared)
+    resize(found, length)
+    return found
+
+
+def intersection(members: Tagged, values: Tagged) -> Tagged:
+    return _filter_members(members, _members(values), 1)
+
+
+def difference(members: Tagged, values: Tagged) -> Tagged:
+    return _filter_members(members, _members(values), 0)
+
+
+def symmetric_difference(members: Tagged, values: Tagged) -> Tagged:
+    others = _members(values)
+    return union(_filter_members(members, others, 0), _filter_members(others, members, 0))
+
+
+def merged(one: Tagged, other: Tagged) -> Tagged:
+    guard(kind_of(other) == at.DICT)
+    found = copied_table(one)
+    set_flags(found, unordered_flag(other))
+    for index in range(size(other)):
+        set_value(found, item(other, index), value_at(other, index))
+    return found

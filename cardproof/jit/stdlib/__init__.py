@@ -1,0 +1,1 @@
+"""Replacements for Python's standard library, in the supported subset of Python. Every call is inlined."""
