@@ -99,9 +99,7 @@ def test_a_class_name_means_one_thing():
     """Each game has its own class of a name, as each has its own `State`."""
     homes = defaultdict(list)
     for module in ours():
-        if not module.startswith(
-            ("cardproof.games.", "cardproof.questions.t", "cardproof.loaders.file.position")
-        ):
+        if not module.startswith(("cardproof.games.", "cardproof.questions.t", "cardproof.core.node")):
             for node in tree(module).body:
                 if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
                     homes[node.name].append(module)

@@ -73,7 +73,7 @@ def check(
 
     found = result.violations
     paths = [replay or _saved(record_of(entry.space, each), failures) for each in found]
-    ends = [(f"{each.check}: {each}", each.history.start, each.history.offer) for each in found]
+    ends = [(str(each), each.history.start, each.history.offer) for each in found]
     write_games(html, entry.space, f"A check of {entry.game.name}", result.sentences, ends)
     if as_json:
         write_json({"ok": not found, **result.fields, "failures": list(map(_fields, found, paths))})

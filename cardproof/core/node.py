@@ -42,7 +42,7 @@ Step = Move | Shuffle
 
 
 class Node(ABC):
-    """A node of the game tree. Any method that runs the game's rules may raise a Fault."""
+    """A node of the game tree. A method that runs the game's rules may raise a Fault."""
 
     before: Self | None = None
     move: Step | None = None

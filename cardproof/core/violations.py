@@ -49,3 +49,6 @@ class Violation(Fault, Generic[S, M]):
     def __init__(self, fault: Fault, history: History[S, M]) -> None:
         super().__init__(fault.check, fault.rule, fault.problem, fault.place)
         self.args, self.history = (fault, history), history
+
+    def __str__(self) -> str:
+        return f"{self.rule or self.check}: {self.message}"

@@ -1,4 +1,4 @@
-"""What a cluster's worker must share with the command. Other versions import these names, so they stay."""
+"""What a cluster's worker must share with the command."""
 
 import hashlib
 import sys

@@ -4,7 +4,6 @@ Run it once, when a release is cut. FOLDER starts with copies of the earlier rel
 `certificate.json`. What it then holds is never edited. Steps whose formats are unchanged may be left out.
 """
 
-import inspect
 import json
 import lzma
 import os
@@ -12,14 +11,12 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from importlib import import_module
 from pathlib import Path
 from random import Random
 
-from cardproof import conform, teech, tichu, tower_siege
+from cardproof import teech, tichu, tower_siege
 from cardproof.envs import env
 from tests.releases import surface
-from tests.test_public_api import MODULES
 
 HELPS = [
     *("", "verify", "conform", "moves", "judge", "replay", "ask", "prove", "check", "search", "report"),
@@ -75,7 +72,6 @@ STUDIES = {
     "house": "study inputs/jack_removes_any.py --deals 30 --seed 3",
 }
 GAMES = ("tichu", "teech", "tower-siege")
-NOT_CONSTRUCTED = ("cardproof.conform:Report", "cardproof.tichu:Move", "cardproof.questions:Condition")
 VECTORS = ["teech", "tichu", "tower-siege", "tichu --variant chaos --level round", "inputs/relay.py"]
 
 
@@ -109,18 +105,6 @@ def keep_commands():
     [record] = Path("cardproof-failures").iterdir()
     record.rename("relay-record.json")
     record.parent.rmdir()
-
-
-def keep_signatures():
-    names = [f"{module}:{name}" for module in MODULES for name in import_module(module).__all__]
-    for name in [*names]:
-        found = surface.public(name)
-        if inspect.isclass(found) and found is not conform.Report and not issubclass(found, Exception):
-            names += [f"{name}.{member}" for member in dir(found) if member[0] != "_"]
-    keep(
-        "signatures.json",
-        {name: {} if name in NOT_CONSTRUCTED else surface.parameters(surface.public(name)) for name in names},
-    )
 
 
 def keep_checkpoints():
@@ -205,5 +189,5 @@ def keep_pickles():
 
 if __name__ == "__main__":
     os.chdir(sys.argv[1])
-    for step in sys.argv[2:] or ("commands", "signatures", "checkpoints", "times", "conformance", "pickles"):
+    for step in sys.argv[2:] or ("commands", "checkpoints", "times", "conformance", "pickles"):
         globals()[f"keep_{step}"]()

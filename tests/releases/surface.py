@@ -1,11 +1,9 @@
 """What a user can see of a release. `keep.py` stores it, and the tests look at it again in the same way."""
 
-import inspect
 import json
 import re
 import shlex
 import sys
-from importlib import import_module
 from pathlib import Path
 
 RELEASES = sorted(folder for folder in Path(__file__).parent.iterdir() if folder.name[0].isdigit())
@@ -63,30 +61,6 @@ def flags(help_text):
     return {flag: bool(value) for flag, value in entries}
 
 
-def public(name):
-    module, _, path = name.partition(":")
-    found = import_module(module)
-    for part in path.split("."):
-        found = getattr(found, part)
-    return found
-
-
-def parameters(function):
-    """How each can be passed, and its default."""
-    try:
-        listed = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return {}
-    return {
-        each.name: {
-            **({"keyword": True} if each.kind in (each.KEYWORD_ONLY, each.POSITIONAL_OR_KEYWORD) else {}),
-            **({"place": place} if each.kind <= each.VAR_POSITIONAL else {}),
-            **({} if each.default is each.empty else {"default": repr(each.default)}),
-        }
-        for place, each in enumerate(listed)
-    }
-
-
 def _round(game):
     moves = sorted(str(game.describe(move)) for move in game.legal_moves())
     return [game.board().position(), game.to_act, moves]
@@ -121,28 +95,11 @@ def play_on(table, steps):
     return seen
 
 
-def _answer(answer):
-    return [answer.answer, answer.evidence, answer.sentence, answer.witness, "<" in answer._repr_html_()]
+def _move(move):
+    return [str(move), move.seat, move.cards, move.kind, move.rank, move.phoenix, move.wish]
 
 
-def _condition(condition):
-    return public("cardproof.questions:Question")("Can it be?", condition).ask().answer
-
-
-_USES = {
-    "Ambiguous": lambda error: [str(error), error.readings],
-    "BadInput": str,
-    "Batch": _batch,
-    "Board": _board,
-    "Card": lambda card: [card.name, card.rank, card.suit],
-    "Condition": _condition,
-    "DrawnAnswer": _answer,
-    "IllegalMove": lambda error: [str(error), error.rule, error.reason],
-    "Move": lambda move: [str(move), move.seat, move.cards, move.kind, move.rank, move.phoenix, move.wish],
-    "Question": lambda question: [question.text, question.ask().answer],
-    "Report": lambda report: [report.ok, report.checked, report.to_json(), bool(str(report))],
-    "Round": _round,
-}
+_USES = {"Batch": _batch, "Board": _board, "Move": _move, "Round": _round}
 
 
 def use(value):

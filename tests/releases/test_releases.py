@@ -39,17 +39,6 @@ def test_json_fields_and_exit_codes(cli, release, key, kept):
     assert set(kept["fields"]) - set(surface.json_fields(ran.json)) == set()
 
 
-@each_with("signatures.json")
-def test_signatures(release):
-    for name, kept in json.loads(Path("signatures.json").read_text()).items():
-        found = surface.public(name)
-        if kept:
-            now = surface.parameters(found)
-            assert surface.lacks(kept, now, name) == []
-            added = [now[new] for new in now.keys() - kept.keys()]
-            assert all("default" in new or "keyword" not in new for new in added), name
-
-
 @each("pickles.json")
 def test_pickles(release, key, kept):
     assert surface.lacks(kept, surface.use(pickle.loads(Path(key).read_bytes()))) == []

@@ -163,7 +163,8 @@ def study_sides(entry: SomeEntry, variant: str | None, switches: list[str], agai
         return [first]
     if entry.original and ORIGINAL in map(tidy, against):
         other, against = entry.original, [text for text in against if tidy(text) != ORIGINAL]
-    words = [*game.spec.VARIANTS, *fields_of(game.rules()), *[ORIGINAL] * bool(entry.original)]
+    settings = dict.fromkeys(name for rules in game.spec.VARIANTS.values() for name in fields_of(rules))
+    words = [*game.spec.VARIANTS, *settings, *[ORIGINAL] * bool(entry.original)]
     with within("--against"):
         if files := [text for text in against if "=" not in text and is_path(text)]:
             raise BadInput(

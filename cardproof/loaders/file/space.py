@@ -93,7 +93,7 @@ class FileSpace(StateSpace[Rules, Position, Step, Position]):
         limit: MemoryLimit | None = None,
         is_replay: bool = False,
     ) -> FileTree:
-        """Any root is reached from its deal."""
+        """A root is reached from its deal."""
         return FileTree(self.definition, rules, Watch(early_tries=0) if is_replay else Watch(), limit)
 
     @contextmanager

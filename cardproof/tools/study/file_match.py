@@ -22,7 +22,7 @@ from cardproof.search.player import PLAYOUTS, Made, best_move
 from cardproof.search.playouts import any_order
 from cardproof.search.runner import Fallback, Runner
 from cardproof.search.traps import first_trapped
-from cardproof.tools.study.match import MatchOptions, PlayedDeal, Terms
+from cardproof.tools.study.match import MatchOptions, MatchTerms, PlayedDeal
 from cardproof.tools.study.sides import Side, identity_of
 from cardproof.workers.tasks import StartOver
 from cardproof_spec.text import read_number, tidy
@@ -115,7 +115,7 @@ class FileMatch:
         self._labels = own_measures.labels_of(definition, rules[0])
         policy = None if all(each.is_uniform for each in self._lineup.policies) else str(self._lineup)
         deals = options.deals or _DEALS
-        self.terms = Terms(
+        self.terms = MatchTerms(
             game=self._space.game.name,
             identity={"method": 1, **identity_of(sides), "policy": policy},
             task="games",

@@ -27,7 +27,7 @@ class PlayedDeal:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terms:
+class MatchTerms:
     """What a study knows of its match."""
 
     game: str
@@ -51,7 +51,7 @@ class Match(Protocol):
     """It pickles."""
 
     @property
-    def terms(self) -> Terms: ...
+    def terms(self) -> MatchTerms: ...
 
     def dealer(self, compiles: bool) -> Callable[[int, int], Sequence[PlayedDeal]]:
         """Plays the deal of a seed and a number on each side."""

@@ -10,7 +10,7 @@ from cardproof.core.play import Transition
 from cardproof.core.policy import KeyedRandom, Lineup, StudyPreset
 from cardproof.core.scores import winning
 from cardproof.loaders.builtin.space import SomeSpecSpace
-from cardproof.tools.study.match import MatchOptions, PlayedDeal, Terms
+from cardproof.tools.study.match import MatchOptions, MatchTerms, PlayedDeal
 from cardproof.tools.study.sides import Side, described
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
@@ -71,7 +71,7 @@ class SpecMatch:
             "b": shown["b"],
             "code": [side.space.digest for side in sides],
         }
-        self.terms = Terms(
+        self.terms = MatchTerms(
             game=spec.NAME,
             identity=identity | {"unit": unit, "policy": str(lineup), "most_moves": most_moves},
             task="pairs",

@@ -8,7 +8,7 @@ from functools import partial
 
 from cardproof.base.intervals import Estimate, difference, mean, share
 from cardproof.tools.study import measures, ranges
-from cardproof.tools.study.match import Match, Terms
+from cardproof.tools.study.match import Match, MatchTerms
 from cardproof.tools.study.pairs import Measures, OutcomeRow, add, change_of_share
 from cardproof.tools.study.plan import Study, Totals
 from cardproof.tools.study.sides import Side, audit_remarks, described, remark_in, remark_key
@@ -64,7 +64,7 @@ def planned(sides: Sequence[Side], match: Match, compiles: bool = True) -> Study
     return Study(terms.game, terms.identity, [task], summarise, partial(figures, terms))
 
 
-def _columns(terms: Terms) -> Sequence[str]:
+def _columns(terms: MatchTerms) -> Sequence[str]:
     return _COLUMNS if len(terms.outcomes) == 2 else _COLUMNS[:1]
 
 
@@ -114,7 +114,7 @@ def _upgraded(counts: Counts) -> Counts:
     return found
 
 
-def _audit(terms: Terms, audit: Audit) -> None:
+def _audit(terms: MatchTerms, audit: Audit) -> None:
     ranges.audit_extremes(audit)
     audit_remarks(audit)
     measures.audit_values(audit, _columns(terms))
@@ -156,7 +156,7 @@ def _row(name: str, first: Estimate | None, *others: Estimate | None) -> Outcome
     return row
 
 
-def _rows(terms: Terms, counts: Counter[str], assumed: Mapping[str, ranges.Range]) -> list[OutcomeRow]:
+def _rows(terms: MatchTerms, counts: Counter[str], assumed: Mapping[str, ranges.Range]) -> list[OutcomeRow]:
     def sums(column: object, group: str, name: str) -> tuple[int, int, int]:
         key = f"{column} {group}"
         return counts[f"{key} {name}"], counts[f"{key} {name} squared"], counts[f"{key} finished"]

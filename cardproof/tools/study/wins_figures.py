@@ -6,7 +6,7 @@ from cardproof.base.figures import Figure, Plot, Table
 from cardproof.base.intervals import Estimate, estimates_in
 from cardproof.base.text import count
 from cardproof.tools.study import ranges, sides
-from cardproof.tools.study.match import Terms
+from cardproof.tools.study.match import MatchTerms
 from cardproof.tools.study.pairs import OutcomeRow, cells
 
 _LABELS = {"shared": "the win is shared", "nobody": "nobody wins"}
@@ -26,7 +26,7 @@ class WinsResult(sides.SidesResult):
     handed_back: str | None
 
 
-def figures(terms: Terms, result: WinsResult, seed: int) -> Iterator[Figure]:
+def figures(terms: MatchTerms, result: WinsResult, seed: int) -> Iterator[Figure]:
     deals, unit, policy = count(result["deals"], "deal"), result["unit"], result["policy"] or "random"
     play = "random play" if policy == "random" else f"play by {policy}"
     scope = f"Each is one {unit}." if unit != "game" else ""

@@ -3,8 +3,8 @@
 import pytest
 
 from cardproof.conform import check
+from cardproof.core.violations import Fault
 from cardproof.games import GAMES, find_game
-from cardproof.loaders.house.calls import HouseFault
 from tests.loaders.house.samples import JACK, PHOENIX, SAMPLES, written
 from tests.tools.conform.planting import planted
 from tests.tools.conform.reference import SpecEngine
@@ -81,5 +81,5 @@ def naming_engine():
 
 def test_a_crash_of_the_rule_is_not_laid_at_the_engines_door(tmp_path):
     path = written(tmp_path, "crash", "teech", "def covers(play, table): return 1 / 0")
-    with pytest.raises(HouseFault, match="line 2: ZeroDivisionError"):
+    with pytest.raises(Fault, match="line 2: ZeroDivisionError"):
         check(str(path), SpecEngine(GAMES["teech"].spec), levels=["list"], examples=1)

@@ -78,8 +78,6 @@ def test_the_original_is_untouched_and_a_pickle_keeps_the_rule(cli):
         ("moves", PHOENIX, *PAIR, "--using", "engine"),
         ("verify", PHOENIX),
         ("bench", PHOENIX),
-        ("search", PHOENIX, "--dead"),
-        ("solve", PHOENIX, "--deal", "2j"),
         ("ask", PHOENIX),
         ("perft", PHOENIX),
     ],

@@ -92,7 +92,7 @@ def test_a_checkpoint_resumes_and_is_tied_to_the_rule(study, tmp_path):
         (("teech", "--variant", "long"), "without --against there is no comparison"),
         (("tichu", "--against", "chaos", "--games", 5), "leave out --games"),
         (("tichu", "--against", PHOENIX), "a house rule comes first"),
-        ((JACK, "--whole-games"), "always played to the end"),
+        ((JACK, "--whole-games"), "`study --whole-games` is not available"),
         ((PHOENIX, "--policy", "greedy"), "there is no tichu policy 'greedy'"),
     ],
 )

@@ -6,8 +6,9 @@ from random import Random
 
 import pytest
 
-from cardproof.cli.options import find_own
+from cardproof.games import find_entry
 from cardproof.loaders.file.identity import key_of
+from cardproof.search.searcher import Limits
 from cardproof.tools.search.answers import Search
 
 GAME = """
@@ -114,8 +115,8 @@ PAIRS = {
 
 def inquiry(folder, text):
     (file := folder / "game.py").write_text(text)
-    entry = find_own(str(file), "search")
-    return Search(NativeSpace(entry), entry.rules(), None, Limits(states=10_000))
+    entry = find_entry(str(file))
+    return Search(entry.space, entry.game.rules(), None, Limits(states=10_000))
 
 
 def choice_between(one, other, test):

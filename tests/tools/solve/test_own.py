@@ -111,7 +111,9 @@ def test_a_win_replays_and_a_dead_deal_says_what_mattered(cli, tmp_path):
     assert find_game(str(BLACK_HOLE)).spec.read_state(position.read_text()).winners == (0,)
     dead = cli("solve", BLACK_HOLE, "--seed", 19)
     assert (dead.code, dead.out.startswith("Dead.")) == (0, True)
-    assert "`hole` is its length and the rank of its last item" in " ".join(dead.out.split())
+    assert "`hole`, only this can affect play: its length and the rank of its last item" in " ".join(
+        dead.out.split()
+    )
 
 
 @pytest.mark.parametrize(
@@ -140,7 +142,7 @@ def test_undecided_deals_widen_the_share(cli, tmp_path):
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        (("solve",), "give --deal or --seed"),
+        (("solve",), "give --deal, --seed or --position"),
         (("study", "--solve", "--policy", "search"), "leave out --policy"),
         (("study", "--states", 5), "only --solve"),
     ],
