@@ -13,8 +13,12 @@ if TYPE_CHECKING:
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("cardproof")
-    group.addoption("--conform-seed", type=int, metavar="S", help="draw other cases for the conform fixture")
-    group.addoption("--conform-examples", type=int, metavar="N", help="how hard it looks; 100 is usual")
+    group.addoption(
+        "--conform-seed", type=int, metavar="S", help="random seed for the conform fixture's cases"
+    )
+    group.addoption(
+        "--conform-examples", type=int, metavar="N", help="size of the conform fixture's run (default: 100)"
+    )
 
 
 @pytest.fixture

@@ -66,9 +66,9 @@ def _problem(output: Path, others: Iterable[Path]) -> str | None:
         if _is_same(output, other):
             return "the command also uses that file for something else"
         if os.path.isdir(other) and output.is_file() and _lies_in(output, other) and _is_foreign(output):
-            return f"it is there already, and the command reads the folder {other}"
+            return f"it already exists, and the command reads the folder {other}"
     if output.is_file() and _is_program(output):
-        return "it is there already, and is a program"
+        return "it already exists, and is a program"
     return None
 
 

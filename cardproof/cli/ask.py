@@ -38,7 +38,7 @@ def ask(
         str | None,
         typer.Argument(
             metavar="[QUESTION]",
-            help="A name, or your own FILE.py. Leave out to list the names.",
+            help="A question's name, or your own FILE.py. Omit it to list the questions.",
             autocompletion=complete_question,
         ),
     ] = None,
@@ -47,12 +47,12 @@ def ask(
     settings: Settings = None,
     timeout: Annotated[
         float | None,
-        typer.Option(metavar="SECONDS", help="Then the answer is unknown. For most questions, 30."),
+        typer.Option(metavar="SECONDS", help="Time limit, after which the answer is unknown. Usually 30."),
     ] = None,
-    smt2: Annotated[Path | None, typer.Option(metavar="FILE", help="Write Z3's queries here.")] = None,
+    smt2: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the Z3 queries as SMT-LIB.")] = None,
     as_json: Json = False,
 ) -> Exit:
-    """Answer a question on the rules, with a proof or a witness.
+    """Answer a question about the rules with a proof or an example.
 
     Example: cardproof ask tower-siege.dead-deal --players 4
     """
@@ -73,7 +73,7 @@ def ask(
     if not isinstance(asked, NamedQuestion) and speaks_of("round", asked.condition):
         load_engine(game)
     if isinstance(asked, Chance):
-        refuse_flags(context, "a chance is not put to Z3", but=_FOR_A_CHANCE)
+        refuse_flags(context, "a chance is computed without Z3", but=_FOR_A_CHANCE)
         with progress("counting"):
             odds = odds_of(asked, rules, timeout or SECONDS)
         if as_json:
@@ -102,7 +102,9 @@ def _named(typed: str, named: Mapping[str, NamedQuestion]) -> NamedQuestion:
     with suppress(BadInput):
         return named[choose(typed, named, "question")]
     near = catalogue.nearest(typed, named)
-    hint = f"the nearest {'is' if len(near) == 1 else 'are'} {', '.join(near)}" if near else "none is near it"
+    hint = (
+        f"the nearest {'is' if len(near) == 1 else 'are'} {', '.join(near)}" if near else "no name is similar"
+    )
     raise BadInput(
         f"there is no question {quote(typed.strip())}; {hint}. `cardproof ask` lists the names, and "
         "`cardproof ask FILE.py` answers one that you write: see docs/ask-your-own.md"

@@ -26,7 +26,8 @@ from cardproof_spec.errors import BadInput
 def bench(
     context: typer.Context,
     game: Annotated[
-        str | None, typer.Argument(metavar="GAME", help="By default, all.", autocompletion=complete_game)
+        str | None,
+        typer.Argument(metavar="GAME", help="Default: all built-in games.", autocompletion=complete_game),
     ] = None,
     command: EngineCommand = None,
     python: Python = None,
@@ -35,14 +36,17 @@ def bench(
     variant: Variant = None,
     settings: Settings = None,
     players: Players = None,
-    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the times, for --compare.")] = None,
-    compare: Annotated[Path | None, typer.Option(metavar="FILE", help="Show the change since then.")] = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the times for --compare.")] = None,
+    compare: Annotated[Path | None, typer.Option(metavar="FILE", help="Compare with saved times.")] = None,
     fail_over: Annotated[
-        float | None, typer.Option(min=0, metavar="PERCENT", help="Exit with 1 if a time has grown by more.")
+        float | None,
+        typer.Option(
+            min=0, metavar="PERCENT", help="With --compare, exit with 1 if a time grew by more than this."
+        ),
     ] = None,
     as_json: Json = False,
 ) -> Exit:
-    """Time move generation on one thread: ours, and your engine's beside it.
+    """Time move generation, and compare your engine with ours. Runs on one thread.
 
     Example: cardproof bench tichu -- node adapter.js
     """
@@ -52,7 +56,7 @@ def bench(
     if not connection:
         refuse_flags(context, "no engine is named", "timeout")
     if not compare:
-        refuse_flags(context, "without --compare no time can have grown", "fail_over")
+        refuse_flags(context, "there is nothing to compare with unless you give --compare", "fail_over")
     entries, saved = (
         [*ENTRIES.values()] if game is None else [find_entry(game)],
         compare and saved_times.read_saved(compare),
@@ -104,7 +108,7 @@ def _race(
         with lister_of(entry, connection, variant, switches) as lister:
             race = beside(entry.game, entry.speed(), lister.rules, lister, tell)
     if not (race.measured or race.refusal):
-        raise BadInput("the engine could be asked for no list, so nothing was timed")
+        raise BadInput("no move list could be requested from the engine, so nothing was timed")
     return race
 
 
@@ -112,7 +116,7 @@ def _refuse(refusal: Refusal, as_json: bool) -> Exit:
     if as_json:
         write_json({"ok": False, "benchmarks": [], "refusal": asdict(refusal)})
     else:
-        say(f"The engine gets no time, since it goes wrong in the {refusal.work}:")
+        say(f"The engine was not timed, because it gives a wrong answer in the {refusal.work}:")
         say_wrong(refusal.position, refusal.wrong)
     return Exit.FOUND_WRONG
 

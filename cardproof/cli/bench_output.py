@@ -36,7 +36,7 @@ def say_race(game: str, race: Race, has_rival: bool) -> None:
         say_wrapped(sentence)
     for work, positions in race.left_out.items():
         say_wrapped(
-            f"Left out of the {work}: {count(positions, 'position')} that the engine cannot be asked."
+            f"Left out of the {work}: {count(positions, 'position')} that the engine does not support."
         )
     if any(each.has_pipe for each in race.measured):
         say_wrapped("Your times include the pipe and the JSON. To leave those out, answer `time_moves`.")

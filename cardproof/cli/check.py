@@ -25,20 +25,18 @@ def check(
     game: GameName,
     games: Annotated[
         int,
-        typer.Option(
-            min=1, max=10**7, metavar="N", help="Random games, with every law checked at every move."
-        ),
+        typer.Option(min=1, max=10**7, metavar="N", help="Number of random games to check at every move."),
     ] = 100,
     hunt: Annotated[
         int | None,
         typer.Option(
-            min=0, max=10**10, metavar="N", help="Compiled games for the fuzzer to play; 200,000 by default."
+            min=0, max=10**10, metavar="N", help="Number of compiled games for fuzzing. Default: 200,000."
         ),
     ] = None,
     deal: Deal = None,
     position: From = None,
     using: Using = None,
-    seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed repeats a run.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="S", help="Random seed, to repeat a run.")] = None,
     failures: Annotated[Path, typer.Option(metavar="FOLDER", help="Where failing games are saved.")] = Path(
         "cardproof-failures"
     ),
@@ -64,7 +62,7 @@ def check(
             entry.require("check --hunt")
         rules, start, _ = opening(entry, variant, settings, players, deal, position)
         if not (fuzzes := compiles(entry, using) and not start):
-            refuse_flags(context, "the fuzzer plays only compiled games, from deals of its own", "hunt")
+            refuse_flags(context, "fuzzing needs a compiled game and makes its own deals", "hunt")
         fuzz = entry.fuzzer(hunt) if entry.fuzzer and fuzzes and hunt != 0 else None
         seed = random.randrange(10**6) if seed is None else seed
         with progress("checking") as tell:

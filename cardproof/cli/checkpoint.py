@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from cardproof.workers.checkpoint import Checkpoint
 
 CheckpointFile = Annotated[
-    Path | None, typer.Option("--checkpoint", metavar="FILE", help="Keep progress here, not in the cache.")
+    Path | None,
+    typer.Option("--checkpoint", metavar="FILE", help="Save progress here instead of in the cache."),
 ]
 
 

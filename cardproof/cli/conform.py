@@ -35,7 +35,7 @@ _NO_ENGINE = "name the engine: put its command after --, or give --python FILE. 
 def conform(
     context: typer.Context,
     game: Annotated[
-        str | None, typer.Argument(metavar="GAME", help="A game, or the file of your own.")
+        str | None, typer.Argument(metavar="GAME", help="A built-in game, or your own FILE.py.")
     ] = None,
     command: EngineCommand = None,
     python: Python = None,
@@ -44,38 +44,48 @@ def conform(
     players: Players = None,
     level: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Only name, judge, list, round or score. Repeatable."),
+        typer.Option(
+            metavar="NAME", help="Run only this level: name, judge, list, round or score. Repeatable."
+        ),
     ] = None,
-    case: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this case. Repeatable.")] = None,
+    case: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Run only this case. Repeatable.")
+    ] = None,
     examples: Annotated[
-        int | None, typer.Option(metavar="N", help="The work grows in proportion; 100 by default.")
+        int | None,
+        typer.Option(metavar="N", help="Size of the run: twice N gives about twice the cases. Default: 100."),
     ] = None,
     time: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Look for so long, the likeliest cases first.")
+        float | None,
+        typer.Option(
+            metavar="SECONDS", help="Run for this long, starting with the cases most likely to fail."
+        ),
     ] = None,
-    jobs: Annotated[int, typer.Option(metavar="N", help="Processes of the engine.")] = 1,
-    seed: Annotated[int, typer.Option(metavar="S", help="Draws other cases.")] = 0,
+    jobs: Annotated[int, typer.Option(metavar="N", help="Number of engine processes.")] = 1,
+    seed: Annotated[int, typer.Option(metavar="S", help="Random seed for generating cases.")] = 0,
     timeout: Timeout = 5,
-    known: Annotated[Path | None, typer.Option(metavar="FILE", help="Failures to expect.")] = None,
+    known: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A list of known failures to expect.")
+    ] = None,
     write_known: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="List this run's failures.")
+        Path | None, typer.Option(metavar="FILE", help="Save this run's failures for --known.")
     ] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
     export: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write test vectors, and check nothing.")
+        Path | None, typer.Option(metavar="FILE", help="Write test vectors instead of checking.")
     ] = None,
     init: Annotated[bool, typer.Option("--init", help="Write a starter adapter.")] = False,
     output: Annotated[
-        Path, typer.Option(metavar="FILE", help="For --init: a .py, .js or .java file.")
+        Path, typer.Option(metavar="FILE", help="Where --init writes: a .py, .js or .java file.")
     ] = Path("adapter.py"),
     schema: Annotated[bool, typer.Option("--schema", help="Print the protocol's JSON Schema.")] = False,
     trace: Annotated[
-        bool, typer.Option("--trace", help="Copy each line exchanged to standard error.")
+        bool, typer.Option("--trace", help="Print each request and reply to standard error.")
     ] = False,
     html: Html = None,
     as_json: Json = False,
 ) -> Exit:
-    """Check someone's engine against the spec.
+    """Check your own engine against the spec.
 
     Example: cardproof conform tichu -- node adapter.js
     """
@@ -95,7 +105,7 @@ def conform(
     if init:
         text, runs_it = starters.starter(fullest(plan.conformance, plan.game, plan.game.rules()), output)
         if os.path.lexists(output):
-            raise BadInput(f"{output} is there already; name another file with --output")
+            raise BadInput(f"{output} already exists; name another file with --output")
         write_whole(output, text)
         again = shlex.join(["cardproof", "conform", *plan.arguments(), "--", *runs_it])
         return _done(as_json, f"Wrote {output}. Fill in its handlers, and run: {again}", output)

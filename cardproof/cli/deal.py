@@ -14,7 +14,7 @@ def deal(
     game: GameName,
     seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same deal.")] = None,
     as_position: Annotated[
-        bool, typer.Option("--as-position", help="Print it as --position reads it.")
+        bool, typer.Option("--as-position", help="Print the deal in the format of --position.")
     ] = False,
     variant: Variant = None,
     settings: Settings = None,

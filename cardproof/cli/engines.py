@@ -18,12 +18,14 @@ from cardproof.tools.conform.plan import Plan
 from cardproof_spec.errors import BadInput
 
 EngineCommand = Annotated[
-    list[str] | None, typer.Argument(metavar="-- COMMAND...", help="Runs your engine, without a shell.")
+    list[str] | None,
+    typer.Argument(metavar="-- COMMAND...", help="The command that starts your engine. No shell is used."),
 ]
 Python = Annotated[
-    str | None, typer.Option(metavar="FILE[:NAME]", help="A Python object, in place of a command.")
+    str | None,
+    typer.Option(metavar="FILE[:NAME]", help="Use a Python object as the engine instead of a command."),
 ]
-Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="For each reply.")]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each reply.")]
 
 
 def connection_to(command: Sequence[str] | None, python: str | None, timeout: float) -> Connection | None:

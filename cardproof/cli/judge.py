@@ -23,7 +23,7 @@ def judge(
         str | None, typer.Option(metavar="MOVE", help="Cards, 'pass', or any other move.")
     ] = None,
     moves: Annotated[
-        str | None, typer.Option(metavar="'A, B'", help="Several moves in a row, in place of --play.")
+        str | None, typer.Option(metavar="'A, B'", help="A sequence of moves, instead of --play.")
     ] = None,
     hand: Hand = None,
     table: Table = None,
@@ -35,7 +35,7 @@ def judge(
     settings: Settings = None,
     as_json: Json = False,
 ) -> Exit:
-    """Rule on one move or on a sequence, and name the rule.
+    """Say whether a move is legal, and which rule decides it.
 
     Example: cardproof judge tichu --hand "8j 8s 8p 8t" --table Kj --wish 8 --play pass
     """

@@ -35,19 +35,21 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the result as a web page.")]
 Variant = Annotated[str | None, typer.Option(metavar="NAME", help="A preset of the rules.")]
 Settings = Annotated[
-    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A switch of the rules. Repeatable.")
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change one rule setting. Repeatable.")
 ]
 Players = Annotated[int | None, typer.Option(metavar="N", help="The number of players, where it can vary.")]
-Deals = Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many deals.")]
+Deals = Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="Number of deals.")]
 Seed = Annotated[
     int, typer.Option(min=0, max=2**63 - 1, metavar="S", help="The same seed gives the same result.")
 ]
 JobsOnAllCores = Annotated[
-    int | None, typer.Option(min=1, max=512, metavar="N", help="Processes; by default one a core.")
+    int | None, typer.Option(min=1, max=512, metavar="N", help="Number of processes. Default: one per core.")
 ]
-Jobs = Annotated[int | None, typer.Option(min=1, max=512, metavar="N", help="Processes; by default one.")]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, max=512, metavar="N", help="Number of processes. Default: 1.")
+]
 Cluster = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Use the workers of this Dask scheduler instead.")
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 ]
 
 

@@ -37,17 +37,23 @@ def perft(
     game: GameName,
     command: EngineCommand = None,
     position: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="By default, the game's suite.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Start here. Default: the game's suite of test positions."),
     ] = None,
     name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="One position of the suite.")
+        str | None, typer.Option("--name", metavar="NAME", help="Use only this position of the suite.")
     ] = None,
     depth: Annotated[
-        int | None, typer.Option(min=1, max=counts.DEEPEST, metavar="N", help="The most moves in a line.")
+        int | None, typer.Option(min=1, max=counts.DEEPEST, metavar="N", help="How many moves to look ahead.")
     ] = None,
-    divide: Annotated[bool, typer.Option("--divide", help="Also count under each first move.")] = False,
+    divide: Annotated[
+        bool, typer.Option("--divide", help="Also show the count for each first move.")
+    ] = False,
     using: Annotated[
-        str | None, typer.Option(metavar="spec|engine", help="By default the engine, if there is one.")
+        str | None,
+        typer.Option(
+            metavar="spec|engine", help="Which implementation counts. Default: the engine, if there is one."
+        ),
     ] = None,
     python: Python = None,
     timeout: Timeout = 5,
@@ -55,17 +61,17 @@ def perft(
     settings: Settings = None,
     as_json: Json = False,
 ) -> Exit:
-    """Count the lines of play from a position, to check a move generator.
+    """Count move sequences, to test a move generator.
 
     Example: cardproof perft tichu --name last-dragon --depth 3 --divide
     """
     entry, connection = find_entry(game), connection_to(command, python, timeout)
     if connection:
-        refuse_flags(context, "the spec judges each of the engine's lists", "using", "divide")
+        refuse_flags(context, "the engine's move lists are compared with the spec's", "using", "divide")
     else:
         refuse_flags(context, "no engine is named", "timeout")
     if position:
-        refuse_flags(context, "--position is not one of the suite", "name")
+        refuse_flags(context, "--position replaces the suite", "name")
         if depth is None:
             raise BadInput("say how many moves to look ahead, with --depth")
         with document(position) as text:
@@ -158,7 +164,7 @@ def _follow(
         if own and len(starts) > 1:
             results[start.name] = Followed()
             if not as_json:
-                say(f"{'-':<6}{start.name:<22} left out for its switches; --name runs it")
+                say(f"{'-':<6}{start.name:<22} skipped, as it needs other switches; --name runs it")
             continue
         asked = [*(f"{switch}={value}" for switch, value in own.items()), *settings]
         with lister_of(entry, connection, variant, asked) as lister, progress(start.name) as tell:
@@ -174,7 +180,7 @@ def _follow(
     )
     failed = sum(bool(each.first) for each in results.values())
     if not (lists or failed):
-        raise BadInput("the engine could be asked for no list, so nothing was checked")
+        raise BadInput("no move list could be requested from the engine, so nothing was checked")
     if as_json:
         rows = [
             {"name": name, "ok": not each.first if each.first or each.lists else None} | asdict(each)
@@ -185,10 +191,10 @@ def _follow(
         )
     else:
         verdict = (
-            f"It is wrong under {count(failed, 'position')}."
+            f"The engine is wrong in the search from {count(failed, 'position')}."
             if failed
             else f"All {lists:,} of its lists agree."
         )
         unasked = f" It declined, or its conventions ruled out, {not_asked:,} more." if not_asked else ""
-        say_wrapped(f"{verdict}{unasked} The spec made each move, and supplied those that lists leave out.")
+        say_wrapped(f"{verdict}{unasked} The spec applied each move, and supplied the moves that lists omit.")
     return Exit.FOUND_WRONG if failed else Exit.FINE

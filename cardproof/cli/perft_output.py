@@ -38,7 +38,7 @@ def say_counts(
 def say_followed(name: str, found: Followed) -> None:
     label, depth = "WRONG" if found.first else "ok" if found.lists else "-", len(found.nodes)
     if not (found.lists or found.first):
-        say(f"{label:<6}{name:<22} no list could be asked")
+        say(f"{label:<6}{name:<22} no move list could be requested")
         return
     say(f"{label:<6}{_reached(name, found.nodes)}, from {count(found.lists, 'list')}")
     if found.first:
@@ -46,7 +46,11 @@ def say_followed(name: str, found: Followed) -> None:
             say(
                 f"  The spec counts {found.expected[-1]:,}. Wrong lists at that depth: {found.wrong_lists:,}."
             )
-        say(f"  The first is that of seat {found.first.seat}:" if found.wrong_lists else "  It stopped at:")
+        say(
+            f"  The first wrong list is for seat {found.first.seat}:"
+            if found.wrong_lists
+            else "  It stopped at:"
+        )
         if found.first.moves:
             say_moves(found.first.moves, "  ")
         say_wrong(found.first.position, found.first.wrong)

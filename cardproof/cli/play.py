@@ -28,12 +28,13 @@ _PROMPT = "> "
 def play(
     context: typer.Context,
     game: GameName,
-    position: Annotated[Path | None, typer.Option(metavar="FILE", help="Start here, not at a deal.")] = None,
+    position: Annotated[Path | None, typer.Option(metavar="FILE", help="Start from this position.")] = None,
     record: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Start where this does; next makes its moves.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Load a saved game. Type 'next' to step through its moves."),
     ] = None,
     seed: Annotated[
-        int | None, typer.Option(metavar="S", help="For the deal, the shuffles and random moves.")
+        int | None, typer.Option(metavar="S", help="Random seed for the deal, shuffles and random moves.")
     ] = None,
     variant: Variant = None,
     settings: Settings = None,

@@ -27,14 +27,17 @@ def prove(
         list[str] | None,
         typer.Argument(metavar="[NAME]...", help="Theorems, or groups such as tichu.kernel."),
     ] = None,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each theorem and solver.")] = 600,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Time limit per theorem and solver.")
+    ] = 600,
     solver: Annotated[
-        str, typer.Option(metavar="z3|cvc5", help="With cvc5, that solver answers each of Z3's queries too.")
+        str,
+        typer.Option(metavar="z3|cvc5", help="With cvc5, check each of Z3's answers with that solver too."),
     ] = "z3",
     jobs: JobsOnAllCores = None,
     as_json: Json = False,
 ) -> Exit:
-    """Prove every theorem, and find every edge case again. Exits 1 if any fails.
+    """Prove the theorems and reproduce the edge cases. Exits with 1 if any fails.
 
     Example: cardproof prove tichu.kernel
     """

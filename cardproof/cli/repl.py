@@ -24,7 +24,7 @@ _HELP = Table(
         ("random [N]", "make a random move or shuffle, or N of them"),
         ("shuffle", "make the shuffle or deal that is due"),
         ("undo [N]", "take moves back"),
-        ("next [N]", "make them again, or go on in a record"),
+        ("next [N]", "redo moves, or step through a record"),
         ("show", "see the position again"),
         ("position", "see it as --position reads it"),
         ("history", "see the moves so far, as judge --moves reads them"),

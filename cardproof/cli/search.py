@@ -18,7 +18,8 @@ Reach = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="Can play make your function NAME(state) true? For a built-in game, write FILE.py:NAME. "
+        help="Is there a reachable state where your function NAME(state) is true? For a built-in game, "
+        "write FILE.py:NAME. "
         "`--reach win` asks whether anybody can win.",
     ),
 ]
@@ -48,7 +49,7 @@ def search(
     html: Html = None,
     as_json: Json = False,
 ) -> Exit:
-    """Try every line of play, from a position, a deal or every deal.
+    """Search all lines of play from a position, a deal or every deal.
 
     Example: cardproof search examples/hollywood.py --variant one-round --force places --seed 0
     """

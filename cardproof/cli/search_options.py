@@ -14,7 +14,9 @@ from cardproof_spec.text import choose, within
 
 Using = Annotated[
     str | None,
-    typer.Option(metavar="spec|engine", help="With spec, your own game runs in Python, uncompiled."),
+    typer.Option(
+        metavar="spec|engine", help="With spec, run your own game in Python instead of compiling it."
+    ),
 ]
 Deal = Annotated[
     str | None, typer.Option(metavar="CARDS", help="Start from this deal: the whole deck, in order.")
@@ -29,13 +31,12 @@ States = Annotated[
         min=1,
         max=10**10,
         metavar="N",
-        help="The most states to search. By default 10,000,000 compiled, 200,000 in Python, and 50,000 for a "
+        help="Limit on the states to search. Default: 10,000,000 compiled, 200,000 in Python, and "
+        "50,000 for a "
         "built-in game or a house rule.",
     ),
 ]
-Memory = Annotated[
-    int, typer.Option(min=100, max=30_000, metavar="MB", help="The most memory for one process.")
-]
+Memory = Annotated[int, typer.Option(min=100, max=30_000, metavar="MB", help="Memory limit per process.")]
 
 
 def compiles(entry: SomeEntry, using: str | None) -> bool:

@@ -17,11 +17,13 @@ from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
 
 Hand = Annotated[str | None, typer.Option(metavar="CARDS", help="The hand of the player on turn.")]
-Table = Annotated[str | None, typer.Option(metavar="CARDS", help="The play to cover. Leave out for a lead.")]
-Wish = Annotated[str | None, typer.Option(metavar="RANK", help="The wish that stands.")]
-Position = Annotated[Path | None, typer.Option(metavar="FILE", help="A whole position, in place of --hand.")]
-Seat = Annotated[int | None, typer.Option(metavar="N", help="With --position; by default the seat to act.")]
-Using = Annotated[str, typer.Option(metavar="spec|engine", help="Which of the two to ask.")]
+Table = Annotated[str | None, typer.Option(metavar="CARDS", help="The play to beat. Omit it for a lead.")]
+Wish = Annotated[str | None, typer.Option(metavar="RANK", help="The rank that is currently wished for.")]
+Position = Annotated[Path | None, typer.Option(metavar="FILE", help="A full position, instead of --hand.")]
+Seat = Annotated[
+    int | None, typer.Option(metavar="N", help="The seat, with --position. Default: the seat to act.")
+]
+Using = Annotated[str, typer.Option(metavar="spec|engine", help="Which implementation of the rules to use.")]
 
 
 @dataclass(frozen=True)

@@ -29,19 +29,24 @@ _WORTH_MORE_CORES = 50  # examples; a worker takes some seconds to load the engi
 
 def verify(
     context: typer.Context,
-    game: Annotated[
-        str | None, typer.Argument(metavar="[GAME]", help="By default, all that are built in.")
-    ] = None,
+    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Default: all built-in games.")] = None,
     examples: Annotated[
         int,
-        typer.Option(min=1, max=10**7, metavar="N", help="How hard to look; the work grows in proportion."),
+        typer.Option(
+            min=1, max=10**7, metavar="N", help="Size of the run: twice N takes about twice as long."
+        ),
     ] = DEFAULT_EXAMPLES,
-    time: Annotated[float | None, typer.Option(metavar="SECONDS", help="Look for so long instead.")] = None,
+    time: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Run for this long instead of using --examples.")
+    ] = None,
     exhaustive: Annotated[
-        bool, typer.Option("--exhaustive", help="Also cover all that is small enough. It resumes.")
+        bool,
+        typer.Option(
+            "--exhaustive", help="Also run the exhaustive checks. An interrupted run can be resumed."
+        ),
     ] = False,
     seed: Annotated[
-        int | None, typer.Option(metavar="S", help="Repeats a run. By default, a new one.")
+        int | None, typer.Option(metavar="S", help="Random seed, to repeat a run. Default: a new seed.")
     ] = None,
     failures: Annotated[
         Path, typer.Option(metavar="FOLDER", help="Where to save failures as records.")
@@ -51,7 +56,7 @@ def verify(
     checkpoint: CheckpointFile = None,
     as_json: Json = False,
 ) -> Exit:
-    """Check the engine against the spec, and the spec against laws.
+    """Test that engine and spec agree, and that invariants hold.
 
     Example: cardproof verify tichu --time 600 --seed 1
     """
@@ -59,7 +64,7 @@ def verify(
         raise BadInput(f"--time is above 0 and at most 10,000,000 seconds, not {time:g}")
     effort = Effort(secrets.randbelow(10**9) if seed is None else seed, examples, time, exhaustive)
     if effort.is_endless:
-        refuse_flags(context, "--time says how hard to look", "examples")
+        refuse_flags(context, "--time sets the length of the run", "examples")
     if not exhaustive:
         refuse_flags(context, "only --exhaustive resumes", "checkpoint")
     entries = [find_entry(name) for name in (GAMES if game is None else [game])]

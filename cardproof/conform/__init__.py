@@ -1,4 +1,4 @@
-"""Check someone's engine against the spec. `check` and `Report` are public, and the modules are not."""
+"""Check your own engine against the spec. `check` and `Report` are public, and the modules are not."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -28,10 +28,10 @@ def check(
     jobs: int = 1,
     time: float | None = None,
 ) -> Report:
-    """`engine` is a Python object with a method for each op, or a command as a list of its words."""
+    """`engine` is a Python object with a method for each op, or a command as a list of arguments."""
 
     if isinstance(engine, str | bytes | os.PathLike):
-        raise TypeError("give a command as a list of its words, such as ['node', 'adapter.js']")
+        raise TypeError("give a command as a list of arguments, such as ['node', 'adapter.js']")
     entry = find_entry(game)
     plan = Plan.read(
         entry.game,

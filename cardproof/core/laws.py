@@ -55,9 +55,9 @@ def someone_can_move(spec: Spec[R, S, M], state: S, legal: Mapping[int, Sequence
     actor = spec.to_act(state)
     if spec.outcome(state):
         if actor is not None or spec.to_shuffle(state) or any(legal.values()):
-            raise Fault("progress", None, "the game is over, yet play goes on")
+            raise Fault("progress", None, "the game is over, but play continues")
     elif not (spec.to_shuffle(state) if actor is None else legal[actor]):
-        raise Fault("progress", None, "the game is not over, yet it waits for a move that nobody can make")
+        raise Fault("progress", None, "the game is not over, but it waits for a move that nobody can make")
 
 
 def moves_are_listed_once(spec: Spec[R, S, M], legal: Mapping[int, Sequence[M]]) -> None:

@@ -123,7 +123,9 @@ class Lockstep(Generic[R, S, M]):
             raise Fault("verdict", rule, f"on '{self.spec.write_move(move)}' {verdicts}")
         found = engine.state()
         if expected and found != self.state:
-            raise Fault("refusal", None, f"the engine refused '{self.spec.write_move(move)}' yet changed")
+            raise Fault(
+                "refusal", None, f"the engine refused '{self.spec.write_move(move)}' but changed its state"
+            )
         if not isinstance(after, Refusal) and found != after:
             wrong = {name for name, value in fields_of(after).items() if value != getattr(found, name)}
             engines, specs = (self.spec.write_state(state).splitlines() for state in (found, after))
@@ -140,7 +142,7 @@ class Lockstep(Generic[R, S, M]):
             listed = engine.legal_moves(seat)
         except IllegalMove as refusal:
             raise Fault(
-                "move-list", refusal.rule, f"the engine is at odds with itself: {refusal.reason}"
+                "move-list", refusal.rule, f"the engine contradicts itself: {refusal.reason}"
             ) from None
         if len(listed) == len(expected) and set(listed) == set(expected):
             return

@@ -18,7 +18,8 @@ def _occurs(scope: Scope, *given: Events) -> Condition:
     words = [word for event in events if isinstance(event, Condition) for word in words_of(event)]
     if any(word.subject in ("round", "deal") for word in words):
         raise BadInput(
-            "an event is one move, so it has no word on the whole round or the deal: join those outside"
+            "an event is one move, so it cannot use a predicate on the whole round or the deal: combine "
+            "those outside it"
         )
     return Condition(game, "occurs", (scope, *events), "round")
 

@@ -27,5 +27,5 @@ def vocabulary_of(game: str) -> "Vocabulary[object, object, object]":
 
 def round_words(game: str) -> "RoundWords[object, object, object]":
     if (words := vocabulary_of(game).rounds) is None:
-        raise BadInput(f"{game} has no words for a whole round; ask what follows a deal with then=")
+        raise BadInput(f"{game} has no predicates for a whole round; ask what follows a deal with then=")
     return words

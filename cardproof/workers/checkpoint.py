@@ -78,13 +78,13 @@ class Checkpoint:
             raise self._damaged(number, str(error)) from None
         piece = Piece(entry.task, entry.start, entry.stop)
         if not 0 <= piece.start < piece.stop:
-            raise self._damaged(number, "its start and stop take in no deal")
+            raise self._damaged(number, "its start and stop include no deal")
         if self.done.setdefault(piece, entry.counts) != entry.counts:
             raise self._damaged(number, f"line {self._lines[piece]} has other counts for the same deals")
         self._lines.setdefault(piece, number)
 
     def _damaged(self, number: int, problem: str) -> BadInput:
-        return BadInput(f"{self.path}, line {number} is damaged ({problem}); delete that line to go on")
+        return BadInput(f"{self.path}, line {number} is damaged ({problem}); delete that line to continue")
 
     def audited(self, task: Task, piece: Piece) -> Counts:
         """The counts that were read for a piece, if its deals could have given them."""

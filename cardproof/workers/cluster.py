@@ -97,7 +97,7 @@ def open_cluster(address: str) -> Iterator[_Cluster]:
         except (CancelledError, distributed.comm.CommClosedError):
             raise BadInput(f"lost the scheduler at {address}") from None
         except distributed.KilledWorker:
-            raise BadInput("several workers died on the same job, perhaps for memory") from None
+            raise BadInput("several workers died on the same job, perhaps for lack of memory") from None
         except ImportError as error:
             raise BadInput(str(error)) if error.name == "cardproof" else error from None
         finally:

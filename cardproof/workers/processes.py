@@ -34,7 +34,9 @@ def open_processes(jobs: int) -> Iterator[_Processes]:
         try:
             yield _Processes(executor, jobs)
         except (BrokenExecutor, BrokenPipeError):
-            raise BadInput("a worker process was killed, perhaps for memory; try fewer --jobs") from None
+            raise BadInput(
+                "a worker process was killed, perhaps for lack of memory; try fewer --jobs"
+            ) from None
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()

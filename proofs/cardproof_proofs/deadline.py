@@ -62,7 +62,9 @@ def ask(
                         raise message
     except ProcessEnded as ended:
         if ended.args[0] in _KILLED:
-            return Answer("unknown", "bounded", "Z3's process was killed, perhaps for memory.", tuple(steps))
+            return Answer(
+                "unknown", "bounded", "Z3's process was killed, perhaps for lack of memory.", tuple(steps)
+            )
         raise ProofFault("the solver's process died without an answer") from None
     return Answer("unknown", "bounded", f"It was not settled within {seconds:g} seconds.", tuple(steps))
 

@@ -163,7 +163,7 @@ def test_an_unknown_name_gets_the_nearest_and_a_pointer(cli):
         ran = cli("ask", typed, "--json")
         assert (ran.code, "nearest are tower-siege.dead-deal" in ran.json["error"]) == (2, True), ran.out
         assert "FILE.py" in ran.json["error"]
-    assert "none is near it" in cli("ask", "zzzz", "--json").json["error"]
+    assert "no name is similar" in cli("ask", "zzzz", "--json").json["error"]
 
 
 def test_a_line_that_the_rules_lack_is_named():

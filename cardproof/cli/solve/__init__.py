@@ -4,7 +4,7 @@ from cardproof.cli.per_game import ANY_GAME, game_commands
 from cardproof.cli.solve import any_game, teech, tichu, tower_siege
 
 group = game_commands(
-    "Decide one deal or position exactly.",
+    "Solve one deal or position exactly.",
     'solve teech --leader "5 6 7 K" --dealer "9 9 A"',
     {
         ANY_GAME: any_game.command,

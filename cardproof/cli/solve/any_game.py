@@ -31,7 +31,7 @@ def command(
     html: Html = None,
     as_json: Json = False,
 ) -> Exit:
-    """Decide whether anybody can win a deal or a position, with all cards open.
+    """Decide whether anybody can win a deal or a position. All cards are open.
 
     Example: cardproof solve examples/black_hole.py --seed 1
     """

@@ -19,7 +19,7 @@ from cardproof_spec.cards import names
 from cardproof_spec.errors import BadInput
 
 REDEALS, SECONDS = 500, 60.0
-OPEN_PLAY = "that all play on with open cards, so no move gains by hiding or by finding out anything"
+OPEN_PLAY = "that play continues with open cards, so no move gains by hiding or discovering information"
 
 
 def _check_time(seconds: float) -> float:
@@ -29,10 +29,15 @@ def _check_time(seconds: float) -> float:
 
 
 SeenBy = Annotated[
-    int | None, typer.Option(metavar="SEAT", help="Rank its moves over redeals of what it cannot see.")
+    int | None,
+    typer.Option(metavar="SEAT", help="Rank this seat's moves by redealing the cards that it cannot see."),
 ]
-RedealCount = Annotated[int, typer.Option(min=2, max=10**5, metavar="N", help="How many, with --seen-by.")]
-Seconds = Annotated[float, typer.Option(metavar="SECONDS", help="Most time to search.", callback=_check_time)]
+RedealCount = Annotated[
+    int, typer.Option(min=2, max=10**5, metavar="N", help="Number of redeals for --seen-by.")
+]
+Seconds = Annotated[
+    float, typer.Option(metavar="SECONDS", help="Time limit for the search.", callback=_check_time)
+]
 
 
 @dataclass(frozen=True)
@@ -127,7 +132,7 @@ def _figures(
     rows = [
         (terms.describe(each.move)["text"], cell(each.value), cell(each.behind)) for each in ranking.placings
     ]
-    table = Table(("move", terms.value, "behind the first"), rows)
+    table = Table(("move", terms.value, "gap to top move"), rows)
     return [verdict, table, _basis(choice, ranking), assuming(assumes)]
 
 
@@ -142,11 +147,12 @@ def _basis(choice: Choice[S, M], ranking: Ranking[M]) -> str:
         text = (
             f"These are means over {count(ranking.redeals, 'random redeal')} of {cards}, with 95% intervals."
         )
-        text += " Those of the last column hold all at once."
+        text += " The intervals in the last column hold simultaneously."
     if ranking.ran_out:
-        text += " There was no time for more; --time gives it."
+        text += " The time ran out; raise --time for more."
     if ranking.undecided:
         text += (
-            f" Undecided within the limits: {count(ranking.undecided, 'redeal')}, taken at worst and at best."
+            f" Undecided within the limits: {count(ranking.undecided, 'redeal')}, counted at both "
+            "their worst and best values."
         )
     return text

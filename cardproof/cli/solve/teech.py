@@ -37,14 +37,17 @@ def command(
         str | None, typer.Option(metavar="CARDS", help="The hand of the first to play.")
     ] = None,
     dealer: Annotated[str | None, typer.Option(metavar="CARDS", help="The other hand.")] = None,
-    table: Annotated[str | None, typer.Option(metavar="CARDS", help="A play to cover.")] = None,
+    table: Annotated[str | None, typer.Option(metavar="CARDS", help="The play to beat.")] = None,
     turn: Annotated[
-        str | None, typer.Option(metavar="leader|dealer", help="Who is to move; by default the leader.")
+        str | None, typer.Option(metavar="leader|dealer", help="Who is to move. Default: the leader.")
     ] = None,
-    deal: Annotated[str | None, typer.Option(metavar="CARDS", help="A deal, in place of the hands.")] = None,
-    position: Annotated[Path | None, typer.Option(metavar="FILE", help="A position, in their place.")] = None,
+    deal: Annotated[str | None, typer.Option(metavar="CARDS", help="A deal, instead of the hands.")] = None,
+    position: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A position, instead of the hands.")
+    ] = None,
     record: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Mark the moves in it that threw away a win.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Review a saved game, marking the moves that threw away a win."),
     ] = None,
     seen_by: SeenBy = None,
     redeals: RedealCount = REDEALS,
@@ -64,7 +67,7 @@ def command(
     if by_hands + sum(source is not None for source in (deal, position, record)) != 1:
         raise BadInput("give --leader and --dealer, or else just one of --deal, --position and --record")
     if seen_by is None:
-        refuse_flags(context, "only --seen-by deals cards afresh", "redeals", "seed", "time")
+        refuse_flags(context, "only --seen-by redeals cards", "redeals", "seed", "time")
     elif seen_by not in SEATS:
         raise BadInput(f"--seen-by is seat 0 or seat 1, not {seen_by}")
     if record is not None:

@@ -50,28 +50,29 @@ _BOMB_ORDER = "that before each move the other seats may bomb, in order from the
 
 def command(
     context: typer.Context,
-    position: Annotated[Path, typer.Option(metavar="FILE", help="A position in the play of a round.")],
+    position: Annotated[Path, typer.Option(metavar="FILE", help="A position after the exchange.")],
     seen_by: SeenBy = None,
     redeals: RedealCount = REDEALS,
     seed: Seed = 0,
     time: Seconds = SECONDS,
     nodes: Annotated[
-        int | None, typer.Option(min=1, max=10**15, metavar="N", help="Most positions to search in one deal.")
+        int | None,
+        typer.Option(min=1, max=10**15, metavar="N", help="Limit on the positions to search per deal."),
     ] = None,
     memory: Annotated[
-        int, typer.Option(min=1, max=10**5, metavar="MB", help="Most memory for its table.")
+        int, typer.Option(min=1, max=10**5, metavar="MB", help="Memory limit for the transposition table.")
     ] = 1000,
     variant: Variant = None,
     settings: Settings = None,
     html: Html = None,
     as_json: Json = False,
 ) -> Exit:
-    """Find the result of an endgame with best play, and every best move.
+    """Find an endgame's result with best play, and every best move.
 
     Example: cardproof solve tichu --position endgame.txt --seen-by 0
     """
     if seen_by is None:
-        refuse_flags(context, "only --seen-by deals cards afresh", "redeals", "seed")
+        refuse_flags(context, "only --seen-by redeals cards", "redeals", "seed")
     elif seen_by not in SEATS:
         raise BadInput(f"--seen-by is a seat from 0 to 3, not {seen_by}")
     amend = amender(GAME, variant, settings)

@@ -33,30 +33,32 @@ def command(
     context: typer.Context,
     deal: Annotated[str | None, typer.Option(metavar="CARDS", help="The deck, in the order drawn.")] = None,
     position: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A position, in place of a deal.")
+        Path | None, typer.Option(metavar="FILE", help="A position, instead of a deal.")
     ] = None,
     players: Players = None,
     variant: Variant = None,
     settings: Settings = None,
     nodes: Annotated[
-        int, typer.Option(min=1, max=10**9, metavar="N", help="Most positions to search.")
+        int, typer.Option(min=1, max=10**9, metavar="N", help="Limit on the positions to search.")
     ] = 10_000_000,
-    memory: Annotated[int, typer.Option(min=1, max=10**5, metavar="MB", help="Most memory to use.")] = 1000,
+    memory: Annotated[int, typer.Option(min=1, max=10**5, metavar="MB", help="Memory limit.")] = 1000,
     certificate: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save a dead deal's proof.")
+        Path | None, typer.Option(metavar="FILE", help="If nobody can win the deal, save the proof.")
     ] = None,
     check: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Check a saved proof on the spec.")
+        Path | None, typer.Option(metavar="FILE", help="Check a saved proof with the spec.")
     ] = None,
     html: Html = None,
     as_json: Json = False,
 ) -> Exit:
-    """Decide whether anybody can win a deal, or from a position.
+    """Decide whether anybody can win a deal or a position.
 
     Example: cardproof solve tower-siege --deal "$(cardproof deal tower-siege --seed 1)" --players 3
     """
     if check is not None:
-        refuse_flags(context, "--check takes all from the certificate", but=("check", "html", "as_json"))
+        refuse_flags(
+            context, "--check reads everything from the certificate", but=("check", "html", "as_json")
+        )
         return _check(check, html, as_json)
     if (deal is None) == (position is None):
         raise BadInput("give either --deal or --position; 'cardproof deal tower-siege' prints a deal")

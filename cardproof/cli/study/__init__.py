@@ -4,7 +4,7 @@ from cardproof.cli.per_game import ANY_GAME, game_commands
 from cardproof.cli.study import any_game, teech, tichu, tower_siege
 
 group = game_commands(
-    "Measure many deals, with 95% intervals.",
+    "Gather statistics over many deals, with 95% intervals.",
     "study tower-siege --variant original",
     {
         ANY_GAME: any_game.command,

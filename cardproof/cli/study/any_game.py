@@ -45,11 +45,12 @@ Instead = Annotated[
     typer.Option(
         "--against",
         metavar="NAME=VALUE",
-        help="Instead, compare with this switch or variant on the same deals, by default for about a minute.",
+        help="Run a comparison instead: play the same deals with this setting or variant too. Takes "
+        "about a minute by default.",
     ),
 ]
 WholeGames = Annotated[
-    bool, typer.Option("--whole-games", help="In a comparison, play on after the first round.")
+    bool, typer.Option("--whole-games", help="In a comparison, play whole games instead of one round.")
 ]
 Policies = Annotated[
     list[str] | None,
@@ -62,9 +63,7 @@ Policies = Annotated[
 ]
 MostMoves = Annotated[
     int | None,
-    typer.Option(
-        min=1, max=10**6, metavar="N", help="In a comparison, cut a game off after this many moves."
-    ),
+    typer.Option(min=1, max=10**6, metavar="N", help="In a comparison, stop a game after this many moves."),
 ]
 
 
@@ -73,7 +72,10 @@ def command(
     deals: Annotated[
         int | None,
         typer.Option(
-            min=1, max=10**9, metavar="N", help="By default 1,000, or a minute's work for a house rule."
+            min=1,
+            max=10**9,
+            metavar="N",
+            help="Number of deals. Default: 1,000, or about a minute's worth for a house rule.",
         ),
     ] = None,
     seed: Seed = 0,
@@ -88,7 +90,9 @@ def command(
     policy: Policies = None,
     whole_games: WholeGames = False,
     moves: MostMoves = None,
-    solve: Annotated[bool, typer.Option("--solve", help="Solve each deal with open cards instead.")] = False,
+    solve: Annotated[
+        bool, typer.Option("--solve", help="Solve each deal with open cards instead of playing it.")
+    ] = False,
     states: States = None,
     memory: Memory = MEMORY,
     using: Using = None,
@@ -102,7 +106,9 @@ def command(
     html: Html = None,
     as_json: Json = False,
 ) -> None:
-    """Measure wins, scores and length in your own game, or compare a house rule with the usual rule.
+    """Measure wins, scores and length in your own game or house rule.
+
+    A house rule is compared with the original rules.
 
     Example: cardproof study examples/bum_game.py --policy thrifty --against tribute=0
     """
@@ -116,7 +122,7 @@ def command(
 def compares(context: typer.Context, name: str, *only_then: str) -> bool:
     """Runs a comparison in place of a built-in game's own study, if --against asks for it."""
     if against := context.params["against"]:
-        refuse_flags(context, "--against is another study", but=(*_SHARED, *_OF_EVERY_STUDY))
+        refuse_flags(context, "--against runs a different study", but=(*_SHARED, *_OF_EVERY_STUDY))
         _study(context, find_entry(name))
     else:
         refuse_flags(context, "without --against there is no comparison", "whole_games", "moves", *only_then)

@@ -25,7 +25,7 @@ def command(
     html: Html = None,
     as_json: Json = False,
 ) -> None:
-    """Solve random deals with open cards, and test the designer's claims.
+    """Test the designer's claims by solving random deals.
 
     Example: cardproof study teech --deals 2000 --seed 1
     """

@@ -18,11 +18,14 @@ def command(
     games: Annotated[
         int | None,
         typer.Option(
-            min=1, max=10**9, metavar="N", help="For each Chaos row; by default a tenth of the deals."
+            min=1,
+            max=10**9,
+            metavar="N",
+            help="Number of games per row of the Tichu Chaos table. Default: a tenth of --deals.",
         ),
     ] = None,
     rounds: Annotated[
-        int, typer.Option(min=1, max=10_000, metavar="N", help="Then a game is cut off.")
+        int, typer.Option(min=1, max=10_000, metavar="N", help="Stop a game after this many rounds.")
     ] = 100,
     seed: Seed = 0,
     against: Instead = None,
@@ -37,7 +40,7 @@ def command(
     html: Html = None,
     as_json: Json = False,
 ) -> None:
-    """What the passing convention spares the opponents, and what Tichu Chaos does to a game.
+    """Measure the effects of the passing convention and Tichu Chaos.
 
     Example: cardproof study tichu --deals 1000000 --output tichu.csv
     """

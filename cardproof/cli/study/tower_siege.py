@@ -36,10 +36,16 @@ def command(
     players: Players = None,
     settings: Settings = None,
     nodes: Annotated[
-        int, typer.Option(min=1, max=10**7, metavar="N", help="Then a deal is undecided.")
+        int,
+        typer.Option(
+            min=1,
+            max=10**7,
+            metavar="N",
+            help="Count a deal as undecided after searching this many positions.",
+        ),
     ] = NODES,
     turns: Annotated[
-        int, typer.Option(min=1, max=10**5, metavar="N", help="Then a game is cut off.")
+        int, typer.Option(min=1, max=10**5, metavar="N", help="Stop a game after this many turns.")
     ] = TURNS,
     seed: Seed = 0,
     against: Instead = None,
@@ -52,7 +58,9 @@ def command(
     html: Html = None,
     as_json: Json = False,
 ) -> None:
-    """Dead deals, and how three policies fare. By default for every variant and number of players.
+    """Count unwinnable deals, and compare three policies.
+
+    By default it covers every variant and number of players.
 
     Example: cardproof study tower-siege --variant original --deals 20000 --output original.csv
     """

@@ -30,7 +30,9 @@ def redeals_of(sketch: Sketch[State], seat: int) -> Redeals[State]:
     """Unless the position says what is aside, any card that it does not name may be in the other hand."""
     state, hidden, place = sketch.state, hidden_from(spec, sketch, seat), f"hand {other(seat)}"
     if sketch.stand_ins and place not in hidden:
-        raise BadInput(f"only the ? are dealt afresh, and {place} has none; write its plain cards as ?")
+        raise BadInput(
+            f"only cards written as ? are redealt, and {place} has none; write its plain cards as ?"
+        )
     spare = sketch.spare
     if not sketch.stand_ins and not state.aside:
         named = sum(state.hands, state.played + (state.table.cards if state.table else ()))

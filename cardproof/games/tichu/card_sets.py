@@ -29,7 +29,7 @@ def card_set(cards: str | Iterable[str]) -> int:
 def card_names(cards: int) -> tuple[str, ...]:
     """The cards of a set, lowest first."""
     if not 0 <= index(cards) <= DECK:
-        raise BadInput(f"{cards} is no set of cards; for those of a move, use cards_of")
+        raise BadInput(f"{cards} is not a set of cards; for those of a move, use cards_of")
     return tuple(card.name for card in sorted(cards_of(index(cards))))
 
 
@@ -39,4 +39,4 @@ def leads(hand: int) -> NDArray[np.int64]:
     try:
         return out[: _leads(index(hand), out)].copy()
     except (ValueError, OverflowError):
-        raise BadInput(f"a hand is a card_set of at most 14 cards, and {hand} is none") from None
+        raise BadInput(f"a hand is a card_set of at most 14 cards, and {hand} is not") from None

@@ -65,7 +65,7 @@ class Move(BaseMove):
     def with_wish(self, rank: int | str) -> Self:
         """This play of the Mah Jong, with a wish such as 8, 14 or "A"."""
         if MAH_JONG.name not in self.cards or self.action != "play":
-            raise BadInput(f"only a play of the Mah Jong brings a wish, and '{self}' is none")
+            raise BadInput(f"only a play of the Mah Jong brings a wish, and '{self}' is not one")
         return type(self)(self._seat, self._word, read_wish(str(rank)))
 
     def _parts(self) -> tuple[int, int, int]:

@@ -58,7 +58,7 @@ def figures(result: TichuResult, seed: int) -> Iterator[Figure]:
     spared: dict[str, dict[str, Estimate | None]] = {}
     for r in passing:
         spared.setdefault(_MEASURES[r["measure"]], {})[f"{r['spare']} cards spare"] = r["spared"]
-    yield Plot("What the convention spares the opponents", "in 1000 deals", spared, in_percent=False)
+    yield Plot("How the convention weakens the opponents' hands", "in 1000 deals", spared, in_percent=False)
     swings = {f"{r['variant']}, {r['policy']} play": {"swing": r["swing"]} for r in chaos}
     yield Plot("The swing of a round", "points", swings, in_percent=False)
     for spare, heading in _SPARE.items():

@@ -42,7 +42,7 @@ def find_line(
             line = replay_path(deal, rules, solver.path(), any_pile=True)
             outcome = spec.outcome(line.end)
             if not outcome or (goal >> outcome.winners[0] & 1 if outcome.winners else goal == A_STALL) != 1:
-                raise SearchFault("on the spec, the engine's game ends otherwise")
+                raise SearchFault("on the spec, the engine's game ends differently")
             return line
     return None
 

@@ -45,7 +45,7 @@ class _Timer:
             self.used_at_first = used
         elif used > 1:  # this call is to blame only if it took much of that itself
             raise (
-                _Overdue("when it had taken all of --memory")
+                _Overdue("after reaching the --memory limit")
                 if used - self.used_at_first > 0.4
                 else OutOfMemory
             )

@@ -64,7 +64,7 @@ def _fault(definition: Definition, name: str) -> GameFault:
     what = f"{name}() gives a result that" if name.isidentifier() else name
     problem = (
         f"{what} depends on the order of a set, which changes from one run of Python to the next; "
-        "go through sorted(the_set) instead"
+        "iterate over sorted(the_set) instead"
     )
     return definition.fault("determinism", name.partition("[")[0], problem)
 

@@ -121,7 +121,7 @@ class Reader:
             return whole
         if met := self.met.get(id(value)):
             if id(value) not in self._keys and not self._in_function:
-                raise TypeError(f"a {kind.__name__} holds itself; keep a seat or an index instead")
+                raise TypeError(f"a {kind.__name__} contains itself; store a seat or an index instead")
             return _AGAIN, met[1], self._keys.get(id(value))
         self.met[id(value)] = value, len(self.met)
         key = self._whole(value, layout)

@@ -14,7 +14,7 @@ from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.variants import Rules
 
 _OPENINGS = 100  # deals that must all be over at once for winners() to be blamed
-_NO_CHANCE = "take all chance from the deal or from to_shuffle(), and keep nothing outside the state"
+_NO_CHANCE = "take all randomness from the deal or from to_shuffle(), and keep nothing outside the state"
 
 
 def play_begins(definition: Definition, rules: Rules, may_deal_decide: bool = False) -> None:
@@ -26,7 +26,7 @@ def play_begins(definition: Definition, rules: Rules, may_deal_decide: bool = Fa
         if None in results:
             return
     if not (may_deal_decide and len(results) > 1 and all(results)):
-        problem = "every game is over before its first move; while play goes on, winners() must return None"
+        problem = "every game is over before its first move; winners() must return None until the game ends"
         raise definition.fault("interface", "winners", problem)
 
 
@@ -54,7 +54,7 @@ def step_is_repeatable(position: Position) -> None:
         return are_alike(key, Position(definition, position.rules, position.deal).key)
 
     if not _is_repeatable(definition, is_same_again):
-        problem = f"{_step(position)} gives another state when it is repeated; {_NO_CHANCE}"
+        problem = f"{_step(position)} gives a different state when it is repeated; {_NO_CHANCE}"
         raise definition.fault("determinism", position.maker, problem)
 
 
@@ -89,7 +89,7 @@ def question_is_repeatable(definition: Definition, name: str, is_same_again: Cal
 
 
 def unsteady(definition: Definition, name: str) -> GameFault:
-    problem = f"{name}{'()' * name.isidentifier()} gives another answer when it is repeated; {_NO_CHANCE}"
+    problem = f"{name}{'()' * name.isidentifier()} gives a different answer when it is repeated; {_NO_CHANCE}"
     return definition.fault("determinism", name.partition("[")[0], problem)
 
 
@@ -109,7 +109,7 @@ def _is_repeatable(definition: Definition, is_same_again: Callable[[], bool]) ->
 
 def someone_can_move(position: Position) -> None:
     if position.turn is not None and not position.moves:
-        problem = f"seat {position.turn} is on turn and has no move, yet winners() says that play goes on"
+        problem = f"seat {position.turn} is on turn and has no legal move, but winners() returns None"
         raise position.definition.fault("progress", "moves", problem)
 
 

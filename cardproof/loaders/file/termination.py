@@ -23,7 +23,7 @@ def play_ends(position: Position) -> None:
             last = "move leads" if len(circle) == 1 else f"{len(circle)} moves lead"
             problem = (
                 f"the last {last} back to the same state, so the players can go on for ever; "
-                "if that is meant, set MAY_REPEAT = True"
+                "if that is intended, set MAY_REPEAT = True"
             )
             raise definition.fault("ending", "winners", problem)
     if len(visits) == _VISITS_BEFORE_SEARCH and _is_trapped(position):

@@ -142,7 +142,7 @@ class FileTree(NodeTree[Position]):
             )
         if is_proof and self.watch and (kind := self.watch.opaque):
             return (
-                f"a state holds a {kind.__name__}, which cardproof cannot look into, so it cannot "
+                f"a state holds a {kind.__name__}, which cardproof cannot inspect, so it cannot "
                 "tell which states are the same. Use plain values, such as tuples and dataclasses."
             )
         return None

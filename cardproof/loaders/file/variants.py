@@ -100,7 +100,7 @@ class Variants:
             with suppress(BadInput):
                 if are_same(self.read(text), rules):
                     return text
-        problem = f"Rules cannot be made again from {settings}; `__post_init__` must leave those as they are"
+        problem = f"Rules cannot be rebuilt from {settings}; `__post_init__` must leave those as they are"
         raise self._fault("interface", "Rules", problem)
 
     def read(self, text: str) -> Rules:

@@ -39,7 +39,7 @@ def chance_at_the_deal(
     deals.count(next(_shuffles(len(dealing.shuffle.cards), 1 << 10)), is_checked=True)
     if counts := count_deals(deals.circuit, dealing.shuffle, started + seconds / 4):
         if not counts[1]:
-            raise BadInput("no deal meets what is given, so there is no chance to give")
+            raise BadInput("no deal meets the given condition, so the chance is undefined")
         return _exact(Fraction(*counts))
     hits = trials = 0
     for number, places in enumerate(_shuffles(len(dealing.shuffle.cards), _BATCH), start=1):
@@ -131,12 +131,12 @@ def _exact(chance: Fraction) -> Odds:
 
 def _sampled(hits: int, trials: int, drawn: int, what: str) -> Odds:
     if not trials:
-        return Odds(None, None, (0.0, 1.0), f"Unknown. None of {drawn:,} {what} met what is given.")
+        return Odds(None, None, (0.0, 1.0), f"Unknown. None of {drawn:,} {what} met the given condition.")
     found = share(hits, trials)
     among = (
         f"{trials:,} {what}"
         if trials == drawn
-        else f"the {trials:,} that met what is given, of {drawn:,} {what}"
+        else f"the {trials:,} that met the given condition, of {drawn:,} {what}"
     )
     sentence = (
         f"About {percent(found.value, 4)}, with a 95% interval from {percent(found.low, 4)} to "

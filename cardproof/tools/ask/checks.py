@@ -23,7 +23,7 @@ def words_check(
     game: Game[R, S, M], words: RoundWords[R, S, M], draw: Callable[[Random], Sequence[Word]]
 ) -> Check:
     """`draw` gives each word with some arguments."""
-    claim = "the words of questions mean the same in recorded rounds"
+    claim = "the predicates of questions mean the same in recorded rounds"
     return Check("words", claim, "move", partial(_run, game, words, draw), jobs=2)
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 @dataclass(frozen=True)
 class Odds:
-    chance: float | None  # None if no sample met what is given
+    chance: float | None  # None if no sample met the given condition
     exact: Fraction | None  # None if it was sampled
     interval: tuple[float, float]
     sentence: str

@@ -85,7 +85,8 @@ class Known:
         report.now_passing += sorted(set(mended).difference(moved)) if report.whole else []
         report.notes += [self._covers(*each) for each in report.known_rules]
         report.notes += [
-            f"No cause is put under the known rule {rule}, but some failures bear on it." for rule in moved
+            f"No cause is attributed to the known rule {rule}, but some failures involve it."
+            for rule in moved
         ]
         if carried:
             report.notes.append(

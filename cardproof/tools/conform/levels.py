@@ -116,7 +116,7 @@ def _traced_to_a_refusal(
     plain = without_refusals(conformance.spec, finding.case, keep_from=-1)
     with suppress(NotSupported):
         if plain.moves != finding.case.moves and (yield from _once(conformance, plain)) == []:
-            message = f"{finding.message}; it is right if the moves that it refused before are left out"
+            message = f"{finding.message}; it passes if the moves that it refused earlier are omitted"
             return replace(finding, check="changes", message=message, rule=ErrorKind.CHANGED, fields=())
     return finding
 

@@ -59,7 +59,9 @@ class EngineLister(Generic[R, S, M]):
                 with _as_no_answer():
                     return timing(requests, repeat)
             except NotSupported:
-                raise NoAnswer(ErrorKind.MALFORMED, "it declines to time what it has listed") from None
+                raise NoAnswer(
+                    ErrorKind.MALFORMED, "it declines to time positions whose moves it has listed"
+                ) from None
 
         return timer
 

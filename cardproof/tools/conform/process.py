@@ -34,7 +34,7 @@ class Process:
         except (OSError, ValueError) as error:
             os.close(self._unread)
             os.close(self._input)
-            hint = "; no shell is used, so give each word by itself" if " " in command[0] else ""
+            hint = "; no shell is used, so give each argument separately" if " " in command[0] else ""
             raise BadInput(f"cannot run {quote(command[0])}: {reason(error)}{hint}") from None
         assert self._child.stdout
         assert self._child.stderr

@@ -28,7 +28,7 @@ RESTARTS_IN_A_ROW, RESTARTS_IN_A_FAMILY = 4, 12
 _FOR_CHECKING = 0.7  # of a budget of time, if there are failures to explain
 _MOST_KEPT = 200_000  # cases that passed, against which the failures are held
 _TELL_EVERY = 0.2  # seconds
-_UNTOLD = "The house rule was not put to the test: the usual rules pass every case that the engine was asked."
+_UNTOLD = "The house rule was not tested: the usual rules pass every case that the engine was asked."
 _FLOOD = 1_000_000  # bytes of standard error
 
 

@@ -40,7 +40,8 @@ def lines_of(report: "Report") -> Iterator[str]:
 def fit_summary(fit: "BestFit") -> str:
     return (
         f"The best fit has {', '.join(fit.changes)}. Of {count(fit.asked, 'case')} asked both ways, "
-        f"{fit.failed_after:,} failed with that and {fit.failed_before:,} without. If it is meant, reply to "
+        f"{fit.failed_after:,} failed with that and {fit.failed_before:,} without. If that is intended, "
+        "reply to "
         "hello with:"
     )
 
@@ -56,7 +57,7 @@ def verdict(report: "Report") -> str:
 
 
 def _outcome(report: "Report") -> str:
-    known = f", beside {count(len(report.known), 'known failure')}" if report.known else ""
+    known = f", apart from {count(len(report.known), 'known failure')}" if report.known else ""
     if not report.checked:
         return "Nothing was checked."
     if report.ok:
@@ -91,16 +92,16 @@ def _example_lines(example: "Example") -> Iterator[str]:
     if example.also_breaks:
         yield _wrapped(", ".join(example.also_breaks), "      also breaks: ")
     if not example.repeats:
-        yield "      asked again, it answered otherwise: it has a memory of earlier requests, or uses chance"
+        yield "      asked again, it answered differently: it remembers earlier requests, or uses randomness"
     if example.needs_order and example.request:
         order = example.request.get("hand") or example.request.get("cards")
         yield _wrapped(
-            "it is right if the cards come lowest first"
+            "it passes if the cards are sent lowest first"
             + (f", and not as {' '.join(order)}" if order else ""),
             "      ",
         )
     if undeclared := " and ".join(filter(None, [example.switch, example.convention])):
-        yield _wrapped(f"it is right if it declares {undeclared}", "      ")
+        yield _wrapped(f"it would pass if it declared {undeclared}", "      ")
     if example.reproduce:
         yield printable(f"      again: {example.reproduce}")
 

@@ -67,7 +67,7 @@ def properties_of(game: Game[R, S, M]) -> list[Property[R, S, M]]:
         found += [both.property(scenario, both.examine_position) for scenario in generators.POSITIONS]
         found += [both.property(scenario, both.walk) for scenario in generators.WALKS]
         found += [both.property(compiled, both.one_playout), both.property(whole, both.whole_game)]
-    claim = "cards and points are conserved, play goes on and ends, views leak nothing"
+    claim = "cards and points are conserved, play never gets stuck and ends, views leak nothing"
     alone = _Examiner(Subject(game, None), generators)
     lawful = Scenario("laws", claim, generators.any_start, generators.LAWS_SHARE)
     return [*found, alone.property(lawful, alone.walk)]

@@ -119,7 +119,7 @@ def test_so_does_one_call_that_runs_away(tmp_path):
         f"{text}\ndef q(s, row=[]):\n    while True: row.append([0] * 99)\n"
     )
     said, peak = peak_of("search", file, "--reach", "q", "--using", "spec", "--memory", 300)
-    assert ("still running in q() when it had taken all of --memory" in said, peak < 600) == (True, True), (
+    assert ("still running in q() after reaching the --memory limit" in said, peak < 600) == (True, True), (
         peak
     )
 

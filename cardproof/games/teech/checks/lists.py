@@ -45,7 +45,7 @@ def _tables(multiples: bool) -> dict[int, list[int]]:
 
 def _blame(hand: int, table: int, multiples: bool) -> NoReturn:
     """A position needs a table of that shape that shares the deck with the hand."""
-    message = "the moves of seat 0 are not those that trying every part of its hand gives"
+    message = "the moves of seat 0 differ from a brute-force search of its hand"
     for play in (table, *_tables(multiples)[table >> RANK_SHIFT]):
         if contains(DECK - hand, play & CARD_BITS):
             rest = DECK - hand - (play & CARD_BITS)
@@ -89,7 +89,7 @@ def _run_share(number: int, luck: Random) -> int:
 
 
 LISTS = Check(
-    "lists", "a list of moves is what trying every part of the hand gives", "list", _run_sample, jobs=6
+    "lists", "move lists match a brute-force search of the hand's subsets", "list", _run_sample, jobs=6
 )
 HANDS = Check(
     "every-hand",

@@ -56,5 +56,5 @@ def _run(number: int, luck: Random) -> int:
 
 
 RANDOM_PLAY = Check(
-    "random-play", "random play draws each legal move alike, and deals are fair", "position", _run, jobs=2
+    "random-play", "random play picks legal moves uniformly, and deals are fair", "position", _run, jobs=2
 )

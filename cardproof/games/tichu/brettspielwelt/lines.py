@@ -142,7 +142,7 @@ def _read_event(number: int, line: str, raw: str, section: str | None) -> Event:
             return Event(number, What.WISH, numbers=(WISHES[found[1]],))
         if found := _RESULT.fullmatch(line):
             return Event(number, What.RESULT, numbers=(int(found[1]), int(found[2])), is_result=True)
-        raise BadInput("it is no line of a log")
+        raise BadInput("it is not a valid log line")
     except BadInput as error:
         return Event(
             number,

@@ -59,6 +59,6 @@ def _gap(lines: RoundLines, resolved: Resolved, flaw: Flaw | None) -> str:
 
 def _unread(lines: RoundLines, resolved: Resolved) -> Iterator[str]:
     if resolved.cut_line:
-        yield f"line {resolved.cut_line} has no line end, and is taken as cut"
+        yield f"line {resolved.cut_line} has no line ending, and is treated as truncated"
     if lines.marker and not lines.headless:
-        yield f"line {lines.marker} is no line of a log, and is ignored"
+        yield f"line {lines.marker} is not a valid log line, and is ignored"

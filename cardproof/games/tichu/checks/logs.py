@@ -98,6 +98,4 @@ def _run(number: int, luck: Random) -> int:
     return len(confirmed) * (1 + _DAMAGES)
 
 
-LOGS = Check(
-    "logs", "a logged round that the engine confirms alone is one that the spec does", "log", _run, jobs=2
-)
+LOGS = Check("logs", "the spec accepts every logged round that the engine accepts", "log", _run, jobs=2)

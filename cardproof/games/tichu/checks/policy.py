@@ -84,4 +84,6 @@ def _run(number: int, luck: Random) -> int:
     )
 
 
-POLICY = Check("policy", "the studies' plain policy and whole games go as described", "move", _run, jobs=4)
+POLICY = Check(
+    "policy", "the studies' plain policy and whole games behave as documented", "move", _run, jobs=4
+)

@@ -172,7 +172,7 @@ PLAYOUTS = Check(
 )
 DEALS = Check(
     "deals",
-    "a random deal puts each card anywhere alike, and starts the spec's round",
+    "a random deal places each card uniformly, and starts the spec's round",
     "deal",
     _run_deals,
     jobs=2,

@@ -203,7 +203,7 @@ def _try_keys(luck: Random) -> None:
     has_run = any(play.is_bomb or play.kind in _RUNS for play in playable(hand, None, spec.Rules()))
     _Expect("solver").that(
         not (has_run and is_plain(mask_of(hand))),
-        f"its table drops the suits and gaps of {names(sorted(hand))}",
+        f"its transposition table drops the suits and gaps of {names(sorted(hand))}",
     )
 
 
@@ -227,7 +227,8 @@ CHECKS = [
     ),
     Check(
         "solver-long",
-        "with up to some 16 cards left it agrees with alpha-beta that has no table and merges nothing",
+        "with up to some 16 cards left it agrees with plain alpha-beta, without a transposition table "
+        "or merged moves",
         "position",
         _run_compiled,
         jobs=3,

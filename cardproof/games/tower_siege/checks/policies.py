@@ -90,7 +90,7 @@ def _run(number: int, luck: Random) -> int:
 
 POLICIES = Check(
     "policies",
-    "each policy draws alike from the moves that it prefers, and compiled games end as on the spec",
+    "each policy picks uniformly from the moves that it prefers, and compiled games end as on the spec",
     "move",
     _run,
     jobs=4,

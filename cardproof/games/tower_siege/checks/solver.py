@@ -175,7 +175,7 @@ CHECKS = [
     ),
     Check(
         "solver-merging",
-        "it keeps one of each position that the spec's own search tells apart",
+        "the solver distinguishes the same positions as the spec's search",
         "deal",
         _run_merging,
         jobs=4,

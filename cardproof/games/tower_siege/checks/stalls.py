@@ -38,4 +38,4 @@ def _run(number: int, luck: Random) -> int:
     return _POSITIONS
 
 
-STALLS = Check("stalls", "a game is over just when no card can move again", "position", _run, jobs=3)
+STALLS = Check("stalls", "a game is over exactly when no card can move again", "position", _run, jobs=3)

@@ -18,7 +18,7 @@ _LANGUAGES = {
 def starter(conformance: Conformance[R, S, M], path: Path) -> tuple[str, list[str]]:
     """Its text, and the command that runs it."""
     if path.suffix.lower() not in _LANGUAGES:
-        raise BadInput(f"there are starters for .py, .js and .java files, and {path} is none")
+        raise BadInput(f"there are starters for .py, .js and .java files, and {path} is not")
     program, language = _LANGUAGES[path.suffix.lower()]
     lines = (files(__name__) / f"{language}.txt").read_text(encoding="utf-8").splitlines(keepends=True)
     # A line that ends in `@word` is only for the games that have this level or convention.
