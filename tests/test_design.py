@@ -6,7 +6,9 @@ import subprocess
 import sys
 from collections import defaultdict
 from functools import cache
+from graphlib import TopologicalSorter
 
+import grimp
 import pytest
 
 from tests.tables import ROOT
@@ -53,6 +55,15 @@ def loads_a_slow_library(module):
         if each in sources():
             waiting += {each.rpartition(".")[0], *imported(tree(each).body)}.difference(waiting)
     return any(each.partition(".")[0] in SLOW for each in waiting)
+
+
+def test_there_are_no_import_cycles():
+    """Imports inside functions or under TYPE_CHECKING count too."""
+    packages = [name for name in sources() if "." not in name]
+    graph = grimp.build_graph(*packages, cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    TopologicalSorter(imports).prepare()  # raises CycleError, which lists the modules of a cycle
+    assert (len(packages), imports.keys()) == (4, sources().keys())
 
 
 def test_an_import_stands_in_a_function_only_to_put_off_a_slow_library():

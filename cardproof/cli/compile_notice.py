@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import cache, partial
 
 from cardproof.cli.output import say
+from cardproof.core.engine import LoadEngine
 from cardproof.core.game import Game
-from cardproof.core.parts import Check, LoadEngine, M, R, S
+from cardproof.core.parts import Check, M, R, S
 from cardproof.entry import SomeEntry
 from cardproof.games import GAMES
 from cardproof_engine import cache as builds

@@ -24,8 +24,8 @@ from cardproof.tools.conform.junit import junit
 from cardproof.tools.conform.known import known_text
 from cardproof.tools.conform.page import conformance_page
 from cardproof.tools.conform.plan import Plan
+from cardproof.tools.conform.report import verdict
 from cardproof.tools.conform.runner import run
-from cardproof.tools.conform.text import verdict
 from cardproof.tools.conform.vectors import conformance_for, vector_lines
 from cardproof_spec.errors import BadInput
 

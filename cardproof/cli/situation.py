@@ -9,8 +9,8 @@ import typer
 from cardproof.base.files import document
 from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import amender, rules_from
+from cardproof.core.engine import Engine
 from cardproof.core.game import SomeGame
-from cardproof.core.parts import Engine
 from cardproof.entry import SomeEntry
 from cardproof.games import find_entry
 from cardproof_spec.errors import BadInput

@@ -6,7 +6,9 @@ from random import Random
 from typing import Generic
 
 from cardproof.base.values import HoldsModules
-from cardproof.core.parts import Coverage, Generators, Laws, LoadEngine, M, R, Rulings, S
+from cardproof.core.engine import LoadEngine
+from cardproof.core.parts import Coverage, Generators, Laws, M, R, S
+from cardproof.core.rulings import Rulings
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
 from cardproof_spec.interface import Spec

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Generic
 
 from cardproof.base.text import count
+from cardproof.core.engine import Engine
 from cardproof.core.game import Game
-from cardproof.core.parts import Engine, ListedPlay, M, R, S
+from cardproof.core.parts import M, R, S
+from cardproof.core.rulings import ListedPlay
 from cardproof.core.scores import Score, winning
 from cardproof_spec.errors import GAME_IS_OVER, IllegalMove, Rulebook
 

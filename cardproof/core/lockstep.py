@@ -7,8 +7,9 @@ from typing import Generic
 
 from cardproof.base.values import fields_of
 from cardproof.core import laws
+from cardproof.core.engine import Engine, LoadEngine
 from cardproof.core.game import Game
-from cardproof.core.parts import LISTING, Engine, LoadEngine, M, R, S
+from cardproof.core.parts import LISTING, M, R, S
 from cardproof.core.violations import Fault, History, Violation
 from cardproof_spec.errors import Ambiguous, IllegalMove
 

@@ -1,45 +1,18 @@
 """What a game supplies beyond its spec. Most parts are a module in the game's folder."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
-from typing import Generic, Protocol, Self, TypeVar
-
-from cardproof.core.scores import Score
-from cardproof_spec.cards import Card
-from cardproof_spec.errors import IllegalMove
+from typing import Generic, Protocol, TypeVar
 
 # Throughout cardproof: a game's rules value, its state and its move.
 R = TypeVar("R")
 S = TypeVar("S")
 M = TypeVar("M")
 
-_R_in = TypeVar("_R_in", contravariant=True)
 _S_in = TypeVar("_S_in", contravariant=True)
 _M_in = TypeVar("_M_in", contravariant=True)
-_S_out = TypeVar("_S_out", covariant=True)
 _T_out = TypeVar("_T_out", covariant=True)
-
-
-class Engine(Protocol[_S_out, M]):
-    """An engine behind the spec's own values. It is given one start, and keeps its own state from there."""
-
-    def state(self) -> _S_out: ...
-
-    def to_act(self) -> int | None: ...
-
-    def legal_moves(self, seat: int) -> list[M]: ...
-
-    def push(self, move: M) -> None:
-        """Raises IllegalMove or Ambiguous, as the spec does."""
-
-    def copy(self) -> Self: ...
-
-    def play_out(self, seed: int) -> list[M]:
-        """Play at random to the next shuffle or the end, and return the moves."""
-
-
-LoadEngine = Callable[[S], Engine[S, M]]
 
 
 class Laws(Protocol[_S_in, _M_in]):
@@ -113,46 +86,3 @@ class Coverage(Protocol[_S_in, _M_in]):
 
     def rules_shown(self, state: _S_in, /) -> Collection[str]:
         """The rules that a starting position puts to the test by itself."""
-
-
-@dataclass(frozen=True)
-class ListedPlay:
-    """A legal move that plays cards, as `moves` and `judge` show it."""
-
-    cards: Sequence[Card]
-    kind: str
-    rank: float
-    text: str
-    details: Mapping[str, object] = field(default_factory=dict)  # that only this game has
-
-    def to_json(self) -> dict[str, object]:
-        cards = [card.name for card in self.cards]
-        return {"cards": cards, "kind": self.kind, "rank": self.rank, **self.details, "text": self.text}
-
-
-class Rulings(Protocol[_R_in, S, _M_in]):
-    @property
-    def KEY(self) -> str:
-        """To a drawn position: its suits, its special cards, and who plays with whom."""
-
-    def position_of(
-        self, rules: _R_in, hand: str, table: str | None, wish: str | None, play: str | None, /
-    ) -> S:
-        """A state in which seat 0 holds this hand, and faces this table. The other hands are stand-ins.
-
-        `play` has the moves to come, one on each line.
-        """
-
-    def reworded(self, state: S, move: _M_in, refusal: IllegalMove, /) -> IllegalMove:
-        """A refusal after `position_of`, in terms of what was typed. BadInput if a stand-in caused it."""
-
-    def describe_play(self, state: S, move: _M_in, /) -> ListedPlay | None:
-        """None for a move that plays no card."""
-
-    def is_pass(self, move: _M_in, /) -> bool: ...
-
-    def score(self, before: S, after: S, /) -> Score | None:
-        """What this step scored, or else how the score stands after it. None in a game without points."""
-
-    def draw(self, state: S, marked: Collection[Card], /) -> str:
-        """The position as it would lie on a table."""

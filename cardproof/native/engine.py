@@ -5,8 +5,9 @@ from dataclasses import dataclass, fields
 from functools import cache, partial
 from typing import NamedTuple, Self, cast
 
+from cardproof.core.engine import LoadEngine
 from cardproof.core.node import Move, Order, Shuffle, Step
-from cardproof.core.parts import LoadEngine, M, S
+from cardproof.core.parts import M, S
 from cardproof.core.tree import GameTree, Root
 from cardproof.loaders.file import generators
 from cardproof.loaders.file.definition import Definition

@@ -4,7 +4,6 @@ import re
 import subprocess
 import sys
 
-import grimp
 import pytest
 
 from tests.tables import ROOT
@@ -36,16 +35,6 @@ def test_mypy_catches_each_planted_mistake(tmp_path):
     command = [sys.executable, "-m", "mypy", "--cache-dir", tmp_path / "cache", *flags, "-p", "cardproof.jit"]
     report = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     assert set(re.findall(r"^cardproof/jit/(\S+):(\d+): error", report, re.MULTILINE)) == expected
-
-
-def test_the_compiler_has_no_import_cycles():
-    graph = grimp.build_graph("cardproof", cache_dir=None)
-    modules = graph.find_descendants("cardproof.jit") | graph.find_descendants("cardproof.native")
-    assert {
-        module
-        for module in modules
-        if any(graph.chain_exists(each, module) for each in graph.find_modules_directly_imported_by(module))
-    } == set()
 
 
 def test_the_compiler_never_mentions_card_games():

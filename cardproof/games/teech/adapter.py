@@ -1,6 +1,6 @@
 """The Teech engine behind the spec's values. Every decision in here is the engine's."""
 
-from cardproof.core.adapter import MatchAdapter, refusing_by
+from cardproof.core.engine import MatchAdapter, refusing_by
 from cardproof.games.teech.conversion import combination_of, move_of, position_of, ranks_of, state_of
 from cardproof_engine.teech import Match
 from cardproof_engine.teech.moves import ANY_KIND, KIND_NAMES, PASS

@@ -1,8 +1,8 @@
 """Teech for Two as a `Game`."""
 
+from cardproof.core.engine import LoadEngine
 from cardproof.core.game import Game
 from cardproof.core.laws import CommonLaws
-from cardproof.core.parts import LoadEngine
 from cardproof.games.teech import coverage, generators, rulings
 from cardproof_spec import teech as spec
 from cardproof_spec.teech.cards import as_dealt

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection
 
-from cardproof.core.climbing import is_pass, listed
-from cardproof.core.parts import ListedPlay
+from cardproof.core.rulings import ListedPlay, is_pass, listed
 from cardproof.core.scores import Score, ScoreItem
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput, IllegalMove

@@ -1,6 +1,6 @@
 """The Tichu engine behind the spec's values. Every decision in here is the engine's."""
 
-from cardproof.core.adapter import MatchAdapter, refusing_by
+from cardproof.core.engine import MatchAdapter, refusing_by
 from cardproof.games.tichu.conversion import (
     SeatMove,
     action_word,

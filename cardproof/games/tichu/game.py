@@ -1,8 +1,8 @@
 """Tichu as a `Game`."""
 
+from cardproof.core.engine import LoadEngine
 from cardproof.core.game import Game
 from cardproof.core.laws import CommonLaws
-from cardproof.core.parts import LoadEngine
 from cardproof.games.tichu import coverage, generators, rulings
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu.state import Move, State

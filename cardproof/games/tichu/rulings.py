@@ -4,8 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
-from cardproof.core.climbing import is_pass, listed
-from cardproof.core.parts import ListedPlay
+from cardproof.core.rulings import ListedPlay, is_pass, listed
 from cardproof.games.tichu.score_items import score
 from cardproof_spec.cards import Card, put
 from cardproof_spec.errors import BadInput, IllegalMove

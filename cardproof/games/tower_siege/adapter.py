@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Self
 
-from cardproof.core.adapter import MatchAdapter, refusing_by
+from cardproof.core.engine import MatchAdapter, refusing_by
 from cardproof.games.tower_siege.conversion import move_of, numbers_of, position_of, state_of, switches_of
 from cardproof_engine.tower_siege import Match
 from cardproof_engine.tower_siege import game as words

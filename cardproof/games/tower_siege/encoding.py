@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from cardproof.core.parts import Engine
+from cardproof.core.engine import Engine
 from cardproof.tools.env.encoding import Kernels, clockwise, counts, hands, one_hot, places
 from cardproof_spec.cards import Card
 from cardproof_spec.tower_siege import Rules, deck, outcome, seats

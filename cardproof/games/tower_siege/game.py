@@ -1,8 +1,8 @@
 """Tower Siege as a `Game`."""
 
+from cardproof.core.engine import LoadEngine
 from cardproof.core.game import Game
 from cardproof.core.laws import CommonLaws
-from cardproof.core.parts import LoadEngine
 from cardproof.games.tower_siege import coverage, generators, rulings
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.state import Move, State

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from textwrap import wrap
 
-from cardproof.core.parts import ListedPlay
+from cardproof.core.rulings import ListedPlay
 from cardproof_spec.cards import Card, names
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.tower_siege import Rules, write_move

@@ -7,7 +7,7 @@ from typing import NoReturn, cast
 
 from cardproof.core.game import Game
 from cardproof.core.node import Move, Step
-from cardproof.core.parts import ListedPlay
+from cardproof.core.rulings import ListedPlay
 from cardproof.core.scores import Score, ScoreItem
 from cardproof.loaders.file import examination, laws
 from cardproof.loaders.file.definition import Definition

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from cardproof.core.expect import Expect
+from cardproof.core.assertions import Expect
 from cardproof.core.game import Game
 from cardproof.core.parts import Check, M, R, S
 from cardproof.tools.ask.recordings import RandomRounds

@@ -131,9 +131,9 @@ def _example(
         reproduce=shlex.join(
             ["cardproof", "conform", *plan.arguments(), "--case", cause.name, *connection.arguments]
         ),
-        cases=tuple(sorted({name for name, _, _ in failed})),
-        in_common=tuple(cause.in_common),
-        also_breaks=tuple(sorted({str(each.rule) for _, _, each in failed if each.rule} - {cause.rule})),
+        cases=sorted({name for name, _, _ in failed}),
+        in_common=list(cause.in_common),
+        also_breaks=sorted({str(each.rule) for _, _, each in failed if each.rule} - {cause.rule}),
         repeats=cause.repeats,
     )
 

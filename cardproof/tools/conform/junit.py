@@ -3,8 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from cardproof.base.escape import printable
-from cardproof.tools.conform.report import Report
-from cardproof.tools.conform.text import failure_lines, summary, verdict
+from cardproof.tools.conform.report import Report, failure_lines, summary, verdict
 
 
 def junit(report: Report) -> str:

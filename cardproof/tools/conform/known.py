@@ -78,12 +78,12 @@ class Known:
         report.failures = [failure for failure in report.failures if failure not in waived]
         failed = [name for name, verdict in verdicts.items() if verdict in ("failed", "unanswered")]
         report.known = sorted({*failed, *carried, *(name for failure in waived for name in failure.cases)})
-        report.known_rules = tuple(found.items())
+        report.known_rules = found
         report.now_passing = [name for name, verdict in verdicts.items() if verdict == "passed"]
         moved = [rule for rule in self.rules if rule not in found and rule in suspected]
         mended = [rule for rule, pinned in self.rules.items() if found.get(rule, 0) < (pinned or 1)]
         report.now_passing += sorted(set(mended).difference(moved)) if report.whole else []
-        report.notes += [self._covers(*each) for each in report.known_rules]
+        report.notes += [self._covers(*each) for each in found.items()]
         report.notes += [
             f"No cause is attributed to the known rule {rule}, but some failures involve it."
             for rule in moved

@@ -11,8 +11,7 @@ from cardproof.core.game import SomeGame
 from cardproof.pages.render import render
 from cardproof.pages.scenes import Row, Story, row_of, still, story_of
 from cardproof.tools.conform.protocol import Message
-from cardproof.tools.conform.report import BestFit
-from cardproof.tools.conform.text import fit_summary
+from cardproof.tools.conform.report import BestFit, fit_summary
 from cardproof_spec.errors import BadInput, IllegalMove
 
 _LONGEST_MESSAGE = 4000  # characters shown of a request or a reply

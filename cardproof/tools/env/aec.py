@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from cardproof.base.values import HoldsModules
+from cardproof.core.engine import Engine
 from cardproof.core.game import Game
-from cardproof.core.parts import Engine, M, R, S
+from cardproof.core.parts import M, R, S
 from cardproof.tools.env.encoding import COMMIT, WAIT, Encoding
 from cardproof_engine.matches import BaseMatch
 from cardproof_spec.errors import BadInput

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Generic
 
 from cardproof.base.extras import missing_extra
 from cardproof.base.values import HoldsModules
-from cardproof.core.expect import Expect
+from cardproof.core.assertions import Expect
 from cardproof.core.game import Game
 from cardproof.core.laws import cards_are_conserved
 from cardproof.core.parts import Check, M, R, S

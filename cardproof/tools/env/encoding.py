@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from cardproof.core.parts import Engine, M, S
+from cardproof.core.engine import Engine
+from cardproof.core.parts import M, S
 from cardproof_spec.cards import Card
 from cardproof_spec.zones import View
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
+from cardproof.core.assertions import Expect
 from cardproof.core.bulk import Bulk
-from cardproof.core.expect import Expect
 from cardproof.core.game import Game
 from cardproof.core.parts import Check, M, R, S
 from cardproof.core.violations import History

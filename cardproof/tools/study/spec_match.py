@@ -5,7 +5,7 @@ from functools import partial
 from typing import cast
 
 from cardproof.base.values import fields_of
-from cardproof.core.parts import Engine
+from cardproof.core.engine import Engine
 from cardproof.core.play import Transition
 from cardproof.core.policy import KeyedRandom, Lineup, StudyPreset
 from cardproof.core.scores import winning

@@ -41,7 +41,7 @@ def test_a_refusal_that_changes_the_state_hides_no_other_bug():
 def test_a_bug_that_breaks_several_rules_at_several_levels_is_one_cause():
     report = check("tichu", with_bug("full house with its pair below"), levels=["judge", "list"], examples=3)
     [(rule, example)] = causes(report)
-    assert (rule, example.also_breaks) == ("beat.same-shape", ("wish.must-grant",))
+    assert (rule, example.also_breaks) == ("beat.same-shape", ["wish.must-grant"])
     assert len(example.cases) == sum(tally.failed for tally in report.levels.values())
     assert "the pair below the triple" in example.in_common
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from cardproof.core.expect import is_plausible
+from cardproof.core.assertions import is_plausible
 from cardproof.core.violations import Fault
 from cardproof.games import ENTRIES
 

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from cardproof.core.blaming import blame_list
+from cardproof.core.assertions import blame_list
 from cardproof.core.parts import Check
 from cardproof.core.violations import Fault
 from cardproof.games.teech.conversion import cards_of, state_of

@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from cardproof.core.expect import Expect
+from cardproof.core.assertions import Expect
 from cardproof.core.parts import Check
 from cardproof.core.violations import History
 from cardproof.games.teech import generators

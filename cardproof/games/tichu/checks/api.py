@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from cardproof.core.expect import Expect
+from cardproof.core.assertions import Expect
 from cardproof.core.parts import Check
 from cardproof.games.tichu import card_sets, generators
 from cardproof.games.tichu.adapter import Adapter, word_of

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from cardproof.core.blaming import blame_list
+from cardproof.core.assertions import blame_list
 from cardproof.core.parts import Check
 from cardproof.games.tichu.checks.hands import some_hand
 from cardproof.games.tichu.conversion import state_of

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from io import StringIO
 from random import Random
 
-from cardproof.core.expect import Expect
+from cardproof.core.assertions import Expect
 from cardproof.core.parts import Check
 from cardproof.games.tichu.brettspielwelt.lines import CARDS, WISHES
 from cardproof.games.tichu.brettspielwelt.reader import read_log

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from cardproof.core.expect import Expect
+from cardproof.core.assertions import Expect
 from cardproof.core.parts import Check
 from cardproof.core.violations import History
 from cardproof.games.tichu import generators

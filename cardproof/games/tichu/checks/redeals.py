@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardproof.core.expect import Expect, is_plausible
+from cardproof.core.assertions import Expect, is_plausible
 from cardproof.core.parts import Check
 from cardproof.games.tichu import generators
 from cardproof.games.tichu.batch import Batch

@@ -6,7 +6,7 @@ from itertools import takewhile
 from math import inf
 from random import Random
 
-from cardproof.core.expect import Expect
+from cardproof.core.assertions import Expect
 from cardproof.core.parts import Check
 from cardproof.core.violations import History
 from cardproof.games.tichu import advice

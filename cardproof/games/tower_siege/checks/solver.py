@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 from cardproof.base.values import changed
-from cardproof.core.expect import Expect
+from cardproof.core.assertions import Expect
 from cardproof.core.parts import Check
 from cardproof.core.violations import History
 from cardproof.games.tower_siege import generators

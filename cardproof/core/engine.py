@@ -1,12 +1,36 @@
-"""What the engines' adapters share."""
+"""The interface of a compiled engine, and a base class for its adapters."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from typing import Generic, Protocol, Self, TypeVar
 
+from cardproof.core.parts import M, S
 from cardproof_engine.refusals import Refused
 from cardproof_spec.errors import IllegalMove, Rulebook
+
+_S_out = TypeVar("_S_out", covariant=True)
+
+
+class Engine(Protocol[_S_out, M]):
+    """An engine behind the spec's own values. It is given one start, and keeps its own state from there."""
+
+    def state(self) -> _S_out: ...
+
+    def to_act(self) -> int | None: ...
+
+    def legal_moves(self, seat: int) -> list[M]: ...
+
+    def push(self, move: M) -> None:
+        """Raises IllegalMove or Ambiguous, as the spec does."""
+
+    def copy(self) -> Self: ...
+
+    def play_out(self, seed: int) -> list[M]:
+        """Play at random to the next shuffle or the end, and return the moves."""
+
+
+LoadEngine = Callable[[S], Engine[S, M]]
 
 
 class _Match(Protocol):

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from math import inf, log
 from typing import Generic, NoReturn, TypeVar
 
-from cardproof.core.parts import M, S
+from cardproof.core.game import Game
+from cardproof.core.lockstep import Lockstep, Subject
+from cardproof.core.parts import M, R, S
 from cardproof.core.violations import Fault, History, Violation
 
 T = TypeVar("T")
@@ -50,3 +52,9 @@ class Expect(Generic[S, M]):
 
     def uniform(self, what: str, drawn: Mapping[T, int], options: Collection[T]) -> None:
         self.chances(what, drawn, dict.fromkeys(options, 1 / len(options)))
+
+
+def blame_list(game: Game[R, S, M], state: S, message: str) -> NoReturn:
+    """The spec names the rule, if the engine's `Match` is wrong there too. Else the message must do."""
+    Lockstep(Subject(game, game.load_engine(), position_laws=False), state).inspect()
+    raise Violation(Fault("move-list", None, message), History[S, M](state))
