@@ -99,7 +99,7 @@ def _diagnosis(error: Exception) -> tuple[Exit, str]:
     if os.environ.get("CARDPROOF_TRACEBACK"):
         traceback.print_exception(error)
     return (
-        Exit.OWN_FAULT,
+        Exit.INTERNAL_ERROR,
         f"internal fault ({type(error).__name__}: {error}); CARDPROOF_TRACEBACK=1 shows where",
     )
 

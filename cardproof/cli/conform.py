@@ -12,7 +12,7 @@ from cardproof.base.output_file import write_whole
 from cardproof.base.text import count
 from cardproof.base.values import changed
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.engines import EngineCommand, Python, Timeout, connection_to, ending_in_order
+from cardproof.cli.engines import EngineCommand, Python, Timeout, connection_to, exiting_cleanly_on_signals
 from cardproof.cli.options import Html, Json, Players, Settings, Variant, with_players
 from cardproof.cli.output import Exit, progress, say, write_json
 from cardproof.games import find_entry
@@ -114,7 +114,7 @@ def conform(
         refuse_flags(context, "--write-known lists every failure", "known")
     if connection and trace:
         connection.trace = lambda line: say(line, err=True)
-    with ending_in_order():
+    with exiting_cleanly_on_signals():
         if export:
             return _done(
                 as_json, f"Wrote {count(_export(plan, connection, export), 'case')} to {export}.", export

@@ -42,7 +42,7 @@ def connection_to(command: Sequence[str] | None, python: str | None, timeout: fl
 def lister_of(
     entry: SomeEntry, connection: Connection, variant: str | None, settings: Sequence[str]
 ) -> Iterator[EngineLister[object, object, object]]:
-    with ending_in_order(), closing(connection):
+    with exiting_cleanly_on_signals(), closing(connection):
         yield EngineLister(Plan(entry.game, entry.conformance, variant, settings), connection)
 
 
@@ -54,7 +54,7 @@ def say_wrong(position: str | None, wrong: Sequence[WrongMove]) -> None:
 
 
 @contextmanager
-def ending_in_order() -> Iterator[None]:
+def exiting_cleanly_on_signals() -> Iterator[None]:
     """Signals do not reach the engine's own process group, so they must unwind this one to kill it."""
     names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]

@@ -18,7 +18,7 @@ class Exit(IntEnum):
     FINE = 0
     FOUND_WRONG = 1
     BAD_INPUT = 2
-    OWN_FAULT = 3
+    INTERNAL_ERROR = 3
     UNKNOWN = 4
 
 

@@ -160,13 +160,13 @@ def _follow(
 ) -> Exit:
     game, results = entry.game, dict[str, Followed]()
     for start in starts:
-        own = switches_of(game, game.spec.rules_of(game.spec.read_state(start.text)))
-        if own and len(starts) > 1:
+        switches = switches_of(game, game.spec.rules_of(game.spec.read_state(start.text)))
+        if switches and len(starts) > 1:
             results[start.name] = Followed()
             if not as_json:
                 say(f"{'-':<6}{start.name:<22} skipped, as it needs other switches; --name runs it")
             continue
-        asked = [*(f"{switch}={value}" for switch, value in own.items()), *settings]
+        asked = [*(f"{switch}={value}" for switch, value in switches.items()), *settings]
         with lister_of(entry, connection, variant, asked) as lister, progress(start.name) as tell:
             with within(f"{start.name}, under the engine's switches"):
                 state = game.spec.read_state(start.text, lambda rules: lister.rules)

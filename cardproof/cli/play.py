@@ -15,7 +15,7 @@ from cardproof.base.files import LONGEST_DOCUMENT, document, reason
 from cardproof.cli.command import refuse_flags
 from cardproof.cli.options import GameName, Players, Settings, Variant, amender, rules_from, with_players
 from cardproof.cli.output import say
-from cardproof.cli.repl import Sitting
+from cardproof.cli.repl import Repl
 from cardproof.core.game import SomeGame
 from cardproof.core.records import read_record
 from cardproof.games import find_game
@@ -56,11 +56,11 @@ def play(
     else:
         rules = rules_from(found, variant, settings, players)
         start = spec.start(found.deal(rules, seed), rules)
-    sitting = Sitting(found, start, ahead, random.Random(f"play {seed}"))  # not the luck of the deal again
+    repl = Repl(found, start, ahead, random.Random(f"play {seed}"))  # not the luck of the deal again
     say(f"{found.name}, seed {seed}. Type a move, or help.")
-    sitting.show()
+    repl.show()
     for line in _typed_lines() if sys.stdin and sys.stdin.isatty() else _piped_lines():
-        if not sitting.take(line):
+        if not repl.take(line):
             break
 
 

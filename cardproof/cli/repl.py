@@ -38,7 +38,7 @@ class _Halt(Exception):
     """The rest of the line is left, since it was typed for another position."""
 
 
-class Sitting:
+class Repl:
     def __init__(self, game: SomeGame, start: object, ahead: Sequence[str], rng: Random) -> None:
         self.game, self.spec, self.start, self.rng = game, game.spec, start, rng
         self.made: list[Ruling[object]] = []

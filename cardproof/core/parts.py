@@ -46,7 +46,7 @@ class Generators(Protocol[S, M]):
         """A state to examine."""
 
     @property
-    def WALKS(self) -> Sequence[Scenario[S]]:
+    def PLAYOUTS(self) -> Sequence[Scenario[S]]:
         """A state to play on from."""
 
     @property

@@ -18,11 +18,11 @@ from cardproof_spec.errors import BadInput
 _GAMES = 10  # in a job
 
 
-def _same_games(game: FileGame, number: int, luck: Random) -> int:
+def _same_games(game: FileGame, number: int, rng: Random) -> int:
     """Counts only the games that ran compiled to their end."""
     definition, agreed = game.definition, 0
     for _ in range(_GAMES):
-        rules, seed = luck.choice(list(definition.variants.values())), luck.getrandbits(60)
+        rules, seed = rng.choice(list(definition.variants.values())), rng.getrandbits(60)
         with suppress(Fallback):
             compiled = runner_for(definition).run(random_end, rules, seed, definition.most_moves)
             plain = random_end(FileTree(definition, rules), seed, definition.most_moves)

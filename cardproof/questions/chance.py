@@ -5,9 +5,9 @@ from dataclasses import KW_ONLY, dataclass
 
 from cardproof.games import ENTRIES
 from cardproof.questions.checks import check_subjects
-from cardproof.questions.subject import SECONDS, round_words, rules_for, vocabulary_of
+from cardproof.questions.subject import SECONDS, round_predicates, rules_for, vocabulary_of
 from cardproof.tools.ask.odds import Odds
-from cardproof_proofs.conditions import Condition, game_of, speaks_of, words_of
+from cardproof_proofs.conditions import Condition, game_of, predicates_of, speaks_of
 from cardproof_spec.errors import BadInput
 
 _AFTER_THE_DEAL = {"table_holds", "table_is_a", "played_by", "wish_is", "can_grant", "must_grant", "may_pass"}
@@ -31,8 +31,8 @@ class Chance:
         conditions = [self.condition, *(() if self.given is None else (self.given,))]
         game_of(*conditions)
         check_subjects(*conditions)
-        words = {word.word for condition in conditions for word in words_of(condition)}
-        if not speaks_of("round", *conditions) and words & _AFTER_THE_DEAL:
+        predicates = {predicate.name for condition in conditions for predicate in predicates_of(condition)}
+        if not speaks_of("round", *conditions) and predicates & _AFTER_THE_DEAL:
             raise BadInput("at the deal there is no table, turn or wish; for random play, write ever(...)")
 
     def ask(
@@ -48,6 +48,6 @@ def odds_of(chance: Chance, rules: object, seconds: float) -> Odds:
     condition, given, game = chance.condition, chance.given, chance.condition.game
     if speaks_of("round", condition, given):
         return chances.chance_in_play(
-            ENTRIES[game].game.spec, round_words(game), rules, condition, given, seconds
+            ENTRIES[game].game.spec, round_predicates(game), rules, condition, given, seconds
         )
     return chances.chance_at_the_deal(vocabulary_of(game).dealing(rules), condition, given, seconds)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cardproof.questions.checks import whole_number
-from cardproof_proofs.conditions import Condition, Scope, game_of, spread, words_of
+from cardproof_proofs.conditions import Condition, Scope, game_of, predicates_of, spread
 from cardproof_spec.errors import BadInput
 
 MOST_EVENTS = 56
@@ -15,8 +15,10 @@ def _occurs(scope: Scope, *given: Events) -> Condition:
     if not 1 <= len(events := spread(given)) <= MOST_EVENTS:
         raise BadInput(f"name from 1 to {MOST_EVENTS} events, not {len(events)}")
     game = game_of(*events)
-    words = [word for event in events if isinstance(event, Condition) for word in words_of(event)]
-    if any(word.subject in ("round", "deal") for word in words):
+    predicates = [
+        predicate for event in events if isinstance(event, Condition) for predicate in predicates_of(event)
+    ]
+    if any(predicate.subject in ("round", "deal") for predicate in predicates):
         raise BadInput(
             "an event is one move, so it cannot use a predicate on the whole round or the deal: combine "
             "those outside it"

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from cardproof.games import GAMES
 from cardproof.pages.notebook import draw_position
 from cardproof.questions.checks import check_subjects
-from cardproof.questions.subject import SECONDS, round_words, rules_for, vocabulary_of
+from cardproof.questions.subject import SECONDS, round_predicates, rules_for, vocabulary_of
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.conditions import Condition, Inquiry, game_of, speaks_of
 from cardproof_proofs.deadline import ask
@@ -49,7 +49,7 @@ class Question:
         if game != "tower-siege" and self.then is not None:
             raise BadInput(f"a question on {game} has no 'then': say what follows what with in_order(...)")
         if game == "tower-siege" and speaks_of("round", self.condition, self.then):
-            round_words(game)
+            round_predicates(game)
 
     def ask(
         self, *, variant: str | None = None, settings: Iterable[str] = (), timeout: float = SECONDS
@@ -66,7 +66,9 @@ def answer_to(
     if speaks_of("round", question.condition):
         from cardproof.tools.ask.rounds import answer_round
 
-        return answer_round(GAMES[game].spec, round_words(game), rules, question.condition, seconds, on_query)
+        return answer_round(
+            GAMES[game].spec, round_predicates(game), rules, question.condition, seconds, on_query
+        )
     posed = NamedQuestion(f"{game}.own", question.text, vocabulary_of(game).answer)
     return ask(posed, inquiry(question, rules), seconds, on_query)
 

@@ -9,7 +9,7 @@ from cardproof_proofs.deadline import check_timeout
 from cardproof_spec.errors import BadInput
 
 if TYPE_CHECKING:  # it loads Z3
-    from cardproof.tools.ask.vocabulary import RoundWords, Vocabulary
+    from cardproof.tools.ask.vocabulary import RoundPredicates, Vocabulary
 
 SECONDS = 60
 
@@ -25,7 +25,7 @@ def vocabulary_of(game: str) -> "Vocabulary[object, object, object]":
     return vocabulary()
 
 
-def round_words(game: str) -> "RoundWords[object, object, object]":
-    if (words := vocabulary_of(game).rounds) is None:
+def round_predicates(game: str) -> "RoundPredicates[object, object, object]":
+    if (predicates := vocabulary_of(game).rounds) is None:
         raise BadInput(f"{game} has no predicates for a whole round; ask what follows a deal with then=")
-    return words
+    return predicates

@@ -20,8 +20,8 @@ KindName = Literal["set", "sequence", "double-sequence", "triple-sequence"]
 Kinds = KindName | Iterable[KindName]
 
 
-def _word(word: str, *arguments: object, subject: Subject = "position") -> Condition:
-    return Condition("teech", word, arguments, subject)
+def _predicate(name: str, *arguments: object, subject: Subject = "position") -> Condition:
+    return Condition("teech", name, arguments, subject)
 
 
 def _shape(given: tuple[Kinds, ...], length: int) -> tuple[tuple[Kind, ...], int]:
@@ -46,39 +46,39 @@ class Hand:
 
     def holds(self, cards: Texts, *more: str) -> Condition:
         """At least these cards. A wild card counts only as itself."""
-        return _word("holds", self.seat, _cards(cards, *more))
+        return _predicate("holds", self.seat, _cards(cards, *more))
 
     def has_at_least(self, count: int) -> Condition:
-        return _word("has_at_least", self.seat, whole_number(count, FULL_HAND, "a number of cards"))
+        return _predicate("has_at_least", self.seat, whole_number(count, FULL_HAND, "a number of cards"))
 
     def has_at_most(self, count: int) -> Condition:
-        return ~_word("has_at_least", self.seat, whole_number(count, FULL_HAND, "a number of cards") + 1)
+        return ~_predicate("has_at_least", self.seat, whole_number(count, FULL_HAND, "a number of cards") + 1)
 
     def holds_a(self, *kinds: Kinds, at_least: int = 1) -> Condition:
         """Some of its cards, at least so many, make such a play, whatever lies on the table."""
-        return _word("holds_a", self.seat, *_shape(kinds, at_least))
+        return _predicate("holds_a", self.seat, *_shape(kinds, at_least))
 
     def can_play(self, *kinds: Kinds, at_least: int = 1) -> Condition:
         """It has such a lead, or such a cover for the table, whoever's turn it is."""
-        return _word("can_play", self.seat, *_shape(kinds, at_least))
+        return _predicate("can_play", self.seat, *_shape(kinds, at_least))
 
     def covers(self, play: Texts, *more: str) -> Condition:
         """It could cover a play of this kind, length and rank, if that lay on the table."""
         check_within_deck(read_play(text := card_text(play, *more), self.seat).cards)
-        return _word("covers", self.seat, text)
+        return _predicate("covers", self.seat, text)
 
 
 class Table:
-    is_empty = ~_word("table_is_a", tuple(Kind), 1)
+    is_empty = ~_predicate("table_is_a", tuple(Kind), 1)
 
     def holds(self, cards: Texts, *more: str) -> Condition:
-        return _word("table_holds", _cards(cards, *more))
+        return _predicate("table_holds", _cards(cards, *more))
 
     def is_a(self, *kinds: Kinds, at_least: int = 1) -> Condition:
-        return _word("table_is_a", *_shape(kinds, at_least))
+        return _predicate("table_is_a", *_shape(kinds, at_least))
 
     def played_by(self, seat: int) -> Condition:
-        return _word("played_by", _seat(seat))
+        return _predicate("played_by", _seat(seat))
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ class Players:
 
     seats: tuple[int, ...]
 
-    def _does(self, word: str, *arguments: object) -> Condition:
-        return _word("by", self.seats, subject="move") & _word(word, *arguments, subject="move")
+    def _does(self, name: str, *arguments: object) -> Condition:
+        return _predicate("by", self.seats, subject="move") & _predicate(name, *arguments, subject="move")
 
     def plays(self, *cards: Texts) -> Condition:
         """A play with at least these cards, or any play."""

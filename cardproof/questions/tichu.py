@@ -35,12 +35,12 @@ _PLACES = ["first", "second", "third"]
 _MOST_POINTS = 2000  # well past what a round can bring, and within the model's numbers
 
 
-def _word(word: str, *arguments: object, subject: Subject = "position") -> Condition:
-    return Condition("tichu", word, arguments, subject)
+def _predicate(name: str, *arguments: object, subject: Subject = "position") -> Condition:
+    return Condition("tichu", name, arguments, subject)
 
 
-def _event(word: str, *arguments: object) -> Condition:
-    return _word(word, *arguments, subject="move")
+def _event(name: str, *arguments: object) -> Condition:
+    return _predicate(name, *arguments, subject="move")
 
 
 def _kinds(given: tuple[Kinds, ...]) -> tuple[Kind, ...]:
@@ -55,63 +55,63 @@ def _cards(*texts: Texts) -> tuple[Card | int, ...]:
 class Hand:
     seat: int
 
-    def _word(self, word: str, *arguments: object) -> Condition:
-        return _word(word, self.seat, *arguments)
+    def _predicate(self, name: str, *arguments: object) -> Condition:
+        return _predicate(name, self.seat, *arguments)
 
     def holds(self, cards: Texts, *more: str) -> Condition:
         """At least these cards. A bare rank is any card of that rank."""
-        return self._word("holds", _cards(cards, *more))
+        return self._predicate("holds", _cards(cards, *more))
 
     def has_at_least(self, count: int) -> Condition:
-        return self._word("has_at_least", whole_number(count, FULL_HAND, "a number of cards"))
+        return self._predicate("has_at_least", whole_number(count, FULL_HAND, "a number of cards"))
 
     def has_at_most(self, count: int) -> Condition:
-        return ~self._word("has_at_least", whole_number(count, FULL_HAND, "a number of cards") + 1)
+        return ~self._predicate("has_at_least", whole_number(count, FULL_HAND, "a number of cards") + 1)
 
     def holds_a(self, *kinds: Kinds) -> Condition:
         """Some of its cards make a play of one of these kinds, whatever lies on the table."""
-        return self._word("holds_a", _kinds(kinds))
+        return self._predicate("holds_a", _kinds(kinds))
 
     def can_play(self, *kinds: Kinds) -> Condition:
         """It has a lead, or a cover for the table, of one of these kinds or of any. Turn and wish aside."""
-        return self._word("can_play", _kinds(kinds))
+        return self._predicate("can_play", _kinds(kinds))
 
     def can_grant(self, *kinds: Kinds) -> Condition:
         """As `can_play`, with a real card of the wished rank."""
-        return self._word("can_grant", _kinds(kinds))
+        return self._predicate("can_grant", _kinds(kinds))
 
     def covers(self, play: Texts, *more: str) -> Condition:
         """It could cover a play of this kind, length and rank, if that lay on the table."""
         checked_cards(read_typed(text := card_text(play, *more)).cards)
-        return self._word("covers", text)
+        return self._predicate("covers", text)
 
 
 class FirstEight(Hand):
-    def _word(self, word: str, *arguments: object) -> Condition:
-        if word == "can_grant":
+    def _predicate(self, name: str, *arguments: object) -> Condition:
+        if name == "can_grant":
             raise BadInput("at the deal there is no wish to grant")
-        return _word("in_first_eight", super()._word(word, *arguments), subject="deal")
+        return _predicate("in_first_eight", super()._predicate(name, *arguments), subject="deal")
 
 
 class Table:
-    is_empty = ~_word("table_is_a", tuple(Kind))
+    is_empty = ~_predicate("table_is_a", tuple(Kind))
 
     def holds(self, cards: Texts, *more: str) -> Condition:
         """The play on top has at least these cards."""
-        return _word("table_holds", _cards(cards, *more))
+        return _predicate("table_holds", _cards(cards, *more))
 
     def is_a(self, *kinds: Kinds) -> Condition:
-        return _word("table_is_a", _kinds(kinds))
+        return _predicate("table_is_a", _kinds(kinds))
 
     def played_by(self, seat: int) -> Condition:
-        return _word("played_by", whole_number(seat, 3, "a seat"))
+        return _predicate("played_by", whole_number(seat, 3, "a seat"))
 
 
 class Wish:
-    stands = _word("wish_is", RANKS)
+    stands = _predicate("wish_is", RANKS)
 
     def is_for(self, rank: str | int) -> Condition:
-        return _word("wish_is", (read_wish(str(rank)),))
+        return _predicate("wish_is", (read_wish(str(rank)),))
 
 
 @dataclass(frozen=True)
@@ -120,8 +120,8 @@ class Players:
 
     seats: tuple[int, ...]
 
-    def _does(self, word: str, *arguments: object) -> Condition:
-        return _event("by", self.seats) & _event(word, *arguments)
+    def _does(self, name: str, *arguments: object) -> Condition:
+        return _event("by", self.seats) & _event(name, *arguments)
 
     def plays(self, *cards: Texts) -> Condition:
         """A play with at least these cards, or any play."""
@@ -175,7 +175,9 @@ class Players:
         """This holds of the whole round. With no argument, either call will do."""
         calls = [Call.TICHU, Call.GRAND]
         calls = calls if call is None else [Call(choose(str(call), calls, "call"))]
-        return any_of(_word("calls", seat, each, subject="round") for seat in self.seats for each in calls)
+        return any_of(
+            _predicate("calls", seat, each, subject="round") for seat in self.seats for each in calls
+        )
 
 
 class Team(Players):
@@ -216,4 +218,4 @@ def hand(seat: int) -> Hand:
 
 
 table, wish, anyone = Table(), Wish(), Players(SEATS)
-may_pass, must_grant = _word("may_pass"), _word("must_grant")
+may_pass, must_grant = _predicate("may_pass"), _predicate("must_grant")

@@ -12,8 +12,8 @@ from cardproof_spec.tower_siege.rules import MOST_LINES
 __all__ = ["hand", "line", "locked"]
 
 
-def _word(word: str, *arguments: object) -> Condition:
-    return Condition("tower-siege", word, arguments)
+def _predicate(name: str, *arguments: object) -> Condition:
+    return Condition("tower-siege", name, arguments)
 
 
 def _cards(*texts: Texts) -> tuple[Card | int, ...]:
@@ -26,16 +26,16 @@ class Line:
 
     @property
     def is_empty(self) -> Condition:
-        return _word("line_is_empty", self.number)
+        return _predicate("line_is_empty", self.number)
 
     def holds(self, cards: Texts, *more: str) -> Condition:
         """At least these cards, in any order. A bare rank is any card of that rank."""
-        return _word("line_holds", self.number, _cards(cards, *more))
+        return _predicate("line_holds", self.number, _cards(cards, *more))
 
     def head_is(self, card: str) -> Condition:
         if len(typed := _cards(card)) != 1:
             raise BadInput(f"a head is one card, not {len(typed)}")
-        return _word("head_is", self.number, typed)
+        return _predicate("head_is", self.number, typed)
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,11 @@ class Hand:
     seat: int
 
     def holds(self, cards: Texts, *more: str) -> Condition:
-        return _word("holds", self.seat, _cards(cards, *more))
+        return _predicate("holds", self.seat, _cards(cards, *more))
 
     def can_attack(self, number: int | None = None) -> Condition:
         """Its cards remove the head of this line, or of any. Whose turn it is does not matter."""
-        return _word("can_attack", self.seat, None if number is None else line(number).number)
+        return _predicate("can_attack", self.seat, None if number is None else line(number).number)
 
 
 def hand(seat: int) -> Hand:
@@ -58,4 +58,4 @@ def line(number: int) -> Line:
     return Line(whole_number(number, MOST_LINES - 1, "a line"))
 
 
-locked = _word("locked")
+locked = _predicate("locked")

@@ -16,7 +16,7 @@ class Condition:
     """True or false of a position, a move or a round. Join conditions with `&` and `|`; deny one with `~`."""
 
     game: str
-    word: str
+    name: str
     arguments: tuple[Any, ...] = ()
     subject: Subject = "position"  # of a word; a join has the subjects of its parts
 
@@ -69,38 +69,40 @@ def game_of(*conditions: object) -> str:
     return games.pop()
 
 
-def _joined(word: str, conditions: list[object]) -> Condition:
+def _joined(name: str, conditions: list[object]) -> Condition:
     """Like joins are flattened, so that a long chain of `&` is not a deep tree."""
     if not conditions:
-        raise BadInput(f"{word}_of needs at least one condition")
+        raise BadInput(f"{name}_of needs at least one condition")
     game = game_of(*conditions)
     given = [condition for condition in conditions if isinstance(condition, Condition)]
-    return Condition(game, word, tuple(p for c in given for p in (c.arguments if c.word == word else (c,))))
+    return Condition(game, name, tuple(p for c in given for p in (c.arguments if c.name == name else (c,))))
 
 
-def words_of(condition: Condition) -> Iterator[Condition]:
+def predicates_of(condition: Condition) -> Iterator[Condition]:
     """What the condition joins."""
-    if condition.word not in _JOINS:
+    if condition.name not in _JOINS:
         yield condition
     else:
         for part in condition.arguments:
-            yield from words_of(part)
+            yield from predicates_of(part)
 
 
-def events_of(word: Condition) -> tuple[Condition, ...]:
+def events_of(predicate: Condition) -> tuple[Condition, ...]:
     """What a word on a round waits for, in order."""
-    return word.arguments[1:] if word.word == "occurs" else ()
+    return predicate.arguments[1:] if predicate.name == "occurs" else ()
 
 
-def all_words_of(condition: Condition) -> Iterator[Condition]:
+def all_predicates_of(condition: Condition) -> Iterator[Condition]:
     """Those within its events too."""
-    for word in words_of(condition):
-        yield word
-        yield from (inner for event in events_of(word) for inner in words_of(event))
+    for predicate in predicates_of(condition):
+        yield predicate
+        yield from (inner for event in events_of(predicate) for inner in predicates_of(event))
 
 
 def speaks_of(subject: Subject, *conditions: Condition | None) -> bool:
-    return any(word.subject == subject for c in conditions if c is not None for word in words_of(c))
+    return any(
+        predicate.subject == subject for c in conditions if c is not None for predicate in predicates_of(c)
+    )
 
 
 def fold(
@@ -110,15 +112,17 @@ def fold(
     some: Callable[[Iterable[Any]], Any] = any,
     no: Callable[[Any], Any] = lambda truth: not truth,
 ) -> Any:
-    if condition.word not in _JOINS:
+    if condition.name not in _JOINS:
         return meaning(condition)
     parts = [fold(part, meaning, every, some, no) for part in condition.arguments]
-    return no(*parts) if condition.word == "not" else (every if condition.word == "all" else some)(parts)
+    return no(*parts) if condition.name == "not" else (every if condition.name == "all" else some)(parts)
 
 
 def evaluate(condition: Condition, meanings: object, *connectives: Callable[[Any], Any]) -> Any:
     """`meanings` has a method for each word. The connectives are those of `fold`."""
-    return fold(condition, lambda word: getattr(meanings, word.word)(*word.arguments), *connectives)
+    return fold(
+        condition, lambda predicate: getattr(meanings, predicate.name)(*predicate.arguments), *connectives
+    )
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import product
 
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.conditions import Condition, all_words_of, evaluate
+from cardproof_proofs.conditions import Condition, all_predicates_of, evaluate
 from cardproof_proofs.induction import Clause, System, is_invariant
 from cardproof_proofs.logic import both
 from cardproof_proofs.round_model import RoundInquiry
@@ -26,13 +26,20 @@ def _is_impossible(inquiry: RoundInquiry) -> bool:
     """The guesses tie each flag of the watch to another, or to a fact of the state."""
     model, condition = inquiry.model, inquiry.condition
     (lead, is_lead), (state, is_sound) = model.first_lead(), model.any_moment()
-    first = Watch.first(condition, model.words(lead))
+    first = Watch.first(condition, model.predicates(lead))
     watch, (is_legal, move, later) = first.unknown(), model.advance(state, "move")
-    named = [word for word in dict.fromkeys(all_words_of(condition)) if _is_on_a_state(word)]
+    named = [
+        predicate for predicate in dict.fromkeys(all_predicates_of(condition)) if _is_on_a_state(predicate)
+    ]
 
     def facts(watch: Watch, state: object) -> list[Formula]:
-        words = model.words(state)
-        return [watch.is_met(), *watch.flags, *(evaluate(word, words) for word in named), *model.facts(state)]
+        predicates = model.predicates(state)
+        return [
+            watch.is_met(),
+            *watch.flags,
+            *(evaluate(predicate, predicates) for predicate in named),
+            *model.facts(state),
+        ]
 
     sides = facts(first, lead), facts(watch, state), facts(watch.after(move), later)
     literals = list(product(range(1, len(sides[0])), (True, False)))
@@ -47,5 +54,5 @@ def _is_impossible(inquiry: RoundInquiry) -> bool:
     )
 
 
-def _is_on_a_state(word: Condition) -> bool:
-    return word.subject != "move" and word.word != "occurs"
+def _is_on_a_state(predicate: Condition) -> bool:
+    return predicate.subject != "move" and predicate.name != "occurs"

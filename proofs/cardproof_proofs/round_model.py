@@ -40,7 +40,7 @@ class RoundModel(Protocol[Moment]):
 
     def advance(self, state: Moment, name: str) -> Advance: ...
 
-    def words(self, state: Moment) -> object:
+    def predicates(self, state: Moment) -> object:
         """The meanings of the words on a position."""
 
     def facts(self, state: Moment) -> Sequence[Formula]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import z3
 
-from cardproof_proofs.conditions import Condition, evaluate, events_of, fold, words_of
+from cardproof_proofs.conditions import Condition, evaluate, events_of, fold, predicates_of
 from cardproof_proofs.logic import both, either, every, no, some
 from cardproof_proofs.round_model import ModelMove
 from cardproof_proofs.solver import Formula
@@ -23,14 +23,15 @@ class Watch:
     def first(cls, condition: Condition, lead: object) -> "Watch":
         """`lead` has the meanings of the words at the first lead."""
         memory = {
-            word: [False for _ in events_of(word)] or [evaluate(word, lead)] for word in words_of(condition)
+            predicate: [False for _ in events_of(predicate)] or [evaluate(predicate, lead)]
+            for predicate in predicates_of(condition)
         }
         return cls(condition, memory, False)
 
     def unknown(self) -> "Watch":
         """The watch at any moment before the round is over."""
         return replace(
-            self, memory={word: [z3.FreshBool() for _ in old] for word, old in self.memory.items()}
+            self, memory={predicate: [z3.FreshBool() for _ in old] for predicate, old in self.memory.items()}
         )
 
     @property
@@ -39,7 +40,8 @@ class Watch:
 
     def after(self, move: ModelMove) -> "Watch":
         memory = {
-            word: _moved_on(word, old, move) if events_of(word) else old for word, old in self.memory.items()
+            predicate: _moved_on(predicate, old, move) if events_of(predicate) else old
+            for predicate, old in self.memory.items()
         }
         return Watch(self.condition, memory, move.ends_round())
 
@@ -54,20 +56,20 @@ class Watch:
         )
         return surely
 
-    def _settled(self, word: Condition) -> tuple[Formula, Formula]:
+    def _settled(self, predicate: Condition) -> tuple[Formula, Formula]:
         """Whether it is surely true, and surely false."""
-        truth = self.memory[word][-1]
-        if not events_of(word):
+        truth = self.memory[predicate][-1]
+        if not events_of(predicate):
             return truth, no(truth)
-        may_be_forgotten = word.arguments[0] == "last trick"
+        may_be_forgotten = predicate.arguments[0] == "last trick"
         return both(truth, self.is_over if may_be_forgotten else True), both(no(truth), self.is_over)
 
 
-def _moved_on(word: Condition, reached: Sequence[Formula], move: ModelMove) -> list[Formula]:
-    happens = {event: evaluate(event, move, every, some, no) for event in set(events_of(word))}
-    steps = zip(events_of(word), reached, [True, *reached], strict=False)
+def _moved_on(predicate: Condition, reached: Sequence[Formula], move: ModelMove) -> list[Formula]:
+    happens = {event: evaluate(event, move, every, some, no) for event in set(events_of(predicate))}
+    steps = zip(events_of(predicate), reached, [True, *reached], strict=False)
     later = [either(had, both(had_previous, happens[event])) for event, had, had_previous in steps]
-    if (scope := word.arguments[0]) == "round":
+    if (scope := predicate.arguments[0]) == "round":
         return later
     goes_on = either(no(move.ends_trick()), move.ends_round())
     kept = [both(flag, goes_on) for flag in later]

@@ -17,7 +17,7 @@ def find_shortest(inquiry: RoundInquiry) -> Answer:
     state, is_lead = model.first_lead()
     lead, watch, moves, facts = (
         state,
-        Watch.first(inquiry.condition, model.words(state)),
+        Watch.first(inquiry.condition, model.predicates(state)),
         list[ModelMove](),
         [is_lead],
     )

@@ -7,7 +7,6 @@ from cardproof_engine.teech import cards as teech_cards
 from cardproof_engine.teech import combinations as teech_plays
 from cardproof_engine.teech import game as teech_game
 from cardproof_engine.tichu import cards, combinations, game, legality, opening, scoring, trick, wish
-from cardproof_proofs import solver as solving
 from cardproof_proofs.kernels import symbolic
 from cardproof_proofs.kernels.claims import settle
 from cardproof_proofs.teech import kernel_claims as teech
@@ -52,7 +51,7 @@ def plant(monkeypatch):
             lambda k: source_of(k).replace(right, wrong) if k is kernel else source_of(k),
         )
 
-    monkeypatch.setattr(solving, "example", example_from_a_clean_slate)
+    monkeypatch.setattr("cardproof_proofs.solver.example", example_from_a_clean_slate)
     return plant_fault
 
 

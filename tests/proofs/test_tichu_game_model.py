@@ -101,8 +101,8 @@ def test_the_model_keeps_the_totals_and_ends_the_game_as_the_spec_does():
 
 def test_the_model_has_the_house_rules_of_the_spec():
     for rng in map(Random, range(16)):
-        walk(generators.calls_at_home(rng), rng, 1)
-        walk(generators.ending_at_home(rng), rng, 2)
+        walk(generators.house_rule_calls(rng), rng, 1)
+        walk(generators.house_rule_ending(rng), rng, 2)
     rules, order = spec.Rules(no_grand=True), [CardSet.known([card]) for card in DECK]
     assert steps.deal(asdict(rules), order, (0, 0)).read(None) == spec.start(DECK, rules)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardproof.questions import tichu as tichu_words
+from cardproof.questions import tichu as tichu_predicates
 from cardproof.questions import tower_siege as siege_words
 from cardproof_spec import tichu
 from cardproof_spec.cards import RANK_NAMES, names
@@ -82,5 +82,5 @@ def test_positions_moves_wishes_and_questions_read_them_too():
     state = tichu.read_state("hand 0: 1 G2 G3 G4, green 5, Ph; hand 1: RB; hand 2: Hund")
     assert tichu.write_move(tichu.read_move("1 2 3 4 5 wish D", state)) == "0 play MAH 2j 3j 4j 5j wish Q"
     assert (read_typed("77-8-Ph=8").phoenix, read_wish("Bube")) == (8, 11)
-    assert tichu_words.hand(0).holds("55-Drache") == tichu_words.hand(0).holds("5 5 DRG")
+    assert tichu_predicates.hand(0).holds("55-Drache") == tichu_predicates.hand(0).holds("5 5 DRG")
     assert siege_words.hand(0).holds("55, 7 of clubs") == siege_words.hand(0).holds("5 5 7c")

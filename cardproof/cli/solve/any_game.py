@@ -73,7 +73,7 @@ def _sentence(decision: Decision) -> str:
             if decision.reason
             else f"Dead. No play wins, in any of the {searched} that play can reach."
         )
-    is_lucky = any(isinstance(step, Shuffle) for step in decision.win.history)
+    has_shuffles = any(isinstance(step, Shuffle) for step in decision.win.history)
     seats = " and ".join(map(str, decision.win.winners or ()))
     won = f"Seat {seats} wins" if seats.isdigit() else f"Seats {seats} win"
-    return f"Winnable. {won} if play goes as below{', shuffles included' * is_lucky}. Python replayed it."
+    return f"Winnable. {won} if play goes as below{', shuffles included' * has_shuffles}. Python replayed it."

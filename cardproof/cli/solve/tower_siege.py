@@ -126,11 +126,13 @@ class _Report:
 
     def win(self, start: State, moves: Sequence[Move], facts: dict[str, object]) -> None:
         texts = [spec.write_move(move) for move in moves]
-        luck = " and the pile lies as shown" if self.start.stand_ins else ""
-        luck += (
+        conditions = " and the pile lies as shown" if self.start.stand_ins else ""
+        conditions += (
             " and the shuffles fall as given" if any(text.startswith("reshuffle") for text in texts) else ""
         )
-        sentence = f"Winnable. Seat {facts['winner']} wins if all play as below{luck}. The spec replayed it."
+        sentence = (
+            f"Winnable. Seat {facts['winner']} wins if all play as below{conditions}. The spec replayed it."
+        )
         self._page(sentence, start, moves)
         if self.as_json:
             write_json({"verdict": "winnable", **facts, "position": spec.write_state(start), "moves": texts})

@@ -192,9 +192,11 @@ def _other_rules(game: SomeGame, rules: object, flags: list[str], against: list[
     if not named:
         return game.amend(rules, settings)
     variant, default = variants[named[0]], game.rules()
-    own = {
+    set_by_variant = {
         setting_name(name)
         for name, value in fields_of(variant).items()
         if value != getattr(default, name, None)
     }
-    return game.amend(variant, [*(flag for flag in flags if setting_name(flag) not in own), *settings])
+    return game.amend(
+        variant, [*(flag for flag in flags if setting_name(flag) not in set_by_variant), *settings]
+    )

@@ -37,7 +37,7 @@ def conformance(
         spec=spec,
         play_type=Play,
         readings=_readings,
-        kinds_by_word=_KINDS,
+        kinds_by_name=_KINDS,
         means=lambda entry, move: _kind(entry) in (None, _kind(move)),
         spelling=lambda name: names(read_cards(name)),
         read_play=lambda text, given, state, seat: spec.read_move(f"play {text}", state, seat),

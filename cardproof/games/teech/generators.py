@@ -85,7 +85,7 @@ OFFERS = [
     Scenario("covering", "agree on which play covers which", rival_plays, 120),
 ]
 POSITIONS = [Scenario("move-lists", "list the same moves, and refuse near misses", position, 70)]
-WALKS = [
+PLAYOUTS = [
     Scenario("endgames", "stay in step from mid-hand to the next deal", endgame, 45),
     Scenario("hands", "stay in step from the deal to the point", new_game, 4),
 ]

@@ -100,7 +100,7 @@ def wish_at_the_edge(rng: Random) -> State:
     )
 
 
-def where_a_switch_bites(rng: Random) -> State:
+def where_a_switch_matters(rng: Random) -> State:
     """A hand with the very cards that one switch is about. That switch is mostly on."""
     length = rng.choice([5, 5, 6, 7])
     four = cards_of(rng, [rng.choice(RANKS[1:] + RANKS[-4:] * 2)] * 4)
@@ -160,7 +160,7 @@ def opening(rng: Random) -> State:
     return state
 
 
-def calls_at_home(rng: Random) -> State:
+def house_rule_calls(rng: Random) -> State:
     """Under house rules, some have called: on eight cards, or with a seat out and the others' hands full."""
     rules, deal = _house_rules(rng), rng.sample(DECK, len(DECK))
     state = replace(spec.start(deal, Rules()), rules=rules)
@@ -176,7 +176,7 @@ def calls_at_home(rng: Random) -> State:
     return State(rules, tuple(hands), calls=tuple(calls), table=table, played_by=3, tricks=tricks, out=out)
 
 
-def ending_at_home(rng: Random) -> State:
+def house_rule_ending(rng: Random) -> State:
     """Under house rules, seat 0 leads its last card, often the Dragon: for a double win, or as third out."""
     rules, out = _house_rules(rng), rng.choice([(2,), (1, 2), (2, 3)])
     cards = rng.sample(SUITED, 4)
@@ -199,13 +199,13 @@ POSITIONS = [
     Scenario("openings", "agree on the calls and the exchange", opening, 30),
     Scenario("move-lists", "list the same moves for each seat, and refuse near misses", any_position, 170),
     Scenario("wishes", "agree on what a wish forces", wish_at_the_edge, 300),
-    Scenario("switches", "agree where each switch makes a difference", where_a_switch_bites, 220),
-    Scenario("house-calls", "agree on who may call under house rules", calls_at_home, 30),
+    Scenario("switches", "agree where each switch makes a difference", where_a_switch_matters, 220),
+    Scenario("house-calls", "agree on who may call under house rules", house_rule_calls, 30),
 ]
-WALKS = [
+PLAYOUTS = [
     Scenario("endgames", "stay in step from mid-round to the score", endgame, 75),
     Scenario("scoring", "agree on scores, and on when the game is won", last_play, 60),
-    Scenario("house-endings", "agree on how a round ends under house rules", ending_at_home, 30),
+    Scenario("house-endings", "agree on how a round ends under house rules", house_rule_ending, 30),
     Scenario("rounds", "stay in step from the deal to the score", new_round, 4),
 ]
 LAWS_SHARE = 5

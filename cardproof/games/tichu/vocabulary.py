@@ -1,7 +1,7 @@
 """Where the words of a user's question on Tichu get their meanings."""
 
 from cardproof.tools.ask.recordings import Recorder
-from cardproof.tools.ask.vocabulary import RoundWords, Vocabulary
+from cardproof.tools.ask.vocabulary import RoundPredicates, Vocabulary
 from cardproof_proofs.tichu import deal_predicates, events, inquiry
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.state import Move, State
@@ -13,5 +13,5 @@ def _recorder() -> Recorder[Rules, State, Move]:
     return RandomPlay
 
 
-ROUND_WORDS = RoundWords(events.Rounds, events.MoveOnSpec, _recorder, events.opening)
-VOCABULARY = Vocabulary(inquiry.answer, deal_predicates.Dealing, ROUND_WORDS)
+ROUND_PREDICATES = RoundPredicates(events.Rounds, events.MoveOnSpec, _recorder, events.opening)
+VOCABULARY = Vocabulary(inquiry.answer, deal_predicates.Dealing, ROUND_PREDICATES)

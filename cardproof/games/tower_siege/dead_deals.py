@@ -22,7 +22,7 @@ def find_dead_deal(rules: spec.Rules, kind: by_logic.DealKind) -> Answer:
 
 def _by_search(rules: spec.Rules, kind: by_logic.DealKind, so_far: Answer) -> Answer:
     from cardproof.games.tower_siege import conversion
-    from cardproof.games.tower_siege import solver as solving
+    from cardproof.games.tower_siege.solver import confirm_dead
     from cardproof_engine.tower_siege import Solver
 
     rng, deck, verdicts = Random(0), spec.deck(rules), Counter[str]()
@@ -35,7 +35,7 @@ def _by_search(rules: spec.Rules, kind: by_logic.DealKind, so_far: Answer) -> An
             with trail.step(
                 "no position that play can reach from this deal, short of the lock, is won", "spec"
             ):
-                dead = solving.confirm_dead(start, solver)
+                dead = confirm_dead(start, solver)
             prove_lock(rules, trail)
             sentence = f"Search found this deal where Z3 did not. {certificates.explain(dead.doom)}"
             return Answer("yes", "proof", sentence, tuple(trail.steps), witness_of(deal, rules), start)

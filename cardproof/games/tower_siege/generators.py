@@ -92,7 +92,7 @@ OFFERS = [Scenario("set-ups", "lay out the same lines", shuffled_set_up, 80)]
 POSITIONS = [
     Scenario("move-lists", "list the same moves for each seat, and refuse near misses", late_position, 120)
 ]
-WALKS = [
+PLAYOUTS = [
     Scenario("endgames", "stay in step as the cards run out", late_position, 30),
     Scenario("deals", "stay in step from the deal, under any mix of switches", new_game, 25),
 ]

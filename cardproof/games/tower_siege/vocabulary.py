@@ -14,13 +14,13 @@ _NODES = 100_000
 
 def _win(deal: Sequence[Card], rules: Rules) -> inquiry.Game | None:
     from cardproof.games.tower_siege import conversion
-    from cardproof.games.tower_siege import solver as solving
+    from cardproof.games.tower_siege.solver import replay_path
     from cardproof_engine.tower_siege import Solver
 
     solver = Solver(conversion.switches_of(rules), _NODES)
     if solver.search(conversion.numbers_of(deal), any_pile=True) != "reached":
         return None
-    line = solving.replay_path(deal, rules, solver.path(), any_pile=True)
+    line = replay_path(deal, rules, solver.path(), any_pile=True)
     return line.deal, line.moves
 
 

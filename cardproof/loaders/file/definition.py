@@ -77,8 +77,8 @@ class Definition:
         """A function of the file, which must take these parameters."""
         found = getattr(self.module, name, None)
         if not callable(found):
-            own = [n for n, f in vars(self.module).items() if inspect.isfunction(f) and self._defines(f)]
-            spare = [other for other in own if other not in REQUIRED and other not in OPTIONAL]
+            defined = [n for n, f in vars(self.module).items() if inspect.isfunction(f) and self._defines(f)]
+            spare = [other for other in defined if other not in REQUIRED and other not in OPTIONAL]
             close = get_close_matches(name, spare, n=1)
             hint = f"; it has {close[0]}()" if close else ""
             raise BadInput(f"{self.file} has no function {name}({parameters}){hint}")
@@ -121,9 +121,9 @@ class Definition:
 
     def _measures(self) -> dict[str, str]:
         """Labels, by the names that their functions go by. Anything else called MEASURES is left alone."""
-        own, labels = getattr(self.module, "MEASURES", None), {}
-        if isinstance(own, Mapping) and any(map(callable, own.values())):
-            for label, function in own.items():
+        defined, labels = getattr(self.module, "MEASURES", None), {}
+        if isinstance(defined, Mapping) and any(map(callable, defined.values())):
+            for label, function in defined.items():
                 if not callable(function):
                     problem = f"MEASURES[{label!r}] must be a function of the state, not {brief(function)}"
                     raise self.fault("interface", "MEASURES", problem)

@@ -19,7 +19,7 @@ class FileGenerators:
 
     def __init__(self, definition: Definition) -> None:
         self.definition = definition
-        self.WALKS = [Scenario("walks", "list, judge and make the same moves", self.any_start, 15)]
+        self.PLAYOUTS = [Scenario("walks", "list, judge and make the same moves", self.any_start, 15)]
 
     def new_game(self, rng: Random, /) -> Position:
         """Under any of the file's variants."""

@@ -201,10 +201,10 @@ def _as_view(value: object) -> object:
     """How a NumPy array lies in memory, which it may share with another."""
     if not hasattr(type(value), "__array_finalize__"):
         return None
-    own, base = getattr(value, "__array_interface__", {}), getattr(value, "base", None)
-    address, is_read_only = own["data"]
-    offset = address - getattr(base, "__array_interface__", own)["data"][0]
-    return own["strides"], is_read_only, offset, base
+    interface, base = getattr(value, "__array_interface__", {}), getattr(value, "base", None)
+    address, is_read_only = interface["data"]
+    offset = address - getattr(base, "__array_interface__", interface)["data"][0]
+    return interface["strides"], is_read_only, offset, base
 
 
 def _kept(value: object, items: Iterable[object], key: Hashable) -> Hashable:

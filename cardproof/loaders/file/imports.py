@@ -155,10 +155,10 @@ class UserModules(Loader):
             self._namespaces[name] = list((found and found.submodule_search_locations) or ())
 
     def exec_module(self, module: ModuleType) -> None:
-        own = self.texts[module.__name__]
-        self._run(own.text, own.file, vars(module))
-        self.loaded[own.name] = module
-        self.on_load(own.name)
+        source = self.texts[module.__name__]
+        self._run(source.text, source.file, vars(module))
+        self.loaded[source.name] = module
+        self.on_load(source.name)
 
     def last_resort(self, name: str) -> ModuleSpec | None:
         """A neighbour that is not in Python, such as an extension."""

@@ -99,10 +99,10 @@ def _is_repeatable(definition: Definition, is_same_again: Callable[[], bool]) ->
     Another thread may be the one that draws, so it counts only if it happens each time.
     """
     for _ in range(5):
-        luck = definition.outside.luck()
+        rng_state = definition.outside.rng_state()
         if not is_same_again():
             return False
-        if luck == definition.outside.luck():
+        if rng_state == definition.outside.rng_state():
             return True
     return False
 

@@ -124,7 +124,7 @@ class SetOrder:
         self._classes: dict[type, type] = {base: self._class_like(base) for base in (set, frozenset)}
 
     def execute(self, text: str, file: str, namespace: dict[str, object]) -> None:
-        namespace |= {base.__name__: own for base, own in self._classes.items()}
+        namespace |= {base.__name__: ordered for base, ordered in self._classes.items()}
         namespace |= {_MAKE_SET: self._converted, "hash": self._hash, "print": lambda *_, **__: None}
         tree = ast.fix_missing_locations(_Wrapper().visit(ast.parse(text, file)))
         exec(compile(tree, file, "exec", dont_inherit=True), namespace)

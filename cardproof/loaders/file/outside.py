@@ -56,7 +56,7 @@ class Outside:
         """One that is imported within a function."""
         self._keys |= self._read(self.constants, f"{name}.")
 
-    def luck(self) -> list[object]:
+    def rng_state(self) -> list[object]:
         """Differs from one call to the next if a random number was drawn between them."""
         return [state() for state in self._dice]
 

@@ -31,10 +31,10 @@ def _followed(position: Position, steps: Sequence[Step]) -> Position | None:
     """None if a step cannot be made, or opens the moves."""
     try:
         for step in steps:
-            own = position.moves.get(step.key) if isinstance(step, Move) else step
-            if not own or own != step:
+            matching = position.moves.get(step.key) if isinstance(step, Move) else step
+            if not matching or matching != step:
                 return None
-            position = position.after(own)
+            position = position.after(matching)
         return position if position.winners is None and position.is_sealed else None
     except GameFault:
         return None

@@ -32,8 +32,8 @@ def views_keep_secrets(position: Position) -> None:
 
 
 def _rearranging_changes_nothing(position: Position, seat: int, hidden: list[Place]) -> None:
-    def leak(luck: int) -> tuple[str, str] | None:
-        other = zones.rearranged(position, hidden, Random(luck))
+    def leak(seed: int) -> tuple[str, str] | None:
+        other = zones.rearranged(position, hidden, Random(seed))
         try:
             # That the game goes on, and who is to move, is public.
             if other.turn != position.turn:

@@ -14,7 +14,7 @@ from cardproof.core.parts import M, R, S
 from cardproof.tools.ask.deal_counts import count_deals
 from cardproof.tools.ask.frequencies import frequency_of
 from cardproof.tools.ask.odds import Odds
-from cardproof.tools.ask.vocabulary import RoundWords
+from cardproof.tools.ask.vocabulary import RoundPredicates
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.circuits import Circuit
 from cardproof_proofs.conditions import Condition
@@ -52,17 +52,17 @@ def chance_at_the_deal(
 
 def chance_in_play(
     spec: Spec[R, S, M],
-    words: RoundWords[R, S, M],
+    predicates: RoundPredicates[R, S, M],
     rules: R,
     condition: Condition,
     given: Condition | None,
     seconds: float,
 ) -> Odds:
-    words.recorder()  # compiling is not counted
+    predicates.recorder()  # compiling is not counted
     deadline = monotonic() + seconds / 3
     found = frequency_of(
         spec,
-        words,
+        predicates,
         rules,
         condition,
         given,
@@ -74,10 +74,10 @@ def chance_in_play(
 
 
 def _shuffles(cards: int, batch: int) -> Iterator[Places]:
-    luck = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     while True:
         yield np.ascontiguousarray(
-            luck.permuted(np.tile(np.arange(cards, dtype=np.uint8), (batch, 1)), axis=1).T
+            rng.permuted(np.tile(np.arange(cards, dtype=np.uint8), (batch, 1)), axis=1).T
         )
 
 

@@ -10,51 +10,53 @@ from cardproof.core.assertions import Expect
 from cardproof.core.game import Game
 from cardproof.core.parts import Check, M, R, S
 from cardproof.tools.ask.recordings import RandomRounds
-from cardproof.tools.ask.vocabulary import RoundWords
+from cardproof.tools.ask.vocabulary import RoundPredicates
 from cardproof_proofs.conditions import Condition, evaluate
 
 _ROWS, _MOVES_CHECKED = 1000, 200
 _SHARE_ASKED = 0.1  # of each word's usual answers, since the spec is slow to list plays
 
-Word = tuple[str, tuple[object, ...]]  # with its arguments
+Predicate = tuple[str, tuple[object, ...]]  # with its arguments
 
 
-def words_check(
-    game: Game[R, S, M], words: RoundWords[R, S, M], draw: Callable[[Random], Sequence[Word]]
+def predicates_check(
+    game: Game[R, S, M], predicates: RoundPredicates[R, S, M], draw: Callable[[Random], Sequence[Predicate]]
 ) -> Check:
     """`draw` gives each word with some arguments."""
     claim = "the predicates of questions mean the same in recorded rounds"
-    return Check("words", claim, "move", partial(_run, game, words, draw), jobs=2)
+    return Check("words", claim, "move", partial(_run, game, predicates, draw), jobs=2)
 
 
 def _run(
     game: Game[R, S, M],
-    words: RoundWords[R, S, M],
-    draw: Callable[[Random], Sequence[Word]],
+    predicates: RoundPredicates[R, S, M],
+    draw: Callable[[Random], Sequence[Predicate]],
     number: int,
-    luck: Random,
+    rng: Random,
 ) -> int:
     assert game.generators
     spec, expect = game.spec, Expect[S, M]("words")
-    rules = spec.rules_of(game.generators.new_game(luck))
-    recording = words.recorder()(rules, luck.getrandbits(32), _ROWS, ["calls"] * (number % 2))
+    rules = spec.rules_of(game.generators.new_game(rng))
+    recording = predicates.recorder()(rules, rng.getrandbits(32), _ROWS, ["calls"] * (number % 2))
     rounds, checked = RandomRounds(recording), 0
     for start, end in zip(rounds.starts, rounds.ends, strict=True):
-        deal, opening = words.opening(recording.state(start))
-        state, asked = spec.start(deal, rules), [Condition(game.name, *word) for word in draw(luck)]
+        deal, opening = predicates.opening(recording.state(start))
+        state, asked = spec.start(deal, rules), [Condition(game.name, *predicate) for predicate in draw(rng)]
         for move in opening:
             state = spec.apply(state, move)
         cards = sorted(card for zone in spec.zones(recording.state(start)) for card in zone.cards)
         expect.equal("the deck at a recorded first lead", cards, sorted(spec.deck(rules)))
-        columns = [evaluate(word, recording) for word in asked]
+        columns = [evaluate(predicate, recording) for predicate in asked]
         for row in range(start, end):
             later = spec.apply(state, move := recording.move(row))
-            for word, column in zip(asked, columns, strict=True):
+            for predicate, column in zip(asked, columns, strict=True):
                 is_rare = np.mean(column[start:end] == column[row]) < _SHARE_ASKED
-                is_asked = is_rare or luck.random() < _SHARE_ASKED
-                if is_asked and column[row] != evaluate(word, words.on_spec(state, move, later)):
+                is_asked = is_rare or rng.random() < _SHARE_ASKED
+                if is_asked and column[row] != evaluate(predicate, predicates.on_spec(state, move, later)):
                     place = f"at {spec.write_move(move)} in\n{spec.write_state(state)}"
-                    expect.fail(f"{word.word}{word.arguments} is wrongly {bool(column[row])} {place}")
+                    expect.fail(
+                        f"{predicate.name}{predicate.arguments} is wrongly {bool(column[row])} {place}"
+                    )
             state = later
         expect.that(spec.to_act(state) is None, "a recorded round stops before its end")
         if (checked := checked + int(end - start)) >= _MOVES_CHECKED:

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Generic
 
 from cardproof.core.parts import M, R, S
-from cardproof.tools.ask.vocabulary import RoundWords
+from cardproof.tools.ask.vocabulary import RoundPredicates
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.conditions import Condition, evaluate, events_of, fold
 from cardproof_spec.cards import names
@@ -17,8 +17,8 @@ from cardproof_spec.interface import Spec
 def holds_of_round(condition: Condition, moves: Sequence[object]) -> bool:
     """Each of the moves has the meanings of the words."""
 
-    def asked(word: str, move: object) -> bool:
-        return bool(evaluate(Condition(condition.game, word), move))
+    def asked(predicate: str, move: object) -> bool:
+        return bool(evaluate(Condition(condition.game, predicate), move))
 
     tricks: list[list[object]] = [[]]
     for move in moves:
@@ -27,10 +27,10 @@ def holds_of_round(condition: Condition, moves: Sequence[object]) -> bool:
             tricks.append([])
     scopes = {"round": [list(moves)], "trick": tricks, "last trick": tricks[-1:]}
 
-    def meaning(word: Condition) -> bool:
-        if not events_of(word):
-            return bool(evaluate(word, moves[0]))
-        return any(_in_order(events_of(word), span) for span in scopes[word.arguments[0]])
+    def meaning(predicate: Condition) -> bool:
+        if not events_of(predicate):
+            return bool(evaluate(predicate, moves[0]))
+        return any(_in_order(events_of(predicate), span) for span in scopes[predicate.arguments[0]])
 
     return bool(fold(condition, meaning))
 
@@ -45,13 +45,13 @@ class RoundExample(Generic[R, S, M]):
     """A first lead, and moves from there. They need not reach the end of the round."""
 
     spec: Spec[R, S, M]
-    words: RoundWords[R, S, M]
+    predicates: RoundPredicates[R, S, M]
     lead: S
     moves: Sequence[M]
 
     def meanings(self) -> list[object]:
         """For each move from the first lead, with the round played from its deal and then to its end."""
-        spec, (deal, opening), moves = self.spec, self.words.opening(self.lead), list(self.moves)
+        spec, (deal, opening), moves = self.spec, self.predicates.opening(self.lead), list(self.moves)
         try:
             start = spec.start(deal, spec.rules_of(self.lead))
             states = list(accumulate([*opening, *moves], spec.apply, initial=start))[len(opening) :]
@@ -60,12 +60,12 @@ class RoundExample(Generic[R, S, M]):
         while (seat := spec.to_act(states[-1])) is not None:
             moves.append(max(spec.legal_moves(states[-1], seat), key=lambda move: len(spec.cards_of(move))))
             states.append(spec.apply(states[-1], moves[-1]))
-        return list(map(self.words.on_spec, states, moves, states[1:]))
+        return list(map(self.predicates.on_spec, states, moves, states[1:]))
 
     def witness_of(self, condition: Condition) -> dict[str, object]:
         if not holds_of_round(condition, self.meanings()):
             raise ProofFault("on the spec, the example does not meet the condition")
-        deal, opening = self.words.opening(self.lead)
+        deal, opening = self.predicates.opening(self.lead)
         return {
             "deal": names(deal),
             "moves": [self.spec.write_move(move) for move in (*opening, *self.moves)],

@@ -10,8 +10,8 @@ import numpy as np
 from cardproof.core.parts import M, R, S
 from cardproof.tools.ask.examples import RoundExample
 from cardproof.tools.ask.recordings import RandomRounds
-from cardproof.tools.ask.vocabulary import RoundWords
-from cardproof_proofs.conditions import Condition, all_words_of
+from cardproof.tools.ask.vocabulary import RoundPredicates
+from cardproof_proofs.conditions import Condition, all_predicates_of
 from cardproof_spec.interface import Spec
 
 MOST_ROUNDS = 3_000_000
@@ -29,15 +29,17 @@ class Frequency(Generic[R, S, M]):
 
 def frequency_of(
     spec: Spec[R, S, M],
-    words: RoundWords[R, S, M],
+    predicates: RoundPredicates[R, S, M],
     rules: R,
     condition: Condition,
     given: Condition | None,
     is_enough: Callable[[Frequency[R, S, M]], bool],
 ) -> Frequency[R, S, M]:
     """The seeds are fixed, so the same question sees the same rounds."""
-    found, record = Frequency[R, S, M](), words.recorder()
-    asked = {word.word for word in all_words_of(condition if given is None else condition & given)}
+    found, record = Frequency[R, S, M](), predicates.recorder()
+    asked = {
+        predicate.name for predicate in all_predicates_of(condition if given is None else condition & given)
+    }
     for seed in count():
         recording = record(rules, seed, _ROWS, asked)
         rounds = RandomRounds(recording)
@@ -46,7 +48,7 @@ def frequency_of(
         if len(hits) and not found.example:
             rows = range(rounds.starts[hits[0]], rounds.ends[hits[0]])
             found.example = RoundExample(
-                spec, words, recording.state(rows[0]), [recording.move(row) for row in rows]
+                spec, predicates, recording.state(rows[0]), [recording.move(row) for row in rows]
             )
         found.played, found.manner = found.played + len(counted), recording.manner
         found.trials, found.hits = found.trials + int(counted.sum()), found.hits + len(hits)

@@ -44,21 +44,22 @@ class RandomRounds:
         self.recording = recording
         self.ends = np.flatnonzero(~recording.is_move)
         self.starts = np.concatenate(([0], self.ends[:-1] + 1))
-        self._column = cache(lambda word: evaluate(word, recording))
+        self._column = cache(lambda predicate: evaluate(predicate, recording))
 
     def meet(self, condition: Condition) -> Column:
         """For each round."""
         met: Column = fold(condition, self._meaning, *ELEMENTWISE)
         return met
 
-    def _meaning(self, word: Condition) -> Column:
-        if not events_of(word):
-            at_the_lead: Column = self._column(word)[self.starts]
+    def _meaning(self, predicate: Condition) -> Column:
+        if not events_of(predicate):
+            at_the_lead: Column = self._column(predicate)[self.starts]
             return at_the_lead
-        scope, is_move = word.arguments[0], self.recording.is_move
+        scope, is_move = predicate.arguments[0], self.recording.is_move
         cuts = np.flatnonzero(~is_move if scope == "round" else is_move & self.recording.ends_trick())
         rows = [
-            np.flatnonzero(fold(event, self._column, *ELEMENTWISE) & is_move) for event in events_of(word)
+            np.flatnonzero(fold(event, self._column, *ELEMENTWISE) & is_move)
+            for event in events_of(predicate)
         ]
         reached = _in_order(rows, cuts)
         if scope == "last trick":

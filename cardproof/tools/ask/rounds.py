@@ -11,7 +11,7 @@ from cardproof.base.text import count, percent
 from cardproof.core.parts import M, R, S
 from cardproof.tools.ask.examples import RoundExample
 from cardproof.tools.ask.frequencies import Frequency, frequency_of
-from cardproof.tools.ask.vocabulary import RoundWords
+from cardproof.tools.ask.vocabulary import RoundPredicates
 from cardproof_proofs.answers import Answer, ProofFault, Step
 from cardproof_proofs.conditions import Condition
 from cardproof_proofs.deadline import ask
@@ -27,14 +27,14 @@ ENOUGH_HITS = 400  # they give the frequency to within a tenth
 
 def answer_round(
     spec: Spec[R, S, M],
-    words: RoundWords[R, S, M],
+    predicates: RoundPredicates[R, S, M],
     rules: R,
     condition: Condition,
     seconds: float,
     on_query: Callable[[str], None] | None = None,
 ) -> Answer:
-    words.recorder()  # compiling is not counted
-    started, inquiry = perf_counter(), RoundInquiry(words.model(rules), condition)
+    predicates.recorder()  # compiling is not counted
+    started, inquiry = perf_counter(), RoundInquiry(predicates.model(rules), condition)
     stop_proving, stop_seeking = Event(), Event()
 
     def put(answerer: Answerer, stop: Event, others: Event) -> Answer:
@@ -55,7 +55,7 @@ def answer_round(
         try:
             proving = beside.submit(put, rule_out, stop_proving, stop_seeking)
             seeking = beside.submit(put, find_shortest, stop_seeking, stop_proving)
-            found = frequency_of(spec, words, rules, condition, None, is_enough)
+            found = frequency_of(spec, predicates, rules, condition, None, is_enough)
             claim = f"the engine played {count(found.played, 'round')}"
             sampled = Step(claim, "search", perf_counter() - started)
             # With one example in hand, a shorter one is not worth the whole time.
@@ -64,7 +64,9 @@ def answer_round(
             stop_proving.set()
             stop_seeking.set()
     proof, sought = proving.result(), seeking.result()
-    shortest = RoundExample(spec, words, sought.state, sought.witness["moves"]) if sought.witness else None
+    shortest = (
+        RoundExample(spec, predicates, sought.state, sought.witness["moves"]) if sought.witness else None
+    )
     bounds = [step for step in sought.steps if isinstance(step, Bound)]
     shown = _joined(condition, shortest, bounds, found, sampled)
     if proof.answer == "no" and shown.answer == "yes":

@@ -13,7 +13,7 @@ from cardproof_spec.cards import Card
 
 
 @dataclass(frozen=True)
-class RoundWords(Generic[R, S, M]):
+class RoundPredicates(Generic[R, S, M]):
     """The words on a move mean something three times: in the model, on the spec and on the engine."""
 
     model: Callable[[R], RoundModel[Any]]
@@ -26,4 +26,4 @@ class RoundWords(Generic[R, S, M]):
 class Vocabulary(Generic[R, S, M]):
     answer: Answerer  # of a question on one position or deal
     dealing: Callable[[R], Dealing]
-    rounds: RoundWords[R, S, M] | None = None
+    rounds: RoundPredicates[R, S, M] | None = None

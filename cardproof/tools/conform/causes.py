@@ -16,7 +16,7 @@ from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.errors import IN_STEP, ErrorKind
 from cardproof.tools.conform.follow_up import Asking
 from cardproof.tools.conform.profiles import Index, Profile, Traits, bits_of, places_in
-from cardproof.tools.conform.shrinker import Spent, error_words, is_same, shrink
+from cardproof.tools.conform.shrinker import Spent, error_signature, is_same, shrink
 from cardproof_spec.errors import IllegalMove
 
 _REQUESTS_EACH = 2_500
@@ -39,7 +39,7 @@ def size_of(conformance: Conformance[R, S, M], case: Case[S, M]) -> tuple[int, i
     return len(case.moves), len(" ".join(conformance.cases.show(case)).split())
 
 
-class Tracing(Generic[R, S, M]):
+class CauseFinder(Generic[R, S, M]):
     """Shrinks a failure, learns what sets it apart from the moves that passed, and gives it all that fit."""
 
     def __init__(
@@ -164,7 +164,7 @@ class Tracing(Generic[R, S, M]):
     def _symptom(self, finding: Finding[S, M]) -> frozenset[Hashable]:
         """Failures with nothing of this in common are not compared."""
         if finding.check == "trouble":
-            return frozenset([(finding.rule, error_words(finding))])
+            return frozenset([(finding.rule, error_signature(finding))])
         if finding.check == "changes":
             steps = list(course(self._conformance.spec, finding.case))
             suspects = steps[-1:] if finding.fields else steps[:-1]

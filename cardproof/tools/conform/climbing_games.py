@@ -44,7 +44,7 @@ class Climbing(Generic[R, S, M]):
     play_type: type[M]
     # All that a play's cards can be, each as the play that says so, and as a combination.
     readings: Callable[[S, M], Mapping[M, Ranked]]
-    kinds_by_word: Mapping[str, Sequence[str]]  # by engines' words for them, letters only
+    kinds_by_name: Mapping[str, Sequence[str]]  # by engines' words for them, letters only
     means: Callable[[M, M], bool]
     spelling: Callable[[str], str]
     # A play from the names of its cards, and the rest of the engine's entry.
@@ -73,14 +73,14 @@ class Climbing(Generic[R, S, M]):
             naming=Naming(
                 readings=lambda state, play: list(self.readings(state, play)),
                 kinds=self.kinds,
-                words=self.kinds_by_word,
+                words=self.kinds_by_name,
             ),
         )
 
     def kinds(self, word: str) -> Sequence[str]:
-        if found := self.kinds_by_word.get(re.sub("[^a-z]", "", word.lower())):
+        if found := self.kinds_by_name.get(re.sub("[^a-z]", "", word.lower())):
             return found
-        known = dict.fromkeys(kind for kinds in self.kinds_by_word.values() for kind in kinds)
+        known = dict.fromkeys(kind for kinds in self.kinds_by_name.values() for kind in kinds)
         raise BadInput(f"there is no kind {quote(word)}; choose from {', '.join(known)}")
 
     def move(self, state: S, move: M, order: int) -> Message:

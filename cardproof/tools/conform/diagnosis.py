@@ -12,7 +12,7 @@ from cardproof.base.text import count
 from cardproof.core.parts import M, R, S
 from cardproof.tools.conform.best_fit import Fit, Fitting
 from cardproof.tools.conform.cases import Finding, Results
-from cardproof.tools.conform.causes import Cause, Tracing, size_of
+from cardproof.tools.conform.causes import Cause, CauseFinder, size_of
 from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.errors import ErrorKind
@@ -46,7 +46,7 @@ def diagnose(
         tell("Comparing the failures with what passed")
         sampled = in_time(0.25)
         asking = Asking(connection, _FOR_SHRINKING, in_time(0.65))
-        causes = Tracing(conformance, results, asking, lambda: monotonic() < sampled).causes(tell)
+        causes = CauseFinder(conformance, results, asking, lambda: monotonic() < sampled).causes(tell)
     carried = _take_out_listed(plan, results, causes)
     causes = [cause for cause in causes if cause.members]
 

@@ -15,10 +15,10 @@ from cardproof.tools.conform.protocol import Level
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput, IllegalMove
 
-LONGEST_WALK = 150  # legal moves
+LONGEST_PLAYOUT = 150  # legal moves
 _COUNTS = {"judge": 3000, "list": 1500, "round": 60, "score": 150}
 
-_Walk = list[Transition[S, M]]
+_Playout = list[Transition[S, M]]
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,11 @@ class RandomCases(Generic[R, S, M]):
 
         def cases(rng: Random) -> Iterator[Case[S, M]]:
             first = (begin or self.dealt)(rng)
-            return make(first, self._walk(first.start, rng), rng)
+            return make(first, self._playout(first.start, rng), rng)
 
         return [Family(f"{level} {name}", _COUNTS[level], repeatedly(cases))]
 
-    def _walk(self, start: S, rng: Random) -> _Walk[S, M]:
+    def _playout(self, start: S, rng: Random) -> _Playout[S, M]:
         """To the end of the round, in a game that has rounds."""
 
         def player(state: S, legal: Sequence[M]) -> M:
@@ -58,14 +58,16 @@ class RandomCases(Generic[R, S, M]):
 
         spec = self.game.spec
         return list(
-            islice(play(spec, start, player, shuffler if spec.LONGEST_ROUND is None else None), LONGEST_WALK)
+            islice(
+                play(spec, start, player, shuffler if spec.LONGEST_ROUND is None else None), LONGEST_PLAYOUT
+            )
         )
 
-    def _misses(self, state: S, walk: _Walk[S, M], rng: Random) -> list[M]:
+    def _misses(self, state: S, playout: _Playout[S, M], rng: Random) -> list[M]:
         """Moves from other moments of the same game, as they were made or made by the seat on turn."""
         spec = self.game.spec
         moves, seat = self.near_misses(state, [], rng), spec.to_act(state)
-        for _, move, _ in rng.sample(walk, min(3, len(walk))):
+        for _, move, _ in rng.sample(playout, min(3, len(playout))):
             if (mover := spec.seat_of(move)) is not None:
                 words = spec.write_move(move).partition(" ")[2]
                 moves += [move, spec.read_move(f"{mover if seat is None else seat} {words}", state)]
@@ -77,31 +79,31 @@ class RandomCases(Generic[R, S, M]):
         except BadInput:
             return False
 
-    def _lists(self, first: Case[S, M], walk: _Walk[S, M], rng: Random) -> Iterator[Case[S, M]]:
-        for state, move, _ in rng.sample(walk, min(25, len(walk))):
+    def _lists(self, first: Case[S, M], playout: _Playout[S, M], rng: Random) -> Iterator[Case[S, M]]:
+        for state, move, _ in rng.sample(playout, min(25, len(playout))):
             if (seat := self.game.spec.seat_of(move)) is not None:
                 yield Case("list", state, seat=seat)
 
-    def _offers(self, first: Case[S, M], walk: _Walk[S, M], rng: Random) -> Iterator[Case[S, M]]:
-        for state, move, _ in rng.sample(walk, min(15, len(walk))):
+    def _offers(self, first: Case[S, M], playout: _Playout[S, M], rng: Random) -> Iterator[Case[S, M]]:
+        for state, move, _ in rng.sample(playout, min(15, len(playout))):
             if (seat := self.game.spec.seat_of(move)) is not None:
                 misses = [
-                    miss for miss in self._misses(state, walk, rng) if self.may_ask("judge", state, miss)
+                    miss for miss in self._misses(state, playout, rng) if self.may_ask("judge", state, miss)
                 ]
                 other = rng.choice(self.game.spec.legal_moves(state, seat))
                 for offer in dict.fromkeys([move, other, *rng.sample(misses, min(3, len(misses)))]):
                     yield Case("judge", state, (offer,))
 
-    def _round(self, first: Case[S, M], walk: _Walk[S, M], rng: Random) -> Iterator[Case[S, M]]:
+    def _round(self, first: Case[S, M], playout: _Playout[S, M], rng: Random) -> Iterator[Case[S, M]]:
         moves = []
-        for state, move, _ in walk:
-            if rng.random() < 0.3 and (offers := self._misses(state, walk, rng)):
+        for state, move, _ in playout:
+            if rng.random() < 0.3 and (offers := self._misses(state, playout, rng)):
                 moves.append(rng.choice(offers))
             moves.append(move)
         yield Case("round", first.start, tuple(moves), deal=first.deal)
 
-    def _scores(self, first: Case[S, M], walk: _Walk[S, M], rng: Random) -> Iterator[Case[S, M]]:
+    def _scores(self, first: Case[S, M], playout: _Playout[S, M], rng: Random) -> Iterator[Case[S, M]]:
         """The last move. Where play need not end, one more, so that the answer is not always yes."""
-        others = rng.sample(walk, min(1, len(walk))) if self.game.spec.LONGEST_ROUND is None else []
-        for state, move, _ in [*walk[-1:], *others]:
+        others = rng.sample(playout, min(1, len(playout))) if self.game.spec.LONGEST_ROUND is None else []
+        for state, move, _ in [*playout[-1:], *others]:
             yield Case("score", state, (move,))

@@ -17,7 +17,7 @@ from cardproof_spec.text import quote
 
 LONGEST_LINE = 8_000_000  # bytes; the longest list of moves takes under a million
 _TAIL = 2000  # bytes of standard error that are kept
-_LAST_WORDS = 1.0  # seconds for an engine to end once its input has
+_GRACE_PERIOD = 1.0  # seconds for an engine to end once its input has
 
 
 class Process:
@@ -120,7 +120,7 @@ class Process:
         if self._has_unread_input():
             raise EngineError(ErrorKind.DEAF, f"it never read the request: {waited}{self._last_errors()}")
         self._end_input()
-        if self._line(_LAST_WORDS):
+        if self._line(_GRACE_PERIOD):
             raise EngineError(
                 ErrorKind.UNFLUSHED, "it never flushed its reply, which came only when its input ended"
             )
@@ -135,7 +135,7 @@ class Process:
         return waiting[0] > 0
 
     def _death(self) -> str:
-        deadline = monotonic() + _LAST_WORDS
+        deadline = monotonic() + _GRACE_PERIOD
         while monotonic() < deadline and (self._child.poll() is None or self._selector.select(0)):
             self._pump(0.01)
         if (code := self._child.poll()) is None:

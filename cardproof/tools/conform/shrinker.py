@@ -47,11 +47,11 @@ def is_same(one: Finding[S, M], other: Finding[S, M]) -> bool:
     if one.check == "changes":  # whichever way the change comes to light
         return other.check == "changes"
     alike = not one.fields or not set(one.fields).isdisjoint(other.fields)
-    alike &= error_words(one) == error_words(other)
+    alike &= error_signature(one) == error_signature(other)
     return alike and (one.check, one.rule, type(one.move)) == (other.check, other.rule, type(other.move))
 
 
-def error_words(finding: Finding[S, M]) -> str:
+def error_signature(finding: Finding[S, M]) -> str:
     """What an engine's error says, less the cards and numbers."""
     return _PARTICULARS.sub("", finding.message) if finding.rule in IN_STEP else ""
 

@@ -33,23 +33,23 @@ class _Encoded(HoldsModules, Generic[R, S, M]):
     game: Game[R, S, M]
     encoding: Encoding[R, S, M]
 
-    def run(self, number: int, luck: Random) -> int:
+    def run(self, number: int, rng: Random) -> int:
         from cardproof.tools.env.aec import CardEnv
 
         spec, generators, count = self.game.spec, self.game.generators, 0
         assert generators
         for _ in range(_EPISODES):
-            start = generators.any_start(luck)
+            start = generators.any_start(rng)
             rules = spec.rules_of(start)
             env = CardEnv(self.game, rules, self.encoding, True, _MOST_MOVES, "ansi")
-            deal = self.game.deal(rules, luck.getrandbits(32))
+            deal = self.game.deal(rules, rng.getrandbits(32))
             dealt = self.encoding.dealt(deal, rules).state()
             Expect[S, M]("environment").equal("the start of an episode", dealt, spec.start(deal, rules))
-            env.reset(luck.getrandbits(32), {"position": spec.write_state(start)})
-            count += self._episode(env, start, luck)
+            env.reset(rng.getrandbits(32), {"position": spec.write_state(start)})
+            count += self._episode(env, start, rng)
         return count
 
-    def _episode(self, env: "CardEnv[R, S, M]", start: S, luck: Random) -> int:
+    def _episode(self, env: "CardEnv[R, S, M]", start: S, rng: Random) -> int:
         spec, state, made = self.game.spec, start, 0
         while True:
             expect = Expect("environment", History[S, M](state))
@@ -67,10 +67,10 @@ class _Encoded(HoldsModules, Generic[R, S, M]):
                 [*(rewards or [0] * seats)],
             )
             expect.equal("who is terminated, truncated and rewarded", ending, due)
-            self._watch(env, state, luck.choice(env.possible_agents), expect)
+            self._watch(env, state, rng.choice(env.possible_agents), expect)
             if is_over or made == _MOST_MOVES:
                 return made
-            state, made = spec.apply(state, self._next_move(env, state, luck, expect)), made + 1
+            state, made = spec.apply(state, self._next_move(env, state, rng, expect)), made + 1
 
     def _watch(self, env: "CardEnv[R, S, M]", state: S, agent: str, expect: Expect[S, M]) -> None:
         seat = env.possible_agents.index(agent)
@@ -78,7 +78,7 @@ class _Encoded(HoldsModules, Generic[R, S, M]):
         observed = env.observe(agent)["observation"].tolist() == due
         expect.that(observed, f"seat {seat}'s observation is not that of its view")
 
-    def _next_move(self, env: "CardEnv[R, S, M]", state: S, luck: Random, expect: Expect[S, M]) -> M:
+    def _next_move(self, env: "CardEnv[R, S, M]", state: S, rng: Random, expect: Expect[S, M]) -> M:
         spec, actor = self.game.spec, self.game.spec.to_act(state)
         legal = {seat: spec.legal_moves(state, seat) for seat in spec.seats(state)}
         assert actor is not None
@@ -93,7 +93,7 @@ class _Encoded(HoldsModules, Generic[R, S, M]):
             if seat == actor:
                 plays = (self.game.rulings.describe_play(state, m) for moves in legal.values() for m in moves)
                 expect.that(not any(plays), "a seat that could play out of turn is not asked")
-            spelling = luck.choice([*options])
+            spelling = rng.choice([*options])
             self._spell(env, state, seat, [*options], spelling, expect)
             if (move := options[spelling]) is not None:
                 return move

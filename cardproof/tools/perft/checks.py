@@ -14,11 +14,11 @@ from cardproof.tools.perft.counts import on_the_spec, perft
 _STARTS, _MOST_EXPANDED = 6, 150  # in a job; and positions that the spec lists for one start
 
 
-def _run(game: Game[R, S, M], load: Callable[[], Bulk[S]], number: int, luck: Random) -> int:
+def _run(game: Game[R, S, M], load: Callable[[], Bulk[S]], number: int, rng: Random) -> int:
     assert game.generators
     bulk, counted = load(), 0
     for _ in range(_STARTS):
-        start = game.generators.WALKS[0].draw(luck)
+        start = game.generators.PLAYOUTS[0].draw(rng)
         expect, depth = Expect[S, M]("perft", History(start, ())), 1
         while depth < 8 and sum(perft(bulk.lines, start, depth)) <= _MOST_EXPANDED:
             depth += 1

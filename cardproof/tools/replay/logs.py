@@ -26,7 +26,7 @@ class LoggedRound(Generic[S, M]):
     gap: str | None  # what an incomplete round lacks
     unread: Sequence[str]  # which lines of an incomplete round were left out, and why
     note: str | None
-    is_engines_word: bool = False  # it is sound, by the engine alone; it then has no start and no moves
+    is_engine_only: bool = False  # it is sound, by the engine alone; it then has no start and no moves
 
 
 # The flag lets the reader pass a round on the engine's word. It must still leave every flaw to the spec.

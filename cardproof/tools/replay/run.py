@@ -87,7 +87,7 @@ class Replayer:
         if logged.gap is None:
             report.rounds += 1
             report.agreed += not flaw
-            report.engine_only += logged.is_engines_word
+            report.engine_only += logged.is_engine_only
         else:
             reached = (
                 min(logged.checked_to, flaw.line - 1) if flaw and logged.checked_to else logged.checked_to

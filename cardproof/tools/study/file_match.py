@@ -204,7 +204,7 @@ class _Dealer:
         self.runner.discredit("how a game ends")
 
     def _play_in_python(self, rules: Rules, number: int, terms: tuple[object, ...]) -> DealResult:
-        tree, rng_state = FileTree(self.definition, rules), self.definition.outside.luck()
+        tree, rng_state = FileTree(self.definition, rules), self.definition.outside.rng_state()
         # Compiled code may have fallen back on a rare deal for just what a law forbids.
         tree.is_watched = (
             number < _WATCHED_FIRST
@@ -217,7 +217,7 @@ class _Dealer:
             examine_game(at := _last(tree), is_first=True)  # an earlier violation may be the cause
             with located(at):
                 raise
-        if tree.is_watched or rng_state != self.definition.outside.luck():
+        if tree.is_watched or rng_state != self.definition.outside.rng_state():
             with located(end := examine_game(_last(tree), is_first=number == 0)):
                 own_measures.can_be_taken(end)
         return played

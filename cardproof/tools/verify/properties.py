@@ -17,7 +17,7 @@ from cardproof_spec.errors import BadInput
 
 T = TypeVar("T")
 
-_LONGEST_ENDLESS_WALK = 60  # moves, in a game that need not end
+_LONGEST_ENDLESS_PLAYOUT = 60  # moves, in a game that need not end
 _MOST_PLAYOUTS = 30  # in one game; with random Grand Tichus, Tichu Chaos goes on for ever
 
 
@@ -47,8 +47,8 @@ class Property(Generic[R, S, M]):
             deadline=None,
         )
         @hypothesis.given(flips)
-        def holds(luck: tuple[bool, ...]) -> None:
-            self.body(Random(f"{seed} {self.name} {luck}"), hits)
+        def holds(bits: tuple[bool, ...]) -> None:
+            self.body(Random(f"{seed} {self.name} {bits}"), hits)
 
         holds()
 
@@ -65,12 +65,12 @@ def properties_of(game: Game[R, S, M]) -> list[Property[R, S, M]]:
         whole = Scenario("games", "stay in step through whole games", generators.new_game, 3)
         found += [both.property(scenario, both.judge_offers) for scenario in generators.OFFERS]
         found += [both.property(scenario, both.examine_position) for scenario in generators.POSITIONS]
-        found += [both.property(scenario, both.walk) for scenario in generators.WALKS]
+        found += [both.property(scenario, both.checked_playout) for scenario in generators.PLAYOUTS]
         found += [both.property(compiled, both.one_playout), both.property(whole, both.whole_game)]
     claim = "cards and points are conserved, play never gets stuck and ends, views leak nothing"
     alone = _Examiner(Subject(game, None), generators)
     lawful = Scenario("laws", claim, generators.any_start, generators.LAWS_SHARE)
-    return [*found, alone.property(lawful, alone.walk)]
+    return [*found, alone.property(lawful, alone.checked_playout)]
 
 
 @dataclass(frozen=True)
@@ -101,11 +101,11 @@ class _Examiner(Generic[R, S, M]):
             for move in self.generators.near_misses(state, legal, rng):
                 lockstep.offer(move)
 
-    def walk(self, start: S, rng: Random, hits: Hits) -> None:
+    def checked_playout(self, start: S, rng: Random, hits: Hits) -> None:
         """Examine every position on the way to the end of the game, or into the next round."""
         lockstep, spec = Lockstep(self.subject, start, hits), self.subject.game.spec
         has_rounds = spec.LONGEST_ROUND is not None
-        while has_rounds or len(lockstep.moves) < _LONGEST_ENDLESS_WALK:
+        while has_rounds or len(lockstep.moves) < _LONGEST_ENDLESS_PLAYOUT:
             state, legal = lockstep.state, lockstep.inspect()
             misses = self.generators.near_misses(state, legal, rng)
             for move in rng.sample(misses, min(3, len(misses))):

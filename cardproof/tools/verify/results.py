@@ -61,8 +61,8 @@ class Verification:
         return sum(result.checked.hits.positions for result in self.results)
 
     def hits_of(self, game: SomeGame) -> Iterator[tuple[str, int]]:
-        own = [result.checked.hits for result in self.results if result.game == game.name]
-        return ((rule, sum(hits.rules[rule] for hits in own)) for rule in game.spec.Rule)
+        game_hits = [result.checked.hits for result in self.results if result.game == game.name]
+        return ((rule, sum(hits.rules[rule] for hits in game_hits)) for rule in game.spec.Rule)
 
     @property
     def rule_hits(self) -> dict[str, int]:

@@ -44,7 +44,7 @@ def verify_games(
     checkpoint: Checkpoint | None = None,
 ) -> Iterator[PartResult]:
     """Each part's result, in order, as soon as it is known. A part's first fault is its last."""
-    parts = [part for game, own in checks.items() for part in _parts_of(game, own, effort)]
+    parts = [part for game, game_checks in checks.items() for part in _parts_of(game, game_checks, effort)]
     deadline = None if effort.seconds is None else monotonic() + effort.seconds
     started: deque[tuple[_Part, Piece]] = deque()
 

@@ -17,7 +17,7 @@ from cardproof_spec.errors import BadInput
 from cardproof_spec.interface import Spec
 
 _Text = list[tuple[str, list[str]]]  # each field's name and words
-_FEW_WORDS = 40  # few enough to try every pair
+_FEW_TOKENS = 40  # few enough to try every pair
 
 
 def shrink(subject: Subject[R, S, M], found: Violation[S, M]) -> Violation[S, M]:
@@ -87,5 +87,5 @@ def _places_to_strike(text: _Text) -> Iterator[set[tuple[int, int]]]:
         yield {*one, *other}
     every = [place for places in by_field for place in places]
     yield from ({place} for place in every)
-    if len(every) <= _FEW_WORDS:
+    if len(every) <= _FEW_TOKENS:
         yield from map(set, combinations(every, 2))

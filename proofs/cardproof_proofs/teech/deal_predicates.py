@@ -21,7 +21,7 @@ class _Dealt(InHands):
 class Dealing:
     def __init__(self, rules: spec.Rules) -> None:
         self.rules, self.shuffle = rules, Shuffle([card for card in DECK if card in PLAIN])
-        self._words = _Dealt([self._hand(seat) for seat in SEATS], rules)
+        self._predicates = _Dealt([self._hand(seat) for seat in SEATS], rules)
 
     def _hand(self, seat: int) -> Hand:
         held = [*zip(self.shuffle.cards, self.shuffle.among(seat * PLAIN_SHARE, PLAIN_SHARE), strict=True)]
@@ -31,7 +31,7 @@ class Dealing:
         )
 
     def in_model(self, condition: Condition) -> Formula:
-        return evaluate(condition, self._words, every, some, no)
+        return evaluate(condition, self._predicates, every, some, no)
 
     def on_spec(self, condition: Condition, order: Sequence[Card]) -> bool:
         return bool(evaluate(condition, OnSpec(spec.start([*order, *WILD_SHARE * len(SEATS)], self.rules))))

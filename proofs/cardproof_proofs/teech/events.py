@@ -105,7 +105,7 @@ class Rounds:
         move = MoveInModel(state, name)
         return Advance(move.is_legal, move, move.later)
 
-    def words(self, state: Game) -> InModel:
+    def predicates(self, state: Game) -> InModel:
         return InModel(state)
 
     def facts(self, state: Game) -> list[Formula]:

@@ -116,12 +116,12 @@ def first_hand(game: Game) -> Formula:
 
 def answer(inquiry: Inquiry) -> Answer:
     trail, game = Trail(), Game.unknown("position", inquiry.rules)
-    words = InModel(game)
-    sizes = [place.size for place in (*words.hands, Hand.of(game.on_table))]
+    predicates = InModel(game)
+    sizes = [place.size for place in (*predicates.hands, Hand.of(game.on_table))]
     facts = [game.is_sound(), first_hand(game), no(game.turn), no(game.hand_is_over)]
     facts += [
         *(size.at_most(FULL_HAND) for size in sizes),
-        evaluate(inquiry.condition, words, every, some, no),
+        evaluate(inquiry.condition, predicates, every, some, no),
     ]
     with trail.step(
         "all positions were searched" + (", for one with the fewest cards" if inquiry.smallest else "")

@@ -48,10 +48,10 @@ class _DealtOnSpec(OnSpec):
 class Dealing:
     def __init__(self, rules: spec.Rules) -> None:
         self.rules, self.shuffle = rules, Shuffle(sorted(DECK, key=lambda card: (card != PHOENIX, card.rank)))
-        self._words = _Dealt(self.shuffle, rules, FULL_HAND)
+        self._predicates = _Dealt(self.shuffle, rules, FULL_HAND)
 
     def in_model(self, condition: Condition) -> Formula:
-        return evaluate(condition, self._words, every, some, no)
+        return evaluate(condition, self._predicates, every, some, no)
 
     def on_spec(self, condition: Condition, order: Sequence[Card]) -> bool:
         return bool(evaluate(condition, _DealtOnSpec(spec.start(order, self.rules))))

@@ -153,7 +153,7 @@ class Rounds:
         move = MoveInModel(state, trick.Move.unknown(name), self.rules)
         return Advance(trick.is_legal(state, move.move), move, move.later)
 
-    def words(self, state: Round) -> InModel:
+    def predicates(self, state: Round) -> InModel:
         return InModel(state, self.rules)
 
     def facts(self, state: Round) -> list[Formula]:

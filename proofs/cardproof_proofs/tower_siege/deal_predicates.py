@@ -14,21 +14,22 @@ from cardproof_spec.cards import Card
 class Dealing:
     def __init__(self, rules: spec.Rules) -> None:
         self.rules, self.shuffle = rules, Shuffle(spec.deck(rules))
-        self._words = words = InModel(rules, "deal")
+        self._predicates = predicates = InModel(rules, "deal")
         feet = [rules.players * rules.hand_size + line * rules.line_length for line in range(rules.lines)]
-        words.at |= {
-            hand: self._among(n * rules.hand_size, rules.hand_size) for n, hand in enumerate(words.hands)
+        predicates.at |= {
+            hand: self._among(n * rules.hand_size, rules.hand_size) for n, hand in enumerate(predicates.hands)
         }
-        words.at |= {
-            line: self._among(foot, rules.line_length) for foot, line in zip(feet, words.lines, strict=True)
+        predicates.at |= {
+            line: self._among(foot, rules.line_length)
+            for foot, line in zip(feet, predicates.lines, strict=True)
         }
-        words.heads = [self._among(foot + rules.line_length - 1, 1) for foot in feet]
+        predicates.heads = [self._among(foot + rules.line_length - 1, 1) for foot in feet]
 
     def _among(self, first: int, count: int) -> Choice:
         return dict(zip(self.shuffle.cards, self.shuffle.among(first, count), strict=True))
 
     def in_model(self, condition: Condition) -> Formula | None:
-        formula = self._words.meets(condition)  # a line or seat that does not exist is reported either way
+        formula = self._predicates.meets(condition)  # always run, to report an unknown line or seat
         return formula if is_dealt_plainly(self.rules) else None
 
     def on_spec(self, condition: Condition, order: Sequence[Card]) -> bool:

@@ -6,7 +6,7 @@ from itertools import accumulate
 from random import Random
 
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.conditions import Condition, Inquiry, all_of, evaluate, words_of
+from cardproof_proofs.conditions import Condition, Inquiry, all_of, evaluate, predicates_of
 from cardproof_proofs.logic import same
 from cardproof_proofs.solver import Formula, Refuted, Trail, example
 from cardproof_proofs.tower_siege.invariants import never_follows
@@ -103,7 +103,9 @@ def _first_turns(first: InModel, start: Condition, goal: Condition) -> Iterator[
 
 def _steering(start: Condition, goal: Condition, rules: spec.Rules) -> Iterator[Condition]:
     """A win needs an empty line. With all the others shut, it has to be one that the goal names."""
-    for line in {word.arguments[0] for word in words_of(goal) if word.word == "line_is_empty"}:
+    for line in {
+        predicate.arguments[0] for predicate in predicates_of(goal) if predicate.name == "line_is_empty"
+    }:
         shut = [Condition(start.game, "line_is_shut", (number,)) for number in range(rules.lines)]
         yield all_of(start, ~shut[line], *shut[:line], *shut[line + 1 :])
     yield start

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cardproof_proofs.conditions import Condition, words_of
+from cardproof_proofs.conditions import Condition, predicates_of
 from cardproof_proofs.induction import System, is_invariant
 from cardproof_proofs.logic import UnaryCount, both, every, implies, no, some
 from cardproof_proofs.solver import Formula
@@ -12,7 +12,7 @@ from cardproof_proofs.tower_siege.predicates import InModel
 
 def never_follows(first: InModel, start: Condition, goal: Condition) -> bool:
     before, after = InModel(first.rules, "before"), InModel(first.rules, "after")
-    named = [goal, start, *dict.fromkeys(words_of(start & goal))]
+    named = [goal, start, *dict.fromkeys(predicates_of(start & goal))]
     dealt, held, kept = ([*map(layout.meets, named), *_known(layout)] for layout in (first, before, after))
     moves = [both(before.is_sound(), after.is_sound(), step) for step in steps(before, after).values()]
     guesses = [((number, truth),) for number in range(1, len(named)) for truth in (True, False)]

@@ -10,9 +10,9 @@ from random import Random
 import pytest
 
 from cardproof.games.tichu import advice
-from cardproof.games.tichu import solver as solving
 from cardproof.games.tichu.checks.solver import SpecSearch
 from cardproof.games.tichu.conversion import position_of
+from cardproof.games.tichu.solver import solve as solve_state
 from cardproof_engine.tichu.position import pack
 from cardproof_engine.tichu.solver import Limits, Solver, keys
 from cardproof_spec import tichu as spec
@@ -93,7 +93,7 @@ def test_wishes_are_listed_each_and_shown_together(solve):
 
 def test_no_size_of_table_changes_an_answer():
     state = spec.read_state(FOUR_EACH)
-    small, large = (solving.solve(state, Limits(memory=memory)) for memory in (20_000, 10**8))
+    small, large = (solve_state(state, Limits(memory=memory)) for memory in (20_000, 10**8))
     assert (small.lead, small.best) == (large.lead, large.best)
     assert small.nodes > large.nodes
 
@@ -119,8 +119,8 @@ def test_positions_that_play_tells_apart_have_different_keys(twins):
 
 def test_bounds_close_in_as_the_limit_rises():
     state = spec.read_state(FOUR_EACH)
-    whole = solving.solve(state, Limits())
-    cut = [solving.solve(state, Limits(nodes=whole.nodes * tenths // 10)) for tenths in range(10)]
+    whole = solve_state(state, Limits())
+    cut = [solve_state(state, Limits(nodes=whole.nodes * tenths // 10)) for tenths in range(10)]
     assert all(each.low <= whole.lead <= each.high for each in cut)
     assert all({*each.best} <= {*whole.best} <= {*each.best, *each.undecided} for each in cut)
     assert len({each.high - each.low for each in cut}) > 2

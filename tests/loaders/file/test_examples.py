@@ -14,7 +14,7 @@ BUM, HOLLYWOOD = ROOT / "examples/bum_game.py", ROOT / "examples/hollywood.py"
 
 @pytest.mark.parametrize(("file", "games"), [(BUM, 2), (HOLLYWOOD, 10)], ids=["bum", "hollywood"])
 @pytest.mark.parametrize("seats", [0, 1, 2])
-def test_no_hole(cli, tmp_path, file, games, seats):
+def test_no_violation(cli, tmp_path, file, games, seats):
     players = seats + (3 if file == BUM else 2)
     ran = cli("check", file, "--players", players, "--games", games, "--seed", 1, "--failures", tmp_path)
     assert ran.code == 0, ran.out

@@ -1,4 +1,4 @@
-"""A result that depends on the order of a set is a hole, under any PYTHONHASHSEED. Other uses are not."""
+"""A result that depends on the order of a set is a violation under any PYTHONHASHSEED. Other uses are fine."""
 
 # ruff: noqa: E501
 
@@ -95,12 +95,12 @@ def written(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("using", ["spec", pytest.param("engine", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("function", "parts"), HOLES.values(), ids=HOLES)
-def test_a_dependence_is_a_hole(cli, written, function, parts, using):
+def test_a_dependence_is_a_violation(cli, written, function, parts, using):
     said, file = f"{function}() gives a result that depends on the order of a set", written(parts)
     ran = cli("search", file, "--reach", "asked", "--using", using)
     assert (ran.code, said in ran.err) == (2, True), ran.err
-    hole = cli("check", file, "--seed", 0, "--json").json["failures"][0]
-    assert (hole["check"], said in hole["message"]) == ("determinism", True)
+    violation = cli("check", file, "--seed", 0, "--json").json["failures"][0]
+    assert (violation["check"], said in violation["message"]) == ("determinism", True)
 
 
 @pytest.mark.parametrize(

@@ -49,9 +49,9 @@ def test_the_right_result(cli, name, words, field, right, using):
 )
 def test_check_finds_it_and_so_does_its_record(cli, name, check, code):
     ran = cli("check", FAULTS / f"{name}.py", "--seed", 0, "--json")
-    [hole] = ran.json["failures"]
-    again = cli("check", FAULTS / f"{name}.py", "--replay", hole["record"], "--json")
-    assert (ran.code, hole["check"], again.json["failures"][0]["check"]) == (code, check, check)
+    [violation] = ran.json["failures"]
+    again = cli("check", FAULTS / f"{name}.py", "--replay", violation["record"], "--json")
+    assert (ran.code, violation["check"], again.json["failures"][0]["check"]) == (code, check, check)
 
 
 def test_a_memoised_recursion_stays_compiled(cli):
@@ -80,8 +80,8 @@ def test_a_mean_says_what_it_assumes(cli, tmp_path):
 @pytest.mark.slow
 def test_a_stalemate_can_be_a_loss(cli, tmp_path):
     small = "--set", "ranks=5", "--set", "columns=4", "--set", "cells=1"
-    [hole] = cli("check", FREECELL, *small, "--games", 30, "--seed", 1, "--json").json["failures"]
-    assert (hole["check"], "STALEMATE_LOSES" in hole["message"]) == ("ending", True)
+    [violation] = cli("check", FREECELL, *small, "--games", 30, "--seed", 1, "--json").json["failures"]
+    assert (violation["check"], "STALEMATE_LOSES" in violation["message"]) == ("ending", True)
     (file := tmp_path / "freecell.py").write_text(
         f"{FREECELL.read_text()}STALEMATE_LOSES = True\nMOST_MOVES = 200\n"
         "MEASURES = {'won': lambda state: not any(state.columns)}\n"

@@ -12,7 +12,7 @@ from cardproof.tools.ask.examples import holds_of_round
 from cardproof.tools.ask.recordings import RandomRounds
 from cardproof_proofs.round_watch import Watch
 
-A, B = (Condition("toy", word) for word in "ab")
+A, B = (Condition("toy", predicate) for predicate in "ab")
 
 
 def moves_of(tricks):
@@ -22,15 +22,22 @@ def moves_of(tricks):
         {"a": "a" in move, "b": "b" in move, "ends_trick": is_last, "ends_round": number == len(flat)}
         for number, (move, is_last) in enumerate(flat, start=1)
     ]
-    return [SimpleNamespace(**{word: truth.__bool__ for word, truth in each.items()}) for each in truths]
+    return [
+        SimpleNamespace(**{predicate: truth.__bool__ for predicate, truth in each.items()}) for each in truths
+    ]
 
 
 def columns_of(rounds):
     """An idle row may say anything, so here it says yes."""
     rows = [row for moves in rounds for row in (*moves, None)]
-    columns = {word: np.array([not row or vars(row)[word]() for row in rows]) for word in vars(rows[0])}
+    columns = {
+        predicate: np.array([not row or vars(row)[predicate]() for row in rows])
+        for predicate in vars(rows[0])
+    }
     is_move = np.array([row is not None for row in rows])
-    return SimpleNamespace(is_move=is_move, **{word: column.copy for word, column in columns.items()})
+    return SimpleNamespace(
+        is_move=is_move, **{predicate: column.copy for predicate, column in columns.items()}
+    )
 
 
 def test_what_the_words_mean():

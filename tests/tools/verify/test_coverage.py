@@ -30,7 +30,7 @@ def verify(cli, monkeypatch, tmp_path):
 
 
 def noting(done, name, jobs, **options):
-    return Check(name, "holds", "case", lambda number, luck: done.append(number) or 10, jobs, **options)
+    return Check(name, "holds", "case", lambda number, rng: done.append(number) or 10, jobs, **options)
 
 
 def test_each_part_says_how_it_was_covered(verify):
@@ -70,7 +70,7 @@ def test_an_exhaustive_run_that_is_cut_short_says_so_and_resumes(verify, tmp_pat
 
 
 def test_a_job_that_failed_is_done_again(verify, tmp_path):
-    def run(number, luck):
+    def run(number, rng):
         if number == 2:
             raise Fault("list", None, "wrong")
         return 1

@@ -10,7 +10,7 @@ CHECKS: list[Check] = [
     lists.LISTS,
     random_play.RANDOM_PLAY,
     *solver.CHECKS,
-    predicates.WORDS,
+    predicates.PREDICATES,
     env_check(GAME, encoding),
     lists.HANDS,
 ]

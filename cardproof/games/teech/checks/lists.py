@@ -56,12 +56,12 @@ def _blame(hand: int, table: int, multiples: bool) -> NoReturn:
     )
 
 
-def try_hands(hands: Words, luck: Random) -> int:
+def try_hands(hands: Words, rng: Random) -> int:
     """With double and triple sequences and without, each hand leads, and faces a table of every shape."""
     leads, expected, out = (np.empty(MOST_MOVES + 1, dtype=np.int64) for _ in range(3))
     count = 0
     for multiples in (False, True):
-        tables = np.array([luck.choice(plays) for plays in _tables(multiples).values()])
+        tables = np.array([rng.choice(plays) for plays in _tables(multiples).values()])
         hand, table = first_wrong_list(hands, tables, multiples, leads, expected, out, new_slots(MOST_MOVES))
         if hand != NONE_WRONG:
             _blame(hand, table, multiples)
@@ -69,23 +69,23 @@ def try_hands(hands: Words, luck: Random) -> int:
     return count
 
 
-def _some_hand(luck: Random) -> int:
+def _some_hand(rng: Random) -> int:
     """So many ranks in a row, each held up to so often, and any wild cards: dense, long, or neither."""
-    length, most = luck.randint(1, TWO_RANK), luck.randint(1, 3)
-    low = luck.randint(0, TWO_RANK - length)
+    length, most = rng.randint(1, TWO_RANK), rng.randint(1, 3)
+    low = rng.randint(0, TWO_RANK - length)
     cards = [1 << 4 * rank for rank in range(low, low + length)] * most
     for rank in range(TWO_RANK, RANKS):
-        cards += [1 << 4 * rank] * luck.randint(0, DECK >> 4 * rank & 15)
-    size = luck.choice([FULL_HAND, luck.randint(1, FULL_HAND)])
-    return sum(luck.sample(cards, min(size, len(cards))))
+        cards += [1 << 4 * rank] * rng.randint(0, DECK >> 4 * rank & 15)
+    size = rng.choice([FULL_HAND, rng.randint(1, FULL_HAND)])
+    return sum(rng.sample(cards, min(size, len(cards))))
 
 
-def _run_sample(number: int, luck: Random) -> int:
-    return try_hands(np.array([_some_hand(luck) for _ in range(HANDS_IN_A_JOB)]), luck)
+def _run_sample(number: int, rng: Random) -> int:
+    return try_hands(np.array([_some_hand(rng) for _ in range(HANDS_IN_A_JOB)]), rng)
 
 
-def _run_share(number: int, luck: Random) -> int:
-    return try_hands(_hands(number, _EXHAUSTIVE_JOBS), luck)
+def _run_share(number: int, rng: Random) -> int:
+    return try_hands(_hands(number, _EXHAUSTIVE_JOBS), rng)
 
 
 LISTS = Check(

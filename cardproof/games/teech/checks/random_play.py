@@ -22,12 +22,12 @@ _DRAWS = 200  # for each legal move
 _POSITIONS, _DEALS = 20, 1500
 
 
-def _try_draws(luck: Random) -> None:
-    state = generators.any_start(luck)
+def _try_draws(rng: Random) -> None:
+    state = generators.any_start(rng)
     options = [*map(spec.write_move, spec.legal_moves(state, state.turn))]
     words, out = np.array(position_of(state), dtype=np.int64), np.empty(MOST_MOVES, dtype=np.int64)
-    rng = generator(luck.getrandbits(64))
-    drawn = Counter(random_move(words, rng, out) for _ in range(_DRAWS * len(options)))
+    engine_rng = generator(rng.getrandbits(64))
+    drawn = Counter(random_move(words, engine_rng, out) for _ in range(_DRAWS * len(options)))
     moves = {spec.write_move(move_of(state.turn, word)): hits for word, hits in drawn.items()}
     Expect("random-play", History[object, object](state)).uniform("a random move", moves, options)
 
@@ -48,10 +48,10 @@ def _try_deals(seed: int) -> None:
             )
 
 
-def _run(number: int, luck: Random) -> int:
-    _try_deals(luck.getrandbits(32))
+def _run(number: int, rng: Random) -> int:
+    _try_deals(rng.getrandbits(32))
     for _ in range(_POSITIONS):
-        _try_draws(luck)
+        _try_draws(rng)
     return _POSITIONS
 
 

@@ -51,18 +51,18 @@ def _tries(state: State) -> tuple[int, ...]:
     return TRIES if min(map(len, state.hands)) > 12 else _FEW_PARTS
 
 
-def _solvers(state: State, luck: Random) -> dict[str, Solver]:
-    blind, tries = partial(_BlindOrdering, luck.getrandbits(32)), _tries(state)
+def _solvers(state: State, rng: Random) -> dict[str, Solver]:
+    blind, tries = partial(_BlindOrdering, rng.getrandbits(32)), _tries(state)
     return {
         "": Solver(tries=tries),
-        ", with blind guesses,": Solver(True, tries[: luck.randint(3, 7)], blind),
+        ", with blind guesses,": Solver(True, tries[: rng.randint(3, 7)], blind),
     }
 
 
-def _try_winners(state: State, due: tuple[bool, bool], luck: Random) -> None:
+def _try_winners(state: State, due: tuple[bool, bool], rng: Random) -> None:
     """`due` has whether each hand would win with the lead, the one to move first."""
     expect, multiples = _Expect("solver", History(state)), (state.rules.multiple_sequences,) * 2
-    for name, solver in _solvers(state, luck).items():
+    for name, solver in _solvers(state, rng).items():
         what = f"whether each hand wins with the lead{name}"
         expect.equal(what, solver.leaders_win(*_hands(state), multiples), due)
     expect.equal(
@@ -75,15 +75,15 @@ def _winning_moves(solver: Solver, state: State) -> list[Move]:
     return [move_of(state.turn, word) for word in words]
 
 
-def _try_moves(state: State, due: Collection[Move], luck: Random) -> None:
-    for name, solver in _solvers(state, luck).items():
+def _try_moves(state: State, due: Collection[Move], rng: Random) -> None:
+    for name, solver in _solvers(state, rng).items():
         found, wanted = (
             sorted(map(spec.write_move, moves)) for moves in (_winning_moves(solver, state), due)
         )
         _Expect("solver", History(state)).equal(f"the list of winning moves{name}", found, wanted)
 
 
-def _run_on_spec(number: int, luck: Random) -> int:
+def _run_on_spec(number: int, rng: Random) -> int:
     @cache
     def winning(state: State) -> set[Move]:
         after = {move: spec.apply(state, move) for move in spec.legal_moves(state, state.turn)}
@@ -91,53 +91,53 @@ def _run_on_spec(number: int, luck: Random) -> int:
             move for move, then in after.items() if then.hand_is_over or not winning(replace(then, played=()))
         }
 
-    states = [generators.position(luck, most_cards=3) for _ in range(25)]
+    states = [generators.position(rng, most_cards=3) for _ in range(25)]
     for state in states:
-        _try_moves(state, winning(state), luck)
+        _try_moves(state, winning(state), rng)
         first, second = (
             bool(winning(replace(state, table=None, turn=s))) for s in (state.turn, other(state.turn))
         )
-        _try_winners(state, (first, second), luck)
+        _try_winners(state, (first, second), rng)
     return len(states)
 
 
-def _try_compiled(state: State, search: PlainSearch, luck: Random) -> bool:
+def _try_compiled(state: State, search: PlainSearch, rng: Random) -> bool:
     """False if the plain search ran out of steps."""
     mine, theirs = _hands(state)
     first, second = search.wins(mine, theirs, PASS, _STEPS), search.wins(theirs, mine, PASS, _STEPS)
     if first is None or second is None:
         return False
-    _try_winners(state, (first, second), luck)
+    _try_winners(state, (first, second), rng)
     if len(state.hands[0]) + len(state.hands[1]) < 2 * FULL_HAND:
         words = Match(position_of(state)).legal_moves(state.turn)
         replies = {word: search.wins(theirs, mine - (word & CARD_BITS), word, _STEPS) for word in words}
         if None in replies.values():
             return False
-        _try_moves(state, {move_of(state.turn, word) for word, wins in replies.items() if not wins}, luck)
+        _try_moves(state, {move_of(state.turn, word) for word, wins in replies.items() if not wins}, rng)
     return True
 
 
-def _part_played(luck: Random) -> State:
+def _part_played(rng: Random) -> State:
     """Cut short at random: a long hand fills many words or many rows, even against a short one."""
-    state = luck.choice([generators.position, generators.new_game])(luck)
-    first = luck.randint(1, FULL_HAND)
-    sizes = luck.sample([first, luck.randint(1, min(FULL_HAND, 20 - first))], 2)
+    state = rng.choice([generators.position, generators.new_game])(rng)
+    first = rng.randint(1, FULL_HAND)
+    sizes = rng.sample([first, rng.randint(1, min(FULL_HAND, 20 - first))], 2)
     hands = (
-        pile(luck.sample(hand, min(size, len(hand)))) for hand, size in zip(state.hands, sizes, strict=True)
+        pile(rng.sample(hand, min(size, len(hand)))) for hand, size in zip(state.hands, sizes, strict=True)
     )
     return replace(state, hands=tuple(hands))
 
 
-def _run_part_played(number: int, luck: Random) -> int:
+def _run_part_played(number: int, rng: Random) -> int:
     searches = [PlainSearch(multiples, 18) for multiples in (False, True)]
-    states = [_part_played(luck) for _ in range(40)]
-    return sum(_try_compiled(state, searches[state.rules.multiple_sequences], luck) for state in states)
+    states = [_part_played(rng) for _ in range(40)]
+    return sum(_try_compiled(state, searches[state.rules.multiple_sequences], rng) for state in states)
 
 
-def _run_full(number: int, luck: Random) -> int:
+def _run_full(number: int, rng: Random) -> int:
     """The plain search can decide only some deals in its steps. It moves on until it has one."""
     while True:
-        state = generators.new_game(luck)
+        state = generators.new_game(rng)
         mine, theirs = _hands(state)
         wins = PlainSearch(state.rules.multiple_sequences, 19).wins(mine, theirs, PASS, _STEPS_OF_A_DEAL)
         if wins is not None:
@@ -146,11 +146,11 @@ def _run_full(number: int, luck: Random) -> int:
             return 1
 
 
-def _run_swept(number: int, luck: Random) -> int:
-    states, whole = [generators.new_game(luck) for _ in range(2)], Solver(prunes_wilds=False, tries=())
+def _run_swept(number: int, rng: Random) -> int:
+    states, whole = [generators.new_game(rng) for _ in range(2)], Solver(prunes_wilds=False, tries=())
     for state in states:
-        _try_winners(state, whole.leaders_win(*_hands(state), (state.rules.multiple_sequences,) * 2), luck)
-    _try_moves(states[0], _winning_moves(whole, states[0]), luck)
+        _try_winners(state, whole.leaders_win(*_hands(state), (state.rules.multiple_sequences,) * 2), rng)
+    _try_moves(states[0], _winning_moves(whole, states[0]), rng)
     return len(states)
 
 

@@ -33,7 +33,7 @@ class _Odd(LookupError):
     """Like a card or a seat that is in no table."""
 
 
-def sift(lines: Iterable[Line], confirmed: set[int]) -> Iterator[Line]:
+def drop_confirmed(lines: Iterable[Line], confirmed: set[int]) -> Iterator[Line]:
     """A confirmed round is cut down to its headings and score, and its first line is noted."""
     held: list[Line] = []
     first_line = 0  # of the round whose other lines are held

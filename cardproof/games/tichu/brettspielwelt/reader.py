@@ -15,7 +15,7 @@ _STAGES = ("in the deal", "before the exchange", "in the exchange", "in play")
 
 def read_log(text: IO[str], trusts_engine: bool = False) -> Iterator[LoggedRound[State, Move]]:
     score, follows_sound, confirmed = RunningScore(), False, set[int]()
-    numbered = _sifted(read_lines(text), confirmed) if trusts_engine else read_lines(text)
+    numbered = _prefiltered(read_lines(text), confirmed) if trusts_engine else read_lines(text)
     for lines in split_rounds(read_events(numbered)):
         is_confirmed = lines.first_line in confirmed
         confirmed.discard(lines.first_line)
@@ -37,14 +37,14 @@ def read_log(text: IO[str], trusts_engine: bool = False) -> Iterator[LoggedRound
             gap=None if lines.complete else _gap(lines, resolved, flaw),
             unread=list(_unread(lines, resolved)),
             note=score.follow(lines),
-            is_engines_word=is_confirmed,
+            is_engine_only=is_confirmed,
         )
 
 
-def _sifted(lines: Iterable[Line], confirmed: set[int]) -> Iterator[Line]:
-    from cardproof.games.tichu.brettspielwelt.prefilter import sift
+def _prefiltered(lines: Iterable[Line], confirmed: set[int]) -> Iterator[Line]:
+    from cardproof.games.tichu.brettspielwelt.prefilter import drop_confirmed
 
-    return sift(lines, confirmed)
+    return drop_confirmed(lines, confirmed)
 
 
 def _gap(lines: RoundLines, resolved: Resolved, flaw: Flaw | None) -> str:

@@ -25,7 +25,7 @@ CHECKS: list[Check] = [
     random_play.DEALS,
     redeals.REDEALS,
     policy.POLICY,
-    predicates.WORDS,
+    predicates.PREDICATES,
     logs.LOGS,
     *solver.CHECKS,
     env_check(GAME, encoding),

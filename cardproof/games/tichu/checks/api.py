@@ -160,52 +160,52 @@ def _judged_alike(at: Moment, board: Board, offer: Move, expect: _Expect) -> Non
         expect.equal(f"the {name} after it", now()._state(), at.state if due else spec.apply(at.state, offer))
 
 
-def _batch_agrees(walk: Sequence[Moment], luck: Random) -> None:
+def _batch_agrees(playout: Sequence[Moment], rng: Random) -> None:
     """Each position of the round is a row."""
-    batch, seats = batch_of([at.game for at in walk], 0), [luck.choice([-1, *SEATS]) for _ in walk]
-    merged = luck.random() < 0.5
+    batch, seats = batch_of([at.game for at in playout], 0), [rng.choice([-1, *SEATS]) for _ in playout]
+    merged = rng.random() < 0.5
     listed, starts = batch.legal_moves(seats, merged=merged)
     shown = zip(
         *(part.tolist() for part in (batch.to_act, batch.hands, batch.tables, batch.scores)), strict=True
     )
-    for at, seat, found, moves in zip(walk, seats, shown, np.split(listed, starts[1:-1]), strict=True):
+    for at, seat, found, moves in zip(playout, seats, shown, np.split(listed, starts[1:-1]), strict=True):
         state, expect = at.state, _Expect("batch", at.history)
         hands, table = [*map(mask_of, state.hands)], rows.table(at.game.state)[0]
         expect.equal("a Batch's row", found, (_or_nobody(spec.to_act(state)), hands, table, [*state.scores]))
         due = at.game.legal_moves(None if seat < 0 else seat, merged)
         expect.that(moves.tolist() == due.tolist(), "a Batch lists other moves than a Round")
-    actors = [at.move.seat if at.move and at.move.seat != spec.to_act(at.state) else -1 for at in walk]
-    batch.step([at.word for at in walk], [at.wish for at in walk], actors)
-    for at, row in zip([*walk[1:], walk[-1]], batch.states, strict=True):
+    actors = [at.move.seat if at.move and at.move.seat != spec.to_act(at.state) else -1 for at in playout]
+    batch.step([at.word for at in playout], [at.wish for at in playout], actors)
+    for at, row in zip([*playout[1:], playout[-1]], batch.states, strict=True):
         _Expect("batch", at.history).that((row == at.game.state).all(), "a Batch steps unlike a Round")
 
 
-def _try_round(start: State, luck: Random) -> int:
-    board, walk = Board.from_position(spec.write_state(start)), list(moments(start, luck))
-    for at in walk:
-        expect, seat = _Expect("api", at.history), luck.choice([*SEATS, spec.to_act(at.state) or 0])
+def _try_round(start: State, rng: Random) -> int:
+    board, playout = Board.from_position(spec.write_state(start)), list(moments(start, rng))
+    for at in playout:
+        expect, seat = _Expect("api", at.history), rng.choice([*SEATS, spec.to_act(at.state) or 0])
         _board_shows(board, at.state, seat, expect)
         _kernels_show(at, seat, expect)
         _lists_agree(at, board, seat, expect)
-        misses = generators.near_misses(at.state, [at.move] if at.move else [], luck)
-        _judged_alike(at, board, luck.choice(misses), expect)
+        misses = generators.near_misses(at.state, [at.move] if at.move else [], rng)
+        _judged_alike(at, board, rng.choice(misses), expect)
         if at.move:
             made = board.push(spec.write_move(at.move))
             expect.equal("Round.describe", at.game.describe(at.word, at.wish, at.move.seat), made)
             _move_shows(at, made, expect)
     expect.that(
-        (Round(board).state == walk[-1].game.state).all(), "a Round made from a Board forgets its past"
+        (Round(board).state == playout[-1].game.state).all(), "a Round made from a Board forgets its past"
     )
-    _batch_agrees(walk, luck)
-    for at in reversed(walk[:-1]):
+    _batch_agrees(playout, rng)
+    for at in reversed(playout[:-1]):
         board.pop()
         _Expect("api", at.history).equal("the Board after `pop`", board._state(), at.state)
-    return len(walk)
+    return len(playout)
 
 
-def _run(number: int, luck: Random) -> int:
+def _run(number: int, rng: Random) -> int:
     makers = [generators.new_round] * 2 + [generators.endgame, generators.last_play] * 8
-    return sum(_try_round(make(luck), luck) for make in makers)
+    return sum(_try_round(make(rng), rng) for make in makers)
 
 
 API = Check(

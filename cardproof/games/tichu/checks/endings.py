@@ -27,10 +27,10 @@ _KEPT = [*{points([card]): card for card in SUITED}.values(), DRAGON, PHOENIX]  
 _JOBS = 4
 
 
-def _endings(order: Sequence[int], luck: Random) -> Iterator[tuple[Card, list[Move]]]:
+def _endings(order: Sequence[int], rng: Random) -> Iterator[tuple[Card, list[Move]]]:
     """The last card, and the moves that end the round with it."""
     seat = order[-1]
-    card = luck.choice([*SUITED, *[DOG, PHOENIX] * 8])
+    card = rng.choice([*SUITED, *[DOG, PHOENIX] * 8])
     yield card, [Play(seat, (card,))]
     if len(order) == 2:
         yield DRAGON, [Play(seat, (DRAGON,))]
@@ -39,20 +39,20 @@ def _endings(order: Sequence[int], luck: Random) -> Iterator[tuple[Card, list[Mo
             yield DRAGON, [Play(seat, (DRAGON,)), Take(seat, after(seat, steps))]
 
 
-def _position(order: Sequence[int], last: Card, kept: Card | None, luck: Random) -> State:
+def _position(order: Sequence[int], last: Card, kept: Card | None, rng: Random) -> State:
     """The other cards fall at random: in tricks, in the hands that will be left, or in an open trick."""
     rest = [card for card in DECK if card not in (last, kept)]
-    luck.shuffle(rest)
+    rng.shuffle(rest)
     hands: list[list[Card]] = [[] for _ in SEATS]
     hands[order[-1]] = [last]
     for seat in sorted(set(SEATS).difference(order)):
-        hands[seat], kept = [kept] if kept else [rest.pop() for _ in range(luck.randint(1, 14))], None
+        hands[seat], kept = [kept] if kept else [rest.pop() for _ in range(rng.randint(1, 14))], None
     lower = [card for card in rest if card.suit and card.rank < last.rank]
-    table = lower[0] if lower and luck.randrange(2) else None
+    table = lower[0] if lower and rng.randrange(2) else None
     piles: list[set[Card]] = [set() for _ in range(5 if table else 4)]
     for card in rest:
         if card != table:
-            luck.choice(piles).add(card)
+            rng.choice(piles).add(card)
     tricks = tuple(map(frozenset, piles[:4]))
     state = State(Rules(), tuple(map(frozenset, hands)), turn=order[-1], tricks=tricks, out=tuple(order[:-1]))
     if not table:
@@ -72,17 +72,17 @@ def _end_on(totals: tuple[int, int], start: State, moves: Sequence[Move]) -> Non
         lockstep.make_legal(move, "the check")
 
 
-def _run(number: int, luck: Random) -> int:
+def _run(number: int, rng: Random) -> int:
     count = 0
     for order in _ORDERS[number::_JOBS]:
         cases = [
-            *((calls, luck.choice(_TOTALS), None) for calls in _CALLS),
-            *((luck.choice(_CALLS), totals, None) for totals in _TOTALS),
-            *((luck.choice(_CALLS), luck.choice(_TOTALS), kept) for kept in _KEPT),
+            *((calls, rng.choice(_TOTALS), None) for calls in _CALLS),
+            *((rng.choice(_CALLS), totals, None) for totals in _TOTALS),
+            *((rng.choice(_CALLS), rng.choice(_TOTALS), kept) for kept in _KEPT),
         ]
         for calls, totals, kept in cases:
-            for last, moves in _endings(order, luck):
-                start = _position(order, last, None if kept == last else kept, luck)
+            for last, moves in _endings(order, rng):
+                start = _position(order, last, None if kept == last else kept, rng)
                 _end_on(totals, replace(start, calls=calls), moves)
                 count += 1
     return count

@@ -84,11 +84,11 @@ class ListTrial:
         blame_list(GAME, state_of(self.matches[situation].position()), message)
 
 
-def _run(number: int, luck: Random) -> int:
-    trial = ListTrial(luck.getrandbits(64))
+def _run(number: int, rng: Random) -> int:
+    trial = ListTrial(rng.getrandbits(64))
     for _ in range(HANDS_IN_A_JOB):
-        switches = luck.choice([0, luck.randrange(ONE_CALL_A_TEAM)])  # no house rule bears on a play
-        trial.try_hand(luck.randrange(4), some_hand(luck), switches)
+        switches = rng.choice([0, rng.randrange(ONE_CALL_A_TEAM)])  # no house rule bears on a play
+        trial.try_hand(rng.randrange(4), some_hand(rng), switches)
     return HANDS_IN_A_JOB * SITUATIONS
 
 

@@ -42,11 +42,11 @@ def _lines_of(state: State, move: Move) -> Iterator[str]:
             yield f"({move.seat})name gibt:" + "".join(f" name: {_CARDS[card]} -" for card in move.cards)
 
 
-def _random_log(luck: Random) -> list[str]:
-    start = spec.start(GAME.deal(spec.Rules(), luck.getrandbits(32)), spec.Rules())
+def _random_log(rng: Random) -> list[str]:
+    start = spec.start(GAME.deal(spec.Rules(), rng.getrandbits(32)), spec.Rules())
     lines = [_heading("Gr.Tichukarten"), *(f"({s})name {_written(sorted(start.hands[s]))}" for s in SEATS)]
     phase = start.phase
-    for at in moments(start, luck):
+    for at in moments(start, rng):
         state = at.state
         if phase is not state.phase is Phase.EXCHANGE:
             lines += [
@@ -62,39 +62,39 @@ def _random_log(luck: Random) -> list[str]:
     return lines
 
 
-def _damaged(lines: list[str], luck: Random) -> list[str]:
+def _damaged(lines: list[str], rng: Random) -> list[str]:
     """The opening and the score are a few lines of many, so they are aimed at."""
-    at = luck.choice([luck.randrange(len(lines))] * 3 + [luck.randrange(16), len(lines) - luck.randint(1, 2)])
+    at = rng.choice([rng.randrange(len(lines))] * 3 + [rng.randrange(16), len(lines) - rng.randint(1, 2)])
     line, words = lines[at], lines[at].split()
     cards = [place for place, word in enumerate(words) if word in _CARDS.values()]
     numbers = [place for place, word in enumerate(words) if word.lstrip("-").isdigit()]
     if cards:
-        words[luck.choice(cards)] = luck.choice([*_CARDS.values()])
+        words[rng.choice(cards)] = rng.choice([*_CARDS.values()])
     elif numbers:
-        place = luck.choice(numbers)
+        place = rng.choice(numbers)
         words[place] = str(int(words[place]) + 5)
-    changes = [[], [line, line], [" ".join(words)], [luck.choice(lines)], [line, luck.choice(lines)]]
-    return [*lines[:at], *luck.choice([*changes, [line, "Wunsch:8"]]), *lines[at + 1 :]]
+    changes = [[], [line, line], [" ".join(words)], [rng.choice(lines)], [line, rng.choice(lines)]]
+    return [*lines[:at], *rng.choice([*changes, [line, "Wunsch:8"]]), *lines[at + 1 :]]
 
 
 def _is_confirmed(lines: list[str]) -> bool:
     """Raises a Fault if the spec does not bear the engine out."""
     text = "\n".join(lines) + "\n"
-    sifted = list(read_log(StringIO(text), True))
-    if not any(each.is_engines_word for each in sifted):
+    filtered = list(read_log(StringIO(text), True))
+    if not any(each.is_engine_only for each in filtered):
         return False
-    found, due = ([(each.flaw, each.gap) for each in side] for side in (sifted, read_log(StringIO(text))))
+    found, due = ([(each.flaw, each.gap) for each in side] for side in (filtered, read_log(StringIO(text))))
     Expect("logs").that(found == due, f"the engine passes this log, in which the spec finds {due}:\n{text}")
     return True
 
 
-def _run(number: int, luck: Random) -> int:
-    logs = [_random_log(luck) for _ in range(_ROUNDS)]
+def _run(number: int, rng: Random) -> int:
+    logs = [_random_log(rng) for _ in range(_ROUNDS)]
     confirmed = [lines for lines in logs if _is_confirmed(lines)]
     Expect("logs").that(confirmed, f"the engine confirms none of {_ROUNDS} sound logs")
     for lines in confirmed:
         for _ in range(_DAMAGES):
-            _is_confirmed(_damaged(lines, luck))
+            _is_confirmed(_damaged(lines, rng))
     return len(confirmed) * (1 + _DAMAGES)
 
 

@@ -19,7 +19,7 @@ from cardproof_spec.cards import names
 _JOBS = 251  # each takes every so-manyth pattern, so they are equally long
 
 
-def _run(number: int, luck: Random) -> int:
+def _run(number: int, rng: Random) -> int:
     leads, expected, out = (np.empty(BUFFER_SIZE, dtype=np.int64) for _ in range(3))
     patterns = np.empty(list_patterns(SUITED_PATTERNS, FULL_HAND, number, _JOBS, out[:0]), dtype=np.int64)
     list_patterns(SUITED_PATTERNS, FULL_HAND, number, _JOBS, patterns)

@@ -50,17 +50,17 @@ def _plain_moves(state: State, seat: int) -> list[Move]:
 
 def _try_game(rules: spec.Rules, is_plain: bool, seed: int) -> int:
     """The game again, on the same stream of numbers, with the spec making each move of the policy."""
-    words, rng, totals, count = state_from(), generator(seed), list[list[int]](), 0
+    words, engine_rng, totals, count = state_from(), generator(seed), list[list[int]](), 0
     rounds = 3 if is_plain else 30
     words["switches"] = switches_of(rules)
     state = state_of(unpack(words))
     while len(totals) < rounds and not spec.outcome(state):
-        deal_at_random(words, rng, buffers.moves)
+        deal_at_random(words, engine_rng, buffers.moves)
         if not is_plain:
-            play_out(words, rng, buffers.moves, buffers.moves[:0])
+            play_out(words, engine_rng, buffers.moves, buffers.moves[:0])
         state = state_of(unpack(words))
         while (seat := spec.to_act(state)) is not None:
-            word = plain_move(words, seat, rng, buffers.moves)
+            word = plain_move(words, seat, engine_rng, buffers.moves)
             move = move_of(seat, word)
             is_described = move in _plain_moves(state, seat)
             Expect("policy", History(state)).that(
@@ -74,13 +74,13 @@ def _try_game(rules: spec.Rules, is_plain: bool, seed: int) -> int:
     return count
 
 
-def _run(number: int, luck: Random) -> int:
+def _run(number: int, rng: Random) -> int:
     games = [
-        replace(generators.any_rules(luck), chaos=False),
-        replace(generators.any_rules(luck), chaos=True, no_grand=False),
+        replace(generators.any_rules(rng), chaos=False),
+        replace(generators.any_rules(rng), chaos=True, no_grand=False),
     ]
     return sum(
-        _try_game(rules, is_plain, luck.getrandbits(63)) for rules in games for is_plain in (False, True)
+        _try_game(rules, is_plain, rng.getrandbits(63)) for rules in games for is_plain in (False, True)
     )
 
 

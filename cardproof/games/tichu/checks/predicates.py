@@ -3,8 +3,8 @@
 from random import Random
 
 from cardproof.games.tichu.game import GAME
-from cardproof.games.tichu.vocabulary import ROUND_WORDS
-from cardproof.tools.ask.checks import Word, words_check
+from cardproof.games.tichu.vocabulary import ROUND_PREDICATES
+from cardproof.tools.ask.checks import Predicate, predicates_check
 from cardproof_spec.cards import RANKS
 from cardproof_spec.tichu.cards import DECK
 from cardproof_spec.tichu.combinations import Kind
@@ -13,27 +13,27 @@ from cardproof_spec.tichu.state import SEATS, TEAMS, Call
 _BARE = "must_grant may_pass passes is_on_turn grants_wish takes_trick ends_trick ends_round"
 
 
-def draw_words(luck: Random) -> list[Word]:
-    seat, seats, ranks = luck.choice(SEATS), tuple(luck.sample(SEATS, 2)), tuple(luck.sample(RANKS, 7))
-    kinds = tuple(luck.sample(list(Kind), 4))
-    cards = luck.choice([(luck.choice(DECK),), (ranks[0],), (ranks[0], ranks[0])])
+def draw_predicates(rng: Random) -> list[Predicate]:
+    seat, seats, ranks = rng.choice(SEATS), tuple(rng.sample(SEATS, 2)), tuple(rng.sample(RANKS, 7))
+    kinds = tuple(rng.sample(list(Kind), 4))
+    cards = rng.choice([(rng.choice(DECK),), (ranks[0],), (ranks[0], ranks[0])])
     return [
-        *((word, ()) for word in _BARE.split()),
-        *((word, (seat, kinds)) for word in ("holds_a", "can_play", "can_grant")),
-        *((word, (cards,)) for word in ("table_holds", "lays")),
-        *((word, (kinds,)) for word in ("table_is_a", "lays_a")),
-        *((word, (ranks,)) for word in ("wish_is", "wishes")),
+        *((name, ()) for name in _BARE.split()),
+        *((name, (seat, kinds)) for name in ("holds_a", "can_play", "can_grant")),
+        *((name, (cards,)) for name in ("table_holds", "lays")),
+        *((name, (kinds,)) for name in ("table_is_a", "lays_a")),
+        *((name, (ranks,)) for name in ("wish_is", "wishes")),
         ("holds", (seat, cards)),
-        ("has_at_least", (seat, luck.randint(1, 14))),
-        ("covers", (seat, luck.choice(["9 9", "PHX=9.5", "2 3 4 5 6", "4 4 5 5"]))),
+        ("has_at_least", (seat, rng.randint(1, 14))),
+        ("covers", (seat, rng.choice(["9 9", "PHX=9.5", "2 3 4 5 6", "4 4 5 5"]))),
         ("played_by", (seat,)),
-        ("calls", (seat, luck.choice([Call.TICHU, Call.GRAND]))),
+        ("calls", (seat, rng.choice([Call.TICHU, Call.GRAND]))),
         ("by", (seats,)),
-        ("lays_at_least", (luck.randint(1, 5),)),
+        ("lays_at_least", (rng.randint(1, 5),)),
         ("collects", (seats, cards)),
-        ("goes_out", ((luck.randrange(3),),)),
-        ("scores_at_least", (luck.choice(TEAMS), 5 * luck.randint(0, 20))),
+        ("goes_out", ((rng.randrange(3),),)),
+        ("scores_at_least", (rng.choice(TEAMS), 5 * rng.randint(0, 20))),
     ]
 
 
-WORDS = words_check(GAME, ROUND_WORDS, draw_words)
+PREDICATES = predicates_check(GAME, ROUND_PREDICATES, draw_predicates)

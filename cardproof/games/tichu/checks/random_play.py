@@ -77,20 +77,18 @@ def _follow(history: History[State, Move], state: State, traces: Rows) -> int:
     )
 
 
-def _try_playouts(start: State, luck: Random) -> int:
+def _try_playouts(start: State, rng: Random) -> int:
     row, traces = Round(board_at(start)).state, np.zeros((_PLAYOUTS, 3 * _DEPTH), dtype=np.int64)
-    trace_playouts(
-        row, row.copy(), generator(luck.getrandbits(64)), buffers.moves, traces.ravel(), 3 * _DEPTH
-    )
+    trace_playouts(row, row.copy(), generator(rng.getrandbits(64)), buffers.moves, traces.ravel(), 3 * _DEPTH)
     return _follow(History(start), start, traces)
 
 
-def _try_draws(state: State, luck: Random) -> int:
+def _try_draws(state: State, rng: Random) -> int:
     if (actor := spec.to_act(state)) is None:
         return 0
     options = _moves(state, actor)
     options = [move for move in options if state.played_by != actor or not isinstance(move, Play)]
-    batch = Batch.repeat(Round(board_at(state)), 40 * len(options), seed=luck.getrandbits(64))
+    batch = Batch.repeat(Round(board_at(state)), 40 * len(options), seed=rng.getrandbits(64))
     drawn = Counter(
         word for _ in range(2 if len(options) > 1000 else 25) for word in batch.random_moves().tolist()
     )
@@ -102,35 +100,35 @@ def _try_draws(state: State, luck: Random) -> int:
     return 1
 
 
-def _try_ways_in(start: State, luck: Random) -> None:
+def _try_ways_in(start: State, rng: Random) -> None:
     """Every way to finish a round at random is the one playout whose chances are checked."""
-    seed, board, engine = luck.getrandbits(63), board_at(start), Adapter(start)
+    seed, board, engine = rng.getrandbits(63), board_at(start), Adapter(start)
     game, expect = Round(board), _Expect("random-play", History(start))
     engine.play_out(seed)
     batch = Batch.repeat(game, 3, seed=seed)
     scores = batch.play_out().tolist()
     found = [board.play_out(seed), game.play_out(seed), tuple(scores[0])]
     expect.equal("the playout of a Board, a Round and a Batch", found, [engine.state().scores] * 3)
-    rng, twins = generator(seed), [game.copy() for _ in scores]
+    engine_rng, twins = generator(seed), [game.copy() for _ in scores]
     for twin in twins:
-        rows.finish(twin.state, rng, buffers.moves)
+        rows.finish(twin.state, engine_rng, buffers.moves)
     expect.equal("Batch.play_out", scores, [[*twin.scores] for twin in twins])
     expect.that((batch.states == game.state).all() and game.board() == board, "a playout changes its round")
 
 
-def _run_playouts(number: int, luck: Random) -> int:
-    starts = [make(luck) for make in (generators.endgame, generators.any_position) * 10]
-    walk = [at.state for at in moments(generators.new_round(luck), luck)]
-    opening = [state for state in walk if state.phase in (Phase.GRAND, Phase.EXCHANGE)]
-    starts += [*luck.sample(walk, 3), luck.choice(opening[:4])]
+def _run_playouts(number: int, rng: Random) -> int:
+    starts = [make(rng) for make in (generators.endgame, generators.any_position) * 10]
+    playout = [at.state for at in moments(generators.new_round(rng), rng)]
+    opening = [state for state in playout if state.phase in (Phase.GRAND, Phase.EXCHANGE)]
+    starts += [*rng.sample(playout, 3), rng.choice(opening[:4])]
     for start in starts:
-        _try_ways_in(start, luck)
-    drawn = sum(_try_draws(state, luck) for state in [*starts, luck.choice(opening[4:] or opening)])
-    return drawn + sum(_try_playouts(start, luck) for start in starts)
+        _try_ways_in(start, rng)
+    drawn = sum(_try_draws(state, rng) for state in [*starts, rng.choice(opening[4:] or opening)])
+    return drawn + sum(_try_playouts(start, rng) for start in starts)
 
 
-def _run_deals(number: int, luck: Random) -> int:
-    expect, seed, rules = _Expect("deals"), luck.getrandbits(63), generators.any_rules(luck)
+def _run_deals(number: int, rng: Random) -> int:
+    expect, seed, rules = _Expect("deals"), rng.getrandbits(63), generators.any_rules(rng)
     batch = Batch(20_000, seed=seed, variant="standard", **vars(rules))
     piles, (first, later) = piles_of(batch), (14, 0) if rules.no_grand else (8, 6)
     sizes = [first] * 4 + [later] * 4
@@ -145,10 +143,10 @@ def _run_deals(number: int, luck: Random) -> int:
     hands = (piles[:, :4] | piles[:, 4:]).ravel()[:99]
     expect.that((random_hands(99, seed) == hands).all(), "the benchmark's hands are not those of a deal")
 
-    game, rng, scores = batch[0], generator(seed), []
+    game, engine_rng, scores = batch[0], generator(seed), []
     for _ in range(50):
-        rows.deal(game.state, rng, buffers.moves)
-        rows.finish(game.state, rng, buffers.moves)
+        rows.deal(game.state, engine_rng, buffers.moves)
+        rows.finish(game.state, engine_rng, buffers.moves)
         scores.append([*game.scores])
     expect.equal(
         "random_rounds", random_rounds(50, seed=seed, variant="standard", **vars(rules)).tolist(), scores

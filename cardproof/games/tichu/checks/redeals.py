@@ -56,17 +56,17 @@ def _denials(past: Sequence[Moment]) -> list[_Denial]:
     return found
 
 
-def _unseen(walk: Sequence[Moment], seat: int) -> list[Card]:
+def _unseen(playout: Sequence[Moment], seat: int) -> list[Card]:
     """The first lead shows who holds the Mah Jong."""
-    states = [at.state for at in walk if at.state.phase is Phase.PLAY]
+    states = [at.state for at in playout if at.state.phase is Phase.PLAY]
     shown = [MAH_JONG] if states and sum(map(len, states[0].hands)) == len(DECK) else []
-    zones = spec.zones(walk[-1].state)
+    zones = spec.zones(playout[-1].state)
     return [card for zone in zones if seat not in zone.seen_by for card in zone.cards if card not in shown]
 
 
-def _shuffled(piles: Sequence[int], unseen: Sequence[Card], count: int, luck: Random) -> Rows:
+def _shuffled(piles: Sequence[int], unseen: Sequence[Card], count: int, rng: Random) -> Rows:
     bits = np.array([mask_of([card]) for card in unseen], dtype=np.int64)
-    orders = np.random.default_rng(luck.getrandbits(64)).permuted(np.tile(bits, (count, 1)), axis=1)
+    orders = np.random.default_rng(rng.getrandbits(64)).permuted(np.tile(bits, (count, 1)), axis=1)
     hidden = mask_of(unseen)
     shares = np.split(orders, np.cumsum([(pile & hidden).bit_count() for pile in piles])[:-1], axis=1)
     return np.stack(
@@ -95,11 +95,11 @@ def _holders(deals: Rows) -> Counter[str]:
     )
 
 
-def _try_redeals(walk: Sequence[Moment], seat: int, luck: Random) -> int:
-    now, expect = walk[-1], _Expect("redeal", walk[-1].history)
-    batch = Batch.repeat(now.game, _REDEALS, seed=luck.getrandbits(64))
+def _try_redeals(playout: Sequence[Moment], seat: int, rng: Random) -> int:
+    now, expect = playout[-1], _Expect("redeal", playout[-1].history)
+    batch = Batch.repeat(now.game, _REDEALS, seed=rng.getrandbits(64))
     batch.redeal(-1 if seat == spec.to_act(now.state) else seat)
-    drawn, denials, unseen = piles_of(batch), _denials(walk[:-1]), _unseen(walk, seat)
+    drawn, denials, unseen = piles_of(batch), _denials(playout[:-1]), _unseen(playout, seat)
     piles, hidden = [*map(mask_of, now.state.hands + now.state.undealt)], mask_of(unseen)
     what = f"a redeal for seat {seat}"
     is_sound = (drawn & ~hidden == np.array(piles) & ~hidden).all() and (
@@ -109,7 +109,7 @@ def _try_redeals(walk: Sequence[Moment], seat: int, luck: Random) -> int:
     expect.that(is_sound, f"{what} moves a card that it knows, or changes the size of a hand")
     expect.that(not _misfits(drawn, denials).any(), f"{what} lets a seat grant a wish that it left ungranted")
 
-    plain = _shuffled(piles, unseen, _REDEALS * (3 if denials else 1), luck)
+    plain = _shuffled(piles, unseen, _REDEALS * (3 if denials else 1), rng)
     plain = plain[~_misfits(plain, denials)]
     tally = _whole_deals if len(unseen) <= 6 else _holders
     ours, theirs = tally(drawn), tally(plain)
@@ -119,7 +119,7 @@ def _try_redeals(walk: Sequence[Moment], seat: int, luck: Random) -> int:
         ):
             due = f"a shuffle {theirs[outcome]:,} in {len(plain):,}"
             expect.fail(f"{what} has {outcome} {ours[outcome]:,} times in {len(drawn):,}, and {due}")
-    _try_guess(walk, seat, batch, expect)
+    _try_guess(playout, seat, batch, expect)
     return _REDEALS
 
 
@@ -130,9 +130,9 @@ def _whole_deals(deals: Rows) -> Counter[str]:
     )
 
 
-def _try_guess(walk: Sequence[Moment], seat: int, batch: Batch, expect: _Expect) -> None:
+def _try_guess(playout: Sequence[Moment], seat: int, batch: Batch, expect: _Expect) -> None:
     """What a redeal does beyond the hands."""
-    true, guess, state = walk[-1].game.copy(), batch[0], walk[-1].state
+    true, guess, state = playout[-1].game.copy(), batch[0], playout[-1].state
     guessed = guess.board()._state()
     expect.equal(f"seat {seat}'s view after a redeal", spec.view(guessed, seat), spec.view(state, seat))
     gifts = [card for given in guessed.gifts for card in given]
@@ -142,12 +142,12 @@ def _try_guess(walk: Sequence[Moment], seat: int, batch: Batch, expect: _Expect)
             cards, held = guessed.gifts[other], mask_of(guessed.hands[other])
         else:
             cards, held = tuple(received(guessed, other).values()), rows.played(guess.state, other)
-            held |= mask_of(guessed.hands[other]) | _played_earlier(walk[0].state)
+            held |= mask_of(guessed.hands[other]) | _played_earlier(playout[0].state)
         expect.that(not mask_of(cards) & ~held, f"after a redeal a gift is not with seat {other}")
     true.redeal(seat, 0)
     guess.redeal(seat, 0)
     expect.that((true.state == guess.state).all(), f"the true deal shows through a redeal for seat {seat}")
-    if state.phase is Phase.EXCHANGE or (all(state.gifts) and not _played_earlier(walk[0].state)):
+    if state.phase is Phase.EXCHANGE or (all(state.gifts) and not _played_earlier(playout[0].state)):
         _gifts_are_uniform(state, seat, batch, expect)
 
 
@@ -169,32 +169,32 @@ def _gifts_are_uniform(state: State, seat: int, batch: Batch, expect: _Expect) -
         expect.uniform(what, Counter(places.tolist()), range(int(held[0]).bit_count()))
 
 
-def _with_wish(luck: Random) -> State:
+def _with_wish(rng: Random) -> State:
     """Early in a round, with a wish that a few seats can fail to grant on the table's shape."""
-    for at in moments(generators.new_round(luck), luck):
+    for at in moments(generators.new_round(rng), rng):
         state = at.state
         if state.table and len(state.table.cards) > 1 and not any(MAH_JONG in hand for hand in state.hands):
             break
-    return replace(state, wish=luck.choice(RANKS)) if state.table else _with_wish(luck)
+    return replace(state, wish=rng.choice(RANKS)) if state.table else _with_wish(rng)
 
 
-def _try_at_the_end(end: Moment, luck: Random) -> None:
+def _try_at_the_end(end: Moment, rng: Random) -> None:
     for seat in SEATS:
-        (guess := end.game.copy()).redeal(seat, luck.getrandbits(32))
+        (guess := end.game.copy()).redeal(seat, rng.getrandbits(32))
         is_kept = (guess.state == end.game.state).all()
         _Expect("redeal", end.history).that(is_kept, "a redeal changes a round that is over")
 
 
-def _run(number: int, luck: Random) -> int:
+def _run(number: int, rng: Random) -> int:
     count = 0
     for make in (generators.new_round, *[_with_wish, generators.endgame] * 4):
-        *walk, end = moments(make(luck), luck)
-        _try_at_the_end(end, luck)
-        stops = luck.sample(range(len(walk)), 1 + len(walk) // 12)
+        *playout, end = moments(make(rng), rng)
+        _try_at_the_end(end, rng)
+        stops = rng.sample(range(len(playout)), 1 + len(playout) // 12)
         for stop in stops + (
-            [luck.randrange(4), luck.randrange(4, 12)] if make is generators.new_round else []
+            [rng.randrange(4), rng.randrange(4, 12)] if make is generators.new_round else []
         ):
-            count += _try_redeals(walk[: stop + 1], luck.choice(SEATS), luck)
+            count += _try_redeals(playout[: stop + 1], rng.choice(SEATS), rng)
     return count
 
 

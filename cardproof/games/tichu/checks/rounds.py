@@ -40,16 +40,16 @@ def board_at(state: State) -> Board:
     return Board._of(Match(position_of(state)))
 
 
-def moments(start: State, luck: Random) -> Iterator[Moment]:
+def moments(start: State, rng: Random) -> Iterator[Moment]:
     """With what random play leaves out: calls, long plays, and wishes that stand for long."""
     state, game, made = start, Round(board_at(start)), list[Move]()
     while (actor := spec.to_act(state)) is not None:
         options = []
-        for seat in dict.fromkeys([actor, luck.choice(SEATS)]):
+        for seat in dict.fromkeys([actor, rng.choice(SEATS)]):
             words = game.legal_moves(seat)
-            options += [(move_of(seat, w), w) for w in luck.sample(words, min(len(words), _MOST_WEIGHED))]
-        [(move, word)] = luck.choices(options, [generators.weight(state, move) for move, _ in options])
-        wish = luck.choice(RANKS) if isinstance(move, Play) and may_wish(move, state.rules) else 0
+            options += [(move_of(seat, w), w) for w in rng.sample(words, min(len(words), _MOST_WEIGHED))]
+        [(move, word)] = rng.choices(options, [generators.weight(state, move) for move, _ in options])
+        wish = rng.choice(RANKS) if isinstance(move, Play) and may_wish(move, state.rules) else 0
         move = move_of(move.seat, word, wish)
         yield Moment(History(start, tuple(made)), state, game.copy(), move, word, wish)
         state = spec.apply(state, move)

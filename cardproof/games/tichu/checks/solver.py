@@ -10,10 +10,10 @@ from cardproof.core.assertions import Expect
 from cardproof.core.parts import Check
 from cardproof.core.violations import History
 from cardproof.games.tichu import advice
-from cardproof.games.tichu import solver as solving
 from cardproof.games.tichu.conversion import mask_of, move_of, position_of
 from cardproof.games.tichu.generators import any_rules
 from cardproof.games.tichu.shapes import SPECIALS, any_bomb, near_shape
+from cardproof.games.tichu.solver import Solution, deciders, solve, steps_of
 from cardproof_engine.tichu.oracle.search import PlainSearch
 from cardproof_engine.tichu.solver import Limits, Solver
 from cardproof_engine.tichu.solver.keys import is_plain
@@ -28,7 +28,7 @@ from cardproof_spec.unseen import Sketch
 _Expect = Expect[State, Move]
 
 _STATES_IN_A_JOB = 1600  # of the spec's
-_ENDGAMES_IN_A_JOB, _RACES_IN_A_JOB, _WALKS = 18, 8, 2
+_ENDGAMES_IN_A_JOB, _RACES_IN_A_JOB, _PLAYOUTS = 18, 8, 2
 _HANDS_IN_A_JOB, _RUNS = 60, (Kind.STAIRS, Kind.STRAIGHT)
 _LONG_SEARCH = 8000  # positions
 _STEPS_OF_A_POSITION = 30_000  # for the alpha-beta
@@ -38,56 +38,54 @@ class TooLong(Exception):
     pass
 
 
-def endgame(luck: Random, size: int) -> State:
+def endgame(rng: Random, size: int) -> State:
     """About so many cards, from few ranks: so they pair, tie and run, and many lines meet in one position."""
-    low = luck.randint(2, 10)
-    ranks = luck.choice([RANKS, range(low, low + 5), (4, 5, 6, 9, 10, 13), luck.sample(RANKS, 4)])
+    low = rng.randint(2, 10)
+    ranks = rng.choice([RANKS, range(low, low + 5), (4, 5, 6, 9, 10, 13), rng.sample(RANKS, 4)])
     stock = [card for card in SUITED if card.rank in ranks]
-    cards = luck.sample(stock, max(size, 4)) + [card for card in SPECIALS if luck.random() < 0.3]
-    first = luck.choice(SEATS)
-    out = (first, after(first, luck.choice([1, 3])))[: luck.choice([0, 0, 0, 1, 1, 2])]
-    playing = luck.sample([seat for seat in SEATS if seat not in out], 4 - len(out))
+    cards = rng.sample(stock, max(size, 4)) + [card for card in SPECIALS if rng.random() < 0.3]
+    first = rng.choice(SEATS)
+    out = (first, after(first, rng.choice([1, 3])))[: rng.choice([0, 0, 0, 1, 1, 2])]
+    playing = rng.sample([seat for seat in SEATS if seat not in out], 4 - len(out))
     hands: list[set[Card]] = [set() for _ in SEATS]
-    for index, card in enumerate(luck.sample(cards, max(size, len(playing)))):
-        hands[playing[index] if index < len(playing) else luck.choice(playing)].add(card)
-    for seat in playing[: luck.choice([0, 0, 0, 1, 1, 2])]:
-        if len(bomb := any_bomb(luck, frozenset().union(*hands))) in (4, 5):
-            hands[seat] = {*luck.sample(sorted(hands[seat]), len(hands[seat]) // 2), *bomb}
+    for index, card in enumerate(rng.sample(cards, max(size, len(playing)))):
+        hands[playing[index] if index < len(playing) else rng.choice(playing)].add(card)
+    for seat in playing[: rng.choice([0, 0, 0, 1, 1, 2])]:
+        if len(bomb := any_bomb(rng, frozenset().union(*hands))) in (4, 5):
+            hands[seat] = {*rng.sample(sorted(hands[seat]), len(hands[seat]) // 2), *bomb}
     piles: list[set[Card]] = [set() for _ in range(5)]  # the last is out of play
     for card in DECK:
-        luck.choice(piles).update(
-            [card] if points([card]) and not any(card in hand for hand in hands) else []
-        )
+        rng.choice(piles).update([card] if points([card]) and not any(card in hand for hand in hands) else [])
     state = State(
-        any_rules(luck),
+        any_rules(rng),
         tuple(map(frozenset, hands)),
         calls=tuple(
-            luck.choices([Call.NONE, Call.TICHU, Call.GRAND], luck.choice([(1, 0, 0), (4, 2, 1)]), k=4)
+            rng.choices([Call.NONE, Call.TICHU, Call.GRAND], rng.choice([(1, 0, 0), (4, 2, 1)]), k=4)
         ),
         turn=playing[-1],
-        wish=luck.choice(ranks) if luck.random() < 0.25 else None,
+        wish=rng.choice(ranks) if rng.random() < 0.25 else None,
         tricks=tuple(map(frozenset, piles[:4])),
         out=out,
     )
-    for _ in range(luck.choice([0, 0, 1, 2, 3, 4])):
-        moved = spec.apply(state, luck.choice(_moves(state, state.turn)))
+    for _ in range(rng.choice([0, 0, 1, 2, 3, 4])):
+        moved = spec.apply(state, rng.choice(_moves(state, state.turn)))
         state = state if spec.to_act(moved) is None else moved
     return state
 
 
-def bomb_race(luck: Random) -> State:
+def bomb_race(rng: Random) -> State:
     """All are about to go out, some by a bomb, so that much hangs on who decides first."""
     hands: list[Cards] = []
     for _ in SEATS:
         taken = NO_CARDS.union(*hands)
-        bomb = any_bomb(luck, taken) if luck.random() < 0.5 else NO_CARDS
-        hands.append(bomb if len(bomb) in (4, 5) else frozenset(luck.sample(sorted({*DECK} - taken), 1)))
-    leader = luck.choice(SEATS)
-    lead = luck.choice(sorted({*DECK}.difference(*hands)))
+        bomb = any_bomb(rng, taken) if rng.random() < 0.5 else NO_CARDS
+        hands.append(bomb if len(bomb) in (4, 5) else frozenset(rng.sample(sorted({*DECK} - taken), 1)))
+    leader = rng.choice(SEATS)
+    lead = rng.choice(sorted({*DECK}.difference(*hands)))
     hands[leader] |= {lead}
-    calls = tuple(luck.choices([Call.NONE, Call.TICHU, Call.GRAND], k=4))
-    state = State(any_rules(luck), tuple(hands), calls=calls, turn=leader)
-    return spec.apply(state, Play(leader, (lead,))) if luck.random() < 0.8 else state
+    calls = tuple(rng.choices([Call.NONE, Call.TICHU, Call.GRAND], k=4))
+    state = State(any_rules(rng), tuple(hands), calls=calls, turn=leader)
+    return spec.apply(state, Play(leader, (lead,))) if rng.random() < 0.8 else state
 
 
 def _moves(state: State, seat: int) -> list[Move]:
@@ -127,7 +125,7 @@ def _texts(moves: Iterable[Move]) -> list[str]:
     return sorted(map(spec.write_move, moves))
 
 
-def _try_bounds(state: State, cut: solving.Solution, lead: int, best: set[Move]) -> None:
+def _try_bounds(state: State, cut: Solution, lead: int, best: set[Move]) -> None:
     """What a search says when a limit may have cut it short."""
     expect = _Expect("solver", History(state))
     expect.that(cut.low <= lead <= cut.high, f"it bounds a lead of {lead} by {cut.low} and {cut.high}")
@@ -135,13 +133,13 @@ def _try_bounds(state: State, cut: solving.Solution, lead: int, best: set[Move])
     expect.that(is_sound, f"under a limit its best moves are {_texts(cut.best)}, and not {_texts(best)}")
 
 
-def _try_on_spec(state: State, search: SpecSearch, luck: Random) -> None:
+def _try_on_spec(state: State, search: SpecSearch, rng: Random) -> None:
     due, best, expect = search.lead(state), search.best_moves(state), _Expect("solver", History(state))
-    whole = solving.solve(state, Limits())
+    whole = solve(state, Limits())
     expect.equal("the lead", whole.lead, due)
     expect.equal("the list of best moves", _texts(whole.best), _texts(best))
-    _try_bounds(state, solving.solve(state, Limits(nodes=luck.randint(0, whole.nodes))), due, best)
-    for waited, seat in enumerate(solving.deciders(state)):
+    _try_bounds(state, solve(state, Limits(nodes=rng.randint(0, whole.nodes))), due, best)
+    for waited, seat in enumerate(deciders(state)):
         if moves := _moves(state, seat):
             choice, sign = advice.choice_of(Sketch(state), seat, Limits()), -1 if team(seat) else 1
             leads = {move: sign * search.lead(spec.apply(state, move)) for move in moves}
@@ -152,54 +150,54 @@ def _try_on_spec(state: State, search: SpecSearch, luck: Random) -> None:
             expect.that({*leads.values()} <= {*listed}, f"a move of seat {seat} is left out of its ranking")
 
 
-def _run_on_spec(number: int, luck: Random) -> int:
+def _run_on_spec(number: int, rng: Random) -> int:
     checked = states = 0
     while states < _STATES_IN_A_JOB:
-        state = endgame(luck, luck.randint(3, 5))
+        state = endgame(rng, rng.randint(3, 5))
         search = SpecSearch(_STATES_IN_A_JOB // 8)
         with suppress(TooLong):
-            _try_on_spec(state, search, luck)
+            _try_on_spec(state, search, rng)
             checked += 1
         states += len(search.leads) + 15  # for the solver's side
     return checked
 
 
-def _try_walks(state: State, search: PlainSearch, luck: Random) -> int:
+def _try_playouts(state: State, search: PlainSearch, rng: Random) -> int:
     """One table serves every position of some random games, so that it is asked for all that it confuses."""
-    solver, checked = Solver(position_of(state), Limits(memory=luck.choice([10**3, 10**6, 10**6]))), 0
-    for _ in range(_WALKS):
+    solver, checked = Solver(position_of(state), Limits(memory=rng.choice([10**3, 10**6, 10**6]))), 0
+    for _ in range(_PLAYOUTS):
         nodes, moves = [solver.at_start()], list[Move]()
         while (turn := nodes[-1].match.to_act()) is not None:
-            seat = luck.choice([turn, *SEATS])
+            seat = rng.choice([turn, *SEATS])
             seat = seat if nodes[-1].match.legal_moves(seat) else turn
-            step = luck.choice(solving.steps_of(state, seat, nodes[-1].match.legal_moves(seat)))
+            step = rng.choice(steps_of(state, seat, nodes[-1].match.legal_moves(seat)))
             nodes.append(solver.after(nodes[-1], *step))
             moves.append(move_of(*step))
         for made in reversed(range(len(moves))):
-            waited = luck.choice([0, 0, 1, 2, 3])
+            waited = rng.choice([0, 0, 1, 2, 3])
             if (due := search.lead(nodes[made].match.position(), waited, _STEPS_OF_A_POSITION)) is None:
                 break
-            solver.settle(node := solver.waiting(nodes[made], waited), luck.choice([None, due]))
+            solver.settle(node := solver.waiting(nodes[made], waited), rng.choice([None, due]))
             expect = _Expect("solver", History(state, tuple(moves[:made])))
             expect.equal(f"once {waited} have waited, the lead's range", (node.low, node.high), (due, due))
             checked += 1
     return checked
 
 
-def _try_tables(luck: Random) -> None:
+def _try_tables(rng: Random) -> None:
     """In a search long enough for the table to grow, against one with a table that forgets nearly all."""
     while True:
-        state = endgame(luck, 14)
-        large = solving.solve(state, Limits(nodes=4 * _LONG_SEARCH))
+        state = endgame(rng, 14)
+        large = solve(state, Limits(nodes=4 * _LONG_SEARCH))
         if large.is_complete and large.nodes > _LONG_SEARCH:
             break
-    small = solving.solve(state, Limits(memory=10**4, nodes=40 * _LONG_SEARCH))
+    small = solve(state, Limits(memory=10**4, nodes=40 * _LONG_SEARCH))
     _try_bounds(state, small, large.low, {*large.best})
 
 
-def _try_keys(luck: Random) -> None:
+def _try_keys(rng: Random) -> None:
     """A search seldom meets two positions that differ only in a run, so this is asked for itself."""
-    hand = frozenset(sorted(near_shape(luck))[:9])
+    hand = frozenset(sorted(near_shape(rng))[:9])
     has_run = any(play.is_bomb or play.kind in _RUNS for play in playable(hand, None, spec.Rules()))
     _Expect("solver").that(
         not (has_run and is_plain(mask_of(hand))),
@@ -207,14 +205,14 @@ def _try_keys(luck: Random) -> None:
     )
 
 
-def _run_compiled(number: int, luck: Random) -> int:
-    _try_tables(luck)
+def _run_compiled(number: int, rng: Random) -> int:
+    _try_tables(rng)
     for _ in range(_HANDS_IN_A_JOB):
-        _try_keys(luck)
+        _try_keys(rng)
     search = PlainSearch()
-    states = [endgame(luck, luck.randint(7, 12)) for _ in range(_ENDGAMES_IN_A_JOB)]
-    states += [bomb_race(luck) for _ in range(_RACES_IN_A_JOB)]
-    return sum(_try_walks(state, search, luck) for state in states)
+    states = [endgame(rng, rng.randint(7, 12)) for _ in range(_ENDGAMES_IN_A_JOB)]
+    states += [bomb_race(rng) for _ in range(_RACES_IN_A_JOB)]
+    return sum(_try_playouts(state, search, rng) for state in states)
 
 
 CHECKS = [

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from cardproof.games.tichu.conformance.scripts import Temper, choice, script
+from cardproof.games.tichu.conformance.scripts import PlayStyle, choice, script
 from cardproof.games.tichu.positions import deal_with_bombs, endgame
 from cardproof.tools.conform.cases import Case
 from cardproof.tools.conform.corpus import Family, repeatedly
@@ -73,8 +73,8 @@ def _from_endgame(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]
 
 def _last_play(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]:
     """Half of them bring the totals to the target or next to it, and to a tie or next to one."""
-    state, temper = ruled_endgame(rules, rng), Temper.drawn(rng)
-    while spec.to_act(then := spec.apply(state, move := choice(state, temper, rng))) is not None:
+    state, style = ruled_endgame(rules, rng), PlayStyle.drawn(rng)
+    while spec.to_act(then := spec.apply(state, move := choice(state, style, rng))) is not None:
         state = then
     if rng.random() < 0.5:
         target = rules.target + -rules.target % 5

@@ -31,7 +31,7 @@ from cardproof_spec.tichu.wish import grants, may_wish, must_grant, satisfies_wi
 
 
 @dataclass(frozen=True)
-class Temper:
+class PlayStyle:
     """How a round is played. A round ends at an engine's first fault, so each habit is absent from many."""
 
     calls: bool
@@ -42,7 +42,7 @@ class Temper:
     idle_team: int | None  # it seldom covers, which makes double wins
 
     @classmethod
-    def drawn(cls, rng: Random) -> "Temper":
+    def drawn(cls, rng: Random) -> "PlayStyle":
         return cls(
             calls=rng.random() < 0.4,
             wishes=rng.random() < 0.7,
@@ -53,15 +53,15 @@ class Temper:
         )
 
 
-def script(state: State, rng: Random, temper: Temper | None = None) -> Iterator[Move]:
-    temper = temper or Temper.drawn(rng)
+def script(state: State, rng: Random, style: PlayStyle | None = None) -> Iterator[Move]:
+    style = style or PlayStyle.drawn(rng)
     while spec.to_act(state) is not None:
-        yield from (move for move in _temptations(state, temper, rng) if not is_legal(state, move))
-        yield (move := choice(state, temper, rng))
+        yield from (move for move in _temptations(state, style, rng) if not is_legal(state, move))
+        yield (move := choice(state, style, rng))
         state = spec.apply(state, move)
 
 
-def _temptations(state: State, temper: Temper, rng: Random) -> Iterator[Move]:
+def _temptations(state: State, style: PlayStyle, rng: Random) -> Iterator[Move]:
     """The rarer the moment, the more are offered in it."""
     turn, seat = state.turn, rng.choice([seat for seat in SEATS if state.hands[seat]])
     hand = sorted(state.hands[seat])
@@ -75,7 +75,7 @@ def _temptations(state: State, temper: Temper, rng: Random) -> Iterator[Move]:
         card, other = rng.choice(hand), rng.choice(DECK)
         moves: list[Move] = [Pass(seat), Take(seat), Take(turn, after(turn)), Play(seat, (card,))]
         moves += [Play(seat, (card,), wish=rng.choice([1, 15]) if card == MAH_JONG else 8)]
-        moves += [Tichu(seat), Grand(seat, True)] if temper.calls else []
+        moves += [Tichu(seat), Grand(seat, True)] if style.calls else []
         if state.phase in (Phase.GRAND, Phase.EXCHANGE):
             gifts = rng.choice([(card, card, hand[0]), (other, *hand[:2]), tuple(hand[:3])])
             moves += [Grand(seat, False), Exchange(seat, gifts), Exchange(seat, gifts)]
@@ -84,18 +84,18 @@ def _temptations(state: State, temper: Temper, rng: Random) -> Iterator[Move]:
         yield Play(turn, (MAH_JONG,), wish=rng.choice([1, 15]))
 
 
-def choice(state: State, temper: Temper, rng: Random) -> Move:
+def choice(state: State, style: PlayStyle, rng: Random) -> Move:
     seat, other = spec.to_act(state) or 0, rng.choice(SEATS)
     if state.phase is Phase.GRAND:
-        called = temper.calls and rng.random() < 0.15 and is_legal(state, Grand(seat, True))
+        called = style.calls and rng.random() < 0.15 and is_legal(state, Grand(seat, True))
         return Grand(seat, called or not is_legal(state, Grand(seat, False)))
-    if temper.calls and rng.random() < 0.06 and is_legal(state, Tichu(other)):
+    if style.calls and rng.random() < 0.06 and is_legal(state, Tichu(other)):
         return Tichu(other)
     if state.phase is Phase.EXCHANGE:
         bombed = {card for bomb in bombs(state.hands[seat]) for card in bomb.cards}
         spare = sorted(state.hands[seat], key=lambda card: (card in bombed, card))[:7]
         return Exchange(seat, tuple(rng.sample(spare, 3)))
-    if temper.bombs_off_turn and state.phase is Phase.PLAY and (other != seat or seat == state.played_by):
+    if style.bombs_off_turn and state.phase is Phase.PLAY and (other != seat or seat == state.played_by):
         for bomb in playable_bombs(state.hands[other], state.table):
             move = Play(other, bomb.cards, bomb.kind)
             if rng.random() < (0.9 if grants(bomb, state.wish) else 0.2) and is_legal(state, move):
@@ -103,22 +103,22 @@ def choice(state: State, temper: Temper, rng: Random) -> Move:
     if seat == state.played_by:
         gift = after(seat, rng.choice([1, 3])) if state.table and state.table.cards == (DRAGON,) else None
         return Take(seat, gift)
-    return _on_turn(state, temper, rng)
+    return _on_turn(state, style, rng)
 
 
-def _on_turn(state: State, temper: Temper, rng: Random) -> Move:
+def _on_turn(state: State, style: PlayStyle, rng: Random) -> Move:
     seat, hand, bound = state.turn, state.hands[state.turn], must_grant(state, state.turn)
-    if state.table and not bound and rng.random() < (0.9 if team(seat) == temper.idle_team else 0.25):
+    if state.table and not bound and rng.random() < (0.9 if team(seat) == style.idle_team else 0.25):
         return Pass(seat)
     plays = list(playable(hand if state.table else _some_of(hand, state.wish, rng), state.table, state.rules))
     plays = [play for play in plays if not bound or satisfies_wish(state, play)]
-    wanted = [play for play in plays if _suits_temper(state, play, temper)]
+    wanted = [play for play in plays if _suits_temper(state, play, style)]
     if not wanted and state.table and not bound:
         return Pass(seat)
-    [play] = rng.choices(wanted or plays, [weight(play, temper) for play in wanted or plays])
+    [play] = rng.choices(wanted or plays, [weight(play, style) for play in wanted or plays])
     move = spelt(state, seat, play.cards, rng)
     move = replace(move, kind=play.kind, phoenix=play.phoenix) if move.kind else move
-    if temper.wishes and may_wish(move, state.rules):
+    if style.wishes and may_wish(move, state.rules):
         held = Counter(card.rank for hand in state.hands for card in sorted(hand) if card.rank in RANKS)
         fours = [bomb.cards[0].rank for hand in state.hands for bomb in bombs(hand)]
         move = replace(move, wish=rng.choice(rng.choice([fours or RANKS, list(held) or RANKS])))
@@ -133,13 +133,13 @@ def _some_of(hand: Cards, wish: int | None, rng: Random) -> Cards:
     return frozenset([*cards[first : first + 7], *wished, *hand.intersection(SPECIALS)])
 
 
-def _suits_temper(state: State, play: Combination, temper: Temper) -> bool:
-    if temper.hoards and play.cards in ((DOG,), (DRAGON,)) and state.hands[state.turn] - {DOG, DRAGON}:
+def _suits_temper(state: State, play: Combination, style: PlayStyle) -> bool:
+    if style.hoards and play.cards in ((DOG,), (DRAGON,)) and state.hands[state.turn] - {DOG, DRAGON}:
         return False
-    return temper.any_reading or len(readings(play.cards, state.rules)) == 1
+    return style.any_reading or len(readings(play.cards, state.rules)) == 1
 
 
-def weight(play: Combination, temper: Temper) -> float:
+def weight(play: Combination, style: PlayStyle) -> float:
     if play.is_bomb:
-        return 0.05 if temper.bombs_off_turn else 1
+        return 0.05 if style.bombs_off_turn else 1
     return 10 if play.cards[0] in (MAH_JONG, DOG) else play.length**2

@@ -10,7 +10,7 @@ from cardproof.core.play import Transition
 from cardproof.games.tichu.conformance.conventions import is_won
 from cardproof.games.tichu.conformance.offers import every_offer
 from cardproof.games.tichu.conformance.rounds import ruled_endgame
-from cardproof.games.tichu.conformance.scripts import Temper, choice, script
+from cardproof.games.tichu.conformance.scripts import PlayStyle, choice, script
 from cardproof.games.tichu.positions import deal_with_bombs
 from cardproof.games.tichu.shapes import cards_of
 from cardproof.tools.conform.cases import Case, legal_steps
@@ -86,14 +86,16 @@ def _then(case: Round, moves: Sequence[Move]) -> Round:
     return replace(case, moves=(*case.moves, *moves))
 
 
-def _played(state: State, temper: Temper, rng: Random) -> Iterator[Transition[State, Move]]:
+def _played(state: State, style: PlayStyle, rng: Random) -> Iterator[Transition[State, Move]]:
     while spec.to_act(before := state) is not None:
-        state = spec.apply(before, move := choice(before, temper, rng))
+        state = spec.apply(before, move := choice(before, style, rng))
         yield Transition(before, move, state)
 
 
 def _onwards(case: Round, rng: Random, moves: int = _AFTERWARDS) -> Round:
-    return _then(case, [step.move for step in islice(_played(_end_of(case), Temper.drawn(rng), rng), moves)])
+    return _then(
+        case, [step.move for step in islice(_played(_end_of(case), PlayStyle.drawn(rng), rng), moves)]
+    )
 
 
 def _up_to_the_lead(rules: Rules, hands: Sequence[Cards], rng: Random) -> Round:
@@ -130,15 +132,15 @@ def _thinned(rules: Rules, rng: Random) -> Round:
 
 def _short_round(rules: Rules, rng: Random) -> Iterator[Round]:
     case = _thinned(rules, rng)
-    yield _then(case, list(script(_end_of(case), rng, replace(Temper.drawn(rng), hoards=True))))
+    yield _then(case, list(script(_end_of(case), rng, replace(PlayStyle.drawn(rng), hoards=True))))
 
 
 def _every_move(rules: Rules, of: tuple[Begin, Callable[[State], bool]], rng: Random) -> Iterator[Round]:
     begin, is_stage = of
     for _ in range(_TRIES):
-        case, temper = begin(rules, rng), replace(Temper.drawn(rng), any_reading=False)
+        case, style = begin(rules, rng), replace(PlayStyle.drawn(rng), any_reading=False)
         state = _end_of(case)
-        steps = islice(_played(state, temper, rng), 12 if begin is _dealt else None)
+        steps = islice(_played(state, style, rng), 12 if begin is _dealt else None)
         while not is_stage(state) and (step := next(steps, None)):
             case, state = _then(case, [step.move]), step.after
         if is_stage(state):

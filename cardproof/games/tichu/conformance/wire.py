@@ -16,7 +16,7 @@ from cardproof_spec.tichu.notation import read_cards, read_rank
 from cardproof_spec.tichu.state import Move, Phase, Play, State
 
 _BY_NAME = {card.name: card for card in DECK}
-_OTHER_WORDS = {
+_KIND_ALIASES = {
     (Kind.SINGLE, Kind.DOG): "single",
     (Kind.TRIPLE,): "trio three threeofakind",
     (Kind.STAIRS,): "stair steps pairs pairseq pairsequence consecutivepairs",
@@ -74,9 +74,9 @@ CLIMBING = Climbing[spec.Rules, State, Move](
     spec=spec,
     play_type=Play,
     readings=_readings,
-    kinds_by_word={
+    kinds_by_name={
         **{kind.replace("-", ""): [kind] for kind in Kind},
-        **{word: kinds for kinds, words in _OTHER_WORDS.items() for word in words.split()},
+        **{word: kinds for kinds, words in _KIND_ALIASES.items() for word in words.split()},
     },
     means=_means,
     spelling=_spelling,

@@ -31,35 +31,37 @@ _GAMES, _MOST_TURNS = 25, 12
 _DRAWS = 60  # for each move that a policy may make
 
 
-def _choice(state: State, policy: str, rng: Words, luck: Random) -> Move:
+def _choice(state: State, policy: str, engine_rng: Words, rng: Random) -> Move:
     """The engine's, once it is seen to be one that the policy prefers."""
     legal = spec.legal_moves(state, state.turn)
     ranks = [() if policy == "random" else preference(state, move, policy) for move in legal]
     best = [spec.write_move(move) for move, rank in zip(legal, ranks, strict=True) if rank == max(ranks)]
     words, out = (*pack(position_of(state)), POLICY_NAMES.index(policy)), np.empty(MOST_MOVES, dtype=np.int64)
-    chosen, others = choose(*words, rng, out), generator(luck.getrandbits(64))
+    chosen, others = choose(*words, engine_rng, out), generator(rng.getrandbits(64))
     drawn = Counter([chosen, *(choose(*words, others, out) for _ in range(_DRAWS * len(best)))])
     moves = {spec.write_move(move_of(state.turn, word)): hits for word, hits in drawn.items()}
     _Expect("policy", History(state)).uniform(f"the move of the {policy} policy", moves, best)
     return move_of(state.turn, chosen)
 
 
-def _shuffled(rules: spec.Rules, cards: Sequence[Card], rng: Words) -> tuple[Card, ...]:
+def _shuffled(rules: spec.Rules, cards: Sequence[Card], engine_rng: Words) -> tuple[Card, ...]:
     game = new_game(switches_of(rules))
-    shuffle_into_order(game, mask(numbers_of(cards)), rng)
+    shuffle_into_order(game, mask(numbers_of(cards)), engine_rng)
     return cards_of(game["order"][: len(cards)].tolist())
 
 
-def _try_game(luck: Random) -> int:
+def _try_game(rng: Random) -> int:
     """The game again, on the same stream of numbers, with the spec making moves and counting turns."""
-    rules, policy, seed = generators.any_rules(luck), luck.choice(POLICY_NAMES), luck.getrandbits(63)
-    deal = luck.sample(spec.deck(rules), 4 * rules.ranks)
+    rules, policy, seed = generators.any_rules(rng), rng.choice(POLICY_NAMES), rng.getrandbits(63)
+    deal = rng.sample(spec.deck(rules), 4 * rules.ranks)
     start = state = spec.start(deal, rules)
-    rng, turn, made = generator(seed), 1, []
+    engine_rng, turn, made = generator(seed), 1, []
     while not (outcome := spec.outcome(state)) and turn <= _MOST_TURNS:
         cards = spec.to_shuffle(state)
         made.append(
-            spec.shuffled(_shuffled(rules, cards, rng)) if cards else _choice(state, policy, rng, luck)
+            spec.shuffled(_shuffled(rules, cards, engine_rng))
+            if cards
+            else _choice(state, policy, engine_rng, rng)
         )
         state = act(state, made[-1])
         while state.chores and not awaits_reshuffle(state) and not awaits_pick(state):
@@ -76,16 +78,16 @@ def _try_game(luck: Random) -> int:
     return len(made)
 
 
-def _try_shuffles(luck: Random) -> None:
-    cards, rng = luck.sample(spec.deck(spec.Rules()), 4), generator(luck.getrandbits(64))
-    drawn = Counter(_shuffled(spec.Rules(), cards, rng) for _ in range(3000))
+def _try_shuffles(rng: Random) -> None:
+    cards, engine_rng = rng.sample(spec.deck(spec.Rules()), 4), generator(rng.getrandbits(64))
+    drawn = Counter(_shuffled(spec.Rules(), cards, engine_rng) for _ in range(3000))
     _Expect("shuffle").uniform("the order of a reshuffle", drawn, [*permutations(cards)])
 
 
-def _run(number: int, luck: Random) -> int:
+def _run(number: int, rng: Random) -> int:
     _Expect("policy").that(4 <= STALLED < CUT_OFF, "a study would take one ending for another, or for a win")
-    _try_shuffles(luck)
-    return sum(_try_game(luck) for _ in range(_GAMES))
+    _try_shuffles(rng)
+    return sum(_try_game(rng) for _ in range(_GAMES))
 
 
 POLICIES = Check(

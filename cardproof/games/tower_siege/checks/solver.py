@@ -52,14 +52,14 @@ def _replayed(solver: Solver, start: State, any_pile: bool, expect: _Expect) -> 
         expect.fail(str(fault))
 
 
-def _small_rules(luck: Random, spare_ranks: int) -> spec.Rules:
+def _small_rules(rng: Random, spare_ranks: int) -> spec.Rules:
     players, hand_size, lines, length = (
-        luck.choice([2, 2, 3, 4]),
-        luck.randint(1, 2),
-        luck.randint(1, 3),
-        luck.randint(1, 3),
+        rng.choice([2, 2, 3, 4]),
+        rng.randint(1, 2),
+        rng.randint(1, 3),
+        rng.randint(1, 3),
     )
-    ranks = (players * hand_size + lines * length + 3) // 4 + luck.randint(0, spare_ranks)
+    ranks = (players * hand_size + lines * length + 3) // 4 + rng.randint(0, spare_ranks)
     sizes = {
         "players": players,
         "hand_size": hand_size,
@@ -67,35 +67,35 @@ def _small_rules(luck: Random, spare_ranks: int) -> spec.Rules:
         "line_length": length,
         "ranks": ranks,
     }
-    return changed(generators.any_rules(luck), **sizes)
+    return changed(generators.any_rules(rng), **sizes)
 
 
-def _deal(rules: spec.Rules, luck: Random) -> list[Card]:
-    return luck.sample(spec.deck(rules), 4 * rules.ranks)
+def _deal(rules: spec.Rules, rng: Random) -> list[Card]:
+    return rng.sample(spec.deck(rules), 4 * rules.ranks)
 
 
-def _played_on(state: State, luck: Random) -> State:
-    for _ in range(luck.randrange(12)):
+def _played_on(state: State, rng: Random) -> State:
+    for _ in range(rng.randrange(12)):
         cards = spec.to_shuffle(state)
         moves = (
-            [spec.shuffled(luck.sample(cards, len(cards)))] if cards else spec.legal_moves(state, state.turn)
+            [spec.shuffled(rng.sample(cards, len(cards)))] if cards else spec.legal_moves(state, state.turn)
         )
-        if not moves or spec.outcome(after := spec.apply(state, luck.choice(moves))):
+        if not moves or spec.outcome(after := spec.apply(state, rng.choice(moves))):
             break
         state = after
     return state
 
 
-def _run_tiny(number: int, luck: Random) -> int:
+def _run_tiny(number: int, rng: Random) -> int:
     """Each goal: a win of each seat, of anyone, and a stall. Odd jobs start some moves into the game."""
     decided = forks = 0
     while forks < _FORKS_IN_A_JOB:
-        rules = _small_rules(luck, 0)
-        deal, solver = _deal(rules, luck), Solver(switches_of(rules), _NODES)
-        start, any_pile = spec.start(deal, rules), luck.random() < 0.2
+        rules = _small_rules(rng, 0)
+        deal, solver = _deal(rules, rng), Solver(switches_of(rules), _NODES)
+        start, any_pile = spec.start(deal, rules), rng.random() < 0.2
         search = partial(solver.search, numbers_of(deal))
         if number % 2:
-            start = _played_on(start, luck)
+            start = _played_on(start, rng)
             search = partial(solver.search_from, position_of(start))
         endings, visited = _endings(next_fork(start, any_pile), lambda state: False)
         forks += visited
@@ -119,12 +119,12 @@ def _run_tiny(number: int, luck: Random) -> int:
     return decided
 
 
-def _run_merging(number: int, luck: Random) -> int:
+def _run_merging(number: int, rng: Random) -> int:
     """A search that finds nothing must have kept all that play can reach, and nothing else."""
     deals = forks = 0
     while forks < _FORKS_IN_A_JOB:
-        rules = luck.choice([_small_rules(luck, 2), generators.any_rules(luck)])
-        deal, solver = _deal(rules, luck), Solver(switches_of(rules), _MOST_FORKS)
+        rules = rng.choice([_small_rules(rng, 2), generators.any_rules(rng)])
+        deal, solver = _deal(rules, rng), Solver(switches_of(rules), _MOST_FORKS)
         forks += 1
         if solver.search(numbers_of(deal), _NOBODY_WINS) != "exhausted":
             continue
@@ -137,13 +137,13 @@ def _run_merging(number: int, luck: Random) -> int:
     return deals
 
 
-def _run_full(number: int, luck: Random) -> int:
+def _run_full(number: int, rng: Random) -> int:
     """No search without pruning ends on a dead deal, since a locked game goes on through every shuffle."""
     checked = forks = 0
     while forks < _FORKS_IN_A_JOB:
-        rules = replace(luck.choice([*spec.VARIANTS.values()]), players=luck.choice([2, 2, 3, 4]))
+        rules = replace(rng.choice([*spec.VARIANTS.values()]), players=rng.choice([2, 2, 3, 4]))
         solver, wins = Solver(switches_of(rules), _NODES), 0
-        for deal in (_deal(rules, luck) for _ in range(30)):
+        for deal in (_deal(rules, rng) for _ in range(30)):
             verdict, forks = solver.search(numbers_of(deal)), forks + 1
             if verdict == "reached" and (wins := wins + 1) == 1:
                 expect = _Expect("solver", History(spec.start(deal, rules)))

@@ -16,22 +16,22 @@ from cardproof_spec.tower_siege.state import Move, State
 _POSITIONS = 1200
 
 
-def _near_a_stall(luck: Random) -> State:
+def _near_a_stall(rng: Random) -> State:
     """Each way out is shut more often than not, so that the one that is left decides."""
-    state = generators.late_position(luck)
-    if luck.random() < 0.7:
+    state = generators.late_position(rng)
+    if rng.random() < 0.7:
         state = replace(state, pile=(), discards=NO_CARDS)
-    if luck.random() < 0.7:
+    if rng.random() < 0.7:
         state = replace(state, rules=replace(state.rules, discard=Discarding.NONE))
-    if luck.random() < 0.5:
-        kept = (luck.sample(sorted(hand), min(len(hand), luck.randrange(2))) for hand in state.hands)
+    if rng.random() < 0.5:
+        kept = (rng.sample(sorted(hand), min(len(hand), rng.randrange(2))) for hand in state.hands)
         state = replace(state, hands=tuple(map(frozenset, kept)))
     return state
 
 
-def _run(number: int, luck: Random) -> int:
+def _run(number: int, rng: Random) -> int:
     for _ in range(_POSITIONS):
-        state = _near_a_stall(luck)
+        state = _near_a_stall(rng)
         Expect("stall", History[State, Move](state)).equal(
             "the seat to act", Adapter(state).to_act(), spec.to_act(state)
         )

@@ -16,7 +16,7 @@ def prove_lock(rules: Rules, trail: Trail) -> None:
     before, after = step.before, step.after
     was, now = frozen_ranks(before), frozen_ranks(after)
     with trail.step(
-        "no attack, draw, discard, new line card, guard or reshuffle moves a frozen card or makes it removable"
+        "no attack, draw, discard, new line card, guard or reshuffle moves or frees a frozen card"
     ):
         stays = [
             z3.Implies(

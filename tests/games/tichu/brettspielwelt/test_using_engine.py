@@ -22,7 +22,7 @@ def verdicts(text, trusts_engine):
 def differences(texts):
     """Only where the engine confirms a round; elsewhere the two are the same code."""
     for text in texts:
-        confirms = any(each.is_engines_word for each in read_log(StringIO(text), True))
+        confirms = any(each.is_engine_only for each in read_log(StringIO(text), True))
         if confirms and verdicts(text, True) != verdicts(text, False):
             yield text
 

@@ -45,10 +45,10 @@ def test_a_default_run_has_a_million_lists():
 
 
 def test_the_situations_are_positions_on_which_the_spec_agrees():
-    luck, trial = Random(1), lists.ListTrial(1)
+    rng, trial = Random(1), lists.ListTrial(1)
     for _ in range(200):
-        hand = some_hand(luck)
-        trial.try_hand(luck.randrange(4), hand, luck.getrandbits(8))
+        hand = some_hand(rng)
+        trial.try_hand(rng.randrange(4), hand, rng.getrandbits(8))
         for match in trial.matches:
             state = state_of(match.position())
             check_state(state)
@@ -57,9 +57,9 @@ def test_the_situations_are_positions_on_which_the_spec_agrees():
 
 
 def test_every_shape_is_both_faced_and_covered():
-    luck, trial, covered = Random(2), lists.ListTrial(2), set()
+    rng, trial, covered = Random(2), lists.ListTrial(2), set()
     for _ in range(4000):
-        trial.try_hand(0, some_hand(luck), 0)
+        trial.try_hand(0, some_hand(rng), 0)
         for match in trial.matches:
             table = int(match.words[9])
             if table and any(move & KIND_BITS == table & KIND_BITS for move in match.legal_moves(0)):

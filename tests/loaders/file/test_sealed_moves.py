@@ -26,9 +26,12 @@ LEAKS = {
 }
 
 
-def holes(cli, file):
+def violations(cli, file):
     flags = "--games", 3, "--seed", 1, "--using", "spec", "--failures", file.parent, "--json"
-    return [(hole["check"], hole["message"]) for hole in cli("check", file, *flags).json["failures"]]
+    return [
+        (violation["check"], violation["message"])
+        for violation in cli("check", file, *flags).json["failures"]
+    ]
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +41,7 @@ def little_shrinking(monkeypatch):
 
 @pytest.mark.parametrize(("edits", "more", "named"), LEAKS.values(), ids=LEAKS)
 def test_a_sealed_bid_that_shows(cli, tmp_path, edits, more, named):
-    [(check, message)] = holes(cli, edited(tmp_path, "goofspiel", *edits, more=more))
+    [(check, message)] = violations(cli, edited(tmp_path, "goofspiel", *edits, more=more))
     assert (check, message.startswith(f"{named} gives away seat 0's sealed move to seat 1")) == (
         "secrecy",
         True,
@@ -46,8 +49,8 @@ def test_a_sealed_bid_that_shows(cli, tmp_path, edits, more, named):
 
 
 def test_a_bid_that_is_kept_or_is_not_sealed(cli, tmp_path):
-    assert holes(cli, edited(tmp_path, "goofspiel", *NOTED, more="view = lambda state, seat: {}")) == []
-    assert holes(cli, edited(tmp_path, "goofspiel", *NOTED, "SEALED = is_bidding", "")) == []
+    assert violations(cli, edited(tmp_path, "goofspiel", *NOTED, more="view = lambda state, seat: {}")) == []
+    assert violations(cli, edited(tmp_path, "goofspiel", *NOTED, "SEALED = is_bidding", "")) == []
 
 
 def test_a_win_that_needs_a_look_at_the_bid_is_not_called_forced(cli, tmp_path):

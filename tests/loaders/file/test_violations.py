@@ -1,4 +1,4 @@
-"""`search` and `study` report the holes that would spoil their answers, in the words of `check`."""
+"""`search` and `study` report the violations that would spoil their answers, in the words of `check`."""
 
 import pytest
 
@@ -44,7 +44,7 @@ HOLES = {
 
 
 @pytest.mark.parametrize(("line", "words", "edits", "more"), HOLES.values(), ids=HOLES)
-def test_a_hole_is_reported_and_not_answered(cli, game, monkeypatch, line, words, edits, more):
+def test_a_violation_is_reported_and_not_answered(cli, game, monkeypatch, line, words, edits, more):
     monkeypatch.setattr(shrinker, "_EFFORT", 0)
     file = game(*edits, more=NEVER + more)
     for command, *flags in COMMANDS + OTHER_QUESTIONS * (words in ("before its first move", "has no move")):
@@ -54,7 +54,7 @@ def test_a_hole_is_reported_and_not_answered(cli, game, monkeypatch, line, words
         assert (f"{line_with(line, file)}:" in told, words in told) == (True, True), told
 
 
-def test_a_hole_that_only_a_search_finds_comes_with_its_way(cli, game):
+def test_a_violation_that_only_a_search_finds_comes_with_its_way(cli, game):
     stuck = (
         "    if str(state.pile) == '(3h, 2h, 2d)':\n        return []\n    return plays(state, state.turn) or"
     )
@@ -100,6 +100,6 @@ def test_a_frozen_state_changed_by_force(cli, game):
     assert "changes `note`" in " ".join(cli("search", file, "--dead", *SMALL).err.split())
 
 
-def test_chance_that_the_state_seeds_is_no_hole(cli, game):
+def test_chance_that_the_state_seeds_is_no_violation(cli, game):
     file = game(*noting("random.seed(len(state.pile)) or random.random()"), more="import random")
     assert cli("search", file, "--dead", "--seed", 0, *SMALL).code == 0

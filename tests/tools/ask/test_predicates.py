@@ -1,4 +1,4 @@
-"""Each word means the same in the model as on the spec. `verify` holds the engine to the same."""
+"""Each predicate means the same in the model as on the spec. `verify` checks the engine too."""
 
 from collections import defaultdict
 from random import Random
@@ -7,8 +7,8 @@ import pytest
 import z3
 
 from cardproof.core.violations import Fault
-from cardproof.games.teech.checks import predicates as teech_words
-from cardproof.games.tichu.checks import predicates as tichu_words
+from cardproof.games.teech.checks import predicates as teech_predicates
+from cardproof.games.tichu.checks import predicates as tichu_predicates
 from cardproof.games.tichu.recorded_rounds import RandomPlay
 from cardproof.questions import Condition
 from cardproof.tools.ask.recordings import RandomRounds
@@ -31,7 +31,7 @@ from cardproof_spec.tichu.state import Pass, Take
 
 
 def recorded(module, spec, rules, rows):
-    recording = module.ROUND_WORDS.recorder()(rules, 1, rows, ["calls"])
+    recording = module.ROUND_PREDICATES.recorder()(rules, 1, rows, ["calls"])
     for row in range(RandomRounds(recording).ends[-1]):
         if recording.is_move[row]:
             state, move = recording.state(row), recording.move(row)
@@ -49,25 +49,31 @@ def known_move(state, move):
 
 
 def test_tichu_events():
-    luck, seen, rules = Random(0), defaultdict(set), tichu.Rules()
+    rng, seen, rules = Random(0), defaultdict(set), tichu.Rules()
     on_a_move = {*vars(tichu_events.MoveOnSpec), "calls"}
-    for state, move, later in recorded(tichu_words, tichu, rules, 1200):
+    for state, move, later in recorded(tichu_predicates, tichu, rules, 1200):
         in_model = tichu_events.MoveInModel(Round.known(state), known_move(state, move), rules)
-        for word in (
-            Condition("tichu", *word) for word in tichu_words.draw_words(luck) if word[0] in on_a_move
+        for predicate in (
+            Condition("tichu", *predicate)
+            for predicate in tichu_predicates.draw_predicates(rng)
+            if predicate[0] in on_a_move
         ):
-            truth = evaluate(word, tichu_events.MoveOnSpec(state, move, later))
-            assert evaluate(word, in_model) == truth, (word, move, state)
-            seen[word.word].add(truth)
-    assert {word: truths for word, truths in seen.items() if len(truths) < 2} == {}
+            truth = evaluate(predicate, tichu_events.MoveOnSpec(state, move, later))
+            assert evaluate(predicate, in_model) == truth, (predicate, move, state)
+            seen[predicate.name].add(truth)
+    assert {predicate: truths for predicate, truths in seen.items() if len(truths) < 2} == {}
 
 
 def test_teech_words():
-    luck, rules = Random(0), teech.Rules(multiple_sequences=True)
+    rng, rules = Random(0), teech.Rules(multiple_sequences=True)
     game = Game.unknown("now", rules, z3.Int)
     in_model = teech_events.MoveInModel(game, "move")
-    words = [Condition("teech", *word) for _ in range(2) for word in teech_words.draw_words(luck)]
-    formulas = [evaluate(word, in_model) for word in words]
+    predicates = [
+        Condition("teech", *predicate)
+        for _ in range(2)
+        for predicate in teech_predicates.draw_predicates(rng)
+    ]
+    formulas = [evaluate(predicate, in_model) for predicate in predicates]
 
     def is_play(unknown, play):
         return both(
@@ -76,7 +82,7 @@ def test_teech_words():
             unknown.rank == play.rank,
         )
 
-    for state, move, later in recorded(teech_words, teech, rules, 100):
+    for state, move, later in recorded(teech_predicates, teech, rules, 100):
         played = None if isinstance(move, Pass) else teech.reading.combination_of(move, rules)
         model = example(
             *(unknown.equals(hand) for unknown, hand in zip(game.hands, state.hands, strict=True)),
@@ -84,29 +90,29 @@ def test_teech_words():
             both(game.has_table, is_play(game.table, state.table)) if state.table else z3.Not(game.has_table),
             both(in_model.is_play, is_play(in_model.play, played)) if played else z3.Not(in_model.is_play),
         )
-        due = [evaluate(word, teech_events.MoveOnSpec(state, move, later)) for word in words]
+        due = [evaluate(predicate, teech_events.MoveOnSpec(state, move, later)) for predicate in predicates]
         assert [value(model, formula) for formula in formulas] == due, (state, move)
 
 
 @pytest.mark.parametrize("multiples", [False, True])
 def test_what_a_teech_hand_can_make(multiples):
-    luck, rules = Random(0), teech.Rules(multiple_sequences=multiples)
+    rng, rules = Random(0), teech.Rules(multiple_sequences=multiples)
     for _ in range(60):
-        cards = pile(luck.sample(DECK[-luck.randint(15, 36) :], luck.randint(1, 15)))
+        cards = pile(rng.sample(DECK[-rng.randint(15, 36) :], rng.randint(1, 15)))
         hand = Hand({card.rank: UnaryCount([True] * cards.count(card), LONGEST) for card in LADDER})
         due = {(play.kind, len(play.cards), play.rank) for play in leads(cards, rules)}
         assert set(filter(hand.can_make, forms(rules))) == due, cards
 
 
-@pytest.mark.parametrize(("words", "spec"), [(tichu_words, tichu), (teech_words, teech)])
-def test_verify_draws_every_word(words, spec):
-    state, move, later = next(recorded(words, spec, spec.Rules(), 400))
-    meanings = words.ROUND_WORDS.on_spec(state, move, later)
+@pytest.mark.parametrize(("predicates", "spec"), [(tichu_predicates, tichu), (teech_predicates, teech)])
+def test_verify_draws_every_predicate(predicates, spec):
+    state, move, later = next(recorded(predicates, spec, spec.Rules(), 400))
+    meanings = predicates.ROUND_PREDICATES.on_spec(state, move, later)
     known = {name for name in dir(meanings) if name[0] != "_" and callable(getattr(meanings, name))}
-    assert {word for word, _ in words.draw_words(Random(0))} == known
+    assert {predicate for predicate, _ in predicates.draw_predicates(Random(0))} == known
 
 
 def test_verify_catches_a_word_that_the_engine_gets_wrong(monkeypatch):
     monkeypatch.setattr(RandomPlay, "takes_trick", RandomPlay.ends_round)
     with pytest.raises(Fault, match=r"takes_trick.* is wrongly False"):
-        tichu_words.WORDS.run(0, Random(0))
+        tichu_predicates.PREDICATES.run(0, Random(0))
