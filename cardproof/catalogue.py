@@ -23,14 +23,14 @@ def theorems() -> dict[str, NamedQuestion]:
 
 
 def selected(among: Mapping[str, NamedQuestion], names: Iterable[str], what: str) -> list[NamedQuestion]:
-    """Those named, alone or as a group such as `tichu.kernel`. With no names, all."""
+    """The questions selected by name or by group, such as `tichu.kernel`. No names selects all."""
     groups = {name: {name.rsplit(".", dots)[0] for dots in range(3)} for name in among}
     wanted = {choose(name, sorted(set().union(*groups.values())), what) for name in names}
     return [question for name, question in among.items() if not wanted or wanted & groups[name]]
 
 
 def nearest(typed: str, among: Mapping[str, NamedQuestion]) -> list[str]:
-    """Up to three names, by the typed words that are in them or their texts. Rare words count most."""
+    """Up to three questions whose name or text matches the typed words. Rare words weigh most."""
     found = {name: {*_words(name), *_words(question.text)} for name, question in among.items()}
     scores, synonyms = Counter[str](), _synonyms()
     for word in (each for said in _words(typed)[:50] for each in _words(synonyms.get(said, said))):
@@ -45,6 +45,6 @@ def _words(text: str) -> list[str]:
 
 
 def _synonyms() -> dict[str, str]:
-    """Those that the explorer's search knows."""
+    """The synonyms that the rules explorer's search uses."""
     texts = (entry.showcase.read_text(encoding="utf-8") for entry in ENTRIES.values() if entry.showcase)
     return {word: meant for text in texts for word, meant in tomllib.loads(text).get("synonyms", {}).items()}

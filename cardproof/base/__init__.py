@@ -1,1 +1,1 @@
-"""What any program needs: files, escaping, intervals and figures. It knows nothing of games."""
+"""General utilities: files, escaping, confidence intervals and figures. Nothing here is about games."""

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 
 def missing_extra(module: str, extra: str, feature: str) -> str | None:
-    """What to tell a user who lacks the module that a feature needs, and who may have no checkout."""
+    """The install hint if an optional module is missing. It also suits users who have no checkout."""
     if find_spec(module):
         return None
     marker = re.compile(rf"""; *extra == ['"]{extra}['"]""")

@@ -1,4 +1,4 @@
-"""What a result shows, whether on a terminal or in a page: sentences, tables and plots."""
+"""The elements of a result, for a terminal or a web page: sentences, tables and plots."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Plot:
-    """For each row, an estimate in each series. Only a page draws it."""
+    """One estimate per row and series. Plots appear only on web pages."""
 
     title: str
     unit: str

@@ -1,4 +1,4 @@
-"""Reading text files however they were saved, within limits."""
+"""Reading text files, with encoding detection and size limits."""
 
 import io
 import re
@@ -28,7 +28,7 @@ class NotText(BadInput):
 
 
 def as_text(stream: IO[bytes]) -> tuple[str, io.TextIOWrapper]:
-    """The start of the text, to tell formats apart by, and the whole of it with plain line ends."""
+    """Returns the start of the text, for detecting its format, and all of it with normalised newlines."""
     import chardet
 
     buffered = io.BufferedReader(stream, _SAMPLE)  # type: ignore[type-var]
@@ -74,6 +74,6 @@ def opened(path: Path) -> Iterator[IO[str]]:
 
 @contextmanager
 def document(path: Path, longest: int = LONGEST_DOCUMENT) -> Iterator[str]:
-    """A file's whole text. Bad input that is found in it gets the file's name."""
+    """Yields a file's text. Adds the file name to any BadInput raised inside the block."""
     with opened(path) as file, within(str(path)):
         yield read_whole(file, longest)

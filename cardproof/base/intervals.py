@@ -38,19 +38,19 @@ def _wilson(hits: int, trials: int, z: float = Z) -> tuple[float, float]:
 
 
 def share(hits: int, trials: int, undecided: int = 0) -> Estimate:
-    """Wilson's interval. Undecided trials count as misses at its low end, and as hits at its high end."""
+    """Wilson's interval. Undecided trials count as misses for the low end and as hits for the high end."""
     return Estimate(hits / trials, _wilson(hits, trials)[0], _wilson(hits + undecided, trials)[1])
 
 
 def share_among(hits: int, trials: int, shares: int) -> Estimate:
-    """One of so many shares, whose intervals must hold all at once."""
+    """One of several proportions whose intervals must hold simultaneously."""
     return Estimate(hits / trials, *_wilson(hits, trials, _z_among(shares)))
 
 
 def mean(total: int, squares: int, count: int, least: float, most: float) -> Estimate | None:
-    """From the sum of some values, and that of their squares. None without two values.
+    """A mean from the sum of the values and the sum of their squares. None for fewer than two values.
 
-    It holds however skewed they are, so long as no value can lie outside `least` to `most`.
+    The interval is valid for skewed data too, provided that all values lie between `least` and `most`.
     """
     if count < 2:
         return None
@@ -60,9 +60,9 @@ def mean(total: int, squares: int, count: int, least: float, most: float) -> Est
 
 
 def difference(total: int, squares: int, count: int, step: float = 1, among: int = 1) -> Estimate | None:
-    """The mean of paired differences, which do not exceed `step` in size. None without two pairs.
+    """The mean of paired differences, each at most `step` in size. None for fewer than two pairs.
 
-    It is one `among` so many means, whose intervals must hold all at once.
+    `among` is the number of means whose intervals must hold simultaneously.
     """
     if count < 2:
         return None
@@ -71,14 +71,14 @@ def difference(total: int, squares: int, count: int, step: float = 1, among: int
 
 
 def _reach(total: int, squares: int, count: int, step: float, z: float = Z) -> float:
-    """Of a score interval, as Wilson's is, to one side.
+    """The width of one side of a score interval, like Wilson's.
 
-    A sample that missed a rare event understates the variance too. For the true mean to lie `reach` away,
-    values must have been missed, which at worst lie `step` away and add `step * reach` to the variance. So
-    this solves `count * reach**2 == z**2 * (variance + step * reach)`.
+    A sample that missed a rare event also understates the variance. If the true mean is `reach` away, the
+    sample missed values, which at worst lie `step` away and add `step * reach` to the variance. So this
+    solves `count * reach**2 == z**2 * (variance + step * reach)`.
     """
     variance = (count * squares - total**2) / (count * (count - 1))
-    slack = z**2 * step / (2 * max(count - 2, 1))  # a very few values need a little more
+    slack = z**2 * step / (2 * max(count - 2, 1))  # tiny samples need a little more slack
     return slack + sqrt(slack**2 + z**2 * variance / count)
 
 

@@ -8,7 +8,7 @@ class OutOfMemory(Exception):
 
 
 def share_of(megabytes: int, taken: int = _FOR_PYTHON * 10**6) -> int:
-    """The bytes that are left for a search. More than usual is `taken` only by work that is not ours."""
+    """The bytes left for a search. `taken` exceeds the usual overhead only if other code uses memory."""
     return max(megabytes * 10**6 - min(taken, _FOR_PYTHON * 10**6), megabytes * 10**6 // 4)
 
 
@@ -24,5 +24,5 @@ class MemoryLimit:
         return int(self._process.memory_info().rss)
 
     def used(self) -> float:
-        """The share of what is allowed."""
+        """The fraction of the limit in use."""
         return (self._resident() - self._start) / self._allowed

@@ -9,7 +9,7 @@ from cardproof_spec.errors import BadInput
 
 
 def write_whole(path: Path, text: str) -> None:
-    """An older file is replaced only by a whole new one. A link, a pipe or a device is written through."""
+    """Replaces a file atomically. Links, pipes and devices are written to directly."""
     is_plain = not path.is_symlink() and (path.is_file() or not path.exists())
     draft = path.with_name(f".cardproof-{os.getpid()}") if is_plain else path
     try:

@@ -1,4 +1,4 @@
-"""An output never replaces a file that its command reads or runs."""
+"""Stops a command from overwriting a file that it reads or runs."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from pathlib import Path
 from cardproof.base.files import reason
 from cardproof_spec.errors import BadInput
 
-# What an engine's own process loads cannot be seen from here, so no program is ever replaced.
+# We cannot see which files an engine's process loads, so we never overwrite any program.
 _PROGRAM = re.compile(
     r"\.(c|cc|cpp|cs|go|h|hpp|hs|jar|java|jl|[cm]?[jt]s|kt|lua|php|pl|pyw?|r|rb|rs|scala|sh|swift|wasm)", re.I
 )
@@ -28,7 +28,7 @@ _watched: list[Path] = []
 
 @contextmanager
 def sparing_inputs(outputs: Sequence[Path], words: Sequence[str]) -> Iterator[None]:
-    """Refuses before a long run, not after it. `words` may name files and folders, as a command's do."""
+    """Checks the outputs up front, not after a long run. `words` are arguments that may name inputs."""
     named = [Path(name) for word in words for name in _names_in(word)] if outputs else []
     for number, output in enumerate(outputs):
         try:
@@ -46,7 +46,7 @@ def sparing_inputs(outputs: Sequence[Path], words: Sequence[str]) -> Iterator[No
 
 
 def _names_in(word: str) -> set[str]:
-    """Such as `--rules=FILE`, `FILE:Class`, `a.jar:b.jar`, and the line after `sh -c`."""
+    """Finds paths in arguments such as `--rules=FILE`, `FILE:Class`, `a.jar:b.jar` or `sh -c LINE`."""
     parts = [word, word.strip()]
     with suppress(ValueError):
         parts += shlex.split(word)
@@ -59,7 +59,7 @@ def _problem(output: Path, others: Iterable[Path]) -> str | None:
     if output.is_dir():
         return "it is a folder"
     if output.exists() and not output.is_file():
-        return None  # a pipe or a device keeps nothing
+        return None  # a pipe or a device has no contents to lose
     if not os.access(output.parent, os.W_OK) or not output.parent.is_dir():
         return "its folder is missing, or cannot be written"
     for other in others:
@@ -79,7 +79,7 @@ def _is_same(one: Path, other: Path) -> bool:
 
 
 def _lies_in(file: Path, folder: Path) -> bool:
-    """By its own name, or through a link from the folder to it."""
+    """Whether the file is in the folder, directly or through a link."""
     if any(_is_same(parent, folder) for parent in (*file.resolve().parents, file.parent)):
         return True
     return any(_is_same(file, Path(root, name)) for root, _, names in os.walk(folder) for name in names)

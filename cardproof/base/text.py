@@ -1,4 +1,4 @@
-"""Numbers and lines of text, for people."""
+"""Formatting numbers and wrapping text."""
 
 import textwrap
 from decimal import Decimal
@@ -13,12 +13,12 @@ def count(number: int, noun: str) -> str:
 
 
 def unbroken(text: str) -> str:
-    """Words that `wrapped` keeps on one line."""
+    """Marks text that `wrapped` must keep on one line."""
     return text.replace(" ", _GLUE)
 
 
 def wrapped(text: str, width: int, first: str, rest: str) -> str:
-    """`first` and `rest` go before the lines."""
+    """`first` is the prefix of the first line, and `rest` of the others."""
     lines = textwrap.fill(
         text,
         width,
@@ -31,6 +31,6 @@ def wrapped(text: str, width: int, first: str, rest: str) -> str:
 
 
 def percent(chance: float, digits: int = 3) -> str:
-    """To so many significant digits, with no exponent. Only certainty is rounded to 100%."""
+    """Rounds to significant digits, with no exponent. Only an exact 1 is shown as 100%."""
     rounded = Decimal(f"{100 * chance:.{digits}g}")
     return percent(chance, digits + 1) if rounded == 100 != 100 * chance else f"{rounded:f}%"

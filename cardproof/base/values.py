@@ -1,4 +1,4 @@
-"""Frozen values of a class that the caller does not know."""
+"""Helpers for frozen values of an unknown class."""
 
 from dataclasses import fields, is_dataclass, replace
 from importlib import import_module
@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def fields_of(value: object) -> dict[str, object]:
-    """Those of a dataclass; nothing else has any."""
+    """The fields of a dataclass. Other values have none."""
     if isinstance(value, type) or not is_dataclass(value):
         return {}
     return {field.name: getattr(value, field.name) for field in fields(value)}
@@ -25,11 +25,11 @@ class _ModuleName(str):
 
 
 class HoldsModules:
-    """A spec and most parts of a game are modules, which pickle refuses. They travel by name."""
+    """Pickles module attributes by name, since pickle rejects modules, such as a game's spec."""
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))  # `copy` would take the names for the modules
+        vars(twin).update(vars(self))  # `copy` would leave names in place of the modules
         return twin
 
     def __getstate__(self) -> dict[str, object]:

@@ -23,7 +23,7 @@ CheckpointFile = Annotated[
 
 @contextmanager
 def resumable(path: Path | None, identity: Mapping[str, object]) -> Iterator["Checkpoint | None"]:
-    """With no path, one in the cache that the same command finds again, and that goes once it is spent."""
+    """Without a path, uses a cache file named after the command, and deletes it when the run is done."""
     from cardproof.workers.checkpoint import open_checkpoint
 
     kept = None
@@ -45,5 +45,5 @@ def resumable(path: Path | None, identity: Mapping[str, object]) -> Iterator["Ch
                 say("cardproof: stopped; the same command resumes", err=True)
             raise
     if kept and kept.is_spent and not path:
-        with suppress(OSError):  # Windows deletes no open file, and another run may have it by now
+        with suppress(OSError):  # Windows cannot delete a file that another run may have opened
             kept.path.unlink()

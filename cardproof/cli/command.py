@@ -1,4 +1,4 @@
-"""What holds for every command: no flag is dropped in silence, and no input is overwritten."""
+"""Checks for every command: no flag is silently ignored, and no input file is overwritten."""
 
 from collections import Counter
 from copy import copy
@@ -12,7 +12,7 @@ from cardproof.base.overwrite_guard import sparing_inputs
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote
 
-# Every other FILE is taken for an output, so that a new flag is guarded from the start.
+# Every other FILE option counts as an output, so a new flag is guarded by default.
 _READ = {"check", "checkpoint", "compare", "known", "position", "record"}
 
 
@@ -23,7 +23,7 @@ class Command(TyperCommand):
         return super().parse_args(ctx, args)
 
     def _refuse_repeats(self, context: typer.Context, words: list[str]) -> None:
-        """The parser would keep only the last value."""
+        """Rejects an option given two different values. The parser would silently keep the last."""
         parser = self.make_parser(context)
         for parameter, times in Counter(parser.parse_args([*words])[2]).items():
             if times > 1 and not parameter.multiple and parameter.metavar:
@@ -49,7 +49,7 @@ class Command(TyperCommand):
 
 
 def refuse_flags(context: typer.Context, reason: str, *names: str, but: tuple[str, ...] = ()) -> None:
-    """Refuse those of the named parameters that were given; with no names, all but some."""
+    """Raises BadInput if a named parameter was given. With no names, checks all except those in `but`."""
     given = [
         each.opts[0] if each.param_type_name == "option" else str(each.metavar).strip("[]-. ")
         for each in context.command.params

@@ -1,4 +1,4 @@
-"""Loading compiled code, with a word to whoever has to wait for it."""
+"""Loading compiled code, with a notice if the user has to wait for compilation."""
 
 import sys
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ def load_checks(entry: SomeEntry) -> Sequence[Check]:
 
 
 def announcing(game: Game[R, S, M]) -> Game[R, S, M]:
-    """For a tool that loads the engine only if it turns out to need it."""
+    """Defers loading the engine, and the notice, until a tool needs it."""
     return replace(game, engine=partial(load_engine, game)) if game.engine else game
 
 

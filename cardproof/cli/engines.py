@@ -1,4 +1,4 @@
-"""Reaching someone else's engine from the command line."""
+"""Connecting to an external engine from the command line."""
 
 import signal
 import sys
@@ -55,7 +55,7 @@ def say_wrong(position: str | None, wrong: Sequence[WrongMove]) -> None:
 
 @contextmanager
 def exiting_cleanly_on_signals() -> Iterator[None]:
-    """Signals do not reach the engine's own process group, so they must unwind this one to kill it."""
+    """Turns fatal signals into exits, so that cleanup kills the engine's separate process group."""
     names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]

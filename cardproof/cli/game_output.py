@@ -42,7 +42,7 @@ def write_games(
     sentences: Sequence[str],
     ends: Sequence[tuple[str, Node, Step | None]],
 ) -> None:
-    """A page of games to step through. Each has a title, its end, and perhaps a move that failed there."""
+    """Writes a page of games to step through. Each has a title, a last node and maybe a failing move."""
     if path:
         write_whole(path, result_page(title, sentences, [space.story(*end) for end in ends]))
 

@@ -74,7 +74,7 @@ def _judge_one(at: Situation, text: str, using: str, from_hand: bool, as_json: b
 def _rule_on_each(
     at: Situation, texts: Sequence[str], first_seat: int | None, using: str, from_hand: bool
 ) -> Iterator[Ruling[object]]:
-    """Up to the first that is illegal."""
+    """Stops after the first illegal move."""
     spec, state, engine = at.game.spec, at.state, at.engine(using)
     for number, text in enumerate(texts, start=1):
         with within(f"--moves, move {number} ({quote(text)})"):

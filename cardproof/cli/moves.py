@@ -29,7 +29,7 @@ def moves(
     legal = engine.legal_moves(at.seat) if engine else spec.legal_moves(at.state, at.seat)
     described = {move: rulings.describe_play(at.state, move) for move in legal if not rulings.is_pass(move)}
     plays = sorted(filter(None, described.values()), key=lambda p: (len(p.cards), p.kind, p.rank, p.text))
-    # With only a hand to go by, it is not known whether its holder may still call.
+    # A hand alone does not show whether its holder may still call.
     others = sorted(spec.write_move(move) for move, play in described.items() if position and not play)
     may_pass = any(map(rulings.is_pass, legal))
     if as_json:

@@ -70,7 +70,7 @@ def setting_name(setting: str) -> str:
 
 
 def refuse_clashes(settings: Iterable[str]) -> None:
-    """The later of two values for one setting would win in silence."""
+    """Rejects two values for one setting, since the later one would silently win."""
     first: dict[str, str] = {}
     for setting in settings:
         earlier = first.setdefault(setting_name(setting), setting)
@@ -79,6 +79,6 @@ def refuse_clashes(settings: Iterable[str]) -> None:
 
 
 def amender(game: Game[R, S, M], variant: str | None, settings: list[str] | None) -> Callable[[R], R]:
-    """What the flags do to the rules of a file: a variant replaces them, and switches amend them."""
+    """Applies the flags to a file's rules: a variant replaces them, and settings change them."""
     refuse_clashes(settings or ())
     return lambda rules: game.amend(rules if variant is None else game.rules(variant), settings or ())

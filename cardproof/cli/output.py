@@ -40,7 +40,7 @@ def say_moves(moves: Iterable[str], indent: str = "") -> None:
 
 
 def say_table(table: Table) -> None:
-    """The last column wraps, if it has half of the width to do so."""
+    """Wraps the last column, if at least half of the terminal's width is left for it."""
     lines = [[str(cell) for cell in row] for row in (table.header, *table.rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for *first, last in filter(any, lines):
@@ -52,7 +52,7 @@ def say_table(table: Table) -> None:
 
 
 def say_figures(figures: Iterable[Figure]) -> None:
-    """A sentence that ends in a colon sits right on what follows it. Plots are left out."""
+    """Separates figures with blank lines, except after a sentence ending in a colon. Skips plots."""
     is_due_gap = False
     for figure in figures:
         if isinstance(figure, str | Table):

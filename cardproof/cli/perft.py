@@ -29,7 +29,7 @@ from cardproof.tools.perft.suite import Start, read_suite
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, within
 
-_MOST_ASKED = 1000  # positions under each of the suite's, unless a depth is given
+_MOST_ASKED = 1000  # positions to request per suite position, unless a depth is given
 
 
 def perft(

@@ -56,7 +56,7 @@ def play(
     else:
         rules = rules_from(found, variant, settings, players)
         start = spec.start(found.deal(rules, seed), rules)
-    repl = Repl(found, start, ahead, random.Random(f"play {seed}"))  # not the luck of the deal again
+    repl = Repl(found, start, ahead, random.Random(f"play {seed}"))  # seeded apart from the deal
     say(f"{found.name}, seed {seed}. Type a move, or help.")
     repl.show()
     for line in _typed_lines() if sys.stdin and sys.stdin.isatty() else _piped_lines():
@@ -88,7 +88,7 @@ def _typed_lines() -> Iterator[str]:
 
 
 def _piped_lines() -> Iterator[str]:
-    """Each is echoed, so that the output reads as it would on a terminal."""
+    """Echoes each line, so that the output looks like a terminal session."""
     _tolerate_any_bytes()
     try:
         while sys.stdin and (line := sys.stdin.readline(LONGEST_DOCUMENT + 1)):

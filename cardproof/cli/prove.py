@@ -48,7 +48,7 @@ def prove(
     theorems = selected(all_theorems(), names or (), "theorem")
     started, verdicts = perf_counter(), []
     for game in {question.game for question in theorems if question.on_kernels}:
-        load_engine(GAMES[game])  # compiled once here, not by each process on its own clock
+        load_engine(GAMES[game])  # compile once here, so that it does not use up each theorem's time limit
     for verdict in prove_all(
         theorems, lambda game: GAMES[game].rules(), timeout, jobs or all_cores(), with_cvc5
     ):

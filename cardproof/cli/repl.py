@@ -1,4 +1,4 @@
-"""What `cardproof play` does with each line."""
+"""The REPL of `cardproof play`."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -35,14 +35,14 @@ _HELP = Table(
 
 
 class _Halt(Exception):
-    """The rest of the line is left, since it was typed for another position."""
+    """Skips the rest of the line, which assumed a different position."""
 
 
 class Repl:
     def __init__(self, game: SomeGame, start: object, ahead: Sequence[str], rng: Random) -> None:
         self.game, self.spec, self.start, self.rng = game, game.spec, start, rng
         self.made: list[Ruling[object]] = []
-        self.ahead = list(reversed(ahead))  # what `next` makes, from the end
+        self.ahead = list(reversed(ahead))  # a stack of moves for `next`
         self._has_moved = False
 
     @property
@@ -50,7 +50,7 @@ class Repl:
         return self.made[-1].after if self.made else self.start
 
     def take(self, line: str) -> bool:
-        """Returns whether to go on."""
+        """Runs one line of input. Returns False to quit."""
         self._has_moved, goes_on = False, True
         try:
             for text in split_moves(re.sub(r"#(?!\d).*", "", line)):
@@ -65,7 +65,7 @@ class Repl:
         try:
             if self._has_moved:
                 self.show()
-        except BadInput as fault:  # of a user's game, which undo can leave
+        except BadInput as fault:  # a bug in a user's game; undo can back out of it
             say(f"Cannot go on from here: {fault}.")
         return goes_on
 
@@ -173,7 +173,7 @@ class Repl:
             raise BadInput("no move was taken back, and none is left of a record")
         for _ in range(min(steps, len(self.ahead))):
             move = self.spec.read_move(self.ahead[-1], self.state)
-            self.ahead[-1] = self.spec.write_move(move)  # so that `_make` knows it for the same
+            self.ahead[-1] = self.spec.write_move(move)  # so that `_make` recognises it
             self._make(move)
 
 

@@ -1,4 +1,4 @@
-"""Showing rulings, and how a game stands."""
+"""Printing rulings and scores."""
 
 from cardproof.cli.output import say, say_table, say_wrapped
 from cardproof.core.judge import Ruling
@@ -16,7 +16,7 @@ def say_step(number: int, ruling: Ruling[object]) -> None:
     if ruling.legal:
         say_wrapped(f"Legal: {ruling.move}" + (f"  ({ruling.rule})" if ruling.rule else ""), label=label)
     else:
-        is_rule = ruling.rule and ruling.reason == ruling.rule.text  # all that an engine says
+        is_rule = ruling.rule and ruling.reason == ruling.rule.text  # an engine gives no further reason
         say_wrapped(f"Illegal: {ruling.move}" + ("." if is_rule else f": {ruling.reason}."), label=label)
         say_rule(ruling, " " * len(label))
     if ruling.score:

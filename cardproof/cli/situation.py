@@ -1,4 +1,4 @@
-"""The moment that `moves` and `judge` start from."""
+"""The position that `moves` and `judge` start from."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Standard output and error, when they cannot be written."""
+"""Handling write errors on standard output and standard error."""
 
 import os
 import signal
@@ -40,7 +40,7 @@ class _Stream:
 
 
 def guard_streams() -> None:
-    """SIGPIPE stays ignored: its default would also end the command, unheard, when a worker dies."""
+    """SIGPIPE stays ignored, because by default it would silently kill the command when a worker dies."""
     for name in ("stdout", "stderr"):
         if stream := getattr(sys, name):
             stream.reconfigure(errors="backslashreplace")
@@ -48,7 +48,7 @@ def guard_streams() -> None:
 
 
 def end_as_by_sigpipe() -> None:
-    """As other commands end when a reader such as head has had enough."""
+    """Exits like other Unix commands do when a reader such as `head` closes the pipe."""
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         signal.raise_signal(signal.SIGPIPE)

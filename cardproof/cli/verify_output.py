@@ -25,7 +25,7 @@ def say_result(result: PartResult) -> None:
 
 @dataclass(frozen=True)
 class _ShownFault:
-    """The output holds the record too, so a folder that cannot be written loses nothing."""
+    """The output includes the record, so nothing is lost if it cannot be saved."""
 
     fault: RecordedFault
     results: Sequence[PartResult]

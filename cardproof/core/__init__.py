@@ -1,1 +1,1 @@
-"""A game as the tools see it, and what they all do with one."""
+"""The game interface, and the building blocks that all tools share."""

@@ -1,4 +1,4 @@
-"""What a check demands of an answer, and of random draws."""
+"""Assertions for the checks of `verify`, including statistical tests of random draws."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from cardproof.core.violations import Fault, History, Violation
 
 T = TypeVar("T")
 
-# By Chernoff's bound a true chance is blamed once in e^30 tests, which is less than once in a million runs.
+# By Chernoff's bound, a correct probability fails once in e^30 tests: less than once in a million runs.
 _MOST_SURPRISE = 30
 
 
@@ -24,7 +24,7 @@ def is_plausible(hits: int, draws: int, chance: float) -> bool:
 
 @dataclass(frozen=True)
 class Expect(Generic[S, M]):
-    """Each method raises a Fault of this check, with the history if there is one."""
+    """Each method raises a Fault for this check if it fails, with the history if there is one."""
 
     check: str
     history: History[S, M] | None = None
@@ -55,6 +55,6 @@ class Expect(Generic[S, M]):
 
 
 def blame_list(game: Game[R, S, M], state: S, message: str) -> NoReturn:
-    """The spec names the rule, if the engine's `Match` is wrong there too. Else the message must do."""
+    """Reports a wrong move list: with the broken rule if `Match` is wrong too, or else with `message`."""
     Lockstep(Subject(game, game.load_engine(), position_laws=False), state).inspect()
     raise Violation(Fault("move-list", None, message), History[S, M](state))

@@ -1,4 +1,4 @@
-"""An engine on many positions at once, with no Python between them."""
+"""Running an engine on many positions without returning to Python in between."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,13 +17,13 @@ class Bulk(Generic[S]):
     words_of: "Callable[[S], Words]"
 
     def lines(self, state: S, depth: int) -> Iterator[tuple[int, int]]:
-        """Pairs of a depth and some lines of play of that length, until all up to `depth` are counted."""
+        """Yields (depth, partial count) pairs until all lines of play up to `depth` are counted."""
         return self.tree.lines(self.words_of(state), depth)
 
     def lister(self, states: Sequence[S]) -> Callable[[int], int]:
-        """Lists the moves of each seat to act, so many times over, and returns those of one pass."""
+        """A function that lists the moves in all states N times, and returns the move count of one pass."""
         return self.tree.lister(list(map(self.words_of, states)))
 
     def player(self, start: S) -> Callable[[int], int]:
-        """Deals and plays so many random rounds under the rules of `start`, and returns their steps."""
+        """A function that plays N random rounds under the rules of `start`, and returns the step count."""
         return self.tree.player(self.words_of(start))

@@ -13,7 +13,7 @@ _S_out = TypeVar("_S_out", covariant=True)
 
 
 class Engine(Protocol[_S_out, M]):
-    """An engine behind the spec's own values. It is given one start, and keeps its own state from there."""
+    """An engine that takes and returns the spec's values. It keeps its own state after the start."""
 
     def state(self) -> _S_out: ...
 
@@ -54,7 +54,7 @@ class MatchAdapter(Generic[MatchT]):
 
 @contextmanager
 def refusing_by(rulebook: Callable[[str], Rulebook]) -> Iterator[None]:
-    """Turns an engine's refusal into the spec's."""
+    """Converts an engine's `Refused` into the spec's `IllegalMove`."""
     try:
         yield
     except Refused as refusal:

@@ -1,4 +1,4 @@
-"""What every tool is handed."""
+"""`Game`, the interface that every tool works on."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from cardproof_spec.text import choose
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game(HoldsModules, Generic[R, S, M]):
-    """It pickles with all of its parts, so a worker checks the very game that it is sent."""
+    """A game pickles with all its parts, so a worker checks exactly the game that it is sent."""
 
     spec: Spec[R, S, M]
     laws: Laws[S, M]
@@ -27,7 +27,7 @@ class Game(HoldsModules, Generic[R, S, M]):
     amend: Callable[[R, Iterable[str]], R] = with_switches
     as_dealt: Callable[[Sequence[Card]], list[Card]] = list  # the plainest of the orders that make one deal
     generators: Generators[S, M] | None = None
-    engine: Callable[[], LoadEngine[S, M]] | None = None  # a call, since it may have to compile
+    engine: Callable[[], LoadEngine[S, M]] | None = None  # lazy, since it may have to compile
 
     @property
     def name(self) -> str:
@@ -49,5 +49,5 @@ class Game(HoldsModules, Generic[R, S, M]):
         return self.engine()
 
 
-# A game that was found by its name. Its values can only be handed back to it.
+# A game looked up by name. Its states and moves are opaque: they can only be passed back to it.
 SomeGame = Game[object, object, object]

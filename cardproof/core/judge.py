@@ -1,4 +1,4 @@
-"""The ruling on a move, and how the game stands after it."""
+"""Judging a move, and summarising the game after it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ class Ruling(Generic[S]):
     move: str  # as it was read, with its seat
     after: S  # an illegal move leaves the state as it was
     legal: bool
-    rule: Rulebook | None  # that it breaks, or else that bears on it most
+    rule: Rulebook | None  # the rule that it breaks, or else the most relevant one
     reason: str
     play: ListedPlay | None = None
     score: Score | None = None  # if the move settled one
@@ -37,7 +37,7 @@ class Ruling(Generic[S]):
 def rule_on(
     game: Game[R, S, M], state: S, move: M, engine: Engine[S, M] | None = None, from_hand: bool = False
 ) -> Ruling[S]:
-    """An engine, if given, decides and makes the move. `from_hand` is for play from `position_of`."""
+    """If an engine is given, it judges and makes the move. `from_hand`: the state is from `position_of`."""
     spec = game.spec
     try:
         if engine:
@@ -57,12 +57,12 @@ def rule_on(
 @dataclass(frozen=True)
 class Standing:
     sentence: str
-    winners: tuple[int, ...] | None  # None while play goes on
+    winners: tuple[int, ...] | None  # None until the game is over
     score: Score | None
 
     @classmethod
     def after(cls, game: Game[R, S, M], states: Sequence[S]) -> "Standing":
-        """How the game stands in the last of a run of states."""
+        """The standing in the last of a sequence of states."""
         before, after = states[-2:][0], states[-1]
         spec, score = game.spec, game.rulings.score(before, after)
         if outcome := spec.outcome(after):

@@ -1,4 +1,4 @@
-"""Laws that hold for every game, stated once against the spec's interface."""
+"""Laws (invariants) that hold for every game, written against the spec's interface."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class CommonLaws(HoldsModules, Generic[R, S, M]):
-    """The laws below, and a game's own: `broken` gives the rule and a message for each that a step breaks."""
+    """The laws below plus the game's own. `broken` gives a rule and message for each that a step breaks."""
 
     spec: Spec[R, S, M]
     broken: Callable[[S, S], Iterable[tuple[str, str]]]
@@ -37,7 +37,7 @@ class CommonLaws(HoldsModules, Generic[R, S, M]):
             raise Fault("game-law", rule, message)
 
 
-@lru_cache(maxsize=16)  # a position is counted after one move, and before each of the next
+@lru_cache(maxsize=16)  # the same position is counted after a move, and before each following move
 def cards_in(zones: Callable[[S], list[Zone]], state: S) -> Counter[Card]:
     return Counter([card for zone in zones(state) for card in zone.cards])
 
@@ -80,7 +80,7 @@ def views_keep_secrets(spec: Spec[R, S, M], state: S, legal: Mapping[int, Sequen
     for seat in spec.seats(state):
         other = rearranged(state, [zone for zone in zones if seat not in zone.seen_by], Random(seat))
         if spec.outcome(other):
-            continue  # that the game goes on is itself public, as when a hidden card averts a stall
+            continue  # whether the game is over is public, even if a hidden card averts a stall
         if spec.view(other, seat) != spec.view(state, seat) or spec.to_act(other) != spec.to_act(state):
             raise Fault("secrecy", None, f"seat {seat}'s view depends on cards that it cannot see")
         if spec.legal_moves(other, seat) != list(legal[seat]):

@@ -1,4 +1,4 @@
-"""Someone else's move generator, as `perft` and `bench` are handed it."""
+"""The interface to an external move generator, for `perft` and `bench`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class WrongMove:
 @dataclass(frozen=True)
 class CheckedList:
     entries: int  # as the engine gave them
-    surplus: int  # the moves that it has too many, less those that it lacks
+    surplus: int  # extra moves minus missing moves
     wrong: Sequence[WrongMove]  # one of each sort
 
 
@@ -36,10 +36,10 @@ class Lister(Protocol[_S_in]):
 
     @property
     def times_itself(self) -> bool:
-        """If not, its times include the pipe."""
+        """Whether the engine times itself. If not, its times include the pipe."""
 
     def check(self, state: _S_in, seat: int) -> CheckedList | None:
-        """Its list, held against the spec's. None if it declines, or its conventions rule that out."""
+        """Compares its move list with the spec's. None if it declines or its conventions forbid it."""
 
     def timer(self, states: Sequence[_S_in]) -> Callable[[int], tuple[float, int]]:
-        """For so many passes over each seat to act: the seconds, and the moves listed in one pass."""
+        """Times N passes over the positions. Gives the seconds, and the number of moves in one pass."""

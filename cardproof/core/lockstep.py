@@ -1,4 +1,4 @@
-"""A game played on the spec, with an engine kept in step beside it or the laws watching, or both."""
+"""Playing a game on the spec while comparing it with an engine, checking the laws, or both."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ Refusal = IllegalMove | Ambiguous
 
 @dataclass
 class Hits:
-    """How many positions were checked, and how often each rule was put to the test."""
+    """How many positions were checked, and how often each rule was exercised."""
 
     positions: int = 0
     rules: Counter[str] = field(default_factory=Counter)
@@ -29,7 +29,7 @@ class Hits:
 
 @dataclass(frozen=True)
 class Subject(Generic[R, S, M]):
-    """What is checked."""
+    """The game to check, with its engine and the choice of laws."""
 
     game: Game[R, S, M]
     engine: LoadEngine[S, M] | None
@@ -89,7 +89,7 @@ class Lockstep(Generic[R, S, M]):
         return None
 
     def make_legal(self, move: M, source: str) -> None:
-        """Make a move that `source` holds to be legal."""
+        """Make a move that `source` claims is legal."""
         if refusal := self.make(move):
             with self.on_record(move):
                 text = f"{source} has '{self.spec.write_move(move)}', but {_say('the spec', refusal)}"
@@ -130,7 +130,7 @@ class Lockstep(Generic[R, S, M]):
         if not isinstance(after, Refusal) and found != after:
             wrong = {name for name, value in fields_of(after).items() if value != getattr(found, name)}
             engines, specs = (self.spec.write_state(state).splitlines() for state in (found, after))
-            if engines == specs:  # a user's position is written as the way to it
+            if engines == specs:  # a user's position is written as the moves that lead to it
                 engines, specs = (self.subject.game.rulings.draw(s, ()).splitlines() for s in (found, after))
             text = (
                 f"after '{self.spec.write_move(move)}' the engine has {_lines_missing_from(specs, engines)}, "
@@ -157,7 +157,7 @@ class Lockstep(Generic[R, S, M]):
         raise Fault("move-list", rule, f"the engine {'repeats' if extra else 'does not list'} '{text}'")
 
     def _blame_readings(self, move: M, *verdicts: Refusal | None) -> str | None:
-        """The rule behind a reading that only one side gives."""
+        """The rule to blame when only one side accepts an interpretation of some cards."""
         one, other = (set(getattr(verdict, "readings", ())) for verdict in verdicts)
         reading = self.spec.read_move(min(one ^ other), self.state, self.spec.seat_of(move))
         after = self._spec_verdict(reading)
@@ -178,7 +178,7 @@ class Lockstep(Generic[R, S, M]):
 
 @dataclass(slots=True)
 class _OnRecord(Generic[R, S, M]):
-    """Makes a Violation of any error. It is a class because `contextmanager` is slow."""
+    """Converts any error into a Violation. It is a class because `contextmanager` is slow."""
 
     lockstep: Lockstep[R, S, M]
     offer: M | None

@@ -1,4 +1,4 @@
-"""The loop that cuts a failure down."""
+"""The generic loop for shrinking a failure."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -12,7 +12,7 @@ def minimise(
     cuts: Callable[[FailureT], Iterable[CutT]],
     attempt: Callable[[FailureT, CutT], FailureT | None],
 ) -> Iterator[FailureT]:
-    """The failure, and then each smaller one: that of the first cut which still fails, until none does."""
+    """Yields the failure, then ever smaller ones. Each step takes the first cut that still fails."""
     smaller: FailureT | None = failure
     while smaller is not None:
         yield (failure := smaller)

@@ -1,4 +1,4 @@
-"""What a game supplies beyond its spec. Most parts are a module in the game's folder."""
+"""What a game supplies for testing, beyond its spec. Most parts are a module in the game's folder."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _T_out = TypeVar("_T_out", covariant=True)
 
 
 class Laws(Protocol[_S_in, _M_in]):
-    """What must hold whatever the rules say. Each method raises a Fault."""
+    """Invariants that hold under any rules. Each method raises a Fault if one is broken."""
 
     def position(self, state: _S_in, legal: Mapping[int, Sequence[_M_in]]) -> None:
         """`legal` has each seat's moves."""
@@ -26,7 +26,7 @@ class Laws(Protocol[_S_in, _M_in]):
 
 @dataclass(frozen=True)
 class Scenario(Generic[_T_out]):
-    """A family of cases for one property, and how many to run for each hundred examples asked for."""
+    """A family of cases for one property. `share` is how many to run per hundred examples requested."""
 
     name: str
     claim: str
@@ -35,7 +35,7 @@ class Scenario(Generic[_T_out]):
 
 
 class Generators(Protocol[S, M]):
-    """Cases that steer towards the rare rules."""
+    """Generators of test cases, biased towards rarely used rules."""
 
     @property
     def OFFERS(self) -> Sequence[Scenario[tuple[S, Sequence[M]]]]:
@@ -57,21 +57,21 @@ class Generators(Protocol[S, M]):
     def any_start(self, rng: Random, /) -> S: ...
 
     def weight(self, state: S, move: M, /) -> float:
-        """How likely a random walk is to pick this legal move."""
+        """The relative probability that a random playout picks this legal move."""
 
     def near_misses(self, state: S, legal: Sequence[M], rng: Random, /) -> list[M]:
-        """Moves that are mostly illegal, by a small margin."""
+        """Moves that are nearly legal. A few may be legal."""
 
 
 @dataclass(frozen=True)
 class Check:
-    """Work for `verify` that is no walk in lockstep: many lists at once, a solver, a class of the API."""
+    """A part of `verify` other than lockstep play, such as a test of move lists, a solver or the API."""
 
     name: str
     claim: str
-    unit: str  # of what it counts
-    run: Callable[[int, Random], int]  # from a job's number and luck, how many it checked; raises a Fault
-    jobs: int  # of under a second each: all of them if it is exhaustive, and else those of a default run
+    unit: str  # what it counts
+    run: Callable[[int, Random], int]  # (job number, rng) -> number checked; raises a Fault
+    jobs: int  # each under a second; the total if it is exhaustive, or else the number in a default run
     is_exhaustive: bool = False
     is_slow: bool = False  # only --exhaustive runs it
     lacks: str | None = None  # why it cannot run here
@@ -82,7 +82,7 @@ LISTING = "listing"  # in place of a field: the rule decided that this move exis
 
 class Coverage(Protocol[_S_in, _M_in]):
     def rules_at_work(self, before: _S_in, move: _M_in, after: _S_in, /) -> Mapping[str, Collection[str]]:
-        """The rules that shaped a legal move, most particular first, with the state fields each decided."""
+        """The rules behind a legal move, most specific first, each with the state fields that it decided."""
 
     def rules_shown(self, state: _S_in, /) -> Collection[str]:
-        """The rules that a starting position puts to the test by itself."""
+        """The rules that a starting position exercises by itself."""

@@ -19,7 +19,7 @@ class Transition(NamedTuple, Generic[S, M]):
 def play(
     spec: Spec[R, S, M], state: S, pick: Callable[[S, Sequence[M]], M], shuffler: Shuffler | None = None
 ) -> Iterator[Transition[S, M]]:
-    """Until nobody has a move, or without a shuffler until a shuffle is due. Play need not end."""
+    """Plays until nobody can move or, without a shuffler, until a shuffle is due. It may never end."""
     while True:
         if (seat := spec.to_act(state)) is not None and (legal := spec.legal_moves(state, seat)):
             move = pick(state, legal)

@@ -22,7 +22,7 @@ class NotARecord(BadInput):
 
 
 class RecordedFault(msgspec.Struct):
-    """What was seen when the record was saved. Replaying judges afresh, and ignores this."""
+    """The fault seen when the record was saved. Replay ignores it, and judges the moves again."""
 
     check: str
     rule: str | None
@@ -63,14 +63,14 @@ def save(record: Record, folder: Path) -> Path:
 
 
 def _resembles_a_record(data: object) -> bool:
-    """Such a file is reported as damaged, where other JSON is skipped."""
+    """Such a file is reported as a damaged record. Other JSON files are skipped."""
     if isinstance(data, list):
         return any(map(_resembles_a_record, data))
     return isinstance(data, dict) and {"version", "game", "position"} <= data.keys()
 
 
 def _refuse_repeats(fields: list[tuple[str, object]]) -> None:
-    """A decoder keeps the last, so the others would go unchecked."""
+    """Rejects duplicate keys. A decoder keeps only the last, so the others would go unchecked."""
     for name, copies in Counter(name for name, _ in fields).items():
         if copies > 1:
             raise BadInput(f"the field {quote(name)} is given twice")

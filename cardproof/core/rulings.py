@@ -22,7 +22,7 @@ class ListedPlay:
     kind: str
     rank: float
     text: str
-    details: Mapping[str, object] = field(default_factory=dict)  # that only this game has
+    details: Mapping[str, object] = field(default_factory=dict)  # game-specific fields
 
     def to_json(self) -> dict[str, object]:
         cards = [card.name for card in self.cards]
@@ -32,18 +32,18 @@ class ListedPlay:
 class Rulings(Protocol[_R_in, S, _M_in]):
     @property
     def KEY(self) -> str:
-        """To a drawn position: its suits, its special cards, and who plays with whom."""
+        """The legend of a drawn position: its suits, special cards and teams."""
 
     def position_of(
         self, rules: _R_in, hand: str, table: str | None, wish: str | None, play: str | None, /
     ) -> S:
-        """A state in which seat 0 holds this hand, and faces this table. The other hands are stand-ins.
+        """A state in which seat 0 holds this hand and faces this table. The other hands are placeholders.
 
         `play` has the moves to come, one on each line.
         """
 
     def reworded(self, state: S, move: _M_in, refusal: IllegalMove, /) -> IllegalMove:
-        """A refusal after `position_of`, in terms of what was typed. BadInput if a stand-in caused it."""
+        """Rewords a refusal in terms of the input to `position_of`. BadInput if a placeholder caused it."""
 
     def describe_play(self, state: S, move: _M_in, /) -> ListedPlay | None:
         """None for a move that plays no card."""
@@ -51,7 +51,7 @@ class Rulings(Protocol[_R_in, S, _M_in]):
     def is_pass(self, move: _M_in, /) -> bool: ...
 
     def score(self, before: S, after: S, /) -> Score | None:
-        """What this step scored, or else how the score stands after it. None in a game without points."""
+        """The points scored by this step, or else the score so far. None in a game without points."""
 
     def draw(self, state: S, marked: Collection[Card], /) -> str:
         """The position as it would lie on a table."""

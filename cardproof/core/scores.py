@@ -1,4 +1,4 @@
-"""How a score is made up."""
+"""Itemised scores."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -16,13 +16,13 @@ class ScoreItem:
 
 @dataclass(frozen=True)
 class Score:
-    """`before` and `after` are the spec's totals. If it is settled, the items make up the difference."""
+    """`before` and `after` are the spec's totals. In a settled score, the items sum to the difference."""
 
     sides: Sequence[Sequence[int]]  # the seats of each
     before: Sequence[int]
     items: Sequence[ScoreItem]
     after: Sequence[int]
-    settled: bool  # or else the items are what has been gathered so far
+    settled: bool  # if not, the items are the points collected so far
 
     def to_json(self) -> dict[str, object]:
         return asdict(self)

@@ -1,4 +1,4 @@
-"""Moves as people type them: in a row, without their seat, and as mere cards."""
+"""Parsing moves as people type them: several in a row, without a seat, or as bare cards."""
 
 import re
 from collections import Counter
@@ -19,7 +19,7 @@ _FILLING = re.compile(r"^(?:and |then )+|[ ,]*\.?$")
 
 
 def split_moves(text: str) -> list[str]:
-    """Commas set moves apart, unless semicolons do."""
+    """Splits at semicolons if there are any, or else at commas."""
     pieces = re.split(r"[;\r\n]" if ";" in text.strip().strip(";") else r"[,;\r\n]", text)
     return [move for piece in pieces if (move := _FILLING.sub("", tidy(piece).lstrip(", ")))]
 
@@ -31,7 +31,7 @@ class MoveReader(Generic[R, S, M]):
     knows_hands: bool = True
 
     def read(self, text: str, seat: int | None = None) -> M:
-        """`seat` moves if the text names none. Failing that, whoever plainly does."""
+        """If the text names no seat, `seat` makes the move. If that is None too, the seat is inferred."""
         spec, text = self.game.spec, tidy(text)
         seats = spec.seats(self.state)
         if named := _SEAT_NAMED.fullmatch(text):
@@ -58,7 +58,7 @@ class MoveReader(Generic[R, S, M]):
         return other
 
     def _by_anyone(self, text: str, seat: int | None) -> M:
-        """Cards that the seat to act lacks are played by whoever holds them, as a bomb out of turn is."""
+        """If the seat to act lacks the cards, their holder plays them, as with a bomb out of turn."""
         if seat is not None:
             return self._by(seat, text)
         spec = self.game.spec
@@ -74,7 +74,7 @@ class MoveReader(Generic[R, S, M]):
         return meant[0] if len(meant) == 1 else move
 
     def _by(self, seat: int, text: str) -> M:
-        """What the game's notation cannot place may still be short for a legal move."""
+        """Text that the game's notation cannot parse may still be an abbreviation of a legal move."""
         try:
             move = self.game.spec.read_move(text, self.state, seat)
         except BadInput:
@@ -86,7 +86,7 @@ class MoveReader(Generic[R, S, M]):
         return next(iter(self._spelt_out(seat, text)), move)
 
     def _spelt_out(self, seat: int, text: str) -> list[M]:
-        """The one legal move, if any, whose cards these are, after none or some of its first words."""
+        """The only legal move with these cards, if there is one. The text may include its first words."""
         spec, typed = self.game.spec, words(text)
 
         def is_meant(move: M) -> bool:
@@ -104,7 +104,7 @@ class MoveReader(Generic[R, S, M]):
         return play.cards if play else self.game.spec.cards_of(move)
 
     def _makes_sense(self, move: M) -> bool:
-        """It is legal, or its cards at least go together."""
+        """Whether the move is legal, or its cards at least form a combination."""
         try:
             return self._is_legal(move) or bool(self._cards(move))
         except IllegalMove:
@@ -130,7 +130,7 @@ class MoveReader(Generic[R, S, M]):
 
 
 def _name(typed: Sequence[str], cards: Sequence[Card]) -> bool:
-    """These words name these cards in some order, each with its suit or without."""
+    """Whether the words name these cards, in any order and with or without suits."""
     full = Counter(tidy(card.name) for card in cards)
     given = Counter(word if word in full else re.sub(r"^10(?=[a-z]?$)", "t", word) for word in typed)
     suited = {tidy(card.name) for card in cards if (card.suit or card.suit == 0) and len(card.name) == 2}

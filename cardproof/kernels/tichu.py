@@ -1,4 +1,4 @@
-"""Tichu's kernels, for your own Numba code. Moves are integers to be read with `cards_of` and its kin."""
+"""Tichu's kernels, for your own Numba code. Moves are integers: read them with `cards_of` and the like."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +43,7 @@ __all__ = [
 
 
 def new_buffer() -> NDArray[np.int64]:
-    """Room for any list of moves, and for the kernels to work in. Each thread needs its own."""
+    """A buffer for any move list, also used as scratch space by the kernels. Each thread needs its own."""
     return np.zeros(BUFFER_SIZE, dtype=np.int64)
 
 

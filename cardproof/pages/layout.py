@@ -10,7 +10,7 @@ _PIECE = re.compile(r"(?P<word>\S+)(?: (?P<interval>\([-+\d][^()]{0,30}\))(?!\S)
 
 
 def blocks(figures: Sequence[Figure]) -> Iterator[Figure | list[Figure]]:
-    """Plots in a row make one block. Those at the very end move up, to follow the opening sentence."""
+    """Consecutive plots form one block. Plots at the very end move up to follow the opening sentence."""
     cut = len(figures) - len(list(takewhile(_is_plot, reversed(figures))))
     for are_plots, run in groupby([*figures[:cut][:1], *figures[cut:], *figures[1:cut]], _is_plot):
         alike = list(run)
@@ -22,7 +22,7 @@ def _is_plot(figure: Figure) -> bool:
 
 
 def is_glossary(table: Table) -> bool:
-    """Each row ends in a sentence, which on a phone gets a line of its own."""
+    """Whether each row ends in a sentence, which gets its own line on a phone."""
     return all(str(row[-1]).endswith(".") for row in table.rows)
 
 

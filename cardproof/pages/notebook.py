@@ -1,4 +1,4 @@
-"""What cards, positions and answers give as `_repr_html_`. A notebook may run no script, so nothing steps."""
+"""`_repr_html_` for cards, positions and answers. It is static, since a notebook may not run scripts."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Filling the templates. Every value is escaped, and a page may load nothing and run only its own script."""
+"""Rendering templates. Every value is escaped, and a page may load nothing and run only its own script."""
 
 import hashlib
 from base64 import b64encode
@@ -63,5 +63,5 @@ def _templates(folder: Path) -> "Environment":
 
 
 def render(template: Path, **values: object) -> str:
-    """A tool's template lies with the tool, and may build on the shared ones."""
+    """A tool's template is in the tool's folder, and may extend the shared ones."""
     return _templates(template.parent).get_template(template.name).render(values)

@@ -1,4 +1,4 @@
-"""A position as rows of cards, and a game as a run of them, for any game."""
+"""A position as rows of cards, and a game as a sequence of such scenes."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -43,7 +43,7 @@ class Row(NamedTuple):
         return not self.cards and not self.text
 
     def marking(self, names: Iterable[str]) -> "Row":
-        """Of equal cards, only as many are marked as are named."""
+        """Among equal cards, only as many are marked as are named."""
         left, faces = Counter(names), []
         for face in self.cards or ():
             faces.append(Face(face.name, left[face.name] > 0))
@@ -59,7 +59,7 @@ def row_of(name: str, cards: Iterable[object]) -> Row:
 
 
 def scene_of(spec: Spec[R, S, M], state: S) -> Scene:
-    """Every card lies open. The facts are the fields of the position's text that name no place."""
+    """All cards are face up. The facts are the fields of the position's text that are not places."""
     places: dict[str, list[str]] = {}
     for zone in spec.zones(state):
         places.setdefault(zone.place, []).extend(card.name for card in zone.cards)
@@ -76,7 +76,7 @@ def scene_of(spec: Spec[R, S, M], state: S) -> Scene:
 
 
 def in_use(scene: Scene) -> Scene:
-    """The rows that have something to show. An empty hand or line among full ones is news too."""
+    """The rows worth showing. That includes an empty hand or line among full ones."""
     kinds = {row.kind for row in scene.values() if row.cards}
     return {name: row for name, row in scene.items() if not row.is_blank or row.kind in kinds}
 
@@ -102,7 +102,7 @@ class Stretch(NamedTuple):
 
 @dataclass(frozen=True)
 class Story:
-    """Scenes to step through. Each row is stored once for as long as it lasts, which keeps a page small."""
+    """Scenes to step through. A row is stored once while it is unchanged, which keeps the page small."""
 
     title: str
     captions: Sequence[str]
@@ -147,9 +147,9 @@ def story_of(
     at_end: bool = False,
     under: str = "under these rules",
 ) -> Story:
-    """The spec plays the moves, which may be text. Only the last may be illegal.
+    """Plays the moves, which may be text, on the spec. Only the last may be illegal.
 
-    `remarks` go by the move's number, from 1. `under` names the rules, in a refusal.
+    `remarks` are keyed by move number, from 1. `under` names the rules in a refusal.
     """
     spec, endings = game.spec, {}
     state, scene, wanted = start, scene_of(spec, start), [str(card) for card in marked]

@@ -1,4 +1,4 @@
-"""Ask your own question on the rules. Each game's words are in a module beside this one."""
+"""Ask your own questions about the rules. Each game's predicates are in a submodule."""
 
 from cardproof.questions.chance import Chance
 from cardproof.questions.order import ever, in_one_trick, in_order, in_the_last_trick, never

@@ -17,7 +17,7 @@ _AFTER_THE_DEAL = {"table_holds", "table_is_a", "played_by", "wish_is", "can_gra
 class Chance:
     """The share of deals that meet the condition, among those that meet `given`.
 
-    With a word on a round in either, it is the share of rounds of random play.
+    If either uses a predicate on a round, it is the share of rounds of random play.
     """
 
     text: str

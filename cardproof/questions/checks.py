@@ -1,4 +1,4 @@
-"""A word's arguments are checked where it is written, so that an error names the user's line."""
+"""Validates a predicate's arguments as it is built, so that an error points to the user's line."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,7 +20,7 @@ def whole_number(number: object, most: int, what: str, least: int = 0) -> int:
 
 
 def chosen_kinds(given: Sequence[object], known: Mapping[str, tuple[T, ...]]) -> tuple[T, ...]:
-    """Those named, or with no name all."""
+    """The named kinds, or all kinds if none is named."""
     if not (named := spread(given)) and given:
         raise BadInput("name at least one kind, or pass nothing for any kind")
     return tuple(
@@ -40,7 +40,7 @@ def check_subjects(*conditions: Condition) -> None:
 
 
 def card_text(*given: object) -> str:
-    """One text, from several or from a list of them."""
+    """Joins several texts, or a list of them, into one."""
     texts = spread(given)
     for text in texts:
         if not isinstance(text, str) or not text.strip():

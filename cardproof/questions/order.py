@@ -1,4 +1,4 @@
-"""Words that make a condition on a round out of events, each of which is a condition on one move."""
+"""Predicates that build a condition on a round from events. An event is a condition on one move."""
 
 from collections.abc import Iterable
 
@@ -27,7 +27,7 @@ def _occurs(scope: Scope, *given: Events) -> Condition:
 
 
 def ever(event: Condition, times: int = 1) -> Condition:
-    """At least so many moves of the round are such."""
+    """At least the given number of moves in the round match the event."""
     return _occurs("round", [event] * whole_number(times, MOST_EVENTS, "times", least=1))
 
 

@@ -1,4 +1,4 @@
-"""A user's question, and how it is put to the models."""
+"""A user's question, and how it is passed to the models."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, field
@@ -30,7 +30,7 @@ class DrawnAnswer(Answer):
 class Question:
     """Is there a position or a round of a climbing game, or a Tower Siege deal, that meets the condition?
 
-    `then` asks also that moves lead from the deal to a second condition.
+    `then` also requires that moves lead from the deal to a second condition.
     """
 
     text: str

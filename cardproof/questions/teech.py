@@ -1,4 +1,4 @@
-"""Words for a position of Teech with seat 0 on turn, and for the moves of a hand that seat 0 leads."""
+"""Predicates on a Teech position with seat 0 on turn, and on the moves of a hand that seat 0 leads."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -55,15 +55,15 @@ class Hand:
         return ~_predicate("has_at_least", self.seat, whole_number(count, FULL_HAND, "a number of cards") + 1)
 
     def holds_a(self, *kinds: Kinds, at_least: int = 1) -> Condition:
-        """Some of its cards, at least so many, make such a play, whatever lies on the table."""
+        """The hand contains such a play, of at least the given length, regardless of the table."""
         return _predicate("holds_a", self.seat, *_shape(kinds, at_least))
 
     def can_play(self, *kinds: Kinds, at_least: int = 1) -> Condition:
-        """It has such a lead, or such a cover for the table, whoever's turn it is."""
+        """The hand has such a lead, or such a cover for the table, regardless of whose turn it is."""
         return _predicate("can_play", self.seat, *_shape(kinds, at_least))
 
     def covers(self, play: Texts, *more: str) -> Condition:
-        """It could cover a play of this kind, length and rank, if that lay on the table."""
+        """The hand could cover a play of this kind, length and rank, if that were on the table."""
         check_within_deck(read_play(text := card_text(play, *more), self.seat).cards)
         return _predicate("covers", self.seat, text)
 
@@ -83,7 +83,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Players:
-    """Each word is an event, in which one of these seats does something."""
+    """Each predicate is an event in which one of these seats does something."""
 
     seats: tuple[int, ...]
 

@@ -1,4 +1,4 @@
-"""Words for a position in the play of a Tichu round, with seat 0 on turn, and for the moves of a round."""
+"""Predicates on a Tichu position after the exchange, with seat 0 on turn, and on the moves of a round."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -69,11 +69,11 @@ class Hand:
         return ~self._predicate("has_at_least", whole_number(count, FULL_HAND, "a number of cards") + 1)
 
     def holds_a(self, *kinds: Kinds) -> Condition:
-        """Some of its cards make a play of one of these kinds, whatever lies on the table."""
+        """The hand contains a play of one of these kinds, regardless of the table."""
         return self._predicate("holds_a", _kinds(kinds))
 
     def can_play(self, *kinds: Kinds) -> Condition:
-        """It has a lead, or a cover for the table, of one of these kinds or of any. Turn and wish aside."""
+        """The hand has a lead or cover of one of these kinds (by default any). Ignores the turn and wish."""
         return self._predicate("can_play", _kinds(kinds))
 
     def can_grant(self, *kinds: Kinds) -> Condition:
@@ -81,7 +81,7 @@ class Hand:
         return self._predicate("can_grant", _kinds(kinds))
 
     def covers(self, play: Texts, *more: str) -> Condition:
-        """It could cover a play of this kind, length and rank, if that lay on the table."""
+        """The hand could cover a play of this kind, length and rank, if that were on the table."""
         checked_cards(read_typed(text := card_text(play, *more)).cards)
         return self._predicate("covers", text)
 
@@ -116,7 +116,7 @@ class Wish:
 
 @dataclass(frozen=True)
 class Players:
-    """Each word but `calls` is an event, in which one of these seats does something."""
+    """Each predicate except `calls` is an event in which one of these seats does something."""
 
     seats: tuple[int, ...]
 
@@ -152,7 +152,7 @@ class Players:
 
     @property
     def takes_trick(self) -> Condition:
-        """The Dragon's too, which it then gives away, and the open trick as it ends the round."""
+        """Includes the Dragon's trick, which is then given away, and the open trick at the round's end."""
         return self._does("takes_trick")
 
     def collects(self, cards: Texts, *more: str) -> Condition:
@@ -161,18 +161,18 @@ class Players:
 
     @property
     def collects_points(self) -> Condition:
-        """The same, with any card that counts."""
+        """Like `collects`, for a trick with any card that scores."""
         return any_of(
             _event("collects", self.seats, (n,)) for n in sorted({c.rank for c in DECK if points([c])})
         )
 
     def goes_out(self, *places: str | Iterable[str]) -> Condition:
-        """As "first", "second" or "third", or as any."""
+        """Goes out "first", "second" or "third", or by default in any place."""
         named = [_PLACES.index(choose(str(place), _PLACES, "place")) for place in spread(places) or _PLACES]
         return self._does("goes_out", tuple(named))
 
     def calls(self, call: Literal["tichu", "grand"] | None = None) -> Condition:
-        """This holds of the whole round. With no argument, either call will do."""
+        """A predicate on the whole round. With no argument, either call matches."""
         calls = [Call.TICHU, Call.GRAND]
         calls = calls if call is None else [Call(choose(str(call), calls, "call"))]
         return any_of(
@@ -181,7 +181,7 @@ class Players:
 
 
 class Team(Players):
-    """These words hold of the whole round."""
+    """These predicates apply to the whole round."""
 
     @property
     def wins_double(self) -> Condition:
@@ -209,7 +209,7 @@ def team(number: int) -> Team:
 
 
 def first_eight(seat: int) -> Hand:
-    """The cards on which a seat decides about Grand Tichu. Only a `Chance` takes them."""
+    """The cards on which a seat decides about Grand Tichu. Only a `Chance` can use them."""
     return FirstEight(whole_number(seat, 3, "a seat"))
 
 

@@ -1,4 +1,4 @@
-"""Words for a table of Tower Siege. Seats and lines count from 0."""
+"""Predicates on a Tower Siege position. Seats and lines count from 0."""
 
 from dataclasses import dataclass
 
@@ -46,7 +46,7 @@ class Hand:
         return _predicate("holds", self.seat, _cards(cards, *more))
 
     def can_attack(self, number: int | None = None) -> Condition:
-        """Its cards remove the head of this line, or of any. Whose turn it is does not matter."""
+        """The hand can remove the head of this line, or by default of any line. Ignores whose turn it is."""
         return _predicate("can_attack", self.seat, None if number is None else line(number).number)
 
 

@@ -1,4 +1,4 @@
-"""Doing jobs in this process, in several, or on a Dask cluster, with the same results."""
+"""Running jobs in this process, in several, or on a Dask cluster, with the same results."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -15,7 +15,7 @@ from cardproof_spec.errors import BadInput
 
 T = TypeVar("T")
 
-_PATIENCE = 1.0  # seconds without a result, after which the pool is asked whether it still lives
+_PATIENCE = 1.0  # seconds without a result before checking that the pool is alive
 
 
 def all_cores() -> int:
@@ -24,7 +24,7 @@ def all_cores() -> int:
 
 @dataclass(frozen=True)
 class Workers:
-    """Where work is done. A job is a call that pickles, and gives the same result if it is made twice."""
+    """Where jobs run. A job is a picklable call that gives the same result every time."""
 
     jobs: int = 1
     cluster: str | None = None
@@ -35,7 +35,7 @@ class Workers:
             raise BadInput("give --jobs or --cluster, not both: a cluster uses all of its workers")
         workers = cls(jobs or default_jobs, cluster)
         if cluster is not None:
-            with workers._open():  # a cluster of no use is reported before any engine is compiled
+            with workers._open():  # report an unusable cluster before compiling any engine
                 pass
         return workers
 
@@ -44,7 +44,7 @@ class Workers:
         return self.cluster is None and self.jobs <= 1
 
     def as_finished(self, jobs: Iterable[Callable[[], T]]) -> Iterator[tuple[int, T]]:
-        """Each job's number and result. Jobs are taken only as there is room, so they may be many."""
+        """Yields each job's number and result. Jobs are taken lazily, so there may be very many."""
         waiting = enumerate(jobs)
         if self.are_here:
             yield from ((number, job()) for number, job in waiting)

@@ -1,4 +1,4 @@
-"""Whether counts that were read from a checkpoint could have come from their deals."""
+"""Checks that the counts read from a checkpoint are possible for their deals."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -11,7 +11,7 @@ class Impossible(Exception):
 
 
 class Audit:
-    """A task puts each of its counts through one of these methods. Each raises `Impossible`."""
+    """A task passes each of its counts to one of these methods, which raise `Impossible` on failure."""
 
     def __init__(self, counts: Mapping[str, int], deals: int) -> None:
         self.counts, self.deals = Counter(counts), deals
@@ -22,18 +22,18 @@ class Audit:
             raise Impossible(problem)
 
     def tally(self, name: str, most: int | None = None, least: int = 0) -> int:
-        """A count of deals, by default of up to all of them."""
+        """A count of deals, by default at most all of them."""
         return self._within(name, max(least, 0), self.deals if most is None else most)
 
     def split(self, names: Iterable[str]) -> list[int]:
-        """Counts under just one of which each deal falls."""
+        """Counts that partition the deals."""
         found = {name: self.tally(name) for name in names}
         listed = ", ".join(map(quote, found))
         self.require(sum(found.values()) == self.deals, f"{listed} must add up to {self.deals:,}")
         return list(found.values())
 
     def sums(self, name: str, count: int, low: int, high: int, squares: str | None = None) -> int:
-        """The sum of `count` whole numbers from `low` to `high`, beside which is that of their squares."""
+        """The sum of `count` integers from `low` to `high`, stored alongside the sum of their squares."""
         total = self._within(name, count * low, count * high)
         each, left = divmod(total, count or 1)
         evenest = count * each**2 + left * (2 * each + 1)

@@ -15,7 +15,7 @@ ONE_AT_A_TIME = threading.Lock()  # jobs share their process's solvers and Hypot
 
 @cache
 def build() -> str:
-    """All that a job's result depends on. Two checkouts of one version differ by their sources' hash."""
+    """Everything that a job's result depends on. A source hash distinguishes checkouts of one version."""
     digest = hashlib.sha256()
     for root in (Path(__file__).parents[1], Path(*cardproof_spec.__path__), Path(*cardproof_engine.__path__)):
         for name in sorted(source.relative_to(root).as_posix() for source in root.rglob("*.py")):

@@ -1,4 +1,4 @@
-"""A run's finished pieces on disk: a header line, then a line for each, only ever appended to."""
+"""An append-only file of a run's finished pieces: a header line, then one line per piece."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -34,7 +34,7 @@ class _Entry(msgspec.Struct):
 class Checkpoint:
     def __init__(self, file: FileIO, path: Path, study: Mapping[str, object]) -> None:
         self._file, self.path = file, path
-        self.is_spent = False  # its run is finished, and the result is out
+        self.is_spent = False  # the run is finished and its result written
         header = msgspec.json.encode(_Header(FORMAT, VERSION, dict(study))) + b"\n"
         self._header = header
         if os.fstat(file.fileno()).st_size > LARGEST:
@@ -131,9 +131,9 @@ def open_checkpoint(path: Path, study: Mapping[str, object]) -> Iterator[Checkpo
 
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
-    """The lock dies with the process, so a killed run does not stand in the way of the next.
+    """The lock dies with the process, so a killed run does not block the next one.
 
-    It is a file of its own, since taking it empties it, and beside the real file, whichever link is named.
+    It is a separate file, since locking empties it. It sits next to the real file, even if a link was named.
     """
     real = path.resolve()
     lock = FileLock(real.with_name(f".{real.name[:50]}.cardproof-lock"), blocking=False)

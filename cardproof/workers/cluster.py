@@ -21,9 +21,9 @@ WORKERLESS_SECONDS = 30  # in mid-run; long enough for Dask to restart a worker
 
 
 def _runner() -> Callable[[str, bytes | None], object]:
-    """The function that workers run. Being local, it travels as code, to those without cardproof too.
+    """The function that workers run. It is local, so it is sent as code and works without cardproof.
 
-    The job travels as bytes, so that only a worker of the right build reads it, and never the scheduler.
+    The job is sent as bytes, so that only a worker with the right build unpickles it, never the scheduler.
     """
 
     def run_job(expected: str, job: bytes | None) -> object:
@@ -89,7 +89,7 @@ def open_cluster(address: str) -> Iterator[_Cluster]:
     with _quiet():
         try:
             client = distributed.Client(address.rstrip("/"), timeout=CONNECT_SECONDS, set_as_default=False)
-        except Exception as error:  # Dask has no one error for this: it depends on what is at the address
+        except Exception as error:  # the type of Dask's error depends on what is at the address
             cause = error.__cause__ or error
             raise BadInput(f"cannot reach a Dask scheduler at {address}: {_briefly(cause)}") from None
         try:

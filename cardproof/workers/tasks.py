@@ -1,4 +1,4 @@
-"""A study's work, cut into pieces that give the same counts wherever and in whatever order they run."""
+"""Splits a study into pieces that give the same counts wherever and in whatever order they run."""
 
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -12,7 +12,7 @@ Work = Callable[[int, int, int], Counts]
 
 
 class StartOver(Exception):
-    """A piece has found that no piece of its task can be trusted. The message says why."""
+    """Raised by a piece when no piece of its task can be trusted. The message says why."""
 
 
 class Piece(NamedTuple):
@@ -39,7 +39,7 @@ class Task:
     upgrade: Callable[[Counts], Counts] = dict  # renames the counts of an earlier release's checkpoint
 
     def pieces(self, done: Iterable[Piece] = ()) -> Iterator[Piece]:
-        """Those that are `done` are used as they are, whatever size a piece had then."""
+        """Pieces that are `done` are reused as they are, even if the piece size has changed since."""
         kept = {
             piece.start: piece
             for piece in sorted(done)

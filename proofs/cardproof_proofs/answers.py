@@ -1,4 +1,4 @@
-"""What a question gives back."""
+"""The answer to a question."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ Prover = Literal["z3", "spec", "search"]
 
 @dataclass(frozen=True)
 class Step:
-    """One thing that was established on the way, and by whom."""
+    """One step of an argument, and the tool that established it."""
 
     claim: str
     by: Prover

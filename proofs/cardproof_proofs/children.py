@@ -7,7 +7,7 @@ import threading
 
 
 def follow_parent() -> None:
-    """The parent alone hears Ctrl-C. However it ends, this process ends too."""
+    """Leaves Ctrl-C to the parent, and exits when the parent does, for whatever reason."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent

@@ -29,7 +29,7 @@ class Circuit:
         self.unknowns = [gate for gate in self._gates if isinstance(gate, str)]
 
     def _number(self, term: Any) -> int:
-        """Through Z3's C interface, which is many times as fast as its Python objects."""
+        """Uses Z3's C interface, which is many times as fast as its Python objects."""
         context = self._context
         if term.value not in self._numbers:
             declared = z3.Z3_get_app_decl(context, term)

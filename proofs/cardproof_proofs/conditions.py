@@ -13,12 +13,12 @@ _JOINS = ("all", "any", "not")
 
 @dataclass(frozen=True)
 class Condition:
-    """True or false of a position, a move or a round. Join conditions with `&` and `|`; deny one with `~`."""
+    """A statement about a position, move or round. Combine conditions with `&` and `|`; negate with `~`."""
 
     game: str
     name: str
     arguments: tuple[Any, ...] = ()
-    subject: Subject = "position"  # of a word; a join has the subjects of its parts
+    subject: Subject = "position"  # of a predicate; a compound has the subjects of its parts
 
     def __and__(self, other: "Condition") -> "Condition":
         return all_of([self, other])
@@ -26,7 +26,7 @@ class Condition:
     def __or__(self, other: "Condition") -> "Condition":
         return any_of([self, other])
 
-    # These are reached only when the left side is no condition, and say so.
+    # These are reached only when the left operand is not a condition, and report that.
     __rand__, __ror__ = __and__, __or__
 
     def __invert__(self) -> "Condition":
@@ -70,7 +70,7 @@ def game_of(*conditions: object) -> str:
 
 
 def _joined(name: str, conditions: list[object]) -> Condition:
-    """Like joins are flattened, so that a long chain of `&` is not a deep tree."""
+    """Flattens nested uses of one connective, so that a long chain of `&` is not a deep tree."""
     if not conditions:
         raise BadInput(f"{name}_of needs at least one condition")
     game = game_of(*conditions)
@@ -79,7 +79,7 @@ def _joined(name: str, conditions: list[object]) -> Condition:
 
 
 def predicates_of(condition: Condition) -> Iterator[Condition]:
-    """What the condition joins."""
+    """The predicates at the leaves of the condition."""
     if condition.name not in _JOINS:
         yield condition
     else:
@@ -88,12 +88,12 @@ def predicates_of(condition: Condition) -> Iterator[Condition]:
 
 
 def events_of(predicate: Condition) -> tuple[Condition, ...]:
-    """What a word on a round waits for, in order."""
+    """The events that a predicate on a round waits for, in order."""
     return predicate.arguments[1:] if predicate.name == "occurs" else ()
 
 
 def all_predicates_of(condition: Condition) -> Iterator[Condition]:
-    """Those within its events too."""
+    """Like `predicates_of`, but including those inside events."""
     for predicate in predicates_of(condition):
         yield predicate
         yield from (inner for event in events_of(predicate) for inner in predicates_of(event))
@@ -119,7 +119,7 @@ def fold(
 
 
 def evaluate(condition: Condition, meanings: object, *connectives: Callable[[Any], Any]) -> Any:
-    """`meanings` has a method for each word. The connectives are those of `fold`."""
+    """`meanings` has a method for each predicate. The connectives are those of `fold`."""
     return fold(
         condition, lambda predicate: getattr(meanings, predicate.name)(*predicate.arguments), *connectives
     )

@@ -1,4 +1,4 @@
-"""Putting a question under a hard deadline. This module does not import Z3."""
+"""Answering a question under a hard deadline. This module does not import Z3."""
 
 import multiprocessing
 import signal
@@ -27,7 +27,7 @@ def check_timeout(seconds: float, name: str) -> None:
 
 
 class ProcessEnded(Exception):
-    """With this exit code."""
+    """The child process exited. The argument is its exit code."""
 
 
 def ask(
@@ -38,10 +38,10 @@ def ask(
     stop: Event | None = None,
     on_verdict: Callable[[bool], None] | None = None,
 ) -> Answer:
-    """Z3 can overrun its own time-out, so it works in a child process that can be killed.
+    """Z3 can overrun its own time-out, so it runs in a child process that can be killed.
 
-    `on_query` gets each query as SMT-LIB 2 text, before Z3 starts on it, and `on_verdict` then whether it
-    has a model. Another thread may set `stop`.
+    `on_query` gets each query as SMT-LIB 2 text before Z3 starts on it, and `on_verdict` then gets whether it
+    is satisfiable. Another thread may set `stop`.
     """
     steps: list[Step] = []
     try:
@@ -72,7 +72,7 @@ def ask(
 def messages(
     work: Callable[..., None], arguments: tuple[object, ...], seconds: float, stop: Event | None
 ) -> Generator[object, None, None]:
-    """What `work` sends through its last argument, until time is up. Closing this kills its process."""
+    """Yields what `work` sends through its last argument, until time is up. Closing it kills the process."""
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=work, args=(*arguments, sender), daemon=True)
@@ -105,11 +105,11 @@ def _start(child: BaseProcess) -> None:
 
 @contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
-    """A child inherits this, and so prints no traceback if Ctrl-C comes before it can ignore it."""
+    """Blocks Ctrl-C. A child inherits this, so it prints no traceback before it can ignore the signal."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    resource_tracker.ensure_running()  # its start would lift the mask
+    resource_tracker.ensure_running()  # starting it later would unblock the signal
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield

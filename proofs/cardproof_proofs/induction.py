@@ -1,4 +1,4 @@
-"""Finding an invariant among guesses, by dropping each that a start or a step can break (Houdini)."""
+"""Finds an invariant by dropping each candidate that a start or a step can break (Houdini)."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,12 +9,12 @@ from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.logic import both, every, no, some, value
 from cardproof_proofs.solver import Formula, example, model_of, new_solver
 
-Clause = tuple[tuple[int, bool], ...]  # it holds if one of these facts, by number, has the truth beside it
+Clause = tuple[tuple[int, bool], ...]  # holds if any of these facts, by index, has the paired truth value
 
 
 @dataclass(frozen=True)
 class System:
-    """Each fact is said three times: of a start, and of the two sides of a step."""
+    """Each fact is stated three times: for a start, and before and after a step."""
 
     start: Formula
     steps: Sequence[Formula]
@@ -30,7 +30,7 @@ def _all_hold(clauses: Iterable[Clause], facts: Sequence[Formula]) -> Formula:
 
 
 class _Sieve:
-    """Many queries on one premise. They only choose the invariant, so they are no part of the proof."""
+    """Many queries on one premise. They only choose the invariant, so they are not part of the proof."""
 
     def __init__(
         self, premise: Formula, given: Sequence[Formula], due: Sequence[Formula], as_bits: bool
@@ -57,9 +57,9 @@ class _Sieve:
 
 
 def is_invariant(system: System, claim: Clause, guesses: Iterable[Clause]) -> bool:
-    """Does the claim hold for ever, by induction on itself and some of the guesses?
+    """Does the claim always hold, by induction on itself and some of the guesses?
 
-    The largest set of guesses that holds is found, so a stronger start never loses a proof.
+    This finds the largest set of guesses that holds, so a stronger start never loses a proof.
     """
     clauses = _Sieve(system.start, (), system.at_start, system.as_bits).kept([claim, *guesses], claim)
     sieves = [_Sieve(step, system.before, system.after, system.as_bits) for step in system.steps]
@@ -73,7 +73,7 @@ def is_invariant(system: System, claim: Clause, guesses: Iterable[Clause]) -> bo
 
 
 def _confirm(system: System, clauses: Sequence[Clause]) -> None:
-    """The proof itself, which owes nothing to how its invariant was found."""
+    """The proof itself, which is independent of how the invariant was found."""
     if any(
         example(premise, as_bits=system.as_bits) is None for premise in (system.start, some(system.steps))
     ):

@@ -73,7 +73,7 @@ def number_if(condition: Formula, then: Number, otherwise: Number, bits: int = N
 
 
 def as_unknowns(terms: Iterable[Formula]) -> list[tuple[Formula, Formula]]:
-    """A substitution that forgets what the terms mean. What follows for any values follows for theirs."""
+    """Replaces the terms with fresh unknowns. Whatever holds for any values also holds for the terms."""
     return [(term, z3.FreshConst(term.sort())) for term in terms]
 
 

@@ -1,4 +1,4 @@
-"""Putting every question that has a known answer. This module does not import Z3."""
+"""Runs every question whose answer is known. This module does not import Z3."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -34,7 +34,7 @@ def prove_all(
     jobs: int,
     with_cvc5: bool = False,
 ) -> Iterator[Verdict]:
-    """Each works in its own process. The slowest start first, so that no core is left idle at the end."""
+    """Each theorem runs in its own process. The slowest start first, so that no core idles at the end."""
     stop = Event()
 
     def by_z3(question: NamedQuestion, texts: list[str], results: list[bool]) -> Verdict:

@@ -1,4 +1,4 @@
-"""A named question, and the decorators that make one of a function. This module does not import Z3."""
+"""A named question, and decorators that turn a function into one. This module does not import Z3."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class NamedQuestion:
     function: Answerer
     expects: Literal["yes", "no"] | None = None  # makes it a theorem, which `cardproof prove` must establish
     seconds: float = 30  # the time-out, unless one is given
-    rests_on: Sequence["NamedQuestion"] = ()  # the theorems that its argument takes for granted
+    rests_on: Sequence["NamedQuestion"] = ()  # the theorems that its argument assumes
     on_kernels: bool = False  # it reads the engine's source, and so loads the engine
     is_slow: bool = False
 
@@ -54,6 +54,6 @@ def _text_of(function: Answerer) -> str:
 
 
 def _picklable(function: Answerer) -> Answerer:
-    """The question takes the function's name in its module, so pickle must look inside the question."""
+    """The question replaces the function in its module, so pickle must find the function inside it."""
     function.__qualname__ += ".function"
     return function

@@ -1,4 +1,4 @@
-"""What the search for a round reports as it goes. This module does not import Z3."""
+"""Progress reports from the search for a round. This module does not import Z3."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,6 @@ from cardproof_proofs.answers import Step
 
 @dataclass(frozen=True)
 class Bound(Step):
-    """No round has met the condition after so many moves, or fewer."""
+    """No round meets the condition within this many moves."""
 
     moves: int

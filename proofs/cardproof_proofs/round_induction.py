@@ -23,7 +23,7 @@ def rule_out(inquiry: RoundInquiry) -> Answer:
 
 
 def _is_impossible(inquiry: RoundInquiry) -> bool:
-    """The guesses tie each flag of the watch to another, or to a fact of the state."""
+    """The candidate invariants relate each flag of the watch to another flag, or to a fact of the state."""
     model, condition = inquiry.model, inquiry.condition
     (lead, is_lead), (state, is_sound) = model.first_lead(), model.any_moment()
     first = Watch.first(condition, model.predicates(lead))

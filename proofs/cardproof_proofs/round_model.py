@@ -11,7 +11,7 @@ Moment = TypeVar("Moment")  # a state of the model
 
 
 class ModelMove(Protocol):
-    """An unknown move from a state of the model. It has a method for each word, as these two."""
+    """An unknown move from a state of the model. It has a method for each predicate, like these two."""
 
     def ends_trick(self) -> Formula: ...
 
@@ -30,24 +30,24 @@ class Advance(NamedTuple):
 class RoundModel(Protocol[Moment]):
     @property
     def as_bits(self) -> bool:
-        """Its formulas suit the SAT solver."""
+        """Whether its formulas suit the SAT solver."""
 
     def first_lead(self) -> tuple[Moment, Formula]:
-        """A state, and what makes it the first lead of a round."""
+        """A state, and the constraint that makes it the first lead of a round."""
 
     def any_moment(self) -> tuple[Moment, Formula]:
-        """A state, and what a theorem of `cardproof prove` says of every state in a round."""
+        """A state, and the invariant that `cardproof prove` establishes for every state in a round."""
 
     def advance(self, state: Moment, name: str) -> Advance: ...
 
     def predicates(self, state: Moment) -> object:
-        """The meanings of the words on a position."""
+        """An object with a method for each predicate on a position."""
 
     def facts(self, state: Moment) -> Sequence[Formula]:
-        """What an invariant may be made of."""
+        """The facts from which an invariant may be built."""
 
     def plainest(self, model: Any, lead: Moment, facts: Sequence[Formula]) -> Any:
-        """A Z3 model of the same facts, with nothing needless in it."""
+        """A minimal Z3 model of the same facts."""
 
     def read(self, model: Any, state: Moment) -> Any:
         """The spec's state."""

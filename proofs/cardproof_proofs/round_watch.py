@@ -1,4 +1,4 @@
-"""What a condition on a round remembers from move to move: how far each run of events has got."""
+"""A monitor for a condition on a round. It tracks how far each sequence of events has progressed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from cardproof_proofs.solver import Formula
 
 @dataclass(frozen=True, eq=False)
 class Watch:
-    """A word on the first lead has one flag. A run of events has one for each, set once it is reached."""
+    """A predicate on the first lead has one flag. A sequence has one per event, set once it is reached."""
 
     condition: Condition
     memory: Mapping[Condition, Sequence[Formula]]
@@ -21,7 +21,7 @@ class Watch:
 
     @classmethod
     def first(cls, condition: Condition, lead: object) -> "Watch":
-        """`lead` has the meanings of the words at the first lead."""
+        """`lead` evaluates the predicates at the first lead."""
         memory = {
             predicate: [False for _ in events_of(predicate)] or [evaluate(predicate, lead)]
             for predicate in predicates_of(condition)
@@ -46,7 +46,7 @@ class Watch:
         return Watch(self.condition, memory, move.ends_round())
 
     def is_met(self) -> Formula:
-        """The words that are settled make the condition true, however the round goes on."""
+        """Whether the settled predicates make the condition true, however the round continues."""
         surely, _ = fold(
             self.condition,
             self._settled,

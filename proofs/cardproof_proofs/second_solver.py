@@ -1,4 +1,4 @@
-"""Putting Z3's queries to cvc5 as well. This module imports neither."""
+"""Cross-checks Z3's queries with cvc5. This module imports neither."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ def second_opinion(queries: Sequence[Query], seconds: float, stop: Event | None 
     """Confirmed only if cvc5 gives every query Z3's answer. Each opinion has a process of its own."""
     if not queries:
         return Opinion("not checked", "It puts no query to a solver.")
-    # The short ones go first, so that a time-out hides as few answers as may be.
+    # Short queries go first, so that a time-out loses as few answers as possible.
     numbered = sorted(enumerate(queries, start=1), key=lambda pair: len(pair[1].text))
     replies = messages(_work, ([query.text for _, query in numbered], seconds), seconds, stop)
     agreed, doubt = 0, ""
@@ -88,7 +88,7 @@ def logic_of(query: str) -> str:
 
 
 def _work(texts: Sequence[str], seconds: float, sender: Connection) -> None:
-    """cvc5 has the time limit too, since while it works this process cannot notice its parent's end."""
+    """cvc5 gets the time limit too, since this process cannot notice its parent exiting while cvc5 runs."""
     follow_parent()
     for text in texts:
         sender.send(answer(text, seconds))

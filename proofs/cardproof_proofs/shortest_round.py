@@ -1,4 +1,4 @@
-"""The fewest moves from a first lead that meet a condition, by trying one more each time."""
+"""Finds the fewest moves from a first lead that meet a condition, by iterative deepening."""
 
 from time import perf_counter
 

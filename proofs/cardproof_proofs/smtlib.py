@@ -33,7 +33,7 @@ def standard(script: str) -> str:
 
 
 def _text(tokens: Sequence[str]) -> str:
-    """A quoted name may have any text in it, so spaces are put in and never taken out."""
+    """A quoted name may contain any text, so spaces are only added, never removed."""
     before = ["(", *tokens]
     return "".join(
         token if last in "(\n" or token in ")\n" else " " + token
@@ -58,7 +58,7 @@ def _mend(tokens: list[str], starts: Sequence[int]) -> None:
 
 
 def _count(relation: str, bound: int, weights: Sequence[int], flags: Sequence[str]) -> str:
-    """A counter in unary, with no arithmetic: after each flag, `$n3` says that the sum is 3 or more."""
+    """A unary counter, with no arithmetic: after each flag, `$n3` says that the sum is 3 or more."""
     bound -= sum(weight for weight in weights if weight < 0)  # such a flag counts when it is false
     flags = [f"(not {flag})" if weight < 0 else flag for weight, flag in zip(weights, flags, strict=True)]
     layers, most = [" ".join(f"($f{index} {flag})" for index, flag in enumerate(flags))], 0

@@ -25,7 +25,7 @@ def new_solver(as_bits: bool) -> Any:
 def example(*facts: Formula, as_bits: bool = False) -> Any:
     """A Z3 model of the facts, or None if they have none.
 
-    `as_bits` goes straight to the SAT solver, which is faster on a run of moves, but knows no integers.
+    `as_bits` goes straight to the SAT solver, which is faster on sequences of moves but has no integers.
     """
     solver = new_solver(as_bits)
     solver.add(*facts)
@@ -38,7 +38,7 @@ def example(*facts: Formula, as_bits: bool = False) -> Any:
 
 
 def model_of(solver: Any) -> Any:
-    """No listener hears of this, so it is only for a search whose result `example` then confirms."""
+    """Does not notify the listeners, so use it only for a search whose result `example` then confirms."""
     verdict = solver.check()
     if verdict == z3.unknown:
         raise Undecided(solver.reason_unknown())

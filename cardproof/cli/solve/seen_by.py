@@ -42,7 +42,7 @@ Seconds = Annotated[
 
 @dataclass(frozen=True)
 class Terms(Generic[M]):
-    """How a game speaks of its moves and their values."""
+    """A game's labels for its moves and their values."""
 
     title: str
     value: str  # what is ranked, as the heading of its column
@@ -54,7 +54,7 @@ class Terms(Generic[M]):
 
 @dataclass(frozen=True)
 class Advice:
-    """The flags of one ranking."""
+    """The options for one ranking of moves."""
 
     seat: int
     redeals: int

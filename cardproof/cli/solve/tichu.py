@@ -103,7 +103,7 @@ def _describe(state: State, seat: int, move: Move | None) -> dict[str, object]:
 
 
 def _assumptions(sketch: Sketch[State]) -> list[str]:
-    """Those that can matter here."""
+    """The assumptions that matter in this position."""
     state = sketch.state
     callers = [str(seat) for seat in SEATS if is_legal(state, Tichu(seat))]
     named = {card for zone in spec.zones(state) for card in zone.cards}

@@ -182,7 +182,7 @@ def study_sides(entry: SomeEntry, variant: str | None, switches: list[str], agai
 
 
 def _other_rules(game: SomeGame, rules: object, flags: list[str], against: list[str]) -> object:
-    """A variant takes the place of --variant. The other flags hold for it too, where it sets nothing."""
+    """A variant replaces --variant. The other flags still apply to the settings that it leaves alone."""
     variants = game.spec.VARIANTS
     named = list(dict.fromkeys(tidy(text) for text in against if tidy(text) in variants))
     settings = [text for text in against if tidy(text) not in variants]

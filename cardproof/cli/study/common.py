@@ -18,7 +18,7 @@ Output = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write th
 
 
 def study_workers(jobs: int | None, cluster: str | None) -> Workers:
-    """Called first, so that nobody waits for an engine to compile only to hear of a bad cluster."""
+    """Call this first, so that a bad cluster address is reported before an engine compiles."""
 
     return Workers.chosen(jobs, cluster, all_cores())
 

@@ -1,4 +1,4 @@
-"""The Teech engine behind the spec's values. Every decision in here is the engine's."""
+"""Adapts the Teech engine to the spec's values. The engine makes every decision."""
 
 from cardproof.core.engine import MatchAdapter, refusing_by
 from cardproof.games.teech.conversion import combination_of, move_of, position_of, ranks_of, state_of
@@ -33,7 +33,7 @@ class Adapter(MatchAdapter[Match]):
         return [self._judged(seat, word) for word in self.match.legal_moves(seat)]
 
     def _judged(self, seat: int, word: int) -> Move:
-        """A move of the spec shows neither a word's rank nor its length, so the engine must judge those."""
+        """A spec move omits the rank and length in the engine's encoding, so the engine must check those."""
         move = move_of(seat, word)
         if rule := self.match.refusal(seat, word):
             raise IllegalMove(Rule(rule), f"it lists '{write_move(move)}' and refuses it")

@@ -1,4 +1,4 @@
-"""A player's choice in a hand of Teech whose other hand they cannot see."""
+"""The choice of moves for a Teech player who cannot see the other hand."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Teech, as it is put to someone's engine."""
+"""Teech's support for `conform`."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -95,7 +95,7 @@ def _named_group(rules: Rules, rng: Random) -> Iterator[Case[State, Move]]:
 
 
 def ruled(rules: Rules, state: State) -> State:
-    """The generators draw rules of their own."""
+    """Moves a state to these rules, since the generators pick their own."""
     table = state.table if state.table and state.table in readings(state.table.cards, rules) else None
     scores = tuple(score % rules.points_to_win for score in state.scores)
     return replace(state, rules=rules, table=table, scores=scores)

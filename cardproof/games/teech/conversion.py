@@ -1,4 +1,4 @@
-"""Between the spec's values and the engine's words."""
+"""Conversion between the spec's values and the engine's machine words."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Which of Teech's rules a move put to the test, and Teech's own laws."""
+"""Rule coverage for Teech, and its game-specific laws."""
 
 from collections.abc import Iterator
 

@@ -21,7 +21,7 @@ def _within(cards: Pile, stock: Pile) -> Pile:
 
 
 def _shape(rng: Random, stock: Pile = DECK) -> Pile:
-    """Cards that make a combination or nearly do, most often at the top, where the wild cards have ranks."""
+    """Cards that form a combination or nearly do. Biased to the top ranks, where the wild cards are."""
     length, copies = rng.choice([(1, rng.randint(1, 7)), (rng.randint(2, 12), 1), (3, 1), *_MULTIPLES])
     top = rng.choice([12, 12, 11, rng.randint(length, 12), rng.randint(length, 12)])
     cards = list(LADDER[max(0, top - length) : top] * copies)
@@ -42,7 +42,7 @@ def named_groups(rng: Random) -> tuple[State, Sequence[Move]]:
 
 
 def rival_plays(rng: Random) -> tuple[State, Sequence[Move]]:
-    """A hand's longest leads, offered on a play of much the same shape."""
+    """A hand's longest leads, offered against a play of a similar shape."""
     rules = _rules(rng)
     plays = sorted(leads(_shape(rng), rules), key=lambda play: -len(play.cards))
     table = rng.choice(plays[:3])

@@ -1,4 +1,4 @@
-"""Figures that need no sample: whole games from the odds of one hand, and the number of deals."""
+"""Exact figures: the odds of whole games from those of one hand, and the number of deals."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -58,7 +58,7 @@ def _over_deals(weight: Callable[[int, int], int]) -> int:
 
 
 def cost_of_all_deals() -> dict[str, int]:
-    """A full sweep decides a deal and its mirror image. Its work goes by the pairs of the hands' parts."""
+    """A full sweep solves a deal and its mirror image. Its cost is the number of pairs of sub-hands."""
 
     def ways(one: int, two: int) -> int:
         return comb(3, one) * comb(3 - one, two)

@@ -1,4 +1,4 @@
-"""The words of a question, on many of the engine's random hands at once."""
+"""Evaluates predicates on many of the engine's random hands at once."""
 
 from collections.abc import Collection, Sequence
 

@@ -1,4 +1,4 @@
-"""The engine's solver, behind the spec's values."""
+"""The engine's solver, adapted to the spec's values."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ def winning_moves(state: State) -> list[Move]:
 
 
 def line_of_play(state: State) -> list[Move]:
-    """To the end of the hand. Whoever can win keeps to winning moves; the other makes the first legal one."""
+    """Plays out the hand. The winning side makes winning moves; the other makes the first legal one."""
     moves = []
     while not state.hand_is_over:
         moves.append((winning_moves(state) or spec.legal_moves(state, state.turn))[0])
@@ -44,7 +44,7 @@ class Remark:
 
 
 def review(steps: Sequence[tuple[State, Move]]) -> Iterator[Remark]:
-    """Each legal move, with the state in which it was made, beside the moves that win there."""
+    """For each legal move and the state in which it was made, finds the moves that win there."""
     for number, (state, move) in enumerate(steps, start=1):
         if isinstance(move, Play):
             move = Play(move.seat, move.cards, combination_of(move, state.rules).kind)

@@ -1,4 +1,4 @@
-"""The study of Teech with open cards: its tasks, and what their counts come to."""
+"""The study of Teech with open cards: its tasks, and the results computed from their counts."""
 
 from collections import Counter
 
@@ -10,7 +10,7 @@ from cardproof.tools.study.plan import Study, Totals
 from cardproof.workers.audit import Audit
 from cardproof.workers.tasks import Task
 
-_FEWEST_PAIRED = 100  # deals for which a normal interval will do
+_FEWEST_PAIRED = 100  # deals needed for the normal approximation
 
 DRAFT_SHARES = (
     "holds multiple",
@@ -54,7 +54,7 @@ def _audit_leads(audit: Audit) -> None:
 
 
 def leaders_share(counts: Counter[str]) -> Estimate:
-    """StudyPreset each deal both ways round cancels the luck of the cards, and about halves the interval."""
+    """Solving each deal with both leaders cancels the luck of the cards, and about halves the interval."""
     once, twice, deals = counts["leaders 1"], counts["leaders 2"], counts["deals"]
     both_ways = mean(once + 2 * twice, once + 4 * twice, deals, 0, 2)
     if not both_ways or deals < _FEWEST_PAIRED:
@@ -63,7 +63,7 @@ def leaders_share(counts: Counter[str]) -> Estimate:
 
 
 def _game(leader: Estimate, target: int, rule: str) -> dict[str, object]:
-    """Each figure's interval is its range while the leader's share crosses its own."""
+    """Each figure's interval is its range of values over the interval of the leader's share."""
     shares = [leader.value, *(leader.low + (leader.high - leader.low) * step / 20 for step in range(21))]
     odds = [game_odds(each, target, LEAD_RULES[rule]) for each in shares]
     spans = {name: [each[name] for each in odds] for name in odds[0]}

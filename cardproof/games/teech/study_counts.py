@@ -15,7 +15,7 @@ def _deals(seed: int, start: int, stop: int) -> Iterator[tuple[int, int]]:
 
 
 def count_leads(seed: int, start: int, stop: int) -> Counter[str]:
-    """A deal is solved with either player leading, and counts under how many of the two win so."""
+    """Solves each deal with either player leading, and counts how many of the two win as the leader."""
     counts: Counter[str] = Counter()
     for hands in _deals(seed, start, stop):
         first, second = solver().leaders_win(*hands)
@@ -46,7 +46,7 @@ def count_first_draft(seed: int, start: int, stop: int) -> Counter[str]:
 
 
 def simple_move(hand: int, moves: list[int]) -> int:
-    """Go out, or else spend the fewest wild cards, then the lowest card, then the most. Pass if forced."""
+    """Goes out if possible. Else prefers fewest wild cards, lowest card, most cards. Passes if forced."""
 
     def cost(move: int) -> tuple[int, ...]:
         cards = move & CARD_BITS

@@ -1,4 +1,4 @@
-"""What the study of Teech shows."""
+"""The text, tables and plots of the Teech study."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""Where the words of a user's question on Teech get their meanings."""
+"""Connects Teech's predicates to their implementations."""
 
 from cardproof.tools.ask.recordings import Recorder
 from cardproof.tools.ask.vocabulary import RoundPredicates, Vocabulary

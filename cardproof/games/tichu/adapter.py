@@ -1,4 +1,4 @@
-"""The Tichu engine behind the spec's values. Every decision in here is the engine's."""
+"""Adapts the Tichu engine to the spec's values. The engine makes every decision."""
 
 from cardproof.core.engine import MatchAdapter, refusing_by
 from cardproof.games.tichu.conversion import (
@@ -23,7 +23,7 @@ def illegal(rule_id: str) -> IllegalMove:
 
 
 def word_of(match: Match, move: SeatMove) -> tuple[int, int]:
-    """The move's word and its wish. Raises Refused if its cards make no play for this seat."""
+    """The move's encoding and its wish. Raises Refused if its cards make no play for this seat."""
     if not isinstance(move, Play):
         return action_word(move), 0
     kind = KIND_NAMES.index(move.kind) if move.kind else ANY_KIND
@@ -42,7 +42,7 @@ class Adapter(MatchAdapter[Match]):
 
     def legal_moves(self, seat: int) -> list[Move]:
         listed = self.match.legal_moves(seat)
-        # A move of the spec does not show a word's rank, so a wrong one would slip through unless judged.
+        # A spec move omits the encoded rank, so a wrong rank would go unnoticed unless the engine judges it.
         for word in listed:
             if rule := self.match.refusal(seat, word):
                 raise IllegalMove(Rule(rule), f"it lists '{write_move(move_of(seat, word))}' and refuses it")

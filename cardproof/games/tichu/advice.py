@@ -1,4 +1,4 @@
-"""A seat's choice in a Tichu endgame whose other hands it cannot see."""
+"""The choice of moves for a Tichu seat that cannot see the other hands in an endgame."""
 
 from dataclasses import replace
 
@@ -20,7 +20,7 @@ from cardproof_spec.unseen import Places, Sketch
 
 
 def choice_of(sketch: Sketch[State], seat: int, limits: Limits) -> Choice[State, SeatMove | None]:
-    """None is the move of a seat that could bomb out of turn, and waits."""
+    """The move None means that a seat which could bomb out of turn waits."""
     state, redeals = sketch.state, redeals_of(sketch, seat)
     steps = _distinct_steps(state, seat, {card.rank for card in redeals.pool})
     if not steps:
@@ -48,7 +48,7 @@ def redeals_of(sketch: Sketch[State], seat: int) -> Redeals[State]:
     pool = sorted(sum(hidden.values(), sketch.spare))
     sizes = {place: len(cards) for place, cards in hidden.items()}
     for steps, gift in enumerate(state.gifts[seat], start=1):
-        if gift in pool:  # typed as ?, though the seat knows better
+        if gift in pool:  # typed as ?, though the seat knows this card
             receiver = after(seat, steps)
             raise BadInput(
                 f"seat {seat} gave {gift} to seat {receiver}, so write it in that hand or where it went"
@@ -64,14 +64,14 @@ def redeals_of(sketch: Sketch[State], seat: int) -> Redeals[State]:
 
 
 def _passers(state: State) -> list[int]:
-    """The seats that the turn has gone by since the play on the table."""
+    """The seats that the turn has passed since the play on the table."""
     if state.played_by is None:
         return []
     return [after(state.played_by, steps) for steps in range(1, (state.turn - state.played_by) % 4 or 4)]
 
 
 def _distinct_steps(state: State, seat: int, unseen_ranks: set[int]) -> list[Step]:
-    """One of the moves that differ only in suits of no account, or in a wish for a rank that is gone."""
+    """One move from each group that differs only in irrelevant suits, or in wishes for exhausted ranks."""
     words = np.array(Match(position_of(state)).legal_moves(seat), dtype=np.int64)
     kept = words[: merge_suits(words, len(words), mask_of(state.hands[seat]))].tolist()
 

@@ -20,18 +20,18 @@ from cardproof_spec.tichu import Rule
 
 Integers = NDArray[np.int64]
 
-_SLICE = 50_000  # rounds played out in one kernel call, so that Ctrl-C is heard
+_SLICE = 50_000  # rounds played out per kernel call, so that Ctrl-C stays responsive
 
 
 class Batch:
-    """Arrays in and out have an item for each round. Give each thread a batch of its own."""
+    """Argument and result arrays have one item per round. Give each thread its own batch."""
 
     __slots__ = ("_listed", "_rng", "_states")
 
     def __init__(
         self, count: int, *, seed: int | None = None, variant: str = "standard", **switches: int
     ) -> None:
-        """So many rounds, each with a deal of its own."""
+        """Creates a batch of rounds, each with its own deal."""
         finished = Round(Board(None, seed=0, variant=variant, **switches))
         rows.finish(finished.state, generator(0), buffers.moves)
         self._fill(finished, count, seed)
@@ -39,7 +39,7 @@ class Batch:
 
     @classmethod
     def repeat(cls, start: Round, count: int, *, seed: int | None = None) -> Self:
-        """So many copies of one round."""
+        """A batch of copies of one round."""
         if not isinstance(start, Round):
             raise TypeError(f"expected a Round, not {type(start).__name__}")
         batch = object.__new__(cls)
@@ -66,7 +66,7 @@ class Batch:
 
     @property
     def states(self) -> Integers:
-        """The array itself, for the kernels: a row for each round."""
+        """The underlying array, for the kernels: one row per round."""
         return self._states
 
     @property
@@ -113,7 +113,7 @@ class Batch:
             raise IllegalMove(rule, f"round {number} of the batch: {rule.text}")
 
     def restart_finished(self) -> None:
-        """Deal anew in each round that is over, from scores of 0."""
+        """Deal again in each finished round, starting from scores of 0."""
         batches.deal_finished(self._states, self._rng, buffers.moves)
 
     def redeal(self, seats: ArrayLike = NOBODY) -> None:

@@ -1,4 +1,4 @@
-"""How far a round swings, and how long a game lasts, with and without Tichu Chaos."""
+"""Score swings and game length, with and without Tichu Chaos."""
 
 from collections import Counter
 from random import Random
@@ -29,7 +29,7 @@ class ChaosRow(TypedDict):
 def count_games(
     variant: str, policy: str, most_rounds: int, seed: int, start: int, stop: int
 ) -> Counter[str]:
-    """Swings come from first rounds only: which later rounds are played depends on how the earlier swung."""
+    """Swings are measured in first rounds only, since whether a later round is played depends on them."""
     counts, switches = Counter[str](), switches_of(VARIANTS[variant])
     for number in range(start, stop):
         totals, ended = play_game(

@@ -1,4 +1,4 @@
-"""The spec's values as the engine's words, and back. The two meet only by the names of things."""
+"""Conversion between the spec's values and the engine's machine words. The two share only names."""
 
 from collections.abc import Iterable
 from functools import lru_cache

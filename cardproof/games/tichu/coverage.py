@@ -1,4 +1,4 @@
-"""Which of Tichu's rules a move put to the test, and Tichu's own law."""
+"""Rule coverage for Tichu, and its game-specific law."""
 
 from collections.abc import Iterator
 

@@ -41,7 +41,7 @@ def _with(switches: Sequence[str], rng: Random) -> Rules:
 
 
 def _house_rules(rng: Random) -> Rules:
-    """Most of them are on."""
+    """Rules with most house rules switched on."""
     return _with([name for name in _SWITCHES if rng.random() < (0.6 if name in HOUSE_RULES else 0.1)], rng)
 
 
@@ -51,7 +51,7 @@ def _scores(rng: Random) -> tuple[int, int]:
 
 
 def named_sets(rng: Random) -> tuple[State, Sequence[Move]]:
-    """A set of cards, led with nothing said, as each kind, and with each rank for its Phoenix."""
+    """A set of cards, led with no kind stated, as each kind, and with each rank for its Phoenix."""
     chance = rng.random()
     if chance < 0.1:
         cards = frozenset(rng.sample(DECK, rng.randint(1, FULL_HAND)))
@@ -67,7 +67,7 @@ def named_sets(rng: Random) -> tuple[State, Sequence[Move]]:
 
 
 def rival_plays(rng: Random) -> tuple[State, Sequence[Move]]:
-    """On a table: much the same shape, another shape or a bomb, and each special card."""
+    """Plays against a table: a similar shape, another shape or a bomb, and each special card."""
     rules, shape = any_rules(rng), any_shape(rng, (Kind.SINGLE, *tuple(Kind)[1:]))
     ladder = LADDERS[shape]
     table = any_table(rng, rules, shape, rng.choice([ladder[-1], *rng.choices(ladder, k=5)]))
@@ -101,7 +101,7 @@ def wish_at_the_edge(rng: Random) -> State:
 
 
 def where_a_switch_matters(rng: Random) -> State:
-    """A hand with the very cards that one switch is about. That switch is mostly on."""
+    """A hand with exactly the cards that one switch affects. That switch is usually on."""
     length = rng.choice([5, 5, 6, 7])
     four = cards_of(rng, [rng.choice(RANKS[1:] + RANKS[-4:] * 2)] * 4)
     from_two = cards_of(rng, range(2, length + 1))
@@ -150,7 +150,7 @@ def new_round(rng: Random) -> State:
 
 
 def opening(rng: Random) -> State:
-    """Part of the way through the Grand Tichu calls or the exchange, of which a whole round has but one."""
+    """Partway through the Grand Tichu calls or the exchange, which occur only once per round."""
     state = new_round(rng)
     for seat in [*rng.sample(SEATS, 4), *rng.sample(SEATS, 4)][: rng.choice([1, 2, 2, 3, 3, 3, 5, 7])]:
         if not (moves := spec.legal_moves(state, seat)):

@@ -1,4 +1,4 @@
-"""The two figures by which the Tichu engine is quoted, on far more hands than a cache can hold."""
+"""The two headline speeds of the Tichu engine, measured on far more hands than fit in a cache."""
 
 from cardproof.tools.bench.timer import timed
 from cardproof_engine import tichu as engine
@@ -7,7 +7,7 @@ HANDS, ROUNDS = 400_000, 50_000
 
 
 def measure(seed: int = 0) -> tuple[dict[str, object], str]:
-    """As fields for --json, and in a sentence."""
+    """Returns fields for --json, and a sentence."""
     hands = engine.random_hands(HANDS, seed)
     leads_time, leads = timed(lambda: engine.count_leads(hands))
     rounds_time, rounds = timed(lambda: engine.random_rounds(ROUNDS, seed))

@@ -1,4 +1,4 @@
-"""Moves that only just miss being legal."""
+"""Moves that are nearly legal."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,7 @@
-"""What the passing convention spares the opponents.
+"""How much the passing convention weakens the opponents' hands.
 
 Seats 0 and 2 either follow it, or give their two lowest spare cards to the opponents in a random order, as
-seats 1 and 3 always do. Both ways are tried on each deal, so the difference is measured in pairs.
+seats 1 and 3 always do. Both ways are tried on each deal, which gives paired differences.
 """
 
 from collections import Counter
@@ -35,7 +35,7 @@ class PassingRow(TypedDict):
 
 
 def spare_cards(hand: int, spare: str) -> int:
-    """The convention leaves open what is spare: here any suited card, or one that is alone of its rank."""
+    """The convention does not define spare cards. We use any suited card, or any unpaired one."""
     return hand & SUITED & ~(15 * ranks_held_twice(hand) if spare == "lone" else 0)
 
 
@@ -52,7 +52,7 @@ def two_lowest(hand: int, spare: int, swapped: bool) -> Gifts:
 
 
 def by_convention(hand: int, spare: int) -> Gifts:
-    """With no spare card of a parity it gives another of that parity, and with none at all its lowest."""
+    """With no spare card of a parity, gives another card of that parity, or failing that the lowest."""
     even, odd = (_lowest(spare & parity, hand & parity) for parity in (SUITED & ~ODD, ODD))
     other = _lowest(spare & ~even & ~odd, hand & SUITED & ~even & ~odd)
     return even or other, odd or other
@@ -96,7 +96,7 @@ def count_deals(seed: int, start: int, stop: int) -> Counter[str]:
 
 
 def _most(measure: str) -> int:
-    """In one deal."""
+    """The maximum in one deal."""
     return 2 if measure == "given_a_pair" else FULL_HAND
 
 

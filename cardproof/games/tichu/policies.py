@@ -21,7 +21,7 @@ def _choose(state: State, seat: int, moves: Moves[Move], rng: KeyedRandom) -> Mo
 
 
 def _wished(state: State, move: Move, rng: KeyedRandom) -> Move:
-    """Under names of its own: the play that has just been picked would mostly be picked again."""
+    """Uses separate random keys, or else the play just picked would usually be picked again."""
     return rng.pick(variations(state, move), lambda each: f"wish {write_move(each)}")
 
 

@@ -1,4 +1,4 @@
-"""Random positions that steer towards the rare rules. Conform's case ids depend on every draw made here."""
+"""Random positions biased towards rare rules. Conform's case ids depend on every draw made here."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,7 +25,7 @@ from cardproof_spec.tichu.wish import grants
 
 
 def answer(rules: Rules, rng: Random) -> State:
-    """The hand has the table's shape at a rank close by, often by way of the Phoenix."""
+    """The hand has the table's shape at a nearby rank, often using the Phoenix."""
     shape = any_shape(rng, (Kind.SINGLE, Kind.STAIRS, Kind.FULL_HOUSE, Kind.STRAIGHT, *tuple(Kind)[1:]))
     ladder = LADDERS[shape]
     place = rng.choice([0, len(ladder) - 1, max(0, len(ladder) - 2), *rng.choices(range(len(ladder)), k=9)])
@@ -49,7 +49,7 @@ def _padded(rng: Random, hand: Cards, taken: Cards) -> Cards:
 
 
 def _wished(rng: Random, state: State, ranks: Sequence[int]) -> State:
-    """Mostly for a rank in hand. A wish stands only after the Mah Jong, and until it is granted."""
+    """Usually wishes for a rank in hand. A wish is open only from the Mah Jong until it is granted."""
     hand, table = state.hands[0], state.table.cards if state.table else ()
     wish = rng.choice([*ranks, *(card.rank for card in sorted(hand)), rng.choice(RANKS)])
     granted = any(card.rank == wish for card in table) and MAH_JONG not in table
@@ -82,7 +82,7 @@ def off_turn(rules: Rules, rng: Random) -> State:
 
 
 def full_hand(rules: Rules, rng: Random) -> State:
-    """Pairs in a row and the Phoenix have the most leads, which finds lists of a fixed size."""
+    """Consecutive pairs and the Phoenix have the most leads, which exposes fixed-size move buffers."""
     low = rng.randint(2, 8)
     dense = cards_of(rng, [*range(low, low + 6)] * 2 + [low + 6]) | {PHOENIX}
     return facing(rules, dense if rng.random() < 0.5 else frozenset(rng.sample(DECK, FULL_HAND)))

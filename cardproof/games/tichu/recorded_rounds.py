@@ -1,4 +1,4 @@
-"""The words of a question, on many of the engine's random rounds at once."""
+"""Evaluates predicates on many of the engine's random rounds at once."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence

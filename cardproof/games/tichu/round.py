@@ -27,16 +27,16 @@ _to_act, _legal_moves, _try_move = (
     unchecked(rows.try_move),
 )
 
-_REDEALS = 2**63  # half the generator's cycle away, or one seed would tie the cards to the play that follows
+_REDEALS = 2**63  # half the generator's period, so that redeals are independent of the play that follows
 
 
 class Round:
-    """What a Board holds, without its history. A call that fails changes nothing."""
+    """A Board's state without its history. A call that fails changes nothing."""
 
     __slots__ = ("_state",)
 
     def __init__(self, board: Board) -> None:
-        """Start where a board stands, remembering what its moves have shown."""
+        """Start from a board's position, keeping what its moves have revealed."""
         if not isinstance(board, Board):
             raise TypeError(f"expected a Board, not {type(board).__name__}")
         self._state = np.zeros(ROW_SIZE, dtype=np.int64)
@@ -56,7 +56,7 @@ class Round:
 
     @property
     def state(self) -> NDArray[np.int64]:
-        """The array itself, for the kernels."""
+        """The underlying array, for the kernels."""
         return self._state
 
     @property
@@ -82,12 +82,12 @@ class Round:
             raise illegal(RULE_IDS[verdict])
 
     def describe(self, move: int, wish: int = 0, seat: int | None = None) -> Move:
-        """A legal move as an object, which a Board takes too."""
+        """A legal move as an object, which a Board also accepts."""
         self.copy().push(move, wish, seat)
         return Move(_to_act(self._state) if seat is None else index(seat), index(move), index(wish))
 
     def redeal(self, seat: int, seed: int | None = None) -> None:
-        """Deal afresh the cards that a seat cannot see, in a way that fits all that it knows."""
+        """Redeal the cards that a seat cannot see, consistently with everything that it knows."""
         rows.redeal(self._state, checked_seat(seat), generator(seed_or_chance(seed) + _REDEALS))
 
     def play_out(self, seed: int | None = None) -> tuple[int, int]:

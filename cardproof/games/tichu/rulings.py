@@ -45,7 +45,7 @@ def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, pl
             typed_hand[typed_hand.index(card.rank)] = card
     with within("--hand and --table" if typed_table.cards else "--hand"):
         held, on_table = give_suits([typed_hand, typed_table.cards])
-    wishes = {wished, *(rank for _, rank in to_come)}  # a spare card must not be bound to grant one
+    wishes = {wished, *(rank for _, rank in to_come)}  # a spare card must not be forced to grant one
     free = sorted(set(SUITED).difference(held, on_table), key=lambda card: (card.rank in wishes, card))
     spare = [frozenset([card]) for card in free]
     state = State(rules, (frozenset(held), *spare[:3]), wish=wished)
@@ -70,7 +70,7 @@ def reworded(state: State, move: Move, refusal: IllegalMove) -> IllegalMove:
 
 
 def _named_in(play: str) -> tuple[list[Card], int | None]:
-    """Its suited cards, which a hand typed as bare ranks is taken to hold, and its wish."""
+    """The play's suited cards and its wish. A hand typed as bare ranks is assumed to hold those cards."""
     cards: tuple[Typed, ...] = ()
     wish = None
     with suppress(BadInput):  # a pass, or a mistake that is reported when the play is read

@@ -49,7 +49,7 @@ def _cards(state: State) -> Iterator[ScoreItem]:
 
 
 def _calls(state: State) -> Iterator[ScoreItem]:
-    """They are decided as soon as a seat is out."""
+    """Calls are decided as soon as a seat is out."""
     for seat, call in enumerate(state.calls):
         if call in STAKES and state.out:
             stake, name = call_score(state, seat), "Grand Tichu" if call is Call.GRAND else "Tichu"

@@ -1,4 +1,4 @@
-"""Random cards of a given shape, or nearly of it, from which the cases are built."""
+"""Random cards of a given shape, or nearly that shape, for building test cases."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ def any_shape(rng: Random, kinds: Sequence[Kind] = tuple(Kind)[1:]) -> Shape:
 
 
 def cards_of(rng: Random, ranks: Sequence[int], taken: Cards = NO_CARDS, one_suit: bool = False) -> Cards:
-    """It falls short where the cards are taken."""
+    """Returns fewer cards if some are already taken."""
     suit, cards = rng.randrange(4), set[Card]()
     for rank in ranks:
         free = [card for card in _OF_RANK[rank] if card not in taken and card not in cards]

@@ -1,4 +1,4 @@
-"""The engine's endgame solver, behind the spec's values."""
+"""The engine's endgame solver, adapted to the spec's values."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from cardproof_engine.tichu.solver import Limits, Node, Solver
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu.state import Play, State, after, team
 
-Step = tuple[int, int, int]  # a seat, a move's word and its wish
+Step = tuple[int, int, int]  # a seat, an encoded move and its wish
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def deciders(state: State) -> list[int]:
 
 
 def steps_of(state: State, seat: int, words: Sequence[int]) -> list[Step]:
-    """These moves with each wish that they can bring, and no call."""
+    """These moves with each possible wish, and without calls."""
     return [
         (seat, word, (isinstance(move, Play) and move.wish) or 0)
         for word in words
@@ -63,9 +63,9 @@ def _simplicity(move: SeatMove) -> tuple[bool, int, list[int]]:
 
 
 def _verdicts(solver: Solver, node: Node, state: State) -> Iterator[tuple[Step, bool | None]]:
-    """Whether each move keeps the node's lead, or None if that is not known.
+    """Whether each move keeps the node's lead, or None if that is unknown.
 
-    A seat's moves come up only if all who decide before it can afford to wait.
+    A seat's moves count only if every seat that decides before it can afford to wait.
     """
     is_due: bool | None = True if node.low == node.high else None
     for waited, seat in enumerate(deciders(state)):
@@ -79,7 +79,7 @@ def _verdicts(solver: Solver, node: Node, state: State) -> Iterator[tuple[Step, 
 
 
 def _line_of_play(solver: Solver, node: Node, state: State) -> list[SeatMove]:
-    """The spec makes each move, and must come to the same lead."""
+    """Replays each move on the spec, which must reach the same lead."""
     lead, line = node.low, []
     banked = state.scores[0] - state.scores[1]
     while spec.to_act(state) is not None:

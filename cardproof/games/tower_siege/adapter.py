@@ -1,4 +1,4 @@
-"""The Tower Siege engine behind the spec's values. Every decision in here is the engine's."""
+"""Adapts the Tower Siege engine to the spec's values. The engine makes every decision."""
 
 from collections.abc import Sequence
 from random import Random
@@ -33,7 +33,7 @@ _SORTS = {
 
 
 def parts_of(move: Move) -> tuple[int, int, tuple[int, ...]]:
-    """Its seat, its word, and the order of a reshuffle."""
+    """The move's seat, its encoding, and the order of a reshuffle."""
     if isinstance(move, Reshuffle):
         return NONE, words.SHUFFLE, tuple(numbers_of(move.cards))
     cards = numbers_of(move.cards if isinstance(move, Attack | Discard) else ())

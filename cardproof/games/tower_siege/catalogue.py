@@ -1,6 +1,6 @@
-"""Every question on Tower Siege: first those for which the engine may have to find what Z3 cannot.
+"""All Tower Siege questions. The first ones may need the engine's search to find what Z3 cannot.
 
-Those that always search import their answers as they run, since the engine loads Numba.
+Those that always search import their answers lazily, since the engine loads Numba.
 """
 
 from cardproof.games.tower_siege.dead_deals import find_dead_deal

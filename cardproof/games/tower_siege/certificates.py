@@ -1,4 +1,4 @@
-"""Certificates of dead deals and positions: as files, and in words. Neither needs the engine."""
+"""Reading, writing and explaining certificates of dead deals and positions, without the engine."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -84,7 +84,7 @@ def read_certificate(text: str) -> tuple[Sketch[State], bool, list[Fork]]:
 
 
 def read_start(text: str, amend: Callable[[spec.Rules], spec.Rules] = lambda rules: rules) -> Sketch[State]:
-    """A position of which it can be asked whether it is dead."""
+    """Reads a position, and checks that it makes sense to ask whether it is dead."""
     start = read_sketch(text, amend)
     state = start.state
     if spec.outcome(state):

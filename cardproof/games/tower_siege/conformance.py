@@ -1,4 +1,4 @@
-"""Tower Siege, as it is put to someone's engine."""
+"""Tower Siege's support for `conform`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -78,7 +78,7 @@ def _read(entry: Listed, state: State, seat: int) -> Move:
 
 
 def _facts(state: State) -> dict[str, object]:
-    """What is left to do, and the cards once the game is won, are the engine's own affair."""
+    """Pending chores, and the cards once the game is won, are up to the engine and are not compared."""
     unsettled = ("hands", "lines", "pile", "discards", "guard") if state.winner is not None else ()
     return plain.facts(spec, state) | dict.fromkeys(("chores", *unsettled), ...)
 

@@ -1,4 +1,4 @@
-"""Which of Tower Siege's rules a move put to the test."""
+"""Rule coverage for Tower Siege."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Dead deals of each kind: from Z3, and only where it has none from a search of random deals."""
+"""Finds dead deals of each kind with Z3, or failing that by searching random deals."""
 
 from collections import Counter
 from dataclasses import replace

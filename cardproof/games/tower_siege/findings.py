@@ -50,7 +50,7 @@ _Games = Mapping[tuple[str, int], PolicyRow]
 
 
 def findings(rows: Sequence[VariantRow]) -> list[str]:
-    """The choice of a variant comes first. Each other is given only if the study has the rows for it."""
+    """The choice of a variant comes first. Other findings appear only if the study has their rows."""
     games = {(row["variant"], row["players"]): row["policies"][POLICY] for row in rows}
     found = [_choice(unluckiest_seats(rows)), *_first_seat(games), *_two_against_four(games)]
     if chance := next((row["rank_in_every_line"] for row in rows if row["variant"] == "original"), None):
@@ -81,9 +81,9 @@ def _two_against_four(games: _Games) -> Iterator[str]:
 
 
 def unluckiest_seats(rows: Sequence[VariantRow]) -> dict[str, Estimate]:
-    """By variant, the least chance of winning that a seat has, as a part of what a sure and fair game gives.
+    """For each variant, the worst seat's chance to win, relative to a fair game that always has a winner.
 
-    The intervals hold all at once, so they allow for picking the worst seat and then the best variant.
+    The intervals hold simultaneously, so they allow for picking the worst seat and then the best variant.
     """
     seats: dict[str, list[Estimate]] = {}
     shares = sum(row["players"] for row in rows)

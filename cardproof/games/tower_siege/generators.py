@@ -33,7 +33,7 @@ _SETTINGS: dict[str, Sequence[object]] = {
 
 
 def any_rules(rng: Random) -> spec.Rules:
-    """A variant or any mix of switches. Most games are small, and soon come to shuffles and stalls."""
+    """A variant or any mix of switches. Most games are small, and soon reach shuffles and stalls."""
     mixed = changed(spec.Rules(), **{name: rng.choice(values) for name, values in _SETTINGS.items()})
     rules, players = rng.choice([mixed, rng.choice(list(spec.VARIANTS.values()))]), rng.randint(2, 4)
     if rng.randint(0, 4) == 4:

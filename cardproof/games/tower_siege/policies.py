@@ -9,7 +9,7 @@ from cardproof_spec.tower_siege.state import Assault, Attack, Discard, Move, Pic
 
 
 def preference(state: State, move: Move, policy: str) -> tuple[int, ...]:
-    """Ending the turn is (0,), and what ranks below that is never chosen."""
+    """A sort key. Ending the turn is (0,), so a move that ranks lower is never chosen."""
     hand, spent = state.hands[state.turn], cards_of(move)
     winning = {card for card in hand if state.guard and beats_guard(card, state.guard)}
     if policy == "keeper" and winning and winning.issubset(spent):

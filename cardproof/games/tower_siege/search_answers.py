@@ -29,7 +29,7 @@ def find_line(
     tries: int,
     fixed: dict[int, Card] | None = None,
 ) -> Line | None:
-    """Search random hands and lines, with some cards fixed by their place in the deal. It picks the pile."""
+    """Searches deals with random hands and lines, and some cards fixed. The search orders the pile."""
     rng, solver, fixed = Random(1), Solver(switches_of(rules), NODES), fixed or {}
     others = [card for card in spec.deck(rules) if card not in fixed.values()]
     for _ in range(tries):

@@ -1,4 +1,4 @@
-"""Deciding a deal or a position with the engine's search, and confirming the verdict on the spec."""
+"""Solves a deal or position with the engine's search, and confirms the verdict on the spec."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ _BYTES_PER_CHECKED_FORK = 6000
 
 
 class SearchFault(Exception):
-    """The spec does not bear out what the engine found."""
+    """The spec does not confirm the engine's result."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Continuation:
-    """The same from a position. If its pile was unseen, `start` has the order that the moves need."""
+    """A replayed game from a position. If its pile was hidden, `start` has the order that the moves need."""
 
     start: State
     moves: tuple[Move, ...]
@@ -77,7 +77,7 @@ def solve(
 
 
 def confirm_dead(start: State, solver: Solver, any_pile: bool = False) -> Dead:
-    """After a search that ran out of positions, those positions are the certificate."""
+    """After an exhaustive search, the visited positions are the certificate."""
     forks = [Fork(state_of(position), unordered) for position, unordered in solver.forks()]
     return Dead(forks, check_dead(start, forks, any_pile))
 

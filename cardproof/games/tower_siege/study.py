@@ -13,7 +13,7 @@ from cardproof.workers.tasks import Task
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.switches import write_rules
 
-METHOD = 1  # raised whenever the same seed would give other counts, so that old checkpoints are not mixed in
+METHOD = 1  # raise this when a seed's counts change, so that old checkpoints are not mixed in
 
 
 def planned(
@@ -54,7 +54,7 @@ def planned(
 
 
 def _label(variant: str, rules: spec.Rules) -> str:
-    """A changed game does not go by the variant's bare name, so no finding about the variant takes it in."""
+    """Changed rules get a different label, so that findings about the variant do not include them."""
     preset = replace(spec.VARIANTS[variant], players=rules.players)
     values = fields_of(rules)
     changes = [

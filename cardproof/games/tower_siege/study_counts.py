@@ -1,4 +1,4 @@
-"""What a study of Tower Siege counts, and the rows that it makes of the counts."""
+"""What a study of Tower Siege counts, and the rows built from the counts."""
 
 from collections import Counter
 from fractions import Fraction
@@ -98,7 +98,7 @@ def _policy_row(policy: str, rules: Rules, counts: Counter[str], turns: int) -> 
 
 
 def chance_of_a_rank_in_every_line(rules: Rules) -> Fraction | None:
-    """Exact, by inclusion and exclusion over the ranks that do it. None where the formula does not apply."""
+    """Exact, by inclusion-exclusion over such ranks. None where the formula does not apply."""
     if rules.lines != 4 or rules.duplicates is not Duplicates.KEEP:
         return None
     total = Fraction(0)

@@ -1,4 +1,4 @@
-"""What a study of Tower Siege shows."""
+"""The text, tables and plots of the Tower Siege study."""
 
 from collections.abc import Iterator, Sequence
 
@@ -45,7 +45,7 @@ def figures(result: SiegeResult, seed: int) -> Iterator[Figure]:
 
 
 def overview(result: SiegeResult, seed: int) -> Iterator[Figure]:
-    """The finding, and the words that it needs."""
+    """The main finding, and definitions of its terms."""
     scores = result["unluckiest_seat"]
     yield result["findings"][0]
     yield Table(

@@ -1,4 +1,4 @@
-"""Where the words of a user's question on Tower Siege get their meanings."""
+"""Connects Tower Siege's predicates to their implementations."""
 
 from collections.abc import Sequence
 from functools import partial

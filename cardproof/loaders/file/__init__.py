@@ -1,1 +1,1 @@
-"""A user's file as a Game: loading it, calling it, and the laws that it is held to."""
+"""Loads a user's file as a Game, calls its functions, and checks its laws."""

@@ -1,4 +1,4 @@
-"""Running a user's code, so that whatever goes wrong is reported at their line."""
+"""Running a user's code so that any error is reported at their source line."""
 
 import signal
 import sys
@@ -17,11 +17,11 @@ from cardproof_spec.errors import BadInput, IllegalMove
 T = TypeVar("T")
 
 MOST_SECONDS = 10.0  # of processor time, in one call
-_TICK = 0.1  # seconds between two looks at a long call
+_TICK = 0.1  # seconds between checks on a long call
 
 
 class GameFault(Fault, BadInput):
-    """A mistake in a user's code. Outside `check` it ends a command as any bad input does."""
+    """A bug in a user's code. Outside `check`, it ends a command like any other bad input."""
 
     def __init__(self, check: str, place: str | None, problem: str) -> None:
         super().__init__(check, None, problem, place)
@@ -43,7 +43,7 @@ class _Timer:
         used = self.memory.used() if self.memory else 0
         if self.seconds == _TICK:
             self.used_at_first = used
-        elif used > 1:  # this call is to blame only if it took much of that itself
+        elif used > 1:  # blame this call only if it used much of that itself
             raise (
                 _Overdue("after reaching the --memory limit")
                 if used - self.used_at_first > 0.4
@@ -55,7 +55,7 @@ _timer = _Timer()
 
 
 class Caller:
-    """Calls functions of the game in `file`, whose text is `text` unless it is one of the `modules`."""
+    """Calls the functions of the game in `file`. `text` is its source, unless it is one of the `modules`."""
 
     def __init__(
         self, file: str, is_timed: bool = True, modules: UserModules | None = None, text: str | None = None
@@ -72,7 +72,7 @@ class Caller:
         return f"{code.co_filename}, line {code.co_firstlineno}"
 
     def __call__(self, function: Callable[..., T], *arguments: object, at: object = None) -> T:
-        """`at` is the function to blame if no line of theirs is."""
+        """`at` is the function to blame if the traceback has none of the user's lines."""
         is_main = threading.current_thread() is threading.main_thread()
         timed = is_main and self._is_timed
         stdout, outer = sys.stdout, self.modules.enter()

@@ -1,4 +1,4 @@
-"""What a game's file defines, checked for shape as soon as it is loaded."""
+"""What a game's file defines, validated when it is loaded."""
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -23,7 +23,7 @@ REQUIRED = {
     "apply": ("state, move", "returns the next state"),
     "winners": ("state", "returns None until the game is over, and then the seats that won"),
 }
-SEALED = "SEALED"  # in capitals, since many a game has a helper called sealed()
+SEALED = "SEALED"  # in capitals, since many games have a helper called sealed()
 SCORES, RANGES = "scores", "MEASURE_RANGES"
 OPTIONAL = {"view": "state, seat", "to_shuffle": "state", "shuffled": "state, order", SEALED: "state"}
 AUDIENCES = ("everyone", "owner", "nobody")
@@ -62,7 +62,7 @@ class Definition:
         return self.call.texts().get(self.file, "")
 
     def fault(self, check: str, name: str, problem: str) -> GameFault:
-        """A mistake, placed where the file defines `name`."""
+        """An error located where the file defines `name`."""
         return GameFault(check, self.place(name), problem)
 
     def place(self, name: str) -> str:
@@ -120,7 +120,7 @@ class Definition:
         return dict(zones)
 
     def _measures(self) -> dict[str, str]:
-        """Labels, by the names that their functions go by. Anything else called MEASURES is left alone."""
+        """Maps function names to labels. A MEASURES that is not a dict of functions is ignored."""
         defined, labels = getattr(self.module, "MEASURES", None), {}
         if isinstance(defined, Mapping) and any(map(callable, defined.values())):
             for label, function in defined.items():
@@ -132,7 +132,7 @@ class Definition:
         return labels
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
-        """The least and the most that a measure can give, by its label."""
+        """The minimum and maximum of each measure, by label."""
         given, found = getattr(self.module, RANGES, {}), {}
         for label, ends in given.items() if isinstance(given, Mapping) else [("", None)]:
             name = "score" if label == SCORES else " ".join(str(label).split())
@@ -146,7 +146,7 @@ class Definition:
         return found
 
     def adopt(self, name: str, parameters: str) -> str:
-        """Make a further function of the file known to `result`, and return the name that it goes by."""
+        """Registers another function of the file for `result`, and returns its registered name."""
         name = name.strip().removesuffix("()").replace("-", "_")
         self.functions[name] = self.function(name, parameters)
         return name

@@ -1,4 +1,4 @@
-"""Every law of a user's game, held against one position."""
+"""Checks every law of a user's game on one position."""
 
 from cardproof.loaders.file import hash_order, laws, measures, sealed_moves, secrecy, termination
 from cardproof.loaders.file.position import Position

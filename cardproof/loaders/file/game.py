@@ -21,7 +21,7 @@ from cardproof_spec.errors import BadInput, IllegalMove
 
 
 class _Laws:
-    """A position knows the way to it, so its laws cover the step too."""
+    """A position includes its history, so its laws cover the last step too."""
 
     def position(self, state: Position, legal: Mapping[int, Sequence[Step]]) -> None:
         examination.examine(state)
@@ -58,7 +58,7 @@ class _Rulings:
         return isinstance(move, Move) and move.key == "pass"
 
     def score(self, before: Position, after: Position) -> Score | None:
-        """The file does not say why it scores, so an item is what one move changed."""
+        """The file gives no reasons for its scores, so each item is the change made by one move."""
         old, new = _scores(before), _scores(after)
         if not old or not new:
             return None
@@ -87,7 +87,7 @@ class FileGame(Game[Rules, Position, Step]):
         return self.spec.definition
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Another process runs the very text that this one read, and needs no copy of the file."""
+        """Other processes run the same source text as this one, and do not need the file."""
         return load_game, (self.definition.source,)
 
 

@@ -1,8 +1,8 @@
-"""The law that no result depends on the order of a set, which changes with PYTHONHASHSEED.
+"""The law that no result depends on set order, which changes with PYTHONHASHSEED.
 
-A game that uses sets is loaded twice more, with them in opposite orders, and each position has a twin in
-either copy. So the verdict does not rest on this run's own order. The twins may hold a sequence in
-different orders, as long as no move, outcome or answer comes to differ by that.
+A game that uses sets is loaded twice more, with sets in opposite orders, and each position has a twin in both
+copies. So the verdict does not depend on this process's own order. The twins may order a sequence
+differently, as long as no move, outcome or answer differs as a result.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -22,7 +22,7 @@ from cardproof.loaders.file.variants import Rules
 from cardproof_spec.cards import Card, names
 
 _FURTHER_ORDERS = 5  # so each member of a set of up to six comes first in turn
-_EARLY_STEPS, _EARLY_ORDERS = 20, 30  # the first steps through a set get more: all, for four members
+_EARLY_STEPS, _EARLY_ORDERS = 20, 30  # the first steps that iterate a set try more: all, for four members
 
 
 class _Copy(NamedTuple):
@@ -36,7 +36,7 @@ class _Copy(NamedTuple):
 
 @cache
 def _copies(definition: Definition) -> Sequence[_Copy]:
-    """Two, and one more for each other order that gives the file other constants."""
+    """Two copies, plus one for each further order that gives the file different constants."""
     if not any(may_make_sets(nodes_in(text)) for text in definition.call.texts().values()):
         return ()
     found = [_loaded(definition, SetOrder(is_reversed)) for is_reversed in (False, True)]
@@ -70,7 +70,7 @@ def _fault(definition: Definition, name: str) -> GameFault:
 
 
 def varying_constant(definition: Definition) -> str | None:
-    """The name of a variable of the file that the order of a set has shaped."""
+    """The name of a variable in the file whose value depends on set order."""
     if not (copies := _copies(definition)):
         return None
     one, *others = map(_constants, copies)
@@ -78,7 +78,7 @@ def varying_constant(definition: Definition) -> str | None:
 
 
 def deck_is_steady(definition: Definition, rules: Rules) -> None:
-    """Or else a seed would not stand for a deal."""
+    """The deck must not depend on set order, or a seed would not identify a deal."""
     text = definition.write_rules(rules)
     if len({names(each.deck(each.rules_from(text))) for each, _ in _copies(definition)}) > 1:
         raise _fault(definition, "deck")
@@ -95,7 +95,7 @@ def _in_any_order(value: object) -> str:
 
 
 def answer_is_steady(position: Position, name: str, ask: Callable[[Position], Hashable]) -> None:
-    """For a further function of the game's. `ask` gives what matters of its result at a position."""
+    """Checks another function of the game. `ask` gives the relevant part of its result at a position."""
     play_is_steady(position)
 
     def answer(number: int) -> Hashable:
@@ -109,7 +109,7 @@ def answer_is_steady(position: Position, name: str, ask: Callable[[Position], Ha
 
 
 def _tries(position: Position) -> Iterator[int]:
-    """The number of the copy to ask: each once, and if a set's order was asked for, the first some more."""
+    """The indexes of the copies to try: each once, and the first several more times if set order is used."""
     copies = _copies(position.definition)
     order = copies[0].order
     order.largest = 0
@@ -136,7 +136,7 @@ def _or_fault(ask: Callable[..., Hashable], *arguments: object) -> Hashable:
 
 
 def _twins_of(position: Position) -> Sequence[Position]:
-    """None if the copies cannot come to it, for a fault that the other laws report."""
+    """None if the copies cannot reach the position, because of a fault that the other laws report."""
     if position.before and not position.before.twins:
         return ()
     copies, twins, seen = _copies(position.definition), list[Position](), list[dict[str, Hashable]]()
@@ -157,7 +157,7 @@ def _twins_of(position: Position) -> Sequence[Position]:
         return ()
     if (twins[0].winners, *twins[0].moves) == (position.winners, *position.moves):
         return twins[: len(copies)]
-    if copies[0].order.was_asked:  # this run's own order is none of those that were tried
+    if copies[0].order.was_asked:  # this process's own order may differ from all those tried
         raise _fault(position.definition, "moves" if twins[0].winners == position.winners else "winners")
     return ()
 

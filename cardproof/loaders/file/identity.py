@@ -1,7 +1,7 @@
-"""Keys that are equal only for values which a game cannot tell apart.
+"""Keys that are equal only for values that a game cannot tell apart.
 
-`==` will not do: it overlooks a dict's order, `True` beside `1`, and whatever an `__eq__` leaves out. So a
-key is read from the object's own storage. It is a tree of tuples, each headed by a class or a `_Mark`.
+`==` is not enough: it ignores dict order, `True` versus `1`, and whatever an `__eq__` leaves out. So a key is
+read from the object's own storage. It is a tree of tuples, each headed by a class or a `_Mark`.
 """
 
 from collections import defaultdict, deque
@@ -25,25 +25,25 @@ from typing import NamedTuple
 
 from cardproof.loaders.file.kit import Card
 
-_PLAIN = frozenset({int, str, type(None)})  # equal only to their like
+_PLAIN = frozenset({int, str, type(None)})  # equal only to values of the same type
 _SCALARS = (int, float, complex, str, bytes)
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 
-# Keys of values that cannot change, by id, since a state shares most of its parts with the one before.
-# Holding the value keeps its id from being used again.
+# Cached keys of immutable values, by id, since a state shares most of its parts with the previous one.
+# Holding the value stops its id from being reused.
 _unchanging: dict[int, tuple[object, Hashable]] = {}
 _MOST_REMEMBERED = 20_000
 
 
 class _Mark:
-    """Says what a node of a key is. No value of a game's can equal one."""
+    """Tags a node of a key. No value in a game can equal one."""
 
 
 _FIELD, _CACHED, _SET, _AGAIN, _OPAQUE = _Mark(), _Mark(), _Mark(), _Mark(), _Mark()
 
 
 class _Same:
-    """Equal only for the very same object."""
+    """Compares by identity."""
 
     def __init__(self, value: object) -> None:
         self.value = value
@@ -59,7 +59,7 @@ class _Layout(NamedTuple):
     native: type  # the built-in class that holds what the attributes do not
     slots: tuple[MemberDescriptorType, ...]
     cached: frozenset[str]
-    is_named: bool  # such as a class or a member of an enum: known by which one it is
+    is_named: bool  # compared by identity, like a class or an enum member
     has_identity: bool  # it matters whether two references are to one object
 
 
@@ -86,9 +86,9 @@ def _is_written_in_python(kind: type) -> bool:
 
 
 class Reader:
-    """Makes one key. `constants` has the ids of the objects that the game can name outside a state.
+    """Makes one key. `constants` has the ids of the objects that the game can reach outside a state.
 
-    If it `trusts_frozen`, a frozen dataclass is read only once.
+    With `trusts_frozen`, a frozen dataclass is read only once.
     """
 
     def __init__(self, constants: Container[int] = (), trusts_frozen: bool = False) -> None:
@@ -96,7 +96,7 @@ class Reader:
         self.met: dict[int, tuple[object, int]] = {}  # by id, each object with an identity, and its number
         self._keys: dict[int, Hashable] = {}
         self._in_function = 0
-        self.opaque: type | None = None  # the class of a value that could not be looked into
+        self.opaque: type | None = None  # the class of a value that could not be inspected
 
     def key(self, value: object) -> Hashable:
         kind: type = type(value)
@@ -131,7 +131,7 @@ class Reader:
         return key
 
     def _each(self, items: Iterable[object]) -> list[Hashable]:
-        """The first tests of `key` are made here too, as most items need no more and a call is slow."""
+        """Inlines the first tests of `key`, since most items need no more and a call is slow."""
         kept = _unchanging.get
         return [
             item if type(item) in _PLAIN else known[1] if (known := kept(id(item))) else self.key(item)
@@ -179,7 +179,7 @@ class Reader:
             return self.key(tuple(get_referents(value)))
         if isinstance(value, Random):
             return self.key(call("getstate"))
-        # Every other built-in class that pickles says itself what it holds: arrays, decimals, dates.
+        # Other built-in classes, such as arrays, decimals and dates, expose their contents through pickling.
         with suppress(TypeError):
             for method, *arguments in (("__reduce_ex__", 4), ("__reduce__",)):
                 if getattr(native, method) is not getattr(object, method):
@@ -220,14 +220,14 @@ def key_of(value: object) -> Hashable:
 
 
 def are_alike(one: Hashable, other: Hashable) -> bool:
-    """Whether keys differ only as sound code may make them: in sharing, a filled cache, or the order
-    of a set or of attributes.
+    """Whether keys differ only harmlessly: in sharing, a filled cache, or the order of a set or of
+    attributes.
     """
     return one == other or _loosened(one) == _loosened(other)
 
 
 def are_same(one: object, other: object) -> bool:
-    """Of two values."""
+    """Whether two values have equal keys."""
     return one is other or are_alike(key_of(one), key_of(other))
 
 

@@ -1,7 +1,7 @@
-"""Importing the user's own modules, each from the text that was first read.
+"""Importing the user's own modules from the source text that was first read.
 
-So an edit cannot reach a run that has begun, a worker needs no copy of the files, and two games may each
-have a module of one name.
+This way an edit cannot affect a run in progress, workers do not need the files, and two games can each have a
+module with the same name.
 """
 
 import ast
@@ -32,7 +32,7 @@ class ModuleText(NamedTuple):
 
 
 def read_source(file: str | Path) -> str:
-    """As Python decodes it."""
+    """Decodes a source file as Python does."""
     try:
         with open(file, "rb") as stream:
             data = stream.read(LONGEST_DOCUMENT + 1)
@@ -52,7 +52,7 @@ def execute(text: str, file: str, namespace: dict[str, object]) -> None:
 
 
 def nodes_in(text: str) -> list[ast.AST]:
-    """None of a text that does not parse; running it says where."""
+    """Yields nothing for a syntax error, which is reported when the text is run."""
     try:
         return list(ast.walk(ast.parse(text)))
     except (SyntaxError, ValueError, RecursionError):
@@ -60,7 +60,7 @@ def nodes_in(text: str) -> list[ast.AST]:
 
 
 def imported_by(nodes: Iterable[ast.AST]) -> Iterator[str]:
-    """Each name that may be a module's. A relative one begins with its dots."""
+    """Every name that may refer to a module. Relative names keep their leading dots."""
     for node in nodes:
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -70,7 +70,7 @@ def imported_by(nodes: Iterable[ast.AST]) -> Iterator[str]:
 
 
 class UserModules(Loader):
-    """Those in `folder` or `package`, and any other outside the standard library and the installed ones.
+    """The modules in `folder` or `package`, and any others that are neither standard nor installed.
 
     They are in `sys.modules` only between `enter` and `leave`.
     """
@@ -103,7 +103,7 @@ class UserModules(Loader):
         return [*self.texts, *self._namespaces]
 
     def read_imports(self, text: str) -> None:
-        """Reads all that the text and its modules name, since an import within a function may come late."""
+        """Reads all imports up front, recursively, since one inside a function may run much later."""
         waiting = [("", text), *map(_package_and_text, self.texts.values())]
         for package, code in waiting:
             known, names = set(self.texts), list(imported_by(nodes_in(code)))
@@ -161,7 +161,7 @@ class UserModules(Loader):
         self.on_load(source.name)
 
     def last_resort(self, name: str) -> ModuleSpec | None:
-        """A neighbour that is not in Python, such as an extension."""
+        """Finds a neighbouring module that is not Python source, such as an extension."""
         finder = pkgutil.get_importer(self._folder) if self._folder and "." not in name else None
         found = finder.find_spec(name) if finder else None
         return found if found and found.loader and name not in sys.stdlib_module_names else None

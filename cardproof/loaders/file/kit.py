@@ -20,7 +20,7 @@ class Card:
     __match_args__ = ("name", "rank", "suit")
 
     def __init__(self, name: str, rank: int = 0, suit: str = "") -> None:
-        """The fields stand in the order by which cards sort, which is not that of the parameters."""
+        """The fields are declared in sort order, which differs from the order of the parameters."""
         object.__setattr__(self, "name", name)
         object.__setattr__(self, "rank", rank)
         object.__setattr__(self, "suit", suit)
@@ -38,7 +38,7 @@ class Card:
 
 
 class Unmet(ValueError):
-    """A requirement of the game's own that does not hold."""
+    """Raised when a game's `require` fails."""
 
 
 def require(condition: object, reason: str) -> None:
@@ -70,7 +70,7 @@ def put(items: Iterable[T], index: int, item: T) -> tuple[T, ...]:
 
 
 def without(cards: Iterable[T], *gone: T) -> tuple[T, ...]:
-    """A copy of `cards` less one of each of `gone`, all of which must be there."""
+    """A copy of `cards` without one copy of each card in `gone`. All of them must be present."""
     kept = list(cards)
     for card in gone:
         if card not in kept:

@@ -1,4 +1,4 @@
-"""The laws of a user's game. A position knows the way to it, so each law is a function of one position."""
+"""The laws of a user's game. A position includes its history, so each law takes just one position."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -72,7 +72,7 @@ def answers_are_repeatable(position: Position) -> None:
         answer(position, name)
     if _is_repeatable(definition, partial(are_same_again, *names)):
         return
-    # Chance may not show at each try.
+    # Randomness may not show on every try.
     tries = (
         name
         for name in names
@@ -94,9 +94,9 @@ def unsteady(definition: Definition, name: str) -> GameFault:
 
 
 def _is_repeatable(definition: Definition, is_same_again: Callable[[], bool]) -> bool:
-    """To draw a random number fails too, since a second try may be the same by luck.
+    """Drawing a random number also fails, since a second try could match by chance.
 
-    Another thread may be the one that draws, so it counts only if it happens each time.
+    The draw might come from another thread, so it counts only if it happens every time.
     """
     for _ in range(5):
         rng_state = definition.outside.rng_state()

@@ -18,7 +18,7 @@ _TRIES = 20  # games, at whose ends `scores` is tried
 
 
 def labels_of(definition: Definition, rules: Rules) -> dict[str, str]:
-    """The label of each, by the name that its function goes by."""
+    """Maps each measure's function name to its label."""
     has_scores = definition.takes(SCORES, "state") and _gives_scores(
         definition, definition.write_rules(rules)
     )
@@ -28,9 +28,9 @@ def labels_of(definition: Definition, rules: Rules) -> dict[str, str]:
 
 @cache
 def _gives_scores(definition: Definition, settings: str) -> bool:
-    """Unless it is a helper of that name: one that never gives a number for each seat.
+    """False for a helper called `scores`, which never returns a number for each seat.
 
-    One that always crashes is taken for a helper only if the file calls it, so with no state.
+    A function that always crashes counts as a helper only if the file calls it, presumably without a state.
     """
     rules, has_answered = definition.rules_from(settings), False
     definition.adopt(SCORES, "state")
@@ -55,7 +55,7 @@ def _by_seat(value: object, players: int) -> list[object] | None:
 def read_values(
     definition: Definition, labels: Mapping[str, str], results: Sequence[object], players: int
 ) -> dict[str, float]:
-    """By the row that each is shown in. None leaves a game out of a row."""
+    """The values, keyed by their row in the output. None leaves the game out of that row."""
     found = {}
     for (name, label), result in zip(labels.items(), results, strict=False):
         by_seat, (least, most) = _by_seat(result, players), definition.ranges.get(label, (-LARGEST, LARGEST))
@@ -72,7 +72,7 @@ def read_values(
 
 
 def can_be_taken(position: Position) -> None:
-    """The law of a finished game."""
+    """The law that the measures of a finished game can be computed."""
     if position.winners is None and not position.is_abandoned:
         return
     definition = position.definition
@@ -83,7 +83,7 @@ def can_be_taken(position: Position) -> None:
 
 
 def _rounded(name: str, label: str, end: Position) -> tuple[tuple[str, float], ...]:
-    """As a study counts it, so the order in which floats were added does not show."""
+    """Rounds as a study does, so that the order of floating-point additions does not matter."""
     return tuple((row, round(value, 6)) for row, value in _taken(end, name, label).items())
 
 

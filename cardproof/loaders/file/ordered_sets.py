@@ -1,4 +1,4 @@
-"""Running a user's code with sets whose order is ours to choose, and not that of PYTHONHASHSEED."""
+"""Running a user's code with sets whose order we control, independently of PYTHONHASHSEED."""
 
 import ast
 import sys
@@ -22,7 +22,7 @@ _NEW_SETS = (*_OPERATORS, "copy", "difference", "intersection", "symmetric_diffe
 
 
 def describe(value: object, is_ordered: bool = True, around: tuple[int, ...] = ()) -> str:
-    """The same text in every copy of the code. Unless `is_ordered`, no sequence or dict has an order."""
+    """Text that is equal in every copy of the code. Ignores sequence and dict order unless `is_ordered`."""
     if type(value) in (int, str):
         return repr(value)
     if isinstance(value, Enum):
@@ -42,7 +42,7 @@ def describe(value: object, is_ordered: bool = True, around: tuple[int, ...] = (
 def _contents(value: object) -> Iterable[object]:
     if isinstance(value, tuple | list | deque):
         return value
-    if isinstance(value, set | frozenset):  # without asking for our order
+    if isinstance(value, set | frozenset):  # without counting as a use of the order
         return set.__iter__(value) if isinstance(value, set) else frozenset.__iter__(value)
     if isinstance(value, FunctionType):
         return value.__defaults__, *(get_referents(cell) for cell in value.__closure__ or ())
@@ -56,7 +56,7 @@ _sort_key = lru_cache(1 << 14, typed=True)(describe)
 
 
 def _has_fixed_hash(value: object) -> bool:
-    """As a number has. A set of such values is in the same order in every run."""
+    """True for values such as numbers. A set of them has the same order in every run."""
     if type(value) is Card:
         return False
     if type(value).__hash__ in (int.__hash__, float.__hash__):
@@ -67,7 +67,7 @@ def _has_fixed_hash(value: object) -> bool:
 
 
 def may_make_sets(nodes: Sequence[ast.AST]) -> bool:
-    """Of a whole module. An operator makes one from a dict's view, unless that is only gone through."""
+    """Whether a module may create sets. An operator on a dict view does, unless it is only iterated."""
     gone_through = {node.iter for node in nodes if isinstance(node, ast.For | ast.comprehension)}
     for node in nodes:
         match node:
@@ -111,15 +111,15 @@ class _StandIn(ABCMeta):
 
 
 class SetOrder:
-    """Members come sorted, or the other way round, and then in the permutation with that number.
+    """Members are sorted, or reverse sorted, and then reordered by the permutation with that number.
 
-    Of N members, the first N permutations put each first in turn, and the first N * (N - 1) each pair.
+    For N members, the first N permutations put each member first, and the first N * (N - 1) each pair.
     """
 
     def __init__(self, is_reversed: bool = False, permutation: int = 0) -> None:
         self._is_reversed, self.permutation = is_reversed, permutation
-        self.largest = 0  # of the sets whose order has been asked for, since this was last set to 0
-        self.steps = 0  # of the game, in which it was
+        self.largest = 0  # size of the largest set whose order was used since this was reset
+        self.steps = 0  # game steps in which a set's order was used
         self.was_asked = False  # ever
         self._classes: dict[type, type] = {base: self._class_like(base) for base in (set, frozenset)}
 

@@ -1,4 +1,4 @@
-"""What a game's file keeps outside its states: constants, variables, and sources of chance."""
+"""What a game's file keeps outside its states: constants, variables and sources of randomness."""
 
 import ast
 import random
@@ -21,12 +21,12 @@ _WITHOUT_CHANCE = {
     *("functools", "heapq", "itertools", "math", "operator", "re", "string", "types", "typing"),
 }
 _CACHED = type(cache(len))
-_MOST_CACHED = 5000  # results that are kept once they have been checked, since each check goes through all
+_MOST_CACHED = 5000  # checked results to keep cached, since each check goes through all of them
 _WAYS_OUT = {"__import__", "eval", "exec", "globals", "id", "input", "open"}
 
 
 class Outside:
-    """As the file left things when it was loaded."""
+    """A snapshot taken just after the file was loaded."""
 
     def __init__(self, module: object, call: Caller) -> None:
         self._module, self._helpers, self._call = module, call.modules.loaded, call
@@ -43,9 +43,9 @@ class Outside:
             and packages <= {"", *_WITHOUT_CHANCE, *call.modules.loaded}
             and self.names.isdisjoint(_WAYS_OUT)
         )
-        # Whether the game has anything to draw chance from, or to count its calls with unseen.
+        # Whether the game has any source of randomness, or could secretly count its calls.
         self.may_vary = not self.is_self_contained or any(isinstance(value, Iterator) for value in held)
-        # Whether it names a way round `frozen=True`, or imports something that might take one.
+        # Whether it uses a way around `frozen=True`, or imports something that might.
         self.may_thaw = self.may_vary or bool(re.search(r"__(set|del)attr__|__set__|__dict__|\bvars\b", code))
         self._dice: list[Callable[[], object]] = [random.getstate]
         self._dice += [die.getstate for die in self.constants.values() if isinstance(die, random.Random)]
@@ -53,11 +53,11 @@ class Outside:
             self._dice.append(_numpys_state)
 
     def _note_module(self, name: str) -> None:
-        """One that is imported within a function."""
+        """Records a module that is imported inside a function."""
         self._keys |= self._read(self.constants, f"{name}.")
 
     def rng_state(self) -> list[object]:
-        """Differs from one call to the next if a random number was drawn between them."""
+        """The state of the random generators. It changes whenever a random number is drawn."""
         return [state() for state in self._dice]
 
     def changed(self) -> str | None:
@@ -112,7 +112,7 @@ def _has_changed_result(function: Any) -> bool:
             ]
         arguments, keywords = given[:mark], dict(zip(given[mark + 1 :: 2], given[mark + 2 :: 2], strict=True))
         reader = Reader()
-        with suppress(TypeError):  # such as an iterator, of which the other laws have something to say
+        with suppress(TypeError):  # such as an iterator, which other laws report
             kept = reader.key(function(*arguments, **keywords))
             if reader.met and not are_alike(kept, key_of(function.__wrapped__(*arguments, **keywords))):
                 return True

@@ -1,4 +1,4 @@
-"""Whether a sealed move, such as a bid, shows to the other seats before it is opened."""
+"""Checks that a sealed move, such as a bid, stays hidden from the other seats until it is revealed."""
 
 from collections.abc import Hashable, Sequence
 from itertools import takewhile
@@ -10,11 +10,11 @@ from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.secrecy import facts_of
 
-_OTHER_MOVES, _LATEST = 3, 8  # tried in place of each sealed move; of the moves that are still sealed
+_OTHER_MOVES, _LATEST = 3, 8  # alternatives tried per sealed move; recent sealed moves checked
 
 
 def sealed_moves_stay_secret(position: Position) -> None:
-    """Another move in the place of a sealed one must leave all that the others see, and may do, as it is."""
+    """Replacing a sealed move with another must not change what the other seats see or may do."""
     if position.winners is not None or not position.is_sealed:
         return
     later: list[Step] = []
@@ -28,7 +28,7 @@ def sealed_moves_stay_secret(position: Position) -> None:
 
 
 def _followed(position: Position, steps: Sequence[Step]) -> Position | None:
-    """None if a step cannot be made, or opens the moves."""
+    """None if a step cannot be made, or reveals the moves."""
     try:
         for step in steps:
             matching = position.moves.get(step.key) if isinstance(step, Move) else step
@@ -57,7 +57,7 @@ def _compare(position: Position, twin: Position, move: Move, other: Move) -> Non
 
 
 def _known_to(position: Position, seat: int) -> dict[tuple[str, str], Hashable]:
-    """By what is to blame, and a name for it."""
+    """What the seat knows, keyed by the function to blame and a description."""
     known: dict[tuple[str, str], Hashable] = {("apply", "whose turn it is"): position.turn}
     for place in zones.places(position):
         is_seen = seat in place.seen_by

@@ -35,7 +35,7 @@ def _rearranging_changes_nothing(position: Position, seat: int, hidden: list[Pla
     def leak(seed: int) -> tuple[str, str] | None:
         other = zones.rearranged(position, hidden, Random(seed))
         try:
-            # That the game goes on, and who is to move, is public.
+            # Whether the game is over, and who is to move, are public.
             if other.turn != position.turn:
                 return None
             if "view" in position.definition.functions and (fact := _changed_fact(position, other, seat)):
@@ -52,12 +52,12 @@ def _rearranging_changes_nothing(position: Position, seat: int, hidden: list[Pla
 
 
 def _field_shows_no_secret(position: Position, seat: int, field: str, cards: list[Card]) -> None:
-    """A field outside the zones, such as the card last drawn, stays as it is when they are rearranged."""
+    """A field outside the zones, such as the last card drawn, is not changed by rearranging them."""
     secrets = set(cards)
     for earlier in position.line():
         secrets -= _seen_by(earlier, seat)
         if earlier.before and isinstance(move := earlier.move, Move):
-            # To ask for a card that one cannot see gives nothing away.
+            # Asking for a card that one cannot see reveals nothing.
             secrets -= set(cards_within(move.value)) - _seen_by(earlier.before, move.seat)
         if not secrets:
             return

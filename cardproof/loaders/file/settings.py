@@ -1,4 +1,4 @@
-"""The text form of a user's rules value. Every field is written, so a record outlasts a change of default."""
+"""The text form of a user's rules. Every field is written, so records survive a change of defaults."""
 
 import math
 import re
@@ -30,7 +30,7 @@ def settings_of(rules: object) -> dict[str, object]:
 
 
 def read_changes(rules: object, default: object, settings: Iterable[str]) -> dict[str, object]:
-    """The fields that settings such as `players=3` or `columns=4,4,3` give. Their values give the types."""
+    """Parses settings such as `players=3` or `columns=4,4,3`. The fields' values determine the types."""
     changes, present = dict[str, object](), settings_of(rules)
     for setting in settings:
         typed, equals, text = setting.partition("=")

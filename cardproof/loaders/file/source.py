@@ -31,7 +31,7 @@ from cardproof_spec.errors import BadInput
 from cardproof_spec.text import within
 
 ENTRY_POINTS = "cardproof.games"
-_MODULE = "cardproof_game_"  # how the name of a file's module begins
+_MODULE = "cardproof_game_"  # the prefix of a file's module name
 
 
 class Loaded(NamedTuple):
@@ -51,7 +51,7 @@ class Source:
     inputs: tuple[str, ...] = ()  # digests of those, and of other data that it names
 
     def load(self) -> Loaded:
-        """Its one module in this process."""
+        """The module, loaded once per process."""
         if self not in _loaded:
             _loaded[self] = self.run()
         return _loaded[self]
@@ -71,7 +71,7 @@ class Source:
         return Loaded(module, call)
 
     def digest(self) -> str:
-        """Of all the user's code, and the data that it names. For a lone file, it is that of the text."""
+        """A hash of the user's code and the data that it names. For a single file, the hash of its text."""
         texts = [*filter(None, [self.text]), *(each.text for each in self.helpers), *self.inputs]
         return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()
 
@@ -80,7 +80,7 @@ _loaded: dict[Source, Loaded] = {}
 
 
 def with_helpers(source: Source) -> Source:
-    """Runs it to see what it imports, unless it has been run and no file has changed since."""
+    """Runs the file to find its imports, unless it has already run and no file has changed since."""
     for known in _loaded:
         if replace(known, helpers=(), opened=(), inputs=()) == source and _is_current(known):
             return known
@@ -94,7 +94,7 @@ def with_helpers(source: Source) -> Source:
 
 @contextmanager
 def _noting_reads() -> Iterator[list[str]]:
-    """The files that the user's own code opens to read. An audit hook could not be taken off again."""
+    """Records the files that the user's code reads. An audit hook could not be removed afterwards."""
     usual: Callable[..., object] = io.open
     opened: list[str] = []
 
@@ -123,7 +123,7 @@ def _is_current(source: Source) -> bool:
 
 
 def _inputs_of(source: Source) -> Iterator[str]:
-    """Of the files that were opened, and of the files and environment variables that the code names."""
+    """Digests of the opened files, and of the files and environment variables that the code names."""
     paths = list(map(Path, source.opened))
     texts = {source.file: source.text or "", **{each.file: each.text for each in source.helpers}}
     for file, text in texts.items():
@@ -150,7 +150,7 @@ def name_of_file(file: str) -> str:
 
 
 def file_source(file: str) -> Source:
-    """Of the file alone."""
+    """The source of the file alone, without its imports."""
     path = Path(os.path.expanduser(file if os.path.exists(file) else file.strip()))
     return Source(name_of_file(str(path)), str(path), read_source(path))
 

@@ -1,4 +1,4 @@
-"""A game under a user's rules, as scenes to step through. Its states need not be sound."""
+"""A game under a user's rules, as scenes to step through. Its states may be invalid."""
 
 from contextlib import suppress
 
@@ -8,7 +8,7 @@ from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.position import Position
 from cardproof.pages.scenes import Row, Scene, Story, changes, row_of
 
-_MOST_SCENES = 500  # the last so many
+_MOST_SCENES = 500  # only the last ones are kept
 
 
 def _scene(position: Position) -> Scene:

@@ -1,4 +1,4 @@
-"""Whether play ends: cycles, positions with no way out, and games that go on too long."""
+"""Checks that play ends: no cycles, no positions with no way out, and no overlong games."""
 
 from contextlib import suppress
 
@@ -19,7 +19,7 @@ def play_ends(position: Position) -> None:
     visits = [other for other in visits if other.key == position.key]
     if len(visits) > 1 and not definition.may_repeat:
         circle = position.history[visits[1].depth :]
-        if all(isinstance(move, Move) for move in circle):  # a shuffle would give chance a way out
+        if all(isinstance(move, Move) for move in circle):  # a shuffle could break the cycle
             last = "move leads" if len(circle) == 1 else f"{len(circle)} moves lead"
             problem = (
                 f"the last {last} back to the same state, so the players can go on for ever; "
@@ -42,6 +42,6 @@ def _abandon(position: Position, check: str, problem: str, goes_round: bool = Tr
 
 
 def _is_trapped(position: Position) -> bool:
-    with suppress(GameFault):  # a fault further on is not on this game's record
+    with suppress(GameFault):  # a later fault is not part of this game's record
         return is_trapped(FileTree(position.definition, position.rules), position)
     return False

@@ -80,7 +80,7 @@ def cards_within(value: object) -> list[Card]:
 
 
 def refilled(value: object, cards: Iterator[Card]) -> object:
-    """A value of the same shape, with the next of `cards` wherever it had one."""
+    """A value of the same shape, with its cards replaced in order by those of `cards`."""
     if isinstance(value, Card):
         return next(cards)
     if not cards_within(value):
@@ -105,7 +105,7 @@ def verb_of(kind: type) -> str:
 
 
 def spell(value: object) -> str:
-    """A move as words: `("play", card)` and `Play(card)` are both `play 7h`."""
+    """A move as text: `("play", card)` and `Play(card)` are both `play 7h`."""
     if type(value) is str:
         return value
     if isinstance(value, Card):

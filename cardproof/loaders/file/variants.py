@@ -1,4 +1,4 @@
-"""A user's rules values: the default, the variants, what settings make of them, and their text."""
+"""A user's rules values: the default, the variants, applying settings, and their text form."""
 
 import shlex
 from collections.abc import Callable, Iterable, Mapping
@@ -20,7 +20,7 @@ from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, tidy
 
 MOST_PLAYERS = 100
-_VARIANT = "variant:"  # in the text of rules whose settings alone do not tell them
+_VARIANT = "variant:"  # prefix for rules that their settings alone do not identify
 
 
 class Rules(Protocol):
@@ -36,12 +36,12 @@ class _TwoPlayers:
 
 
 class Variants:
-    """`fault` places a mistake, as `Definition.fault` does."""
+    """`fault` makes an error with a source location, like `Definition.fault`."""
 
     def __init__(self, module: object, call: Caller, fault: Callable[[str, str, str], GameFault]) -> None:
         self._module, self._call, self._fault = module, call, fault
         self._rules: dict[str, Rules] = {}  # by their text
-        self._texts: dict[int, tuple[Rules, str]] = {}  # by id, which holding the rules keeps in use
+        self._texts: dict[int, tuple[Rules, str]] = {}  # by id, which stays valid while we hold the rules
         self.default = self._default_rules()
         self.by_name = self._variants()
 
@@ -82,14 +82,14 @@ class Variants:
         if all(value is given[name] for name, value in changes.items()):
             return rules
         kind: Callable[..., object] = type(rules)
-        for name in list(given):  # what `__post_init__` works out from other settings, it must work out anew
+        for name in list(given):  # `__post_init__` must recompute derived fields
             others = {other: value for other, value in given.items() if other != name}
             with suppress(GameFault):
                 given = others if are_same(self._call(partial(kind, **others)), rules) else given
         return self._checked(self._call(partial(kind, **given | changes), at=kind), "Rules")
 
     def write(self, rules: Rules) -> str:
-        """A text from which `read` makes these very rules, with their class and their types."""
+        """Text from which `read` rebuilds exactly these rules, with the same class and types."""
         if id(rules) not in self._texts:
             self._texts[id(rules)] = rules, self._text_of(rules)
         return self._texts[id(rules)][1]

@@ -1,4 +1,4 @@
-"""The laws, held while a search or a study runs, so that a hole is reported and not answered."""
+"""Checks the laws during a search or study, so that a violation is reported instead of a wrong answer."""
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -13,14 +13,14 @@ from cardproof_spec.cards import names
 T = TypeVar("T", bound=Hashable)
 
 _EARLY_TRIES = 32  # of the first position, half as many of the second, and so on
-_SELDOM = 16  # a game that has no source of chance repeats only one position in so many
+_SELDOM = 16  # a game with no source of randomness repeats only one position in this many
 _MOST_MOVES_SHOWN = 60
 _MOST_REMEMBERED = 5000  # positions that need not be examined again
 
 
 @contextmanager
 def located(position: Position) -> Iterator[None]:
-    """Adds the way to a fault, since the random games of `check` may never come by it."""
+    """Adds the moves that lead to a fault, since the random games of `check` may never reach it."""
     try:
         yield
     except GameFault as fault:
@@ -32,11 +32,11 @@ def located(position: Position) -> Iterator[None]:
 
 
 class Watch:
-    """Circles and secrets are left to `check`: neither makes an answer wrong."""
+    """Cycles and information leaks are left to `check`, since neither makes an answer wrong."""
 
     def __init__(self, early_tries: int = _EARLY_TRIES) -> None:
         self._early_tries = early_tries
-        self.opaque: type | None = None  # the class of a value that could not be looked into
+        self.opaque: type | None = None  # the class of a value that could not be inspected
         self._sound: set[Hashable] = set()
         self._examined = self._asked = 0
 
@@ -68,16 +68,16 @@ class Watch:
         return first
 
     def _tries(self, position: Position, number: int) -> int:
-        """A tiny game has too few positions for chance to show at one try each."""
+        """A tiny game has too few positions to reveal randomness with one try each."""
         return self._early_tries // number + (position.definition.outside.may_vary or number % _SELDOM == 0)
 
 
 def examine_game(end: Position, is_first: bool) -> Position:
-    """Play a game again, under the laws."""
+    """Replays a game, checking the laws."""
     watch, at = Watch(_EARLY_TRIES if is_first else 0), Position(end.definition, end.rules, end.deal)
     watch.examine(at)
     for step in end.history:
-        # The first play's moves may hold parts of its states, which it may have changed since.
+        # The original moves may share objects with states that have since been mutated.
         if (again := at.moves.get(step.key) if isinstance(step, Move) else step) is None:
             raise laws.unsteady(end.definition, "moves")
         with located(at):

@@ -39,7 +39,7 @@ def _places_of(position: Position, field: str) -> Iterator[Place]:
 
 
 def facts(position: Position, seat: int) -> dict[str, object]:
-    """What a seat knows beside the zones: the game's own view, or else every other field."""
+    """What a seat knows apart from the zones: the game's own view, or else every other field."""
     definition = position.definition
     if "view" not in definition.functions:
         return {name: value for name, value in parts(position.state).items() if name not in definition.zones}

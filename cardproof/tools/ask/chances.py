@@ -1,4 +1,4 @@
-"""The chance of a condition at the deal, exact where it can be counted; or in random play."""
+"""The probability of a condition at the deal (exact if it can be counted) or in random play."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -92,7 +92,7 @@ class _Deals:
     circuit: Circuit  # with an output for each
 
     def count(self, places: Places, is_checked: bool = False) -> list[int]:
-        """Eight deals to a byte. The spec can be asked about a few of those that pass, and that fail."""
+        """Packs eight deals into a byte. A few passing and failing deals can be checked on the spec."""
 
         def unknown(name: str) -> NDArray[np.uint8]:
             card, span = self.dealing.shuffle.unknowns[name]

@@ -1,4 +1,4 @@
-"""A part of `verify`: a question's words mean the same in the engine's recorded rounds as on the spec."""
+"""A part of `verify`: predicates mean the same in the engine's recorded rounds as on the spec."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,15 +14,15 @@ from cardproof.tools.ask.vocabulary import RoundPredicates
 from cardproof_proofs.conditions import Condition, evaluate
 
 _ROWS, _MOVES_CHECKED = 1000, 200
-_SHARE_ASKED = 0.1  # of each word's usual answers, since the spec is slow to list plays
+_SHARE_ASKED = 0.1  # of each predicate's usual answers, since the spec is slow to list plays
 
-Predicate = tuple[str, tuple[object, ...]]  # with its arguments
+Predicate = tuple[str, tuple[object, ...]]  # a name and its arguments
 
 
 def predicates_check(
     game: Game[R, S, M], predicates: RoundPredicates[R, S, M], draw: Callable[[Random], Sequence[Predicate]]
 ) -> Check:
-    """`draw` gives each word with some arguments."""
+    """`draw` gives each predicate with some arguments."""
     claim = "the predicates of questions mean the same in recorded rounds"
     return Check("words", claim, "move", partial(_run, game, predicates, draw), jobs=2)
 

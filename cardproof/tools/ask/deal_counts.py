@@ -16,7 +16,7 @@ MOST_NODES = 1 << 22  # about 200 MB
 
 
 def count_deals(circuit: Circuit, shuffle: Shuffle, deadline: float) -> list[int] | None:
-    """A number for each output, in proportion to its deals. None if time or room runs out."""
+    """For each output, a number proportional to its deals. None if time or memory runs out."""
 
     def keep_time() -> None:
         if monotonic() > deadline:
@@ -45,13 +45,13 @@ def count_deals(circuit: Circuit, shuffle: Shuffle, deadline: float) -> list[int
 
 
 def _piles(spans: Sequence[range]) -> list[range]:
-    """Spans may overlap, as a hand and its first eight cards do. Their pieces do not."""
+    """Splits overlapping spans, such as a hand and its first eight cards, into disjoint pieces."""
     edges = sorted({edge for span in spans for edge in (span.start, span.stop)})
     return [range(low, high) for low, high in pairwise(edges) if any(low in span for span in spans)]
 
 
 def _exactly(flags: Sequence[BDDFunction], most: int, manager: BDDManager) -> list[BDDFunction]:
-    """For each number up to `most`, whether so many of the flags are set."""
+    """For each number up to `most`, whether exactly that many flags are set."""
     counts = [manager.true(), *[manager.false()] * most]
     for flag in reversed(flags):
         counts = [flag.ite(fewer, same) for fewer, same in pairwise([manager.false(), *counts])]

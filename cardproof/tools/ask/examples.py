@@ -1,4 +1,4 @@
-"""A round on the spec, which has the last word on every example."""
+"""Replays a round on the spec, which must confirm every example."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from cardproof_spec.interface import Spec
 
 
 def holds_of_round(condition: Condition, moves: Sequence[object]) -> bool:
-    """Each of the moves has the meanings of the words."""
+    """Each move is an object with a method for each predicate."""
 
     def asked(predicate: str, move: object) -> bool:
         return bool(evaluate(Condition(condition.game, predicate), move))
@@ -50,7 +50,7 @@ class RoundExample(Generic[R, S, M]):
     moves: Sequence[M]
 
     def meanings(self) -> list[object]:
-        """For each move from the first lead, with the round played from its deal and then to its end."""
+        """The predicates of each move from the first lead, with the round played from its deal to its end."""
         spec, (deal, opening), moves = self.spec, self.predicates.opening(self.lead), list(self.moves)
         try:
             start = spec.start(deal, spec.rules_of(self.lead))

@@ -21,7 +21,7 @@ _ROWS = 1 << 14  # at a time, so that they stay in the processor's cache
 @dataclass
 class Frequency(Generic[R, S, M]):
     played: int = 0
-    trials: int = 0  # those in which the given holds
+    trials: int = 0  # rounds that meet the given condition
     hits: int = 0
     example: RoundExample[R, S, M] | None = None  # the first hit
     manner: str = ""

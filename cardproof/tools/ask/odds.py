@@ -1,4 +1,4 @@
-"""What a chance gives back."""
+"""The result of asking a `Chance`."""
 
 from dataclasses import dataclass
 from fractions import Fraction

@@ -19,7 +19,7 @@ _M_out = TypeVar("_M_out", covariant=True)
 
 
 class Recording(Protocol[_S_out, _M_out]):
-    """A row for each move, and an idle one after each round. Each word is a method that gives a column."""
+    """A row per move, and an idle row after each round. Each predicate is a method that returns a column."""
 
     @property
     def is_move(self) -> Column: ...
@@ -35,7 +35,7 @@ class Recording(Protocol[_S_out, _M_out]):
     def move(self, row: int) -> _M_out: ...
 
 
-# From the rules, a seed, a number of rows, and the words that will be asked.
+# Takes the rules, a seed, a number of rows, and the names of the predicates that will be evaluated.
 Recorder = Callable[[R, int, int, Collection[str]], Recording[S, M]]
 
 

@@ -1,4 +1,4 @@
-"""A question on a whole round. Z3 seeks the shortest example or a proof, and the engine a natural example."""
+"""Questions on a whole round. Z3 looks for the shortest example or a proof, the engine for a natural one."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -38,7 +38,7 @@ def answer_round(
     stop_proving, stop_seeking = Event(), Event()
 
     def put(answerer: Answerer, stop: Event, others: Event) -> Answer:
-        """Each of the two has a process of its own, since either may stall where the other is quick."""
+        """Each of the two gets its own process, since either may stall where the other is quick."""
         answer = ask(NamedQuestion(f"{spec.NAME}.own", "", answerer), inquiry, seconds, on_query, stop)
         if answer.answer != "unknown":
             others.set()
@@ -58,7 +58,7 @@ def answer_round(
             found = frequency_of(spec, predicates, rules, condition, None, is_enough)
             claim = f"the engine played {count(found.played, 'round')}"
             sampled = Step(claim, "search", perf_counter() - started)
-            # With one example in hand, a shorter one is not worth the whole time.
+            # Once we have an example, a shorter one is not worth the whole time limit.
             wait([proving, seeking], max(0, started + seconds / 2 - perf_counter()) if found.hits else None)
         finally:
             stop_proving.set()

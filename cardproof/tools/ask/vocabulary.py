@@ -14,11 +14,11 @@ from cardproof_spec.cards import Card
 
 @dataclass(frozen=True)
 class RoundPredicates(Generic[R, S, M]):
-    """The words on a move mean something three times: in the model, on the spec and on the engine."""
+    """Each predicate on a move is implemented three times: in the Z3 model, the spec and the engine."""
 
     model: Callable[[R], RoundModel[Any]]
     on_spec: Callable[[S, M, S], object]
-    recorder: Callable[[], Recorder[R, S, M]]  # a call, since it may have to compile
+    recorder: Callable[[], Recorder[R, S, M]]  # lazy, since it may have to compile
     opening: Callable[[S], tuple[Sequence[Card], Sequence[M]]]  # a deal and the moves to this first lead
 
 

@@ -1,1 +1,1 @@
-"""Holding someone else's engine to the spec."""
+"""Checking an external engine against the spec."""

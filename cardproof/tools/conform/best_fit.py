@@ -1,4 +1,4 @@
-"""Which switches and conventions fit an engine best. Each is tried by asking the engine again."""
+"""Finds the switches and conventions that best fit an engine, by rerunning cases under each."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,10 +21,10 @@ from cardproof.tools.conform.levels import moves_unasked, queries
 from cardproof_spec.errors import BadInput
 
 _FROM_A_CAUSE, _SCREENED = 10, 2  # failing cases
-_FROM_A_LEVEL = 25  # passing cases, and as many again that a switch bears on
+_FROM_A_LEVEL = 25  # passing cases, plus as many again that a switch affects
 _SEARCHED = {"list": 2_500, "round": 300}  # passing cases in which those are looked for; elsewhere all
-_NEARLY_ALL, _MANY = 0.8, 0.3  # of the cases of a cause: those mended, and those that need one change
-_SMALL = 20  # a number below this is tried at its neighbours; a game guesses at its larger ones
+_NEARLY_ALL, _MANY = 0.8, 0.3  # of a cause's cases: those fixed, and those that need one change
+_SMALL = 20  # smaller numbers are tried at their neighbours; the game guesses larger ones
 _MENDED_FOR_EACH_BROKEN = 4
 
 
@@ -42,7 +42,7 @@ class Amendment:
 
 @dataclass(frozen=True)
 class _Mark(Generic[S, M]):
-    """How a case went. A round that fails later has gone better: the engine may differ in two ways."""
+    """The result of a case. A round that fails later is better, since the engine may differ in two ways."""
 
     moves_left: int
     finding: Finding[S, M] | None
@@ -56,7 +56,7 @@ class Fit(Generic[R, S, M]):
     conformance: Conformance[R, S, M]
     changes: Sequence[Amendment]
     explained: Mapping[Cause[S, M], Sequence[Amendment]]  # each by the changes that it needs
-    asked: int  # cases, under both the declared and this
+    asked: int  # cases run under both the declared settings and these
     failed_before: int
     failed_after: int
 
@@ -65,7 +65,7 @@ Amendments = tuple[Amendment, ...]
 
 
 class Fitting(Generic[R, S, M]):
-    """A greedy search. A case that a change leaves out counts for nothing, so hiding one is no gain."""
+    """A greedy search. A case that a change excludes does not count, so hiding failures gains nothing."""
 
     def __init__(
         self,
@@ -86,7 +86,7 @@ class Fitting(Generic[R, S, M]):
             ):
                 members = cause.members[:: 1 + (len(cause.members) - 1) // _FROM_A_CAUSE]
                 failed = [results.failed[place] for place in members]
-                # A round goes on where this was its first fault, since the next may show another difference.
+                # A round continues past its first fault, since the next one may reveal another difference.
                 cases = [
                     whole if firsts[name] is each and whole.level == "round" else each.case
                     for name, whole, each in failed
@@ -99,7 +99,7 @@ class Fitting(Generic[R, S, M]):
         self._marks: dict[tuple[Amendments, Case[S, M]], _Mark[S, M] | None] = {}
         self._under: dict[Amendments, Conformance[R, S, M]] = {(): conformance}
         self._screened: dict[Case[S, M], set[str]] = defaultdict(set)
-        self._tried: dict[Amendment, bool] = {}  # and whether it mended anything
+        self._tried: dict[Amendment, bool] = {}  # and whether it fixed anything
         self._controls: dict[Case[S, M], None] = {}
 
     def best(self, tell: Callable[[str], None]) -> Fit[R, S, M] | None:
@@ -131,7 +131,7 @@ class Fitting(Generic[R, S, M]):
             [(case, mark.finding) for case in cases if (mark := self._mark(changes, case)) and mark.finding]
             for cases in self._failing.values()
         ]
-        # A failure that the last change left as it was has been tried with every candidate already.
+        # A failure that the last change did not affect has already been tried with every candidate.
         screen = [
             case
             for each in failing
@@ -184,7 +184,7 @@ class Fitting(Generic[R, S, M]):
         ]
 
     def _controls_for(self, changes: Amendments, change: Amendment) -> list[Case[S, M]]:
-        """Cases that passed. A change may bear on few, so those are sought out."""
+        """Cases that passed, as controls. A change may affect only a few, so those are searched for."""
         controls, both = [], (changes, (*changes, change))
         levels = {case.level for case in self._all_failing if self._gains(*both, case)}
         for level, cases in self._passing.items():
@@ -198,7 +198,7 @@ class Fitting(Generic[R, S, M]):
         return controls
 
     def _rulings(self, changes: Amendments, case: Case[S, M]) -> object:
-        """What the spec makes of a case, apart from the rules that its states carry."""
+        """The spec's rulings on a case, ignoring the rules stored in its states."""
         other = self.under(changes)
         with suppress(BadInput):
             case = self._recast(changes, case)
@@ -222,11 +222,11 @@ class Fitting(Generic[R, S, M]):
             return case
         if case in self._all_failing:
             return self._declared.cases.under(rules, case)
-        # A control keeps its start. An adapter that loads whatever it is sent would fit any other.
+        # A control keeps its start, since an adapter that loads whatever it is sent would fit any other.
         return replace(self._declared.cases.under(rules, replace(case, deal=None)), deal=case.deal)
 
     def _mark(self, changes: Amendments, case: Case[S, M]) -> _Mark[S, M] | None:
-        """None if the case is none under these changes, or is not asked."""
+        """None if these changes make the case invalid, or it is not run."""
         if (changes, case) not in self._marks:
             mark = None
             with suppress(BadInput):
@@ -251,7 +251,7 @@ class Fitting(Generic[R, S, M]):
         return not before.finding or before.beats(after)
 
     def _explained(self, changes: Amendments) -> dict[Cause[S, M], list[Amendment]]:
-        """A change that mends only some cases of a cause is a coincidence, and is not kept for that."""
+        """A change that fixes only some cases of a cause is a coincidence, and does not count."""
         explained = {}
         for cause, cases in self._failing.items():
             asked = [case for case in cases if changes and self._mark(changes, case)]

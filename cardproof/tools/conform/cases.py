@@ -1,4 +1,4 @@
-"""What an engine is asked, and what comes of it."""
+"""Test cases for an engine, and their results."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -17,9 +17,9 @@ from cardproof_spec.interface import Spec
 
 @dataclass(frozen=True)
 class Case(Generic[S, M]):
-    """A position and moves to offer in turn. The spec says which are legal, so a switch can change that.
+    """A position, and moves to offer in order. The spec decides which are legal, so switches affect that.
 
-    `name`, `judge` and `score` have one move. `list` has none, or while it is shrunk the one in dispute.
+    `name`, `judge` and `score` have one move. `list` has none, except for the disputed move during shrinking.
     """
 
     level: Level
@@ -32,7 +32,7 @@ class Case(Generic[S, M]):
     added: bool = field(default=False, compare=False)  # after the first release
 
     def id(self, spec: Spec[R, S, M]) -> str:
-        """Made from the content, so an id never comes to mean another case."""
+        """A hash of the content, so an id always means the same case."""
         lines = [spec.NAME, spec.write_state(self.start), *map(spec.write_move, self.moves)]
         text = "\n".join([*lines, f"{self.seat} {self.order}"])
         return f"{self.level}-{sha256(text.encode()).hexdigest()[:10]}"
@@ -40,17 +40,17 @@ class Case(Generic[S, M]):
 
 @dataclass(frozen=True)
 class Step(Generic[S]):
-    """One request of a round, and what the spec makes of it."""
+    """One request in a round, and the spec's answer."""
 
     move: Message
     refusal: IllegalMove | None
-    after: S | None = None  # the state that the reply must show, or after a refusal may
+    after: S | None = None  # the state that the reply must show (optional after a refusal)
     rule: str | None = None  # the one to blame, where the spec has no such step
 
 
 @dataclass(frozen=True)
 class Finding(Generic[S, M]):
-    """One difference. Its case ends with the move in dispute, which is offered in the state `before`."""
+    """One difference from the spec. Its case ends with the disputed move, offered in the state `before`."""
 
     case: Case[S, M]
     check: str  # accepts, refuses, lists, omits, misnames, miscites, differs, changes or trouble
@@ -67,13 +67,13 @@ class Finding(Generic[S, M]):
 
 @dataclass
 class Results(Generic[S, M]):
-    """Each with the id of its case. A case can have several findings."""
+    """Results, each with the id of its case. A case can have several findings."""
 
     passed: list[tuple[str, Case[S, M]]] = field(default_factory=list)
     failed: list[tuple[str, Case[S, M], Finding[S, M]]] = field(default_factory=list)
 
     def right_so_far(self) -> list[Case[S, M]]:
-        """The cases that passed, and the rounds that failed up to their last right move, shuffled."""
+        """The passing cases, and the failing rounds cut back to their last correct move, shuffled."""
         cases = [case for _, case in self.passed]
         rounds = (
             each.case for _, _, each in self.failed if each.case.level == "round" and each.check != "changes"
@@ -90,7 +90,7 @@ def verdict(spec: Spec[R, S, M], state: S, move: M) -> S | IllegalMove:
 
 
 def course(spec: Spec[R, S, M], case: Case[S, M]) -> Iterator[tuple[S, M, S | IllegalMove]]:
-    """Each move between the state before it and the state after, or its refusal."""
+    """Each move with the state before it, and the state after it or its refusal."""
     state = case.start
     for move in case.moves:
         yield state, move, (after := verdict(spec, state, move))
@@ -112,7 +112,7 @@ def without_refusals(spec: Spec[R, S, M], case: Case[S, M], keep_from: int | Non
 
 
 def hands_of(state: object) -> tuple[Collection[Card], ...]:
-    """In a game whose cards can be cut."""
+    """Only for games whose cards can be removed during shrinking."""
     return cast(tuple[Collection[Card], ...], fields_of(state)["hands"])
 
 

@@ -1,4 +1,4 @@
-"""From many differences to a few causes, each with a shrunk example."""
+"""Groups many differences into a few causes, each with a shrunk example."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable
@@ -28,10 +28,10 @@ class Cause(Generic[S, M]):
     name: str  # the id of the case that the example came from
     example: Finding[S, M]
     rule: str
-    shrunk: bool  # as far as shrinking goes
-    repeats: bool = True  # not known to have gone otherwise when it was asked again
+    shrunk: bool  # fully shrunk
+    repeats: bool = True  # false if a rerun gave a different result
     profile: Profile | None = None
-    members: list[int] = field(default_factory=list)  # places among the failures
+    members: list[int] = field(default_factory=list)  # indexes of its failures
     in_common: list[str] = field(default_factory=list)  # traits of the profile that all direct members have
 
 
@@ -40,7 +40,7 @@ def size_of(conformance: Conformance[R, S, M], case: Case[S, M]) -> tuple[int, i
 
 
 class CauseFinder(Generic[R, S, M]):
-    """Shrinks a failure, learns what sets it apart from the moves that passed, and gives it all that fit."""
+    """Shrinks a failure, learns what distinguishes it from passing moves, and groups similar failures."""
 
     def __init__(
         self,
@@ -74,7 +74,7 @@ class CauseFinder(Generic[R, S, M]):
         return self._causes
 
     def _in_order(self) -> list[int]:
-        """The shortest first, but one of each sort before the second of any, in case the requests run out."""
+        """Shortest first, but one of each kind before any second one, in case the request budget runs out."""
         levels, seen, turns = self._conformance.levels, Counter[Hashable](), {}
 
         def length(place: int) -> tuple[int, int, int]:
@@ -96,18 +96,19 @@ class CauseFinder(Generic[R, S, M]):
         if cause is None:
             self._causes.append(cause := new)
             if new.rule != ErrorKind.CUT_SHORT:
-                # What only the shrunk case has comes of shrinking, unless that made it another failure.
+                # Traits that only the shrunk case has are artefacts, unless shrinking found a different
+                # failure.
                 is_akin = not self._symptom(new.example).isdisjoint(self._symptoms[place])
                 kept = traits & self._traits[place] if is_akin else traits
                 cause.profile = self._claim(cause, new.example, kept, self._suspects[place])
-        if place in self._open:  # it shows the cause in another way, and others may too
+        if place in self._open:  # it is another symptom of the cause, which others may share
             self._claim(cause, finding, self._traits[place], self._suspects[place])
         if place in self._open:
             self._open.remove(place)
             cause.members.append(place)
 
     def _join(self) -> None:
-        """Two causes under a rule are one if what their failures share is nearly always enough to fail."""
+        """Merges two causes under one rule if the traits that they share nearly always lead to failure."""
         for one, other in combinations([each for each in self._causes if each.profile and each.members], 2):
             symptom = self._symptom(one.example)
             is_akin = one.rule == other.rule and not symptom.isdisjoint(self._symptom(other.example))
@@ -115,7 +116,7 @@ class CauseFinder(Generic[R, S, M]):
                 direct = self._direct(one) + self._direct(other)
                 shared = frozenset.intersection(*(self._traits[place] for place in direct))
                 profile = self._learn(one.example, shared, direct)
-                # Or the later profile, which had more to go on, fits the earlier example.
+                # Also merge if the later profile, which had more data, fits the earlier example.
                 if (
                     not profile.is_sharp
                     and other.profile
@@ -127,7 +128,7 @@ class CauseFinder(Generic[R, S, M]):
                     self._causes.remove(other)
 
     def _direct(self, cause: Cause[S, M]) -> list[int]:
-        """The members that show as its example does, and are not its consequences; or else all."""
+        """The members with the example's own symptom, not its consequences. Failing that, all members."""
         symptom = self._symptom(cause.example)
         return [place for place in cause.members if symptom & self._symptoms[place]] or cause.members
 
@@ -137,13 +138,13 @@ class CauseFinder(Generic[R, S, M]):
         return profiles.learn(traits, self._failed, bits_of(failures), self._passed, passed)
 
     def _claim(self, cause: Cause[S, M], seed: Finding[S, M], traits: Traits, suspect: str) -> Profile | None:
-        """Give the cause the failures that are like this one."""
+        """Assigns the failures that resemble this one to the cause."""
         profile, symptom = None, self._symptom(seed)
         alike = [place for place in self._open if not symptom.isdisjoint(self._symptoms[place])]
         if seed.check not in ("trouble", "changes"):
             profile = self._learn(seed, traits, alike)
             alike = places_in(self._failed.having(profile.traits) & bits_of(alike))
-            if not profile.is_sharp:  # the traits miss the point, so a likeness proves less
+            if not profile.is_sharp:  # the traits predict poorly, so similarity is weaker evidence
                 alike = [place for place in alike if self._suspects[place] in (suspect, cause.rule)]
         self._open.difference_update(alike)
         cause.members += alike
@@ -162,7 +163,7 @@ class CauseFinder(Generic[R, S, M]):
         return profiles.traits_of(self._conformance, finding)
 
     def _symptom(self, finding: Finding[S, M]) -> frozenset[Hashable]:
-        """Failures with nothing of this in common are not compared."""
+        """Failures that share no symptom are not compared."""
         if finding.check == "trouble":
             return frozenset([(finding.rule, error_signature(finding))])
         if finding.check == "changes":

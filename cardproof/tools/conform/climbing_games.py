@@ -1,4 +1,4 @@
-"""What the climbing games share when they are put to someone's engine."""
+"""Support for `conform` that the climbing games share."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -42,9 +42,9 @@ class Climbing(Generic[R, S, M]):
 
     spec: Spec[R, S, M]
     play_type: type[M]
-    # All that a play's cards can be, each as the play that says so, and as a combination.
+    # Every interpretation of a play's cards, as an explicit play and as a combination.
     readings: Callable[[S, M], Mapping[M, Ranked]]
-    kinds_by_name: Mapping[str, Sequence[str]]  # by engines' words for them, letters only
+    kinds_by_name: Mapping[str, Sequence[str]]  # keyed by the names that engines use, letters only
     means: Callable[[M, M], bool]
     spelling: Callable[[str], str]
     # A play from the names of its cards, and the rest of the engine's entry.
@@ -84,7 +84,7 @@ class Climbing(Generic[R, S, M]):
         raise BadInput(f"there is no kind {quote(word)}; choose from {', '.join(known)}")
 
     def move(self, state: S, move: M, order: int) -> Message:
-        """A play says what its cards are, where they are anything. Other moves keep their cards' order."""
+        """A play states its combination, if it has one. Other moves keep the order of their cards."""
         if not isinstance(move, self.play_type):
             return plain.sent_move(self.spec, move, 0)
         sent = plain.sent_move(self.spec, move, order) | {"rank": None}
@@ -143,7 +143,7 @@ class Climbing(Generic[R, S, M]):
         return replace(case, start=start, moves=moves)
 
     def _read_afresh(self, case: Case[S, M], play: M) -> M:
-        """A play that has lost cards is the highest that they can be."""
+        """A play that has lost cards gets the highest interpretation of the rest."""
         found, said = self.readings(case.start, play), fields_of(play)
         if len(found) < 2 or case.level == "name":
             return changed(play, **dict.fromkeys({"kind", "phoenix"} & said.keys()))
@@ -151,7 +151,7 @@ class Climbing(Generic[R, S, M]):
         return max(same, key=lambda each: found[each].rank)
 
     def show(self, case: Case[S, M]) -> list[str]:
-        """A ruling rests on one hand and the table."""
+        """A ruling depends on one hand and the table."""
         lines, facts = plain.lines_of(self.spec, case), fields_of(case.start)
         if case.level == "name":
             return []

@@ -1,4 +1,4 @@
-"""Holding an engine's answers against the spec's, by meaning."""
+"""Compares an engine's answers with the spec's, by meaning rather than by spelling."""
 
 import json
 from collections import defaultdict
@@ -67,7 +67,7 @@ def states(
 def _wrong_facts(
     conformance: Conformance[R, S, M], state: S, given: Message
 ) -> dict[str, tuple[object, object]]:
-    """By name, what the engine has and what is due."""
+    """The engine's value and the expected value, by name."""
     facts = conformance.wire.facts(state)
     with within("the state in its reply"):
         found = {
@@ -88,7 +88,7 @@ def _brief(value: object) -> str:
 def _mismatches(
     conformance: Conformance[R, S, M], case: Case[S, M], entries: Sequence[Listed]
 ) -> list[tuple[str, M]]:
-    """What it lists that is no legal move, and what it omits. A move that is listed twice breaks no rule."""
+    """The illegal moves in the list, and the legal moves missing from it. Duplicates are allowed."""
     state, legal = case.start, conformance.conventions.must_list(case.start, case.seat)
     by_key: dict[Hashable, list[M]] = defaultdict(list)
     for move in legal:
@@ -113,7 +113,7 @@ def _mismatches(
 
 
 def surplus(conformance: Conformance[R, S, M], case: Case[S, M], entries: Sequence[Listed]) -> int:
-    """The illegal moves in a list, less each form of the legal ones that it lacks."""
+    """The number of illegal moves in a list, minus the number of missing forms of legal moves."""
     return sum(
         -len(conformance.spec.variations(case.start, move))
         if check == "omits"
@@ -134,7 +134,7 @@ def lists(
             if conformance.matching.key(move) == conformance.matching.key(case.moves[0])
         ]
 
-    # A long list is slow to shrink, and whatever else is wrong with it shows in short ones too.
+    # A long list is slow to shrink, and its other errors show up in short lists too.
     is_long = len(legal) > LONG_LIST
     sorts = {
         (check, is_long or conformance.matching.group(move)): (check, move) for check, move in reversed(wrong)
@@ -149,7 +149,7 @@ def lists(
 
 
 def is_cut_short(conformance: Conformance[R, S, M], shrunk: Finding[S, M]) -> bool:
-    """A move is missing only while the list is long, though the hand has cards to spare."""
+    """Whether a move is missing only while the list is long, which suggests truncation."""
     case = shrunk.case
     if (case.level, shrunk.check) != ("list", "omits") or not conformance.cases.cuts_cards:
         return False
@@ -194,7 +194,7 @@ def readings(
         said += "".join(f", {name} {value:g}" for name, value in stated.items() if value is not None)
         if not of_kind and (why := _why_not(conformance, state, changed(play, kind=kinds[0]))):
             yield Finding(case, "accepts", f"{said}, but {why[1].replace(cards, 'that')}", state, why[0])
-            return  # that the right reading is missing too is the same fault
+            return  # the missing correct interpretation is the same fault
         elif not meant or conformance.matching.is_vague(meant):
             truth = " and ".join(
                 f"'{due[m]['text'].partition(' ')[2]}' of rank {due[m]['rank']:g}" for m in due

@@ -1,6 +1,6 @@
-"""How one game is put to one engine: five parts, each a few functions.
+"""How to test one game on one engine: five parts, each with a few functions.
 
-`plain.py` makes parts that serve any game. A game replaces the functions for which it knows better.
+`plain.py` builds default parts for any game. A game overrides the functions that it can do better.
 """
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
@@ -15,51 +15,51 @@ from cardproof.tools.conform.protocol import LEVELS, VERSION, Hello, Level, List
 from cardproof_spec.errors import IllegalMove
 from cardproof_spec.interface import Spec
 
-# Puts a case to the engine. None if nothing was asked, or it declined.
+# Runs a case on the engine. Returns None if no request was sent, or the engine declined.
 Attempt = Callable[[Case[S, M]], list[Finding[S, M]] | None]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Cases(Generic[R, S, M]):
-    """Making cases, cutting them down and blaming a rule."""
+    """Generating cases, shrinking them, and finding the rule to blame."""
 
     families: Callable[[Level], Sequence[Family[S, M]]]
-    # Whether a position with cards struck out is still one.
+    # Whether a position stays valid when cards are removed.
     cuts_cards: bool
-    # Changes that shrinking should try, beside striking out cards and moves.
+    # Changes that shrinking should try, apart from removing cards and moves.
     simpler: Callable[[Case[S, M]], Iterable[Case[S, M]]]
-    # A case that was cut from a whole one, with what the cuts broke put right.
+    # Repairs whatever shrinking broke in a case.
     repair: Callable[[Case[S, M], Case[S, M]], Case[S, M] | None]
     # The same case under other rules.
     under: Callable[[R, Case[S, M]], Case[S, M]]
     # The lines of the position that matter.
     show: Callable[[Case[S, M]], list[str]]
-    # The rules that may be to blame, likeliest first. That is sure only once the case is shrunk.
+    # The rules that may be to blame, likeliest first. Reliable only once the case is shrunk.
     suspects: Callable[[Finding[S, M]], list[str]]
-    # What is true of a move, given its outcome and the legal move before it. Causes are told apart by these.
+    # The traits of a move, given its outcome and the previous legal move. They distinguish causes.
     traits: Callable[[S, M, S | IllegalMove, M | None], Iterable[str]]
     # Moves that a seat's list might have by mistake. They may be legal.
     decoys: Callable[[S, int], Iterable[M]] = lambda state, seat: ()
-    # Plainer cases which, if they fail, would explain this difference as their consequence.
+    # Simpler cases whose failure would explain this difference as a consequence.
     roots: Callable[[Finding[S, M]], Iterable[Case[S, M]]] = lambda finding: ()
-    # Under a house rule, whether the usual rules have another answer to a case.
+    # Under a house rule, whether the original rules give a different answer to a case.
     is_telling: Callable[[Case[S, M]], bool] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Wire(Generic[S, M]):
-    """States and moves as JSON, and back. An int is which shuffle the cards are sent in, or a seat."""
+    """Converts states and moves to and from JSON. An int argument is a shuffle number or a seat."""
 
     position: Callable[[S, int], Message]
     move: Callable[[S, M, int], Message]
     read: Callable[[Listed, S, int], M]
-    # What an engine may report of a state. Ellipsis stands for a value that is its own affair.
+    # What an engine may report about a state. Ellipsis marks a value that is not compared.
     facts: Callable[[S], dict[str, object]]
-    # Whether a fact, by its name, is what the engine reported.
+    # Whether the named fact matches what the engine reported.
     agrees: Callable[[str, object, object], bool]
-    # From the states before and after the last move, the one that a `score` request shows.
+    # Builds the state for a `score` request from the states before and after the last move.
     unscored: Callable[[S, S], S]
-    # The facts in a reply to `score`, which needs the first.
+    # The facts in a reply to `score`. The first is required.
     results: Sequence[str]
     # The facts whose cards may come in any order.
     unordered: Collection[str]
@@ -67,20 +67,20 @@ class Wire(Generic[S, M]):
 
 @dataclass(frozen=True, kw_only=True)
 class Conventions(Generic[S, M]):
-    """What an engine's declared conventions let it be asked."""
+    """Which requests an engine's declared conventions allow."""
 
-    # Those that matter in this game, with each value that might explain a difference.
+    # The conventions that matter in this game, with each value that might explain a difference.
     options: Sequence[tuple[str, object]]
-    # The case as this engine can take it, if it can.
+    # The case adapted to this engine, if possible.
     adapt: Callable[[Case[S, M]], Case[S, M] | None]
     may_ask: Callable[[Level, S, M], bool]
-    # The requests that a move makes in a round, from the next state or the refusal, and the shuffle.
+    # The requests for one move of a round, given the next state or the refusal, and the shuffle.
     steps: Callable[[S, M, S | IllegalMove, int], Iterable[Step[S]]]
     # A seat's legal moves that a list must have.
     must_list: Callable[[S, int], Sequence[M]]
-    # Where the engine has a choice: the other states that it may show, after this much of a round.
+    # Where the engine has a choice: the other states that it may report at this point of a round.
     alternatives: Callable[[Case[S, M], S], Sequence[S]] = lambda so_far, state: ()
-    # Values of switches and conventions that are worth trying only after such differences. It may ask.
+    # Values of switches and conventions worth trying only after such differences. It may query the engine.
     guesses: Callable[[Sequence[Finding[S, M]], Attempt[S, M]], Iterable[tuple[str, object]]] = (
         lambda findings, attempt: ()
     )
@@ -88,7 +88,7 @@ class Conventions(Generic[S, M]):
 
 @dataclass(frozen=True, kw_only=True)
 class Matching(Generic[S, M]):
-    """Which legal moves an entry of an engine's list is."""
+    """Matches the entries of an engine's move list to legal moves."""
 
     # Equal for an entry and each legal move that it may mean.
     key: Callable[[M], Hashable] = lambda move: move
@@ -107,9 +107,9 @@ class Naming(Generic[S, M]):
 
     # A move as each combination that its cards make.
     readings: Callable[[S, M], Sequence[M]]
-    # The kinds of combination that an engine's word may mean.
+    # The kinds of combination that an engine's name for a kind may mean.
     kinds: Callable[[str], Sequence[str]]
-    # The same as a table, by each word's letters, for test vectors.
+    # The same as a table, keyed by the letters of each name, for test vectors.
     words: Mapping[str, Sequence[str]]
 
 
@@ -142,5 +142,5 @@ MakeConformance = Callable[[Game[R, S, M], R, Hello], Conformance[R, S, M]]
 
 
 def fullest(make: MakeConformance[R, S, M], game: Game[R, S, M], rules: R) -> Conformance[R, S, M]:
-    """With the conventions that leave no case out."""
+    """The conformance under the conventions that exclude no case."""
     return make(game, rules, Hello(VERSION, LEVELS, loads=True, phoenix="stated", out_of_turn=True))

@@ -16,13 +16,13 @@ from cardproof.tools.conform.protocol import LEVELS, VERSION, Hello, Message, pa
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote
 
-START_UP = 3  # times the usual patience, for the reply to hello
+START_UP = 3  # multiplies the timeout for the reply to hello
 
 Trace = Callable[[str], None]
 
 
 class Connection:
-    """It greets the engine before the first request, and again after each restart."""
+    """Sends `hello` before the first request, and again after each restart."""
 
     def __init__(self) -> None:
         self.greeting: Message = {}
@@ -32,15 +32,15 @@ class Connection:
 
     @property
     def arguments(self) -> list[str]:
-        """What names this engine on the command line."""
+        """The command-line arguments that name this engine."""
         raise NotImplementedError
 
     def another(self) -> "Connection":
-        """To the same engine, in a process of its own."""
+        """A new connection to the same engine, in a separate process."""
         raise BadInput("jobs need an engine that runs as a command, since an object has one state")
 
     def interrupt(self) -> None:
-        """Ends the wait of another thread for a reply."""
+        """Wakes another thread that is waiting for a reply."""
 
     def hello(self) -> Hello:
         if not self._hello:
@@ -152,7 +152,7 @@ class ObjectConnection(Connection):
 
 
 def answer_of(engine: object, line: str) -> str:
-    """An object has a method for each op that it supports. Without `hello`, its methods show its levels."""
+    """An object has a method for each op that it supports. Without `hello`, those determine its levels."""
     request = json.loads(line)
     op, envelope = request["op"], {"id": request["id"]}
     method = _method(engine, op)
@@ -179,7 +179,7 @@ def answer_of(engine: object, line: str) -> str:
 
 
 def _method(engine: object, op: str) -> Callable[[Message], object] | None:
-    """A function called `list` would hide Python's own, so `list_moves` will do."""
+    """A function called `list` would shadow the built-in, so `list_moves` is accepted too."""
     found = (getattr(engine, name, None) for name in (["list_moves", op] if op == "list" else [op]))
     method = next(filter(callable, found), None)
     if not method and op == "time_moves" and (listing := _method(engine, "list")):
@@ -199,5 +199,5 @@ def _time_moves(listing: Callable[[Message], object], request: Message) -> Messa
 
 
 def _plain(value: object) -> object:
-    """NumPy values, sets and generators, as JSON has them."""
+    """Converts NumPy values, sets and generators to JSON types."""
     return value.tolist() if hasattr(value, "tolist") else list(cast(Iterable[object], value))

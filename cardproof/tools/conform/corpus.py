@@ -1,4 +1,4 @@
-"""The cases of a run. A longer run has those of a shorter one, and more."""
+"""The cases of a run. A longer run includes all the cases of a shorter one."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ class Family(Generic[S, M]):
     count: int  # in a default run
     make: Callable[[Random], Iterable[Case[S, M]]]
     added: bool = False  # after the first release, whose known-failures files cannot list its cases
-    share: float = 1  # of a budget of time: more for a family that finds more in a second
+    share: float = 1  # weight in the time budget: higher for a family that finds bugs faster
 
     def size(self, examples: int) -> int:
         return ceil(self.count * examples / DEFAULT_EXAMPLES)
@@ -45,7 +45,7 @@ def in_turn(
 
 
 def repeatedly(make: Callable[[Random], Iterable[Case[S, M]]]) -> Callable[[Random], Iterator[Case[S, M]]]:
-    """It gives up on a maker that has stopped finding cases."""
+    """Gives up on a generator that has stopped finding cases."""
 
     def cases(rng: Random) -> Iterator[Case[S, M]]:
         barren = 0

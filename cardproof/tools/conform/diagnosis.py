@@ -1,4 +1,4 @@
-"""From the differences of a run to its report: the causes under their rules, and hints that were tried."""
+"""Builds the report from a run's differences: causes grouped by rule, and tested hints."""
 
 import shlex
 from collections.abc import Callable, Sequence
@@ -88,7 +88,7 @@ def diagnose(
 
 
 def _take_out_listed(plan: Plan[R, S, M], results: Results[S, M], causes: Sequence[Cause[S, M]]) -> set[str]:
-    """Returns the cases that an older file could not list, and that fail only by the cause of one it does."""
+    """Returns the cases that are newer than the known-failures file and share a cause with one it lists."""
     listed, carried, left = plan.known.cases, set[str](), set[str]()
     for cause in causes:
         failed = {place: results.failed[place] for place in cause.members}
@@ -145,7 +145,7 @@ def _with_hints(
     fit: Fit[R, S, M] | None,
     example: Example,
 ) -> Example:
-    """A hint is given only if the engine, asked the example again in that way, is right."""
+    """A hint is given only if the engine passes the example when it is rerun with the hint applied."""
     case = cause.example.case
     with suppress(Spent, BadInput):
         if cause.shrunk and _needs_order(conformance, asking, cause.example):
@@ -162,7 +162,7 @@ def _with_hints(
 
 
 def _needs_order(conformance: Conformance[R, S, M], asking: Asking, finding: Finding[S, M]) -> bool:
-    """Each way is asked twice, in turn, since an engine with a memory may be right or wrong in any order."""
+    """Tries each order twice, alternating, since a stateful engine may pass or fail in any order."""
     case = finding.case
     return bool(case.order) and all(
         asking.passes(conformance, replace(case, order=0))

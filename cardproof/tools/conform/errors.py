@@ -4,7 +4,7 @@ from cardproof_spec.errors import Rulebook
 
 
 class ErrorKind(Rulebook):
-    """These stand in a report where a rule of the game would."""
+    """In a report, these take the place of a rule of the game."""
 
     ERROR = "engine.error", "An engine answers every request without failing. A failure is not a refusal."
     DIED = "engine.died", "An engine runs until its input ends, and finishes each line that it begins."

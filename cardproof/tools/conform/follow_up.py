@@ -1,4 +1,4 @@
-"""Asking an engine again, to explain what a run found, within limits."""
+"""Follow-up requests that help to explain a run's failures, within a budget."""
 
 from time import monotonic
 
@@ -15,7 +15,7 @@ _MOST_TIME_OUTS = 3
 
 
 class Asking:
-    """The limits are counts, so that a run repeats, unless the user has set a time."""
+    """The limits are request counts, which keeps runs repeatable, unless the user has set a time."""
 
     def __init__(self, connection: Connection, requests: int, deadline: float) -> None:
         self._connection, self._deadline = connection, deadline
@@ -24,7 +24,7 @@ class Asking:
         self._time_outs = 0
 
     def allow(self, requests: int) -> None:
-        """So many for the next task, if that many are left."""
+        """Sets the budget for the next task, capped at what is left."""
         self._limit = min(self._connection.requests + requests, self._last_request)
 
     @property
@@ -48,5 +48,5 @@ class Asking:
         return found
 
     def passes(self, conformance: Conformance[R, S, M], case: Case[S, M]) -> bool:
-        """Its last move must be among those asked."""
+        """The last move must be among those sent to the engine."""
         return moves_unasked(conformance, case) == 0 and self.attempt(conformance, case) == []

@@ -32,7 +32,7 @@ def load(target: str) -> object:
 
 def serve(target: str) -> None:
     with os.fdopen(os.dup(1), "w") as replies:
-        os.dup2(2, 1)  # whatever the engine prints must not pass for a reply
+        os.dup2(2, 1)  # the engine's prints must not be mistaken for replies
         engine = load(target)
         for line in sys.stdin:
             replies.write(answer_of(engine, line) + "\n")

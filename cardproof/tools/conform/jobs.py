@@ -1,4 +1,4 @@
-"""Putting many cases to one engine process, or to several at once."""
+"""Running many cases on one engine process, or on several in parallel."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -19,7 +19,7 @@ Examined = tuple[Named[S, M], list[Finding[S, M]] | NotSupported | None]
 def examine_all(
     conformance: Conformance[R, S, M], connections: Sequence[Connection], cases: Iterator[Named[S, M]]
 ) -> Generator[Examined[S, M], None, None]:
-    """As they finish. A case is taken only when an engine is free for it."""
+    """Yields results as they finish. A case is taken only when an engine is free."""
     if len(connections) > 1:
         yield from _side_by_side(conformance, connections, cases)
         return
@@ -33,7 +33,7 @@ def examine_all(
 def _side_by_side(
     conformance: Conformance[R, S, M], connections: Sequence[Connection], cases: Iterator[Named[S, M]]
 ) -> Iterator[Examined[S, M]]:
-    """Threads only wait for replies. The spec, which may be a user's file, runs in this one alone."""
+    """Threads only wait for replies. The spec, which may be a user's file, runs only in this thread."""
     free = list(connections)
     waiting: dict[Future[Message], tuple[Connection, Named[S, M], Dialogue[S, M]]] = {}
     with ThreadPoolExecutor(len(connections)) as threads:

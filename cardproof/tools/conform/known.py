@@ -31,7 +31,7 @@ def case_id(text: str) -> str:
 class Known:
     cases: Collection[str] = ()
     rules: Mapping[str, int | None] = field(default_factory=dict)  # with the number of cases, if pinned
-    is_marked: bool = False  # as written since cases were added
+    is_marked: bool = False  # written by a release that has the added cases
 
     @property
     def predates_added_cases(self) -> bool:
@@ -63,10 +63,10 @@ class Known:
         added: Collection[str] = (),
         suspected: Collection[str] = (),
     ) -> None:
-        """Take the listed failures out of a report, and note what is listed and did not fail.
+        """Removes the listed failures from a report, and notes listed entries that did not fail.
 
-        A file may be older than the `added` cases, of which the `carried` share a cause with one that it
-        lists. It may name a rule whose cases are now put under their cause's, but is still `suspected`.
+        The file may predate the `added` cases; the `carried` ones share a cause with a case that it lists. It
+        may also name a rule that is still `suspected`, but whose cases now appear under their cause's rule.
         """
         verdicts = {name: report.verdicts.get(name) for name in sorted(self.cases)}
         listed = [failure for failure in report.failures if failure.rule in self.rules]

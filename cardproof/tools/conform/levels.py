@@ -1,4 +1,4 @@
-"""Putting one case to an engine. Each level is a series of queries, which the test vectors are too."""
+"""Running one case on an engine. Each level is a series of queries, as are the test vectors."""
 
 import json
 from collections.abc import Callable, Generator, Iterator
@@ -17,9 +17,9 @@ from cardproof.tools.conform.protocol import Message, parse
 from cardproof.tools.conform.wire import as_json, shuffled
 from cardproof_spec.errors import BadInput, IllegalMove
 
-_MOST_SLIPS = 3  # times that a round is played again, for what its first difference hid
+_MOST_SLIPS = 3  # reruns of a round, to find differences that the first one hid
 
-# Yields requests, and is sent each reply or thrown the error. So one thread can hold many of them.
+# Yields requests, and receives each reply or error. This lets one thread run many dialogues.
 Dialogue = Generator[Message, Message, list[Finding[S, M]] | None]
 
 
@@ -29,7 +29,7 @@ class Query(Generic[S, M]):
     request: Message
     expected: Callable[[], Message]
     differences: Callable[[Message], Iterator[Finding[S, M]]]
-    shown: S | None = None  # the state that the reply is held against
+    shown: S | None = None  # the state that the reply is compared with
 
 
 def queries(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query[S, M]]:
@@ -55,7 +55,7 @@ def moves_unasked(conformance: Conformance[R, S, M], case: Case[S, M]) -> int | 
 def examine(
     conformance: Conformance[R, S, M], connection: Connection, case: Case[S, M], go_on: bool = False
 ) -> list[Finding[S, M]] | None:
-    """What `dialogue` returns, with one engine."""
+    """Runs `dialogue` with one engine, and returns its result."""
     talk = dialogue(conformance, case, go_on)
     try:
         request = next(talk)
@@ -71,10 +71,10 @@ def examine(
 
 
 def dialogue(conformance: Conformance[R, S, M], case: Case[S, M], go_on: bool) -> Dialogue[S, M]:
-    """Returns None if nothing was asked. Raises NotSupported if the engine declines before it goes wrong.
+    """Returns None if no request was sent. Raises NotSupported if the engine declines before it fails.
 
-    A round ends at its first difference. With `go_on`, one where that came of an illegal move is played
-    again without such moves.
+    A round ends at its first difference. With `go_on`, if an illegal move caused that difference, the round
+    is rerun without such moves.
     """
     found = yield from _once(conformance, case)
     if not found or case.level != "round":
@@ -110,7 +110,7 @@ def _once(conformance: Conformance[R, S, M], case: Case[S, M]) -> Dialogue[S, M]
 def _traced_to_a_refusal(
     conformance: Conformance[R, S, M], finding: Finding[S, M]
 ) -> Generator[Message, Message, Finding[S, M]]:
-    """An engine need not show its state with a refusal. So a round that fails is asked again without any."""
+    """An engine need not report its state after a refusal, so a failing round is rerun without refusals."""
     if finding.check == "changes" or (finding.check == "trouble" and finding.rule not in IN_STEP):
         return finding
     plain = without_refusals(conformance.spec, finding.case, keep_from=-1)

@@ -38,7 +38,7 @@ def conformance_page(game: SomeGame, rules: object, report: Message, verdict: st
 
 
 def _story(game: SomeGame, rules: object, example: Message) -> Story:
-    """An example gives only the fields that matter. If those are no whole position, they are just drawn."""
+    """An example has only the relevant fields. If they are not a full position, they are just drawn."""
     spec, deck = game.spec, {card.name: card for card in game.spec.deck(rules)}
     fields = dict(field for line in example["position"] for field in _FIELD.findall(line))
     with suppress(BadInput, IllegalMove):

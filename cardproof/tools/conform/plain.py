@@ -1,4 +1,4 @@
-"""The parts of a conformance that serve any game."""
+"""The default parts of a `Conformance`, which work for any game."""
 
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -70,7 +70,7 @@ def lines_of(spec: Spec[R, S, M], case: Case[S, M]) -> list[str]:
 
 
 def suspects(game: Game[R, S, M], finding: Finding[S, M], last_resort: str | None = None) -> list[str]:
-    """The rules that decided a wrong field, and then the others at work."""
+    """The rules that decided a wrong field, and then the other rules involved."""
     rules = list(game.spec.Rule)
     if finding.rule:
         return [finding.rule]

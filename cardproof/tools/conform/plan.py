@@ -1,4 +1,4 @@
-"""What a run is to check, and the handshake that settles under which rules."""
+"""What a run checks, and the handshake that decides which rules apply."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -34,7 +34,7 @@ class Plan(Generic[R, S, M]):
     game_argument: str = ""  # where that is not its name
     jobs: int = 1
     seconds: float | None = None
-    goes_on: bool = False  # beyond `examples`, while there is time
+    goes_on: bool = False  # continue past `examples` while there is time
 
     @classmethod
     def read(
@@ -50,7 +50,7 @@ class Plan(Generic[R, S, M]):
         only: Iterable[str],
         known: Path | None,
     ) -> "Plan[R, S, M]":
-        """From a user's words, all of which are checked before any engine runs."""
+        """Builds a plan from the user's options, validating them all before any engine runs."""
         settings = _listed(settings)
         rules = game.rules(variant, settings)
         if not 1 <= examples <= MOST_EXAMPLES:
@@ -82,7 +82,7 @@ class Plan(Generic[R, S, M]):
         return replace(self, jobs=jobs, seconds=seconds, goes_on=goes_on)
 
     def arguments(self) -> list[str]:
-        """Those that decide which cases there are."""
+        """The command-line arguments that determine the cases."""
         flags = [("--variant", self.variant), *(("--set", setting) for setting in self.settings)]
         flags += [("--seed", str(self.seed) if self.seed else None)]
         flags += [("--examples", str(self.examples) if self.examples > corpus.DEFAULT_EXAMPLES else None)]
@@ -97,7 +97,7 @@ def _listed(values: Iterable[str]) -> list[str]:
 
 
 def switches_of(game: Game[R, S, M], rules: R) -> Switches:
-    """Those that are not as in the standard game."""
+    """The switches that differ from the standard game."""
     standard = fields_of(game.rules())
     return cast(
         Switches, {name: value for name, value in fields_of(rules).items() if value != standard.get(name)}

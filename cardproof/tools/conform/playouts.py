@@ -1,4 +1,4 @@
-"""Cases for any game, met in random play."""
+"""Cases for any game, taken from random playouts."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -64,7 +64,7 @@ class RandomCases(Generic[R, S, M]):
         )
 
     def _misses(self, state: S, playout: _Playout[S, M], rng: Random) -> list[M]:
-        """Moves from other moments of the same game, as they were made or made by the seat on turn."""
+        """Moves from other points in the same game, unchanged or reassigned to the seat on turn."""
         spec = self.game.spec
         moves, seat = self.near_misses(state, [], rng), spec.to_act(state)
         for _, move, _ in rng.sample(playout, min(3, len(playout))):
@@ -103,7 +103,7 @@ class RandomCases(Generic[R, S, M]):
         yield Case("round", first.start, tuple(moves), deal=first.deal)
 
     def _scores(self, first: Case[S, M], playout: _Playout[S, M], rng: Random) -> Iterator[Case[S, M]]:
-        """The last move. Where play need not end, one more, so that the answer is not always yes."""
+        """The last move. If play need not end, one other too, so that the answer is not always yes."""
         others = rng.sample(playout, min(1, len(playout))) if self.game.spec.LONGEST_ROUND is None else []
         for state, move, _ in [*playout[-1:], *others]:
             yield Case("score", state, (move,))

@@ -1,4 +1,4 @@
-"""One run of an engine's command: lines in, lines out, and a diagnosis when none comes."""
+"""An engine's process: writes and reads lines, and diagnoses why a reply is missing."""
 
 import array
 import os
@@ -17,14 +17,14 @@ from cardproof_spec.text import quote
 
 LONGEST_LINE = 8_000_000  # bytes; the longest list of moves takes under a million
 _TAIL = 2000  # bytes of standard error that are kept
-_GRACE_PERIOD = 1.0  # seconds for an engine to end once its input has
+_GRACE_PERIOD = 1.0  # seconds for an engine to exit after its input is closed
 
 
 class Process:
     def __init__(self, command: Sequence[str]) -> None:
         if os.name != "posix":
             raise BadInput("running an engine's command needs Linux, macOS or WSL; use a Python object here")
-        # Holding the reading end too shows whether the engine reads, and rules out a broken pipe.
+        # Keeping the read end open shows whether the engine reads, and prevents a broken pipe.
         self._unread, self._input = os.pipe()
         try:
             pipe = subprocess.PIPE
@@ -52,7 +52,7 @@ class Process:
         return self._line(patience) or self._diagnose(patience)
 
     def close(self) -> None:
-        """Give it a moment to end by itself, then kill it with all that it started."""
+        """Gives the engine a moment to exit, then kills it and its child processes."""
         try:
             self._end_input()
             with suppress(subprocess.TimeoutExpired):
@@ -64,7 +64,7 @@ class Process:
                 os.close(self._unread)
 
     def kill(self) -> None:
-        """With all that it started. Safe while another thread waits for a reply."""
+        """Kills the engine and its child processes. Safe while another thread waits for a reply."""
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._child.pid, signal.SIGKILL)
 

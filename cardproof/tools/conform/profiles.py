@@ -1,7 +1,7 @@
-"""The few traits that set a failure apart from what the engine gets right.
+"""The few traits that distinguish a failure from the moves that the engine gets right.
 
-This is the covering step of rule learning: from one failure's traits, take the most telling until no move
-that passed has them all. A set of moves is an int, with a bit for each.
+This is the covering step of rule learning: from one failure's traits, keep taking the most informative until
+no passing move has them all. A set of moves is an int, with a bit for each.
 """
 
 from collections import defaultdict
@@ -23,7 +23,7 @@ Moment = tuple[S, M, S | IllegalMove, M | None]  # a move, its outcome, and the 
 LEGAL, ILLEGAL = "a legal move", "an illegal move"
 _LEVEL, _TYPE, _RULE = "the level ", "a move of type ", "against "
 _PASSED_IN_A_LEVEL, _FROM_A_LIST = 12_000, 8  # moves
-_BEYOND_CHANCE = 8  # chi-squared, which chance passes once in 200 times
+_BEYOND_CHANCE = 8  # chi-squared threshold for p = 0.005
 _SHARP, _WELL_ATTESTED = 0.9, 4  # a share, and a number of failures
 
 
@@ -70,7 +70,7 @@ class Profile:
 
     @property
     def telling(self) -> list[str]:
-        """Those that a report does not say already."""
+        """The traits that the report does not already state."""
         return [trait for trait in self.plain if not trait.startswith((LEGAL, ILLEGAL, _TYPE, _RULE))]
 
 
@@ -121,8 +121,8 @@ def _chi_squared(whole: tuple[int, int], part: tuple[int, int]) -> float:
 
 
 def traits_of(conformance: Conformance[R, S, M], finding: Finding[S, M]) -> Traits:
-    """Those of the move in dispute."""
-    with suppress(BadInput):  # the engine's own entry of a list may have two readings
+    """The traits of the disputed move."""
+    with suppress(BadInput):  # an entry in the engine's list may be ambiguous
         for moment in list(_moments(conformance, finding.case))[-1:]:
             return _traits(conformance, finding.case, moment)
     return frozenset([_LEVEL + finding.case.level])
@@ -157,7 +157,7 @@ def _moments(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Mo
 def passed_moves(
     conformance: Conformance[R, S, M], results: Results[S, M], has_time: Callable[[], bool]
 ) -> Iterator[Traits]:
-    """A sample of what the engine got right, at the levels and of the types of move in dispute."""
+    """A sample of the moves that the engine got right, at the disputed levels and move types."""
     findings = [finding for _, _, finding in results.failed if finding.check not in ("trouble", "changes")]
     types = {type(finding.move) for finding in findings}
     cases = results.right_so_far()

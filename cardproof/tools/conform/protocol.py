@@ -201,7 +201,7 @@ def parse(reply: object, shape: type[T]) -> T:
 
 
 def parse_hello(reply: Message) -> Hello:
-    """A misspelt convention would silently change what is checked, so this reply has no spare fields."""
+    """Rejects unknown fields, since a misspelt convention would silently change what is checked."""
     if reply.get("protocol", VERSION) != VERSION:
         raise EngineError(
             ErrorKind.MALFORMED, f"it speaks protocol {reply['protocol']!r:.20}, and this is {VERSION}"

@@ -1,4 +1,4 @@
-"""What a run found."""
+"""The results of a run, as JSON and as text."""
 
 import json
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _VERDICTS = {"left_out": "left out by its conventions", "not_run": "not run, aft
 
 @dataclass
 class Tally:
-    """The cases of one level, by what came of them."""
+    """The number of cases at one level, by outcome."""
 
     declared: bool
     passed: int = 0
@@ -41,24 +41,22 @@ class Example:
     moves: list[str] = field(default_factory=list)
     request: Message | None = None  # the last
     reply: Message | None = None
-    shrunk: bool = False  # as far as shrinking goes
+    shrunk: bool = False  # fully shrunk
     needs_order: bool = False  # it passes if the cards are sent lowest first
-    switch: str | None = None  # undeclared, and would make the engine right here
+    switch: str | None = None  # an undeclared switch that would make this case pass
     convention: str | None = None  # likewise
     reproduce: str | None = None
-    cases: list[str] = field(default_factory=list)  # that are put down to it
-    in_common: list[str] = field(
-        default_factory=list
-    )  # what sets those that fail as it does apart from the cases that passed
+    cases: list[str] = field(default_factory=list)  # the cases attributed to this cause
+    in_common: list[str] = field(default_factory=list)  # traits that set its cases apart
     also_breaks: list[str] = field(default_factory=list)  # rules
-    repeats: bool = True  # false if the engine answered otherwise when it was asked again
+    repeats: bool = True  # false if the engine answered differently when asked again
 
 
 @dataclass(frozen=True)
 class BestFit:
     hello: Message
     changes: list[str]  # from what the engine declares
-    asked: int  # cases, under both
+    asked: int  # cases run under both settings
     failed_before: int
     failed_after: int
 
@@ -82,7 +80,7 @@ class Failure:
 
 @dataclass
 class Report:
-    """Public are `ok`, `checked`, `to_json()` and `str(report)`, which are as the command has them."""
+    """The public API is `ok`, `checked`, `to_json()` and `str(report)`, which match the command's output."""
 
     game: str
     engine: str = ""
@@ -93,11 +91,9 @@ class Report:
     verdicts: dict[str, str] = field(default_factory=dict)  # by the id of the case
     failures: list[Failure] = field(default_factory=list)
     known: list[str] = field(default_factory=list)  # cases that failed, as the known-failures file says
-    now_passing: list[str] = field(default_factory=list)  # lines of that file that no longer hold
+    now_passing: list[str] = field(default_factory=list)  # lines of that file that are out of date
     notes: list[str] = field(default_factory=list)
-    known_rules: dict[str, int] = field(
-        default_factory=dict
-    )  # listed whole in that file, and how many cases each covers
+    known_rules: dict[str, int] = field(default_factory=dict)  # rules in that file, with case counts
     seconds: dict[str, float] = field(default_factory=dict, compare=False, repr=False)  # by level, and `all`
     cut_short: str | None = None  # why
     best_fit: BestFit | None = None  # if it is not what the engine declares

@@ -23,10 +23,10 @@ from cardproof.tools.conform.report import Report, Tally
 from cardproof.tools.conform.schedule import TimeShare, cases_of
 from cardproof_spec.errors import BadInput
 
-# Restarts after which the rest of a family is given up. A level goes only if it never had an answer.
+# Restarts after which the rest of a family is skipped. A level is skipped only if it never got an answer.
 RESTARTS_IN_A_ROW, RESTARTS_IN_A_FAMILY = 4, 12
-_FOR_CHECKING = 0.7  # of a budget of time, if there are failures to explain
-_MOST_KEPT = 200_000  # cases that passed, against which the failures are held
+_FOR_CHECKING = 0.7  # share of the time budget, if there are failures to explain
+_MOST_KEPT = 200_000  # passing cases kept for comparison with the failures
 _TELL_EVERY = 0.2  # seconds
 _UNTOLD = "The house rule was not tested: the usual rules pass every case that the engine was asked."
 _FLOOD = 1_000_000  # bytes of standard error

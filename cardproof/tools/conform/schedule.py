@@ -39,19 +39,19 @@ class _Queue(Generic[S, M]):
 
 
 class TimeShare(Generic[S, M]):
-    """Shares out time between the families, so that a short run has some of each, and most of the likeliest.
+    """Divides the time between families, so that a short run samples all and favours the likeliest to fail.
 
-    No family goes beyond its cases of `examples` until all have got there.
+    No family goes beyond its number of cases for `examples` until all have reached theirs.
     """
 
     def __init__(self, families: Sequence[Family[S, M]], seed: int, examples: int, most: int) -> None:
         by_share = sorted(families, key=lambda family: -family.share)
         self._queues = [_Queue(each, each.draw(seed, most), each.size(examples)) for each in by_share]
-        self.examples = examples  # the least that has every case taken so far
+        self.examples = examples  # the smallest value that covers every case taken so far
 
     @property
     def untaken(self) -> int:
-        """Of the cases of `examples`, at most."""
+        """An upper bound on the cases for `examples` that are not yet taken."""
         return sum(max(0, queue.due - queue.taken) for queue in self._queues)
 
     def cases(self, has_time: Callable[[], bool]) -> Iterator[Case[S, M]]:

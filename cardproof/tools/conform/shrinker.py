@@ -1,4 +1,4 @@
-"""Cutting a difference down to the fewest moves and cards. What is left is what the difference needs."""
+"""Shrinks a difference to the fewest moves and cards that still show it."""
 
 import re
 from collections import Counter
@@ -20,7 +20,7 @@ _PARTICULARS = re.compile(r"""'[^']*'|"[^"]*"|\[.*\]|\b(?<!line )\d\w*|\b[TJQKA]
 
 
 class Spent(Exception):
-    """An attempt raises this when there is no time or restart left for it."""
+    """Raised by an attempt when the budget of time or restarts is used up."""
 
 
 def shrink(
@@ -44,7 +44,7 @@ def shrink(
 
 
 def is_same(one: Finding[S, M], other: Finding[S, M]) -> bool:
-    if one.check == "changes":  # whichever way the change comes to light
+    if one.check == "changes":  # however the change was detected
         return other.check == "changes"
     alike = not one.fields or not set(one.fields).isdisjoint(other.fields)
     alike &= error_signature(one) == error_signature(other)
@@ -52,12 +52,12 @@ def is_same(one: Finding[S, M], other: Finding[S, M]) -> bool:
 
 
 def error_signature(finding: Finding[S, M]) -> str:
-    """What an engine's error says, less the cards and numbers."""
+    """An engine's error message without its cards and numbers."""
     return _PARTICULARS.sub("", finding.message) if finding.rule in IN_STEP else ""
 
 
 def _sound(conformance: Conformance[R, S, M], cut: Case[S, M], whole: Case[S, M]) -> Case[S, M] | None:
-    """A changed position must read back. Only the last move may turn from legal to illegal."""
+    """A changed position must survive writing and reading. Only the last move may become illegal."""
     try:
         case = conformance.cases.repair(cut, whole)
         if case and case.start is not whole.start:
@@ -151,6 +151,6 @@ def _without(state: S, name: str, index: int | None, gone: Sequence[Card]) -> S:
 
 
 def _without_cards(spec: Spec[R, S, M], move: M, gone: Sequence[Card]) -> M:
-    """A move keeps its cards rather than lose them all."""
+    """A move that would lose all of its cards keeps them."""
     kept = less(spec.cards_of(move), gone)
     return changed(move, cards=tuple(kept)) if kept else move

@@ -20,7 +20,7 @@ FORMAT = 1
 
 
 def conformance_for(plan: Plan[R, S, M], connection: Connection | None) -> Conformance[R, S, M]:
-    """In an engine's own conventions, or else in those that leave nothing out."""
+    """Uses the engine's conventions, or else those that exclude no case."""
     if not connection:
         return fullest(plan.conformance, plan.game, plan.game.rules(plan.variant, plan.settings))
     try:
@@ -64,7 +64,7 @@ def _sets(conformance: Conformance[R, S, M]) -> Iterator[str]:
 
 
 def _step(conformance: Conformance[R, S, M], query: Query[S, M]) -> Message:
-    """Beside the fullest right reply stands what a runner must know to accept any other right one."""
+    """The fullest correct reply, plus what a test runner needs to accept any other correct reply."""
     step: Message = {"request": query.request, "expect": query.expected()}
     case, matching = query.case, conformance.matching
     if query.shown is not None and (others := conformance.conventions.alternatives(case, query.shown)):
@@ -89,7 +89,7 @@ def _step(conformance: Conformance[R, S, M], query: Query[S, M]) -> Message:
 def _needs(
     conformance: Conformance[R, S, M], state: S, moves: Sequence[M], among: set[M] | None = None
 ) -> Message:
-    """Moves with one number stand for each other. Nothing is written where each stands for itself."""
+    """Moves with the same number are interchangeable. Omitted if no two moves are."""
     numbers: dict[Hashable, int] = {}
     keys = [
         conformance.matching.stands_for(state, move) if among is None or move in among else None

@@ -1,4 +1,4 @@
-"""The spec's values as JSON, and JSON with its spelling taken out."""
+"""Converts the spec's values to JSON, and normalises JSON for comparison."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass
@@ -19,7 +19,7 @@ def _place(order: int, name: str) -> bytes:
 
 
 def shuffled(names: list[T], order: int) -> list[T]:
-    """Each card has its own place in an order, so that striking one out leaves the others as they lay."""
+    """Each card has a fixed place in a shuffle, so removing one leaves the others in the same order."""
     if order and all(isinstance(name, str) for name in names):
         return sorted(names, key=lambda name: _place(order, str(name)))
     return names
@@ -50,7 +50,7 @@ def as_json(value: object, order: int = 0, unordered: bool = False) -> object:
 
 
 def meaning(value: object, unordered: bool, spelling: Callable[[str], str]) -> object:
-    """If `unordered`, the innermost lists are."""
+    """With `unordered`, the order of the innermost lists is ignored."""
     if isinstance(value, str):
         return spelling(value)
     if not isinstance(value, list):

@@ -1,4 +1,4 @@
-"""The part of `verify` that holds an engine's bulk kernels against the spec."""
+"""The part of `verify` that checks an engine's bulk kernels against the spec."""
 
 from collections.abc import Callable
 from functools import partial

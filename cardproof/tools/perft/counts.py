@@ -1,7 +1,7 @@
-"""The definition of perft, on the spec, and the counts that either side gives.
+"""The definition of perft on the spec, and counting with either the spec or an engine.
 
-A line is a series of legal moves by any seats, on turn or not. Each form of a move is a move of its own.
-Chance makes no move, so no line goes past a shuffle.
+A line is a sequence of legal moves by any seats, on turn or not. Each form of a move counts separately.
+Shuffles are not moves, so a line stops at a shuffle.
 """
 
 from collections.abc import Callable, Iterator
@@ -39,7 +39,7 @@ def _lines(spec: Spec[R, S, M], state: S, last: int, depth: int = 1) -> Iterator
 def perft(
     lines: Lines[S], state: S, depth: int, tell: Callable[[int], None] = lambda lines: None
 ) -> list[int]:
-    """The number of lines of each length from 1. `tell` hears how many of the longest are counted."""
+    """The number of lines of each length from 1. `tell` receives the running count at the full depth."""
     nodes = [0] * depth
     for length, found in lines(state, depth) if depth else ():
         nodes[length - 1] += found

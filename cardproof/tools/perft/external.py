@@ -1,4 +1,4 @@
-"""Perft on someone else's generator: each of its lists is held against the spec's, nearest first."""
+"""Perft on an external move generator: compares each of its lists with the spec's, breadth first."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ class Difference:
 
 @dataclass
 class Followed:
-    """It ends with the first depth at which a list differs."""
+    """The result of following an engine. It stops at the first depth where a list differs."""
 
     expected: list[int] = field(default_factory=list)
     nodes: list[int] = field(default_factory=list)  # the same, plus what its lists have too many or too few
@@ -36,7 +36,7 @@ def follow(
     depth: int,
     tell: Callable[[int], None] = lambda lists: None,
 ) -> Followed:
-    """Lists are compared, not counts: a move too many cannot hide one that is missing."""
+    """Compares lists rather than counts, so that an extra move cannot hide a missing one."""
     found = Followed()
     for length in range(depth):
         expected = surplus = 0

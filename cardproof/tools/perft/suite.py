@@ -13,7 +13,7 @@ class SuitePosition(msgspec.Struct, frozen=True):
 
 
 class Start(NamedTuple):
-    """A position to count from, of the suite or of the user's."""
+    """A position to count from, taken from the suite or from the user."""
 
     name: str
     text: str

@@ -1,4 +1,4 @@
-"""Solving every move in the same redeals, and saying no more about them than those show."""
+"""Ranks moves by solving each in the same redeals, with confidence intervals."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -13,7 +13,7 @@ from cardproof.base.intervals import Estimate, difference
 from cardproof.core.parts import M, S
 from cardproof.tools.solve.redeals import Redeals
 
-Bounds = tuple[int, int]  # the least and the most; they are equal once a move is decided
+Bounds = tuple[int, int]  # the minimum and maximum, which are equal once a move is decided
 Row = Sequence[Bounds]
 
 _TIME_SHARE = 10  # one hard redeal may take a tenth of the time
@@ -21,7 +21,7 @@ _TIME_SHARE = 10  # one hard redeal may take a tenth of the time
 
 @dataclass(frozen=True)
 class Choice(Generic[S, M]):
-    """What a game supplies. Values are the seat's own, so more is better."""
+    """What a game supplies. Values are from the seat's point of view, so higher is better."""
 
     moves: Sequence[M]
     redeals: Redeals[S]
@@ -33,7 +33,7 @@ class Choice(Generic[S, M]):
 class Placing(Generic[M]):
     move: M
     value: Estimate  # midway between its bounds, if some redeals are undecided
-    behind: Estimate | None  # the first move's value less this one's; None for the first
+    behind: Estimate | None  # the first move's value minus this one's; None for the first
     undecided: int  # redeals
 
 
@@ -41,9 +41,9 @@ class Placing(Generic[M]):
 class Ranking(Generic[M]):
     placings: Sequence[Placing[M]]  # highest value first
     redeals: int
-    undecided: int  # redeals in which some move is
-    is_complete: bool  # every redeal was solved, so nothing is left to chance
-    ran_out: bool  # of time, before the last redeal
+    undecided: int  # redeals in which some move is undecided
+    is_complete: bool  # every redeal was solved, so there is no sampling error
+    ran_out: bool  # time ran out before the last redeal
 
     @property
     def contenders(self) -> list[M]:
@@ -64,7 +64,7 @@ def rank(
     seed: int,
     report: Callable[[int], None] = lambda done: None,
 ) -> Ranking[M]:
-    """Over all the redeals if there are no more than asked for, and else over a sample."""
+    """Uses all redeals if there are no more than requested, or else a sample."""
     rng, end = Random(seed), monotonic() + seconds
     every = choice.redeals.each() if choice.redeals.are_at_most(redeals) else []
     rng.shuffle(every)  # so that those reached in time are a sample
@@ -87,7 +87,7 @@ def rank(
 def placings_of(
     moves: Sequence[M], rows: Sequence[tuple[Row, int]], span: Bounds, is_complete: bool
 ) -> list[Placing[M]]:
-    """From each row and how often it came. The data pick the first move, so every pair is allowed for."""
+    """Takes each row with its count. The data pick the top move, so the intervals allow for every pair."""
     results, counts = zip(*rows, strict=True)
     redeals, width = sum(counts), span[1] - span[0]
 

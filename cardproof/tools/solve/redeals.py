@@ -1,4 +1,4 @@
-"""The ways in which the cards that a seat cannot see may lie."""
+"""The possible arrangements of the cards that a seat cannot see."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +20,7 @@ _NONE_FITS = "the unseen cards can hardly lie in a way that fits the play so far
 
 
 def hidden_from(spec: Spec[R, S, M], sketch: Sketch[S], seat: int) -> Places:
-    """The cards typed as `?`. If there are none, all that the rules keep from the seat."""
+    """The cards typed as `?`. If there are none, all that the rules hide from the seat."""
     if (hand := f"hand {seat}") in sketch.stand_ins:
         raise BadInput(f"seat {seat} sees its own hand, so {hand} cannot have a ?")
     hidden: dict[str, tuple[Card, ...]] = {}
@@ -34,13 +34,13 @@ def hidden_from(spec: Spec[R, S, M], sketch: Sketch[S], seat: int) -> Places:
 class Redeals(Generic[S]):
     """Each way to fill the places from the pool is as likely as any other."""
 
-    pool: Sequence[Card]  # sorted, so that nothing hangs on where the cards really lie
+    pool: Sequence[Card]  # sorted, so that nothing depends on where the cards really are
     sizes: dict[str, int]
     fill: Callable[[Places], S]
     fits: Callable[[S], bool] = field(default=lambda state: True)  # what the seat has seen of the play
 
     def are_at_most(self, limit: int) -> bool:
-        """Whether `each` has no more states that differ. Where cards are equal it may list far more."""
+        """Whether `each` has at most this many distinct states. Equal cards may cause many repeats."""
         hands = [1]  # how many differ, by their size
         for copies in Counter(self.pool).values():
             hands = [sum(hands[max(0, size - copies) : size + 1]) for size in range(len(hands) + copies)]

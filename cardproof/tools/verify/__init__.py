@@ -1,1 +1,1 @@
-"""Holding an engine of ours to its spec, and the spec to the laws."""
+"""Checks our engine against its spec, and the spec against the laws."""

@@ -1,4 +1,4 @@
-"""How hard a run looks."""
+"""The size of a run."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ DEFAULT_EXAMPLES = 200
 class Effort:
     seed: int
     examples: int = DEFAULT_EXAMPLES
-    seconds: float | None = None  # sample for so long, or with `is_exhaustive` stop then
+    seconds: float | None = None  # how long to sample or, with `is_exhaustive`, when to stop
     is_exhaustive: bool = False
 
     @property

@@ -1,4 +1,4 @@
-"""The jobs of a run. Each finds the same things in whichever process it runs."""
+"""The jobs of a run. Each gives the same result in any process."""
 
 import tempfile
 from collections.abc import Iterator

@@ -30,10 +30,10 @@ class Property(Generic[R, S, M]):
     body: Callable[[Random, Hits], None]
 
     def run(self, examples: int, seed: int, hits: Hits) -> None:
-        """Raises the first Fault. Hypothesis does not shrink it: `shrinker.py` cuts deeper than it could."""
+        """Raises the first Fault. Hypothesis does not shrink it, since `shrinker.py` does a better job."""
         count = 1 + ceil(examples * self.share / 100)
-        # Hypothesis mixes into its numbers the constants of whatever modules a process has imported, so that
-        # a seed would not repeat a run elsewhere. It leaves coin flips alone, but each takes it a while.
+        # Hypothesis mixes constants from imported modules into the numbers that it draws, so a seed would not
+        # repeat a run in another process. Coin flips are not affected, but each one is slow.
         flips = st.tuples(*[st.booleans()] * (count.bit_length() + 2))
 
         @hypothesis.seed(f"{seed} {self.name}")

@@ -1,4 +1,4 @@
-"""What each part of a run showed, and what that comes to."""
+"""The results of each part of a run, and their summary."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,7 +10,7 @@ from cardproof.core.records import Record, RecordedFault
 
 @dataclass(frozen=True)
 class Checked:
-    """What one job showed, or several of one part."""
+    """The result of one job, or of several jobs of one part."""
 
     jobs: int = 0
     amount: int = 0  # in the part's unit
@@ -32,13 +32,13 @@ class Checked:
 
 @dataclass
 class PartResult:
-    """Of a property or a check."""
+    """The result of a property or a check."""
 
     game: str
     name: str
     claim: str
     unit: str
-    whole: int | None = None  # the number of jobs that exhaust it, if some number does
+    whole: int | None = None  # the number of jobs that exhaust it, if that is possible
     lacks: str | None = None  # why it cannot run here
     checked: Checked = field(default_factory=Checked)
 
@@ -79,7 +79,7 @@ class Verification:
 
     @property
     def faults(self) -> list[list[PartResult]]:
-        """Parts that blame one rule, or fail one check, count as one fault. The plainest is first."""
+        """Parts that blame the same rule or fail the same check count as one fault. The simplest is first."""
         alike: dict[tuple[str, str], list[PartResult]] = {}
         for result in self.results:
             if fault := result.checked.fault:

@@ -1,4 +1,4 @@
-"""A whole run: every property and check of some games, for so many examples or so long."""
+"""A whole run: every property and check of some games, for a number of examples or a length of time."""
 
 import heapq
 from collections import deque
@@ -26,7 +26,7 @@ JOB_SIZE = 50  # examples of a property
 class _Part:
     result: PartResult
     job: Callable[[int], Callable[[], Checked]]
-    jobs: int | None  # None if there is no end to them
+    jobs: int | None  # None if unlimited
     usual_jobs: int  # in a default run
     resumes: bool = False
 
@@ -43,7 +43,7 @@ def verify_games(
     workers: Workers,
     checkpoint: Checkpoint | None = None,
 ) -> Iterator[PartResult]:
-    """Each part's result, in order, as soon as it is known. A part's first fault is its last."""
+    """Yields each part's result in order, as soon as it is known. A part stops at its first fault."""
     parts = [part for game, game_checks in checks.items() for part in _parts_of(game, game_checks, effort)]
     deadline = None if effort.seconds is None else monotonic() + effort.seconds
     started: deque[tuple[_Part, Piece]] = deque()
@@ -76,7 +76,7 @@ def verify_games(
 
 
 def _in_turns(parts: Sequence[_Part]) -> Iterator[tuple[_Part, int]]:
-    """Whenever this is cut off, each part has had its usual share."""
+    """Interleaves the jobs, so that each part has had its usual share whenever the run stops."""
     return heapq.merge(*map(_Part.queue, parts), key=lambda job: job[1] / job[0].usual_jobs)
 
 

@@ -1,7 +1,7 @@
-"""Cutting a failure down to a few cards.
+"""Shrinks a failure to a few cards.
 
-A fault at move 80 of a deal needs all 56 cards for as long as it is tied to that deal. So the case is first
-restarted from its last position, and then words are struck from that position's text while the fault stays.
+A fault at move 80 needs all 56 cards as long as it is tied to its deal. So the case is first restarted from
+its last position, and then words are removed from that position's text while the fault remains.
 """
 
 from collections import Counter
@@ -61,7 +61,7 @@ def _cuts(spec: Spec[R, S, M], case: History[S, M]) -> Iterator[History[S, M]]:
             continue
         if len(spec.write_state(state).split()) >= len(spec.write_state(case.start).split()):
             continue
-        # Among equal cards, the one struck may be the offer's or a spare.
+        # Among equal cards, the removed one may be in the offered move or a spare.
         for move in dict.fromkeys([_less(offer, gone), *([" ".join(offer)] if has_equal_cards else [])]):
             try:
                 smaller = History(state, offer=spec.read_move(move, state) if offer else None)
@@ -76,7 +76,7 @@ def _less(words: list[str], gone: Counter[str]) -> str:
 
 
 def _places_to_strike(text: _Text) -> Iterator[set[tuple[int, int]]]:
-    """The largest cuts first: like fields, a field, most of a field, a word, two words."""
+    """The largest cuts first: similar fields, a field, most of a field, a word, two words."""
     by_field = [[(i, j) for j in range(len(words))] for i, (_, words) in enumerate(text)]
     families = [name.split()[0] for name, _ in text]
     for family in dict.fromkeys(families):

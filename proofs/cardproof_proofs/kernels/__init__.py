@@ -1,1 +1,1 @@
-"""Running the source of a kernel on unknown values, and holding it to a claim. No game is named here."""
+"""Symbolic execution of a kernel's source, to prove claims about it. Nothing here is game-specific."""

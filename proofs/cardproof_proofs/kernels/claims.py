@@ -1,4 +1,4 @@
-"""Holding kernels to a claim, and showing the inputs on which they break it."""
+"""Proves claims about kernels, or shows the inputs that break them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # it loads Numba, which a catalogue must not
 
 @dataclass(frozen=True)
 class Outline:
-    """What an earlier claim drew from a claim's premises: a formula, and terms that equal shorter ones."""
+    """What an earlier claim derived from the premises: a formula, and terms that equal shorter ones."""
 
     facts: Formula
     equal: Sequence[tuple[Formula, Formula]]
@@ -29,14 +29,14 @@ class Claim:
     run: "Run"
     premises: Formula
     conclusion: Formula
-    describe: Callable[[Any], Mapping[str, str]]  # a counterexample, with what the spec makes of it
+    describe: Callable[[Any], Mapping[str, str]]  # a counterexample, with the spec's answer to it
     outline: Outline | None = None
 
 
 def settle(claims: Iterable[Claim], sentence: str) -> Answer:
-    """Each claim must hold, and no kernel may do anything undefined on the way.
+    """Proves each claim, and that no kernel has undefined behaviour on the way.
 
-    Claims in a row with the same text are the cases of one step.
+    Consecutive claims with the same text are the cases of one step.
     """
     trail = Trail()
     for text, cases in groupby(claims, lambda claim: claim.text):

@@ -1,7 +1,7 @@
 """Python's operators and the bit instructions, as Numba compiles them for 64-bit words.
 
-Each gives its result, and the condition on which that is defined: LLVM may do anything after a signed
-overflow, or a shift by less than 0 or more than 63.
+Each gives its result, and the condition under which that is defined. In LLVM, signed overflow and shifts by
+less than 0 or more than 63 are undefined.
 """
 
 import ast
@@ -15,7 +15,7 @@ from cardproof_proofs.logic import both, choice, either, no, same
 from cardproof_proofs.solver import Formula
 
 Word = Any
-Value = Any  # a word, a truth, a tuple of values, or a constant table
+Value = Any  # a machine word, a Boolean, a tuple of values, or a constant table
 BITS = 64
 
 
@@ -42,7 +42,7 @@ def truth(value: Value) -> Formula:
 
 
 def folded(term: Any, *operands: Value) -> Value:
-    """Z3 works out a term of known operands, so there is one meaning for known and unknown values."""
+    """Z3 also does the constant folding, so known and unknown values have the same semantics."""
     if isinstance(term, bool) or not all(isinstance(each, int | z3.BitVecNumRef) for each in operands):
         return term
     term = z3.simplify(term)

@@ -20,7 +20,7 @@ Fields = Mapping[str, Sequence[Word]]  # what a record holds; a scalar field has
 
 @dataclass(frozen=True, eq=False)
 class Unsigned:
-    """A value from an unsigned field. Numba's arithmetic on it is not a word's, so few uses have a model."""
+    """A value from an unsigned field. Numba's arithmetic differs for these, so few uses are modelled."""
 
     widened: Word
 
@@ -37,7 +37,7 @@ class Array:
         return folded(z3.ULT(index, len(self.cells)), index)
 
     def fits(self, value: Word) -> Formula:
-        """A narrow type's least value is left out, since Numba negates in the narrow type."""
+        """A narrow type's minimum is excluded, since Numba negates in the narrow type."""
         if self.dtype == np.int64:
             return True
         limits = np.iinfo(self.dtype)

@@ -1,4 +1,4 @@
-"""Running a kernel's own source on unknown values.
+"""Symbolic execution of a kernel's own source.
 
 The source is interpreted, never called: Python would read `if word == 5` as false for a Z3 term. Both sides
 of a branch run, and their values are merged where they meet, so one formula covers every path.
@@ -23,7 +23,7 @@ from cardproof_proofs.kernels.memory import Array, Record, Unsigned, agree
 from cardproof_proofs.logic import both, either, every, implies, no
 from cardproof_proofs.solver import Formula
 
-MOST_TURNS = 64  # of one loop
+MOST_TURNS = 64  # iterations of one loop
 FEW = 16
 
 Kernel = Any
@@ -42,7 +42,7 @@ def _parsed(source: str) -> ast.FunctionDef:
 
 
 def _instruction(model: Callable[[Value], Value]) -> Callable[[Value], Value]:
-    """The model is built once, and each use puts its own operand in."""
+    """The model is built once, and each use substitutes its own operand."""
     operand = z3.BitVec("operand", machine_words.BITS)
     template = cache(lambda: model(operand))
     return lambda value: folded(z3.substitute(template(), (operand, word(value))), value)
@@ -64,9 +64,9 @@ _PRIMITIVES: dict[Any, Callable[..., Value]] = {
 
 
 class Lemma(NamedTuple):
-    """What a kernel has been proved to return, faultlessly, for these arguments when `applies` holds.
+    """What a kernel is proved to return, without faults, for these arguments when `applies` holds.
 
-    For a kernel that changes a record, the argument is the fields that matter, and the result those it sets.
+    If a kernel changes a record, the argument is the fields that matter, and the result those that it sets.
     """
 
     kernel: Kernel
@@ -85,14 +85,14 @@ class Lemma(NamedTuple):
 
 
 class Schema(NamedTuple):
-    """A lemma for many arguments. From those of a call, `use` gives when it applies, and the result."""
+    """A lemma for many arguments. Given a call's arguments, `use` returns when it applies, and the result."""
 
     kernel: Kernel
     use: Callable[..., tuple[Formula, Value]]
 
 
 def unreached(*kernels: Kernel) -> list[Schema]:
-    """Lemmas that never apply. They keep these kernels out of a run, which must show that it calls none."""
+    """Lemmas that never apply. They exclude these kernels from a run, which must prove that it calls none."""
 
     def schema(kernel: Kernel) -> Schema:
         return Schema(kernel, lambda *values: (False, {} if _is_void(kernel) else word(0)))
@@ -101,7 +101,7 @@ def unreached(*kernels: Kernel) -> list[Schema]:
 
 
 class Run:
-    """Calls of kernels, and the faults that they must be shown never to commit."""
+    """Symbolic calls of kernels, and the faults that must be proved impossible in them."""
 
     def __init__(self, assuming: Formula = True, lemmas: Sequence[Lemma | Schema] = ()) -> None:
         self.demands: dict[str, Formula] = {}  # each fault, and the condition that it does not happen
@@ -133,7 +133,7 @@ class Run:
         return every(self.demands.values())
 
     def is_possible(self, condition: Formula) -> bool:
-        """Only an `unsat` ends a loop early. That it has ended is also demanded, and so proved again."""
+        """Only `unsat` ends a loop early. That the loop has ended is later proved again."""
         if isinstance(condition, bool):
             return condition
         solver = z3.SolverFor("QF_BV")
@@ -155,7 +155,7 @@ def _is_void(kernel: Kernel) -> bool:
 
 
 def _require_words(kernel: Kernel, signature: inspect.Signature) -> None:
-    """The model goes by the annotations, so Numba must have compiled for those and nothing narrower."""
+    """The model follows the annotations, so Numba must have compiled for those types and nothing narrower."""
     annotated = [*(each.annotation for each in signature.parameters.values()), signature.return_annotation]
     compiled = [[*each.args, each.return_type] for each in kernel.nopython_signatures]
     if kernel.locals or compiled != [[_compiled_type(annotation) for annotation in annotated]]:
@@ -204,7 +204,7 @@ _DEAD_END = _Path(False, {})
 
 
 def _joined(one: _Path, other: _Path) -> _Path:
-    """A name that only one side has set is forgotten."""
+    """A variable that only one branch has set is dropped."""
     if one.taken is False or other.taken is False:
         return other if one.taken is False else one
     names = {
@@ -274,7 +274,7 @@ class _Frame:
         return _DEAD_END
 
     def while_loop(self, node: ast.While, start: _Path) -> _Path:
-        """A loop over a word with few possible values is run for each, which keeps its turns simple."""
+        """A loop over a word with few possible values is run once per value, to keep iterations simple."""
         cases = [start]
         if (
             isinstance(node.test, ast.Name)
@@ -301,7 +301,7 @@ class _Frame:
                 first, stop = [word(0), *(self.value(limit, start) for limit in limits)][-2:]
             case _:
                 raise Unsupported(f"a loop over `{ast.unparse(node.iter)}` in {self.kernel.__name__}")
-        # Numba counts the turns beforehand, as `stop - first`.
+        # Numba computes the iteration count beforehand, as `stop - first`.
         _, is_counted, _ = machine_words.binary(ast.Sub(), stop, first)
         self.demand(start, is_counted, node.iter, "has a count that overflows")
 

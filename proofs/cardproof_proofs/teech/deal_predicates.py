@@ -1,4 +1,4 @@
-"""The words on Teech's hands, as they are dealt. Only the plain cards are shuffled."""
+"""Predicates on Teech's hands as dealt. Only the plain cards are shuffled."""
 
 from collections.abc import Sequence
 

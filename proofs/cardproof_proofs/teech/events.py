@@ -1,4 +1,4 @@
-"""The words on one move of Teech, in the model and on the spec. Those on a position look before the move."""
+"""Predicates on a Teech move, for the model and the spec. Position predicates see the state before it."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -90,14 +90,14 @@ class Rounds:
     """A round is one hand of the game, which seat 0 leads."""
 
     rules: Rules
-    as_bits = False  # it turns on counting cards, at which integers are far faster
+    as_bits = False  # it depends on counting cards, which is far faster with integers
 
     def first_lead(self) -> tuple[Game, Formula]:
         game = Game.unknown("lead", self.rules, z3.Int)
         return game, both(game.is_deal(), first_hand(game))
 
     def any_moment(self) -> tuple[Game, Formula]:
-        """By `teech.cards-are-conserved`."""
+        """The invariant is proved by `teech.cards-are-conserved`."""
         game = Game.unknown("now", self.rules, z3.Int)
         return game, game.is_sound()
 

@@ -1,4 +1,4 @@
-"""A game at any moment, and its moves. Where numbers are bytes, the invariant keeps them from overflow."""
+"""A game state and its moves. Where numbers are bytes, the invariant rules out overflow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -63,7 +63,7 @@ class Game:
         )
 
     def replaced_if(self, condition: Formula, other: "Game") -> "Game":
-        """The table is the other's either way, so this game must have none."""
+        """The result always has the other game's table, so this game must have none."""
 
         def picked(new: Group, old: Group) -> Group:
             return Group(
@@ -112,7 +112,7 @@ class Game:
 
 class Outcome(NamedTuple):
     is_legal: Formula
-    later: Game  # if it is
+    later: Game  # the next state, if the move is legal
 
 
 def _may_move(game: Game, seat: Seat) -> Formula:

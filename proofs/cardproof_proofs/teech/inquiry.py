@@ -1,4 +1,4 @@
-"""A user's question on a position of Teech. Each word means something in the model, and again on the spec."""
+"""A user's question on a Teech position. Each predicate is implemented in the model and on the spec."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -26,7 +26,7 @@ def has(cards: Hand, due: Sequence[Card]) -> Formula:
 
 
 class InHands:
-    """The words that need nothing but the hands."""
+    """The predicates that depend only on the hands."""
 
     def __init__(self, hands: Sequence[Hand], rules: spec.Rules) -> None:
         self.hands, self.rules = hands, rules
@@ -110,7 +110,7 @@ class OnSpec:
 
 
 def first_hand(game: Game) -> Formula:
-    """No word sees the scores or the dealer."""
+    """No predicate depends on the scores or the dealer."""
     return both(game.target == game.rules.points_to_win, game.dealer, *(score == 0 for score in game.scores))
 
 

@@ -1,4 +1,4 @@
-"""Teech's kernels against the model, for every part of the deck."""
+"""Claims that Teech's kernels match the model, for every subset of the deck."""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -85,7 +85,7 @@ def containing_claim() -> Claim:
 
 
 def is_reading(found: Word, cards: Group, kind: Kind, multiples: Formula) -> Formula:
-    """The word is that of the play of this kind that the cards make, or 0 if they make none."""
+    """The word encodes the play of this kind that the cards make, or is 0 if they make none."""
     code, standard = moves.KIND_NAMES.index(kind), set(forms(_STANDARD))
     ranked = [
         (form.rank, both(form in standard or multiples, cards.makes(form)))

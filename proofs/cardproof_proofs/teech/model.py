@@ -29,7 +29,7 @@ def byte(name: str) -> Formula:
 
 
 class Form(NamedTuple):
-    """All that matters of a play once it is on the table."""
+    """Everything that matters about a play once it is on the table."""
 
     kind: Kind
     length: int

@@ -1,4 +1,4 @@
-"""Teech's kernels that judge, make and score a move, against the model, for every state that is sound."""
+"""Claims that Teech's kernels judge, make and score moves as the model does, in every valid state."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -44,7 +44,7 @@ def words_of(game: Game) -> list[Word]:
 
 
 def _seems_to_be(move: Word, play: Play) -> Formula:
-    """The word has no more than seven cards of a rank. Every such word seems to be some play."""
+    """The play that a word appears to encode. This is defined for any word with at most seven of a rank."""
 
     def nibble(shift: int) -> Formula:
         return z3.ZeroExt(4, z3.Extract(shift + 3, shift, move))

@@ -1,4 +1,4 @@
-"""The words on Tichu's hands, as they are dealt: before the exchange."""
+"""Predicates on Tichu's hands as dealt, before the exchange."""
 
 from collections.abc import Sequence
 from dataclasses import replace

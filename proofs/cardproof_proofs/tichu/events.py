@@ -1,4 +1,4 @@
-"""The words on one move of Tichu, in the model and on the spec. Those on a position look before the move."""
+"""Predicates on a Tichu move, for the model and the spec. Position predicates see the state before it."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
@@ -145,7 +145,7 @@ class Rounds:
         return lead, both(lead.is_first_lead(), has_due_calls(lead))
 
     def any_moment(self) -> tuple[Round, Formula]:
-        """By `tichu.sound-from-the-deal`."""
+        """The invariant is proved by `tichu.sound-from-the-deal`."""
         state = Round.unknown("now", asdict(self.rules))
         return state, both(state.is_sound(), state.has_every_card_once())
 

@@ -1,4 +1,4 @@
-"""A user's question on Tichu. Each word means something in the model, and again on the spec."""
+"""A user's question on Tichu. Each predicate is implemented in the model and on the spec."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

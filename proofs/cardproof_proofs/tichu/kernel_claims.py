@@ -1,4 +1,4 @@
-"""Tichu's kernels against the model, for all 2^56 sets of cards and every setting of the switches."""
+"""Claims that Tichu's kernels match the model, for all 2^56 sets of cards and all switch settings."""
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import reduce
@@ -110,7 +110,7 @@ def word_of(play: Play) -> Word:
 
 
 def _play_in(found: Word, cards: CardSet, phoenix: Word) -> Play:
-    """The play that a word seems to be. Nothing rests on this guess: it must give the word back."""
+    """The play that a word appears to encode. The guess is not trusted: it must encode back to the word."""
     length = _narrowed(popcount(mask_of(cards)))
     tagged = {kind: found & moves.KIND_BITS == tag for kind, tag in _TAGS.items()}
     tagged[Kind.SINGLE] = both(tagged[Kind.SINGLE], no(cards[DOG]))
@@ -133,12 +133,12 @@ def _told(model: Any, switches: Switches | None = None, **parts: CardSet | Play)
 
 
 def can_be_read_on(cards: CardSet, table: Play) -> Formula:
-    """Of all cards and tables, those for which `readings` is proved."""
+    """The cards and tables for which `readings` is proved."""
     return no(both(cards[PHOENIX], table.is_lone_phoenix))
 
 
 def can_meet(play: Play, table: Play) -> Formula:
-    """Of all plays and tables, those for which `covers` is proved."""
+    """The plays and tables for which `covers` is proved."""
     return both(
         play.cards.any,
         choice(table.cards.any, no(table.of_kind[Kind.DOG]), play.is_bomb),

@@ -1,4 +1,4 @@
-"""Each sort of move as the engine's word and as the model's step, from any state that meets the invariant."""
+"""Each kind of move, as an engine word and as a model step, from any state that meets the invariant."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -68,7 +68,7 @@ class Sort:
 
 
 def _entering(*kernels: Kernel) -> list[Schema]:
-    """A run is far smaller without the branches for other sorts of move."""
+    """A symbolic run is far smaller without the branches for other kinds of move."""
     return unreached(*(branch for branch in _BRANCHES if branch not in kernels))
 
 
@@ -79,7 +79,7 @@ def _granting() -> Lemma:
 
 
 def _reading(cards: CardSet) -> Lemma:
-    """The results are unknowns. Each sort that uses them says what is proved of them."""
+    """The results are unknowns. Each kind of move that uses them states what is proved about them."""
     arguments = mask_of(cards), *FIELDS["table"], switches_word(_NOW.switches)
     return Lemma(combinations.readings, arguments, both(_LIES, can_be_read_on(cards, _NOW.table)), _READINGS)
 
@@ -158,7 +158,7 @@ SORTS = (plays, *_ACTIONS)
 
 
 def other_words() -> Sort:
-    """`readings` is proved to give only 0 and plays, so it never gives a word that is no play."""
+    """`readings` is proved to return only 0 or a valid play, so it never returns these words."""
     reading = _reading(cards_in(WORD))
     is_no_play = implies(reading.applies, no(some(found == WORD for found in _READINGS)))
     return Sort(

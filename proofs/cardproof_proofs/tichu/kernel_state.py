@@ -39,7 +39,7 @@ LEFT_OVER = any_fields("left over")
 
 
 def _first(cases: Iterable[tuple[int, Formula]], otherwise: Word) -> Word:
-    """The number of the first case that holds."""
+    """The index of the first case that holds."""
     return word(reduce(lambda later, case: merged(case[1], case[0], later), reversed([*cases]), otherwise))
 
 
@@ -90,7 +90,7 @@ def record_of(fields: Fields) -> Record:
 
 
 def differences(model: Any, ruled: Fields, found: Fields) -> dict[str, str]:
-    """What each has in the fields where the two differ."""
+    """The values of both records in the fields where they differ."""
     sides = [{name: [value(model, cell) for cell in side[name]] for name in ruled} for side in (ruled, found)]
     differing = [name for name in ruled if sides[0][name] != sides[1][name]]
     one, other = (", ".join(f"{name} {side[name]}" for name in differing) or "the same" for side in sides)

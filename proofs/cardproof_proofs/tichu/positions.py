@@ -22,7 +22,7 @@ def any_position(rules: spec.Rules) -> Round:
 
 
 def is_position(state: Round) -> Formula:
-    """A wish stands only once the Mah Jong is played, and only until its rank is."""
+    """A wish is open only after the Mah Jong is played, and only until its rank is played."""
     cards = state.table.cards
     is_due = both(
         no(some(hand[MAH_JONG] for hand in state.hands)),

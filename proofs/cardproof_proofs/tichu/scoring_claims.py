@@ -1,7 +1,7 @@
-"""`score_round` against the model, for every way in which a round can end.
+"""Claims that `score_round` matches the model, for every way in which a round can end.
 
-Z3 is lost in sums that are added in different orders. So it takes one card, or one order of going out, at a
-time, and is left with sums that cancel term by term.
+Z3 is very slow on sums that are added in different orders. So it gets one card, or one order of going out, at
+a time, which leaves sums that cancel term by term.
 """
 
 from collections.abc import Iterator, Sequence
@@ -60,7 +60,7 @@ def _out_in(now: Round, order: Sequence[int]) -> list[tuple[Formula, Formula]]:
 
 
 def _sharing(now: Round, piles: Sequence[CardSet]) -> tuple[Formula, list[Word]]:
-    """That a team has a card's points just if one of its piles has, and the terms in which that is said.
+    """The claim that a team has a card's points exactly if one of its piles does, and the terms used.
 
     The piles go to the first, second and third out, and the fourth to the opponents of the last.
     """

@@ -1,4 +1,4 @@
-"""Tichu's kernels that deal, judge a move and make it, against the model."""
+"""Claims that Tichu's kernels deal, judge moves and make them as the model does."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -50,7 +50,7 @@ class Story:
         return states[len(opening) :]
 
     def check(self, claim: str, is_right: Callable[[list[State]], bool], trail: Trail) -> dict[str, object]:
-        """The round as a witness, if the spec bears it out."""
+        """The round as a witness, if the spec confirms it."""
         with trail.step(claim, "spec"):
             if not is_right(self.replay()):
                 raise ProofFault("the spec plays the round otherwise")

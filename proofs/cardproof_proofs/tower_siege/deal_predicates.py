@@ -1,4 +1,4 @@
-"""The words on a table of Tower Siege, as it is dealt."""
+"""Predicates on a Tower Siege position as dealt."""
 
 from collections.abc import Sequence
 

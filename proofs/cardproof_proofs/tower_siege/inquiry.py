@@ -102,7 +102,7 @@ def _first_turns(first: InModel, start: Condition, goal: Condition) -> Iterator[
 
 
 def _steering(start: Condition, goal: Condition, rules: spec.Rules) -> Iterator[Condition]:
-    """A win needs an empty line. With all the others shut, it has to be one that the goal names."""
+    """A win needs an empty line. If all other lines are blocked, it must be one that the goal names."""
     for line in {
         predicate.arguments[0] for predicate in predicates_of(goal) if predicate.name == "line_is_empty"
     }:
@@ -112,7 +112,7 @@ def _steering(start: Condition, goal: Condition, rules: spec.Rules) -> Iterator[
 
 
 def _stirred(deal: list[Card], premise: Condition, rules: spec.Rules, rng: Random) -> list[Card]:
-    """Z3's deals are far from random, and often dead for no reason that was asked for."""
+    """Z3's deals are far from random, and are often dead for reasons unrelated to the question."""
     for _ in range(SWAPS):
         other, (one, two) = list(deal), rng.sample(range(len(deal)), 2)
         other[one], other[two] = other[two], other[one]

@@ -1,4 +1,4 @@
-"""The words on a table of Tower Siege. Each means something in the model, and again on the spec."""
+"""Predicates on a Tower Siege position. Each is implemented in the model and on the spec."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ Typed = Sequence[Card | int]
 
 
 def is_dealt_plainly(rules: spec.Rules) -> bool:
-    """The set-up passes over no card, and lays no further one before the first move."""
+    """Whether the set-up skips no card, and lays no extra one before the first move."""
     lays_at_once = rules.strengthen is Strengthen.TURN_START_SHORTEST and rules.lines == 1
     return rules.duplicates is Duplicates.KEEP and not lays_at_once
 

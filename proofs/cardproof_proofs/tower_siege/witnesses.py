@@ -28,7 +28,7 @@ def random_game(state: State, rng: Random, length: int) -> Iterator[tuple[State,
 
 
 def random_states(start: State, games: int) -> Iterator[State]:
-    """A guard against a model that is not the game: what was proved must hold in these too."""
+    """Guards against a model that differs from the game: what was proved must hold in these states too."""
     rng = Random(0)
     yield start
     for _ in range(games):

@@ -1,4 +1,4 @@
-"""What `verify` checks beside its properties."""
+"""The extra checks that `verify` runs for Teech."""
 
 from cardproof.core.parts import Check
 from cardproof.games.teech import encoding

@@ -1,4 +1,4 @@
-"""The engine's lists of moves, against trying every part of the hand."""
+"""Checks the engine's move lists against a brute-force search of the hand's subsets."""
 
 from collections import defaultdict
 from functools import cache
@@ -27,7 +27,7 @@ _EXHAUSTIVE_JOBS = 127
 
 
 def _hands(first: int, step: int) -> Words:
-    """Every `step`-th of all hands. Their number 0 is the empty one, which is left out."""
+    """Every `step`-th hand. Hand number 0 is empty, and is skipped."""
     hands = np.empty(list_patterns(DECK, FULL_HAND, first + 1, step, np.empty(0, np.int64)), np.int64)
     list_patterns(DECK, FULL_HAND, first + 1, step, hands)
     return hands
@@ -44,7 +44,7 @@ def _tables(multiples: bool) -> dict[int, list[int]]:
 
 
 def _blame(hand: int, table: int, multiples: bool) -> NoReturn:
-    """A position needs a table of that shape that shares the deck with the hand."""
+    """To report a position, we need a table of that shape made of cards that the hand does not hold."""
     message = "the moves of seat 0 differ from a brute-force search of its hand"
     for play in (table, *_tables(multiples)[table >> RANK_SHIFT]):
         if contains(DECK - hand, play & CARD_BITS):
@@ -57,7 +57,7 @@ def _blame(hand: int, table: int, multiples: bool) -> NoReturn:
 
 
 def try_hands(hands: Words, rng: Random) -> int:
-    """With double and triple sequences and without, each hand leads, and faces a table of every shape."""
+    """Checks each hand's leads and its answers to every shape, with multiple sequences on and off."""
     leads, expected, out = (np.empty(MOST_MOVES + 1, dtype=np.int64) for _ in range(3))
     count = 0
     for multiples in (False, True):
@@ -70,7 +70,7 @@ def try_hands(hands: Words, rng: Random) -> int:
 
 
 def _some_hand(rng: Random) -> int:
-    """So many ranks in a row, each held up to so often, and any wild cards: dense, long, or neither."""
+    """A run of ranks with random multiplicities and wild cards. It may be dense, long or neither."""
     length, most = rng.randint(1, TWO_RANK), rng.randint(1, 3)
     low = rng.randint(0, TWO_RANK - length)
     cards = [1 << 4 * rank for rank in range(low, low + length)] * most

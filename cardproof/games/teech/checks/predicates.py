@@ -1,4 +1,4 @@
-"""Every word of a question on a hand, with arguments that make it true now and then."""
+"""Every Teech predicate, with arguments that sometimes make it true."""
 
 from random import Random
 

@@ -1,4 +1,4 @@
-"""Random play and the study's deals, against their chances."""
+"""Checks the distributions of random play and of the study's deals."""
 
 from collections import Counter
 from math import comb

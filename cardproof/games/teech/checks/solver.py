@@ -1,4 +1,4 @@
-"""The solver, against search with no pruning: the spec's for short hands, a compiled one for long."""
+"""Checks the solver against unpruned search: on the spec for short hands, compiled for long ones."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -27,13 +27,13 @@ from cardproof_spec.teech.state import Move, State, other
 
 _Expect = Expect[State, Move]
 
-_FEW_PARTS = (2, 3, 5, 8, 13, 40, 120)  # so that short hands too are tried with some parts left out
+_FEW_PARTS = (2, 3, 5, 8, 13, 40, 120)  # so that short hands are also tested with some parts left out
 _STEPS = 20_000_000  # about a second
 _STEPS_OF_A_DEAL = 3_000_000  # which decide about one full deal in twelve
 
 
 class _BlindOrdering(MoveOrdering):
-    """Good guesses hide a fault in what is made of a bad one, so this one guesses blindly."""
+    """Orders moves at random, since good ordering would hide bugs in the handling of bad guesses."""
 
     def __init__(self, seed: int, rows: Rows, mine: Leads, theirs: Leads) -> None:
         rng = np.random.default_rng([seed, mine.hand])
@@ -118,7 +118,7 @@ def _try_compiled(state: State, search: PlainSearch, rng: Random) -> bool:
 
 
 def _part_played(rng: Random) -> State:
-    """Cut short at random: a long hand fills many words or many rows, even against a short one."""
+    """Hands cut to random lengths. A long hand fills many words or rows, even against a short one."""
     state = rng.choice([generators.position, generators.new_game])(rng)
     first = rng.randint(1, FULL_HAND)
     sizes = rng.sample([first, rng.randint(1, min(FULL_HAND, 20 - first))], 2)
@@ -135,7 +135,7 @@ def _run_part_played(number: int, rng: Random) -> int:
 
 
 def _run_full(number: int, rng: Random) -> int:
-    """The plain search can decide only some deals in its steps. It moves on until it has one."""
+    """Plain search can decide only some deals within its step limit, so this tries until one is."""
     while True:
         state = generators.new_game(rng)
         mine, theirs = _hands(state)

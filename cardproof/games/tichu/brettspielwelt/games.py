@@ -38,7 +38,7 @@ class RoundLines:
 
 def split_rounds(events: Iterable[Event]) -> Iterator[RoundLines]:
     logged: RoundLines | None = None
-    foreign: Event | None = None  # a marker if no more of its round follows, and else a fault
+    foreign: Event | None = None  # a separator if its round ends here, or else an error
     is_first, set_apart = True, False
     for event in events:
         is_text = event.what is What.FOREIGN or (event.what is What.UNREADABLE and not logged)
@@ -81,13 +81,13 @@ def _without_header(event: Event, before: Event | None, set_apart: bool) -> Roun
 
 
 class RunningScore:
-    """A log does not say where a game starts, so that is told from its scores."""
+    """A log does not mark where a game starts, so that is inferred from the scores."""
 
     def __init__(self) -> None:
         self._scores = (0, 0)
 
     def follow(self, logged: RoundLines) -> str | None:
-        """A note, if this round follows a won game and nothing sets it apart."""
+        """Returns a note if this round follows a won game with no separator."""
         note = None
         if is_game_over(self._scores, Rules()) and not logged.set_apart:
             note = "a new game is assumed here, as the last was won at {} to {}".format(*self._scores)
@@ -95,6 +95,6 @@ class RunningScore:
             self._scores = (0, 0)
         if logged.complete and (scores := logged.events[-1].numbers):
             self._scores = (self._scores[0] + scores[0], self._scores[1] + scores[1])
-        elif logged.section == len(SECTIONS) - 1:  # a round dropped before play is only dealt again
+        elif logged.section == len(SECTIONS) - 1:  # a round abandoned before play is just redealt
             self._scores = (0, 0)
         return note

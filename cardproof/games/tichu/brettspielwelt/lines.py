@@ -79,7 +79,7 @@ class Event:
 
     @property
     def name_ends_in_a_card(self) -> bool:
-        """Or else the hand has a card too many."""
+        """If so, the hand may instead have one card too many."""
         return " " in self.name and self.name.split()[-1] in CARDS
 
     @property

@@ -1,8 +1,8 @@
-"""Turning a logged round into moves of the spec.
+"""Converting a logged round into the spec's moves.
 
-A log leaves things unsaid: what the Phoenix stood for, whether a bomb came before or after a take, and for a
-while who got the Dragon. Every legal reading is followed, and the round is good if one of them reaches the
-logged score.
+A log omits some facts: what the Phoenix stood for, whether a bomb came before or after a take, and for a
+while who got the Dragon. Every legal interpretation is followed, and the round is valid if one of them
+reaches the logged score.
 """
 
 from collections.abc import Iterator, Sequence
@@ -45,7 +45,7 @@ _OPEN_ENDED = (What.UNREADABLE, What.EIGHT, What.FOURTEEN, What.GIFTS, What.PLAY
 
 
 class Gift(NamedTuple):
-    """The Dragon's trick as it must have been given for the lead on this line to be legal."""
+    """The gift of the Dragon's trick that is implied by the lead on this line."""
 
     line: int
     seat: int
@@ -78,7 +78,7 @@ class Resolved:
     start: State | None = None
     moves: list[tuple[int, Move]] = field(default_factory=list)  # each with its line
     breach: Breach | None = None
-    cut_line: int | None = None  # a last line that has no line end, and is wrong only if it is whole
+    cut_line: int | None = None  # a last line with no line ending, which may just be truncated
     checked_to: int | None = None  # the last line that was found right
     played_out: bool = False
     late_bomb: int | None = None
@@ -171,7 +171,7 @@ def _advance(frontier: Sequence[Interpretation], event: Event) -> list[Interpret
 
 
 def _meanings(reading: Interpretation, event: Event) -> Iterator[tuple[Interpretation, Move | None]]:
-    """The moves that an event may be, most literal first, each with the reading that it follows."""
+    """The moves that an event may mean, most literal first, each with the interpretation it extends."""
     state, seat = reading.state, event.seat
     ended = state.phase in (Phase.SCORED, Phase.OVER)
     match event.what:

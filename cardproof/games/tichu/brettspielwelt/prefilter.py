@@ -1,7 +1,7 @@
-"""Sifting out the rounds that the engine confirms by itself.
+"""A fast filter for the rounds that the engine can confirm without the spec.
 
-Only a round written just as the site writes it is tried. Whatever is odd, damaged or wrong is left as it is
-for the full reader and the spec, so nothing here ever reports a problem.
+Only rounds in the site's exact format are tried. Anything unusual, damaged or wrong is passed on unchanged to
+the full reader and the spec, so nothing here ever reports a problem.
 """
 
 import re
@@ -30,11 +30,11 @@ _ANNOUNCED = {"Tichu": logs.CALLS, "Drache an": logs.GETS_DRAGON}
 
 
 class _Odd(LookupError):
-    """Like a card or a seat that is in no table."""
+    """Unusual input. It is handled like a failed lookup of a card or a seat."""
 
 
 def drop_confirmed(lines: Iterable[Line], confirmed: set[int]) -> Iterator[Line]:
-    """A confirmed round is cut down to its headings and score, and its first line is noted."""
+    """Reduces each confirmed round to its headings and score, and records its first line number."""
     held: list[Line] = []
     first_line = 0  # of the round whose other lines are held
     try:
@@ -130,7 +130,7 @@ def _gifts(line: str) -> int:
 
 @lru_cache(maxsize=256)
 def _step(line: str) -> int:
-    """Over half the lines are passes, which a game repeats word for word."""
+    """Over half the lines are passes, and they repeat verbatim within a game."""
     if line[0] != "(":
         return _WISHES.get(line) or _ANNOUNCED[line.partition(": ")[0]] | _announcer(line)
     if line.endswith(" passt.\n"):

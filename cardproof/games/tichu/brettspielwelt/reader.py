@@ -23,7 +23,7 @@ def read_log(text: IO[str], trusts_engine: bool = False) -> Iterator[LoggedRound
         lines.complete &= not resolved.cut_line
         breach = resolved.breach
         flaw = Flaw(breach.line, breach.rule, breach.message) if breach else None
-        # Only a file's start, or a score that was found out of place, explains lines of no round.
+        # Lines outside a round are expected only at the start of a file, or after a misplaced score.
         if lines.headless and follows_sound:
             flaw = Flaw(lines.first_line, None, _STRAY)
         follows_sound = not flaw

@@ -1,4 +1,4 @@
-"""Sorting a logged round's events into its deal, its Grand Tichus, and the rest in their true order."""
+"""Sorting a logged round's events into the deal, the Grand Tichus, and the rest in order of play."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ def split_hands(events: Sequence[Event]) -> tuple[list[Event], list[Event]]:
 
 
 def check_opening(events: Sequence[Event]) -> None:
-    """The hands, however few of them are listed, and every other line before the exchange."""
+    """Checks the hands, even if only some are listed, and all other lines before the exchange."""
     listed: dict[tuple[What, int], Event] = {}
     has_odd_name = any(event.name_looks_like_a_gift for event in events if event.what in _SIZES)
     for event in events:
@@ -46,7 +46,7 @@ def check_opening(events: Sequence[Event]) -> None:
 
 
 def _check_size(hand: Event, events: Sequence[Event]) -> None:
-    """A name may end in a word such as `Dr`, but then it does so on other lines too."""
+    """A name may end in a card-like word such as `Dr`, but then it does so on other lines too."""
     if hand.name_ends_in_a_card and sum(event.name == hand.name for event in events) == 1:
         raise Breach(hand.line, None, f"seat {hand.seat} is dealt more than {_SIZES[hand.what]} cards")
 
@@ -93,6 +93,6 @@ def in_order(events: Sequence[Event]) -> tuple[dict[int, int], list[Event]]:
 
 
 def _has_called(seat: int, steps: Sequence[Event]) -> bool:
-    """And has not played since. The site may write one call on two lines."""
+    """Whether the seat has called and not played since. The site may log one call on two lines."""
     own = (step.what for step in reversed(steps) if step.seat == seat)
     return next((what for what in own if what in (What.TICHU, What.PLAY)), None) is What.TICHU

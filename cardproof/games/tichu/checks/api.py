@@ -1,4 +1,4 @@
-"""`Board`, `Round`, `Batch` and the public kernels, against the spec at every move of a round."""
+"""Checks `Board`, `Round`, `Batch` and the public kernels against the spec at every move of a round."""
 
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
@@ -120,7 +120,7 @@ def _move_shows(at: Moment, shown: BoardMove, expect: _Expect) -> None:
 
 
 def _lists_agree(at: Moment, board: Board, seat: int, expect: _Expect) -> None:
-    """With the engine's own list, which other parts hold to the spec."""
+    """Compares with the engine's own list, which other checks compare with the spec."""
     due = Adapter(at.state).match.legal_moves(seat)
     lists = {
         "Board": [move._parts()[1] for move in board.legal_moves_of(seat)],
@@ -141,7 +141,7 @@ def _verdict(act: Callable[[], object]) -> str | None:
 
 
 def _judged_alike(at: Moment, board: Board, offer: Move, expect: _Expect) -> None:
-    """Of the offers that have a word."""
+    """Covers only the offered moves that the engine can encode."""
     if isinstance(offer, Deal) or spec.to_act(at.state) is None:
         return
     try:

@@ -1,4 +1,4 @@
-"""The last moves of a round, on the engine and the spec, in every way that it can end."""
+"""Compares the engine with the spec on every way in which a round can end."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -62,7 +62,7 @@ def _position(order: Sequence[int], last: Card, kept: Card | None, rng: Random) 
 
 
 def _end_on(totals: tuple[int, int], start: State, moves: Sequence[Move]) -> None:
-    """Start from the scores that the spec takes to these totals."""
+    """Starts from the scores that lead to these totals on the spec."""
     end = start
     for move in moves:
         end = apply(end, move)

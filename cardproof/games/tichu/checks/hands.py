@@ -1,4 +1,4 @@
-"""Hands by class, so that what random deals seldom give comes often. Each is a set of the engine's bits."""
+"""Generators of hands that are rare in random deals. Each hand is a bit set, as in the engine."""
 
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
@@ -35,7 +35,7 @@ def _dense(rng: Random) -> list[int]:
 
 
 def _even(rng: Random) -> list[int]:
-    """The most straights come of ranks held equally often."""
+    """Ranks held equally often give the most straights."""
     return _some(rng, _run(rng, 5, 10, lowest=1), rng.choice([(1, 2), (2, 3)]))
 
 
@@ -69,7 +69,7 @@ CLASSES: Sequence[Callable[[Random], list[int]]] = (
 
 
 def some_hand(rng: Random) -> int:
-    """A class gives the core. The Phoenix may join it or stand in, and it is cut or filled to a size."""
+    """A class of hands gives the core. The Phoenix may be added or swapped in, and the size adjusted."""
     core = rng.choice(CLASSES)(rng)
     rng.shuffle(core)
     if rng.random() < 0.3:

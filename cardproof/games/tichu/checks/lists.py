@@ -1,4 +1,4 @@
-"""Every way in which a list of moves leaves the engine, against trying all subsets of the hand."""
+"""Checks every API that returns a move list against a brute-force search of the hand's subsets."""
 
 from itertools import accumulate, chain
 from random import Random
@@ -87,7 +87,7 @@ class ListTrial:
 def _run(number: int, rng: Random) -> int:
     trial = ListTrial(rng.getrandbits(64))
     for _ in range(HANDS_IN_A_JOB):
-        switches = rng.choice([0, rng.randrange(ONE_CALL_A_TEAM)])  # no house rule bears on a play
+        switches = rng.choice([0, rng.randrange(ONE_CALL_A_TEAM)])  # no house rule affects a play
         trial.try_hand(rng.randrange(4), some_hand(rng), switches)
     return HANDS_IN_A_JOB * SITUATIONS
 

@@ -1,4 +1,4 @@
-"""`replay --using engine`, against the spec's reading of the same logs, sound and damaged."""
+"""Checks `replay --using engine` against the spec, on valid and damaged logs."""
 
 from collections.abc import Iterable, Iterator
 from io import StringIO
@@ -63,7 +63,7 @@ def _random_log(rng: Random) -> list[str]:
 
 
 def _damaged(lines: list[str], rng: Random) -> list[str]:
-    """The opening and the score are a few lines of many, so they are aimed at."""
+    """Damage targets the opening and the score, since they are only a few lines among many."""
     at = rng.choice([rng.randrange(len(lines))] * 3 + [rng.randrange(16), len(lines) - rng.randint(1, 2)])
     line, words = lines[at], lines[at].split()
     cards = [place for place, word in enumerate(words) if word in _CARDS.values()]
@@ -78,7 +78,7 @@ def _damaged(lines: list[str], rng: Random) -> list[str]:
 
 
 def _is_confirmed(lines: list[str]) -> bool:
-    """Raises a Fault if the spec does not bear the engine out."""
+    """Raises a Fault if the engine confirms a log that the spec does not."""
     text = "\n".join(lines) + "\n"
     filtered = list(read_log(StringIO(text), True))
     if not any(each.is_engine_only for each in filtered):

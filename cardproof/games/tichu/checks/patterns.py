@@ -1,4 +1,4 @@
-"""The lists of every pattern of ranks."""
+"""Checks the move lists of every pattern of ranks."""
 
 from random import Random
 
@@ -16,7 +16,7 @@ from cardproof_engine.tichu.plays import BUFFER_SIZE
 from cardproof_engine.tichu.rules import SWITCH_NAMES
 from cardproof_spec.cards import names
 
-_JOBS = 251  # each takes every so-manyth pattern, so they are equally long
+_JOBS = 251  # each takes every n-th pattern, so they are equally long
 
 
 def _run(number: int, rng: Random) -> int:
@@ -25,7 +25,7 @@ def _run(number: int, rng: Random) -> int:
     list_patterns(SUITED_PATTERNS, FULL_HAND, number, _JOBS, patterns)
     tried, hand, table, switches = try_patterns(patterns, leads, expected, out, new_slots(BUFFER_SIZE))
     if hand:
-        ListTrial(number).try_hand(0, hand, switches)  # this says more, if it sees the fault too
+        ListTrial(number).try_hand(0, hand, switches)  # gives a better report, if it fails too
         held, faced = (names(sorted(cards_of(cards))) for cards in (hand, table))
         on = " and ".join(name for bit, name in enumerate(SWITCH_NAMES) if switches >> bit & 1)
         where = f"on {faced or 'an empty table'}, with {on or 'no switch'}"

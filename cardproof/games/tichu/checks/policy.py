@@ -1,4 +1,4 @@
-"""The plain policy of the studies, against its description, and the games that they play with it."""
+"""Checks the studies' plain policy against its description, and the games that they play with it."""
 
 from dataclasses import replace
 from random import Random
@@ -25,7 +25,7 @@ from cardproof_spec.tichu.trick import dragon_on_top
 
 
 def _plain_moves(state: State, seat: int) -> list[Move]:
-    """The moves that the description leaves open."""
+    """The moves that the description allows."""
     hand = sorted(state.hands[seat])
     if state.phase is Phase.GRAND:
         return [Grand(seat, called=not is_legal(state, Grand(seat, called=False)))]
@@ -49,7 +49,7 @@ def _plain_moves(state: State, seat: int) -> list[Move]:
 
 
 def _try_game(rules: spec.Rules, is_plain: bool, seed: int) -> int:
-    """The game again, on the same stream of numbers, with the spec making each move of the policy."""
+    """Replays the game with the same random numbers, applying each of the policy's moves on the spec."""
     words, engine_rng, totals, count = state_from(), generator(seed), list[list[int]](), 0
     rounds = 3 if is_plain else 30
     words["switches"] = switches_of(rules)

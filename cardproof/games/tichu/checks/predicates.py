@@ -1,4 +1,4 @@
-"""Every word of a question on a round, with arguments that make it true now and then."""
+"""Every Tichu predicate, with arguments that sometimes make it true."""
 
 from random import Random
 

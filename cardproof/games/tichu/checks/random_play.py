@@ -1,4 +1,4 @@
-"""Random play and random deals, against the chances that the manual gives."""
+"""Checks random play and random deals against the probabilities in the manual."""
 
 from collections import Counter
 from dataclasses import replace
@@ -28,18 +28,18 @@ from cardproof_spec.tichu.state import SEATS, Grand, Move, Phase, Play, State, T
 
 _Expect = Expect[State, Move]
 
-_PLAYOUTS, _DEPTH = 4000, 5  # from one start, and the moves of each that are looked at
-_FEWEST = 150  # playouts through a position, for it to be worth a look
+_PLAYOUTS, _DEPTH = 4000, 5  # playouts per start, and moves examined in each
+_FEWEST = 150  # playouts through a position that are needed to test it
 
 
 def _moves(state: State, seat: int) -> list[Move]:
-    """By the engine's list, which other parts hold to the spec. Nobody calls unless forced."""
+    """Uses the engine's list, which other checks compare with the spec. Nobody calls unless forced."""
     moves: list[Move] = [move for move in Adapter(state).legal_moves(seat) if not isinstance(move, Tichu)]
     return [Grand(seat, False)] if Grand(seat, False) in moves else moves
 
 
 def _chances(state: State, actor: int) -> dict[Move, float]:
-    """The others are asked in order, and then the trick's taker. One who can bombs half the time."""
+    """The other seats are asked in order, then the trick's taker. Each bombs half the time, if it can."""
     asked = [after(actor, steps) for steps in range(1, 5 if state.played_by == actor else 4)]
     due: dict[Move, float] = {}
     left = 1.0
@@ -55,7 +55,7 @@ def _chances(state: State, actor: int) -> dict[Move, float]:
 
 
 def _follow(history: History[State, Move], state: State, traces: Rows) -> int:
-    """The first move of these playouts, and then each common sequel. Returns the number of positions."""
+    """Tests the playouts' first move, then each frequent continuation. Returns the number of positions."""
     if (actor := spec.to_act(state)) is None or not traces.shape[1]:
         return 0
     words = np.unique_inverse(traces[:, 1]).inverse_indices
@@ -101,7 +101,7 @@ def _try_draws(state: State, rng: Random) -> int:
 
 
 def _try_ways_in(start: State, rng: Random) -> None:
-    """Every way to finish a round at random is the one playout whose chances are checked."""
+    """Every API that finishes a round at random must use the playout whose distribution is tested."""
     seed, board, engine = rng.getrandbits(63), board_at(start), Adapter(start)
     game, expect = Round(board), _Expect("random-play", History(start))
     engine.play_out(seed)

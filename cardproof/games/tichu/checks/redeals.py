@@ -1,4 +1,4 @@
-"""Redeals, against shuffling the unseen cards and keeping the deals that fit the whole round so far."""
+"""Checks redeals against rejection sampling: shuffle the unseen cards, and keep deals that fit the round."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ _REDEALS = 1000
 
 
 class _Denial(NamedTuple):
-    """A seat left the wish ungranted, so it could not grant it with what it holds and has played since."""
+    """A seat did not grant the wish, so the cards that it holds or has played since cannot grant it."""
 
     seat: int
     table: int
@@ -75,7 +75,7 @@ def _shuffled(piles: Sequence[int], unseen: Sequence[Card], count: int, rng: Ran
 
 
 def _misfits(deals: Rows, denials: Sequence[_Denial]) -> NDArray[np.bool_]:
-    """By the kernel `can_grant`, which is proved."""
+    """Uses the kernel `can_grant`, which is proved correct."""
     marks = np.zeros(len(deals), dtype=np.int64)
     for denial in denials:
         mark_granting(deals[:, denial.seat] | denial.played_since, denial.table, denial.wish, marks)
@@ -131,7 +131,7 @@ def _whole_deals(deals: Rows) -> Counter[str]:
 
 
 def _try_guess(playout: Sequence[Moment], seat: int, batch: Batch, expect: _Expect) -> None:
-    """What a redeal does beyond the hands."""
+    """Checks what a redeal changes apart from the hands."""
     true, guess, state = playout[-1].game.copy(), batch[0], playout[-1].state
     guessed = guess.board()._state()
     expect.equal(f"seat {seat}'s view after a redeal", spec.view(guessed, seat), spec.view(state, seat))
@@ -156,7 +156,7 @@ def _played_earlier(start: State) -> int:
 
 
 def _gifts_are_uniform(state: State, seat: int, batch: Batch, expect: _Expect) -> None:
-    """A gift that the seat has not seen is any card alike: of its giver's, or later of its receiver's."""
+    """A gift that the seat has not seen is uniform over its giver's cards, or later its receiver's."""
     gifts, hands = records_of(batch)["gifts"][:, 0].astype(np.int64), batch.hands
     for giver, steps in product(SEATS, (1, 2, 3)):
         holder = giver if state.phase is Phase.EXCHANGE else after(giver, steps)

@@ -1,4 +1,4 @@
-"""Rounds for the checks to stop in. The engine lists the moves, and the spec makes them."""
+"""Sample rounds for the checks to inspect. The engine lists the moves, and the spec makes them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ def board_at(state: State) -> Board:
 
 
 def moments(start: State, rng: Random) -> Iterator[Moment]:
-    """With what random play leaves out: calls, long plays, and wishes that stand for long."""
+    """Includes what random play lacks: calls, long plays, and wishes that stay open for a long time."""
     state, game, made = start, Round(board_at(start)), list[Move]()
     while (actor := spec.to_act(state)) is not None:
         options = []

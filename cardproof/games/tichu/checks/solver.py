@@ -1,4 +1,4 @@
-"""The endgame solver, against the spec's search that prunes nothing, and a bare alpha-beta for more cards."""
+"""Checks the endgame solver against unpruned search on the spec and, with more cards, plain alpha-beta."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -39,7 +39,7 @@ class TooLong(Exception):
 
 
 def endgame(rng: Random, size: int) -> State:
-    """About so many cards, from few ranks: so they pair, tie and run, and many lines meet in one position."""
+    """An endgame with few ranks, so that pairs, ties, runs and transpositions are common."""
     low = rng.randint(2, 10)
     ranks = rng.choice([RANKS, range(low, low + 5), (4, 5, 6, 9, 10, 13), rng.sample(RANKS, 4)])
     stock = [card for card in SUITED if card.rank in ranks]
@@ -74,7 +74,7 @@ def endgame(rng: Random, size: int) -> State:
 
 
 def bomb_race(rng: Random) -> State:
-    """All are about to go out, some by a bomb, so that much hangs on who decides first."""
+    """Everyone is about to go out, some with a bomb, so it matters who decides first."""
     hands: list[Cards] = []
     for _ in SEATS:
         taken = NO_CARDS.union(*hands)
@@ -100,7 +100,7 @@ class SpecSearch:
         self._most_states, self.leads = most_states, dict[tuple[State, int], int]()
 
     def lead(self, state: State, waited: int = 0) -> int:
-        """Once so many of the seats after the one on turn have chosen not to bomb."""
+        """The lead, after the given number of seats behind the one on turn have declined to bomb."""
         if spec.to_act(state) is None:
             return state.scores[0] - state.scores[1]
         while waited < 3 and not legal_plays(state, after(state.turn, waited + 1)):
@@ -126,7 +126,7 @@ def _texts(moves: Iterable[Move]) -> list[str]:
 
 
 def _try_bounds(state: State, cut: Solution, lead: int, best: set[Move]) -> None:
-    """What a search says when a limit may have cut it short."""
+    """Checks the result of a search that a limit may have cut short."""
     expect = _Expect("solver", History(state))
     expect.that(cut.low <= lead <= cut.high, f"it bounds a lead of {lead} by {cut.low} and {cut.high}")
     is_sound = {*cut.best} <= best <= {*cut.best, *cut.undecided}
@@ -163,7 +163,7 @@ def _run_on_spec(number: int, rng: Random) -> int:
 
 
 def _try_playouts(state: State, search: PlainSearch, rng: Random) -> int:
-    """One table serves every position of some random games, so that it is asked for all that it confuses."""
+    """Reuses one transposition table for all positions of some random games, to expose key collisions."""
     solver, checked = Solver(position_of(state), Limits(memory=rng.choice([10**3, 10**6, 10**6]))), 0
     for _ in range(_PLAYOUTS):
         nodes, moves = [solver.at_start()], list[Move]()
@@ -185,7 +185,7 @@ def _try_playouts(state: State, search: PlainSearch, rng: Random) -> int:
 
 
 def _try_tables(rng: Random) -> None:
-    """In a search long enough for the table to grow, against one with a table that forgets nearly all."""
+    """Compares a search long enough to grow the transposition table with one that has a tiny table."""
     while True:
         state = endgame(rng, 14)
         large = solve(state, Limits(nodes=4 * _LONG_SEARCH))
@@ -196,7 +196,7 @@ def _try_tables(rng: Random) -> None:
 
 
 def _try_keys(rng: Random) -> None:
-    """A search seldom meets two positions that differ only in a run, so this is asked for itself."""
+    """A search seldom meets two positions that differ only in a run, so the keys are tested directly."""
     hand = frozenset(sorted(near_shape(rng))[:9])
     has_run = any(play.is_bomb or play.kind in _RUNS for play in playable(hand, None, spec.Rules()))
     _Expect("solver").that(

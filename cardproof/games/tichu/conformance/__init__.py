@@ -1,4 +1,4 @@
-"""Tichu, as it is put to someone's engine under that engine's conventions."""
+"""Tichu's support for `conform`, adapted to the engine's conventions."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,6 +1,6 @@
 """Which rule an engine breaks when it refuses a legal move or reaches the wrong state.
 
-Shrinking takes out the wish, the Phoenix, the table and the calls if it can, so what is left is suspect.
+Shrinking removes the wish, the Phoenix, the table and the calls if it can, so whatever remains is a suspect.
 """
 
 from collections.abc import Iterator, Sequence
@@ -65,7 +65,7 @@ def _refused(finding: Finding[State, Move], steps: Steps) -> Iterator[str]:
         yield Rule.WISH_BOMB
     if Rule.BOMB_ANY_TIME in at_work:
         yield Rule.BOMB_ANY_TIME
-    # A round from a deal cannot be rid of its wish, so there a wish proves nothing.
+    # Shrinking cannot remove the wish from a round that starts at a deal, so there it is no evidence.
     if before.wish and not finding.case.deal and isinstance(move, Play | Pass):
         yield Rule.WISH_MUST_GRANT
     if isinstance(move, Pass):

@@ -40,7 +40,7 @@ def _named(
 
 
 def _odd_sets(rng: Random) -> Iterator[Cards]:
-    """Special cards together, runs that turn the corner, and too many of a rank."""
+    """Special cards together, runs that wrap around, and too many cards of a rank."""
     runs = [[14, 2, 3, 4, 5], [12, 13, 14, 2, 3], [11, 12, 13, 14, 15], [1, 2, 3, 4, 5], [14, 14, 2, 2]]
     runs += [[1, 2, 2], [14, 14, 15], [2, 2, 4, 4], [3, 3, 3, 4, 4, 4], [5] * 4 + [6], [5] * 4 + [6] * 2]
     found = [frozenset([one, other]) for one in SPECIALS for other in (*SPECIALS, SUITED[0], SUITED[-1])]
@@ -70,7 +70,7 @@ def _every_shape(rng: Random) -> Iterator[Cards]:
 
 
 def _with_specials(rng: Random) -> Iterator[Cards]:
-    """Each special card beside each shape or for one of its ends, with the shape at the top and bottom."""
+    """Each special card added to each shape or replacing one end, at the highest and lowest ranks."""
     ends = [(shape, ladder[end]) for shape, ladder in LADDERS.items() for end in (0, -1)]
     classes = list(product(ends, SPECIALS[:3], (slice(None), slice(1, None), slice(-1)), (False, True)))
     while True:

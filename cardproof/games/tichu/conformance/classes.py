@@ -1,4 +1,4 @@
-"""Positions that go through their classes one by one, where the other families only sample them."""
+"""Case families that enumerate classes of positions. The other families only sample them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -33,7 +33,7 @@ _EDGE_PLAYS = (1, 2, 3, 14, 15, None)  # None is the Phoenix
 class Rivals(NamedTuple):
     table: Shape
     play: Shape
-    step: int  # the sign of the play's rank less the table's
+    step: int  # the sign of the play's rank minus the table's
     phoenix: str  # where it is
 
 
@@ -211,7 +211,7 @@ def _led(rules: Rules, of: tuple[Shape | Card, bool], rng: Random) -> Offer | No
     cards = frozenset([lead]) if isinstance(lead, Card) else near_shape(rng, lead)
     wish, other = rng.sample(RANKS, 2)
     hand = cards | cards_of(rng, [wish if is_held else other], cards)
-    if MAH_JONG in hand:  # no wish can stand before it is played
+    if MAH_JONG in hand:  # there is no wish before it is played
         return None
     state = replace(facing(rules, hand), wish=wish)
     return state, [spelt(state, 0, cards, rng)]
@@ -237,7 +237,7 @@ def _crowded(rules: Rules, of: int, rng: Random) -> Offer:
 
 
 def _intruding(rules: Rules, of: Intruder, rng: Random) -> Offer | None:
-    """Any seat offers what would cover the table, of cards that may be another seat's or nobody's."""
+    """Any seat offers a play that would cover the table, with cards that it may not hold."""
     shape = of.play or _SINGLE
     low = (Kind.PAIR, 2) if shape[0] is Kind.PAIR else _SINGLE
     table = None if of.table == "empty" else _table(rules, rng, low, [2] * low[1], NO_CARDS, wild=False)

@@ -1,4 +1,4 @@
-"""What the conventions in an engine's `hello` let it be asked, and expect of its lists."""
+"""How the conventions in an engine's `hello` limit its requests and change its expected move lists."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
@@ -32,7 +32,7 @@ from cardproof_spec.tichu.state import (
 from cardproof_spec.tichu.trick import dragon_on_top
 from cardproof_spec.tichu.wish import may_wish
 
-# The missing values would only hide cases, so `guesses` offers those where there is a sign of them.
+# The values left out here would only hide cases, so `guesses` suggests them only on evidence.
 OPTIONS = (
     *(("phoenix", value) for value in ("stated", "highest", "omitted")),  # of two that fit, the stricter
     *((name, True) for name in ("merges_suits", "spares_phoenix", "takes_tricks", "wish_step")),
@@ -65,7 +65,7 @@ def _is_skipped(hello: Hello, state: State) -> bool:
 
 
 def _may_have_all_cards(hello: Hello, state: State, seat: int) -> bool:
-    """Though Grand Tichu is still being decided."""
+    """Whether the engine may have dealt all cards, though Grand Tichu is still being decided."""
     has_decided = state.calls[seat] is not Call.UNDECIDED
     return state.phase is Phase.GRAND and (hello.deals_at_once or (hello.deals_singly and has_decided))
 
@@ -134,7 +134,7 @@ def may_ask(hello: Hello, level: Level, state: State, move: Move) -> bool:
     if isinstance(move, Tichu | Exchange) and _may_have_all_cards(hello, state, move.seat):
         return False
     if state.rules.no_grand and move == Grand(spec.seat_of(move) or 0, called=False):
-        return is_legal(state, move)  # to decline what is not on offer breaks no rule worth a report
+        return is_legal(state, move)  # declining a call that is not offered is not worth reporting
     if isinstance(move, Grand) and hello.grand_any_order and state.rules.chaos:
         return not _jumps_the_queue(state, move.seat)
     if _is_skipped(hello, state):
@@ -154,7 +154,7 @@ def _may_ask_seat(hello: Hello, state: State, seat: int) -> bool:
 
 
 def _has_reading(hello: Hello, state: State, play: Play | Combination, lasting: bool) -> bool:
-    """If any reading of some cards is legal then the highest is, but which lies on the table matters."""
+    """If any interpretation of some cards is legal, the highest is. But it matters which is on the table."""
     if hello.phoenix == "stated" or PHOENIX not in play.cards or len(play.cards) == 1:
         return True
     found = readings(play.cards, state.rules, state.table)

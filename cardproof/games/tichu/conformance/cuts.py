@@ -1,4 +1,4 @@
-"""Tichu's own conventions to make a case plainer."""
+"""Tichu-specific steps for shrinking a case."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The house rules with a number, and the conventions, that an engine's failures point to."""
+"""Guesses numeric house rules and conventions from an engine's failures."""
 
 from bisect import bisect_left
 from collections import Counter

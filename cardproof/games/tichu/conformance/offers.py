@@ -25,7 +25,7 @@ from cardproof_spec.tichu.state import (
 
 
 def spelt(state: State, seat: int, cards: Iterable[Card], rng: Random) -> Play:
-    """A play that says which reading it means, only if it has several."""
+    """The play, with its interpretation stated only if it has several."""
     found = readings(ordered := tuple(sorted(cards)), state.rules, state.table)
     if len(found) < 2:
         return Play(seat, ordered)
@@ -53,7 +53,7 @@ def every_offer(state: State, rng: Random) -> Iterator[Move]:
 
 
 def tempting_plays(state: State, seat: int, rng: Random) -> list[Move]:
-    """Plays that are legal, or would be but for the table, the wish, the turn or one card."""
+    """Plays that are legal, or would be except for the table, the wish, the turn or one card."""
     hand, table = state.hands[seat], state.table
     part = frozenset(rng.sample(sorted(hand), min(len(hand), max(7, table.length + 1 if table else 0))))
     if table and table.length > 5:

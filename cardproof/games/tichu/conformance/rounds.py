@@ -1,4 +1,4 @@
-"""Scripted rounds, from a deal or an endgame, and the moments and ends of such rounds."""
+"""Cases from scripted rounds that start at a deal or an endgame, and from positions within them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -34,7 +34,7 @@ def families(rules: spec.Rules, level: Level) -> Sequence[Family[State, Move]]:
 
 
 def moments(rules: spec.Rules, level: Level) -> Sequence[Family[State, Move]]:
-    """Lists in every phase of a round, where the moves are also calls, exchanges and takes."""
+    """Move lists in every phase of a round, including calls, exchanges and takes."""
     return [Family("list moments", 300, repeatedly(partial(_moments, rules)))] if level == "list" else []
 
 
@@ -57,7 +57,7 @@ def _from_deal(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]:
 
 
 def ruled_endgame(rules: spec.Rules, rng: Random) -> State:
-    """With no call that the house rules forbid."""
+    """An endgame with no call that the house rules forbid."""
     state = endgame(rules, rng)
     for seat in SEATS:
         is_second = rules.one_call_a_team and state.calls[partner(seat)] in STAKES
@@ -72,7 +72,7 @@ def _from_endgame(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]
 
 
 def _last_play(rules: spec.Rules, rng: Random) -> Iterator[Case[State, Move]]:
-    """Half of them bring the totals to the target or next to it, and to a tie or next to one."""
+    """Half of these bring the totals to the target or next to it, and to a tie or next to one."""
     state, style = ruled_endgame(rules, rng), PlayStyle.drawn(rng)
     while spec.to_act(then := spec.apply(state, move := choice(state, style, rng))) is not None:
         state = then

@@ -1,4 +1,4 @@
-"""Scripted players who steer towards the rare turns of play, with illegal moves between."""
+"""Scripted players that steer towards rare situations, and try illegal moves on the way."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -32,13 +32,13 @@ from cardproof_spec.tichu.wish import grants, may_wish, must_grant, satisfies_wi
 
 @dataclass(frozen=True)
 class PlayStyle:
-    """How a round is played. A round ends at an engine's first fault, so each habit is absent from many."""
+    """How a round is played. A round ends at the engine's first fault, so many rounds omit each habit."""
 
     calls: bool
     wishes: bool
     bombs_off_turn: bool
     any_reading: bool  # or only plays that have one
-    hoards: bool  # the Dog and the Dragon, until last
+    hoards: bool  # keeps the Dog and the Dragon until last
     idle_team: int | None  # it seldom covers, which makes double wins
 
     @classmethod
@@ -62,7 +62,7 @@ def script(state: State, rng: Random, style: PlayStyle | None = None) -> Iterato
 
 
 def _temptations(state: State, style: PlayStyle, rng: Random) -> Iterator[Move]:
-    """The rarer the moment, the more are offered in it."""
+    """The rarer the situation, the more moves are offered in it."""
     turn, seat = state.turn, rng.choice([seat for seat in SEATS if state.hands[seat]])
     hand = sorted(state.hands[seat])
     if state.table and state.table.cards == (DRAGON,) and state.played_by == turn:
@@ -126,7 +126,7 @@ def _on_turn(state: State, style: PlayStyle, rng: Random) -> Move:
 
 
 def _some_of(hand: Cards, wish: int | None, rng: Random) -> Cards:
-    """The spec tries every subset for a lead, so it is given a stretch of the hand."""
+    """The spec tries every subset for a lead, so it is given only a slice of the hand."""
     cards = sorted(hand)
     first = rng.randint(0, max(0, len(cards) - 7))
     wished = [card for card in cards if card.rank == wish][:1]

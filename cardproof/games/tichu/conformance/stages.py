@@ -1,4 +1,4 @@
-"""Rounds that go through the stages of play: every move offered at each, and the rare ways to end."""
+"""Rounds that cover each stage of play: every move offered at each stage, and the rare endings."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ from cardproof_spec.tichu.wish import grants
 Round = Case[State, Move]
 Begin = Callable[[Rules, Random], Round]
 
-_AFTERWARDS = 6  # legal moves, in which a state that a refusal spoilt may show
+_AFTERWARDS = 6  # legal moves after a refusal, to reveal a corrupted state
 _TRIES = 40
 
 
@@ -150,7 +150,7 @@ def _every_move(rules: Rules, of: tuple[Begin, Callable[[State], bool]], rng: Ra
 
 
 def _calls(rules: Rules, rng: Random) -> Iterator[Round]:
-    """Many calls, at each moment on which tables differ: after the partner's, a play, or a player is out."""
+    """Many calls, at each point where house rules differ: after the partner's, a play, or going out."""
     leader, hands = _one_of_each_rank(rng)
     opening = _up_to_the_lead(rules, hands, rng)
     case = replace(opening, moves=())

@@ -1,4 +1,4 @@
-"""What can be said of a move and its position, in words for the report. Causes are told apart by these."""
+"""Traits of a move and its position, worded for the report. They distinguish causes of failure."""
 
 from collections import Counter
 from collections.abc import Iterator

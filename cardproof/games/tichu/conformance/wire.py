@@ -25,7 +25,7 @@ _KIND_ALIASES = {
     (Kind.STRAIGHT_BOMB,): "straightflush straightflushbomb bombstraight",
     BOMBS: "bomb",
 }
-# Engines tidy up at different moments, so each field counts only in the phases that need it.
+# Engines reset fields at different moments, so each field is compared only in the phases that need it.
 _COUNTING = {
     Phase.GRAND: ("hands", "undealt"),
     Phase.PLAY: ("turn", "hands", "table", "wish", "out", "tricks", "calls"),
@@ -43,7 +43,7 @@ def _readings(state: State, move: Move) -> Mapping[Move, Combination]:
 
 
 def _means(entry: Move, move: Move) -> bool:
-    """Where a straight of one suit need not be a bomb, it is one unless the entry says otherwise."""
+    """If a straight of one suit need not be a bomb, it counts as one unless the entry says otherwise."""
     if not isinstance(entry, Play) or not isinstance(move, Play):
         return type(entry) is type(move)
     if (entry.kind, move.kind) == (None, Kind.STRAIGHT) and len({card.suit for card in move.cards}) == 1:

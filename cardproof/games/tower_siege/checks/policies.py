@@ -1,4 +1,4 @@
-"""The policies of the study against their descriptions, and its compiled games against games on the spec."""
+"""Checks the study's policies against their descriptions, and its compiled games against the spec."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ _DRAWS = 60  # for each move that a policy may make
 
 
 def _choice(state: State, policy: str, engine_rng: Words, rng: Random) -> Move:
-    """The engine's, once it is seen to be one that the policy prefers."""
+    """The engine's move, after checking that the policy prefers it."""
     legal = spec.legal_moves(state, state.turn)
     ranks = [() if policy == "random" else preference(state, move, policy) for move in legal]
     best = [spec.write_move(move) for move, rank in zip(legal, ranks, strict=True) if rank == max(ranks)]
@@ -51,7 +51,7 @@ def _shuffled(rules: spec.Rules, cards: Sequence[Card], engine_rng: Words) -> tu
 
 
 def _try_game(rng: Random) -> int:
-    """The game again, on the same stream of numbers, with the spec making moves and counting turns."""
+    """Replays the game with the same random numbers, making the moves and counting turns on the spec."""
     rules, policy, seed = generators.any_rules(rng), rng.choice(POLICY_NAMES), rng.getrandbits(63)
     deal = rng.sample(spec.deck(rules), 4 * rules.ranks)
     start = state = spec.start(deal, rules)

@@ -1,4 +1,4 @@
-"""The solver, against the spec's own search: with nothing merged where decks are tiny, and merged beyond."""
+"""Checks the solver against search on the spec, which merges positions except on tiny decks."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -24,7 +24,7 @@ from cardproof_spec.tower_siege.state import Move, State
 
 _Expect = Expect[State, Move]
 
-_NOBODY_WINS = LATE  # as a goal, it has the search visit all that it can reach
+_NOBODY_WINS = LATE  # an unreachable goal, so that the search visits every position
 _MOST_FORKS = 250  # for the spec to visit in one deal
 _FORKS_IN_A_JOB = 4000
 _NODES = 20_000
@@ -120,7 +120,7 @@ def _run_tiny(number: int, rng: Random) -> int:
 
 
 def _run_merging(number: int, rng: Random) -> int:
-    """A search that finds nothing must have kept all that play can reach, and nothing else."""
+    """A search that finds nothing must have stored exactly the reachable positions."""
     deals = forks = 0
     while forks < _FORKS_IN_A_JOB:
         rules = rng.choice([_small_rules(rng, 2), generators.any_rules(rng)])
@@ -138,7 +138,7 @@ def _run_merging(number: int, rng: Random) -> int:
 
 
 def _run_full(number: int, rng: Random) -> int:
-    """No search without pruning ends on a dead deal, since a locked game goes on through every shuffle."""
+    """Unpruned search never ends on a dead deal, since a locked game continues through every shuffle."""
     checked = forks = 0
     while forks < _FORKS_IN_A_JOB:
         rules = replace(rng.choice([*spec.VARIANTS.values()]), players=rng.choice([2, 2, 3, 4]))

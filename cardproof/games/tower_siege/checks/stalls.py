@@ -1,4 +1,4 @@
-"""Whether the game has stalled, in many positions with next to nothing to draw. Walks seldom get there."""
+"""Checks stall detection in positions with almost nothing to draw, which playouts seldom reach."""
 
 from dataclasses import replace
 from random import Random
@@ -17,7 +17,7 @@ _POSITIONS = 1200
 
 
 def _near_a_stall(rng: Random) -> State:
-    """Each way out is shut more often than not, so that the one that is left decides."""
+    """Each way out is usually blocked, so that the remaining one decides."""
     state = generators.late_position(rng)
     if rng.random() < 0.7:
         state = replace(state, pile=(), discards=NO_CARDS)

@@ -64,7 +64,7 @@ def _after_lead(rules: spec.Rules, mine: Pile, theirs: Pile, cards: Pile, form: 
 
 
 def _shortest_run(rules: spec.Rules, safe: bool = False) -> tuple[Pile, list[Combination]]:
-    """A dealt hand and as few plays as any such hand needs. If `safe`, all but the last reach the Joker."""
+    """A dealt hand with the fewest plays that any hand needs. If `safe`, all but the last reach the Joker."""
     hand, plays = Group.unknown("hand"), list[Play]()
     for _ in range(FULL_HAND):
         plays.append(Play(f"play {len(plays)}", rules))

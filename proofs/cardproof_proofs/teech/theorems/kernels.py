@@ -1,4 +1,4 @@
-"""The theorems on the engine's own code. Each imports its claims as it runs, since they load Numba."""
+"""Theorems on the engine's own code. Each imports its claims lazily, since they load Numba."""
 
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.kernels.claims import settle

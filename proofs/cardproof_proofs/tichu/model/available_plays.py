@@ -1,4 +1,4 @@
-"""What a hand can play, said without naming the play, so that a formula can also deny it."""
+"""What a hand can play, stated without a variable for the play, so that a formula can negate it."""
 
 from collections.abc import Collection, Mapping
 from functools import cache

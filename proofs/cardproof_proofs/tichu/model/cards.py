@@ -38,7 +38,7 @@ Switches = Mapping[str, Formula]  # two are numbers: see `setting`
 
 
 def any_switches() -> Switches:
-    """Every rules value that the spec takes, and no other."""
+    """Exactly the rules values that the spec accepts."""
     switches = {field.name: _any_setting(field) for field in fields(Rules)}
     return switches | {"no_grand": both(switches["no_grand"], no(switches["chaos"]))}
 

@@ -166,7 +166,7 @@ def is_play(play: Play, switches: Switches) -> Formula:
 
 
 def is_table(table: Play, switches: Switches) -> Formula:
-    """Nothing, or any play but the Dog, which never stays."""
+    """An empty table, or any play but the Dog, which never stays on it."""
     lies = both(is_play(table, switches), no(table.of_kind[Kind.DOG]))
     return choice(table.cards.any, lies, table.reads_as(NO_PLAY))
 

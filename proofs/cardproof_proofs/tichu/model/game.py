@@ -136,7 +136,7 @@ class Game:
         return [some(gift.any for gift in gifts) for gifts in self.gifts]
 
     def is_opening(self) -> Formula:
-        """All that the invariant says of the time before the first lead."""
+        """The part of the invariant that covers the time before the first lead."""
         now = self.round
         return both(
             *(hand.count == FULL_HAND for hand in now.hands),
@@ -149,7 +149,7 @@ class Game:
         )
 
     def fits_its_phase(self) -> Formula:
-        """What the invariant adds to the round's."""
+        """What the game's invariant adds to the round's."""
         in_play = both(
             no(either(self.is_deciding, self.undealt.any)),
             *(hand.count <= FULL_HAND for hand in self.round.hands),

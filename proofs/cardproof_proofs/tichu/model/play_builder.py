@@ -1,4 +1,4 @@
-"""Making a play out of a hand that is said to hold one."""
+"""Constructs a play from a hand that the model says holds one."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping

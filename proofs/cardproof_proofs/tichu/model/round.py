@@ -132,7 +132,7 @@ class Round:
         )
 
     def without_past(self) -> "Round":
-        """The same with no tricks and no calls, on which no move depends."""
+        """The same state without tricks and calls, since no move depends on them."""
         nothing = NO_PLAY.cards
         return replace(self, tricks=[nothing] * 4, beneath=nothing, tichu=NOBODY, grand=NOBODY)
 
@@ -164,7 +164,7 @@ class Round:
 
     @cached_property
     def options(self) -> Options:
-        """Those of the seat on turn."""
+        """The options of the seat on turn."""
         return Options(pick(self.turn, self.hands), self.table, self.switches)
 
     @cached_property
@@ -180,7 +180,7 @@ class Round:
         return every(at_most_one(place[card] for place in self.places) for card in DECK)
 
     def is_orderly(self) -> Formula:
-        """All that the invariant says of seats."""
+        """The part of the invariant that concerns seats."""
         lying, (first, second, third) = self.table.cards.any, self.out
         return both(
             exactly_one(self.turn),
@@ -200,7 +200,7 @@ class Round:
         )
 
     def is_sound(self) -> Formula:
-        """The invariant, but for where the cards are."""
+        """The invariant, except for the location of the cards."""
         return both(self.is_orderly(), is_table(self.table, self.switches))
 
     def keeps_house_rules(self) -> Formula:

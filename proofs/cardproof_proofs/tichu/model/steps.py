@@ -18,7 +18,7 @@ from cardproof_spec.tichu.state import SEATS, TEAMS
 
 class Outcome(NamedTuple):
     is_legal: Formula
-    later: Game  # if it is
+    later: Game  # the next state, if the move is legal
 
 
 def _with(seats: Seat, seat: Seat, condition: Formula = True) -> Seat:

@@ -1,8 +1,8 @@
-"""The most plays that a hand can have, by counting them for every hand, suits aside.
+"""The most plays that a hand can have, found by counting them for every hand, ignoring suits.
 
-Switches only add plays, so all are on. Suits then matter only to straight bombs, of which a hand has most
-when each rank takes its suits in the same order. The Dog or the Dragon adds one play, and any other card at
-least one, so hands with them, and shorter hands, need no counting.
+Switches only add plays, so all are on. Suits then matter only for straight bombs, and a hand has the most of
+those when each rank takes its suits in the same order. The Dog or the Dragon adds one play, and any other
+card at least one, so hands with them, and shorter hands, need not be counted.
 """
 
 from collections.abc import Iterator, Sequence
@@ -56,7 +56,7 @@ def count_leads(copies: Sequence[Count], mah_jong: int, phoenix: int) -> Count:
 
 
 def _spreads(ranks: int) -> list[Any]:
-    """For each number of cards, every way to spread them over so many ranks."""
+    """For each number of cards, every way to spread them over the given number of ranks."""
     spreads = np.array(list(product(range(5), repeat=ranks)), dtype=np.int16)
     return [spreads[spreads.sum(axis=1) == cards] for cards in range(FULL_HAND + 1)]
 

@@ -28,7 +28,7 @@ from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DECK, MAH_JONG
 from cardproof_spec.tichu.state import SEATS
 
-Balance = tuple[Sequence[CardSet], Sequence[CardSet]]  # two lists of sets with the same cards between them
+Balance = tuple[Sequence[CardSet], Sequence[CardSet]]  # two lists of sets that hold the same cards overall
 
 
 def _is_counted(cards: CardSet) -> Formula:
@@ -41,7 +41,7 @@ def _is_counted(cards: CardSet) -> Formula:
 
 
 def _prove_by_counting(premises: Formula, conclusion: Formula, balances: Iterable[Balance]) -> None:
-    """Z3 is lost in whole sums. So it balances each card alone, and then has each count as a mere number."""
+    """Z3 is very slow on whole sums, so it balances each card alone, then treats the counts as numbers."""
     balanced, facts, counted = [], [], []
     for left, right in balances:
         most = min(len(left), len(right)) + 1  # the shorter list never has a card so often

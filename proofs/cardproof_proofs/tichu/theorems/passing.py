@@ -29,7 +29,7 @@ PARITY = {LEFT: ODD, RIGHT: EVEN}
 
 
 def _received(opponent: int) -> tuple[CardSet, Formula]:
-    """What seats 0 and 2 give to an opponent, and that they follow the convention."""
+    """What seats 0 and 2 give to an opponent, and the premise that they follow the convention."""
     gifts = {(seat, side): CardSet.unknown(f"gift {seat} {side}") for seat in (0, 2) for side in PARITY}
     followed = every(
         both(gift.size.exactly(1), gift.within(PARITY[side])) for (_, side), gift in gifts.items()
@@ -83,7 +83,7 @@ def share_without_lone_cards() -> float:
     """The share of hands with no odd card, or no even card, that is alone of its rank."""
 
     def hands(ranks: int) -> int:
-        """Those in which so many given ranks are not held singly, by inclusion and exclusion."""
+        """The hands in which none of several given ranks is held singly, by inclusion-exclusion."""
         return sum(
             (-4) ** lone * comb(ranks, lone) * comb(len(DECK) - 4 * lone, FULL_HAND - lone)
             for lone in range(ranks + 1)

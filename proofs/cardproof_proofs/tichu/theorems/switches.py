@@ -42,7 +42,7 @@ def _in_play(switch: str, rules: Rules) -> Answer:
 
 
 def _before_play(rules: Rules) -> Answer:
-    """Chaos bears only on the Grand Tichu decisions, so seats decline in turn until one may not."""
+    """Chaos affects only the Grand Tichu decisions, so seats decline in turn until one may not."""
     state, move = spec.start(DECK, replace(rules, chaos=False, no_grand=False)), Grand(0, called=False)
     while is_legal(replace(state, rules=replace(state.rules, chaos=True)), move):
         state, move = spec.apply(state, move), Grand(move.seat + 1, called=False)

@@ -1,7 +1,7 @@
 """Where each card lies, and the ways in which cards move.
 
-The model keeps the order of each line. It forgets whose turn it is, the order of the pile, and when a
-switch allows a discard, so its runs include every real game: what no run reaches, no game does.
+The model keeps the order of each line. It ignores whose turn it is, the order of the pile, and when a switch
+allows a discard. So its runs include every real game, and what no run reaches, no game does.
 """
 
 from collections.abc import Iterable, Mapping

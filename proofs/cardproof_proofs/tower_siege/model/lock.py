@@ -25,7 +25,7 @@ def frozen_ranks(layout: Layout, also: Choice | None = None) -> dict[int, Formul
     last = {rank: z3.Bool(f"frozen in the last pass {rank}") for rank in frozen}
     free = {card: z3.Not(last[card.rank]) for card in layout.cards}
     stays = {rank: z3.simplify(z3.And(last[rank], z3.Not(layout.two_remove(free, rank)))) for rank in last}
-    for _ in frozen:  # each pass thaws a rank, or no later one will
+    for _ in frozen:  # each pass unfreezes a rank, or no later pass will
         frozen = {
             rank: z3.substitute(stays[rank], *zip(last.values(), frozen.values(), strict=True))
             for rank in last

@@ -1,4 +1,4 @@
-"""Silence: some ranks are safe from every hand there can be, and only safe cards can ever be heads."""
+"""Silence: some ranks are safe from every possible hand, and only safe cards can ever be heads."""
 
 from collections.abc import Mapping
 

@@ -26,7 +26,7 @@ GAMES_TRIED = 300
 
 
 def under(variant: str, rules: Rules, *kinds: TwoCardAttack) -> Rules:
-    """A claim about a variant is asked of that variant, unless the rules are already of its family."""
+    """A claim about a variant is checked on that variant, unless the rules are already in its family."""
     if rules.two_card_attack in (spec.VARIANTS[variant].two_card_attack, *kinds):
         return rules
     if rules != Rules(rules.players):
@@ -41,7 +41,7 @@ def _with_only_these_in_lines(cards: list[Card], rules: Rules) -> State:
 
 
 def ranks_that_lock(rules: Rules, trail: Trail) -> list[int]:
-    """The ranks that are proved to kill a deal by lying one in each line."""
+    """The ranks that are proved to make a deal dead if they have one card in each line."""
     if rules.lines != 4:
         raise BadInput("this claim is about four lines")
     layout = Layout(rules, "any")

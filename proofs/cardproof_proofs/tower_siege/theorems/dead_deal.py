@@ -28,7 +28,7 @@ DealCondition = Callable[[Deal], Formula]
 
 @dataclass(frozen=True)
 class DealKind:
-    """A kind of deal, said twice: for Z3 to find one, and for the spec to confirm it."""
+    """A kind of deal, defined twice: for Z3 to find one, and for the spec to confirm it."""
 
     in_logic: DealCondition
     on_the_spec: Callable[[State], bool]
@@ -60,7 +60,7 @@ def dead_deal(rules: Rules, kind: DealKind = ANY) -> Answer:
 
 
 def locked_deal(rules: Rules, condition: DealCondition) -> list[Card] | None:
-    """A deal that starts locked, by as few ranks as will do."""
+    """A deal that starts locked, by as few ranks as possible."""
     deal = Deal(rules)
     facts, buried = [locked(deal), condition(deal)], buried_ranks(deal).values()
     found = deal.find(*facts)

@@ -54,7 +54,7 @@ def nobody_plays(rules: Rules) -> Answer:
         for depth, slot in enumerate(reversed(deal.slots[line]))
         for card in deal.cards
     ]
-    # Left to itself Z3 drowns in symmetry, so fixed hands are drawn from as few ranks as can fill them.
+    # Symmetry makes Z3 very slow here, so fixed hands are drawn from as few ranks as can fill them.
     enough = -(-rules.players * rules.hand_size // 4)
     unheld = deal.cards[4 * enough :] if rules.discard is Discarding.NONE else ()
     safe = {rank: z3.Bool(f"safe {rank}") for rank in deal.ranks}
