@@ -66,7 +66,7 @@ class Repl:
             if self._has_moved:
                 self.show()
         except BadInput as fault:  # a bug in a user's game; undo can back out of it
-            say(f"Cannot go on from here: {fault}.")
+            say(f"Cannot continue from here: {fault}.")
         return goes_on
 
     def show(self) -> None:
@@ -76,7 +76,7 @@ class Repl:
         hint = ""
         if cards := self.spec.to_shuffle(self.state):
             verb = self.spec.write_move(self.spec.shuffled(cards)).partition(" ")[0]
-            hint = f" To go on, type shuffle, or {verb} and the cards in their order."
+            hint = f" To continue, type shuffle, or {verb} and the cards in their order."
         say(f"\n{standing.sentence}{hint}")
         self._has_moved = False
 

@@ -106,7 +106,7 @@ def command(
     html: Html = None,
     as_json: Json = False,
 ) -> None:
-    """Measure wins, scores and length in your own game or house rule.
+    """Measure wins, scores and length in a game file or house rule.
 
     A house rule is compared with the original rules.
 

@@ -40,7 +40,7 @@ def command(
     html: Html = None,
     as_json: Json = False,
 ) -> None:
-    """Measure the effects of the passing convention and Tichu Chaos.
+    """Measure the effects of a passing convention and Tichu Chaos.
 
     Example: cardproof study tichu --deals 1000000 --output tichu.csv
     """

@@ -96,7 +96,7 @@ class CauseFinder(Generic[R, S, M]):
         if cause is None:
             self._causes.append(cause := new)
             if new.rule != ErrorKind.CUT_SHORT:
-                # Traits that only the shrunk case has are artefacts, unless shrinking found a different
+                # Traits that only the shrunk case has are artefacts, unless it is a different
                 # failure.
                 is_akin = not self._symptom(new.example).isdisjoint(self._symptoms[place])
                 kept = traits & self._traits[place] if is_akin else traits

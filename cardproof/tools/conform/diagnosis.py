@@ -82,7 +82,7 @@ def diagnose(
         not cause.shrunk and cause.repeats and cause.example.check != "trouble" for cause in causes
     ):
         report.notes.append(
-            f"The limit on shrinking was reached, so {count(unshrunk, 'example')} may be long, or stand for "
+            f"The limit on shrinking was reached, so {count(unshrunk, 'example')} may be long, or cover "
             "more than one cause. `--case` shrinks one by itself."
         )
 

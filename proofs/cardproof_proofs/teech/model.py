@@ -153,7 +153,7 @@ class Play:
         )
 
     def is_a(self, kinds: Collection[Kind], length: int) -> Formula:
-        """It has one of the kinds, and at least so many cards."""
+        """It has one of the kinds, and at least the given number of cards."""
         return both(some(self.kind == KINDS.index(kind) for kind in kinds), self.cards.size >= length)
 
     def covers(self, table: "Play") -> Formula:

@@ -25,11 +25,11 @@ HOLES = {
         (" if out or is_blocked(state) else None", ""),
         "",
     ),
-    "no move": ("def moves", "has no move", (LISTS, "return [] if state.turn else"), ""),
-    "random": ("def apply", "another state", noting("random.random() < 1e-9"), ""),
-    "own dice": ("def apply", "another state", noting("DICE.random() < 1e-9"), "DICE = random.Random()"),
-    "numpy": ("def apply", "another state", noting("np.random.rand() < 1e-9"), "import numpy as np"),
-    "system's chance": ("def apply", "another state", noting("os.urandom(8)"), "import os"),
+    "no move": ("def moves", "has no legal move", (LISTS, "return [] if state.turn else"), ""),
+    "random": ("def apply", "a different state", noting("random.random() < 1e-9"), ""),
+    "own dice": ("def apply", "a different state", noting("DICE.random() < 1e-9"), "DICE = random.Random()"),
+    "numpy": ("def apply", "a different state", noting("np.random.rand() < 1e-9"), "import numpy as np"),
+    "system's chance": ("def apply", "a different state", noting("os.urandom(8)"), "import os"),
     "random moves": ("def moves", "moves() gives another answer", (LISTS, f"random.random(); {LISTS}"), ""),
     "random winners": ("def winners", "winners() gives another", ("out = [", "random.random(); out = ["), ""),
     "lost card": ("def apply", "loses", ("(*state.pile, move)", "(move,)"), ""),
@@ -47,7 +47,9 @@ HOLES = {
 def test_a_violation_is_reported_and_not_answered(cli, game, monkeypatch, line, words, edits, more):
     monkeypatch.setattr(shrinker, "_EFFORT", 0)
     file = game(*edits, more=NEVER + more)
-    for command, *flags in COMMANDS + OTHER_QUESTIONS * (words in ("before its first move", "has no move")):
+    for command, *flags in COMMANDS + OTHER_QUESTIONS * (
+        words in ("before its first move", "has no legal move")
+    ):
         ran = cli(command, file, *flags, *SMALL)
         told = " ".join((ran.out + ran.err).split())
         assert ran.code == (1 if "again:" in told else 2), told
@@ -79,7 +81,7 @@ def test_chance_in_one_rare_move(cli, game):
         "--deal",
         "2h 2d 3c 3d 3h 2c",
     )
-    assert (ran.code, "another state" in " ".join(ran.err.split())) == (2, True)
+    assert (ran.code, "a different state" in " ".join(ran.err.split())) == (2, True)
 
 
 def test_a_question_may_not_use_chance(cli, game):

@@ -64,7 +64,7 @@ def test_each_rule_tells_the_two_engines_apart(tmp_path, name):
 def test_a_run_that_never_meets_the_rule_says_so(tmp_path):
     path = written(tmp_path, "winner_leads")
     [note] = check(str(path), naming_engine(), levels=["name"], examples=1).notes
-    assert "was not put to the test" in note
+    assert "was not tested" in note
 
 
 def naming_engine():

@@ -79,7 +79,7 @@ def test_positions_that_it_declines_are_left_out_for_both(cli):
 )
 def test_a_wrong_generator_gets_no_time(cli, tmp_path, engine, complaint):
     ran = cli("bench", "tichu", "--save", tmp_path / "times.json", *asking(engine))
-    assert (ran.code, "gets no time" in ran.out, complaint in " ".join(ran.out.split())) == (1, True, True)
+    assert (ran.code, "was not timed" in ran.out, complaint in " ".join(ran.out.split())) == (1, True, True)
     assert not (tmp_path / "times.json").exists()
 
 
@@ -128,7 +128,7 @@ def test_pytest_benchmark_reads_the_file(cli, tmp_path):
     ("flags", "complaint"),
     [
         (["--set", "chaos"], "no game is named"),
-        (["teech", "--fail-over", 5], "without --compare"),
+        (["teech", "--fail-over", 5], "unless you give --compare"),
         (["teech", "--compare", __file__], "not a file that --save wrote"),
         (["tichu", *asking("Declines")], "nothing was timed"),
     ],

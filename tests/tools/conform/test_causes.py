@@ -21,7 +21,7 @@ def silent_on_refusals(adapter):
 
 
 @pytest.mark.parametrize(
-    ("shown", "words"), [(True, "as it should, but then has hands"), (False, "are left out")]
+    ("shown", "words"), [(True, "as it should, but then has hands"), (False, "are omitted")]
 )
 def test_a_refusal_that_changes_the_state_is_one_cause_with_no_hint(shown, words):
     engine = with_bug("a refused play loses its cards")
@@ -69,7 +69,7 @@ def test_the_order_of_cards_is_named_only_if_the_engine_is_right_in_order():
         report := check("tichu", with_bug("bomb needs a sorted hand"), levels=["list"], examples=2)
     )
     assert example.needs_order
-    assert "right if the cards come lowest first" in str(report)
+    assert "passes if the cards are sent lowest first" in str(report)
 
     class WrongEitherWay:
         def name(self, request):
@@ -95,7 +95,7 @@ def test_an_engine_that_answers_otherwise_when_asked_again_gets_no_hint():
     assert {(each.repeats, each.needs_order, each.switch) for _, each in causes(report)} == {
         (False, False, None)
     }
-    assert "asked again, it answered otherwise" in str(report)
+    assert "asked again, it answered differently" in str(report)
 
 
 def test_errors_are_told_apart_by_their_words():
@@ -113,7 +113,7 @@ def test_failures_that_could_not_be_shrunk_are_kept_and_said_to_be_so(monkeypatc
     assert (
         len({name for failure in report.failures for name in failure.cases}) == report.levels["name"].failed
     )
-    assert "may be long, or stand for more than one cause" in " ".join(report.notes)
+    assert "may be long, or cover more than one cause" in " ".join(report.notes)
 
 
 def test_an_older_known_file_covers_added_cases_of_its_causes_only(tmp_path):

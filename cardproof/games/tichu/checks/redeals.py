@@ -113,7 +113,7 @@ def _try_redeals(playout: Sequence[Moment], seat: int, rng: Random) -> int:
     plain = plain[~_misfits(plain, denials)]
     tally = _whole_deals if len(unseen) <= 6 else _holders
     ours, theirs = tally(drawn), tally(plain)
-    for outcome in ours | theirs:  # if both draw alike, each sighting is ours by the share of our draws
+    for outcome in ours | theirs:  # with equal distributions, hits split in the ratio of the draws
         if not is_plausible(
             ours[outcome], ours[outcome] + theirs[outcome], len(drawn) / (len(drawn) + len(plain))
         ):

@@ -88,7 +88,7 @@ def _shown(
 def fewest_plays(rules: spec.Rules) -> Answer:
     """Can a dealt hand be emptied in two plays, and what is the fewest that will do?"""
     trail = Trail()
-    with trail.step("some dealt hand splits into so many plays, and none into fewer"):
+    with trail.step("some dealt hand splits into that many plays, and none into fewer"):
         hand, plays = _shortest_run(rules)
     witness, state = _shown(rules, trail, hand, plays)
     sentence = f"The fewest is {len(plays)}, as with {' and then '.join(map(spell, plays))}."

@@ -38,7 +38,7 @@ def _runs(ways: Sequence[Count], wild_ways: Sequence[Count], shortest: int) -> C
 
 
 def count_leads(copies: Sequence[Count], mah_jong: int, phoenix: int) -> Count:
-    """The leads of a hand with so many cards of each rank from 2 to Ace."""
+    """The leads of a hand with the given number of cards of each rank from 2 to Ace."""
     pairs, wild_pairs = [n * (n - 1) // 2 for n in copies], [n * phoenix for n in copies]
     triples, wild_triples = [n * (n - 1) * (n - 2) // 6 for n in copies], [n * phoenix for n in pairs]
     fours = sum(n // 4 for n in copies)

@@ -27,7 +27,7 @@ def test_a_list_with_a_repeat_on_one_table_is_caught(monkeypatch):
     monkeypatch.setattr(subsets, "list_moves", doctored)
     in_python = subsets.first_wrong_list.py_func
     monkeypatch.setattr(lists, "first_wrong_list", lambda *given: map(int, in_python(*given)))
-    with pytest.raises(Violation, match="every part of its hand") as found:
+    with pytest.raises(Violation, match="a brute-force search of its hand") as found:
         lists.try_hands(np.array([0x1, 0x2222_0000]), Random(0))
     check_state(found.value.history.start)
     assert len(found.value.history.start.table.cards) == 6

@@ -122,7 +122,10 @@ def test_a_last_line_is_excused_only_if_it_has_no_line_end(replay, after, last, 
         assert (problem["line"], problem["rule"]) == (line, rule)
     for ending in ("", GOOD):
         ran = replay(text + ending, "--json")
-        assert (ran.code, f"line {line} has no line end" in ran.json["incomplete_rounds"][0]["message"]) == (
+        assert (
+            ran.code,
+            f"line {line} has no line ending" in ran.json["incomplete_rounds"][0]["message"],
+        ) == (
             0,
             True,
         )
