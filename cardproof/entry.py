@@ -1,9 +1,9 @@
 """A game's entry in the registry: the game, what each tool needs beside it, and so what it supports."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic
+from typing import TYPE_CHECKING, Generic, Protocol
 
 from cardproof.core.game import Game
 from cardproof.core.node import Node
@@ -16,7 +16,7 @@ from cardproof.tools.bench.workloads import Speed
 from cardproof.tools.check.run import Fuzz
 from cardproof.tools.conform import plain
 from cardproof.tools.conform.conformance import MakeConformance
-from cardproof.tools.env.encoding import Encoding
+from cardproof.tools.env.encoding import Encoding, StateEncoding
 from cardproof.tools.replay.logs import LogReader
 from cardproof.tools.study.match import MakeMatch
 from cardproof_proofs.questions import NamedQuestion
@@ -24,6 +24,14 @@ from cardproof_spec.errors import BadInput
 
 if TYPE_CHECKING:  # it loads Z3
     from cardproof.tools.ask.vocabulary import Vocabulary
+
+
+class BoardClass(Protocol):
+    def __call__(
+        self, deal: str | Iterable[str] | None, *, seed: int | None, variant: str | None
+    ) -> object: ...
+
+    def from_position(self, text: str) -> object: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +48,9 @@ class Entry(Generic[R, S, M, N]):
     checks: Callable[[], Sequence[Check]] = tuple
     unverified: Callable[[], str | None] = lambda: None  # what `verify` could not compare, and why
     conformance: MakeConformance[R, S, M] = plain.conformance
-    encoding: Encoding[R, S, M] | None = None
+    board: Callable[[], BoardClass] | None = None  # on its engine
+    encoding: Encoding[R, S, M] | None = None  # for an environment on its engine
+    state_encoding: Callable[[R], StateEncoding] | None = None  # for one on its spec
     fuzzer: Callable[[int | None], Fuzz] | None = None  # of so many games
     logs: LogReader[S, M] | None = None
     questions: Callable[[], Sequence[NamedQuestion]] = tuple

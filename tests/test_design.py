@@ -16,7 +16,7 @@ SLOW = {
     *("filelock", "llvmlite", "pettingzoo", "psutil", "pygments", "rich", "z3"),
 }
 # Each of these says beside its import why it cannot stand at the top.
-STARTS_LIGHT = ("cardproof.__main__", "cardproof.pytest_plugin", "cardproof.loaders.file.kit")
+STARTS_LIGHT = ("cardproof", "cardproof.__main__", "cardproof.pytest_plugin", "cardproof.loaders.file.kit")
 PLATFORM_OR_PROCESS = ("cardproof.tools.conform.process", "cardproof.workers.cluster")
 
 

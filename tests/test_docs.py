@@ -83,9 +83,17 @@ def test_the_tutorial(cli, monkeypatch, tmp_path):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_rulebook_has_every_rule_switch_and_variant(name):
     page, spec = (ROOT / "docs/rules" / f"{name}.md").read_text(), GAMES[name].spec
-    assert run_path(str(ROOT / "docs/rules/refresh.py"))["refreshed"](name, page) == page
+    assert run_path(str(ROOT / "docs/refresh.py"))["with_rule_texts"](name, page) == page
     switches = [field.name for field in fields(GAMES[name].rules())]
     assert [word for word in (*switches, *spec.VARIANTS) if f"`{word}`" not in page] == []
+
+
+def test_the_table_of_features_is_that_of_the_entries():
+    page, refreshed = (
+        (ROOT / "docs/commands.md").read_text(),
+        run_path(str(ROOT / "docs/refresh.py"))["with_features"],
+    )
+    assert refreshed(page) == page == refreshed(page.replace("| yes |", "| no |"))
 
 
 def test_links_lead_somewhere():

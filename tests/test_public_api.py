@@ -8,7 +8,7 @@ import pytest
 from tests.tables import ROOT
 
 MODULES = {
-    "cardproof": "Ambiguous BadInput Card IllegalMove put require standard_deck without",
+    "cardproof": "Ambiguous BadInput Card IllegalMove board put require standard_deck without",
     "cardproof.conform": "Report check",
     "cardproof.envs": "env",
     "cardproof.kernels.tichu": (

@@ -19,6 +19,7 @@ from cardproof.cli import (
     check,
     conform,
     deal,
+    examples,
     judge,
     moves,
     perft,
@@ -57,6 +58,7 @@ for command in (
     deal.deal,
     perft.perft,
     bench.bench,
+    examples.examples,
 ):
     app.command(cls=Command)(command)
 app.add_typer(solve.group, name="solve")
@@ -68,7 +70,7 @@ def cardproof(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Check card-game rules: a readable spec, a compiled engine and Z3 proofs, held against each other.
+    """Check card-game rules with a readable spec, a fast engine and Z3 proofs.
 
     Example: cardproof judge tichu --hand "5 5 9" --table 7j --play 9
     """

@@ -11,32 +11,42 @@ from cardproof.base.text import count
 from cardproof.cli.compile_notice import announcing, load_engine
 from cardproof.cli.options import Cluster, Html, Jobs, Json
 from cardproof.cli.output import Exit, progress, say, say_table, write_json
-from cardproof.games import ENTRIES, GAMES
+from cardproof.games import ENTRIES, GAMES, find_game
 from cardproof.tools.replay.jobs import replay_with
 from cardproof.tools.replay.page import replay_page
 from cardproof.tools.replay.report import Note, ReplayReport
 from cardproof.tools.replay.run import Replayer
 from cardproof.workers import Workers
+from cardproof_spec.errors import BadInput
 
 
 def replay(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip archives.")],
+    game: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE.py", help="Also replay records of this game or house rule. Repeatable."),
+    ] = None,
     using: Annotated[
         Literal["both", "engine"],
-        typer.Option(help="With engine, the spec sees only the rounds that the engine cannot confirm."),
+        typer.Option(help="With engine, only the rounds that the engine rejects are replayed on the spec."),
     ] = "both",
     jobs: Jobs = None,
     cluster: Cluster = None,
     html: Html = None,
     as_json: Json = False,
 ) -> Exit:
-    """Step spec and engine through Brettspielwelt logs or saved records.
+    """Check Brettspielwelt logs or saved records.
 
     Example: cardproof replay examples/logs
     """
     workers = Workers.chosen(jobs, cluster)
 
-    games = {name: announcing(game) for name, game in GAMES.items()}
+    games = {name: announcing(each) for name, each in GAMES.items()}
+    for named in (find_game(each) for each in game or ()):
+        if named.name not in GAMES and games.setdefault(named.name, named) is not named:
+            raise BadInput(f"two files make a game called {named.name}, so give only one as --game")
+        if named.name in GAMES and named is not GAMES[named.name]:  # a file such as teech.py
+            games[named.name] = named
     readers = {name: entry.logs for name, entry in ENTRIES.items() if entry.logs}
     if using == "engine":
         for name in readers:
@@ -113,7 +123,8 @@ def _summary(report: ReplayReport) -> list[str]:
     if report.incomplete:
         parts.append(f"{report.incomplete:,} incomplete")
     if report.records:
-        parts.append(f"{report.records_agreed:,} of {count(report.records, 'record')} agree")
+        verb = "agrees" if report.records == 1 else "agree"
+        parts.append(f"{report.records_agreed:,} of {count(report.records, 'record')} {verb}")
     lines = ["; ".join([*parts, count(report.problem_count, "problem")]) + "."]
     if report.engine_only:
         rest = report.rounds + report.incomplete + report.records - report.engine_only

@@ -12,52 +12,88 @@ from cardproof.base.output_file import write_whole
 from cardproof.base.text import count
 from cardproof.catalogue import questions as all_questions
 from cardproof.catalogue import selected
+from cardproof.cli.command import refuse_flags
 from cardproof.cli.compile_notice import load_engine
-from cardproof.cli.options import Deals, JobsOnAllCores, Json, Seed
+from cardproof.cli.options import JobsOnAllCores, Json, Players, Seed, Settings, Variant, with_players
 from cardproof.cli.output import Exit, progress, say, write_json
+from cardproof.cli.report_game import report_game
 from cardproof.cli.study import tower_siege
-from cardproof.games import ENTRIES, GAMES
+from cardproof.games import ENTRIES, GAMES, find_entry
 from cardproof.games.tower_siege.study_figures import details, overview
 from cardproof.tools.explorer.speeds import speed_figures
 from cardproof.workers import Workers, all_cores
 from cardproof_proofs.deadline import check_timeout
 from cardproof_proofs.prover import Verdict, prove_all
 from cardproof_proofs.questions import NamedQuestion
+from cardproof_spec import tower_siege as tower_siege_spec
+
+_DEALS = 2000
 
 
 def report(
+    context: typer.Context,
     output: Annotated[Path, typer.Option(metavar="FILE", help="The HTML file to write.")],
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="By default, all built-in games.")
+    ] = None,
     ask: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Ask only this question, or group such as teech. Repeatable."),
     ] = None,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each question.")] = 600,
-    deals: Deals = 2000,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The time limit for each question.")
+    ] = 600,
+    deals: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=10**9, metavar="N", help="Deals to study; by default 2,000, or as `study FILE.py`."
+        ),
+    ] = None,
+    games: Annotated[
+        int, typer.Option(min=1, max=10**7, metavar="N", help="Games to check, for a file.")
+    ] = 30,
     seed: Seed = 0,
+    variant: Variant = None,
+    settings: Settings = None,
+    players: Players = None,
     jobs: JobsOnAllCores = None,
     as_json: Json = False,
 ) -> Exit:
-    """Write the rules explorer: rules, answers and plots in one HTML file. It takes a few minutes.
+    """Write a game's rules, checks and plots as one HTML file.
+
+    It can take a few minutes.
 
     Example: cardproof report --output rules.html
     """
+    entries, jobs = [*ENTRIES.values()] if game is None else [find_entry(game)], jobs or all_cores()
+    showcases = {entry.game: entry.showcase for entry in entries if entry.showcase}
+    if not showcases:
+        refuse_flags(context, f"{entries[0].game.name} has no questions to ask", "ask", "timeout")
+        switches = with_players(settings, players)
+        return report_game(entries[0], output, variant, switches, games, deals, seed, jobs, as_json)
+    refuse_flags(
+        context, "the explorer shows all of a game's rules", "games", "variant", "settings", "players"
+    )
+
     from cardproof.tools.explorer.page import explorer_page
 
     check_timeout(timeout, "--timeout")
-    questions, jobs = selected(all_questions(), ask or (), "question"), jobs or all_cores()
-    showcases = {entry.game: entry.showcase for entry in ENTRIES.values() if entry.showcase}
-    for game in showcases:
-        load_engine(game)  # compiled once here, not by each process on its own clock
+    titles = {each.name for each in showcases}
+    known = {name: question for name, question in all_questions().items() if question.game in titles}
+    questions = selected(known, ask or (), "question")
+    if not (has_siege := tower_siege_spec.NAME in titles):
+        refuse_flags(context, "only Tower Siege's variants are studied", "deals", "seed")
+    for each in showcases:
+        load_engine(each)  # compiled once here, not by each process within its time limit
     with progress("asking Z3") as tell:
         verdicts = _ask_all(questions, timeout, jobs, tell)
-        siege = _siege_figures(deals, seed, jobs, tell)
+        siege = _siege_figures(deals or _DEALS, seed, jobs, tell) if has_siege else []
         opening = list(takewhile(lambda figure: not isinstance(figure, Plot), siege))
         findings = {"Which Tower Siege variant is best?": opening}
         plotted = {"Tower Siege's variants": siege[len(opening) :], "Speed": speed_figures()}
         tell("writing")
-        write_whole(
-            output, explorer_page(showcases, [*all_questions().values()], verdicts, findings, plotted)
-        )
+        plotted = {heading: figures for heading, figures in plotted.items() if figures}
+        write_whole(output, explorer_page(showcases, [*known.values()], verdicts, findings, plotted))
 
     unknown = [v.question.name for v in verdicts if v.answer and v.answer.answer == "unknown"]
     failed = [v.question.name for v in verdicts if not v.answer or (v.question.expects and not v.holds)]

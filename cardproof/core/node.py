@@ -52,6 +52,11 @@ class Node(ABC):
 
     @property
     @abstractmethod
+    def state(self) -> object:
+        """The game's own."""
+
+    @property
+    @abstractmethod
     def key(self) -> Hashable:
         """Equal for two nodes only if the rules cannot tell them apart."""
 

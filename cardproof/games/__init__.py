@@ -16,9 +16,12 @@ from cardproof.loaders.house.space import house_space
 from cardproof.native.checks import checks_of, left_unchecked
 from cardproof.native.engine import compiled_game
 from cardproof.native.space import NativeSpace
+from cardproof.search.space import SomeSpace
 from cardproof.tools.bench import random_games
 from cardproof.tools.check.fuzzer import fuzz
 from cardproof.tools.conform import house_cases
+from cardproof.tools.env.file_encoding import FileEncoding
+from cardproof.tools.env.house_encoding import HouseEncoding
 from cardproof.tools.study.file_match import FileMatch
 from cardproof.tools.study.spec_match import SpecMatch
 from cardproof_spec.errors import BadInput
@@ -58,13 +61,15 @@ def _house_entry(source: Source) -> SomeEntry | None:
         return None
     usual = ENTRIES[file.based_on([name for name, entry in ENTRIES.items() if entry.housing])]
     assert usual.housing
+    assert usual.encoding
     game, copy = house_game(file, cast(SomeSpecSpace, usual.space), usual.housing, usual.module, _house_game)
     entry = Entry(
-        house_space(game),
+        space := house_space(game),
         match=SpecMatch,
         kind="a house rule",
         file=source.file,
         original=usual,
+        state_encoding=partial(HouseEncoding, cast(SomeSpace, space), usual.encoding),
         conformance=partial(house_cases.conformance, cast(SomeEntry, copy).conformance, game.twins),
     )
     return cast(SomeEntry, entry)
@@ -79,13 +84,14 @@ def _house_game(source: Source) -> SomeGame:
 def _file_entry(source: Source) -> SomeEntry:
     game = compiled_game(source)
     entry = Entry(
-        NativeSpace(game),
+        space := NativeSpace(game),
         match=FileMatch,
         kind="a game of your own",
         file=source.file or source.name,
         benchmark=partial(random_games.measure, game.definition),
         checks=partial(checks_of, game),
         unverified=partial(left_unchecked, game),
+        state_encoding=partial(FileEncoding, space),
         fuzzer=lambda games: partial(fuzz, game.definition, games),
     )
     return cast(SomeEntry, entry)

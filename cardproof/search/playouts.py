@@ -43,3 +43,7 @@ def played_out(tree: GameTree[S, M], state: S, rng: Random, most_moves: int) -> 
 def random_end(tree: GameTree[S, M], number: int, most_moves: int) -> S:
     rng = tree.rng(number)
     return played_out(tree, tree.start(any_order(tree.deck(), rng)), rng, most_moves)
+
+
+def random_winners(tree: GameTree[S, M], root: Root, seed: str, most_moves: int) -> tuple[int, ...] | None:
+    return tree.winners(played_out(tree, reached(tree, root)[0], tree.rng(seed), most_moves))

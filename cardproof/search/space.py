@@ -1,11 +1,12 @@
 """A game as `check`, `search`, `solve` and `study` are handed it, whatever it was loaded from."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from random import Random
-from typing import Generic
+from typing import Generic, NamedTuple
 
+from cardproof.base.figures import Figure
 from cardproof.base.memory import MemoryLimit
 from cardproof.core.game import Game
 from cardproof.core.node import Node, Order, Step
@@ -13,11 +14,19 @@ from cardproof.core.parts import M, R, S
 from cardproof.core.violations import Fault
 from cardproof.pages.scenes import Story
 from cardproof.search.node_tree import N, NodeTree
+from cardproof.search.playouts import played_out
 from cardproof.search.runner import MEMORY, Algorithm, Runner
+from cardproof_spec.cards import Card
 
 
 class NoLongerLegal(Exception):
     """The rules forbid a position or move of a record, as they may once its fault is fixed."""
+
+
+class Summary(NamedTuple):
+    about: Sequence[str]
+    sections: Mapping[str, Sequence[Figure]]  # by heading
+    code: Mapping[str, str]  # the user's, by file
 
 
 class Observer:
@@ -143,6 +152,25 @@ class StateSpace(ABC, Generic[R, S, M, N]):
     def unsteady(self, function: str) -> Fault:
         """The fault of a function that gave another answer when it was asked again."""
         return Fault("determinism", None, f"{function}() gives another answer when it is repeated")
+
+    def prepare(self, state: S) -> None:
+        """Lists the state's moves ahead of the spec, if there is a faster way to do that."""
+
+    def play_out(self, state: S, seed: str, most_moves: int) -> tuple[int, ...] | None:
+        """The winners after random play, or None if the moves run out."""
+        tree = self.tree(self.game.spec.rules_of(state), node := self.node_of(state), is_replay=True)
+        return played_out(tree, node, tree.rng(seed), most_moves).winners
+
+    def cards_of(self, move: M) -> Sequence[Card]:
+        return self.game.spec.cards_of(move)
+
+    def in_full(self, state: S, move: M) -> M:
+        """A legal move with what its text may have left out, such as its kind."""
+        return move
+
+    def summary(self, rules: R) -> Summary:
+        """For the report of a game that has no page in the explorer."""
+        return Summary([], {}, {})
 
     def observer(self) -> Observer:
         return Observer()

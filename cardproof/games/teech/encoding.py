@@ -49,7 +49,7 @@ def features(view: View, seat: int) -> list[int]:
     ]
 
 
-def may_interrupt(view: View) -> list[int]:
+def may_interrupt(view: View, smallest_bomb: int = 4) -> list[int]:
     return []
 
 

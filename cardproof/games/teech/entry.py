@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from cardproof.core.bulk import Bulk
 from cardproof.core.parts import Check
-from cardproof.entry import Entry
+from cardproof.entry import BoardClass, Entry
 from cardproof.games.teech import encoding
 from cardproof.games.teech.conformance import conformance
 from cardproof.games.teech.game import GAME, load_engine
@@ -31,6 +31,12 @@ def _checks() -> Sequence[Check]:
     from cardproof.games.teech.checks import CHECKS
 
     return [*CHECKS, perft_check(GAME, _bulk)]
+
+
+def _board() -> BoardClass:
+    from cardproof.games.teech.board import Board
+
+    return Board
 
 
 def _bulk() -> Bulk[State]:
@@ -61,6 +67,7 @@ ENTRY = Entry(
     benchmark=lambda rules, compiles, tell: race.alone(GAME, _speed(), rules, tell),
     checks=_checks,
     conformance=conformance,
+    board=_board,
     encoding=encoding,
     questions=_questions,
     vocabulary=_vocabulary,

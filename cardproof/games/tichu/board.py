@@ -46,7 +46,7 @@ class Board(RoundBoard[spec.Rules, values.State, values.Move, engine.Match, Move
         deal: str | Iterable[str] | None = None,
         *,
         seed: int | None = None,
-        variant: str = "standard",
+        variant: str | None = None,
         **switches: int,
     ) -> None:
         """Start a game from the 56 cards in the order dealt, from a seed, or at random."""

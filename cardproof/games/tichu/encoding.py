@@ -27,7 +27,6 @@ from cardproof_spec.tichu.state import (
 from cardproof_spec.zones import View
 
 _WISHES = range(2, 15)
-_SMALLEST_BOMB = 4
 
 
 def kernels() -> Kernels:
@@ -90,7 +89,7 @@ def features(view: View, seat: int) -> list[int]:
     ]
 
 
-def may_interrupt(view: View) -> list[int]:
+def may_interrupt(view: View, smallest_bomb: int = 4) -> list[int]:
     """Those with cards enough for a bomb, whether or not they have one, and those who may still call."""
     facts: Mapping[str, Any] = view.facts
     rules, calls = facts["rules"], facts["calls"]
@@ -102,7 +101,7 @@ def may_interrupt(view: View) -> list[int]:
         size = len(hand.known) + hand.hidden
         callers = (seat, partner(seat)) if rules.one_call_a_team else (seat,)
         may_call = calls_are_open and size == FULL_HAND and all(calls[each] is Call.NONE for each in callers)
-        return may_call or (bombs_are_open and size >= _SMALLEST_BOMB)
+        return may_call or (bombs_are_open and size >= smallest_bomb)
 
     return list(filter(could_move, clockwise(facts["turn"], 4)[1:])) if facts["phase"] is Phase.PLAY else []
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from cardproof.core.bulk import Bulk
 from cardproof.core.parts import Check
-from cardproof.entry import Entry
+from cardproof.entry import BoardClass, Entry
 from cardproof.games.tichu import encoding
 from cardproof.games.tichu.brettspielwelt.reader import read_log
 from cardproof.games.tichu.conformance import conformance
@@ -32,6 +32,12 @@ def _checks() -> Sequence[Check]:
     from cardproof.games.tichu.checks import CHECKS
 
     return [*CHECKS, perft_check(GAME, _bulk)]
+
+
+def _board() -> BoardClass:
+    from cardproof.games.tichu.board import Board
+
+    return Board
 
 
 def _bulk() -> Bulk[State]:
@@ -62,6 +68,7 @@ ENTRY = Entry(
     benchmark=lambda rules, compiles, tell: race.alone(GAME, _speed(), rules, tell),
     checks=_checks,
     conformance=conformance,
+    board=_board,
     encoding=encoding,
     logs=read_log,
     questions=_questions,

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Generic, Self, cast
 
 from cardproof.core.game import Game
@@ -10,8 +10,44 @@ from cardproof.core.node import Move, Node, Order, Step
 from cardproof.core.parts import M, R, S
 from cardproof.core.violations import Fault
 from cardproof_spec.errors import Ambiguous, IllegalMove
+from cardproof_spec.interface import Spec
 
 _WAIT = "wait"  # the choice of a seat that could move out of turn, and does not
+
+
+def _step_for(spec: Spec[R, S, M], move: M) -> Move:
+    seat = spec.seat_of(move) or 0
+    text = spec.write_move(move).removeprefix(f"{seat} ")
+    return Move(seat, f"{text} by {seat}", text, move)
+
+
+class _Lists(Generic[R, S, M]):
+    """The moves of one state."""
+
+    def __init__(self, spec: Spec[R, S, M], state: S) -> None:
+        self._spec, self._state = spec, state
+        self.legal = {seat: spec.legal_moves(state, seat) for seat in spec.seats(state)}
+        self._of: dict[int, dict[Move, tuple[M, int]]] = {}
+
+    def of(self, seat: int) -> Mapping[Move, tuple[M, int]]:
+        """The seat's moves. Each has the listed move that it varies, and the number of its variations."""
+        if seat not in self._of:
+            forms = {listed: self._spec.variations(self._state, listed) for listed in self.legal[seat]}
+            self._of[seat] = {
+                _step_for(self._spec, form): (listed, len(own))
+                for listed, own in forms.items()
+                for form in own
+            }
+        return self._of[seat]
+
+    @cached_property
+    def by_key(self) -> Mapping[str, Move]:
+        return {move.key: move for seat in self.legal for move in self.of(seat)}
+
+
+@lru_cache(maxsize=8)  # not on the nodes, which a search keeps: an exchange in Tichu has 8,736 moves
+def _lists(game: Game[R, S, M], state: S) -> _Lists[R, S, M]:
+    return _Lists(game.spec, state)
 
 
 class SpecNode(Node, Generic[R, S, M]):
@@ -59,27 +95,20 @@ class SpecNode(Node, Generic[R, S, M]):
     def to_shuffle(self) -> Order:
         return () if self.winners is not None else tuple(sorted(self.spec.to_shuffle(self.state)))
 
-    @cached_property
+    @property
+    def _lists(self) -> "_Lists[R, S, M]":
+        return _lists(self.game, self.state)
+
+    @property
     def legal(self) -> Mapping[int, Sequence[M]]:
-        return {seat: self.spec.legal_moves(self.state, seat) for seat in self.spec.seats(self.state)}
+        return self._lists.legal
 
-    @cached_property
-    def _listed(self) -> Mapping[Move, tuple[M, int]]:
-        """Each move with the listed one that it is a variation of, and the number of those."""
-        found: dict[Move, tuple[M, int]] = {}
-        for listed in (move for moves in self.legal.values() for move in moves):
-            forms = self.spec.variations(self.state, listed)
-            found |= {self.step_for(form): (listed, len(forms)) for form in forms}
-        return found
-
-    @cached_property
+    @property
     def moves(self) -> Mapping[str, Move]:
-        return {move.key: move for move in self._listed}
+        return self._lists.by_key
 
     def step_for(self, move: M) -> Move:
-        seat = self.spec.seat_of(move) or 0
-        text = self.spec.write_move(move).removeprefix(f"{seat} ")
-        return Move(seat, f"{text} by {seat}", text, move)
+        return _step_for(self.spec, move)
 
     def move_for(self, step: Step) -> M:
         return cast(M, step.value) if isinstance(step, Move) else self.spec.shuffled(step.cards)
@@ -98,9 +127,10 @@ class SpecNode(Node, Generic[R, S, M]):
 
     @property
     def options(self) -> Sequence[Move]:
-        seat = self.turn
-        own = [move for move in self._listed if move.seat == seat]
-        return own if seat is None or seat == self._asked[-1] else [Move(seat, _WAIT, _WAIT), *own]
+        if (seat := self.turn) is None:
+            return ()
+        own = list(self._lists.of(seat))
+        return own if seat == self._asked[-1] else [Move(seat, _WAIT, _WAIT), *own]
 
     def after(self, step: Step, /) -> Self:
         """Waiting changes only who is asked, so it is no part of the history."""
@@ -133,6 +163,6 @@ class SpecNode(Node, Generic[R, S, M]):
         return dict(line.partition(": ")[::2] for line in self.text.splitlines()) if self.depth else {}
 
     def weight(self, move: Move) -> float:
-        listed, forms = self._listed[move]
+        listed, forms = self._lists.of(move.seat)[move]
         generators = self.game.generators
         return (generators.weight(self.state, listed) if generators else 1) / forms

@@ -166,6 +166,14 @@ class SpecSpace(StateSpace[R, S, M, SpecNode[R, S, M]]):
             raise BadInput("in this position the round is over, so there is nothing to search")
         return _SpecTree(self, rules, root, _Queries(self._goals), limit)
 
+    def in_full(self, state: S, move: M) -> M:
+        spec, node = self.game.spec, self.node_of(state)
+        if spec.seat_of(move) is None or node.step_for(move).key in node.moves:
+            return move
+        after, cards = spec.apply(state, move), spec.cards_of(move)
+        alike = (each for each in map(node.move_for, node.moves.values()) if spec.cards_of(each) == cards)
+        return next((each for each in alike if spec.apply(state, each) == after), move)
+
     def __reduce__(self) -> tuple[object, ...]:
         """Without the goals, which are the user's functions."""
         return SpecSpace, (self.game, self.read_cards, self.late, self.plays_of, self.preset)

@@ -132,14 +132,15 @@ class Position(Node):
         """By key, and in its order, so that nothing depends on the order of a set."""
         if self.turn is None:
             return {}
-        values, lister = (
-            self.definition.as_list("moves", self.ask("moves")),
-            self.definition.functions["moves"],
-        )
+        return self.keyed(self.definition.as_list("moves", self.ask("moves")))
+
+    def keyed(self, values: Sequence[object]) -> dict[str, Move]:
+        """The moves of the seat on turn, from the game's own values."""
+        lister, seat = self.definition.functions["moves"], self.turn or 0
         found: dict[str, Move] = {}
         texts: list[tuple[str, str]] = self.definition.call(list, map(key_and_text, values), at=lister)
         for value, (key, text) in zip(values, texts, strict=True):
-            first = found.setdefault(key, Move(self.turn, key, text, value)).value
+            first = found.setdefault(key, Move(seat, key, text, value)).value
             if first is not value and not are_alike(
                 *self.definition.call(list, map(key_of, (first, value)), at=lister)
             ):

@@ -1,12 +1,13 @@
 """A user's game as a state space."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
+from typing import cast
 
 from cardproof.base.memory import MemoryLimit
-from cardproof.core.node import Order, Step
+from cardproof.core.node import Move, Order, Step
 from cardproof.core.violations import Fault
 from cardproof.loaders.file import examination, laws
 from cardproof.loaders.file.definition import Definition
@@ -14,12 +15,15 @@ from cardproof.loaders.file.game import FileGame
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.source import is_path
 from cardproof.loaders.file.stories import story_to
+from cardproof.loaders.file.summary import summary_of
 from cardproof.loaders.file.tree import FileTree
+from cardproof.loaders.file.values import cards_within
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.watch import Watch
 from cardproof.pages.scenes import Story
-from cardproof.search.playouts import any_order
-from cardproof.search.space import StateSpace
+from cardproof.search.playouts import any_order, played_out
+from cardproof.search.space import StateSpace, Summary
+from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import tidy
 
@@ -106,6 +110,16 @@ class FileSpace(StateSpace[Rules, Position, Step, Position]):
 
     def unsteady(self, function: str) -> Fault:
         return laws.unsteady(self.definition, function)
+
+    def play_out(self, state: Position, seed: str, most_moves: int) -> tuple[int, ...] | None:
+        tree = FileTree(self.definition, state.rules)
+        return played_out(tree, state, tree.rng(seed), most_moves).winners
+
+    def cards_of(self, move: Step) -> Sequence[Card]:
+        return cast(Order, cards_within(move.value)) if isinstance(move, Move) else move.cards
+
+    def summary(self, rules: Rules) -> Summary:
+        return summary_of(self.definition, rules)
 
     def story(self, title: str, end: Position, failing: Step | None = None) -> Story:
         return story_to(title, end, failing)

@@ -13,9 +13,10 @@ from cardproof.core.violations import Fault
 from cardproof.loaders.builtin.node import SpecNode
 from cardproof.loaders.builtin.space import SpecSpace
 from cardproof.loaders.file.source import Source
+from cardproof.loaders.file.summary import functions_table, paragraphs
 from cardproof.loaders.house.differences import Twins
 from cardproof.loaders.house.game import HouseGame
-from cardproof.search.space import NoLongerLegal, Observer
+from cardproof.search.space import NoLongerLegal, Observer, Summary
 
 _Node = SpecNode[object, object, object]
 
@@ -58,6 +59,15 @@ class HouseSpace(SpecSpace[object, object, object]):
 
     def _suspects(self, node: _Node) -> Sequence[object]:
         return [self.game.spec.read_move(text, node.state) for text in _disputed(self.game.twins, node)]
+
+    def summary(self, rules: object) -> Summary:
+        module, call = self.source.load()
+        about = [
+            *paragraphs(module),
+            f"This is {self.game.spec.NAME} with a house rule. {self.write_rules(rules)}",
+        ]
+        table = functions_table({name: getattr(module, name) for name in self.hooks}, call)
+        return Summary(about, {"The rules that it replaces": [table]}, call.texts())
 
     def observer(self) -> Observer:
         return _Differences(self.game)

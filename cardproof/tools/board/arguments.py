@@ -16,7 +16,8 @@ def rules_from(game: Game[R, S, M], variant: str | None, switches: Mapping[str, 
 
 def checked_seat(seat: int, players: int = 4) -> int:
     if not 0 <= index(seat) < players:
-        raise BadInput(f"a seat is {', '.join(map(str, range(players - 1)))} or {players - 1}, not {seat}")
+        others = f"{', '.join(map(str, range(players - 1)))} or " if players > 1 else ""
+        raise BadInput(f"a seat is {others}{players - 1}, not {seat}")
     return index(seat)
 
 

@@ -12,7 +12,7 @@ from cardproof.core.game import Game
 from cardproof.core.laws import cards_are_conserved
 from cardproof.core.parts import Check, M, R, S
 from cardproof.core.violations import History
-from cardproof.tools.env.encoding import COMMIT, WAIT, Encoding, places
+from cardproof.tools.env.encoding import COMMIT, WAIT, Encoding, EnvOptions, places
 
 if TYPE_CHECKING:
     from cardproof.tools.env.aec import CardEnv
@@ -41,7 +41,7 @@ class _Encoded(HoldsModules, Generic[R, S, M]):
         for _ in range(_EPISODES):
             start = generators.any_start(luck)
             rules = spec.rules_of(start)
-            env = CardEnv(self.game, rules, self.encoding, True, _MOST_MOVES, "ansi")
+            env = CardEnv(self.game, rules, self.encoding, EnvOptions(True, _MOST_MOVES, "ansi"))
             deal = self.game.deal(rules, luck.getrandbits(32))
             dealt = self.encoding.dealt(deal, rules).state()
             Expect[S, M]("environment").equal("the start of an episode", dealt, spec.start(deal, rules))

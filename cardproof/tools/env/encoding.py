@@ -2,16 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from cardproof.core.parts import Engine, M, S
 from cardproof_spec.cards import Card
 from cardproof_spec.zones import View
 
 if TYPE_CHECKING:  # they load Numba
+    import numpy as np
+    from numpy.typing import NDArray
+
     from cardproof_engine.episodes import Numbers
     from cardproof_engine.jit import Words
     from cardproof_engine.matches import MoveBuffer
+
+    Floats = NDArray[np.float64]
 
 COMMIT, WAIT = "commit", "wait"
 
@@ -52,11 +57,45 @@ class Encoding(Protocol[_R, S, M]):
     def features(self, view: View, seat: int) -> list[int]:
         """Numbers from 0 to 127. They come from a view alone, so they cannot show a hidden card."""
 
-    def may_interrupt(self, view: View) -> list[int]:
+    def may_interrupt(self, view: View, smallest_bomb: int = ...) -> list[int]:
         """The seats to ask before the one to act. It must be the same from every seat's view."""
 
     def rewards(self, start: Callable[[], S], state: S) -> Sequence[float] | None:
         """Each seat's, once the episode is over. Its start is a call, since few games need it."""
+
+
+class StateEncoding(Protocol):
+    """For an environment that plays on the spec. It is made for one set of rules, and it pickles."""
+
+    @property
+    def actions(self) -> Sequence[str]: ...
+
+    @property
+    def size(self) -> int:
+        """The number of features."""
+
+    @property
+    def bounds(self) -> tuple[float, float, str]:
+        """The least and the most that a feature can be, and its NumPy type."""
+
+    @property
+    def feature_names(self) -> Sequence[str] | None: ...
+
+    def spelled(self, moves: Sequence[object]) -> dict[tuple[int, ...], object]:
+        """These moves, by the actions that make each. None begins another's."""
+
+    def observe(self, state: object, seat: int, seen: "Floats") -> None:
+        """Writes the features over zeros."""
+
+    def may_interrupt(self, state: object, actor: int) -> Sequence[int]: ...
+
+    def rewards(self, start: object, state: object) -> Sequence[float] | None: ...
+
+
+class EnvOptions(NamedTuple):
+    out_of_turn: bool
+    max_moves: int
+    render_mode: str | None
 
 
 def one_hot(value: object, options: Iterable[object]) -> list[int]:

@@ -8,6 +8,8 @@ from cardproof.base.figures import Figure
 from cardproof.core.game import SomeGame
 from cardproof.pages.render import render
 from cardproof.pages.scenes import Story
+from cardproof.search.space import Summary
+from cardproof.tools.explorer.excerpts import Excerpt
 from cardproof.tools.explorer.rulebook import book_of
 from cardproof.tools.explorer.witnesses import stories_of
 from cardproof_proofs.answers import Answer
@@ -50,3 +52,20 @@ def explorer_page(
     shown = {"books": books, "asked": asked, "findings": findings, "plotted": plotted}
     synonyms = {word: meant for book in books for word, meant in book.synonyms.items()}
     return render(template, title="cardproof: the rules, checked", synonyms=synonyms, **shown)
+
+
+def game_page(
+    title: str,
+    summary: Summary,
+    results: Mapping[str, Sequence[Figure]],
+    stories: Mapping[str, Sequence[Story]],
+) -> str:
+    """Of a game that has no rulebook here. `results` and `stories` go by heading."""
+    return render(
+        Path(__file__).with_name("game.html"),
+        title=title,
+        about=summary.about,
+        sections={**summary.sections, **results},
+        stories=stories,
+        code=[Excerpt(file, 1, text) for file, text in summary.code.items()],
+    )

@@ -34,4 +34,4 @@ def replay_page(report: ReplayReport, summary: list[str], games: Mapping[str, So
 def _story(game: SomeGame, played: Played) -> Story:
     problem = played.problem
     title = str(problem) if problem else played.file + (f", round {played.round}" if played.round else "")
-    return story_of(game, title, played.start, played.moves, at_end=bool(problem))
+    return story_of(game, title, game.spec.read_state(played.start), played.moves, at_end=bool(problem))

@@ -1,7 +1,9 @@
 """What a replay found."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 
+from cardproof.core.game import SomeGame
 from cardproof.core.judge import Standing
 
 MOST_LISTED = 100
@@ -49,13 +51,13 @@ class IncompleteRound(Note):
 
 @dataclass(frozen=True)
 class Played:
-    """A round or a record, as far as it is legal."""
+    """A round or a record, as far as it is legal. It is text, since a user's states may not pickle."""
 
     file: str
     round: int | None
     game: str
-    start: object
-    moves: tuple[object, ...]
+    start: str
+    moves: tuple[str, ...]
     problem: Problem | None
 
 
@@ -93,10 +95,19 @@ class ReplayReport:
         fields["outcomes"] = [outcome.to_json() for outcome in self.outcomes]
         return {name: value for name, value in fields.items() if name not in ("broken", "sound")}
 
-    def keep(self, played: Played) -> None:
-        kept = self.broken if played.problem else self.sound
+    def keep(
+        self,
+        file: str,
+        round: int | None,
+        game: SomeGame,
+        start: object,
+        moves: Iterable[object],
+        problem: Problem | None,
+    ) -> None:
+        kept, spec = self.broken if problem else self.sound, game.spec
         if len(kept) < MOST_KEPT:
-            kept.append(played)
+            texts = tuple(map(spec.write_move, moves))
+            kept.append(Played(file, round, game.name, spec.write_state(start), texts, problem))
 
     def add_problem(self, problem: Problem) -> None:
         self.problem_count += 1

@@ -13,14 +13,14 @@ from cardproof.core.parts import M, R, S
 from cardproof.core.records import FORMAT, NotARecord, Record, read_record
 from cardproof.core.violations import Fault
 from cardproof.tools.replay.logs import Flaw, LoggedRound, LogReader
-from cardproof.tools.replay.report import IncompleteRound, Note, Played, Problem, RecordOutcome, ReplayReport
+from cardproof.tools.replay.report import IncompleteRound, Note, Problem, RecordOutcome, ReplayReport
 from cardproof.tools.replay.sources import READ_ERRORS, InputFile, check_paths, sources
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.text import choose, within
 
 
 class Replayer:
-    """`readers` has a reader of logs for some of the games. No record can have any other game loaded."""
+    """`readers` has a reader of logs for some of the games. A record cannot make it load another game."""
 
     def __init__(
         self,
@@ -81,9 +81,7 @@ class Replayer:
             report.add_problem(problem)
         if logged.start is not None:
             legal = takewhile(lambda step: not flaw or step[0] <= flaw.line, logged.moves)
-            report.keep(
-                Played(file, number, game.name, logged.start, tuple(move for _, move in legal), problem)
-            )
+            report.keep(file, number, game, logged.start, (move for _, move in legal), problem)
         if logged.gap is None:
             report.rounds += 1
             report.agreed += not flaw
@@ -106,7 +104,7 @@ class Replayer:
         try:
             game = self.games[choose(record.game, self.games, "game")]
         except BadInput as error:
-            raise BadInput(f"{error} (for your own game: cardproof check GAME --replay RECORD)") from None
+            raise BadInput(f"{error} (for your own game or a house rule, add --game FILE.py)") from None
         with within("position"):
             start = game.spec.read_state("\n".join(record.position))
         subject = Subject(game, game.engine() if game.engine else None)
@@ -116,9 +114,7 @@ class Replayer:
             self.report.add_outcome(RecordOutcome(file, len(record.moves), Standing.after(game, states)))
         except Fault as fault:
             self.report.add_problem(problem := Problem(file, None, None, fault.rule, fault.message))
-        self.report.keep(
-            Played(file, None, game.name, start, tuple(lockstep.moves if lockstep else ()), problem)
-        )
+        self.report.keep(file, None, game, start, lockstep.moves if lockstep else (), problem)
         self.report.records += 1
 
 

@@ -105,7 +105,7 @@ class Search:
             for root in self._roots(is_for_a_witness=True):
                 try:
                     is_found, progress = self._run(reaches, root, name)
-                except _OutOfStates:
+                except (_OutOfStates, OutOfMemory):
                     if not self._reaches_at_random(root, name):
                         raise
                     return self._reached(name, goal, " There may be a shorter way.")
