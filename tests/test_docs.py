@@ -24,7 +24,8 @@ def blocks(page, kind=r"\w+"):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if ">>>" in page.read_text()], ids=lambda page: page.name
 )
-def test_python_examples(page):
+def test_python_examples(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
     assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
 
 

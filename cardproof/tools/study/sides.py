@@ -60,7 +60,7 @@ def identity_of(sides: Sequence[Side]) -> dict[str, object]:
 def sentences(result: SidesResult) -> Iterator[str]:
     a, b = result["a"], result["b"]
     for label, side in {"A": a, "B": b}.items() if b else [("rules", a)]:
-        is_named = not side["switches"] or (b and a["game"] != b["game"])
+        is_named = not all(each["switches"] for each in (a, b or a)) or a["game"] != (b or a)["game"]
         yield f"{label}: {side['game'] if is_named else ''} {side['switches']}".replace("  ", " ").strip()
     if not result["same_deals"]:
         yield "The two decks differ, so the deals do too."
