@@ -39,8 +39,8 @@ def as_input(state):
     cards, numbers = [card for hand in state.hands for card in sorted(hand)], []
     for hand, tricks, call in zip(state.hands, state.tricks, state.calls, strict=True):
         plays = list(playable(hand, None, state.rules))
-        numbers += [STAKES.get(call, 0), points(tricks), len(hand)]
-        numbers += [number for card in sorted(hand) for number in (card.rank, points([card]))]
+        numbers += [STAKES.get(call, 0), points(tricks, state.rules), len(hand)]
+        numbers += [number for card in sorted(hand) for number in (card.rank, points([card], state.rules))]
         numbers.append(len(plays))
         for play in plays:
             numbers.append(sum(1 << cards.index(card) for card in play.cards))

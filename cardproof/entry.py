@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Generic
 from cardproof.core.game import Game
 from cardproof.core.node import Node
 from cardproof.core.parts import Check, M, R, S
-from cardproof.core.rule_hooks import Housing
+from cardproof.core.rule_hooks import RuleHooks
 from cardproof.search.node_tree import N
 from cardproof.search.space import StateSpace
 from cardproof.tools.bench.race import Benchmark
@@ -48,8 +48,7 @@ class Entry(Generic[R, S, M, N]):
     speed: Callable[[], Speed[R, S]] | None = None
     perft: Path | None = None  # its named positions
     showcase: Path | None = None  # the examples of its rules, for the explorer
-    housing: Housing[R, S, M] | None = None
-    module: str = ""  # that makes this entry, as `ENTRY`; a house rule runs a copy of it
+    rule_hooks: RuleHooks | None = None
 
     @property
     def game(self) -> Game[R, S, M]:
@@ -68,7 +67,7 @@ class Entry(Generic[R, S, M, N]):
             "ask": bool(self.vocabulary),
             "prove": bool(self.vocabulary),
             "study --whole-games": self.space.unit != "game",
-            "study --moves": bool(self.housing or self.original),
+            "study --moves": bool(self.rule_hooks or self.original),
             "study --solve": self.file is not None,
             "check --hunt": bool(self.fuzzer),
             "--using spec": bool(self.fuzzer),

@@ -44,7 +44,7 @@ def rule_on(
     except IllegalMove as error:
         refusal = game.rulings.reworded(state, move, error) if from_hand else error
         reason = GAME_IS_OVER if spec.outcome(state) else refusal.reason  # an engine names only the rule
-        return Ruling(spec.write_move(move), state, False, refusal.rule, reason)
+        return Ruling(spec.write_move(move), state, False, spec.Rule(refusal.rule), reason)
     play, score = game.rulings.describe_play(state, move), game.rulings.score(state, after)
     rule = next(map(spec.Rule, game.coverage.rules_at_work(state, move, after)), None)
     text = spec.write_move(move)

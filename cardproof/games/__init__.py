@@ -56,16 +56,16 @@ def find_game(name: str) -> SomeGame:
 def _house_entry(source: Source) -> SomeEntry | None:
     if not (file := house_file(source)):
         return None
-    usual = ENTRIES[file.based_on([name for name, entry in ENTRIES.items() if entry.housing])]
-    assert usual.housing
-    game, copy = house_game(file, cast(SomeSpecSpace, usual.space), usual.housing, usual.module, _house_game)
+    usual = ENTRIES[file.based_on([name for name, entry in ENTRIES.items() if entry.rule_hooks])]
+    assert usual.rule_hooks
+    game = house_game(file, cast(SomeSpecSpace, usual.space), usual.rule_hooks, _house_game)
     entry = Entry(
         house_space(game),
         match=SpecMatch,
         kind="a house rule",
         file=source.file,
         original=usual,
-        conformance=partial(house_cases.conformance, cast(SomeEntry, copy).conformance, game.twins),
+        conformance=partial(house_cases.conformance, usual.conformance, game.pair),
     )
     return cast(SomeEntry, entry)
 

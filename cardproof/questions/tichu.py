@@ -10,6 +10,7 @@ from cardproof_proofs.conditions import Condition, Subject, any_of, spread
 from cardproof_spec.cards import RANKS, Card
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
+from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DECK, FULL_HAND, points
 from cardproof_spec.tichu.combinations import BOMBS, Kind
 from cardproof_spec.tichu.notation import read_loose_cards, read_typed, read_wish
@@ -163,7 +164,8 @@ class Players:
     def collects_points(self) -> Condition:
         """The same, with any card that counts."""
         return any_of(
-            _event("collects", self.seats, (n,)) for n in sorted({c.rank for c in DECK if points([c])})
+            _event("collects", self.seats, (n,))
+            for n in sorted({c.rank for c in DECK if points([c], Rules())})
         )
 
     def goes_out(self, *places: str | Iterable[str]) -> Condition:

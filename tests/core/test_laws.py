@@ -66,5 +66,5 @@ def test_rounds_must_end(monkeypatch):
 
 
 def test_card_points_must_total_100(monkeypatch):
-    monkeypatch.setattr(scoring, "points", lambda cards: sum(10 for card in cards if card.rank == 10))
+    monkeypatch.setattr(scoring, "points", lambda cards, rules: sum(10 for card in cards if card.rank == 10))
     assert broken_law("tichu").rule == "score.cards"

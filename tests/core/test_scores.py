@@ -7,6 +7,7 @@ from random import Random
 
 from cardproof.core.play import play
 from cardproof.games import GAMES, find_game
+from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DECK, points
 from cardproof_spec.tichu.state import Call, Phase
 from tests.tables import ROOT
@@ -45,7 +46,7 @@ def test_tichu_on_random_rounds():
         for item in score.items:
             rules[item.rule] += 1
             if named := item.text.partition(": ")[2]:
-                assert points(map(cards.get, named.split())) == item.points
+                assert points(map(cards.get, named.split()), Rules()) == item.points
     assert {rule for rule, seen in rules.items() if seen > 20} == {
         *("score.cards", "score.last", "score.calls", "round.double-win")
     }

@@ -49,8 +49,8 @@ def test_the_model_covers_as_the_spec_does():
     for state, offers in (rival_plays(rng) for _ in range(60)):
         offer, solver = combination_of(offers[0], state.rules), z3.Solver()
         solver.add(play.has(form_of(offer)), table.has(form_of(state.table)), play.covers(table))
-        assert (solver.check() == z3.sat) == covers(offer, state.table)
-        seen.add(covers(offer, state.table))
+        assert (solver.check() == z3.sat) == covers(offer, state.table, state.rules)
+        seen.add(covers(offer, state.table, state.rules))
     assert seen == {False, True}
 
 

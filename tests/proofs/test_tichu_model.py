@@ -54,7 +54,7 @@ def test_z3_finds_exactly_the_specs_readings(cards, state):
         found.add(reading := play.read(model))
         facts.append(no(play.reads_as(Play.known(reading))))
         assert not table or covers(Play.known(reading), Play.known(table)) == combinations.covers(
-            reading, table
+            reading, table, combinations.Rules()
         )
     assert found == set(combinations.readings(tuple(sorted(cards)), state.rules, table))
 

@@ -11,6 +11,7 @@ from hypothesis import given
 from cardproof.games.tichu.conversion import mask_of
 from cardproof_engine.tichu.combinations import has_bomb
 from cardproof_spec.cards import RANKS, names
+from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DECK, PHOENIX, SUITED, points
 from cardproof_spec.tichu.combinations import bombs
 from tests.drawing import card_sets
@@ -31,7 +32,7 @@ def test_the_hand_with_the_most_leads_known(side):
 
 
 def test_the_deck():
-    assert (len(set(DECK)), points(DECK)) == (56, 100)
+    assert (len(set(DECK)), points(DECK, Rules())) == (56, 100)
 
 
 @numba.njit

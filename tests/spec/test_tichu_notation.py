@@ -9,6 +9,7 @@ from cardproof import BadInput
 from cardproof.games import GAMES
 from cardproof_spec import tichu
 from cardproof_spec.cards import RANKS, names
+from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.combinations import Kind, bombs
 from cardproof_spec.tichu.notation import read_cards
 from cardproof_spec.tichu.suits import give_suits
@@ -32,7 +33,7 @@ def test_cards_as_people_type_them(typed):
 @given(st.permutations(RANKS * 4), st.integers(1, 14), st.integers(0, 10))
 def test_bare_ranks_make_no_straight_bomb(ranks, in_hand, on_table):
     wanted = [ranks[:in_hand], ranks[in_hand : in_hand + on_table]]
-    groups = give_suits(wanted)
+    groups = give_suits(wanted, Rules())
     assert [[card.rank for card in group] for group in groups] == [sorted(group) for group in wanted]
     assert not set(groups[0]) & set(groups[1])
     assert all(bomb.kind is Kind.FOUR_BOMB for group in groups for bomb in bombs(frozenset(group)))

@@ -109,7 +109,7 @@ def _assumptions(sketch: Sketch[State]) -> list[str]:
     found = [f"that no more calls are made, though seat {' or '.join(callers)} could call"] * bool(callers)
     if sketch.spare:
         found.append("that the unseen cards which a redeal leaves over score for nobody")
-    elif any(points([card]) for card in DECK if card not in named):
+    elif any(points([card], state.rules) for card in DECK if card not in named):
         found.append("that the cards which the position does not name score for nobody")
     return found
 

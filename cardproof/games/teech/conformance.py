@@ -102,7 +102,7 @@ def ruled(rules: Rules, state: State) -> State:
 
 
 def _rivals(rules: Rules, level: Level, rng: Random) -> Iterator[Case[State, Move]]:
-    state = ruled(rules, generators.rival_plays(rng)[0])
+    state = ruled(rules, generators.rival_plays(rng, type(rules))[0])
     if level == "list":
         yield Case(level, state)
     elif table := state.table:
@@ -113,7 +113,7 @@ def _rivals(rules: Rules, level: Level, rng: Random) -> Iterator[Case[State, Mov
 
 def _endgame(rules: Rules, rng: Random) -> Case[State, Move]:
     scores = tuple(rng.randrange(rules.points_to_win) for _ in range(2))
-    return Case("round", replace(ruled(rules, generators.endgame(rng)), scores=scores))
+    return Case("round", replace(ruled(rules, generators.endgame(rng, type(rules))), scores=scores))
 
 
 def _unscored(before: State, after: State) -> State:

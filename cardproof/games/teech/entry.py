@@ -10,8 +10,9 @@ from cardproof.entry import Entry
 from cardproof.games.teech import encoding
 from cardproof.games.teech.conformance import conformance
 from cardproof.games.teech.game import GAME, load_engine
-from cardproof.games.teech.house import HOUSING
+from cardproof.games.teech.house import RULE_HOOKS
 from cardproof.games.teech.policies import STUDY_PRESET
+from cardproof.games.teech.space import late, plays_of
 from cardproof.loaders.builtin.space import SpecSpace
 from cardproof.tools.bench import race
 from cardproof.tools.bench.workloads import Speed
@@ -19,6 +20,7 @@ from cardproof.tools.perft.checks import perft_check
 from cardproof.tools.study.spec_match import SpecMatch
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import teech as spec
+from cardproof_spec.teech.notation import read_cards
 from cardproof_spec.teech.state import Move, State
 
 if TYPE_CHECKING:  # it loads Z3
@@ -56,7 +58,7 @@ def _vocabulary() -> "Vocabulary[spec.Rules, State, Move]":
 
 
 ENTRY = Entry(
-    SpecSpace(GAME, HOUSING.read_cards, HOUSING.late, HOUSING.plays_of, STUDY_PRESET),
+    SpecSpace(GAME, read_cards, late, plays_of, STUDY_PRESET),
     match=SpecMatch,
     benchmark=lambda rules, compiles, tell: race.alone(GAME, _speed(), rules, tell),
     checks=_checks,
@@ -67,6 +69,5 @@ ENTRY = Entry(
     speed=_speed,
     perft=Path(__file__).with_name("perft.toml"),
     showcase=Path(__file__).with_name("showcase.toml"),
-    housing=HOUSING,
-    module=__name__,
+    rule_hooks=RULE_HOOKS,
 )

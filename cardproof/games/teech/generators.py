@@ -1,6 +1,6 @@
 """The cases that `verify` runs for Teech."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 from cardproof.core.parts import Scenario
@@ -12,8 +12,9 @@ from cardproof_spec.teech.combinations import Kind, leads, readings
 from cardproof_spec.teech.state import Move, Play, State
 
 
-def _rules(rng: Random) -> spec.Rules:
-    return spec.Rules(rng.choice([1, 3, 3, 5]), multiple_sequences=rng.random() < 0.5)
+def _rules(rng: Random, kind: type[spec.Rules] = spec.Rules) -> spec.Rules:
+    """Random switches. Under a house rule, `kind` is its subclass of `Rules`."""
+    return kind(rng.choice([1, 3, 3, 5]), multiple_sequences=rng.random() < 0.5)
 
 
 def _within(cards: Pile, stock: Pile) -> Pile:
@@ -41,9 +42,9 @@ def named_groups(rng: Random) -> tuple[State, Sequence[Move]]:
     return facing(_rules(rng), cards), [Play(0, cards, kind) for kind in (None, *Kind)]
 
 
-def rival_plays(rng: Random) -> tuple[State, Sequence[Move]]:
+def rival_plays(rng: Random, kind: type[spec.Rules] = spec.Rules) -> tuple[State, Sequence[Move]]:
     """A hand's longest leads, offered on a play of much the same shape."""
-    rules = _rules(rng)
+    rules = _rules(rng, kind)
     plays = sorted(leads(_shape(rng), rules), key=lambda play: -len(play.cards))
     table = rng.choice(plays[:3])
     step = rng.choice([-1, 0, 1, 1, 3, 4])
@@ -54,9 +55,9 @@ def rival_plays(rng: Random) -> tuple[State, Sequence[Move]]:
     return facing(rules, hand, table), [Play(0, play.cards, play.kind) for play in near]
 
 
-def position(rng: Random, most_cards: int = FULL_HAND) -> State:
+def position(rng: Random, most_cards: int = FULL_HAND, kind: type[spec.Rules] = spec.Rules) -> State:
     """Whatever hands the deck can supply, at any score."""
-    rules, stock, hands = _rules(rng), DECK, []
+    rules, stock, hands = _rules(rng, kind), DECK, []
     table = rng.choice([None, *readings(_shape(rng), rules)])
     stock = without(stock, table.cards if table else ())
     for _ in range(2):
@@ -72,12 +73,13 @@ def new_game(rng: Random) -> State:
     return spec.start(rng.sample(DECK, len(DECK)), _rules(rng))
 
 
-def endgame(rng: Random) -> State:
-    return position(rng, most_cards=6)
+def endgame(rng: Random, kind: type[spec.Rules] = spec.Rules) -> State:
+    return position(rng, most_cards=6, kind=kind)
 
 
 def any_start(rng: Random) -> State:
-    return rng.choice([endgame, position, new_game])(rng)
+    makers: list[Callable[[Random], State]] = [endgame, position, new_game]
+    return rng.choice(makers)(rng)
 
 
 OFFERS = [

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from math import comb
 
+from cardproof_spec.teech import Rules
 from cardproof_spec.teech.cards import PLAIN, PLAIN_SHARE
 from cardproof_spec.teech.game import next_dealer
 from cardproof_spec.teech.state import other
@@ -12,7 +13,7 @@ from cardproof_spec.teech.state import other
 LeadRule = Callable[[Sequence[int], int], int]  # from the scores and the last winner, who leads next
 
 LEAD_RULES: dict[str, LeadRule] = {
-    "trailing player": lambda scores, winner: other(next_dealer(scores, winner)),
+    "trailing player": lambda scores, winner: other(next_dealer(scores, winner, Rules())),
     "in turn": lambda scores, winner: sum(scores) % 2,
     "last winner": lambda scores, winner: winner,
 }

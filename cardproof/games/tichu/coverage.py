@@ -69,7 +69,7 @@ def _ending(before: State, after: State) -> _Work:
         yield Rule.GAME_END, "phase"
     if not is_double_win(after):
         last = next(seat for seat, hand in enumerate(after.hands) if hand)
-        if points(after.hands[last]) or points(after.tricks[last]):
+        if points(after.hands[last], after.rules) or points(after.tricks[last], after.rules):
             yield Rule.SCORE_LAST, "scores"
     if any(call in STAKES for call in after.calls):
         yield Rule.SCORE_CALLS, "scores"
@@ -88,7 +88,7 @@ def rules_shown(state: State) -> list[str]:
 def broken_laws(before: State, after: State) -> Iterator[tuple[str, str]]:
     if _just_scored(before, after) and not is_double_win(after):
         in_play = [card for zone in zones(after) for card in zone.cards]
-        due = 100 if len(in_play) == len(DECK) else points(in_play)
+        due = 100 if len(in_play) == len(DECK) else points(in_play, after.rules)
         scored = sum(after.scores) - sum(before.scores) - sum(call_scores(after))
         if scored != due:
             yield Rule.SCORE_CARDS, f"the round's cards scored {scored} points, not {due}"

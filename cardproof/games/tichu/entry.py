@@ -11,8 +11,9 @@ from cardproof.games.tichu import encoding
 from cardproof.games.tichu.brettspielwelt.reader import read_log
 from cardproof.games.tichu.conformance import conformance
 from cardproof.games.tichu.game import GAME, load_engine
-from cardproof.games.tichu.house import HOUSING
+from cardproof.games.tichu.house import RULE_HOOKS
 from cardproof.games.tichu.policies import STUDY_PRESET
+from cardproof.games.tichu.space import late, plays_of
 from cardproof.loaders.builtin.space import SpecSpace
 from cardproof.tools.bench import race
 from cardproof.tools.bench.workloads import Speed
@@ -20,6 +21,7 @@ from cardproof.tools.perft.checks import perft_check
 from cardproof.tools.study.spec_match import SpecMatch
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_spec import tichu as spec
+from cardproof_spec.tichu.notation import read_cards
 from cardproof_spec.tichu.state import Move, State
 
 if TYPE_CHECKING:  # it loads Z3
@@ -57,7 +59,7 @@ def _vocabulary() -> "Vocabulary[spec.Rules, State, Move]":
 
 
 ENTRY = Entry(
-    SpecSpace(GAME, HOUSING.read_cards, HOUSING.late, HOUSING.plays_of, STUDY_PRESET),
+    SpecSpace(GAME, read_cards, late, plays_of, STUDY_PRESET),
     match=SpecMatch,
     benchmark=lambda rules, compiles, tell: race.alone(GAME, _speed(), rules, tell),
     checks=_checks,
@@ -69,6 +71,5 @@ ENTRY = Entry(
     speed=_speed,
     perft=Path(__file__).with_name("perft.toml"),
     showcase=Path(__file__).with_name("showcase.toml"),
-    housing=HOUSING,
-    module=__name__,
+    rule_hooks=RULE_HOOKS,
 )

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from cardproof.games.tichu.house_plays import likely_bombs
 from cardproof_spec.cards import Card
 from cardproof_spec.tichu import to_act
 from cardproof_spec.tichu.cards import DECK, PHOENIX
-from cardproof_spec.tichu.combinations import Kind, bombs, playable
+from cardproof_spec.tichu.combinations import Kind, playable
 from cardproof_spec.tichu.state import SEATS, Deal, Exchange, Grand, Move, Pass, Play, State, Take, Tichu
 
 
@@ -30,7 +31,7 @@ def near_misses(state: State, legal: Sequence[Move], rng: Random) -> list[Move]:
         Play(seat, (card,)),
         Play(seat, tuple(c for c in hand if c.rank == card.rank or c == PHOENIX) or (card,)),
     ]
-    held = [*bombs(state.hands[seat])]
+    held = [*likely_bombs(state.hands[seat], state.rules)]
     if state.table and state.wish:
         held += playable(state.hands[seat], state.table, state.rules)
     moves += [Play(seat, p.cards, p.kind, p.phoenix) for p in rng.sample(held, min(3, len(held)))]

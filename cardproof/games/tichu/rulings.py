@@ -45,7 +45,7 @@ def position_of(rules: Rules, hand: str, table: str | None, wish: str | None, pl
         if card.rank in typed_hand and card not in (*typed_hand, *typed_table.cards):
             typed_hand[typed_hand.index(card.rank)] = card
     with within("--hand and --table" if typed_table.cards else "--hand"):
-        held, on_table = give_suits([typed_hand, typed_table.cards])
+        held, on_table = give_suits([typed_hand, typed_table.cards], rules)
     wishes = {wished, *(rank for _, rank in to_come)}  # a spare card must not be bound to grant one
     free = sorted(set(SUITED).difference(held, on_table), key=lambda card: (card.rank in wishes, card))
     spare = [frozenset([card]) for card in free]

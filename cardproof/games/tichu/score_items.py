@@ -24,14 +24,14 @@ def score(before: State, after: State) -> Score:
     return Score(_SIDES, before.scores, items, after.scores, is_settled)
 
 
-def _counted(side: int, what: str, cards: Cards, rule: Rule) -> Iterator[ScoreItem]:
-    if counting := sorted(card for card in cards if points([card])):
-        yield ScoreItem(side, points(cards), f"{what}: {names(counting)}", rule)
+def _counted(state: State, side: int, what: str, cards: Cards, rule: Rule) -> Iterator[ScoreItem]:
+    if counting := sorted(card for card in cards if points([card], state.rules)):
+        yield ScoreItem(side, points(cards, state.rules), f"{what}: {names(counting)}", rule)
 
 
 def _tricks_so_far(state: State) -> Iterator[ScoreItem]:
     for seat in SEATS:
-        yield from _counted(team(seat), f"seat {seat}'s tricks", state.tricks[seat], Rule.SCORE_CARDS)
+        yield from _counted(state, team(seat), f"seat {seat}'s tricks", state.tricks[seat], Rule.SCORE_CARDS)
 
 
 def _cards(state: State) -> Iterator[ScoreItem]:
@@ -40,12 +40,14 @@ def _cards(state: State) -> Iterator[ScoreItem]:
         yield ScoreItem(team(state.out[0]), state.rules.double_win, text, Rule.DOUBLE_WIN)
         return
     for seat in state.out:
-        yield from _counted(team(seat), f"seat {seat}'s tricks", state.tricks[seat], Rule.SCORE_CARDS)
+        yield from _counted(state, team(seat), f"seat {seat}'s tricks", state.tricks[seat], Rule.SCORE_CARDS)
     [last] = set(SEATS).difference(state.out)
     keeper = keeper_of_tricks(state, last)
     handed_over = f"seat {last}'s tricks, to seat {keeper}"
-    yield from _counted(team(keeper), handed_over, state.tricks[last], Rule.SCORE_LAST)
-    yield from _counted(1 - team(last), f"left in seat {last}'s hand", state.hands[last], Rule.SCORE_LAST)
+    yield from _counted(state, team(keeper), handed_over, state.tricks[last], Rule.SCORE_LAST)
+    yield from _counted(
+        state, 1 - team(last), f"left in seat {last}'s hand", state.hands[last], Rule.SCORE_LAST
+    )
 
 
 def _calls(state: State) -> Iterator[ScoreItem]:

@@ -1,64 +1,46 @@
 """The rules of Tower Siege that a house rule may replace."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache, partial
 from itertools import combinations
-from random import Random
 
-from cardproof.core.rule_hooks import HouseRule, HouseRules, Housing, Replaceable, Replacement, truth
-from cardproof.games.tower_siege.conformance import late
-from cardproof_spec.cards import Card
+from cardproof.core.rule_hooks import (
+    HouseRule,
+    Replacement,
+    RuleHook,
+    RuleHooks,
+    UserFunction,
+    as_bool,
+    overriding,
+)
+from cardproof_spec.cards import Card, Cards
+from cardproof_spec.hooks import usual
 from cardproof_spec.tower_siege import Rule, Rules
-from cardproof_spec.tower_siege.attacks import attacks, beats_guard, is_attack
-from cardproof_spec.tower_siege.notation import read_cards
-from cardproof_spec.tower_siege.state import Attack, Move, State
+from cardproof_spec.tower_siege.attacks import beats_guard, groups, is_attack
 
-REPLACEABLE = (
-    Replaceable("removes", "cards, head", (Rule.ATTACK_PAIR, Rule.ATTACK_TWO_CARDS)),
-    Replaceable("beats_guard", "card, guard", (Rule.ASSAULT_WIN, Rule.ASSAULT_FAIL)),
+_HOOKS = (
+    RuleHook("removes", "cards, head", (Rule.ATTACK_PAIR, Rule.ATTACK_TWO_CARDS)),
+    RuleHook("beats_guard", "card, guard", (Rule.ASSAULT_WIN, Rule.ASSAULT_FAIL)),
 )
 
 
-def replacements(house: HouseRules) -> Iterator[Replacement]:
-    """The stall and the discard ask the same functions, so they follow."""
-    if rule := house.by_name.get("removes"):
-        removes = lru_cache(1 << 16)(partial(_removes, rule))
-        yield from ((is_attack, removes), (attacks, partial(_attacks, removes)))
-    if rule := house.by_name.get("beats_guard"):
-        yield beats_guard, cache(partial(rule, truth, beats_guard))
+def _replacements(house: HouseRule) -> Iterator[Replacement]:
+    """The rules on stalls and discards call the same functions, so they follow the house rule too."""
+    if rule := house.functions.get("removes"):
+        yield from ((is_attack, lru_cache(1 << 16)(partial(_is_attack, rule))), (groups, _every_subset))
+    if rule := house.functions.get("beats_guard"):
+        yield beats_guard, cache(overriding(beats_guard, rule, as_bool))
 
 
-def _removes(rule: HouseRule, cards: tuple[Card, ...], head: Card, rules: Rules) -> bool:
-    def usual(others: Iterable[Card], top: Card) -> bool:
-        return is_attack(tuple(sorted(others)), top, rules)
+def _is_attack(rule: UserFunction, cards: tuple[Card, ...], head: Card, rules: Rules) -> bool:
+    def original(others: Iterable[Card], top: Card) -> bool:
+        return usual(is_attack)(tuple(sorted(others)), top, rules)
 
-    return bool(cards) and rule(truth, usual, cards, head)
-
-
-def _attacks(
-    removes: Callable[[tuple[Card, ...], Card, Rules], bool], state: State, seat: int
-) -> Iterator[Attack]:
-    """With any number of cards, where the spec tries one, and two only under a switch."""
-    hand = sorted(state.hands[seat])
-    for size in range(1, len(hand) + 1):
-        for cards in combinations(hand, size):
-            for index, line in enumerate(state.lines):
-                if line and removes(cards, line[-1], state.rules):
-                    yield Attack(seat, index, cards)
+    return bool(cards) and rule(as_bool, original, cards, head)
 
 
-def _late(rules: Rules, rng: Random) -> State:
-    return late(rules, rng).start
+def _every_subset(hand: Cards, rules: Rules) -> list[tuple[Card, ...]]:
+    return [cards for size in range(1, len(hand) + 1) for cards in combinations(sorted(hand), size)]
 
 
-def _plays_of(state: State, seat: int, cards: tuple[Card, ...]) -> list[Move]:
-    return [Attack(seat, line, cards) for line in range(len(state.lines))]
-
-
-HOUSING = Housing[Rules, State, Move](
-    replaceable=REPLACEABLE,
-    replacements=replacements,
-    read_cards=read_cards,
-    late=_late,
-    plays_of=_plays_of,
-)
+RULE_HOOKS = RuleHooks(_HOOKS, _replacements)

@@ -11,7 +11,7 @@ from cardproof_spec.tower_siege.state import Assault, Attack, Discard, Move, Pic
 def preference(state: State, move: Move, policy: str) -> tuple[int, ...]:
     """Ending the turn is (0,), and what ranks below that is never chosen."""
     hand, spent = state.hands[state.turn], cards_of(move)
-    winning = {card for card in hand if state.guard and beats_guard(card, state.guard)}
+    winning = {card for card in hand if state.guard and beats_guard(card, state.guard, state.rules)}
     if policy == "keeper" and winning and winning.issubset(spent):
         return (-1,)
     match move:

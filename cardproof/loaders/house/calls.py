@@ -1,6 +1,6 @@
-"""Calling a house rule from the middle of a game.
+"""Calling a function of a house rule's file, and checking its result.
 
-Its faults are no BadInput, for which `conform` would blame the engine.
+An error is raised as a Fault, because `conform` would blame the engine for a BadInput.
 """
 
 import inspect
@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import is_dataclass
 from typing import TypeVar, cast
 
-from cardproof.core.rule_hooks import Misshapen
+from cardproof.core.rule_hooks import InvalidResult
 from cardproof.core.violations import Fault
 from cardproof.loaders.file.calls import Caller, GameFault
 from cardproof.loaders.file.definition import brief
@@ -18,11 +18,11 @@ from cardproof_spec.climbing import Ranked
 
 T = TypeVar("T")
 
-_REPEATED_FIRST, _REPEATED_EVERY = 200, 16  # calls that are made twice
+_REPEATED_FIRST, _REPEATED_EVERY = 200, 16  # these calls are made twice, to detect randomness
 
 
-class _Passing(BaseException):
-    """Carries the fault of a rule that another has called, past that one's handlers."""
+class _NestedFault(BaseException):
+    """Carries the fault of an inner hook past the exception handlers of the hook that called it."""
 
 
 class _Depth(threading.local):
@@ -39,23 +39,23 @@ class RuleFunction:
         self._function, self._takes_usual, self._call = function, takes_usual, call
         self._calls = 0
 
-    def __call__(self, shape: Callable[[object], T], usual: Callable[..., object], *arguments: object) -> T:
-        if _depth.is_inside:  # as when `covers` asks whether a play is a bomb; one timer covers both
+    def __call__(self, parse: Callable[[object], T], usual: Callable[..., object], *arguments: object) -> T:
+        if _depth.is_inside:  # for example, `covers` reads `is_bomb`; the outer timer covers both
             try:
-                return self._answer(shape, usual, arguments, _directly)
+                return self._answer(parse, usual, arguments, _directly)
             except Fault as fault:
-                raise _Passing(fault) from None
+                raise _NestedFault(fault) from None
         _depth.is_inside = True
         try:
-            return self._answer(shape, usual, arguments, self._call)
-        except _Passing as passing:
-            raise passing.args[0] from None
+            return self._answer(parse, usual, arguments, self._call)
+        except _NestedFault as nested:
+            raise nested.args[0] from None
         finally:
             _depth.is_inside = False
 
     def _answer(
         self,
-        shape: Callable[[object], T],
+        parse: Callable[[object], T],
         usual: Callable[..., object],
         arguments: tuple[object, ...],
         call: Callable[..., object],
@@ -68,11 +68,11 @@ class RuleFunction:
                 result = call(self._function, *given)
                 if inspect.isgenerator(result):
                     result = call(lambda items: list(items), result)
-                answers.append(shape(result))
+                answers.append(parse(result))
             except GameFault as fault:
                 problem = f"{fault.problem}, when asked {self._shown(arguments)}"
                 raise Fault(fault.check, None, problem, fault.place) from None
-            except Misshapen as wanted:
+            except InvalidResult as wanted:
                 lacks = "; does it lack a return?" if result is None else ""
                 problem = f"{self._shown(arguments)} must return {wanted}, not {brief(result)}{lacks}"
                 raise Fault("interface", None, problem, self.place) from None

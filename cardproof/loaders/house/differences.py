@@ -1,14 +1,14 @@
-"""Where a house rule makes a difference."""
+"""Finding the positions and moves on which a house rule and the usual rules differ."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from random import Random
 
-from cardproof.core.game import SomeGame
+from cardproof.base.values import fields_of
+from cardproof.loaders.builtin.space import SomeSpecSpace
+from cardproof.loaders.house.spec import SomeSpec
 from cardproof_spec.errors import Ambiguous, BadInput, IllegalMove
-from cardproof_spec.switches import read_rules, write_rules
 
 
 class Extent(IntEnum):
@@ -20,50 +20,48 @@ class Extent(IntEnum):
 
 
 @dataclass(frozen=True)
-class Twins:
-    """The game with and without the house rule. They share no classes, so values cross over as text."""
+class GamePair:
+    """A game with and without its house rule.
 
-    house: SomeGame
-    usual: SomeGame
-    usual_late: Callable[[object, Random], object]
+    A position is converted by writing and parsing it, because the two may disagree on whether it is valid
+    and on which combination lies on the table. Moves need no conversion.
+    """
+
+    house: SomeSpec
+    usual: SomeSpecSpace
 
     def late_text(self, rules: object, rng: Random) -> str:
-        """Drawn in the usual game, since the generators count on its combinations."""
-        plain = read_rules(write_rules(rules), self.usual.rules())
-        return self.usual.spec.write_state(self.usual_late(plain, rng))
+        """A mid-play position. It is generated under the usual rules, which the generators rely on."""
+        plain = type(self.usual.game.rules())(**fields_of(rules))
+        return self.house.write_state(self.usual.late(plain, rng))
 
     def read(self, text: str) -> object | None:
-        """None if the house rule allows no such position."""
+        """None if the house rule does not allow the position."""
         with suppress(BadInput):
-            return self.house.spec.read_state(text)
+            return self.house.read_state(text)
         return None
 
     def twin(self, state: object) -> object | None:
-        """The same position under the usual rules, if they allow it."""
+        """The same position under the usual rules, or None if they do not allow it."""
         with suppress(BadInput):
-            return self.usual.spec.read_state(self.house.spec.write_state(state))
+            return self.usual.game.spec.read_state(self.house.write_state(state))
         return None
 
-    def disputed(self, state: object, twin: object, seat: int) -> list[str]:
-        """The seat's moves that only one of the two lists."""
-        house, usual = (
-            set(map(game.spec.write_move, game.spec.legal_moves(each, seat)))
-            for game, each in ((self.house, state), (self.usual, twin))
-        )
-        return sorted(house ^ usual)
+    def disputed(self, state: object, twin: object, seat: int) -> list[object]:
+        """The seat's moves that are legal in only one of the two positions."""
+        house, usual = (set(self.house.legal_moves(each, seat)) for each in (state, twin))
+        return sorted(house ^ usual, key=self.house.write_move)
 
     def differ_on(self, state: object, twin: object, move: object, extent: Extent = Extent.OUTCOME) -> bool:
-        text = self.house.spec.write_move(move)
-        return _effects(self.house, state, text)[:extent] != _effects(self.usual, twin, text)[:extent]
+        return self._effects(state, move)[:extent] != self._effects(twin, move)[:extent]
 
-
-def _effects(game: SomeGame, state: object, text: str) -> tuple[object, ...]:
-    """An item for each `Extent`, as far as the move gets."""
-    spec = game.spec
-    try:
-        after = spec.apply(state, move := spec.read_move(text, state))
-    except IllegalMove:
-        return (False,)
-    except Ambiguous as error:
-        return True, error.readings
-    return True, game.rulings.describe_play(state, move), (spec.write_state(after), spec.outcome(after))
+    def _effects(self, state: object, move: object) -> tuple[object, ...]:
+        """One item for each `Extent`, or fewer if the move is illegal or ambiguous."""
+        spec, rulings = self.house, self.usual.game.rulings
+        try:
+            after = spec.apply(state, move)
+        except IllegalMove:
+            return (False,)
+        except Ambiguous as error:
+            return True, error.readings
+        return True, rulings.describe_play(state, move), (spec.write_state(after), spec.outcome(after))

@@ -1,4 +1,4 @@
-"""What a house rule's file defines, checked for shape as soon as it is loaded."""
+"""Loading a house rule's file, and validating what it defines."""
 
 import ast
 import inspect
@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache
 
-from cardproof.core.rule_hooks import Replaceable
+from cardproof.core.rule_hooks import RuleHook
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import REQUIRED, brief
 from cardproof.loaders.file.source import Source
@@ -22,13 +22,13 @@ _LIKE_THE_MARK = re.compile(r"^based_?on\b", re.IGNORECASE | re.MULTILINE)
 
 @cache
 def house_file(source: Source) -> "HouseFile | None":
-    """None for a game of its own, which may have a variable of any name."""
+    """None if the file defines a whole game, even if it also has a variable named BASED_ON."""
     if not _LIKE_THE_MARK.search(source.text or ""):
         return None
     try:
         tree = ast.parse(source.text or "")
     except (SyntaxError, ValueError):
-        return None  # running it will say where
+        return None  # running it will report the line
     if any(isinstance(node, ast.FunctionDef) and node.name in ("deck", "start") for node in tree.body):
         return None
     file = HouseFile(source, tree)
@@ -36,7 +36,7 @@ def house_file(source: Source) -> "HouseFile | None":
 
 
 def _is_goal(function: object) -> bool:
-    """A function of the state is there for `search`, since no rule takes one."""
+    """A function of the state is a goal for `search`, since no hook takes a state."""
     return inspect.isfunction(function) and next(iter(inspect.signature(function).parameters), "") == "state"
 
 
@@ -58,24 +58,24 @@ class HouseFile:
         except BadInput as error:
             raise self._fault(_MARK, str(error)) from None
 
-    def rules(self, game: str, replaceable: Sequence[Replaceable]) -> dict[str, RuleFunction]:
-        forms = {rule.name: f"{rule.name}({rule.parameters}, usual)" for rule in replaceable}
+    def rules(self, game: str, hooks: Sequence[RuleHook]) -> dict[str, RuleFunction]:
+        forms = {rule.name: f"{rule.name}({rule.parameters}, usual)" for rule in hooks}
         choices = "define one of " + ", ".join(forms.values())
-        for name in self._idle_functions(forms):
+        for name in self._unused_functions(forms):
             close = get_close_matches(name.lower(), forms, n=1)
             hint = f"did you mean {forms[close[0]]}?" if close else choices
             raise self._fault(name, f"{game} has no rule {name}(), and nothing in the file uses it; {hint}")
-        found = {rule.name: self._rule(rule) for rule in replaceable if rule.name in self.names}
+        found = {rule.name: self._rule(rule) for rule in hooks if rule.name in self.names}
         if not found:
             raise self._fault(_MARK, f"the file replaces no rule of {game}; {choices}")
         return found
 
-    def reads_suits(self, replaceable: Sequence[Replaceable]) -> bool:
-        rules = {rule.name: rule.parameters for rule in replaceable if rule.name in self.names}
+    def reads_suits(self, hooks: Sequence[RuleHook]) -> bool:
+        rules = {rule.name: rule.parameters for rule in hooks if rule.name in self.names}
         return reads_suits(self._tree, rules)
 
-    def _idle_functions(self, rules: Collection[str]) -> Iterator[str]:
-        """A misspelt rule would leave the usual one in force."""
+    def _unused_functions(self, rules: Collection[str]) -> Iterator[str]:
+        """These are probably misspelt hooks, which would silently leave the usual rule in force."""
         nodes = ast.walk(self._tree)
         used = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
         for name, value in self.names.items():
@@ -83,7 +83,7 @@ class HouseFile:
             if is_theirs and name not in {*rules, *used} and not name.startswith("_") and not _is_goal(value):
                 yield name
 
-    def _rule(self, rule: Replaceable) -> RuleFunction:
+    def _rule(self, rule: RuleHook) -> RuleFunction:
         function, due = self.names[rule.name], rule.parameters.split(", ")
         form = f"{rule.name}({rule.parameters}, usual)"
         if not callable(function) or isinstance(function, type):
@@ -96,7 +96,7 @@ class HouseFile:
             each.name for each in taken if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)
         ]
         takes_usual = named[-1:] == ["usual"]
-        # Other names will do, but not the right ones in the wrong places.
+        # Parameters may be renamed, but a documented name in the wrong position is a mistake.
         is_mixed_up = any(
             name in (*due, "usual") and name != own for name, own in zip(named, due, strict=False)
         )
@@ -105,7 +105,7 @@ class HouseFile:
         return RuleFunction(rule.name, function, takes_usual, self._call)
 
     def _fault(self, name: str, problem: str) -> GameFault:
-        """A mistake, placed where the file last defines `name`."""
+        """An error, reported at the line where the file last defines `name`."""
         lines = [
             node.lineno
             for node in ast.walk(self._tree)

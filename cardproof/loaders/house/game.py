@@ -1,83 +1,73 @@
 """A built-in game under a house rule. It has no engine, solver or theorem."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from types import ModuleType
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import cast
 
 from cardproof.core.game import Game, SomeGame
-from cardproof.core.policy import StudyPreset
-from cardproof.core.rule_hooks import HouseRules, Housing
+from cardproof.core.laws import CommonLaws
+from cardproof.core.rule_hooks import HouseRule, RuleHooks
 from cardproof.loaders.builtin.space import SomeSpecSpace
 from cardproof.loaders.file.source import Source
 from cardproof.loaders.house.calls import RuleFunction
-from cardproof.loaders.house.copying import PrivateCopy
-from cardproof.loaders.house.differences import Twins
+from cardproof.loaders.house.differences import GamePair
 from cardproof.loaders.house.file import HouseFile
+from cardproof.loaders.house.spec import HouseSpec, SomeSpec
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class HouseGame(Game[object, object, object]):
     source: Source
     functions: Mapping[str, RuleFunction]
-    waived: Sequence[str]  # the laws that no longer hold, by their rule's id
-    twins: Twins
-    housing: Housing[object, object, object]
-    preset: StudyPreset[object, object]
+    waived: Sequence[str]  # the laws that no longer hold, by rule id
+    pair: GamePair
     reload: Callable[[Source], SomeGame]
 
     @property
     def name(self) -> str:
-        """Never that of the spec, so that no record or checkpoint is taken for one of the usual game."""
+        """Not the spec's name, so that records and checkpoints of the two games cannot be mixed up."""
         return f"{self.spec.NAME}+{self.source.name}"
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Another process runs the very text that this one read, and needs no copy of the file."""
+        """The pickle contains the file's text, so another process does not need the file."""
         return self.reload, (self.source,)
 
 
 def house_game(
-    file: HouseFile,
-    usual: SomeSpecSpace,
-    housing: Housing[object, object, object],
-    module: str,
-    reload: Callable[[Source], SomeGame],
-) -> tuple[HouseGame, object]:
-    """Gives the copy of the entry too. `reload` must pickle, and find the same game from its source."""
-    functions = file.rules(usual.game.name, housing.replaceable)
-    packages = [cast(ModuleType, usual.game.spec).__name__, module.rpartition(".")[0]]
-    copy = PrivateCopy(packages)
-    entry = copy.load(module).ENTRY
-    game, housing = entry.game, entry.housing
-    copy.replace(
-        housing.replacements(HouseRules(functions, file.reads_suits(housing.replaceable))),
-        housing.replacements.__module__,
-    )
+    file: HouseFile, usual: SomeSpecSpace, rule_hooks: RuleHooks, reload: Callable[[Source], SomeGame]
+) -> HouseGame:
+    """`reload` must be picklable, and return this same game when given its source."""
+    base = usual.game
+    functions = file.rules(base.name, rule_hooks.hooks)
+    replacements = rule_hooks.replacements(HouseRule(functions, file.reads_suits(rule_hooks.hooks)))
+    notes, waived = defaultdict[str, str](str), list[str]()
+    for hook in rule_hooks.hooks:
+        if function := functions.get(hook.name):
+            waived += map(str, hook.waives)
+            says = f": {function.text}" if function.text else "."
+            for rule in hook.rule_ids:
+                notes[rule] += f" But the house rule {hook.name}() comes first{says}"
 
-    waived = list[str]()
-    for rule in housing.replaceable:
-        if function := functions.get(rule.name):
-            waived += map(str, rule.waives)
-            for each in map(game.spec.Rule, rule.rule_ids):
-                says = f": {function.text}" if function.text else "."
-                each.text += f" But the house rule {rule.name}() comes first{says}"
-
-    broken = game.laws.broken
-    twins = Twins(game, usual.game, usual.late)
-    housed = HouseGame(
-        spec=game.spec,
-        laws=replace(game.laws, broken=lambda *step: (law for law in broken(*step) if law[0] not in waived)),
-        coverage=game.coverage,
-        rulings=game.rulings,
-        amend=game.amend,
-        as_dealt=game.as_dealt,
+    spec = cast(SomeSpec, HouseSpec(base.spec, replacements, notes, partial(reload, file.source)))
+    assert isinstance(base.laws, CommonLaws)
+    laws = CommonLaws(spec, partial(_unwaived, base.laws.broken, waived))
+    game = replace(base, spec=spec, laws=laws, engine=None)
+    return HouseGame(
+        **{field.name: getattr(game, field.name) for field in fields(game)},
         source=file.source,
         functions=functions,
         waived=waived,
-        twins=twins,
-        housing=housing,
-        preset=entry.space.preset,
-        generators=game.generators,
+        pair=GamePair(spec, usual),
         reload=reload,
     )
-    return housed, entry
+
+
+def _unwaived(
+    broken: Callable[[object, object], Iterable[tuple[str, str]]],
+    waived: Sequence[str],
+    before: object,
+    after: object,
+) -> Iterator[tuple[str, str]]:
+    return ((rule, message) for rule, message in broken(before, after) if rule not in waived)

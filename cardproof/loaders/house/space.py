@@ -13,7 +13,7 @@ from cardproof.core.violations import Fault
 from cardproof.loaders.builtin.node import SpecNode
 from cardproof.loaders.builtin.space import SpecSpace
 from cardproof.loaders.file.source import Source
-from cardproof.loaders.house.differences import Twins
+from cardproof.loaders.house.differences import GamePair
 from cardproof.loaders.house.game import HouseGame
 from cardproof.search.space import NoLongerLegal, Observer
 
@@ -38,26 +38,26 @@ class HouseSpace(SpecSpace[object, object, object]):
 
     @property
     def place(self) -> str:
-        """No one line breaks a law, so the first rule is named."""
+        """A violated law cannot be traced to one line, so this names the file's first hook."""
         return next(iter(self.game.functions.values())).place
 
     def _late_start(self, rules: object, rng: Random) -> _Node:
         while True:
-            node = SpecNode(self.game, text=self.game.twins.late_text(rules, rng))
-            with suppress(Fault):  # `examine` meets it again, and reports it
-                if self.game.twins.read(node.text) is None:
+            node = SpecNode(self.game, text=self.game.pair.late_text(rules, rng))
+            with suppress(Fault):  # `examine` raises it again and reports it
+                if self.game.pair.read(node.text) is None:
                     continue
             return node
 
     def read_recorded(self, text: str) -> _Node:
-        with suppress(Fault):  # `examine` meets it again, and reports it
-            if self.game.twins.read(text) is None:
-                self.game.twins.usual.spec.read_state(text)
+        with suppress(Fault):  # `examine` raises it again and reports it
+            if self.game.pair.read(text) is None:
+                self.game.pair.usual.game.spec.read_state(text)
                 raise NoLongerLegal("the house rule does not allow its position now")
         return SpecNode(self.game, text=text)
 
     def _suspects(self, node: _Node) -> Sequence[object]:
-        return [self.game.spec.read_move(text, node.state) for text in _disputed(self.game.twins, node)]
+        return _disputed(self.game.pair, node)
 
     def observer(self) -> Observer:
         return _Differences(self.game)
@@ -67,17 +67,18 @@ class HouseSpace(SpecSpace[object, object, object]):
 
 
 def house_space(game: HouseGame) -> HouseSpace:
-    return HouseSpace(game, game.housing.read_cards, game.housing.late, game.housing.plays_of, game.preset)
+    usual = game.pair.usual
+    return HouseSpace(game, usual.read_cards, usual.late, usual.plays_of, usual.preset)
 
 
-@lru_cache(maxsize=4)  # both the laws and the observer ask
-def _disputed(twins: Twins, node: _Node) -> list[str]:
-    """The moves that only one of the house rule and the usual rule lists."""
-    twin = twins.twin(node.state)
+@lru_cache(maxsize=4)  # it is called by both the laws and the observer
+def _disputed(pair: GamePair, node: _Node) -> list[object]:
+    """The moves that are legal either with the house rule or without it, but not both."""
+    twin = pair.twin(node.state)
     return (
         []
         if twin is None
-        else [move for seat in node.legal for move in twins.disputed(node.state, twin, seat)]
+        else [move for seat in node.legal for move in pair.disputed(node.state, twin, seat)]
     )
 
 
@@ -89,13 +90,13 @@ class _Differences(Observer):
         self._first: dict[str, str] | None = None
 
     def see(self, node: Node) -> None:
-        node, twins = cast(_Node, node), self._game.twins
-        if node.before and node.move and not _disputed(twins, node.before):
-            twin = twins.twin(node.before.state)
-            if twin is not None and twins.differ_on(node.before.state, twin, node.move_for(node.move)):
+        node, pair = cast(_Node, node), self._game.pair
+        if node.before and node.move and not _disputed(pair, node.before):
+            twin = pair.twin(node.before.state)
+            if twin is not None and pair.differ_on(node.before.state, twin, node.move_for(node.move)):
                 self._note(node.before, node.write(node.move))
-        if disputed := _disputed(twins, node):
-            self._note(node, disputed[0])
+        if disputed := _disputed(pair, node):
+            self._note(node, node.spec.write_move(disputed[0]))
 
     def _note(self, node: _Node, move: str) -> None:
         self._count += 1

@@ -1,7 +1,8 @@
-"""Whether a house rule may tell suits apart. Code that is not known to be blind to them is taken to.
+"""A conservative static analysis of whether a house rule can distinguish suits.
 
-A card gives its suit away by `.suit`, by its name, as text, as a tuple, and in a comparison with another. So
-each expression gets a depth, the fewest containers around a card that it may hold. A play counts as a card.
+A card reveals its suit through `.suit`, its name, its text, its tuple items and comparisons with other cards.
+Each expression is given a depth: the least number of containers around any card that it may hold. A play
+counts as a card. Any code that the analysis does not recognise is assumed to read suits.
 """
 
 import ast
@@ -46,7 +47,7 @@ def _require(condition: object) -> None:
 
 
 class _Reader:
-    """A name has one depth in the whole file, and so has a function's result, under `name()`."""
+    """Each name has one depth in the whole file. That of a function's result is stored under `name()`."""
 
     def __init__(self, tree: ast.Module, rules: Mapping[str, str]) -> None:
         definitions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
@@ -181,13 +182,13 @@ class _Reader:
                 return min(item + 1 + _FUNCTIONS[name], self._keywords(keywords, item))
             case ast.Attribute(owner, name) if name in _METHODS:
                 depth, given = self._item_of(owner) + 1, self._least(arguments)
-                # No card may go into a container, which may have other names.
+                # A card must not be added to a container, because the container may have aliases.
                 _require(min(depth, given) == _NO_CARD or name in ("copy", "reverse", "sort"))
                 return min(depth, self._keywords(keywords, depth - 1))
         raise _MayReadSuits
 
     def _keywords(self, keywords: list[ast.keyword], item: float) -> float:
-        """The depth of a `default`. A `key` is given the items."""
+        """Returns the depth of a `default` argument. A `key` function receives the items."""
         others = []
         for keyword in keywords:
             match keyword:

@@ -47,6 +47,8 @@ def _definitions(folder: Path) -> Sequence[Excerpt]:
         lines = source.splitlines()
         for node in ast.parse(source).body:
             if isinstance(node, ast.FunctionDef | ast.Assign):
-                text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
-                found.append(Excerpt(path.relative_to(_ROOT.parent).as_posix(), node.lineno, text))
+                decorators = node.decorator_list if isinstance(node, ast.FunctionDef) else []
+                first = min(each.lineno for each in (node, *decorators))
+                text = "\n".join(lines[first - 1 : node.end_lineno])
+                found.append(Excerpt(path.relative_to(_ROOT.parent).as_posix(), first, text))
     return found

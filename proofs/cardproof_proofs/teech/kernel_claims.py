@@ -121,7 +121,7 @@ def covering_claim() -> Claim:
     def describe(model: Any) -> dict[str, str]:
         above, below = play.read(model), table.read(model)
         told = {"play": f"{above.kind}: {names(above.cards)}", "table": f"{below.kind}: {names(below.cards)}"}
-        return told | verdicts(spec.covers(above, below), value(model, found))
+        return told | verdicts(spec.covers(above, below, Rules()), value(model, found))
 
     return Claim(
         "`covers` asks for the same kind and length, and a higher rank",

@@ -26,7 +26,7 @@ from cardproof_spec.tichu.wish import grants, must_grant
 
 def read_table(text: str, rules: Rules) -> Combination:
     typed = read_typed(text)
-    return table_of(give_suits([typed.cards])[0], typed, rules)
+    return table_of(give_suits([typed.cards], rules)[0], typed, rules)
 
 
 class InModel:

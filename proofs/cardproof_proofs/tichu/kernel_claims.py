@@ -59,6 +59,7 @@ from cardproof_proofs.tichu.model.combinations import (
 )
 from cardproof_spec.cards import RANK_NAMES, RANKS, names
 from cardproof_spec.switches import write_rules
+from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu import combinations as spec
 from cardproof_spec.tichu.cards import DECK, DOG, PHOENIX, points
 from cardproof_spec.tichu.combinations import Kind
@@ -238,7 +239,7 @@ def covering_claims() -> list[Claim]:
 
     def describe(model: Any) -> dict[str, str]:
         above, below = play.read(model), table.read(model)
-        ruled = bool(above and (not below or spec.covers(above, below)))
+        ruled = bool(above and (not below or spec.covers(above, below, Rules())))
         return _told(model, switches, play=play, table=table) | verdicts(ruled, value(model, found))
 
     claim = Claim(
@@ -274,7 +275,9 @@ def points_claim() -> Claim:
         run,
         True,
         found == expected,
-        lambda model: _told(model, cards=cards) | verdicts(points(cards.read(model)), value(model, found)),
+        lambda model: (
+            _told(model, cards=cards) | verdicts(points(cards.read(model), Rules()), value(model, found))
+        ),
     )
 
 

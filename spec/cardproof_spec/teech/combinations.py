@@ -8,6 +8,7 @@ from itertools import combinations, product
 
 from cardproof_spec.cards import Card
 from cardproof_spec.climbing import outranks
+from cardproof_spec.hooks import hook
 from cardproof_spec.teech.cards import JOKER, LADDER, PLAIN, TWO, WILD, Pile, without
 from cardproof_spec.teech.rules import Rules
 
@@ -32,17 +33,18 @@ class Combination:
     rank: int
 
 
-def stands_for(card: Card, other: Card) -> bool:
+@hook
+def stands_for(card: Card, other: Card, rules: Rules) -> bool:
     """A Joker stands for any card, and a Two for any but a Joker [set]."""
     return card in (other, JOKER) or (card == TWO and other != JOKER)
 
 
-def is_set(cards: Pile) -> bool:
+def is_set(cards: Pile, rules: Rules) -> bool:
     """A set is up to six cards, each of which is its lowest card or stands for it [set]."""
-    return len(cards) <= LARGEST_SET and all(stands_for(card, cards[0]) for card in cards)
+    return len(cards) <= LARGEST_SET and all(stands_for(card, cards[0], rules) for card in cards)
 
 
-def run_of(cards: Pile, copies: int) -> Pile:
+def run_of(cards: Pile, copies: int, rules: Rules) -> Pile:
     """The three or more ranks in a row that these cards fill with so many copies of each, or none.
 
     Each rank needs a card of its own [sequence.multiple], so with one copy nothing is wild [sequence].
@@ -51,10 +53,11 @@ def run_of(cards: Pile, copies: int) -> Pile:
     if len(run) < SHORTEST_RUN or len(run) * copies != len(cards) or not set(run) <= set(cards):
         return ()
     spare, gaps = without(cards, run * copies), without(run * copies, cards)
-    return run if all(map(stands_for, spare, gaps)) else ()
+    return run if all(stands_for(card, gap, rules) for card, gap in zip(spare, gaps, strict=True)) else ()
 
 
 @lru_cache(maxsize=1 << 16)
+@hook
 def readings(cards: Pile, rules: Rules) -> tuple[Combination, ...]:
     """Every combination that these cards can be played as, if any [play.no-combination].
 
@@ -63,30 +66,32 @@ def readings(cards: Pile, rules: Rules) -> tuple[Combination, ...]:
     """
     if not cards:
         return ()
-    found = [Combination(Kind.SET, cards, cards[0].rank)] if is_set(cards) else []
+    found = [Combination(Kind.SET, cards, cards[0].rank)] if is_set(cards, rules) else []
     for kind, copies in ({Kind.SEQUENCE: 1} | (MULTIPLES if rules.multiple_sequences else {})).items():
-        if run := run_of(cards, copies):
+        if run := run_of(cards, copies, rules):
             found.append(Combination(kind, cards, run[-1].rank))
     return tuple(found)
 
 
-def covers(play: Combination, table: Combination) -> bool:
+@hook
+def covers(play: Combination, table: Combination, rules: Rules) -> bool:
     """Only a higher play of the same kind and length covers [beat.same-shape]."""
     return outranks(play, table)
 
 
 def playable(hand: Pile, table: Combination | None, rules: Rules) -> list[Combination]:
     """Every lead in the hand, or every play in it that covers the table."""
-    return [play for play in leads(hand, rules) if not table or covers(play, table)]
+    return [play for play in leads(hand, rules) if not table or covers(play, table, rules)]
 
 
 @lru_cache(maxsize=1 << 12)
 def leads(hand: Pile, rules: Rules) -> tuple[Combination, ...]:
     """Every set and sequence that the hand holds."""
-    return tuple(play for cards in groups(hand) for play in readings(cards, rules))
+    return tuple(play for cards in groups(hand, rules) for play in readings(cards, rules))
 
 
-def groups(hand: Pile) -> Iterator[Pile]:
+@hook
+def groups(hand: Pile, rules: Rules) -> Iterator[Pile]:
     """The parts of a hand that are worth trying: no combination skips a rank among its plain cards."""
     wilds = list(product(*[range(hand.count(card) + 1) for card in WILD]))
     stretches = [PLAIN[low:high] for low, high in combinations(range(len(PLAIN) + 1), 2)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
+from cardproof_spec.hooks import hook
 from cardproof_spec.teech.cards import DECK, FULL_HAND, LADDER
 from cardproof_spec.teech.game import next_dealer
 from cardproof_spec.teech.state import State, other
@@ -23,6 +24,7 @@ def check_within_deck(cards: Iterable[Card]) -> None:
         raise BadInput("there are " + "; and ".join(excess))
 
 
+@hook
 def check_state(state: State) -> None:
     on_table = state.table.cards if state.table else ()
     check_within_deck(sum(state.hands, on_table + state.played + state.aside))
@@ -44,5 +46,5 @@ def _demands(state: State) -> Iterator[tuple[bool, str]]:
     yield state.scores[winner] > 0, f"seat {winner} has no cards, so it must have won a point"
     yield state.scores[winner] <= target > state.scores[other(winner)], f"play stops at {target} points"
     yield not state.table, "the table is cleared when a hand is won"
-    dealer = next_dealer(state.scores, winner)
+    dealer = next_dealer(state.scores, winner, state.rules)
     yield state.dealer == dealer != state.turn, f"seat {dealer} deals next, and the other has the turn"

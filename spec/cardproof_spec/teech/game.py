@@ -6,6 +6,7 @@ from dataclasses import replace
 from cardproof_spec.cards import Card, check_deal, names, put
 from cardproof_spec.climbing import Deal, Pass
 from cardproof_spec.errors import GAME_IS_OVER, IllegalMove
+from cardproof_spec.hooks import hook
 from cardproof_spec.interface import Outcome
 from cardproof_spec.teech.cards import DECK, FULL_HAND, Pile, pile, share_out, without
 from cardproof_spec.teech.combinations import covers, playable
@@ -48,7 +49,7 @@ def play_cards(state: State, move: Play) -> State:
     if missing := without(move.cards, hand):
         raise IllegalMove(Rule.NOT_HELD, f"seat {seat} is short of {names(missing)}")
     play = combination_of(move, state.rules)
-    if state.table and not covers(play, state.table):
+    if state.table and not covers(play, state.table, state.rules):
         raise IllegalMove(Rule.BEAT_SAME_SHAPE, f"'{spell(play)}' does not cover '{spell(state.table)}'")
     hands = put(state.hands, seat, without(hand, play.cards))
     state = replace(clear_table(state), hands=hands, table=play, turn=other(seat))
@@ -68,13 +69,21 @@ def clear_table(state: State) -> State:
 
 
 def win_hand(state: State, winner: int) -> State:
-    """A won hand scores a point [hand.end], and the next dealer's opponent is to lead [lead.first]."""
-    scores = put(state.scores, winner, state.scores[winner] + 1)
-    dealer = next_dealer(scores, winner)
+    """The winner scores [hand.end], and the next dealer's opponent is to lead [lead.first]."""
+    points = hand_points(state.hands[other(winner)], state.rules)
+    scores = put(state.scores, winner, state.scores[winner] + points)
+    dealer = next_dealer(scores, winner, state.rules)
     return replace(clear_table(state), scores=scores, dealer=dealer, turn=other(dealer))
 
 
-def next_dealer(scores: Sequence[int], winner: int) -> int:
+@hook
+def hand_points(left: Pile, rules: Rules) -> int:
+    """A won hand scores one point, whatever cards the loser has left [hand.end]."""
+    return 1
+
+
+@hook
+def next_dealer(scores: Sequence[int], winner: int, rules: Rules) -> int:
     """The player ahead on points deals; if they are level, the winner of the last hand [next-dealer]."""
     return winner if scores[0] == scores[1] else scores.index(max(scores))
 

@@ -53,7 +53,7 @@ def _read(fields: Fields, gaps: Mapping[str, int], amend: Callable[[Rules], Rule
     hands = tuple(fields.read(f"hand {seat}", read_pile, ()) for seat in SEATS)
     scores = fields.read("scores", _read_scores, (0, 0))
     empty = [seat for seat in SEATS if not hands[seat] and f"hand {seat}" not in gaps]
-    dealer = fields.read("dealer", read_seat, next_dealer(scores, empty[0] if empty else 1))
+    dealer = fields.read("dealer", read_seat, next_dealer(scores, empty[0] if empty else 1, rules))
     state = State(
         rules,
         hands,

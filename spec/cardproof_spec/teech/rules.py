@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from cardproof_spec.errors import BadInput, Rulebook
+from cardproof_spec.hooks import HasHooks
 
 
 @dataclass(frozen=True)
-class Rules:
+class Rules(HasHooks):
     points_to_win: int = 3
     multiple_sequences: bool = False
 

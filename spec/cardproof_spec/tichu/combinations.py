@@ -8,6 +8,7 @@ from itertools import combinations
 
 from cardproof_spec.cards import ACE, RANKS, Card, Cards
 from cardproof_spec.climbing import outranks
+from cardproof_spec.hooks import hook, in_force
 from cardproof_spec.tichu.cards import DOG, MAH_JONG, PHOENIX
 from cardproof_spec.tichu.rules import Rules
 
@@ -67,6 +68,7 @@ def patterns() -> Iterator[tuple[Kind, int, list[int]]]:
 PATTERNS = {tuple(sorted(ranks)): (kind, rank) for kind, rank, ranks in patterns()}
 
 
+@hook
 def readings(cards: tuple[Card, ...], rules: Rules, table: Combination | None = None) -> list[Combination]:
     """Every combination that these cards, lowest first, can be played as, if any [play.no-combination].
 
@@ -103,6 +105,7 @@ def lone_phoenix(table: Combination | None) -> Combination:
     return Combination(Kind.SINGLE, (PHOENIX,), rank, phoenix=rank)
 
 
+@hook
 def with_phoenix(cards: tuple[Card, ...], rules: Rules) -> list[Combination]:
     """With other cards the Phoenix stands for a rank that they lack. Each choice is a play [phoenix.wild]."""
     real = tuple([card.rank for card in cards if card != PHOENIX])
@@ -134,7 +137,8 @@ def completions(ranks: tuple[int, ...]) -> list[tuple[int, Kind, int]]:
     return [(extra, *PATTERNS[whole]) for extra, whole in tries.items() if whole in PATTERNS]
 
 
-def covers(play: Combination, table: Combination) -> bool:
+@hook
+def covers(play: Combination, table: Combination, rules: Rules) -> bool:
     """A bomb covers any other play, and a shorter bomb, or a lower one as long [beat.bomb].
 
     Otherwise only a higher play of the same shape covers [beat.same-shape].
@@ -144,21 +148,23 @@ def covers(play: Combination, table: Combination) -> bool:
     return play.is_bomb or outranks(play, table)
 
 
+@hook
 def playable(hand: Cards, table: Combination | None, rules: Rules) -> Iterator[Combination]:
     """Every lead in the hand, shortest first, or every play in it that covers the table."""
-    cards = sorted(hand)
+    cards, read = sorted(hand), in_force(readings, rules)
     lengths = [table.length] if table else range(1, len(cards) + 1)
     for length in lengths:
         for subset in combinations(cards, length):
-            for play in readings(subset, rules, table):
-                if not play.is_bomb and (not table or covers(play, table)):
+            for play in read(subset, rules, table):
+                if not play.is_bomb and (not table or covers(play, table, rules)):
                     yield play
-    yield from playable_bombs(hand, table)
+    yield from playable_bombs(hand, table, rules)
 
 
-def playable_bombs(hand: Cards, table: Combination | None) -> list[Combination]:
+@hook
+def playable_bombs(hand: Cards, table: Combination | None, rules: Rules) -> list[Combination]:
     """Every bomb in the hand that covers the table, if there is one [beat.bomb]."""
-    return [bomb for bomb in bombs(hand) if not table or covers(bomb, table)]
+    return [bomb for bomb in bombs(hand) if not table or covers(bomb, table, rules)]
 
 
 @lru_cache(maxsize=256)

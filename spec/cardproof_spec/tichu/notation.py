@@ -1,14 +1,14 @@
 """Cards and moves as text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from cardproof_spec.cards import RANK_NAMES, RANKS, Card, Cards, check_deal, names
+from cardproof_spec.cards import RANK_NAMES, RANKS, Card, check_deal, names
 from cardproof_spec.errors import Ambiguous, BadInput, IllegalMove
 from cardproof_spec.spellings import RANK_WORDS, Typed
 from cardproof_spec.text import choose, quote, read_number, tidy, words
 from cardproof_spec.tichu.cards import DECK, DOG, DRAGON, MAH_JONG, PHOENIX, SUITED
-from cardproof_spec.tichu.combinations import Combination, Kind
+from cardproof_spec.tichu.combinations import Combination, Kind, readings
 from cardproof_spec.tichu.game import to_act
 from cardproof_spec.tichu.reading import combination_of, spell
 from cardproof_spec.tichu.rules import Rules
@@ -92,7 +92,7 @@ def table_of(cards: tuple[Card, ...], typed: TypedCards, rules: Rules) -> Combin
             raise Ambiguous("a Phoenix alone on the table", ["PHX=1.5", "PHX=8.5"])
         if typed.phoenix - 0.5 not in (1, *RANKS):
             raise BadInput("a Phoenix alone on the table has a rank from 1.5 to 14.5, such as PHX=8.5")
-        return Combination(Kind.SINGLE, cards, typed.phoenix, typed.phoenix)
+        return replace(readings(cards, rules)[0], rank=typed.phoenix, phoenix=typed.phoenix)
     try:
         return combination_of(Play(0, cards, typed.kind, typed.phoenix), rules, None)
     except IllegalMove as refusal:
@@ -104,20 +104,20 @@ def split_wish(text: str) -> tuple[str, int | None]:
     return cards, read_rank(rank.strip(" :=").removeprefix("for ")) if found else None
 
 
-def read_play(text: str, seat: int, hand: Cards) -> Play:
+def read_play(text: str, seat: int, state: State) -> Play:
     cards, wish = split_wish(text)
     typed = read_typed(cards)
     if not typed.cards:
         raise BadInput("a move needs cards, or a word such as pass")
-    chosen = pick_from(hand, typed.cards, one_suit=typed.kind is Kind.STRAIGHT_BOMB)
+    chosen = pick_from(state.hands[seat], typed.cards, state.rules, one_suit=typed.kind is Kind.STRAIGHT_BOMB)
     return Play(seat, chosen, typed.kind, typed.phoenix, wish)
 
 
-def read_exchange(text: str, seat: int, hand: Cards) -> Exchange:
+def read_exchange(text: str, seat: int, state: State) -> Exchange:
     typed = read_loose_cards(text)
     if len(typed) != 3:
         raise BadInput("an exchange is three cards: for the next seat, the partner and the seat before")
-    picked = [card for card in pick_from(hand, typed) if card not in typed]
+    picked = [card for card in pick_from(state.hands[seat], typed, state.rules) if card not in typed]
     gifts = []
     for card in typed:
         if isinstance(card, int):
@@ -148,11 +148,11 @@ def read_move(text: str, state: State, seat: int | None = None) -> Move:
     if verb == "give":
         return Take(seat, read_seat(rest.removeprefix("to ")))
     if verb == "exchange":
-        return read_exchange(rest, seat, state.hands[seat])
+        return read_exchange(rest, seat, state)
     if verb == "deal":
         check_deal(cards := read_cards(rest), DECK)
         return Deal(cards)
-    return read_play(rest, seat, state.hands[seat])
+    return read_play(rest, seat, state)
 
 
 def write_move(move: Move) -> str:

@@ -77,7 +77,7 @@ def _read(fields: Fields, gaps: Mapping[str, int], amend: Callable[[Rules], Rule
     typed_hands = [fields.read(f"hand {seat}", read_loose_cards, ()) for seat in SEATS]
     typed_table = fields.read("table", read_typed, TypedCards(()))
     elsewhere = [card for pile in (*undealt, *tricks, beneath) for card in pile]
-    *hands, on_table = give_suits([*typed_hands, typed_table.cards], taken=elsewhere)
+    *hands, on_table = give_suits([*typed_hands, typed_table.cards], rules, taken=elsewhere)
     named = set(elsewhere).union(on_table, *hands)
     stand_ins, spare = stand_in(gaps, [card for card in DECK if gaps and card not in named])
     hands = [hand + stand_ins.get(f"hand {seat}", ()) for seat, hand in enumerate(hands)]

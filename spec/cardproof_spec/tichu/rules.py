@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field, fields
 
 from cardproof_spec.errors import BadInput, Rulebook
+from cardproof_spec.hooks import HasHooks
 
 
 @dataclass(frozen=True)
-class Rules:
+class Rules(HasHooks):
     chaos: bool = False  # each team has to call a Grand Tichu
     wish_binds_bombs: bool = False  # on turn, a wish that can be granted rules out other bombs
     wish_frees_bomb_lead: bool = False  # any bomb may be led in spite of the wish

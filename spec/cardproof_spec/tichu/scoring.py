@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from cardproof_spec.hooks import hook
 from cardproof_spec.tichu.cards import points
 from cardproof_spec.tichu.rules import Rules
 from cardproof_spec.tichu.state import SEATS, TEAMS, Call, Phase, State, partner, team
@@ -28,7 +29,7 @@ def card_score(state: State, side: int) -> int:
         return state.rules.double_win if team(state.out[0]) == side else 0
     tricks = [state.tricks[seat] for seat in SEATS if team(keeper_of_tricks(state, seat)) == side]
     opponents_hands = [state.hands[seat] for seat in SEATS if team(seat) != side]
-    return sum(points(cards) for cards in tricks + opponents_hands)
+    return sum(points(cards, state.rules) for cards in tricks + opponents_hands)
 
 
 def card_scores(state: State) -> list[int]:
@@ -36,10 +37,16 @@ def card_scores(state: State) -> list[int]:
     return [card_score(state, side) for side in TEAMS]
 
 
+@hook
+def stake(call: Call, rules: Rules) -> int:
+    """A Tichu is played for 100 points, and a Grand Tichu for 200 [score.calls]."""
+    return STAKES.get(call, 0)
+
+
 def call_score(state: State, seat: int) -> int:
     """A call wins its stake if the caller went out first, and else loses it [score.calls]."""
-    stake = STAKES.get(state.calls[seat], 0)
-    return stake if seat == state.out[0] else -stake
+    at_stake = stake(state.calls[seat], state.rules)
+    return at_stake if seat == state.out[0] else -at_stake
 
 
 def call_scores(state: State) -> list[int]:

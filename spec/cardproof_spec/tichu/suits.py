@@ -6,13 +6,18 @@ from itertools import combinations, product
 
 from cardproof_spec.cards import RANK_NAMES, Card, Cards, names, repeated
 from cardproof_spec.errors import BadInput
+from cardproof_spec.hooks import hook
 from cardproof_spec.spellings import Typed
 from cardproof_spec.tichu.cards import SUITED
+from cardproof_spec.tichu.rules import Rules
 
 _MOST_TRIES = 20_000  # real hands need a few dozen
 
 
-def give_suits(groups: Sequence[Sequence[Typed]], taken: Collection[Card] = ()) -> list[tuple[Card, ...]]:
+@hook
+def give_suits(
+    groups: Sequence[Sequence[Typed]], rules: Rules, taken: Collection[Card] = ()
+) -> list[tuple[Card, ...]]:
     """Fill in hands and the table from one deck, so that no bare rank ends up in a straight bomb."""
     filled = [{card for card in group if isinstance(card, Card)} for group in groups]
     named = [*taken, *(card for group in groups for card in group if isinstance(card, Card))]
@@ -36,7 +41,7 @@ def give_suits(groups: Sequence[Sequence[Typed]], taken: Collection[Card] = ()) 
         for cards in combinations(_of_rank(free, rank), wanted[index, rank]):
             filled[index].update(cards)
             free.difference_update(cards)
-            harmless = not any(in_straight_bomb(card, filled[index]) for card in cards)
+            harmless = not any(in_straight_bomb(card, filled[index], rules) for card in cards)
             if harmless and next(tries, None) is not None and fill(depth + 1):
                 return True
             filled[index].difference_update(cards)
@@ -48,7 +53,8 @@ def give_suits(groups: Sequence[Sequence[Typed]], taken: Collection[Card] = ()) 
     return [tuple(sorted(cards)) for cards in filled]
 
 
-def pick_from(hand: Cards, typed: Sequence[Typed], one_suit: bool = False) -> tuple[Card, ...]:
+@hook
+def pick_from(hand: Cards, typed: Sequence[Typed], rules: Rules, one_suit: bool = False) -> tuple[Card, ...]:
     """Take bare ranks from a hand: of mixed suits if it allows, unless `one_suit` is asked for."""
     named = [card for card in typed if isinstance(card, Card)]
 
@@ -71,6 +77,7 @@ def _of_rank(cards: Collection[Card], rank: int) -> list[Card]:
     return sorted(card for card in cards if card.rank == rank)
 
 
-def in_straight_bomb(card: Card, cards: Collection[Card]) -> bool:
+@hook
+def in_straight_bomb(card: Card, cards: Collection[Card], rules: Rules) -> bool:
     ranks = {other.rank for other in cards if other.suit == card.suit}
     return any(ranks.issuperset(range(low, low + 5)) for low in range(card.rank - 4, card.rank + 1))

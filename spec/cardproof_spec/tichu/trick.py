@@ -7,7 +7,7 @@ from cardproof_spec.errors import IllegalMove
 from cardproof_spec.tichu.cards import DRAGON, FULL_HAND, PHOENIX
 from cardproof_spec.tichu.combinations import Combination, Kind, covers, playable, playable_bombs
 from cardproof_spec.tichu.reading import combination_of, spell
-from cardproof_spec.tichu.rules import Rule
+from cardproof_spec.tichu.rules import Rule, Rules
 from cardproof_spec.tichu.scoring import is_double_win, score_round
 from cardproof_spec.tichu.state import (
     Pass,
@@ -37,7 +37,7 @@ def legal_plays(state: State, seat: int) -> list[Combination]:
     if state.phase is not Phase.PLAY:
         return []
     if not is_on_turn(state, seat):
-        return playable_bombs(hand, state.table) if may_bomb(state, seat) else []
+        return playable_bombs(hand, state.table, state.rules) if may_bomb(state, seat) else []
     plays = list(playable(hand, state.table, state.rules))
     return [play for play in plays if satisfies_wish(state, play)] if must_grant(state, seat) else plays
 
@@ -56,7 +56,7 @@ def play_cards(state: State, move: Play) -> State:
     elif not may_bomb(state, seat):
         raise IllegalMove(Rule.BOMB_ANY_TIME, f"the table is empty, and seat {state.turn} leads")
     if state.table:
-        require_cover(play, state.table)
+        require_cover(play, state.table, state.rules)
     require_wish_allowed(move, state.rules)
     require_wish_kept(state, seat, play)
 
@@ -131,9 +131,9 @@ def require_turn(state: State, seat: int) -> None:
         raise IllegalMove(Rule.TRICK_END, f"seat {seat} has won the trick, and can only take it or bomb")
 
 
-def require_cover(play: Combination, table: Combination) -> None:
+def require_cover(play: Combination, table: Combination, rules: Rules) -> None:
     """A play must cover the table [beat.same-shape] [beat.bomb], which the Dog never does [dog.lead]."""
-    if covers(play, table):
+    if covers(play, table, rules):
         return
     if play.kind is Kind.DOG:
         raise IllegalMove(Rule.DOG_LEAD, "the Dog can only be led")

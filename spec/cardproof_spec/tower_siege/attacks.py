@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from cardproof_spec.cards import ACE, Card, Cards
+from cardproof_spec.hooks import hook, in_force
 from cardproof_spec.tower_siege.rules import Rules, TwoCardAttack
 from cardproof_spec.tower_siege.state import Attack, State
 
@@ -36,12 +37,14 @@ def removes(cards: tuple[Card, ...], head_rank: int, rules: Rules) -> bool:
             return adds_up
 
 
+@hook
 def is_attack(cards: tuple[Card, ...], head: Card, rules: Rules) -> bool:
     """Of a head only the rank counts [attack.pair] [attack.two-cards]."""
     return removes(cards, head.rank, rules)
 
 
-def beats_guard(card: Card, guard: Card) -> bool:
+@hook
+def beats_guard(card: Card, guard: Card, rules: Rules) -> bool:
     """A card of the guard's rank beats it [assault.win]."""
     return card.rank == guard.rank
 
@@ -51,10 +54,18 @@ def one_or_two(hand: Cards) -> list[tuple[Card, ...]]:
     return [cards for size in (1, 2) for cards in combinations(sorted(hand), size)]
 
 
+@hook
+def groups(hand: Cards, rules: Rules) -> list[tuple[Card, ...]]:
+    """The cards that are worth trying in an attack: one at a time, and two only under a switch."""
+    if rules.two_card_attack is TwoCardAttack.NONE:
+        return [(card,) for card in sorted(hand)]
+    return one_or_two(hand)
+
+
 def attacks(state: State, seat: int) -> Iterator[Attack]:
     """Every way in which this seat's cards remove the head of a line [attack.pair] [attack.two-cards]."""
-    for cards in one_or_two(state.hands[seat]):
-        if len(cards) == 1 or state.rules.two_card_attack is not TwoCardAttack.NONE:
-            for index, line in enumerate(state.lines):
-                if line and is_attack(cards, line[-1], state.rules):
-                    yield Attack(seat, index, cards)
+    succeeds = in_force(is_attack, state.rules)
+    for cards in groups(state.hands[seat], state.rules):
+        for index, line in enumerate(state.lines):
+            if line and succeeds(cards, line[-1], state.rules):
+                yield Attack(seat, index, cards)

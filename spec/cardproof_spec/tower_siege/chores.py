@@ -117,7 +117,7 @@ def face_guard(state: State, assault: Chore) -> State:
     """
     rules = state.rules
     assert state.guard
-    if any(beats_guard(card, state.guard) for card in state.hands[state.turn]):
+    if any(beats_guard(card, state.guard, state.rules) for card in state.hands[state.turn]):
         return replace(state, winner=state.turn)
     chores = [Chore(Task.LAY, assault.line)] * rules.line_length if can_draw(state) else []
     if rules.guard is Guard.FRESH:

@@ -182,7 +182,9 @@ def is_stalled(state: State) -> bool:
             or state.revealer is not None
             or (rules.guard is Guard.FRESH and is_open)
         )
-        if goes or (is_open and any(beats_guard(card, guard) for hand in state.hands for card in hand)):
+        if goes or (
+            is_open and any(beats_guard(card, guard, rules) for hand in state.hands for card in hand)
+        ):
             return False
     if rules.discard is not Discarding.NONE and any(state.hands):
         return False

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from cardproof_spec.cards import Card, suited_cards
 from cardproof_spec.errors import BadInput, Rulebook
+from cardproof_spec.hooks import HasHooks
 
 DECK = suited_cards("cdhs")
 MOST_LINES = 8
@@ -51,7 +52,7 @@ class Duplicates(StrEnum):
 
 
 @dataclass(frozen=True)
-class Rules:
+class Rules(HasHooks):
     players: int = 2
     hand_size: int = 5
     lines: int = 4

@@ -35,8 +35,8 @@ def plant(monkeypatch):
     [
         (combinations, "LARGEST_SET", 5, "play.no-combination", 7),
         (combinations, "SHORTEST_RUN", 4, "play.no-combination", 5),
-        (game, "covers", lambda play, table: play.rank > table.rank, "beat.same-shape", 5),
-        (game, "next_dealer", lambda scores, winner: winner, "next-dealer", 3),
+        (game, "covers", lambda play, table, rules: play.rank > table.rank, "beat.same-shape", 5),
+        (game, "next_dealer", lambda scores, winner, rules: winner, "next-dealer", 3),
     ],
 )
 def test_a_planted_fault_is_found_and_shrunk(plant, module, name, fault, rule, most_cards):

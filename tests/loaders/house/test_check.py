@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from cardproof.games import find_game
-from cardproof.loaders.house.copying import PrivateCopy
 from tests.loaders.house.samples import JACK, SAMPLES, written
 
 
@@ -46,21 +45,18 @@ def test_a_crash_is_saved_and_fails_until_it_is_mended(cli, check, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "short_cut"),
+    ("name", "short_cuts"),
     [
-        ("gapped_runs", "groups"),
-        pytest.param("three_of_a_suit", "attacks", marks=pytest.mark.slow),
-        pytest.param("longer_covers", "playable", marks=pytest.mark.slow),
+        ("gapped_runs", ["groups"]),
+        pytest.param("three_of_a_suit", ["groups"], marks=pytest.mark.slow),
+        pytest.param("longer_covers", ["playable", "playable_bombs"], marks=pytest.mark.slow),
     ],
 )
-def test_a_short_cut_left_in_is_found(check, monkeypatch, tmp_path, name, short_cut):
-    whole = PrivateCopy.replace
-
-    def all_but_one(copy, pairs, but_in):
-        whole(copy, [pair for pair in pairs if getattr(pair[0], "__name__", "") != short_cut], but_in)
-
-    monkeypatch.setattr(PrivateCopy, "replace", all_but_one)
-    [hole] = check(written(tmp_path, name), 6).json["failures"]
+def test_a_short_cut_left_in_is_found(check, monkeypatch, tmp_path, name, short_cuts):
+    path = written(tmp_path, name)
+    for each in short_cuts:
+        monkeypatch.delitem(find_game(str(path)).rules().hooks, each)
+    [hole] = check(path, 6).json["failures"]
     assert (hole["check"], "is accepted, but not listed" in hole["message"]) == ("listing", True)
 
 
@@ -91,7 +87,7 @@ PLANTED = {
 @pytest.mark.parametrize("law", PLANTED)
 def test_a_planted_fault_breaks_its_law_and_replays(cli, check, tmp_path, law):
     path = written(tmp_path, "equal_covers")
-    spec = find_game(str(path)).spec  # a private copy, which no other test has
+    spec = find_game(str(path)).spec  # an object that no other test uses
     setattr(spec, *PLANTED[law](spec))
     [hole] = check(path, 1).json["failures"]
     assert hole["check"] == law

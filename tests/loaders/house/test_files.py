@@ -1,10 +1,12 @@
 """Loading a house rule, and what is refused."""
 
 import pickle
+import subprocess
+import sys
 
 import pytest
 
-from cardproof.games import ENTRIES, GAMES, find_game
+from cardproof.games import ENTRIES, GAMES, find_entry, find_game
 from cardproof.loaders.file.game import FileGame
 from cardproof.loaders.house.game import HouseGame
 from tests.loaders.house.samples import JACK, PHOENIX, written
@@ -49,6 +51,35 @@ def test_a_fault_in_a_rule_that_another_asks_is_that_rules(cli, tmp_path):
     assert cli("moves", path, *PAIR).err.startswith(f"cardproof: {path}, line 3: is_bomb(single: 5j) must")
 
 
+def test_is_bomb_follows_the_rule_wherever_the_user_meets_a_play(cli, tmp_path):
+    code = """
+        def is_bomb(play, usual): return play.kind == 'triple' or play.rank == 8.5 or usual(play)
+        def phoenix_may_join(play): return play.is_bomb
+        def readings(cards, usual): return [play for play in usual(cards) if play.is_bomb]
+    """
+    path = written(tmp_path, "rule", "tichu", code)
+    listed = cli("moves", path, "--hand", "4j 4s PHX", "--table", "DRG", "--json").json["moves"]
+    assert [move["text"] for move in listed] == ["triple: 4j 4s PHX=4"]
+    game = find_game(str(path))
+    assert game.rulings.position_of(game.rules(), "4j", "PHX=8.5", None, None).table.is_bomb
+
+
+def test_every_part_keeps_its_rule_in_another_process(tmp_path):
+    entry = find_entry(str(path := written(tmp_path, "triple_bombs")))
+    game, rules = entry.game, entry.game.rules("chaos")
+    state = game.rulings.position_of(rules, "2j", "4j 4s 4p", None, None)
+    assert rules != GAMES["tichu"].rules("chaos")
+    parts = (state, rules, game.spec.Rule.FOUR_BOMB, game.spec, game.laws, entry.space, entry.conformance)
+    path.unlink()
+    probe = """if True:
+        import pickle, sys
+        state, rules, rule, spec, laws, space, _ = pickle.load(sys.stdin.buffer)
+        assert state.table.is_bomb and state.rules == rules == spec.VARIANTS["chaos"]
+        assert "house rule" in rule.text and spec is laws.spec is space.game.spec
+    """
+    subprocess.run([sys.executable, "-c", probe], input=pickle.dumps(parts), check=True)
+
+
 def test_a_misspelt_mark(cli, tmp_path):
     (path := tmp_path / "rule.py").write_text(JACK.read_text().replace("BASED_ON", "based_on"))
     assert "line 1: write BASED_ON, not based_on" in cli("deal", path).err
@@ -89,6 +120,6 @@ def test_nothing_answers_by_the_usual_rules(cli, words):
 
 def test_the_manual_has_every_replaceable_rule_and_the_examples():
     page = (ROOT / "docs/house-rules.md").read_text()
-    rules = [rule for entry in ENTRIES.values() if entry.housing for rule in entry.housing.replaceable]
+    rules = [rule for entry in ENTRIES.values() if entry.rule_hooks for rule in entry.rule_hooks.hooks]
     assert [rule for rule in rules if f"`{rule.name}({rule.parameters}, usual)`" not in page] == []
     assert [path for path in (PHOENIX, JACK) if path.read_text() not in page] == []

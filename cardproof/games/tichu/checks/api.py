@@ -80,7 +80,7 @@ def _kernels_show(at: Moment, seat: int, expect: _Expect) -> None:
         "hand": (card_sets.card_names(rows.hand(row, seat)), _names(state.hands[seat])),
         "played": (rows.played(row, seat), mask_of(played)),
         "tricks": (rows.tricks(row, seat), mask_of(state.tricks[seat])),
-        "points": (points(mask_of(state.tricks[seat])), spec_cards.points(state.tricks[seat])),
+        "points": (points(mask_of(state.tricks[seat])), spec_cards.points(state.tricks[seat], state.rules)),
         "call": (rows.call(row, seat), STAKES.get(state.calls[seat], 0)),
         "score": (rows.score(row, seat), state.scores[team(seat)]),
         "wish": (rows.wish(row), state.wish or 0),

@@ -56,7 +56,7 @@ def endgame(luck: Random, size: int) -> State:
     piles: list[set[Card]] = [set() for _ in range(5)]  # the last is out of play
     for card in DECK:
         luck.choice(piles).update(
-            [card] if points([card]) and not any(card in hand for hand in hands) else []
+            [card] if points([card], spec.Rules()) and not any(card in hand for hand in hands) else []
         )
     state = State(
         any_rules(luck),

@@ -26,8 +26,8 @@ def plainer_starts(case: Case[State, Move]) -> Iterator[Case[State, Move]]:
     spare = [card for card in SUITED if card not in _in_play(state)]
     starts = [replace(state, wish=None), replace(state, scores=(0, 0)), replace(state, gifts=((),) * 4)]
     starts += [replace(state, calls=put(state.calls, seat, Call.NONE)) for seat in SEATS]
-    for seat, card in product(SEATS, [card for card in spare if not points([card])][:1]):
-        if case.level == "score" and points(state.hands[seat]):
+    for seat, card in product(SEATS, [card for card in spare if not points([card], state.rules)][:1]):
+        if case.level == "score" and points(state.hands[seat], state.rules):
             starts.append(replace(state, hands=put(state.hands, seat, frozenset([card]))))
     if case.level in ("judge", "list"):
         seat = seat_of(case.moves[0]) or 0 if case.moves else case.seat
@@ -71,7 +71,7 @@ def reachable(case: Case[State, Move], whole: Case[State, Move]) -> Case[State, 
     if any(card.rank == state.wish for card in table) and table[0].rank > 1:
         return None
     if case.level in ("round", "score"):
-        lost = {card for card in _in_play(whole.start) - _in_play(state) if points([card])}
+        lost = {card for card in _in_play(whole.start) - _in_play(state) if points([card], state.rules)}
         keeper = state.out[0] if state.out else 0
         state = replace(state, tricks=put(state.tricks, keeper, state.tricks[keeper] | lost))
     return replace(case, start=state)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from cardproof.games.tichu.conformance.offers import spelt, tempting_plays
+from cardproof.games.tichu.house_plays import likely_bombs
 from cardproof.games.tichu.shapes import SPECIALS
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import RANKS, Cards
 from cardproof_spec.tichu.cards import DECK, DOG, DRAGON, MAH_JONG
-from cardproof_spec.tichu.combinations import Combination, bombs, playable, playable_bombs, readings
+from cardproof_spec.tichu.combinations import Combination, playable, readings
 from cardproof_spec.tichu.game import is_legal
 from cardproof_spec.tichu.state import (
     SEATS,
@@ -68,7 +69,11 @@ def _temptations(state: State, temper: Temper, rng: Random) -> Iterator[Move]:
     if state.table and state.table.cards == (DRAGON,) and state.played_by == turn:
         yield from (Take(turn), Take(turn, turn), Take(turn, partner(turn)), Take(seat, after(seat)))
     if not state.table and seat != turn and rng.random() < 0.5:
-        yield from (Play(seat, bomb.cards) for bomb in bombs(state.hands[seat])[:1] if bomb.length == 4)
+        yield from (
+            Play(seat, bomb.cards)
+            for bomb in likely_bombs(state.hands[seat], state.rules)[:1]
+            if bomb.length == 4
+        )
     if state.hands[turn] and state.phase is Phase.PLAY and rng.random() < (0.7 if state.wish else 0.08):
         yield from (Pass(turn), *tempting_plays(state, turn, rng)[:2])
     if rng.random() < (0.15 if state.phase is Phase.PLAY else 0.6):
@@ -92,11 +97,11 @@ def choice(state: State, temper: Temper, rng: Random) -> Move:
     if temper.calls and rng.random() < 0.06 and is_legal(state, Tichu(other)):
         return Tichu(other)
     if state.phase is Phase.EXCHANGE:
-        bombed = {card for bomb in bombs(state.hands[seat]) for card in bomb.cards}
+        bombed = {card for bomb in likely_bombs(state.hands[seat], state.rules) for card in bomb.cards}
         spare = sorted(state.hands[seat], key=lambda card: (card in bombed, card))[:7]
         return Exchange(seat, tuple(rng.sample(spare, 3)))
     if temper.bombs_off_turn and state.phase is Phase.PLAY and (other != seat or seat == state.played_by):
-        for bomb in playable_bombs(state.hands[other], state.table):
+        for bomb in likely_bombs(state.hands[other], state.rules, state.table):
             move = Play(other, bomb.cards, bomb.kind)
             if rng.random() < (0.9 if grants(bomb, state.wish) else 0.2) and is_legal(state, move):
                 return move
@@ -120,7 +125,7 @@ def _on_turn(state: State, temper: Temper, rng: Random) -> Move:
     move = replace(move, kind=play.kind, phoenix=play.phoenix) if move.kind else move
     if temper.wishes and may_wish(move, state.rules):
         held = Counter(card.rank for hand in state.hands for card in sorted(hand) if card.rank in RANKS)
-        fours = [bomb.cards[0].rank for hand in state.hands for bomb in bombs(hand)]
+        fours = [bomb.cards[0].rank for hand in state.hands for bomb in likely_bombs(hand, state.rules)]
         move = replace(move, wish=rng.choice(rng.choice([fours or RANKS, list(held) or RANKS])))
     return move
 

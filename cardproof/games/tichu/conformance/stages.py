@@ -11,6 +11,7 @@ from cardproof.games.tichu.conformance.conventions import is_won
 from cardproof.games.tichu.conformance.offers import every_offer
 from cardproof.games.tichu.conformance.rounds import ruled_endgame
 from cardproof.games.tichu.conformance.scripts import Temper, choice, script
+from cardproof.games.tichu.house_plays import likely_bombs
 from cardproof.games.tichu.positions import deal_with_bombs
 from cardproof.games.tichu.shapes import cards_of
 from cardproof.tools.conform.cases import Case, legal_steps
@@ -19,7 +20,7 @@ from cardproof_spec import tichu as spec
 from cardproof_spec.cards import RANKS, Card, Cards
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import DOG, DRAGON, FULL_HAND, MAH_JONG, PHOENIX
-from cardproof_spec.tichu.combinations import playable_bombs, readings
+from cardproof_spec.tichu.combinations import readings
 from cardproof_spec.tichu.game import is_legal
 from cardproof_spec.tichu.state import SEATS, Call, Exchange, Grand, Move, Phase, Play, State, Tichu, after
 from cardproof_spec.tichu.trick import dragon_on_top
@@ -169,7 +170,9 @@ def _bombed(rules: Rules, rng: Random) -> Iterator[Round]:
     """Many of them grant a wish."""
     state, seat = ruled_endgame(rules, rng), rng.choice(SEATS)
     for bomb in (
-        playable_bombs(state.hands[seat], state.table)[:1] if state.table and seat != state.turn else ()
+        likely_bombs(state.hands[seat], state.rules, state.table)[:1]
+        if state.table and seat != state.turn
+        else ()
     ):
         wish = rng.choice(bomb.cards).rank
         may_stand = (

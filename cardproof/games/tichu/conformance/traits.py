@@ -7,12 +7,13 @@ from functools import lru_cache
 from random import Random
 
 from cardproof.games.tichu.conformance.offers import spelt, tempting_plays
+from cardproof.games.tichu.house_plays import likely_bombs
 from cardproof.tools.conform.cases import Case, Finding
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import ACE, Card, Cards
 from cardproof_spec.errors import IllegalMove
 from cardproof_spec.tichu.cards import DOG, DRAGON, FULL_HAND, MAH_JONG, PHOENIX
-from cardproof_spec.tichu.combinations import Combination, Kind, bombs, playable, readings
+from cardproof_spec.tichu.combinations import Combination, Kind, playable, readings
 from cardproof_spec.tichu.game import is_legal
 from cardproof_spec.tichu.scoring import STAKES, is_double_win
 from cardproof_spec.tichu.state import (
@@ -76,7 +77,7 @@ def _seat(state: State, seat: int) -> Iterator[str]:
         "the seat played last": seat == state.played_by,
         "the seat has 14 cards": len(hand) == FULL_HAND,
         "the seat has 13 cards": len(hand) == FULL_HAND - 1,
-        "the seat has a straight-bomb": any(bomb.length > 4 for bomb in bombs(hand)),
+        "the seat has a straight-bomb": any(bomb.length > 4 for bomb in likely_bombs(hand, state.rules)),
         "the seat has called": state.calls[seat] in STAKES,
         "its partner has called": state.calls[partner(seat)] in STAKES,
         "the seat has given its cards": state.phase is Phase.EXCHANGE and state.gifts[seat],
