@@ -59,10 +59,10 @@ def find_game(name: str) -> SomeGame:
 def _house_entry(source: Source) -> SomeEntry | None:
     if not (file := house_file(source)):
         return None
-    usual = ENTRIES[file.based_on([name for name, entry in ENTRIES.items() if entry.housing])]
-    assert usual.housing
+    usual = ENTRIES[file.based_on([name for name, entry in ENTRIES.items() if entry.rule_hooks])]
+    assert usual.rule_hooks
     assert usual.encoding
-    game, copy = house_game(file, cast(SomeSpecSpace, usual.space), usual.housing, usual.module, _house_game)
+    game = house_game(file, cast(SomeSpecSpace, usual.space), usual.rule_hooks, _house_game)
     entry = Entry(
         space := house_space(game),
         match=SpecMatch,
@@ -70,7 +70,7 @@ def _house_entry(source: Source) -> SomeEntry | None:
         file=source.file,
         original=usual,
         state_encoding=partial(HouseEncoding, cast(SomeSpace, space), usual.encoding),
-        conformance=partial(house_cases.conformance, cast(SomeEntry, copy).conformance, game.twins),
+        conformance=partial(house_cases.conformance, usual.conformance, game.pair),
     )
     return cast(SomeEntry, entry)
 
