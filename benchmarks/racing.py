@@ -46,11 +46,12 @@ class Race:
         label: str = "",
     ) -> None:
         pairs = [(ours(), theirs() if theirs else 0.0) for _ in range(self.turns)]
-        our_time, their_time = (spell(median(side)) for side in zip(*pairs, strict=True))
-        ratio = median(other / own for own, other in pairs)
+        our_time, their_time = map(median, zip(*pairs, strict=True))
         if label:
             self.plotted.append(Ratios(label, rival, [float(f"{other / own:.3g}") for own, other in pairs]))
-        beside = (
-            [rival, their_time, f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.2f}"] if theirs else [""] * 3
-        )
-        self.rows.append(f"| {' | '.join([work, our_time, *beside, target])} |")
+        ratio = their_time / our_time
+        cells = [work, spell(our_time), *([rival, spell(their_time)] if theirs else ["", ""])]
+        cells += [(f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.2f}") if theirs else "", target]
+        if any(row.startswith(f"| {work} |") for row in self.rows):  # its time is given once
+            cells[1] = cells[3] = ""
+        self.rows.append(f"| {' | '.join(cells)} |")
