@@ -1,14 +1,14 @@
 """A game's entry in the registry: the game, what each tool needs beside it, and so what it supports."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic
+from typing import TYPE_CHECKING, Generic, Protocol
 
 from cardproof.core.game import Game
 from cardproof.core.node import Node
 from cardproof.core.parts import Check, M, R, S
-from cardproof.core.rule_hooks import Housing
+from cardproof.core.rule_hooks import RuleHooks
 from cardproof.search.node_tree import N
 from cardproof.search.space import StateSpace
 from cardproof.tools.bench.race import Benchmark
@@ -16,7 +16,7 @@ from cardproof.tools.bench.workloads import Speed
 from cardproof.tools.check.run import Fuzz
 from cardproof.tools.conform import plain
 from cardproof.tools.conform.conformance import MakeConformance
-from cardproof.tools.env.encoding import Encoding
+from cardproof.tools.env.encoding import Encoding, StateEncoding
 from cardproof.tools.replay.logs import LogReader
 from cardproof.tools.study.match import MakeMatch
 from cardproof_proofs.questions import NamedQuestion
@@ -24,6 +24,14 @@ from cardproof_spec.errors import BadInput
 
 if TYPE_CHECKING:  # it loads Z3
     from cardproof.tools.ask.vocabulary import Vocabulary
+
+
+class BoardClass(Protocol):
+    def __call__(
+        self, deal: str | Iterable[str] | None, *, seed: int | None, variant: str | None
+    ) -> object: ...
+
+    def from_position(self, text: str) -> object: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +48,9 @@ class Entry(Generic[R, S, M, N]):
     checks: Callable[[], Sequence[Check]] = tuple
     unverified: Callable[[], str | None] = lambda: None  # what `verify` could not compare, and why
     conformance: MakeConformance[R, S, M] = plain.conformance
-    encoding: Encoding[R, S, M] | None = None
+    board: Callable[[], BoardClass] | None = None  # on its engine
+    encoding: Encoding[R, S, M] | None = None  # for an environment on its engine
+    state_encoding: Callable[[R], StateEncoding] | None = None  # for one on its spec
     fuzzer: Callable[[int | None], Fuzz] | None = None  # of so many games
     logs: LogReader[S, M] | None = None
     questions: Callable[[], Sequence[NamedQuestion]] = tuple
@@ -48,8 +58,7 @@ class Entry(Generic[R, S, M, N]):
     speed: Callable[[], Speed[R, S]] | None = None
     perft: Path | None = None  # its named positions
     showcase: Path | None = None  # the examples of its rules, for the explorer
-    housing: Housing[R, S, M] | None = None
-    module: str = ""  # that makes this entry, as `ENTRY`; a house rule runs a copy of it
+    rule_hooks: RuleHooks | None = None
 
     @property
     def game(self) -> Game[R, S, M]:
@@ -68,7 +77,7 @@ class Entry(Generic[R, S, M, N]):
             "ask": bool(self.vocabulary),
             "prove": bool(self.vocabulary),
             "study --whole-games": self.space.unit != "game",
-            "study --moves": bool(self.housing or self.original),
+            "study --moves": bool(self.rule_hooks or self.original),
             "study --solve": self.file is not None,
             "check --hunt": bool(self.fuzzer),
             "--using spec": bool(self.fuzzer),

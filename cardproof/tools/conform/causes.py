@@ -96,8 +96,7 @@ class CauseFinder(Generic[R, S, M]):
         if cause is None:
             self._causes.append(cause := new)
             if new.rule != ErrorKind.CUT_SHORT:
-                # Traits that only the shrunk case has are artefacts, unless it is a different
-                # failure.
+                # The shrunk case's extra traits are artefacts, unless it is a different failure.
                 is_akin = not self._symptom(new.example).isdisjoint(self._symptoms[place])
                 kept = traits & self._traits[place] if is_akin else traits
                 cause.profile = self._claim(cause, new.example, kept, self._suspects[place])

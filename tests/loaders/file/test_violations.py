@@ -30,8 +30,13 @@ HOLES = {
     "own dice": ("def apply", "a different state", noting("DICE.random() < 1e-9"), "DICE = random.Random()"),
     "numpy": ("def apply", "a different state", noting("np.random.rand() < 1e-9"), "import numpy as np"),
     "system's chance": ("def apply", "a different state", noting("os.urandom(8)"), "import os"),
-    "random moves": ("def moves", "moves() gives another answer", (LISTS, f"random.random(); {LISTS}"), ""),
-    "random winners": ("def winners", "winners() gives another", ("out = [", "random.random(); out = ["), ""),
+    "random moves": ("def moves", "moves() gives a different", (LISTS, f"random.random(); {LISTS}"), ""),
+    "random winners": (
+        "def winners",
+        "winners() gives a different",
+        ("out = [", "random.random(); out = ["),
+        "",
+    ),
     "lost card": ("def apply", "loses", ("(*state.pile, move)", "(move,)"), ""),
     "in place": (
         "def apply",

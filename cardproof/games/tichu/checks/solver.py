@@ -55,7 +55,9 @@ def endgame(rng: Random, size: int) -> State:
             hands[seat] = {*rng.sample(sorted(hands[seat]), len(hands[seat]) // 2), *bomb}
     piles: list[set[Card]] = [set() for _ in range(5)]  # the last is out of play
     for card in DECK:
-        rng.choice(piles).update([card] if points([card]) and not any(card in hand for hand in hands) else [])
+        rng.choice(piles).update(
+            [card] if points([card], spec.Rules()) and not any(card in hand for hand in hands) else []
+        )
     state = State(
         any_rules(rng),
         tuple(map(frozenset, hands)),
