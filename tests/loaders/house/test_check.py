@@ -20,7 +20,8 @@ def check(cli, tmp_path):
     [name if name == "points_by_cards" else pytest.param(name, marks=pytest.mark.slow) for name in SAMPLES],
 )
 def test_a_sound_rule_has_no_hole_and_makes_a_difference(check, tmp_path, name):
-    found = check(written(tmp_path, name), 6).json
+    is_rare = name in ("no_bombs", "no_stairs")
+    found = check(written(tmp_path, name), 20 if is_rare else 6).json
     assert (found["ok"], found["differing_positions"] > 0) == (True, True)
     assert bool(found["waived"]) == (name in ("aces_score", "points_by_cards", "winner_leads"))
 

@@ -23,11 +23,7 @@ _CALLS = list(product((Call.NONE, Call.TICHU, Call.GRAND), repeat=4))
 _TARGET = Rules().target
 _NEAR = (-5, _TARGET - 1, _TARGET, _TARGET + 1)  # a typed score need not be a multiple of five
 _TOTALS = list(product(_NEAR, _NEAR))
-_KEPT = [
-    *{points([card], Rules()): card for card in SUITED}.values(),
-    DRAGON,
-    PHOENIX,
-]  # a card of each worth
+_KEPT = [*{points([card], Rules()): card for card in SUITED}.values(), DRAGON, PHOENIX]  # one of each worth
 _JOBS = 4
 
 

@@ -46,11 +46,8 @@ def every_offer(state: State, rng: Random) -> Iterator[Move]:
             for cards in (gifts, [*gifts[:2], foreign[0]], foreign, [*gifts[:2], *gifts[:1]]):
                 yield from [Exchange(seat, tuple(rng.sample(cards, 3)))] if len(cards) == 3 else []
         rank = rng.choice([card.rank for card in hand if card.rank in RANKS] or RANKS)
-        plays = [
-            hand[-1:],
-            others[-1:],
-            *(bomb.cards for bomb in likely_bombs(state.hands[seat], state.rules)[:1]),
-        ]
+        bombs = likely_bombs(state.hands[seat], state.rules)
+        plays = [hand[-1:], others[-1:], *(bomb.cards for bomb in bombs[:1])]
         plays += [sorted(cards_of(rng, [rank] * 4)), sorted(any_bomb(rng, state.hands[seat]))]
         if table and not table.is_bomb:
             plays.append(sorted(cards_of(rng, LADDERS[table.kind, table.length][-1])))
@@ -66,13 +63,8 @@ def tempting_plays(state: State, seat: int, rng: Random) -> list[Move]:
     else:
         held = list(playable(part, None, state.rules))
     alike = [each for each in held if not table or each.length == table.length]
-    pools = [
-        alike,
-        alike,
-        held,
-        likely_bombs(hand, state.rules),
-        sorted(held, key=lambda each: each.length)[-2:],
-    ]
+    longest = sorted(held, key=lambda each: each.length)[-2:]
+    pools = [alike, alike, held, likely_bombs(hand, state.rules), longest]
     picks = [rng.choice(pool).cards for pool in rng.sample(pools, 3) if pool] or [(min(hand),)]
     plays = [spelt(state, seat, cards, rng) for cards in picks]
     spoilt, chance = picks[0], rng.random()
