@@ -12,7 +12,6 @@ from cardproof.search.playouts import played_out
 from cardproof.tools.check.run import check_game
 from cardproof.tools.study import wins
 from cardproof.tools.study.match import MatchOptions
-from cardproof.tools.study.runner import run_tasks
 from cardproof.workers import Workers
 
 _FUZZED = 20_000  # games
@@ -32,6 +31,7 @@ def report_game(
 ) -> Exit:
     """Rules that break a law are not studied, since the figures would mean nothing."""
     from cardproof.tools.explorer.page import game_page
+    from cardproof.tools.study.runner import run_tasks
 
     space, rules = entry.space, entry.game.rules(variant, switches)
     with progress("checking") as tell:
