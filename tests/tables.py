@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from cardproof import IllegalMove
+from cardproof.entry import Entry
 from cardproof.games import ENTRIES, GAMES
 from cardproof.tools.replay.run import Replayer
 
@@ -68,6 +69,12 @@ class EngineTable(SpecTable):
 
 def with_engine(game, engine):
     return replace(game, engine=partial(_loaded, engine))
+
+
+def bare_entry(game):
+    """An entry for a changed built-in game, with no checks beyond its properties."""
+    usual = ENTRIES[game.name]
+    return Entry(replace(usual.space, game=game), match=usual.match)
 
 
 def _loaded(engine):

@@ -2,7 +2,7 @@
 
 A card reveals its suit through `.suit`, its name, its text, its tuple items and comparisons with other cards.
 Each expression is given a depth: the least number of containers around any card that it may hold. A play
-counts as a card. Any code that the analysis does not recognise is assumed to read suits.
+counts as a card. Code that the analysis does not recognise is assumed to read suits.
 """
 
 import ast

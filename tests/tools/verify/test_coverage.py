@@ -7,11 +7,10 @@ import pytest
 
 from cardproof.core.parts import Check
 from cardproof.core.violations import Fault
-from cardproof.entry import Entry
 from cardproof.games import ENTRIES, GAMES
 from cardproof.tools.verify import runner
 from cardproof.tools.verify.properties import properties_of
-from tests.tables import with_engine
+from tests.tables import bare_entry, with_engine
 from tests.tools.verify import faulty
 
 
@@ -89,7 +88,9 @@ def test_flags_that_mean_nothing_are_refused(cli, flags):
 
 
 def test_one_fault_is_printed_once_without_what_does_not_matter(cli, tmp_path, monkeypatch):
-    monkeypatch.setitem(ENTRIES, "tichu", Entry(with_engine(GAMES["tichu"], faulty.DogGoesToTheNextSeat)))
+    monkeypatch.setitem(
+        ENTRIES, "tichu", bare_entry(with_engine(GAMES["tichu"], faulty.DogGoesToTheNextSeat))
+    )
     ran = cli("verify", "tichu", "--examples", 10, "--seed", 1, "--failures", tmp_path, "--json")
     [failure] = (failure for failure in ran.json["failures"] if failure["rule"] == "dog.lead")
     assert failure["also_in"]

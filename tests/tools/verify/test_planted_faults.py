@@ -8,12 +8,11 @@ import pytest
 
 from cardproof.core.laws import cards_in
 from cardproof.core.records import save
-from cardproof.entry import Entry
 from cardproof.games import ENTRIES, GAMES
 from cardproof.tools.verify.jobs import run_property
 from cardproof.tools.verify.properties import properties_of
 from cardproof_spec.tichu.rules import HOUSE_RULES, Rules
-from tests.tables import replayer, with_engine
+from tests.tables import bare_entry, replayer, with_engine
 from tests.tools.verify import faulty
 
 TICHU = GAMES["tichu"]
@@ -88,7 +87,7 @@ def test_the_sound_engine_that_they_wrap_passes():
 
 
 def test_the_command_prints_the_rule_and_saves_a_record(cli, tmp_path, monkeypatch):
-    monkeypatch.setitem(ENTRIES, "tichu", Entry(with_engine(TICHU, faulty.DogGoesToTheNextSeat)))
+    monkeypatch.setitem(ENTRIES, "tichu", bare_entry(with_engine(TICHU, faulty.DogGoesToTheNextSeat)))
     ran = cli("verify", "tichu", "--examples", 8, "--seed", 1, "--failures", tmp_path)
     assert ran.code == 1
     assert "dog.lead   after '" in ran.out
@@ -101,7 +100,7 @@ def test_the_command_prints_the_rule_and_saves_a_record(cli, tmp_path, monkeypat
 
 @pytest.mark.slow
 def test_a_failure_is_reported_whole_when_it_cannot_be_saved(cli, tmp_path, monkeypatch):
-    monkeypatch.setitem(ENTRIES, "tichu", Entry(with_engine(TICHU, faulty.ARefusalMovesTheTurn)))
+    monkeypatch.setitem(ENTRIES, "tichu", bare_entry(with_engine(TICHU, faulty.ARefusalMovesTheTurn)))
     (tmp_path / "file").touch()
     ran = cli("verify", "tichu", "--examples", 1, "--seed", 1, "--failures", tmp_path / "file", "--json")
     failure = ran.json["failures"][0]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from cardproof.entry import Entry
 from cardproof.games import ENTRIES, GAMES
 from cardproof.tools.verify.properties import properties_of
+from tests.tables import bare_entry
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -19,7 +19,7 @@ def test_every_property_holds(cli, tmp_path, name):
 
 
 def test_a_seed_repeats_a_run(cli, monkeypatch):
-    monkeypatch.setitem(ENTRIES, "tower-siege", Entry(GAMES["tower-siege"]))
+    monkeypatch.setitem(ENTRIES, "tower-siege", bare_entry(GAMES["tower-siege"]))
 
     def hits(seed):
         return cli("verify", "tower-siege", "--examples", 10, "--seed", seed, "--jobs", 1, "--json").json[
@@ -33,7 +33,7 @@ def test_a_seed_repeats_a_run(cli, monkeypatch):
 def test_a_rule_never_hit_fails_a_default_run_but_not_a_short_one(cli, monkeypatch):
     monkeypatch.setattr("cardproof.games.tower_siege.coverage.rules_at_work", lambda *step: {})
     monkeypatch.setattr("cardproof.games.tower_siege.generators.LAWS_SHARE", 1)
-    monkeypatch.setitem(ENTRIES, "tower-siege", Entry(GAMES["tower-siege"]))  # its properties alone
+    monkeypatch.setitem(ENTRIES, "tower-siege", bare_entry(GAMES["tower-siege"]))  # its properties alone
     ran = cli("verify", "tower-siege", "--seed", 1, "--jobs", 1, "--json")
     assert (ran.code, ran.json["ok"], "tower-siege.stall" in ran.json["never_hit"]) == (1, False, True)
     assert cli("verify", "tower-siege", "--seed", 1, "--examples", 5).code == 0

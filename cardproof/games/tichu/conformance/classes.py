@@ -237,7 +237,7 @@ def _crowded(rules: Rules, of: int, rng: Random) -> Offer:
 
 
 def _intruding(rules: Rules, of: Intruder, rng: Random) -> Offer | None:
-    """Any seat offers a play that would cover the table, with cards that it may not hold."""
+    """Some seat offers a play that would cover the table, with cards that it may not hold."""
     shape = of.play or _SINGLE
     low = (Kind.PAIR, 2) if shape[0] is Kind.PAIR else _SINGLE
     table = None if of.table == "empty" else _table(rules, rng, low, [2] * low[1], NO_CARDS, wild=False)
