@@ -1,4 +1,4 @@
-"""Where compiled kernels are kept. This module does not import Numba.
+"""The cache of compiled kernels. This module does not import Numba.
 
 Numba's own cache misses a change in a callee's file, so each version of the sources gets its own folder.
 """
@@ -16,7 +16,7 @@ _SEAL = "sha256"
 
 
 def fingerprint() -> str:
-    """A hash of the engine's sources, and of all else that changes the code made from them."""
+    """A hash of the engine's sources, and of everything else that affects the compiled code."""
     root = Path(__file__).parent
     settings = [os.environ.get(name) for name in ("NUMBA_BOUNDSCHECK", "NUMBA_OPT", "NUMBA_CPU_NAME")]
     digest = hashlib.sha256(repr((str(root), sys.version, version("numba"), settings)).encode())
@@ -41,7 +41,7 @@ def folder() -> Path | None:
 
 
 def sound_folder(kernel: str) -> Path | None:
-    """A kernel's own folder, emptied unless it is as it was sealed. Damaged code could run, and be wrong."""
+    """A kernel's cache folder, emptied if it has changed since `seal`. Damaged code could run wrongly."""
     if not (base := folder()):
         return None
     path = base / kernel
@@ -50,7 +50,7 @@ def sound_folder(kernel: str) -> Path | None:
             return path
     try:
         path.mkdir(parents=True, exist_ok=True)
-        for file in _files(path):  # not the folders, in which another process may be at work
+        for file in _files(path):  # not the folders, which another process may be using
             file.unlink(missing_ok=True)
     except OSError:
         return None

@@ -25,14 +25,14 @@ def _scaled(state: int, limit: int) -> int:
 
 @kernel
 def below(rng: Words, limit: int) -> int:
-    """A number from 0 up to a small `limit`."""
+    """A random number from 0 up to, but excluding, a small `limit`."""
     rng[0] = state = np.int64(np.uint64(rng[0]) + _STEP)
     return _scaled(int(state), limit)
 
 
 @inline_kernel
 def shuffle_draws(rng: Words, out: Words, count: int) -> None:
-    """What `below` would give for the limits 1 to `count` in turn, but as vector arithmetic."""
+    """The results of `below` for the limits 1 to `count` in turn, computed with SIMD."""
     start = np.uint64(rng[0])
     for place in range(count):
         out[place] = _scaled(int(np.int64(start + np.uint64(place + 1) * _STEP)), place + 1)
@@ -41,7 +41,7 @@ def shuffle_draws(rng: Words, out: Words, count: int) -> None:
 
 @kernel
 def some_bits(rng: Words, word: int, count: int) -> int:
-    """So many of a word's set bits, drawn uniformly."""
+    """A uniformly random subset of a word's set bits, of the given size."""
     size, left = popcount(word), word
     if count >= size:
         return word

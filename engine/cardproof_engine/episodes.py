@@ -1,6 +1,6 @@
-"""What the games' `episode.py` share. A learner spells a move as actions, and sees a row of small numbers.
+"""Helpers for each game's `episode.py`. An agent spells a move as actions, and observes small numbers.
 
-The order of both is that of the game's `encoding.py` in `cardproof`, which `verify` holds them to.
+The game's `encoding.py` in `cardproof` defines the order of both, and `verify` checks that they match.
 """
 
 from typing import Annotated
@@ -15,7 +15,7 @@ from cardproof_engine.jit import Words, inline_kernel
 Numbers = Annotated[NDArray[np.int8], numba.int8[::1]]
 Chosen = Annotated[bytearray, numba.types.ByteArray(numba.uint8, 1, "C")]  # the actions so far
 
-SPELLING = 24  # the words that one move's actions may take, at the end of a buffer
+SPELLING = 24  # words reserved at the end of a buffer for one move's actions
 
 
 @inline_kernel
@@ -30,7 +30,7 @@ def spell_bits(actions: Words, length: int, bits: int) -> int:
 
 @inline_kernel
 def goes_on(chosen: Chosen, actions: Words, length: int, mask: Numbers) -> bool:
-    """Whether a move's actions begin with those chosen. If so, the mask allows its next one."""
+    """Whether a move's actions begin with those chosen. If so, its next action is enabled in the mask."""
     depth = len(chosen)
     if depth > length:
         return False
@@ -57,7 +57,7 @@ def show_bits(seen: Numbers, start: int, bits: int) -> None:
 
 @inline_kernel
 def show_seat(seen: Numbers, start: int, seat: int, own: int, players: int) -> None:
-    """One of so many places, counted from the observer's own. None for a negative seat."""
+    """One-hot encodes a seat, relative to the observer. A negative seat sets nothing."""
     if seat >= 0:
         seen[start + (seat - own + players) % players] = 1
 

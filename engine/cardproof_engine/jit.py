@@ -32,14 +32,14 @@ def _numba_type(annotation: Any) -> Any:
 def kernel(function: F) -> F:
     """Compile a function for exactly its annotated types.
 
-    Kernels get no runtime, so they cannot allocate, and pass arrays without counting references.
+    Kernels have no Numba runtime, so they cannot allocate, and they pass arrays without reference counting.
     They must not recurse: Numba crashes when it loads a cached caller of a recursive function.
     """
     return _cached(function)
 
 
 def inline_kernel(function: F) -> F:
-    """A kernel that is copied into its callers. A call passes each array as seven words, which adds up."""
+    """A kernel that is inlined into its callers. A call passes seven words per array, which adds up."""
     return _cached(function, forceinline=True)
 
 
@@ -49,15 +49,15 @@ def batch_kernel(function: F) -> F:
 
 
 def unchecked(compiled: F) -> F:
-    """A kernel's entry from Python, past Numba's dispatch. Its arrays must have exactly the right type."""
+    """Calls a kernel from Python without Numba's dispatch. Its arrays must have exactly the right type."""
     dispatcher = cast(Any, compiled)
     return cast(F, dispatcher.get_overload(dispatcher.signatures[0]))
 
 
 def record_view(layout: np.dtype[Any], place: int) -> Callable[[Words], Any]:
-    """For use in kernels: the record that lies in an array from the word at `place` on.
+    """For use in kernels: a view of the record that starts at word `place` of an array.
 
-    Python passes an array to a kernel in a tenth of the time that a record takes.
+    Passing an array from Python to a kernel takes a tenth of the time of passing a record.
     """
     record = numba.from_dtype(layout)
 
@@ -87,7 +87,7 @@ def _cached(function: F, **options: bool) -> F:
 
 
 def _compile(function: Any, signature: Any, folder: Path | None, options: dict[str, bool]) -> Any:
-    """Kernels use the processor's instructions, so NUMBA_DISABLE_JIT holds only for the user's own code."""
+    """Kernels use processor instructions, so NUMBA_DISABLE_JIT applies only to the user's own code."""
     config = numba.config
     users = config.CACHE_DIR, config.DISABLE_JIT
     config.CACHE_DIR, config.DISABLE_JIT = str(folder or config.CACHE_DIR), False

@@ -1,4 +1,4 @@
-"""What each game's `Match` is made of: one array of words, and a buffer for its moves."""
+"""The base of each game's `Match`: one array of machine words, and a buffer for its moves."""
 
 import threading
 from array import array
@@ -39,5 +39,5 @@ class BaseMatch:
         return self.listed(seat).tolist()
 
     def push(self, seat: int, move: int) -> None:
-        """Raises Refused, and then changes nothing."""
+        """Raises Refused for an illegal move, leaving the state unchanged."""
         raise NotImplementedError

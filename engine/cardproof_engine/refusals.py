@@ -1,4 +1,4 @@
-"""How an engine says no."""
+"""The exception for an illegal move."""
 
 
 class Refused(ValueError):

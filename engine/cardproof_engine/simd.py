@@ -1,4 +1,4 @@
-"""Writing several moves with one vector instruction, for use inside kernels. No bounds are checked."""
+"""SIMD instructions that write several moves at once, for use inside kernels. No bounds are checked."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -37,7 +37,7 @@ def splat(builder: Any, word: Any) -> Any:
     return builder.shuffle_vector(first, _ZERO, ir.Constant(ir.VectorType(ir.IntType(32), LANES), None))
 
 
-def _declare_copy_lanes(typing_context: Any, words: Any, target: Any, source: Any, change: Any) -> Any:
+def _declare_simd_copy(typing_context: Any, words: Any, target: Any, source: Any, change: Any) -> Any:
     """words[target : target + LANES] = words[source : source + LANES] ^ change"""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -48,9 +48,9 @@ def _declare_copy_lanes(typing_context: Any, words: Any, target: Any, source: An
     return numba.void(words, numba.int64, numba.int64, numba.int64), generate
 
 
-def _declare_sift_lanes(typing_context: Any, words: Any, numbers: Any) -> Any:
-    """Of the words from `source` to `end`, but at most LANES, those with no bit of `clash` are written from
-    `target` on, as `word & kept ^ change`. Returns the place after them.
+def _declare_simd_compress(typing_context: Any, words: Any, numbers: Any) -> Any:
+    """A compress-store: of up to LANES words from `source` to `end`, writes those with no bit of `clash` to
+    `target`, as `word & kept ^ change`. Returns the index after the last one written.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -79,12 +79,12 @@ def _declare_sift_lanes(typing_context: Any, words: Any, numbers: Any) -> Any:
     return numba.int64(words, numba.types.UniTuple(numba.int64, 6)), generate
 
 
-def _declare_mix_lanes(
+def _declare_simd_mix(
     typing_context: Any, words: Any, target: Any, masks: Any, first: Any, parts: Any
 ) -> Any:
-    """Write parts[0] to LANES words from `target` on, each changed by the other parts that its masks let in.
+    """Writes parts[0] to LANES words at `target`, each modified by the other parts that its masks select.
 
-    Each of those has LANES words of `masks`, from `first` on.
+    Each of the other parts has LANES words in `masks`, starting at `first`.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -100,6 +100,6 @@ def _declare_mix_lanes(
     return numba.void(words, numba.int64, masks, numba.int64, numbers), generate
 
 
-copy_lanes = cast(Callable[[Words, int, int, int], None], intrinsic(_declare_copy_lanes))
-sift_lanes = cast(Callable[[Words, tuple[int, ...]], int], intrinsic(_declare_sift_lanes))
-mix_lanes = cast(Callable[[Words, int, Words, int, tuple[int, ...]], None], intrinsic(_declare_mix_lanes))
+simd_copy = cast(Callable[[Words, int, int, int], None], intrinsic(_declare_simd_copy))
+simd_compress = cast(Callable[[Words, tuple[int, ...]], int], intrinsic(_declare_simd_compress))
+simd_mix = cast(Callable[[Words, int, Words, int, tuple[int, ...]], None], intrinsic(_declare_simd_mix))

@@ -8,25 +8,25 @@ import numpy as np
 from cardproof_engine.chance import generator
 from cardproof_engine.jit import Rows, Words
 
-_ROOM = 1 << 15  # rows for each depth. No position has so many moves, even with a wish for each rank.
+_ROOM = 1 << 15  # rows per depth; more than any position's moves, even with a wish for each rank
 
 
 @dataclass(frozen=True)
 class Tree:
     """A game's four kernels. The last argument of each is a buffer for moves."""
 
-    # The moves of all seats, each form of a move on its own.
+    # Counts the moves of all seats, with each form of a move counted separately.
     count_moves: Callable[[Rows, Words], int]
-    # Writes what those moves lead to, while all of a row's fit. Returns the rows read and the rows written.
+    # Writes the resulting positions, while all of a row's fit. Returns the rows read and the rows written.
     expand: Callable[[Rows, Rows, Words], tuple[int, int]]
-    # Writes out the list of the seat to act, so many times over. Returns the moves in one pass.
+    # Lists the moves of the seat to act, repeatedly. Returns the number of moves in one pass.
     list_turns: Callable[[Rows, int, Words], int]
-    # Deals and plays so many rounds at random, under the rules of the words. Returns their moves.
+    # Deals and plays random rounds under the rules in the given state. Returns the number of moves.
     play_rounds: Callable[[Words, int, Words, Words], int]
     buffer_size: int
 
     def lines(self, words: Words, depth: int) -> Iterator[tuple[int, int]]:
-        """Pairs of a depth and some lines of that length, which add up to perft's counts."""
+        """Yields (depth, partial count) pairs, which add up to perft's counts."""
         return self._lines(words.reshape(1, -1), 1, depth, self._buffer())
 
     def _lines(self, rows: Rows, depth: int, last: int, out: Words) -> Iterator[tuple[int, int]]:

@@ -1,1 +1,1 @@
-"""What the games' list oracles share. Only checks load it."""
+"""Helpers for the games' move-list oracles. Only checks load this package."""

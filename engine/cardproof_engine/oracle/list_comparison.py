@@ -1,4 +1,4 @@
-"""Comparing lists of moves, whatever their order. `slots` is working space from `new_slots`."""
+"""Compares move lists regardless of order. `slots` is scratch space from `new_slots`."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ def new_slots(longest_list: int) -> Words:
 
 @inline_kernel
 def _clear(slots: Words, count: int) -> int:
-    """Make an empty hash table for so many moves, and return the mask of its places."""
+    """Makes an empty hash table for the given number of moves, and returns its index mask."""
     size = 1 << 65 - leading_zeros(count)
     for place in range(size):
         slots[place] = _EMPTY
@@ -48,7 +48,7 @@ def drop_repeats(moves: Words, slots: Words) -> int:
 
 @inline_kernel
 def is_same(listed: Words, expected: Words, slots: Words) -> bool:
-    """Has the list each expected move once, and no other? The expected moves must all differ."""
+    """Whether the list has each expected move once, and no other. The expected moves must be distinct."""
     if len(listed) != len(expected):
         return False
     mask = _clear(slots, len(expected))
@@ -64,7 +64,7 @@ def is_same(listed: Words, expected: Words, slots: Words) -> bool:
 
 @kernel
 def first_wrong(listed: Words, starts: Words, expected: Words, expected_starts: Words, slots: Words) -> int:
-    """Of many lists laid end to end, the first that is not as expected."""
+    """The first of several concatenated lists that is not as expected."""
     for index in range(len(starts) - 1):
         wanted = expected[expected_starts[index] : expected_starts[index + 1]]
         if not is_same(listed[starts[index] : starts[index + 1]], wanted, slots):

@@ -1,6 +1,6 @@
 """Teech for Two on counts packed in a word. `Match` checks its arguments; the kernels trust theirs.
 
-The solver is in `solver.py`, which is compiled only for those who import it.
+The solver is in `solver/`, which is compiled only when it is imported.
 """
 
 from cardproof_engine import cache

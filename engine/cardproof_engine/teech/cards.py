@@ -1,6 +1,6 @@
 """A group of cards is one word, with a count in each nibble: Fives lowest, then up to Aces, Twos and Jokers.
 
-A rank is the number of its nibble. Groups are joined and parted by adding and subtracting.
+A rank is the index of its nibble. Groups are joined and split by adding and subtracting.
 """
 
 from cardproof_engine.bits import popcount
@@ -39,5 +39,5 @@ def contains(cards: int, part: int) -> bool:
 
 @kernel
 def rank_span(low: int, length: int) -> int:
-    """One card of each of so many ranks in a row."""
+    """One card of each rank in a run of consecutive ranks."""
     return (ONE_OF_EACH & (1 << 4 * length) - 1) << 4 * low

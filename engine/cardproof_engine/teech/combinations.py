@@ -1,4 +1,4 @@
-"""What a group of cards is, and which play covers which. The cards must be a part of the deck."""
+"""Which play a group of cards is, and which play covers which. The cards must be a subset of the deck."""
 
 from cardproof_engine.bits import trailing_zeros
 from cardproof_engine.jit import kernel
@@ -59,5 +59,5 @@ def reading(cards: int, kind: int, multiples: bool) -> int:
 
 @kernel
 def covers(play: int, table: int) -> bool:
-    """Kind and length lie above the rank, and must be equal."""
+    """Kind and length are stored above the rank, and must be equal."""
     return (play ^ table) >> LENGTH_SHIFT == 0 and play >> RANK_SHIFT > table >> RANK_SHIFT

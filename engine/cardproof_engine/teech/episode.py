@@ -1,4 +1,4 @@
-"""A hand as an environment steps it. `cardproof_engine/episodes.py` has the terms."""
+"""Teech kernels for the RL environment. `cardproof_engine/episodes.py` defines the terms."""
 
 from cardproof_engine.episodes import SPELLING, Chosen, Numbers, clear, goes_on, show_chosen, show_seat
 from cardproof_engine.jit import Words, kernel, unchecked

@@ -47,7 +47,7 @@ class Position(NamedTuple):
 
 
 def group_of(ranks: Sequence[int]) -> int:
-    """A count stops at seven, which is still more than the deck has."""
+    """A count saturates at seven, which is still more than the deck has."""
     return sum(min(ranks.count(rank), 7) << 4 * rank for rank in range(RANKS))
 
 

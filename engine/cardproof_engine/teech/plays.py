@@ -42,7 +42,7 @@ def list_sets(out: Words, end: int, hand: int, table: int) -> int:
 
 @kernel
 def list_sequences(out: Words, end: int, hand: int, table: int) -> int:
-    """`tops` has the highest card of each run of the length in hand, and grows shorter as that grows."""
+    """`tops` has the top card of each run of the current length, and shrinks as the length grows."""
     held = ranks_held(hand)
     tops, length = held & held << 4 & held << 8, 3
     while tops:

@@ -1,4 +1,4 @@
-"""Random hands written out move by move, for questions on what happens in them."""
+"""Records random hands move by move, for questions about what happens in them."""
 
 from cardproof_engine.bits import trailing_zeros
 from cardproof_engine.chance import some_bits
@@ -35,7 +35,7 @@ def deal_at_random(state: Words, rng: Words) -> None:
 
 @batch_kernel
 def record_hands(start: Words, rng: Words, out: Words, rows: Words) -> int:
-    """Whole hands from `start` with new cards, while one more is sure to fit. Returns the words written."""
+    """Records hands from `start` with new cards, while another is sure to fit. Returns the words written."""
     end = 0
     while end + _MOST_ROWS * ROW_WORDS <= len(rows):
         state = rows[end:]

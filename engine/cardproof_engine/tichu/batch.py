@@ -10,7 +10,7 @@ from cardproof_engine.tichu.playout import deal_at_random, play_out
 from cardproof_engine.tichu.plays import list_leads
 from cardproof_engine.tichu.state import State
 
-_SLICE = 20_000  # rounds in one kernel call, so that Ctrl-C is heard within a fraction of a second
+_SLICE = 20_000  # rounds per kernel call, so that Ctrl-C works within a fraction of a second
 
 
 @batch_kernel

@@ -83,7 +83,7 @@ def straight_readings(cards: int, switches: int) -> tuple[int, int]:
         return STRAIGHT | play, 0
     if slack < 0:
         return 0, 0
-    # The real cards have no gap, so the Phoenix goes at an end.
+    # The natural cards have no gap, so the Phoenix goes at an end.
     at_foot = STRAIGHT | play if low > (1 if switches & PHOENIX_AS_ONE else 2) else 0
     if high == 14:
         return at_foot, 0

@@ -1,4 +1,4 @@
-"""A round as an environment steps it. `cardproof_engine/episodes.py` has the terms."""
+"""Tichu kernels for the RL environment. `cardproof_engine/episodes.py` defines the terms."""
 
 from cardproof_engine.bits import popcount, trailing_zeros
 from cardproof_engine.episodes import (
@@ -81,7 +81,7 @@ def _spell(actions: Words, seat: int, move: int, wish: int) -> int:
 @unchecked
 @kernel
 def to_ask(words: Words, out_of_turn: bool) -> int:
-    """Any seat with cards enough for a bomb is asked, so the order tells nothing."""
+    """Every seat with enough cards for a bomb is asked, so the order leaks nothing."""
     state = state_in(words)
     seats = to_act(state) + 1
     if out_of_turn and state.phase == PLAY_PHASE:

@@ -42,7 +42,7 @@ def to_act(state: State) -> int:
 
 @kernel
 def judge(state: State, seat: int, move: int, wish: int) -> int:
-    """Safe for any word: one that is no move at all belongs to no phase."""
+    """Safe for any word: one that encodes no move belongs to no phase."""
     if move >= SINGLE:
         return judge_play(state, seat, move, wish)
     verdict = WRONG_PHASE
@@ -117,7 +117,7 @@ def list_bombs_out_of_turn(state: State, seat: int, out: Words) -> int:
 
 @kernel
 def list_exchanges(hand: int, out: Words) -> int:
-    """For each first card, the other 13 are laid out as thirds, and copied less each second in turn."""
+    """For each first card, lays out the other 13 as thirds, then copies them without each second card."""
     n, firsts = 0, hand
     while firsts:
         others = hand ^ firsts & -firsts

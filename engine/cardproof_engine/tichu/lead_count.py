@@ -1,7 +1,7 @@
-"""Counting the leads of a hand without listing them. The hand must hold no bomb.
+"""Counts the leads of a hand without listing them. The hand must hold no bomb.
 
-Runs are counted as products of each rank's ways. A number of ways is `plain + _WILD * with_phoenix`,
-and a product drops its term for two Phoenixes.
+Runs are counted as products of the ways to fill each rank. A number of ways is `plain + _WILD *
+with_phoenix`, and a product drops its term for two Phoenixes.
 """
 
 from cardproof_engine.bits import popcount

@@ -1,7 +1,7 @@
-"""Following a logged round that has nothing odd about it.
+"""Replays a logged round that has nothing unusual in it.
 
-A step is one word: cards or a number in bits 0-55, a seat in 56-57, and then what the line says.
-Where a log leaves a choice, only the likeliest reading is tried. So a failure proves nothing.
+A step is one word: cards or a number in bits 0-55, a seat in 56-57, and then the type of the log line. Where
+a log is ambiguous, only the likeliest reading is tried, so a failure proves nothing.
 """
 
 from array import array

@@ -1,4 +1,4 @@
-"""Tables that save `plays.py` its shortest loops."""
+"""Lookup tables that replace the shortest loops in `plays.py`."""
 
 from itertools import product
 

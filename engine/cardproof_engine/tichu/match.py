@@ -72,7 +72,7 @@ class Match(BaseMatch):
         """The plays that a seat could mean by these cards, each given by its bit."""
         mask = sum(cards)
         if mask.bit_count() != len(cards):
-            mask = DECK  # a card was named twice: like the whole deck, that is in nobody's hand
+            mask = DECK  # a repeated card: like the whole deck, no hand holds that
         verdict, first, second = interpret(self._state, _seat(seat), mask, kind, halves)
         _require(verdict)
         return [first, second] if second else [first]
@@ -90,7 +90,7 @@ class Match(BaseMatch):
         _require(LEGAL if self._state["phase"] == SCORED_PHASE else WRONG_PHASE)
         if sorted(cards) != [1 << bit for bit in range(56)]:
             raise ValueError("a deal has each of the 56 cards once")
-        state = state_from(self.words.tobytes())  # swapped in whole, in case of Ctrl-C
+        state = state_from(self.words.tobytes())  # replaced atomically, in case of Ctrl-C
         clear_round(state)
         for place, card in enumerate(cards):
             deal_card(state, place, card)

@@ -1,7 +1,7 @@
 """A move is one non-negative word: cards in bits 0-55, a rank in 56-59 and a kind in 60-62.
 
-The Dog is the single of rank 0. The Phoenix alone carries the rank beneath it, and its half is implied.
-Kind 0 is for moves that play nothing; their rank field says which. Seat and wish travel beside the word.
+The Dog is the single of rank 0. The Phoenix alone carries the rank beneath it, and its half is implied. Kind
+0 is for moves that play no cards; their rank field says which. Seat and wish are passed separately.
 """
 
 from cardproof_engine.jit import kernel

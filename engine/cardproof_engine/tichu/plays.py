@@ -1,14 +1,14 @@
 """Listing the plays of a hand. Each `add_` kernel appends to `out[:n]` and returns the new length.
 
-Most of the cost is in loops whose ends the processor cannot foresee. So they write several words at a time,
-and leave some rubbish past the new length. An unsigned index spares Numba its test for a negative one.
+Most of the cost is branch mispredictions in short loops. So the kernels write several words at a time, and
+leave garbage past the new length. Unsigned indexes avoid Numba's check for negative ones.
 """
 
 import numpy as np
 
 from cardproof_engine.bits import nth_bit, popcount, trailing_zeros
 from cardproof_engine.jit import Words, inline_kernel, kernel
-from cardproof_engine.simd import LANES, copy_lanes, mix_lanes, sift_lanes
+from cardproof_engine.simd import LANES, simd_compress, simd_copy, simd_mix
 from cardproof_engine.tichu.cards import (
     DECK,
     DOG,
@@ -51,7 +51,7 @@ from cardproof_engine.tichu.moves import (
 )
 from cardproof_engine.tichu.rules import FIVE_AS_FULL_HOUSE, FLUSH_AS_STRAIGHT, PHOENIX_AS_ONE
 
-# A hand has 2^14 subsets, each with at most two readings. The words after those are working space.
+# A hand has 2^14 subsets, each with at most two readings. The words after those are scratch space.
 SCRATCH = 2 << FULL_HAND
 BUFFER_SIZE = SCRATCH + 256
 
@@ -130,7 +130,7 @@ def add_full_houses(out: Words, n: int, hand: int, pairs: int, triples: int, end
         clash, last = of_rank(rank_of(triple)), triples - wild_pairs if triple & PHOENIX else triples
         pair = pairs
         while True:
-            n = sift_lanes(out, (n, pair, last, clash, DECK, triple))
+            n = simd_compress(out, (n, pair, last, clash, DECK, triple))
             pair += LANES
             if pair >= last:
                 break
@@ -148,7 +148,7 @@ def add_fives(out: Words, n: int, cards: int, wild: int, switches: int) -> int:
 def add_copies(out: Words, n: int, start: int, count: int, change: int) -> int:
     done = 0
     while done < count:
-        copy_lanes(out, n + done, start + done, change)
+        simd_copy(out, n + done, start + done, change)
         done += LANES
     return n + count
 
@@ -183,8 +183,8 @@ def add_product(out: Words, n: int, cards: int, extra: int) -> int:
         _swap(third, lowest),
         _swap(fourth, lowest),
     )
-    mix_lanes(out, n, SWAP_MASKS, 8 * LANES * pattern, parts)
-    mix_lanes(out, n + LANES, SWAP_MASKS, 8 * LANES * pattern + 4 * LANES, parts)
+    simd_mix(out, n, SWAP_MASKS, 8 * LANES * pattern, parts)
+    simd_mix(out, n + LANES, SWAP_MASKS, 8 * LANES * pattern + 4 * LANES, parts)
     start, nibble, count = n, 0, 0
     n += SWAP_COUNTS[np.uint64(pattern)]
     while later:
@@ -272,7 +272,7 @@ def add_steps(out: Words, n: int, start: int, end: int, cards: int, wild: int) -
     while cards:
         index = start
         while index < end:
-            n = sift_lanes(out, (n, index, end, PHOENIX, -1, next_rank | cards & -cards | PHOENIX))
+            n = simd_compress(out, (n, index, end, PHOENIX, -1, next_rank | cards & -cards | PHOENIX))
             index += LANES
         cards &= cards - 1
     return n

@@ -1,7 +1,7 @@
-"""Random play a trick at a time, while nobody holds a bomb or the wished rank: nineteen moves in twenty.
+"""A fast path for random play, while nobody holds a bomb or the wished rank: nineteen moves in twenty.
 
-It draws just what `playout.py` would. But whether a seat plays or passes cannot be foreseen, so here both
-are the same arithmetic, and the processor guesses wrong once in a trick.
+It makes the same draws as `playout.py`. But whether a seat plays or passes is unpredictable, so both use the
+same branch-free arithmetic, and there is only one branch misprediction per trick.
 """
 
 import numpy as np
@@ -28,7 +28,7 @@ def is_quiet(state: State) -> bool:
 
 @inline_kernel
 def _seats_in(state: State) -> int:
-    """A bit for each seat that holds cards or owns the table, twice over, so that a shift goes round."""
+    """A bit for each seat that holds cards or owns the table, doubled so that a shift acts as a rotation."""
     seats = 1 << state.owner
     for seat in range(4):
         seats |= (state.hands[seat] != 0) << seat

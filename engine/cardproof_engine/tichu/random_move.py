@@ -1,5 +1,5 @@
-"""Drawing a move of the seat on turn. It is the one that the same number would pick from the whole list,
-but the plays are counted, and only those of the sort drawn are listed.
+"""Draws a random move for the seat on turn, the same one that the number would pick from the full list. It
+counts the plays, and lists only those of the kind drawn.
 """
 
 import numpy as np
@@ -56,7 +56,7 @@ def draw_lead(hand: int, switches: int, rng: Words, out: Words) -> int:
 
 @inline_kernel
 def draw_on_single(hand: int, table: int, rng: Words) -> int:
-    """One past the last option is no bit, which masks the play down to a pass."""
+    """The index past the last option selects no bit, which masks the play down to a pass."""
     rank = rank_of(table)
     late = hand & (PHOENIX | DRAGON) if rank < 15 else 0
     options = hand & above(rank) | late << LATE
@@ -67,7 +67,7 @@ def draw_on_single(hand: int, table: int, rng: Words) -> int:
 
 @inline_kernel
 def draw_cover(hand: int, table: int, switches: int, rng: Words, out: Words) -> int:
-    """On more than a single, from a hand with no bomb."""
+    """Draws a cover for a play other than a single, from a hand with no bomb."""
     if table < TRIPLE:
         count = add_wild_pairs(out, 0, hand & above(rank_of(table)), hand & PHOENIX)
     else:

@@ -1,4 +1,4 @@
-"""Random rounds written out move by move, for questions on what happens in them."""
+"""Records random rounds move by move, for questions about what happens in them."""
 
 from cardproof_engine.chance import below
 from cardproof_engine.jit import Words, batch_kernel
@@ -16,7 +16,7 @@ NO_MOVE = -1
 
 @batch_kernel
 def record_rounds(words: Words, with_calls: bool, rng: Words, out: Words, trace: Words, rows: Words) -> int:
-    """Whole rounds from their first leads, while one more is sure to fit. Returns the words written."""
+    """Records rounds from their first leads, while another is sure to fit. Returns the words written."""
     state, end = state_in(words), 0
     while end + (len(trace) // 3 + 1) * ROW_WORDS <= len(rows):
         state.scores[0] = state.scores[1] = 0

@@ -1,4 +1,4 @@
-"""The switches as one word, which is 0 for the standard game, and the codes that refuse a move."""
+"""The switches as one word, which is 0 for the standard game, and the codes for illegal moves."""
 
 from cardproof_engine.jit import inline_kernel
 
@@ -31,7 +31,7 @@ SWITCH_NAMES = (
     LAST_DRAGON_KEPT,
 ) = (1 << bit for bit in range(len(SWITCH_NAMES)))
 
-# The two numbers lie above those bits, each as the bits in which it differs from the usual one.
+# The two numbers are stored above those bits, each XORed with its usual value.
 DOUBLE_WIN_SHIFT, TARGET_SHIFT, SWITCHES_END = 16, 26, 43
 USUAL_DOUBLE_WIN, USUAL_TARGET = 200, 1000
 

@@ -1,4 +1,4 @@
-"""Closing a round."""
+"""Scoring a finished round."""
 
 from cardproof_engine.jit import kernel
 from cardproof_engine.tichu.cards import points

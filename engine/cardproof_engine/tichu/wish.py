@@ -40,7 +40,7 @@ def lacking(hand: int, rank: int, needed: int) -> int:
 
 @kernel
 def can_grant(hand: int, table: int, wish: int) -> bool:
-    """No switch matters here: what they add to a hand's plays is the lowest straight, or holds a bomb."""
+    """No switch matters here: the plays that they add are the lowest straight, or contain a bomb."""
     if not wish or not hand & of_rank(wish):
         return False
     if not table or can_bomb_with(hand, table, wish):

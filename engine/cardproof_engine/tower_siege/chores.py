@@ -1,4 +1,4 @@
-"""What the rules do between moves. Chores go on a stack, so each list of them is written backwards."""
+"""The automatic steps (chores) between moves. They go on a stack, so each list is written backwards."""
 
 from cardproof_engine.bits import popcount
 from cardproof_engine.jit import kernel
@@ -28,7 +28,7 @@ from cardproof_engine.tower_siege.state import (
     State,
 )
 
-# What play waits for once no more can be done by itself.
+# What the game waits for once no automatic step is left.
 A_MOVE, A_PICK, A_SHUFFLE, A_DRAW = range(4)
 
 

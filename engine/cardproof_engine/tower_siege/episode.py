@@ -1,4 +1,4 @@
-"""A game as an environment steps it. `cardproof_engine/episodes.py` has the terms."""
+"""Tower Siege kernels for the RL environment. `cardproof_engine/episodes.py` defines the terms."""
 
 from cardproof_engine.bits import popcount
 from cardproof_engine.episodes import (

@@ -7,15 +7,15 @@ from cardproof_engine.tower_siege.state import LAY, NONE, Game, State
 from cardproof_engine.tower_siege.symmetry import mix
 
 A_STALL = 0  # as a goal; any other is a mask of the seats that may win
-LATE = 16  # added to such a mask: look first where the cards are running out
+LATE = 16  # added to such a mask: search first where the cards are running out
 SKETCHES = 1 << 14
 
 
 @kernel
-def guess(game: Game, state: State, frozen: int, goal: int, sightings: Words) -> int:
-    """The work left in the easiest line, plus a penalty for positions much like those already seen.
+def guess(game: Game, state: State, frozen: int, goal: int, visits: Words) -> int:
+    """The work left in the easiest line, plus a penalty for positions similar to those already seen.
 
-    Without the penalty a search drowns in the many ways to shuffle cards onto the other lines.
+    Without the penalty, the search gets lost in the many ways to shuffle cards onto the other lines.
     """
     held = state.hands[0] | state.hands[1] | state.hands[2] | state.hands[3]
     pool = state.pile | state.discards
@@ -52,5 +52,5 @@ def guess(game: Game, state: State, frozen: int, goal: int, sightings: Words) ->
     sketch = mix(sketch, whole_ranks(state.pile) & wanted if state.unordered else -1)
     for seat in range(game.players):
         sketch = mix(sketch, whole_ranks(state.hands[seat]) & wanted)
-    sightings[sketch & SKETCHES - 1] += 1
-    return distance + 6 * (64 - leading_zeros(sightings[sketch & SKETCHES - 1]))
+    visits[sketch & SKETCHES - 1] += 1
+    return distance + 6 * (64 - leading_zeros(visits[sketch & SKETCHES - 1]))

@@ -72,7 +72,7 @@ def _reshuffle(words: Words, order: Words) -> None:
 def word_of(sort: int, line: int = 0, cards: Sequence[int] = ()) -> int:
     if sort & ~game.SORT_BITS or line not in range(8):
         raise ValueError("this is no move")
-    # A card named twice, or no card at all, is like the whole deck: in nobody's hand.
+    # A repeated or invalid card is treated like the whole deck, which no hand holds.
     distinct = len(set(cards).intersection(range(52))) == len(cards)
     return sort | line << game.LINE_SHIFT | (mask(cards) if distinct else game.CARDS)
 

@@ -57,7 +57,7 @@ def merit(state: State, move: int, policy: int) -> int:
 
 @kernel
 def choose(game: Game, state: State, policy: int, rng: Words, out: Words) -> int:
-    """One of the moves of most merit, drawn uniformly."""
+    """A uniformly random move among those with the highest merit."""
     best = ties = 0
     for index in range(list_moves(game, state, out)):
         worth = merit(state, out[index], policy)

@@ -117,7 +117,7 @@ def _is_safe(position: Position) -> bool:
         for c in part
     ]
     known = {*range(SET_UP, NEXT_TURN + 1, 8), *(task + line for task in (LAY, FACE_GUARD) for line in lines)}
-    # Only the last chore may bring others, so that the stack cannot overflow.
+    # Only the last chore may add others, so that the stack cannot overflow.
     facing = [chore for chore in chores if chore & ~7 == FACE_GUARD]
     can_face = chores == [TURN_GUARD, *facing[:1]] and bool(guard or position.pile or position.discards)
     return (

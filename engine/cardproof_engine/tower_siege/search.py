@@ -27,13 +27,13 @@ States = Annotated[Any, numba.from_dtype(STATE_LAYOUT)[::1]]
 
 # Each node has three words in `links`: its parent, the move from there, and the next node in its bucket.
 PARENT, MOVE, NEXT, LINK_SIZE = range(4)
-# `progress` has the number of nodes, the best bucket that may hold any, and the node found.
-# Then come the buckets, one for each guess, and the sightings that guessing keeps.
+# `progress` has the number of nodes, the best bucket that may be non-empty, and the node found. Then come the
+# buckets, one for each heuristic value, and the heuristic's visit counts.
 COUNT, BEST, FOUND, BUCKETS = range(4)
 BUCKET_COUNT = 1024
 GOING, REACHED, EXHAUSTED, FULL = range(4)
-SIGHTINGS = BUCKETS + BUCKET_COUNT
-PROGRESS_SIZE = SIGHTINGS + SKETCHES
+VISITS = BUCKETS + BUCKET_COUNT
+PROGRESS_SIZE = VISITS + SKETCHES
 
 
 @kernel
@@ -95,7 +95,7 @@ def admit(game: Game, states: States, links: Words, table: Words, progress: Word
     frozen = frozen_cards(game, state)
     key, locked = identify(game, state, frozen)
     if (goal == A_STALL or not locked) and is_new(table, key):
-        distance = min(guess(game, state, frozen, goal, progress[SIGHTINGS:]), BUCKET_COUNT - 1)
+        distance = min(guess(game, state, frozen, goal, progress[VISITS:]), BUCKET_COUNT - 1)
         links[LINK_SIZE * node + NEXT] = progress[BUCKETS + distance]
         progress[BUCKETS + distance] = node
         progress[BEST] = min(progress[BEST], distance)
@@ -107,7 +107,7 @@ def admit(game: Game, states: States, links: Words, table: Words, progress: Word
 def expand(
     game: Game, states: States, links: Words, table: Words, progress: Words, goal: int, room: int, out: Words
 ) -> int:
-    """Search on until the goal is reached, nothing is left, or the next node's branches might pass `room`."""
+    """Searches until the goal is reached, nothing is left, or the next expansion might exceed `room`."""
     while True:
         while progress[BEST] < BUCKET_COUNT and progress[BUCKETS + progress[BEST]] == NONE:
             progress[BEST] += 1

@@ -1,4 +1,4 @@
-"""Deciding deals, and playing them by policy: the memory and the slicing around the kernels."""
+"""Solving deals and playing them by policy: memory management and time slicing around the kernels."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal
@@ -17,7 +17,7 @@ ANYONE_WINS = 15
 # A state, its links, and up to six words of hash table while the table is being doubled.
 BYTES_PER_NODE = STATE_LAYOUT.itemsize + 8 * search.LINK_SIZE + 48
 _FIRST_ROOM = 1 << 10
-_LONGEST_SLICE = 1 << 19  # nodes in one kernel call, so that Ctrl-C is heard
+_LONGEST_SLICE = 1 << 19  # nodes per kernel call, so that Ctrl-C stays responsive
 
 
 class Solver:
@@ -49,7 +49,7 @@ class Solver:
         self._states["unordered"][0] = any_pile
         search.to_fork(self._game, self._states[0])
         self._progress[:] = 0
-        self._progress[search.BUCKETS : search.SIGHTINGS] = NONE
+        self._progress[search.BUCKETS : search.VISITS] = NONE
         room, table = _FIRST_ROOM, np.zeros(2 * _FIRST_ROOM, dtype=np.int64)
         if search.admit(self._game, self._states, self._links, table, self._progress, goal):
             return "reached"
@@ -83,7 +83,7 @@ class Solver:
             yield unpack(self._game, state), bool(state["unordered"])
 
     def play(self, deal: Sequence[int], policy: str, most_turns: int, seed: int) -> tuple[int, int]:
-        """One game with every seat on this policy: its ending and last turn. This voids the last search."""
+        """One game with this policy in every seat: its ending and last turn. Invalidates the last search."""
         if most_turns < 1:
             raise ValueError("a game has at least one turn")
         state = new_state()

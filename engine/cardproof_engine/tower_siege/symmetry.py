@@ -1,4 +1,4 @@
-"""Which positions a search may treat as one, and which as lost."""
+"""Which positions a search may merge, and which it may treat as lost."""
 
 import numpy as np
 
@@ -27,7 +27,7 @@ def mix(seed: int, word: int) -> int:
 
 @kernel
 def faces(game: Game, cards: int) -> int:
-    """Where no attack reads suits, only how many there are of each rank."""
+    """If no attack depends on suits, reduces the cards to a count of each rank."""
     if game.two_card_attack >= SUM_SAME_SUIT:
         return cards
     cards -= cards >> 1 & 5 * FIRST_SUIT
@@ -51,7 +51,7 @@ def frozen_cards(game: Game, state: State) -> int:
 
 @kernel
 def identify(game: Game, state: State, frozen: int) -> tuple[int, bool]:
-    """A hash of all that can still matter, never 0, and whether every line holds a frozen card."""
+    """A non-zero hash of everything that can still matter, and whether every line holds a frozen card."""
     suit_bits = 0 if game.two_card_attack >= SUM_SAME_SUIT else 2
     key, locked = 0, True
     for line in range(game.lines):

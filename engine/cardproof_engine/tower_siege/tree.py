@@ -42,7 +42,7 @@ def expand(rows: Rows, children: Rows, out: Words) -> tuple[int, int]:
 
 @batch_kernel
 def play_rounds(words: Words, count: int, rng: Words, out: Words) -> int:
-    """Whole games, of which it counts the turns."""
+    """Plays whole games, and counts their turns."""
     rules, state, turns = game_in(words), state_in(words), 0
     for _ in range(count):
         shuffle_into_order(rules, (1 << 4 * rules.ranks) - 1, rng)

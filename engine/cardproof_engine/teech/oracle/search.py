@@ -31,7 +31,7 @@ def _search(
     frames: Words,
     moves: Words,
 ) -> int:
-    """A slot of `memory` has a whole position and its result, and is simply overwritten by the next."""
+    """A slot of `memory` holds a whole position and its result. A collision simply overwrites it."""
     top, result = 0, UNDECIDED
     for _ in range(steps):
         if result == UNDECIDED:  # enter the position
@@ -66,7 +66,7 @@ def _search(
 
 
 class PlainSearch:
-    """It remembers positions from one call to the next, so it is for one setting of `multiples`."""
+    """Caches positions between calls, so each instance is for one setting of `multiples`."""
 
     def __init__(self, multiples: bool, slots_log2: int) -> None:
         self._multiples, self._memory = multiples, np.zeros(2 << slots_log2, dtype=np.int64)
@@ -74,6 +74,6 @@ class PlainSearch:
         self._moves = np.empty(MOST_MOVES * _DEEPEST, dtype=np.int64)
 
     def wins(self, mine: int, theirs: int, table: int, steps: int) -> bool | None:
-        """Can the player to move force a win? None if that takes more steps."""
+        """Can the player to move force a win? None if the step limit is reached."""
         result = _search(mine, theirs, table, self._multiples, steps, self._memory, self._frames, self._moves)
         return None if result == UNDECIDED else result == WINS

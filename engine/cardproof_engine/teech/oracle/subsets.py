@@ -1,4 +1,4 @@
-"""A hand's plays by trying every part of it, and its lists held against them."""
+"""Finds a hand's plays by trying every subset, and compares the generated lists with them."""
 
 from cardproof_engine.jit import Words, kernel
 from cardproof_engine.oracle.list_comparison import NONE_WRONG, is_same
@@ -26,7 +26,7 @@ def plays_among(groups: Words, multiples: bool, out: Words) -> int:
 
 @kernel
 def every_lead(hand: int, multiples: bool, out: Words) -> int:
-    """The parts count down: the lowest rank loses a card, and those below it are filled again."""
+    """The subsets count down: the lowest rank loses a card, and the ranks below it are refilled."""
     end, cards = 0, hand
     while cards:
         end = add_readings(out, end, cards, multiples)

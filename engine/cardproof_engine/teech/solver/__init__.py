@@ -13,7 +13,7 @@ cache.mark_compiled("teech-solver")
 
 
 class Solver:
-    """It checks its arguments, and keeps memory between calls, so it is for one thread."""
+    """Checks its arguments. It reuses memory between calls, so it is not thread-safe."""
 
     def __init__(
         self, prunes_wilds: bool = True, tries: tuple[int, ...] = TRIES, ordering: Ordering = MoveOrdering

@@ -1,4 +1,4 @@
-"""Finding only the winner, by letting one player at a time try to win with a few promising parts."""
+"""Finds only the winner, by letting each player in turn try to win with a few promising parts."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -47,7 +47,7 @@ class Duel:
         return self._winners[leader]
 
     def _sweep(self, seat: int, chosen: Words | None) -> None:
-        """To lose with only some parts proves nothing."""
+        """A loss with only some of the parts proves nothing."""
         player = self._players[seat]
         moves_win = decide(player.rows, player.columns, self._workspace, chosen).wins()
         for leader, wins in ((seat, moves_win[:-1].any()), (1 - seat, moves_win[-1])):

@@ -1,7 +1,7 @@
-"""Numbering the parts of a hand, so that making a play subtracts a constant.
+"""Numbers the parts (subsets) of a hand, so that making a play subtracts a constant.
 
-A part's number has a digit for each rank. One player's parts are the rows of a table, and the other's are
-the bits along each row.
+A part's number has a digit for each rank. One player's parts are the rows of a table, and the other's are the
+bits along each row.
 """
 
 from collections import Counter
@@ -88,7 +88,7 @@ class Leads:
 
 @cache
 def _fullest(counts: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """Which digits, by their counts, should choose the bit and which the lane, to leave the fewest unused."""
+    """Which digits, by their counts, should select the bit and which the SIMD lane, to waste the fewest."""
 
     def choices(pool: Sequence[int], room: int) -> list[tuple[int, ...]]:
         found = {choice for size in range(7) for choice in combinations(pool, size)}
@@ -103,9 +103,9 @@ def _fullest(counts: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]
 
 
 class Columns:
-    """A hand's parts as bits. Some ranks choose the bit, some the lane, and the rest the vector.
+    """A hand's parts as bits. Some ranks select the bit, some the SIMD lane, and the rest the vector.
 
-    A card of the second sort also moves a part on by one vector, so that no lane depends on its neighbours.
+    A card that selects the lane also advances a part by one vector, so that no lane depends on another.
     """
 
     def __init__(self, leads: Leads) -> None:
@@ -154,7 +154,7 @@ class Rows:
         self.parts, strides = numbered(leads.hand, [*range(TWO_RANK, RANKS), *range(TWO_RANK)])
         self.offsets = leads.counts @ strides
 
-        # Plays of one shape and rank share a ring, which keeps a row for as long as any of them can need it.
+        # Plays of one shape and rank share a ring buffer, which keeps a row for as long as any needs it.
         opens = np.concatenate([[True], leads.tables[1:] != leads.tables[:-1]])
         firsts, self.rings = np.flatnonzero(opens), opens.cumsum() - 1
         uses = np.add.reduceat(np.prod(counts_of(leads.hand) - leads.counts + 1, axis=1), firsts)

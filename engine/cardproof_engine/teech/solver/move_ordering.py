@@ -1,7 +1,7 @@
 """Which parts of a hand a winner is likely to keep. This only orders the work, and changes no result.
 
-Each play has a burden, which is lighter for long and high plays. A part is promising if it splits into light
-plays, and so do the cards spent to reach it. The figures were fitted to 1,000 random deals.
+Each play has a burden (a cost), which is lower for long and high plays. A part is promising if both it and
+the cards spent to reach it split into cheap plays. The figures were fitted to 1,000 random deals.
 """
 
 import numpy as np
@@ -40,7 +40,7 @@ def lightest_splits(burdens: Words, parts: Words, plays: Words, starts: Words) -
 
 @kernel
 def weigh_parts(keys: Words, burdens: Words, parts: Words, for_each_card: int) -> None:
-    """The row is in the low bits, so that among equals a part comes before those that hold it."""
+    """The row is in the low bits, so that in a tie a part sorts before its supersets."""
     last = len(parts) - 1
     for row in range(len(parts)):
         keys[row] = burdens[row] + burdens[last - row] - for_each_card * size_of(parts[row]) << 16 | row

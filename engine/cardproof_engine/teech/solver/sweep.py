@@ -32,10 +32,10 @@ from cardproof_engine.teech.solver.wild_pruning import loose_ranks
 
 # The first rows of the workspace. Two for each ring follow: `refuted` and `replies`.
 NONE, LEADING, THEIR_LEAD, IGNORED, FIXED_ROWS = range(5)
-LEFT_OUT = -1  # in place of a part that I do without
+LEFT_OUT = -1  # marks a part that I leave out
 _NEED, _BACK, _RING, _LESSER, _MY_PLAY = range(5)
 START, STOP, NEXT, _REPLIES, REFUTED, _WANTED, RING = range(7)  # a last ring stands for none
-_NEAR = 16  # rows back, that are still in the cache
+_NEAR = 16  # this many recent rows are still in the cache
 
 
 @kernel
@@ -66,9 +66,9 @@ def want_rings(row: int, parts: Words, plays: Words, rings: Words) -> bool:
 
 @kernel
 def look_ahead(ahead: Words, row: int, parts: Words, plays: Words, rings: Words, kept: Words) -> int:
-    """List the ring rows that this row will write and the next will read, and return their number.
+    """Lists the ring rows that this row will write and the next will read, and returns their number.
 
-    They lie far out in memory, and waiting for them would take as long as all the rest.
+    They are prefetched, since their cache misses would take as long as all the other work.
     """
     count, following = 0, min(row + 1, len(parts) - 1)
     for ring in range(0, len(rings), RING):
@@ -138,7 +138,7 @@ def spread_wins(space: Words, width: int, starts: Words, ahead: Words) -> None:
     for word in range(lead, lead + width, LANES):
         unite(space, (word, NONE, NONE))
     space[lead] = 1  # they hold nothing
-    half = len(ahead) // 2  # in two bursts, as the processor can wait for only a few lines at once
+    half = len(ahead) // 2  # two bursts, as the processor can fetch only a few cache lines at once
     for vector in range(width // LANES):
         word = vector * LANES
         inner, outer, stop = at(starts, 2 * vector), at(starts, 2 * vector + 1), at(starts, 2 * vector + 2)

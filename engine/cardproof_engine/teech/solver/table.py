@@ -1,4 +1,4 @@
-"""One sweep: its memory, and what it says of the two whole hands."""
+"""One sweep: its memory, and its results for the two whole hands."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,20 +14,20 @@ Flags = NDArray[np.bool_]
 
 
 class Workspace:
-    """Kept from one sweep to the next, since fresh pages cost more than the sweep that fills them."""
+    """Reused between sweeps, since faulting in fresh pages costs more than the sweep that fills them."""
 
     def __init__(self) -> None:
         self._words = np.empty(0, dtype=np.int64)
 
     def take(self, size: int) -> Words:
-        """From the start of a cache line. A step may load, and then mask, the vector before the first."""
+        """Aligned to a cache line. A step may load, and then mask, the vector before the first."""
         if size + 2 * LANES > len(self._words):
             self._words = np.empty(size + size // 4 + 2 * LANES, dtype=np.int64)
         return self._words[LANES + -self._words.ctypes.data % 64 // 8 :][:size]
 
 
 class Verdicts:
-    """What the player with the rows is shown to win. Ask before the workspace is used again."""
+    """The proved wins of the player with the rows. Read them before the workspace is reused."""
 
     def __init__(self, rows: Rows, columns: Columns, space: Words, parts: Words, kept: Words) -> None:
         self._rows, self._columns, self._space = rows, columns, space
@@ -55,7 +55,7 @@ class Verdicts:
 
 
 def decide(rows: Rows, columns: Columns, workspace: Workspace, chosen: Words | None = None) -> Verdicts:
-    """If only some rows are `chosen`, their player never keeps another part: a win holds, a loss may not."""
+    """If only some rows are `chosen`, their player keeps no other part: a win is certain, a loss is not."""
     parts, ring_sizes = rows.parts.copy(), rows.ring_sizes
     if chosen is not None:
         parts[1:-1], ring_sizes = LEFT_OUT, np.minimum(ring_sizes, len(chosen) + 1)

@@ -1,4 +1,4 @@
-"""Operations on a few words of an array at once, as vector instructions. Places count words, unchecked."""
+"""SIMD operations on a few words of an array. Indexes count words, and are not checked."""
 
 from collections.abc import Callable
 from contextlib import contextmanager
@@ -13,8 +13,8 @@ LANES = 8
 _VECTOR = ir.VectorType(ir.IntType(64), LANES)
 _ZERO = ir.Constant(_VECTOR, None)
 
-# A step undoes one play of theirs in one vector. It has the places of its play and mask, and has -1 if
-# the step before has a play of the same shape. Steps and plays lie in the same array as the rows.
+# A step undoes one play of theirs in one vector. It holds the indexes of its play and mask, and -1 if the
+# previous step has a play of the same shape. Steps and plays are stored in the same array as the rows.
 _PLAY, _MASK, _SAME_SHAPE, STEP = range(4)
 OFFSET, SHIFT, RING_ABOVE, RING_BELOW, MY_REPLIES, REFUTES, THEIR_PLAY = range(7)
 

@@ -1,7 +1,7 @@
-"""A set need not spend a wild card and keep a lesser one that would serve and is in no run.
+"""Prunes a set that spends a wild card while keeping a weaker card that would do and is in no run.
 
-A card in no run of three can only ever be played in a set. Keep the wild card in its place, and every line
-of play is still open, with sets that rank at least as high. So the sparing set wins whenever the other does.
+A card in no run of three can only ever be played in a set. Keep the wild card instead, and every line of play
+is still open, with sets that rank at least as high. So the thriftier set wins whenever the other does.
 """
 
 from cardproof_engine.jit import kernel

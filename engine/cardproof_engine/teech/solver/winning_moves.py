@@ -1,4 +1,4 @@
-"""Finding every winning move. Tries with a few parts settle many, and one whole sweep settles the rest."""
+"""Finds every winning move. Sweeps of a few parts settle many, and one full sweep settles the rest."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from cardproof_engine.teech.solver.duel import Player
 from cardproof_engine.teech.solver.move_ordering import LEAD
 from cardproof_engine.teech.solver.table import Workspace, decide
 
-# By the mover's edge in burden. With more, too many moves win narrowly for tries to pay.
+# By the mover's advantage in burden. With more, too many moves win narrowly for partial sweeps to pay off.
 _UNDERDOG, _CLOSE = 70, 670
 
 

@@ -1,1 +1,1 @@
-"""What bots need beyond the rules. It is compiled only for those who import it."""
+"""What bots need beyond the rules. It is compiled only when it is imported."""

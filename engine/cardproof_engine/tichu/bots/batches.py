@@ -60,7 +60,7 @@ def list_all(
 
 @batch_kernel
 def step_all(states: Rows, seats: Words, moves: Words, wishes: Words) -> tuple[int, int]:
-    """A verdict and its row. Unless all the moves are legal, none is made. Finished rows are passed over."""
+    """A verdict and its row. Unless all the moves are legal, none is made. Finished rows are skipped."""
     for is_judged in (False, True):
         for index in range(len(states)):
             row, seat = states[index], _seat(states, seats, index)

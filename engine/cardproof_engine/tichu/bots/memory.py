@@ -1,6 +1,6 @@
-"""What all seats have seen of a round, and its state no longer shows.
+"""The public history of a round that its state no longer shows.
 
-A row of `ROW_SIZE` words is a state followed by its memory.
+A row of `ROW_SIZE` words is a state followed by this memory.
 """
 
 from typing import Annotated, Protocol
@@ -42,7 +42,7 @@ memory_in = record_view(_MEMORY_LAYOUT, STATE_WORDS)
 
 
 def upgraded(rows: Words) -> Words:
-    """Pickled rows in today's layout. The first release had a byte for the switches, before `phase`."""
+    """Converts pickled rows to the current layout. The first release had a switches byte before `phase`."""
     if rows.shape[-1] == ROW_SIZE:
         return rows
     small_fields = rows[..., STATE_WORDS - 2]

@@ -1,4 +1,4 @@
-"""Dealing afresh the cards that a seat cannot see, uniformly among the deals that fit all that it knows."""
+"""Redeals the cards that a seat cannot see, uniformly over the deals that fit everything it knows."""
 
 from cardproof_engine.bits import popcount, trailing_zeros
 from cardproof_engine.chance import below, some_bits
@@ -21,7 +21,7 @@ def gift_cards(gifts: int) -> int:
 
 @kernel
 def deal_hidden(state: State, memory: Memory, hidden: int, rng: Words) -> None:
-    """The wished cards go first, each to any free place outside the void hands. `room` has a byte a seat."""
+    """The wished cards go first, each to any free place outside the void hands. `room`: one byte per seat."""
     room = places = 0
     for seat in range(4):
         count = popcount(state.hands[seat] & hidden)

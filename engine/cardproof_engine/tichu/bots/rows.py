@@ -200,7 +200,7 @@ def redeal(state: Row, seat: int, rng: Words) -> None:
 
 @kernel
 def finish(state: Row, rng: Words, out: Words) -> None:
-    """Play at random to the end of the round. The memory is not kept up, since nothing is left to guess."""
+    """Plays at random to the end of the round. The memory is not updated, since nothing is left to guess."""
     _check(state, 0)
     _check_generator(rng)
     _check_buffer(out)

@@ -12,7 +12,7 @@ from cardproof_engine.tichu.moves import SINGLE
 
 @kernel
 def merge_suits(out: Words, count: int, hand: int) -> int:
-    """Cut `out[:count]` down to one of each set of like plays, and return the new length."""
+    """Reduces `out[:count]` to one play from each group of equivalent plays, and returns the new length."""
     feet = straight_bomb_feet(hand)
     alike = hand & SUITED & ~(feet | feet << 4 | feet << 8 | feet << 12 | feet << 16)
     kept = 0

@@ -1,1 +1,1 @@
-"""What a list of moves must hold, found with the proved kernels and none of the generators."""
+"""Reference move lists, built from the proved kernels and none of the move generators."""

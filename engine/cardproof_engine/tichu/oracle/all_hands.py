@@ -1,4 +1,4 @@
-"""Hand after hand, with no time for subsets: each lead is judged by itself, and their number by formula."""
+"""Checks too many hands to try all subsets: each lead is judged alone, and their number by formula."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ _MORE_PLAYS = FLUSH_AS_STRAIGHT | PHOENIX_AS_ONE | FIVE_AS_FULL_HOUSE
 def with_suits(pattern: int, makes_bombs: bool, suit: int) -> int:
     """To make straight bombs, every rank starts from the same suit.
 
-    To break them, the suits take turns to be left out. Five ranks lack six cards or more, so every suit.
+    To break them, the suits are left out in turn. Five ranks lack six cards or more, so they lack every suit.
     """
     hand = 0
     for shift in range(0, 52, 4):

@@ -1,4 +1,4 @@
-"""Holding random play's counts and draws against lists that are known to be right."""
+"""Checks random play's counts and draws against move lists that are known to be right."""
 
 from cardproof_engine.bits import popcount
 from cardproof_engine.chance import below
@@ -17,7 +17,7 @@ _MOST_DRAWS = 16
 
 @kernel
 def is_counted(hand: int, switches: int, leads: int) -> bool:
-    """Does random play count so many leads? It counts none in a hand with a bomb."""
+    """Whether random play counts this many leads. It does not count them for a hand with a bomb."""
     if has_bomb(hand):
         return True
     return leads == popcount(hand) + count_groups(hand) + count_stairs(hand) + count_straights(hand, switches)
@@ -42,7 +42,7 @@ def first_misdrawn(states: Rows, seat: int, moves: Words, starts: Words, rng: Wo
 
 @kernel
 def trace_playouts(start: Words, spare: Words, rng: Words, out: Words, traces: Words, width: int) -> None:
-    """So many words of the trace of one playout after another, all from one start."""
+    """Fills a buffer with the traces of consecutive playouts, all from one start."""
     for first in range(0, len(traces), width):
         copy_state(spare, start)
         play_out(state_in(spare), rng, out, traces[first : first + width])

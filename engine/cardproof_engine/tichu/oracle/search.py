@@ -1,4 +1,4 @@
-"""An endgame's lead by bare alpha-beta: no table, no bounds, no order, and every suit and wish tried."""
+"""An endgame's lead by plain alpha-beta: no transposition table, bounds, move ordering or merging."""
 
 from typing import Annotated, Any
 
@@ -18,7 +18,7 @@ _States = Annotated[Any, numba.from_dtype(LAYOUT)[::1]]
 
 _FAR, _GAVE_UP = 5000, 9999
 _DEEPEST = 1200
-# A row has where the search stands at one depth, and then the moves there.
+# A row holds the search's progress at one depth, followed by the moves there.
 _WAITED, _ALPHA, _BETA, _COUNT, _NEXT, _WISH, _MOVES = range(7)
 _MOST_MOVES = 200
 

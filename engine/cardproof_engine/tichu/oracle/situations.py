@@ -55,7 +55,7 @@ def _some_cards(rng: Words, rest: int, sort: int, width: int, length: int) -> in
 
 @kernel
 def _some_table(rng: Words, rest: int, shape: int, switches: int) -> int:
-    """A shape that the other cards do not make gives way to a single."""
+    """Falls back to a single if the other cards cannot make the shape."""
     sort, width, length = _SHAPES[shape, 0], _SHAPES[shape, 1], _SHAPES[shape, 2]
     if sort == _EMPTY:
         return 0

@@ -62,7 +62,7 @@ def _moves(state: State, seat: int, leads: Words, out: Words) -> int:
 
 @kernel
 def expect(states: Rows, seat: int, leads: Words, out: Words, starts: Words) -> None:
-    """The seat's moves in each state, end to end. In all of them it has the hand with these leads."""
+    """The seat's moves in each state, concatenated. In every state it holds the hand with these leads."""
     for index in range(len(states)):
         start = starts[index]
         starts[index + 1] = start + _moves(state_in(states[index]), seat, leads, out[start:])
@@ -81,7 +81,7 @@ def _in_lowest_suits(play: int, alike: int) -> int:
 
 @kernel
 def merge(hand: int, leads: Words, moves: Words, starts: Words, slots: Words) -> None:
-    """In place, give each list one play of each sort, as merged suits should."""
+    """Reduces each list in place to one play of each equivalence class, as merging suits should."""
     alike = hand & SUITED
     for lead in leads:
         if lead >= BOMB and popcount(lead & DECK) > 4:

@@ -1,4 +1,4 @@
-"""The lead in a round's points that best play gives with open cards. `search.py` has the method."""
+"""The lead in a round's points under best play with open cards. `search.py` describes the method."""
 
 from copy import copy
 from dataclasses import dataclass
@@ -23,13 +23,13 @@ from cardproof_engine.tichu.state import LAST_GIFT_PHASE, LAYOUT, PLAY_PHASE
 cache.mark_compiled("tichu-solver")
 
 _FIRST_TABLE = 1 << 12  # entries
-_LONGEST_SLICE = 1 << 17  # positions in one kernel call, so that Ctrl-C and the clock are heard
+_LONGEST_SLICE = 1 << 17  # positions per kernel call, between checks for Ctrl-C and the deadline
 _FIRST_PATIENCE = 1 << 22  # positions for one goal, before an easier one is tried
 
 
 @dataclass(frozen=True)
 class Limits:
-    memory: int = 10**9  # bytes for the table. Too few cost time, and nothing else.
+    memory: int = 10**9  # bytes for the transposition table; too few only cost time
     nodes: float = inf
     deadline: float = inf  # by `monotonic`
 
@@ -45,14 +45,14 @@ class Node:
 
 
 class Solver:
-    """For one position and those that come of it, and no other. It checks its arguments."""
+    """Solves one position and its descendants, and no others. It checks its arguments."""
 
     def __init__(self, position: Position, limits: Limits) -> None:
         if position.phase not in (PLAY_PHASE, LAST_GIFT_PHASE):
             raise ValueError("only a round in play can be solved")
         self._start, self._limits = Match(position._replace(scores=(0, 0))), limits
         self._step = gcd(5, double_win_of(position.switches))  # every lead is a multiple of this
-        room = limits.memory * 2 // 3 // ENTRY_LAYOUT.itemsize  # as it grows, the old one is still there
+        room = limits.memory * 2 // 3 // ENTRY_LAYOUT.itemsize  # resizing briefly needs both copies
         self._most_entries = max(2, 1 << room.bit_length() >> 1)
         self._table = np.zeros(min(_FIRST_TABLE, self._most_entries), dtype=ENTRY_LAYOUT)
         self._hints = np.zeros(HINTS, dtype=np.int64)
@@ -69,7 +69,7 @@ class Solver:
         return _node(self._start, 0)
 
     def waiting(self, node: Node, seats: int) -> Node:
-        """The same position, once so many of the seats after the one on turn have chosen not to bomb."""
+        """The same position, after the given number of seats behind the one on turn have declined to bomb."""
         if not 0 <= seats <= ALL_WAITED:
             raise ValueError(f"up to three seats can wait, not {seats}")
         return _node(node.match, seats)
@@ -83,7 +83,7 @@ class Solver:
         return _node(match, 0)
 
     def settle(self, node: Node, guess: int | None = None) -> None:
-        """Bring the node's bounds together, or as close as the limits let."""
+        """Narrows the node's bounds until they meet, or a limit is reached."""
         least, most, patience, step = node.low, node.high, _FIRST_PATIENCE, self._step
         while node.low < node.high and self._may_go_on():
             ends = [most] * (node.high == most) + [least + step] * (node.low == least)
@@ -119,7 +119,7 @@ class Solver:
         return False
 
     def _next_slice(self) -> int:
-        """The table grows with the work done, since a small one is quicker to clear and to reach."""
+        """The transposition table grows with the work done, as a small one is faster to clear and use."""
         if len(self._table) <= self.nodes and len(self._table) < self._most_entries:
             try:
                 larger = np.zeros(min(4 * len(self._table), self._most_entries), dtype=ENTRY_LAYOUT)

@@ -1,6 +1,6 @@
-"""What the lead of seats 0 and 2 can still come to, whatever is played.
+"""Bounds on the final lead of seats 0 and 2, whatever is played.
 
-It is what the calls bring, which hangs only on who is out first, and either a double win or the cards' lead.
+The lead is the calls' points, which depend only on who is out first, plus a double win or the card points.
 """
 
 from cardproof_engine.jit import inline_kernel, kernel
@@ -14,7 +14,7 @@ BEYOND_CARDS = 200  # more than the cards can ever bring, which is 150
 
 @inline_kernel
 def widest_lead(state: State) -> int:
-    """But for the calls."""
+    """The largest possible lead, not counting calls."""
     return max(double_win_of(state.switches), BEYOND_CARDS)
 
 
@@ -87,7 +87,7 @@ def cards_matter(state: State, goal: int) -> bool:
 
 @inline_kernel
 def less_banked(state: State, lead: int, banked: int) -> int:
-    """A bound in a form that holds whatever lead has been banked. Twice a double win stays clear of it."""
+    """A bound made independent of the lead already banked. Twice a double win stays clear of it."""
     if not state.out_count:
         return lead
     lead -= call_lead(state, state.out[0])

@@ -1,7 +1,7 @@
 """Who decides next, and among which moves.
 
-Before each move of the seat on turn, the three seats after it are asked in order whether they bomb.
-`waited` counts those that have let the moment go, and any move sets it back to 0.
+Before each move of the seat on turn, the three seats after it are asked in order whether they bomb. `waited`
+counts those that have declined, and any move resets it to 0.
 """
 
 from cardproof_engine.bits import popcount
@@ -80,7 +80,7 @@ def list_choices(state: State, waited: int, out: Words) -> int:
 
 @kernel
 def wishes_to_try(state: State, play: int) -> int:
-    """A bit for each rank, and bit 0 for no wish. One for a rank that is gone can only lift an older wish."""
+    """A bit for each rank, and bit 0 for no wish. A wish for a spent rank only cancels an older wish."""
     left, wishes = cards_held(state) & ~play, 1
     for rank in range(2, 15):
         if state.wish or left & of_rank(rank):

@@ -1,7 +1,7 @@
-"""Which positions of one deal are the same game, and so share a key. A key is three words, and is no hash.
+"""Transposition keys: equivalent positions of one deal share a key, which is three words and not a hash.
 
-Hands only shrink. Once none holds a bomb, a straight or stairs, suits and gaps between ranks are of no
-account for good. The key then numbers the ranks that are left, and has each seat's count of each.
+Hands only shrink. Once none holds a bomb, a straight or stairs, suits and gaps between ranks never matter
+again. The key then renumbers the remaining ranks, and holds each seat's count of each.
 """
 
 from cardproof_engine.bits import popcount, trailing_zeros
@@ -28,7 +28,7 @@ from cardproof_engine.tichu.state import State
 POINTS_SHIFT = 16  # in the third word, above the seats
 ANY_POINTS = 31  # in place of the points, none of which is over 30 in a key
 
-_AS_DEALT = -1  # as the second word: the first has the very cards
+_AS_DEALT = -1  # as the second word: the first holds the exact cards
 _FIVES, _TENS, _KINGS = 5, 10, 13
 
 
@@ -57,7 +57,7 @@ def place(ranks: int, rank: int) -> int:
 
 @inline_kernel
 def cards_key(state: State, all_plain: bool, counts_points: bool) -> tuple[int, int, int]:
-    """Two words for the hands and the table's kind and rank; and the wish, as they number it."""
+    """Two words for the hands and the table's kind and rank, and the wish in the same numbering."""
     held = cards_held(state)
     if not all_plain:
         is_live = state.wish != 0 and held & of_rank(state.wish) != 0

@@ -1,6 +1,6 @@
-"""Which move to try first. Nothing here can change an answer, only the time that it takes.
+"""Move ordering. It affects only speed, never an answer.
 
-A guess from the cards is added to how the move has fared with the same hand on such a table.
+A static estimate from the cards is added to the move's history score for the same hand and a similar table.
 """
 
 import numpy as np
@@ -73,7 +73,7 @@ def promise(state: State, seat: int, move: int, hints: Words) -> int:
 
 @inline_kernel
 def learn(state: State, seat: int, move: int, hints: Words, succeeded: bool, work: int) -> None:
-    """More hangs on a long search. Each hint is drawn back as it grows, and so stays within 4096."""
+    """Longer searches weigh more. Each history score decays as it grows, and so stays within 4096."""
     change, slot = 200 + 100 * min(64 - leading_zeros(work), 24), hint_slot(state, seat, move)
     change = change if succeeded else -change - change // 2
     hints[slot] += change - (hints[slot] * abs(change) >> 12)

@@ -1,6 +1,6 @@
-"""Whether seats 0 and 2 can force a lead of at least some goal: depth first, and able to pause anywhere.
+"""Whether seats 0 and 2 can force a lead of at least some goal, by resumable depth-first search.
 
-An answer is a bound on the lead: a lower one if it is at least the goal, and else an upper one.
+An answer is a bound on the lead: a lower bound if it is at least the goal, or else an upper bound.
 """
 
 from typing import Annotated, Any, Protocol
@@ -42,7 +42,7 @@ _MOST_WISHES = 14
 class FrameFields(Protocol):
     waited: int
     start: int  # of its options
-    tried: int  # those from here on have been
+    tried: int  # the options from here on have been tried
     end: int
     best: int
     first: int  # the three words of its key
@@ -75,7 +75,7 @@ Options = Annotated[Any, numba.from_dtype(OPTION_LAYOUT)[::1]]
 
 @kernel
 def begin(job: Job, frame: Frame, start: State, goal: int, waited: int) -> None:
-    """Where only the order of going out can decide, positions that differ in points alone are one."""
+    """If only the order of going out can decide, positions that differ only in points are merged."""
     job.goal, job.depth, job.counts_points = goal, 0, cards_matter(start, goal)
     job.least, job.most = card_range(start)
     frame.start, frame.waited, frame.unplain = 0, waited, ALL_SEATS
@@ -124,7 +124,7 @@ def lay_out(state: State, frame: Frame, out: Words, options: Options, hints: Wor
 def enter(
     job: Job, state: State, frame: Frame, out: Words, options: Options, table: Table, hints: Words
 ) -> int:
-    """Go on to the next choice. If its answer is not at hand, lay out its options."""
+    """Advances to the next choice. If its answer is not already known, generates its options."""
     bombers = 0
     for seat in range(4 if frame.unplain else 0):
         bombers |= has_bomb(state.hands[seat]) << seat
@@ -142,7 +142,7 @@ def enter(
 def back_up(
     job: Job, state: State, frame: Frame, answer: int, options: Options, table: Table, hints: Words
 ) -> int:
-    """Take in the answer to the option just tried, which lies at `frame.tried`."""
+    """Merges in the answer for the option just tried, which is at `frame.tried`."""
     seat = decider(state, frame.waited)
     wants_less = seat & 1 != 0
     frame.best = min(frame.best, answer) if wants_less else max(frame.best, answer)
@@ -159,7 +159,7 @@ def back_up(
 
 @inline_kernel
 def pick_next(frame: Frame, options: Options) -> tuple[int, int]:
-    """The untried option of most promise. Its move joins those that have been tried."""
+    """Picks the most promising untried option, and marks it as tried."""
     chosen = frame.start
     for index in range(frame.start + 1, frame.tried):
         chosen = index if options[index].promise > options[chosen].promise else chosen

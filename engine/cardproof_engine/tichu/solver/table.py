@@ -1,4 +1,4 @@
-"""Bounds on the positions that have been searched. It may forget one, and never takes one for another."""
+"""The transposition table: bounds on searched positions. It may evict entries, but never confuses them."""
 
 from typing import Annotated, Any
 
