@@ -91,5 +91,5 @@ class Entry(Generic[R, S, M, N]):
             )
 
 
-# That of a game that was found by its name. Its values can only be handed back to it.
+# The entry of a game that was found by name, whose types are not known.
 SomeEntry = Entry[object, object, object, Node]

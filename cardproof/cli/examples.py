@@ -26,7 +26,7 @@ def examples(
     ],
     as_json: Json = False,
 ) -> None:
-    """Copy the example games, house rules, engines and logs to a folder.
+    """Copy the example games, engines and logs to a folder.
 
     Example: cardproof examples examples
     """

@@ -55,7 +55,7 @@ def checks_of(game: FileGame) -> Sequence[Check]:
     """Refuses a game that Python would only be compared with itself on."""
     definition, runner = game.definition, runner_for(game.definition)
     if not _compiled_percent(game):
-        random_end(FileTree(definition, definition.default_rules), 0, definition.most_moves)  # names a hole
+        random_end(FileTree(definition, definition.default_rules), 0, definition.most_moves)  # may raise
         raise BadInput(
             f"{runner.remark}, and there is no engine to verify; `cardproof check` checks the rules"
         )

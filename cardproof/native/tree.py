@@ -1,6 +1,6 @@
 """The GameTree of compiled code. Its states and moves are the game's own values.
 
-It gives up wherever a Position would find fault, and leaves the wording to Python. The steps that
+It falls back wherever a Position would find a fault, and leaves the message to Python. The steps that
 `runtime/sampling.py` picks are reported to `crosscheck.py`.
 """
 

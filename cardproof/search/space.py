@@ -180,5 +180,5 @@ class StateSpace(ABC, Generic[R, S, M, N]):
         """The game up to `end`, to step through. `failing` is a move that could not be made there."""
 
 
-# The space of a game that was found by its name. Its values can only be handed back to it.
+# The space of a game that was found by name, whose types are not known.
 SomeSpace = StateSpace[object, object, object, Node]

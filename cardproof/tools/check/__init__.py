@@ -1,1 +1,1 @@
-"""Finding holes in a user's rules by random play."""
+"""Finding rule violations in any game by random play and fuzzing."""
