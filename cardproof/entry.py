@@ -78,7 +78,7 @@ class Entry(Generic[R, S, M, N]):
             "prove": bool(self.vocabulary),
             "study --whole-games": self.space.unit != "game",
             "study --moves": bool(self.rule_hooks or self.original),
-            "study --solve": self.file is not None,
+            "study --solve": self.file is not None and self.space.unit == "game",
             "check --hunt": bool(self.fuzzer),
             "--using spec": bool(self.fuzzer),
         }

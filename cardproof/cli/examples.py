@@ -46,4 +46,4 @@ def examples(
     if as_json:
         write_json({"ok": True, "folder": str(folder), "files": list(map(str, files))})
     else:
-        say(f"Copied {count(len(files), 'file')} to {folder}.")
+        say(f"{folder} now has the examples: {count(len(files), 'file')}.")

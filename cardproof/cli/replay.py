@@ -11,7 +11,8 @@ from cardproof.base.text import count
 from cardproof.cli.compile_notice import announcing, load_engine
 from cardproof.cli.options import Cluster, Html, Jobs, Json
 from cardproof.cli.output import Exit, progress, say, say_table, write_json
-from cardproof.games import ENTRIES, GAMES, find_game
+from cardproof.games import ENTRIES, GAMES, find_entry
+from cardproof.search.space import SomeSpace
 from cardproof.tools.replay.jobs import replay_with
 from cardproof.tools.replay.page import replay_page
 from cardproof.tools.replay.report import Note, ReplayReport
@@ -42,20 +43,26 @@ def replay(
     workers = Workers.chosen(jobs, cluster)
 
     games = {name: announcing(each) for name, each in GAMES.items()}
-    for named in (find_game(each) for each in game or ()):
-        if named.name not in GAMES and games.setdefault(named.name, named) is not named:
-            raise BadInput(f"two files make a game called {named.name}, so give only one as --game")
-        if named.name in GAMES and named is not GAMES[named.name]:  # a file such as teech.py
-            games[named.name] = named
+    named: dict[str, SomeSpace] = {}
+    for space in (find_entry(each).space for each in game or ()):
+        if named.setdefault(space.game.name, space).game is not space.game:
+            raise BadInput(f"two files make a game called {space.game.name}, so give only one as --game")
+        games[space.game.name] = space.game
+    spaces = {name: entry.space for name, entry in ENTRIES.items()} | named
     readers = {name: entry.logs for name, entry in ENTRIES.items() if entry.logs}
     if using == "engine":
         for name in readers:
             load_engine(GAMES[name])
     with progress("replaying") as update:
         replayer = Replayer(
-            games, readers, lambda so_far: update(count(so_far.rounds, "round")), using == "engine"
+            games, readers, lambda so_far: update(count(so_far.rounds, "round")), using == "engine", spaces
         )
         report = replay_with(workers, replayer, paths)
+
+    if unused := [name for name in named if not report.games[name]]:
+        raise BadInput(
+            f"no record is of {unused[0]}, and --game applies only to its own records, so leave it out"
+        )
 
     checked = report.rounds or report.records or any(problem.line for problem in report.problems)
     code = Exit.BAD_INPUT if not checked else Exit.FOUND_WRONG if report.problem_count else Exit.FINE

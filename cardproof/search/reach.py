@@ -103,11 +103,11 @@ def reaches(tree: GameTree[S, M], root: Root, states: int, name: str | None) -> 
 def reaches_at_random(
     tree: GameTree[S, M], root: Root, states: int, name: str | None
 ) -> tuple[bool, Progress]:
-    """Random playouts, which go deeper than `reaches` can. They can show only that the goal is reached."""
+    """Random playouts, which go deeper than `reaches` can. With an empty root, each has a random deal."""
     progress, rng, mark = Progress(states), tree.rng(states), tree.arena.mark()
     while progress.spend():
         tree.arena.release(mark)
-        state, line = reached(tree, root)
+        state, line = reached(tree, root or (any_order(tree.deck(), rng),))
         for _ in range(_LONGEST_PLAYOUT):
             tree.examine(state)
             if _holds(tree, name, state, progress):

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import pytest
 
+import cardproof
 from cardproof.core.records import FORMAT
 from cardproof.games import ENTRIES, find_entry
 from cardproof.tools.bench import random_games
 from cardproof_spec import teech
-from tests.loaders.house.samples import JACK, PHOENIX
+from tests.loaders.house.samples import JACK, PHOENIX, written
 from tests.tables import ROOT
 
 GOOFSPIEL = ROOT / "examples/goofspiel.py"
@@ -45,7 +46,27 @@ def test_a_users_game_is_checked_from_one_deal(cli, game):
         "def start(deal, rules):\n",
         f"def start(deal, rules):\n    assert deal[0].name != {deals[0].split()[0]!r}\n",
     )
-    assert [cli("check", file, "--deal", deal, "--games", 2).code for deal in deals] == [1, 0]
+    found = [cli("check", file, "--deal", deal, "--games", 2, "--json").json["failures"] for deal in deals]
+    assert [[each["deal"] for each in failures] for failures in found] == [deals[:1], []]
+
+
+def test_a_shrunk_game_still_passes_through_the_given_position(cli, game, tmp_path):
+    board = cardproof.board(game(), seed=1)
+    moves = [str(board.push(board.legal_moves[-1])) for _ in range(2)]
+    (tmp_path / "position.txt").write_text(board.position())
+    file = game("def winners(state):\n", "def winners(state):\n    assert all(state.hands)\n")
+    [found] = cli("check", file, "--position", "position.txt", "--seed", 1, "--games", 9, "--json").json[
+        "failures"
+    ]
+    assert (found["moves"][:2], found["deal"] in board.position()) == (moves, True)
+
+
+def test_a_failure_of_a_house_rule_fails_in_replay_too(cli, tmp_path):
+    file = written(tmp_path, "rule", "teech", "def hand_points(left): return 1 // 0")
+    assert cli("check", file, "--games", 3, "--seed", 1, "--failures", "saved").code == 1
+    assert cli("replay", "saved", "--game", file).code == 1
+    ran = cli("replay", ROOT / "tests/releases/0.1.0/records/teech.json", "--game", file)
+    assert (ran.code, "no record is of teech+rule" in ran.err) == (2, True)
 
 
 @pytest.mark.parametrize(("file", "jobs"), [(GOOFSPIEL, 2), (JACK, 1)], ids=["file", "house rule"])

@@ -45,7 +45,11 @@ def command(
         limits = Limits(compiles(entry, using), states, memory)
         solver = solver_for(entry.space, rules, limits, start, say_fallback)
         decision = solve(solver, root_of(start))
-    end, kept, sentence = decision.win or start, solver.what_matters(start), _sentence(decision)
+    end, kept, sentence = (
+        decision.win or start,
+        solver.what_matters(start),
+        _sentence(decision, len(entry.space.seats(rules))),
+    )
     shown = [("The game" if decision.win else f"The {what}", end, None)]
     write_games(html, entry.space, f"A {what} of {entry.game.name}", [sentence], shown)
     if as_json:
@@ -65,7 +69,7 @@ def command(
     return Exit.UNKNOWN if decision.verdict == UNKNOWN else Exit.FINE
 
 
-def _sentence(decision: Decision) -> str:
+def _sentence(decision: Decision, players: int) -> str:
     if not decision.win:
         searched = count(decision.states or 0, "state")
         return (
@@ -76,4 +80,6 @@ def _sentence(decision: Decision) -> str:
     has_shuffles = any(isinstance(step, Shuffle) for step in decision.win.history)
     seats = " and ".join(map(str, decision.win.winners or ()))
     won = f"Seat {seats} wins" if seats.isdigit() else f"Seats {seats} win"
-    return f"Winnable. {won} if play goes as below{', shuffles included' * has_shuffles}. Python replayed it."
+    way = f"if play goes as below{', shuffles included' * has_shuffles}"
+    rivals = " This assumes that all seats cooperate; `search --force win` does not." * (players > 1)
+    return f"Winnable. {won} {way}. Python replayed it.{rivals}"

@@ -1,7 +1,7 @@
 """A user's function of a built-in game's state, as the goal of a search."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from cardproof.loaders.file.calls import Caller, GameFault
@@ -19,7 +19,12 @@ class Goal:
         self.name, self._function, self._call = name, function, call
 
     def holds(self, state: object) -> bool | None:
-        return self._steady(lambda: None if (found := self._function(state)) is None else bool(found))
+        def answer() -> bool | None:
+            if isinstance(found := self._function(state), Iterator):  # it would always be true
+                raise TypeError(f"{self.name}() must return a bool, not a generator; does it lack any()?")
+            return None if found is None else bool(found)
+
+        return self._steady(answer)
 
     def prizes(self, state: object, seat: int) -> list[str]:
         def answer() -> list[str]:
@@ -41,6 +46,15 @@ class Goal:
         return first
 
 
+def _takes(function: object, parameters: str) -> bool:
+    try:
+        return inspect.isfunction(function) and bool(
+            inspect.signature(function).bind(*parameters.split(", "))
+        )
+    except TypeError:
+        return False
+
+
 def find_goal(text: str, parameters: str, home: Source | None) -> Goal:
     """`FILE.py:NAME`, `FILE.py` if it has only one such function, or the `NAME` of one in `home`."""
     file, _, name = (text, "", "") if text.strip().lower().endswith(".py") else text.rpartition(":")
@@ -49,12 +63,7 @@ def find_goal(text: str, parameters: str, home: Source | None) -> Goal:
             f"{quote(text)} is no goal here: write `win`, or FILE.py:NAME for a function NAME({parameters})"
         )
     module, call = source.load()
-    fitting = {
-        each: function
-        for each, function in vars(module).items()
-        if inspect.isfunction(function)
-        and len(inspect.signature(function).parameters) == parameters.count(",") + 1
-    }
+    fitting = {each: function for each, function in vars(module).items() if _takes(function, parameters)}
     own = [each for each in fitting if call.place_of(fitting[each]) != call.file and not each.startswith("_")]
     name = name.strip().removesuffix("()").replace("-", "_") or (own[0] if len(own) == 1 else "")
     if name not in fitting:

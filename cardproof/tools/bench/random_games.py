@@ -96,7 +96,7 @@ def measure(definition: Definition, rules: Rules, compiles: bool, tell: Callable
         f"{name} compiles in {seconds:.1f} s, and plays {ours:,.0f} random games a second on one thread: "
         f"{ours / plain:.0f} times the {bare}."
         if seconds
-        else f"{name} was not timed compiled. Of random games a second, it plays {bare}."
+        else f"{name} was not timed compiled. It plays {plain:,.0f} random games a second in plain Python."
     )
     fields = {
         "compiled": bool(seconds),

@@ -137,6 +137,9 @@ class SpecBoard:
         """The winners after a random finish, or None if the moves run out. The board stays as it is."""
         if self.is_game_over():
             return self.winners
+        if self._space.unit == "round" and self.is_shuffle_due():
+            score = self._space.game.rulings.score(self._states[-2:][0], self._states[-1])
+            return tuple(score.ahead) if score else ()
         return self._space.play_out(self._states[-1], str(seed_or_chance(seed)), max(max_moves, 0))
 
     def copy(self) -> Self:

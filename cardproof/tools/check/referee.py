@@ -26,7 +26,7 @@ class Referee:
     def __init__(
         self, space: SomeSpace, rules: object, start: Node | None = None, observer: Observer | None = None
     ) -> None:
-        self.space, self.rules, self._start, self._observer = space, rules, start, observer or Observer()
+        self.space, self.rules, self.start, self._observer = space, rules, start, observer or Observer()
         self.positions = self.cut_off = 0
 
     def begin(self, node: Node) -> Node | NodeViolation:
@@ -62,8 +62,8 @@ class Referee:
         """One game. In half of them each kind of move has a random weight, which reaches rarer states."""
         is_biased = rng.random() < 0.5
         biases: dict[str, float] = defaultdict(lambda: 30 ** rng.uniform(-1, 1))
-        if self._start:
-            at = self.follow(self._start.restart(), self._start.history)
+        if self.start:
+            at = self.follow(self.start.restart(), self.start.history)
         else:
             at = self.begin(self.space.random_start(self.rules, rng))
         while isinstance(at, Node) and at.winners is None and not at.is_abandoned and at.depth != longest:

@@ -55,7 +55,7 @@ def check_game(
     if fuzz and not violations:
         violations = (fuzzing := fuzz(referee, seed, tell)).violations
     tell("shrinking")
-    violations = [shrink(space, rules, each) for each in violations]
+    violations = [shrink(space, rules, each, start) for each in violations]
 
     decided = sum(not each.is_undecided for each in violations)
     verdict = (

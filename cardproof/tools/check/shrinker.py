@@ -15,12 +15,14 @@ from cardproof.tools.check.referee import NodeViolation, Referee, steps_to
 _EFFORT = 1500  # positions examined in each pass
 
 
-def shrink(space: SomeSpace, rules: object, violation: NodeViolation) -> NodeViolation:
-    shrinker, node = _Shrinker(Referee(space, rules), violation), violation.history.start
+def shrink(space: SomeSpace, rules: object, violation: NodeViolation, given: Node | None) -> NodeViolation:
+    """If the user has `given` a start, the result still passes through it."""
+    shrinker, node = _Shrinker(Referee(space, rules, given), violation), violation.history.start
     if start := (node.before or node).as_start():
         shrinker.last_steps(start)
     elif not violation.is_undecided:
-        for shorten in (shrinker.other_games, shrinker.cuts, shrinker.nearest, shrinker.plainer_deal):
+        passes = [shrinker.other_games, shrinker.cuts, shrinker.nearest]
+        for shorten in passes if given else [*passes, shrinker.plainer_deal]:
             shrinker.run(shorten)
     return shrinker.best
 
@@ -28,6 +30,7 @@ def shrink(space: SomeSpace, rules: object, violation: NodeViolation) -> NodeVio
 class _Shrinker:
     def __init__(self, referee: Referee, violation: NodeViolation) -> None:
         self.referee, self.best = referee, violation
+        self._given = referee.start.history if referee.start else []
 
     def run(self, shorten: Callable[[], None]) -> None:
         self.referee.positions = 0
@@ -61,7 +64,7 @@ class _Shrinker:
         """Leaves out runs of moves, the longest first."""
         size = len(self.steps) // 2
         while size:
-            at = 0
+            at = len(self._given)
             while self.has_effort and at + size <= len(steps := self.steps):
                 if not self._keep(self._replayed((), steps[:at] + steps[at + size :])):
                     at += max(1, size // 2)
@@ -70,7 +73,7 @@ class _Shrinker:
     def nearest(self) -> None:
         """Breadth first on the same deal, which in a small game finds the shortest way."""
         seen: set[Hashable] = set()
-        waiting, length = deque([self._replayed((), ())]), len(self.steps)
+        waiting, length = deque([self._replayed((), self._given)]), len(self.steps)
         while waiting and self.has_effort:
             at = waiting.popleft()
             if isinstance(at, Node) and at.key not in seen and at.depth + 1 < length:

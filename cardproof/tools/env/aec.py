@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cardproof.core.engine import Engine
 from cardproof.core.game import Game
 from cardproof.core.parts import M, R, S
-from cardproof.tools.env.base import BaseEnv
+from cardproof.tools.env.base import BaseEnv, read_position
 from cardproof.tools.env.encoding import Encoding, EnvOptions
 from cardproof_engine.matches import BaseMatch
 
@@ -47,7 +47,7 @@ class CardEnv(BaseEnv, Generic[R, S, M]):
         if position is None:
             engine = self._encoding.dealt(game.deal(rules, self._rng.getrandbits(64)), rules)
         else:
-            engine = game.load_engine()(game.spec.read_state(position, lambda _: rules))
+            engine = game.load_engine()(read_position(game.spec, position, rules))
         self._engine, self._start = cast("_MatchEngine[S, M]", engine), engine.copy()
 
     def _settle(self) -> Sequence[float] | None:

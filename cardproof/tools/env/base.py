@@ -1,5 +1,6 @@
 """What all environments share. A move is chosen one action at a time, mostly a card at a time."""
 
+import re
 from collections.abc import Mapping, MutableSequence, Sequence
 from operator import index
 from random import Random
@@ -9,8 +10,23 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from cardproof.base.values import HoldsModules
+from cardproof.core.parts import M, R, S
 from cardproof.tools.env.encoding import COMMIT, WAIT, EnvOptions
 from cardproof_spec.errors import BadInput
+from cardproof_spec.interface import Spec
+
+
+def read_position(spec: Spec[R, S, M], text: str, rules: R) -> S:
+    """A position that names no rules is played under the environment's."""
+
+    def amend(given: R) -> R:
+        if given != rules and re.search(r"(?im)(^|;)\s*rules\s*:", text):
+            raise BadInput(
+                "the position's rules are not this environment's; leave out its `rules`, or match them"
+            )
+        return rules
+
+    return spec.read_state(text, amend)
 
 
 class BaseEnv(HoldsModules, AECEnv):  # type: ignore[misc]

@@ -25,6 +25,7 @@ T = TypeVar("T")
 _SAMPLED, _LONGEST_GAME = 2000, 300  # positions
 _MOST_WORDS, _MOST_FEATURES = 500, 4000  # the commonest are kept
 _ENDS = 12  # of a long list, so many items at each end are shown
+_LARGEST = 1e9
 _SPARE = 64  # features, into which all that no sampled game showed are hashed
 # These end a move, and spell a word that has no action of its own in hexadecimal. No word has a space.
 _END, _END_OF_WORD, _DIGITS = "end of move", "end of word", [f"digit {digit:x}" for digit in range(16)]
@@ -36,7 +37,7 @@ def _features(value: object, path: str) -> Iterator[tuple[_Feature, float]]:
     if isinstance(value, Card):
         yield (path, value.name), 1
     elif isinstance(value, Real) and not isinstance(value, Enum):
-        yield (path, ""), float(value)
+        yield (path, ""), float(max(-_LARGEST, min(cast(float, value), _LARGEST)))
     elif isinstance(value, Mapping):
         for key, item in value.items():
             yield from _features(item, f"{path}[{spell(key)}]")
@@ -91,7 +92,7 @@ def _sample(space: FileSpace, rules: Rules) -> Iterator[Position]:
 class FileEncoding:
     """A move is spelt word by word, and is made as soon as only one legal move fits."""
 
-    bounds = -1e9, 1e9, "float32"
+    bounds = -_LARGEST, _LARGEST, "float32"
 
     def __init__(self, space: FileSpace, rules: Rules) -> None:
         space.check_start(rules)

@@ -7,7 +7,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from cardproof.search.space import SomeSpace
-from cardproof.tools.env.base import BaseEnv
+from cardproof.tools.env.base import BaseEnv, read_position
 from cardproof.tools.env.encoding import EnvOptions, StateEncoding
 from cardproof_spec.errors import BadInput
 
@@ -39,7 +39,7 @@ class SpecEnv(BaseEnv):
         if position is None:
             start = game.spec.start(game.deal(rules, self._rng.getrandbits(64)), rules)
         else:
-            start = game.spec.read_state(position, lambda _: rules)
+            start = read_position(game.spec, position, rules)
         self._states = [start, start]
 
     def _settle(self) -> Sequence[float] | None:

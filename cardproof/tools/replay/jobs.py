@@ -30,7 +30,13 @@ def replay_with(workers: Workers, replayer: Replayer, paths: Sequence[Path]) -> 
 
 def _jobs(replayer: Replayer, paths: Sequence[Path]) -> Iterator[Callable[[], ReplayReport]]:
     job: Job = []
-    fresh = partial(Replayer, replayer.games, replayer.readers, trusts_engine=replayer.trusts_engine)
+    fresh = partial(
+        Replayer,
+        replayer.games,
+        replayer.readers,
+        trusts_engine=replayer.trusts_engine,
+        spaces=replayer.spaces,
+    )
     size, alone, most = 0, len(paths) == 1, JOB_BYTES * (20 if replayer.trusts_engine else 1)
     for source in sources(paths):
         if (data := _bytes_of(source)) is None:

@@ -1,5 +1,6 @@
 """What a replay found."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 
@@ -87,13 +88,14 @@ class ReplayReport:
     skipped_count: int = 0
     skipped: list[str] = field(default_factory=list)  # files that are neither logs nor records
     outcomes: list[RecordOutcome] = field(default_factory=list)  # of the records that agree
+    games: Counter[str] = field(default_factory=Counter)  # the number of records of each
     broken: list[Played] = field(default_factory=list, repr=False)
     sound: list[Played] = field(default_factory=list, repr=False)
 
     def to_json(self) -> dict[str, object]:
-        fields = asdict(replace(self, broken=[], sound=[]))
+        fields = asdict(replace(self, games=Counter(), broken=[], sound=[]))
         fields["outcomes"] = [outcome.to_json() for outcome in self.outcomes]
-        return {name: value for name, value in fields.items() if name not in ("broken", "sound")}
+        return {name: value for name, value in fields.items() if name not in ("games", "broken", "sound")}
 
     def keep(
         self,

@@ -12,6 +12,7 @@ from cardproof.core.lockstep import Lockstep, Subject
 from cardproof.core.parts import M, R, S
 from cardproof.core.records import FORMAT, NotARecord, Record, read_record
 from cardproof.core.violations import Fault
+from cardproof.search.space import SomeSpace
 from cardproof.tools.replay.logs import Flaw, LoggedRound, LogReader
 from cardproof.tools.replay.report import IncompleteRound, Note, Problem, RecordOutcome, ReplayReport
 from cardproof.tools.replay.sources import READ_ERRORS, InputFile, check_paths, sources
@@ -28,9 +29,10 @@ class Replayer:
         readers: Mapping[str, LogReader[object, object]],
         on_progress: Callable[[ReplayReport], None] = lambda report: None,
         trusts_engine: bool = False,
+        spaces: Mapping[str, SomeSpace] = {},
     ) -> None:
         self.games, self.readers, self.on_progress = games, readers, on_progress
-        self.trusts_engine, self.report = trusts_engine, ReplayReport()
+        self.trusts_engine, self.spaces, self.report = trusts_engine, spaces, ReplayReport()
 
     def run(self, paths: Iterable[Path]) -> ReplayReport:
         paths = list(paths)
@@ -111,11 +113,14 @@ class Replayer:
         lockstep, problem = None, None
         try:
             states = _follow_record(lockstep := Lockstep(subject, start), record)
+            if space := self.spaces.get(game.name):  # a record of `check` fails at its end
+                space.examine(space.node_of(states[-1]))
             self.report.add_outcome(RecordOutcome(file, len(record.moves), Standing.after(game, states)))
         except Fault as fault:
             self.report.add_problem(problem := Problem(file, None, None, fault.rule, fault.message))
         self.report.keep(file, None, game, start, lockstep.moves if lockstep else (), problem)
         self.report.records += 1
+        self.report.games[game.name] += 1
 
 
 def _engines_flaw(game: SomeGame, logged: LoggedRound[object, object]) -> Flaw | None:

@@ -101,14 +101,17 @@ class Search:
         goal = f"{name}() holds" if name else "somebody has won"
 
         def search() -> SearchAnswer:
+            try:
+                return breadth_first()
+            except (_OutOfStates, OutOfMemory):
+                if not self._reaches_at_random(root_of(self.start) if self.start else (), name):
+                    raise
+            return self._reached(name, goal, " There may be a shorter way.")
+
+        def breadth_first() -> SearchAnswer:
             has_answered = False
             for root in self._roots(is_for_a_witness=True):
-                try:
-                    is_found, progress = self._run(reaches, root, name)
-                except (_OutOfStates, OutOfMemory):
-                    if not self._reaches_at_random(root, name):
-                        raise
-                    return self._reached(name, goal, " There may be a shorter way.")
+                is_found, progress = self._run(reaches, root, name)
                 has_answered |= progress.has_answered
                 if is_found:
                     return self._reached(name, goal)
@@ -120,7 +123,7 @@ class Search:
         return self._answer(search, [reaches, reaches_at_random], name, f"no state in which {goal}")
 
     def _reaches_at_random(self, root: Root, name: str | None) -> bool:
-        """With a tenth as many states again."""
+        """It may use 10% more states than the limit."""
         self._searcher.forget()
         states = self._searcher.states // 10
         is_found, progress = self._searcher.run(reaches_at_random, root, states, name)

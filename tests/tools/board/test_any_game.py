@@ -71,6 +71,7 @@ def test_a_house_rule_is_played_and_survives_a_pickle(tmp_path):
     assert board.parse_move("8 8 8 phoenix") in board.legal_moves
     board = cardproof.board(written(tmp_path, "points_by_cards"), position="hand 0: 5; hand 1: 6 7")
     board.push("5")
+    assert board.play_out() == (0,)
     assert (board.state.scores, board.is_shuffle_due(), board.shuffle(1).seat) == ((2, 0), True, None)
 
 

@@ -91,7 +91,7 @@ def test_the_winner_is_rewarded():
 def test_a_seat_without_a_move_is_reported_at_its_line(game):
     table = env(game("def moves(state):\n", "def moves(state):\n    if state.turn:\n        return []\n"))
     table.reset(seed=1)
-    with pytest.raises(BadInput, match=r"follow\.py, line \d+: seat 1 is on turn and has no move"):
+    with pytest.raises(BadInput, match=r"follow\.py, line \d+: seat 1 is on turn and has no legal move"):
         play_on(table, 20)
 
 
@@ -105,3 +105,17 @@ def test_a_house_rule_keeps_the_spaces_and_changes_the_moves(tmp_path):
     assert (house.observe("player_2")["observation"] == usual.observe("player_2")["observation"]).all()
     take(house, "4j", "4s", "4p", "commit")
     assert "table: triple: 4j 4s 4p" in house.render()
+
+
+@pytest.mark.parametrize("game", ["teech", JACK])
+def test_a_position_under_other_rules_is_refused(game):
+    switch = {"points_to_win": 5} if game == "teech" else {"players": 3}
+    position = {"position": cardproof.board(game, seed=1, **switch).position()}
+    env(game, **switch).reset(options=position)
+    with pytest.raises(BadInput, match="not this environment's"):
+        env(game).reset(options=position)
+
+
+def test_a_huge_number_is_clipped(game):
+    (table := env(game(more="def view(state, seat):\n    return {'n': 10**400}"))).reset(seed=1)
+    assert table.last()[0]["observation"][table.feature_names.index("n")] == 1e9

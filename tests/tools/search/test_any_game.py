@@ -14,6 +14,9 @@ def bomb(state):
 
 def broken(state):
     return state.size
+
+def lazy(state, rank=5):
+    return (card.rank == rank for card in state.hands[0])
 """
 ENDGAME = "hand 0: 2j 3j; hand 1: {}; hand 2: 4j; out: 3; turn: 0"
 
@@ -92,6 +95,14 @@ def test_random_play_finds_what_is_too_deep_to_search(cli):
     assert board.is_round_over()
 
 
+def test_without_a_start_many_deals_are_tried(cli, tmp_path):
+    (goal := tmp_path / "goal.py").write_text(
+        "def g(state):\n    return len(state.hands[0]) == 15 and state.hands[0][0].rank > 5"
+    )
+    assert cli("search", "teech", "--reach", goal, "--seed", 0, "--states", 3000).code == 4
+    assert cli("search", "teech", "--reach", goal, "--states", 3000, "--json").json["answer"] == "yes"
+
+
 @pytest.mark.parametrize("using", ["spec", "engine"])
 def test_a_users_game_from_a_position(search, game, using):
     file = game(more="def at_start(state):\n    return len(state.pile) == 1")
@@ -110,6 +121,7 @@ def test_a_users_game_from_a_position(search, game, using):
         (ENDGAME.format("8j"), "goals.py", "needs the name of a function"),
         (ENDGAME.format("8j"), "goals.py:bombs", "has no function bombs(state); it has bomb,"),
         (ENDGAME.format("8j"), "goals.py:broken", "goals.py, line 6: AttributeError"),
+        (ENDGAME.format("8j"), "goals.py:lazy", "does it lack any()?"),
         ("phase: scored; hand 0: 2j; out: 1 2 3", "win", "the round is over"),
     ],
 )
