@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.tables import ROOT
 
 PACKAGES = ["cardproof", "spec/cardproof_spec", "engine/cardproof_engine", "proofs/cardproof_proofs"]
@@ -31,6 +33,7 @@ def renamed(text):
     return text.replace("teech", "quill").replace("Teech", "Quill").replace("TEECH", "QUILL")
 
 
+@pytest.mark.slow
 def test_a_copy_of_teech(tmp_path):
     for package in PACKAGES:
         copy = tmp_path / package.rpartition("/")[2]

@@ -33,7 +33,8 @@ def test_flags(cli, release, key, kept):
 
 
 @each("commands.json")
-def test_json_fields_and_exit_codes(cli, release, key, kept):
+def test_json_fields_and_exit_codes(cli, release, key, kept, monkeypatch):
+    monkeypatch.setattr("cardproof.tools.bench.timer.RUN_SECONDS", 0.002)
     ran = cli(*surface.words(key))
     assert ran.code == kept["exit_code"], ran.err
     assert set(kept["fields"]) - set(surface.json_fields(ran.json)) == set()

@@ -47,7 +47,7 @@ PLAIN = {
     "asked": "False",
     "measure": "1",
 }
-HOLES = {
+FAULTS = {
     "first": ("apply", {"note": "next(iter(suits))"}),
     "pop": ("apply", {"note": "suits.pop()"}),
     "a tie": ("apply", {"note": "max(frozenset(state.hand), key=lambda c: c.rank)"}),
@@ -94,7 +94,7 @@ def written(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("using", ["spec", pytest.param("engine", marks=pytest.mark.slow)])
-@pytest.mark.parametrize(("function", "parts"), HOLES.values(), ids=HOLES)
+@pytest.mark.parametrize(("function", "parts"), FAULTS.values(), ids=FAULTS)
 def test_a_dependence_is_a_violation(cli, written, function, parts, using):
     said, file = f"{function}() gives a result that depends on the order of a set", written(parts)
     ran = cli("search", file, "--reach", "asked", "--using", using)
@@ -108,12 +108,12 @@ def test_a_dependence_is_a_violation(cli, written, function, parts, using):
     [
         (("search", "--reach", "asked"), {"asked": "next(iter(set(state.hand))).suit == 'h'"}),
         (("study", "--jobs", 1), {"measure": "next(iter(set(state.pile))).suit == 'h'"}),
-        (("study", "--jobs", 1), HOLES["a constant"][1]),
+        (("study", "--jobs", 1), FAULTS["a constant"][1]),
         (
             ("study", "--jobs", 1, "--policy", "first"),
             {"top": "def first(state, moves, rng): return set(moves).pop()"},
         ),
-        (("solve", "--seed", 0), HOLES["a middle member"][1]),
+        (("solve", "--seed", 0), FAULTS["a middle member"][1]),
     ],
 )
 def test_no_command_answers(cli, written, words, parts):

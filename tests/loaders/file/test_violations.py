@@ -18,7 +18,7 @@ def noting(value):
 
 
 # The line to blame, words of the message, edits, more code.
-HOLES = {
+FAULTS = {
     "no winners yet": (
         "def winners",
         "before its first move",
@@ -48,7 +48,7 @@ HOLES = {
 }
 
 
-@pytest.mark.parametrize(("line", "words", "edits", "more"), HOLES.values(), ids=HOLES)
+@pytest.mark.parametrize(("line", "words", "edits", "more"), FAULTS.values(), ids=FAULTS)
 def test_a_violation_is_reported_and_not_answered(cli, game, monkeypatch, line, words, edits, more):
     monkeypatch.setattr(shrinker, "_EFFORT", 0)
     file = game(*edits, more=NEVER + more)

@@ -22,8 +22,8 @@ def shuffled(state, order):
 """
 
 # The check, the line to blame, words of the message, the most moves in the shrunk game, edits, more code.
-HOLES = {
-    "stuck": ("progress", "def moves", "has no move", 1, ('["draw" if state.stock else "pass"]', "[]"), ""),
+FAULTS = {
+    "stuck": ("progress", "def moves", "no legal move", 1, ('["draw" if state.stock else "pass"]', "[]"), ""),
     "circle": ("ending", "def winners", "2 moves lead back", 2, ("or [", '+ ["pass"] + ['), ""),
     "trap": ("ending", "def winners", "ever ends", 30, NEVER_OVER, "MAY_REPEAT = True"),
     "lost": ("conservation", "def apply", "loses", 1, ("(*state.pile, move)", "(move,)"), ""),
@@ -69,8 +69,8 @@ HOLES = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize(("check", "line", "words", "longest", "edits", "more"), HOLES.values(), ids=HOLES)
-def test_a_planted_hole(cli, game, check, line, words, longest, edits, more):
+@pytest.mark.parametrize(("check", "line", "words", "longest", "edits", "more"), FAULTS.values(), ids=FAULTS)
+def test_a_planted_fault(cli, game, check, line, words, longest, edits, more):
     file = game(*edits, more=more)
     ran = cli("check", file, "--seed", 1, "--games", 20, "--json")
     found = next(failure for failure in ran.json["failures"] if failure["check"] == check)
@@ -191,7 +191,7 @@ def test_a_record_runs_no_file(cli, game, name):
     Path("record.json").write_text(json.dumps(record))
     ran = cli("replay", "record.json")
     assert (ran.code, Path("ran").exists()) == (2, False)
-    assert "--replay RECORD" in ran.err
+    assert "--game FILE.py" in ran.err
 
 
 def test_a_package_adds_a_game(cli, game, tmp_path, monkeypatch):
