@@ -48,6 +48,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("line", "words", "edits", "more"), FAULTS.values(), ids=FAULTS)
 def test_a_violation_is_reported_and_not_answered(cli, game, monkeypatch, line, words, edits, more):
     monkeypatch.setattr(shrinker, "_EFFORT", 0)
