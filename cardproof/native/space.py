@@ -22,6 +22,19 @@ def moves_of(tree: GameTree[S, M], state: S) -> Sequence[M]:
     return tree.moves(state)
 
 
+def _tests_identity(node: ast.AST) -> bool:
+    """A comparison with a constant, as in `is None`, does not count."""
+    match node:
+        case ast.Name("id" | "is_" | "is_not") | ast.Attribute(attr="is_" | "is_not"):
+            return True
+        case ast.Compare(ops=operators, comparators=others):
+            return any(
+                isinstance(operator, ast.Is | ast.IsNot) and not isinstance(other, ast.Constant)
+                for operator, other in zip(operators, others, strict=True)
+            )
+    return False
+
+
 class _Steps:
     """Shared by all boards and environments of one game."""
 
@@ -35,17 +48,8 @@ class _Steps:
     @cached_property
     def _compares_identity(self) -> bool:
         """Then its `apply` could tell a move that compiled code listed from Python's own."""
-        nodes = [node for text in self._definition.call.texts().values() for node in nodes_in(text)]
-        return (
-            any(isinstance(node, ast.Name) and node.id in ("id", "is_", "is_not") for node in nodes)
-            or any(
-                isinstance(operator, ast.Is | ast.IsNot) and not isinstance(other, ast.Constant)
-                for node in nodes
-                if isinstance(node, ast.Compare)
-                for operator, other in zip(node.ops, node.comparators, strict=True)
-            )
-            or any(isinstance(node, ast.Attribute) and node.attr in ("is_", "is_not") for node in nodes)
-        )
+        texts = self._definition.call.texts().values()
+        return any(_tests_identity(node) for text in texts for node in nodes_in(text))
 
     def list_moves(self, node: Position) -> None:
         if self._compares_identity:

@@ -1,4 +1,4 @@
-"""Random games of a user's own: compiled, and in a bare loop of plain Python."""
+"""Random games of a user's file: compiled, and in a bare loop of plain Python."""
 
 from collections.abc import Callable, Mapping
 from hashlib import sha256
@@ -22,10 +22,8 @@ from cardproof.tools.bench.timer import clocked, sampled
 from cardproof_spec.cards import names
 
 _WARMING_SECONDS, _RUN_SECONDS = 1.0, 0.4  # a run needs many games, as they differ so much in length
-
-
 _COUNTED_GAMES = 10
-PLAIN = "random games in plain Python"
+_COMPILED, PLAIN = "random games", "random games in plain Python"
 
 
 def random_games(tree: GameTree[S, M], seed: int, games: int, most_moves: int) -> None:
@@ -52,6 +50,25 @@ def bare_games(definition: Definition, rules: Rules, rng: Random, games: int) ->
                 state = apply(state, rng.choice(list(moves(state))))
 
 
+def _timed(definition: Definition, rules: Rules, runner: Runner) -> dict[str, list[float]]:
+    """The seconds of one game in several runs, by the work. Compiled games are left out if any falls back."""
+    rng = Random(0)
+    plain = clocked(lambda games: definition.call(bare_games, definition, rules, rng, games), process_time)
+
+    def play(games: int) -> None:
+        runner.run(random_games, rules, rng.getrandbits(32), games, definition.most_moves)
+
+    try:
+        # Python works out the text of each move once, which is a small part of a long run.
+        warm = process_time() + _WARMING_SECONDS
+        while process_time() < warm:
+            play(50)
+        compiled_runs, plain_runs = sampled([clocked(play, process_time), plain], _RUN_SECONDS)
+    except Fallback:
+        return {PLAIN: sampled([plain], _RUN_SECONDS)[0]}
+    return {_COMPILED: compiled_runs, PLAIN: plain_runs}
+
+
 def measure(definition: Definition, rules: Rules, compiles: bool, tell: Callable[[str], None]) -> Race:
     laws.play_begins(definition, rules, may_deal_decide=True)
     # This reports a violation, if it is a common one.
@@ -60,49 +77,31 @@ def measure(definition: Definition, rules: Rules, compiles: bool, tell: Callable
         random_end(FileTree(definition, rules), seed, definition.most_moves).depth
         for seed in range(_COUNTED_GAMES)
     )
-    rng, name = Random(0), definition.source.name
-    runner = NativeRunner(definition, rules, [random_games]) if compiles else None
-    timers = {
-        PLAIN: clocked(lambda games: definition.call(bare_games, definition, rules, rng, games), process_time)
-    }
-
-    def play(games: int) -> None:
-        (runner or Runner()).run(random_games, rules, rng.getrandbits(32), games, definition.most_moves)
-
-    try:
-        # Python works out the text of each move once, which is a small part of a long run.
-        warm = process_time() + _WARMING_SECONDS
-        while process_time() < warm:
-            play(50)
-        runs = sampled(
-            [*(timers := {"random games": clocked(play, process_time), **timers}).values()], _RUN_SECONDS
-        )
-    except Fallback:
-        runs = sampled([*(timers := {PLAIN: timers[PLAIN]}).values()], _RUN_SECONDS)
+    native = NativeRunner(definition, rules, [random_games]) if compiles else None
+    runner, name = native or Runner(), definition.source.name
+    runs = _timed(definition, rules, runner)
     # The code is no part of the digest, since its change is what a comparison is for.
-    digest = sha256(f"{definition.write_rules(rules)} {names(definition.deck(rules))}".encode()).hexdigest()[
-        :16
-    ]
-    measured = [
-        Measured(name, work, OURS, 0, digest, moves, each) for work, each in zip(timers, runs, strict=True)
-    ]
+    setup = f"{definition.write_rules(rules)} {names(definition.deck(rules))}"
+    digest = sha256(setup.encode()).hexdigest()[:16]
+    measured = [Measured(name, work, OURS, 0, digest, moves, each) for work, each in runs.items()]
     ours, plain = 1 / measured[0].median, 1 / measured[-1].median
-    seconds = runner.program.seconds if runner and runner.program and len(measured) > 1 else None
-    remark, bare = (
-        None if seconds else runner and runner.remark,
-        f"{plain:,.0f} in a bare loop of plain Python",
-    )
-    sentence = (
-        f"{name} compiles in {seconds:.1f} s, and plays {ours:,.0f} random games a second on one thread: "
-        f"{ours / plain:.0f} times the {bare}."
-        if seconds
-        else f"{name} was not timed compiled. It plays {plain:,.0f} random games a second in plain Python."
-    )
-    fields = {
-        "compiled": bool(seconds),
+    if native and native.program and _COMPILED in runs:
+        seconds, remark = native.program.seconds, None
+        sentence = (
+            f"{name} compiles in {seconds:.1f} s, and plays {ours:,.0f} random games a second on one thread: "
+            f"{ours / plain:.0f} times the {plain:,.0f} in a bare loop of plain Python."
+        )
+    else:
+        seconds, remark = None, runner.remark
+        sentence = (
+            f"{name} was not timed compiled. It plays {plain:,.0f} random games a second in plain Python."
+        )
+    fields: dict[str, object] = {
+        "compiled": _COMPILED in runs,
         "compile_s": seconds,
         "games_per_s": ours,
         "plain_games_per_s": plain,
+        "handed_back": remark,
     }
     advice = f"{remark}; if the rules fail there, `check` shows how" if remark else None
-    return Race(measured, sentences=[sentence], fields={**fields, "handed_back": remark}, remark=advice)
+    return Race(measured, sentences=[sentence], fields=fields, remark=advice)

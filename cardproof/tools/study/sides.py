@@ -50,7 +50,7 @@ def described(sides: Sequence[Side]) -> SidesResult:
 
 
 def identity_of(sides: Sequence[Side]) -> dict[str, object]:
-    """For a checkpoint. If only side A has code of the user's, the hash is still that of all code."""
+    """For a checkpoint. Side B has either the same code as side A, or none of the user's."""
     found = described(sides)
     shown = {"rules": found["rules"], "against": found["against"], "same_deals": found["same_deals"]}
     games = {side.space.game.name for side in sides}
@@ -59,8 +59,9 @@ def identity_of(sides: Sequence[Side]) -> dict[str, object]:
 
 def sentences(result: SidesResult) -> Iterator[str]:
     a, b = result["a"], result["b"]
-    for label, side in {"A": a, "B": b}.items() if b else [("rules", a)]:
-        is_named = not all(each["switches"] for each in (a, b or a)) or a["game"] != (b or a)["game"]
+    sides = {"A": a, "B": b} if b else {"rules": a}
+    is_named = any(not side["switches"] or side["game"] != a["game"] for side in sides.values())
+    for label, side in sides.items():
         yield f"{label}: {side['game'] if is_named else ''} {side['switches']}".replace("  ", " ").strip()
     if not result["same_deals"]:
         yield "The two decks differ, so the deals do too."
