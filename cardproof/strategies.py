@@ -2,22 +2,25 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from hypothesis import strategies as st
 
+from cardproof.core.shrinkable import most_of
 from cardproof.games import find_entry
-from cardproof.tools.conform.cases import Case, hands_of, legal_steps, with_hand
+from cardproof.tools.conform.cases import Case, hands_of, with_hand
 from cardproof.tools.conform.conformance import Conformance, fullest
 from cardproof.tools.conform.levels import queries
-from cardproof.tools.conform.playouts import RandomCases
-from cardproof.tools.conform.protocol import Level, Message
+from cardproof.tools.conform.playouts import LONGEST_PLAYOUT, RandomCases
+from cardproof.tools.conform.protocol import Message
 from cardproof.tools.conform.wire import as_json
+from cardproof.tools.verify.strategies import drawn, orders, shuffles
 from cardproof_spec.errors import BadInput
 
 __all__ = ["games", "hands", "positions"]
 
-_SEEDS = st.integers(0, 2**32)
+_ORDERS = 100  # shuffles of the hands; 0 is lowest first
 
 
 def hands(
@@ -40,33 +43,51 @@ def positions(
     """`seat`, `hand`, `position`, and that seat's legal `moves`. A failure shrinks to a smaller hand."""
     conformance = _conformance(game, variant, switches)
 
-    @st.composite
-    def drawn(draw: st.DrawFn) -> Message:
-        case = _case(conformance, "list", draw(_SEEDS))
-        if conformance.cases.cuts_cards:
-            hand = hands_of(case.start)[case.seat]
-            kept = [card for card in sorted(hand) if draw(st.integers(0, 15))] or sorted(hand)[:1]
-            case = replace(case, start=with_hand(case.start, case.seat, kept))
-        [query] = queries(conformance, case)
-        return {name: query.request[name] for name in ("seat", "hand", "position")} | query.expected()
+    # The families with a greater share search among thousands of positions, which takes too many choices.
+    families = [family for family in conformance.cases.families("list") if family.share == 1]
 
-    return drawn()
+    def position(rng: Random) -> Message:
+        [family] = rng.choices(families, [family.count for family in families])
+        for case in family.make(rng):
+            hands = hands_of(case.start) if conformance.cases.cuts_cards else None
+            start = with_hand(case.start, case.seat, most_of(hands[case.seat], rng)) if hands else case.start
+            for query in queries(conformance, replace(case, start=start, order=rng.randrange(_ORDERS))):
+                return {name: query.request[name] for name in ("seat", "hand", "position")} | query.expected()
+        raise BadInput(f"{conformance.game.name} has no position with a move")
+
+    return drawn(position)
 
 
 def games(
-    game: str, *, variant: str | None = None, switches: Iterable[str] = ()
+    game: str, *, variant: str | None = None, switches: Iterable[str] = (), complete: bool = False
 ) -> st.SearchStrategy[Message]:
-    """A round's `deal`, first `position` and `steps`, each a legal `move` and the `state` after it."""
+    """A round's `deal`, first `position` and `steps`, each a legal `move` and the `state` after it.
+
+    Most rounds are played to the end. Unless `complete` is set, a failure shrinks to fewer steps.
+    """
     conformance = _conformance(game, variant, switches)
+    rules, spec = conformance.rules, conformance.spec
+    longest = spec.LONGEST_ROUND or LONGEST_PLAYOUT
 
-    def played(seed: int) -> Message:
-        case = _case(conformance, "round", seed, name="deals")
-        legal = [step.move for step in legal_steps(conformance.spec, case)]
-        start, *moves = queries(conformance, replace(case, moves=tuple(legal)))
-        steps = [{"move": each.request["move"], "state": each.expected()["state"]} for each in moves]
-        return {"deal": as_json(case.deal), "position": start.request["position"], "steps": steps}
+    @st.composite
+    def rounds(draw: st.DrawFn) -> Message:
+        length = longest if complete else min(longest, draw(st.integers(1, 100 * longest)))
+        deal = tuple(conformance.game.as_dealt(draw(orders(spec.deck(rules)))))
+        state, order = spec.start(deal, rules), draw(st.integers(0, _ORDERS - 1))
+        case = Case[object, object]("round", state, order=order, deal=deal)
+        while len(case.moves) < length:
+            if spec.to_act(state) is not None:
+                move = draw(drawn(partial(conformance.cases.any_move, state)))
+            elif spec.LONGEST_ROUND is None and spec.to_shuffle(state):
+                move = draw(shuffles(conformance.game, state))
+            else:
+                break
+            state, case = spec.apply(state, move), replace(case, moves=(*case.moves, move))
+        start, *asked = queries(conformance, case)
+        steps = [{"move": each.request["move"], "state": each.expected()["state"]} for each in asked]
+        return {"deal": as_json(deal), "position": start.request["position"], "steps": steps}
 
-    return _SEEDS.map(played)
+    return rounds()
 
 
 def _conformance(
@@ -78,16 +99,3 @@ def _conformance(
         entry.game,
         entry.game.rules(variant, [switches] if isinstance(switches, str) else switches),
     )
-
-
-def _case(
-    conformance: Conformance[object, object, object], level: Level, seed: int, name: str = ""
-) -> Case[object, object]:
-    rng, families = (
-        Random(seed),
-        [family for family in conformance.cases.families(level) if family.name.endswith(name)],
-    )
-    [family] = rng.choices(families, [family.count for family in families])
-    for case in family.make(rng):
-        return replace(case, order=seed + 1)
-    raise BadInput(f"{conformance.game.name} has no position with a move")

@@ -15,7 +15,21 @@ from tests.tables import EngineTable, SpecTable
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
 )
+hypothesis.settings.register_profile(
+    "thorough", hypothesis.settings.get_profile("default"), deadline=None, max_examples=1000
+)
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    if config.getoption("hypothesis_seed") and not config.getoption("hypothesis_profile"):
+        hypothesis.settings.register_profile("reseeded", hypothesis.settings(), derandomize=False)
+        hypothesis.settings.load_profile("reseeded")
+
+
+@pytest.fixture(autouse=True)
+def short_shrinking(monkeypatch):
+    monkeypatch.setattr("cardproof.tools.verify.trial.SHRINKING_SECONDS", 0)
 
 
 def pytest_sessionstart(session):

@@ -1,13 +1,8 @@
-"""The generators of `verify`, as Hypothesis strategies."""
-
-from hypothesis import strategies as st
+"""Strategies that several tests share."""
 
 from cardproof.games.tichu import generators
+from cardproof.tools.verify.strategies import drawn as drawn
 from cardproof_spec import tichu
-
-
-def drawn(generator):
-    return st.randoms(use_true_random=True).map(generator)
 
 
 def card_sets():
@@ -17,10 +12,7 @@ def card_sets():
 def positions(most_cards=14):
     """Tichu in play: a hand aimed at the table, or an endgame with all 56 cards somewhere."""
 
-    def position(rng):
-        while True:
-            state = rng.choice([generators.any_position, generators.endgame])(rng)
-            if max(map(len, state.hands)) <= most_cards:
-                return tichu.read_state(tichu.write_state(state))
-
-    return drawn(position)
+    in_play = drawn(generators.any_position) | drawn(generators.endgame)
+    return in_play.filter(lambda state: max(map(len, state.hands)) <= most_cards).map(
+        lambda state: tichu.read_state(tichu.write_state(state))
+    )

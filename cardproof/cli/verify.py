@@ -49,8 +49,11 @@ def verify(
         int | None, typer.Option(metavar="S", help="Random seed, to repeat a run. Default: a new seed.")
     ] = None,
     failures: Annotated[
-        Path, typer.Option(metavar="FOLDER", help="Where to save failures as records.")
+        Path, typer.Option(metavar="FOLDER", help="Where to save failures. They are tried first next time.")
     ] = Path("cardproof-failures"),
+    verbose: Annotated[
+        bool, typer.Option("--verbose", help="List every part, and the hits on every rule.")
+    ] = False,
     jobs: JobsOnAllCores = None,
     cluster: Cluster = None,
     checkpoint: CheckpointFile = None,
@@ -62,7 +65,8 @@ def verify(
     """
     if time is not None and not 0 < time <= 10**7:
         raise BadInput(f"--time is above 0 and at most 10,000,000 seconds, not {time:g}")
-    effort = Effort(secrets.randbelow(10**9) if seed is None else seed, examples, time, exhaustive)
+    database = None if cluster else failures.absolute() / ".hypothesis"  # a cluster does not share our disk
+    effort = Effort(secrets.randbelow(10**9) if seed is None else seed, examples, time, exhaustive, database)
     if effort.is_endless:
         refuse_flags(context, "--time sets the length of the run", "examples")
     if not exhaustive:
@@ -71,19 +75,21 @@ def verify(
     for entry in entries:
         entry.require("verify")
     workers = Workers.chosen(jobs, cluster, all_cores() if exhaustive or examples >= _WORTH_MORE_CORES else 1)
-    if not as_json:
+    if as_json:
+        refuse_flags(context, "--json lists every part", "verbose")
+    else:
         say(f"Checking {', '.join(entry.game.name for entry in entries)} with seed {effort.seed}.\n")
     started = perf_counter()
-    found = _run(entries, effort, workers, checkpoint, quiet=as_json)
+    found = _run(entries, effort, workers, checkpoint, verbose)
     for entry in entries:
         say_fallback(entry.unverified())
     ending = Ending(entries, effort, found, failures, perf_counter() - started)
-    write_json(ending.to_json()) if as_json else ending.say()
+    write_json(ending.to_json()) if as_json else ending.say(verbose)
     return ending.code
 
 
 def _run(
-    entries: Sequence[SomeEntry], effort: Effort, workers: Workers, path: Path | None, quiet: bool
+    entries: Sequence[SomeEntry], effort: Effort, workers: Workers, path: Path | None, verbose: bool
 ) -> Verification:
     from cardproof.tools.verify.runner import verify_games
 
@@ -95,12 +101,12 @@ def _run(
     with keeper as kept:
         results = verify_games(checks, effort, workers, kept)
         while True:
-            with progress("checking"):
+            with progress(f"checked {found.results[-1].name}" if found.results else "checking"):
                 result = next(results, None)
             if not result:
                 break
             found.results.append(result)
-            if not quiet:
+            if verbose:
                 say_result(result)
         if kept:
             kept.is_spent = not found.unfinished

@@ -1,6 +1,7 @@
 """What `verify` prints: what it covered, and each fault once."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ import msgspec
 from cardproof.base.files import reason
 from cardproof.base.text import count
 from cardproof.cli.output import Exit, say, say_moves, say_wrapped
+from cardproof.core.game import SomeGame
 from cardproof.core.records import RecordedFault, save
 from cardproof.entry import SomeEntry
 from cardproof.tools.verify.effort import DEFAULT_EXAMPLES, Effort
@@ -20,7 +22,38 @@ def say_result(result: PartResult) -> None:
     method = result.method
     amount = count(result.checked.amount, result.unit) if method in ("sampled", "exhausted") else ""
     claim = result.lacks or "the time ran out" if method == "not run" else result.claim
-    say(f"{'FAIL' if method == 'failed' else method:9} {result.name:24} {amount:>22}  {claim}")
+    kind = "property" if result.is_property else "check"
+    say(f"{'FAIL' if method == 'failed' else method:9} {kind:8} {result.name:26} {amount:>22}  {claim}")
+
+
+def _say_summary(game: SomeGame, found: Verification) -> None:
+    """What was checked, how much, and the result."""
+    results = [result for result in found.results if result.game == game.name]
+    passed = [result for result in results if result.method in ("sampled", "exhausted")]
+    failed = [_short_name(result) for result in results if result.method == "failed"]
+    hits = [hits for _, hits in found.hits_of(game)]
+    verdict = f"FAIL in {', '.join(failed)}" if failed else "no fault found" if passed else "nothing checked"
+    say_wrapped(verdict, label=f"{game.name}: ")
+    if properties := [result for result in passed if result.is_property]:
+        positions = count(sum(result.checked.amount for result in properties), "position")
+        rules = f"; {sum(map(bool, hits))} of {count(len(hits), 'rule')} hit" if hits else ""
+        say_wrapped(f"{len(properties)}, on {positions}{rules}", "  ", "Hypothesis properties: ")
+    if checks := [result for result in passed if not result.is_property]:
+        cases = count(sum(result.checked.amount for result in checks), "case")
+        names = [_short_name(each) + " (exhausted)" * (each.method == "exhausted") for each in checks]
+        say_wrapped(f"{len(checks)}, on {cases}: {', '.join(names)}", "  ", "Bulk checks: ")
+    skipped = defaultdict(list)
+    for result in results:
+        if result.method == "not run":
+            skipped[result.lacks or "the time ran out"].append(_short_name(result))
+    if skipped:
+        say_wrapped(
+            "; ".join(f"{', '.join(each)} ({why})" for why, each in skipped.items()), "  ", "Not run: "
+        )
+
+
+def _short_name(result: PartResult) -> str:
+    return result.name.removeprefix(f"{result.game}.")
 
 
 @dataclass(frozen=True)
@@ -106,6 +139,7 @@ class Ending:
         covered = [
             {
                 "name": result.name,
+                "kind": "property" if result.is_property else "check",
                 "method": result.method,
                 "amount": result.checked.amount,
                 "unit": result.unit,
@@ -117,6 +151,7 @@ class Ending:
         covered += [
             {
                 "name": each.name,
+                "kind": "theorem",
                 "method": "proved",
                 "claim": each.text,
                 "reason": "by cardproof prove, not this run",
@@ -145,7 +180,7 @@ class Ending:
             "failures": [fault.to_json() for fault in self._faults],
         }
 
-    def say(self) -> None:
+    def _say_details(self) -> None:
         found = self._found
         if self._theorems:
             say()
@@ -156,6 +191,14 @@ class Ending:
             cells = [f"  {rule:20}{hits:>8,}  " for rule, hits in found.hits_of(game)]
             for start in range(0, len(cells), 3):
                 say("".join(cells[start : start + 3]).rstrip())
+
+    def say(self, verbose: bool) -> None:
+        found = self._found
+        if verbose:
+            self._say_details()
+        else:
+            for game in found.games:
+                _say_summary(game, found)
         for fault in self._faults:
             fault.say()
         say()

@@ -1,7 +1,7 @@
 """Playing a game on the spec while comparing it with an engine, checking the laws, or both."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic
 
@@ -23,6 +23,9 @@ class Hits:
     positions: int = 0
     rules: Counter[str] = field(default_factory=Counter)
 
+    def note(self, rules: Iterable[str]) -> None:
+        self.rules.update(rules)
+
     def __add__(self, other: "Hits") -> "Hits":
         return Hits(self.positions + other.positions, self.rules + other.rules)
 
@@ -40,35 +43,66 @@ class Subject(Generic[R, S, M]):
 class Lockstep(Generic[R, S, M]):
     """Each method raises a Violation if a check fails."""
 
-    def __init__(self, subject: Subject[R, S, M], start: S, hits: Hits | None = None) -> None:
+    def __init__(
+        self,
+        subject: Subject[R, S, M],
+        start: S,
+        hits: Hits | None = None,
+        on_failure: Callable[[Violation[S, M]], None] = lambda failure: None,
+    ) -> None:
         self.subject = subject
         self.spec = subject.game.spec
         self.coverage = subject.game.coverage
-        self.hits = hits
+        self.hits, self.on_failure = hits, on_failure
         self.start = self.state = start
         self.moves: list[M] = []
         self._since_shuffle = 0
+        self._legal: dict[int, list[M]] | None = None
         with self.on_record():
             self.engine = subject.engine(start) if subject.engine else None
             if self.engine and self.engine.state() != start:
                 raise Fault("start", None, "the engine changed the position while loading it")
         if hits:
             hits.positions += 1
-            hits.rules.update(self.coverage.rules_shown(start))
+            hits.note(self.coverage.rules_shown(start))
 
-    def inspect(self) -> list[M]:
-        """Check the position as it stands, and return every seat's legal moves."""
-        spec, state = self.spec, self.state
-        with self.on_record():
-            legal = {seat: spec.legal_moves(state, seat) for seat in spec.seats(state)}
-            if self.engine:
+    @property
+    def legal(self) -> dict[int, list[M]]:
+        """Each seat's moves, by the spec."""
+        if self._legal is None:
+            spec, state = self.spec, self.state
+            with self.on_record():
+                self._legal = {seat: spec.legal_moves(state, seat) for seat in spec.seats(state)}
+        return self._legal
+
+    @property
+    def every_move(self) -> list[M]:
+        return [move for moves in self.legal.values() for move in moves]
+
+    @property
+    def moves_out_of_turn(self) -> list[M]:
+        on_turn = self.spec.to_act(self.state)
+        return [move for seat, moves in self.legal.items() if seat != on_turn for move in moves]
+
+    def compare_moves(self) -> None:
+        legal = self.legal
+        if self.engine:
+            with self.on_record():
                 for seat, moves in legal.items():
                     self._compare_lists(self.engine, seat, moves)
-                if self.engine.to_act() != spec.to_act(state):
+                if self.engine.to_act() != self.spec.to_act(self.state):
                     raise Fault("to-act", None, f"the engine waits for seat {self.engine.to_act()}")
-            if self.subject.position_laws:
-                self.subject.game.laws.position(state, legal)
-        return [move for moves in legal.values() for move in moves]
+
+    def check_laws(self) -> None:
+        if self.subject.position_laws:
+            legal = self.legal
+            with self.on_record():
+                self.subject.game.laws.position(self.state, legal)
+
+    def inspect(self) -> None:
+        """Check the position as it stands."""
+        self.compare_moves()
+        self.check_laws()
 
     def offer(self, move: M) -> S | Refusal:
         """Judge a move without making it. Returns the next state, or the refusal."""
@@ -80,7 +114,7 @@ class Lockstep(Generic[R, S, M]):
         if isinstance(after, Refusal):
             return after
         self._since_shuffle = 0 if self.spec.to_shuffle(self.state) else self._since_shuffle + 1
-        self.state = after
+        self.state, self._legal = after, None
         self.moves.append(move)
         if self.hits:
             self.hits.positions += 1
@@ -103,9 +137,9 @@ class Lockstep(Generic[R, S, M]):
             if self.subject.step_laws and not isinstance(after, Refusal):
                 self.subject.game.laws.step(self.state, move, after)
         if self.hits and isinstance(after, IllegalMove):
-            self.hits.rules[after.rule] += 1
+            self.hits.note([after.rule])
         elif self.hits and not isinstance(after, Refusal):
-            self.hits.rules.update(self.coverage.rules_at_work(self.state, move, after).keys())
+            self.hits.note(self.coverage.rules_at_work(self.state, move, after).keys())
         return after
 
     def _spec_verdict(self, move: M) -> S | Refusal:
@@ -194,7 +228,8 @@ class _OnRecord(Generic[R, S, M]):
                 else Fault("crash", None, f"{type(error).__name__}: {error}")
             )
             history = History(self.lockstep.start, tuple(self.lockstep.moves), self.offer)
-            raise Violation(fault, history) from error
+            self.lockstep.on_failure(failure := Violation(fault, history))
+            raise failure from error
 
 
 def _push(engine: Engine[S, M], move: M) -> Refusal | None:

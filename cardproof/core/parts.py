@@ -1,9 +1,11 @@
 """What a game supplies for testing, beyond its spec. Most parts are a module in the game's folder."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Generic, Protocol, TypeVar
+
+from cardproof_spec.cards import Card
 
 # Throughout cardproof: a game's rules value, its state and its move.
 R = TypeVar("R")
@@ -32,14 +34,43 @@ class Scenario(Generic[_T_out]):
     claim: str
     draw: Callable[[Random], _T_out]
     share: float
+    steps: int = 0  # the most moves to play from a case
+
+
+@dataclass(frozen=True)
+class Rival(Generic[S, M]):
+    """A combination, which seat 0 can try to play or have to cover."""
+
+    kind: str
+    cards: Sequence[Card]
+    rank: float
+    move: M = field(repr=False)
+    # The position in which it lies on the table, and seat 0 holds these cards.
+    facing: Callable[[Sequence[Card]], S] = field(repr=False)
+
+    @property
+    def shape(self) -> tuple[str, int]:
+        return self.kind, len(self.cards)
+
+
+@dataclass(frozen=True)
+class ClimbingCases(Generic[S, M]):
+    """Cases for a game in which each play must cover the last. The first two give a state and some moves."""
+
+    card_sets: Scenario[tuple[S, Sequence[M]]]
+    answers: Scenario[tuple[S, Sequence[M]]]
+    # So many plays with no card in common: mostly of one shape, and at most so many ranks apart.
+    rivals: Callable[[Random, int, int], Sequence[Rival[S, M]]]
 
 
 class Generators(Protocol[S, M]):
-    """Generators of test cases, biased towards rarely used rules."""
+    """Generators of test cases, biased towards rarely used rules.
+
+    Hypothesis shrinks each choice to its first option, so list the simplest first.
+    """
 
     @property
-    def OFFERS(self) -> Sequence[Scenario[tuple[S, Sequence[M]]]]:
-        """A state, and some moves to offer in it."""
+    def CLIMBING(self) -> ClimbingCases[S, M] | None: ...
 
     @property
     def POSITIONS(self) -> Sequence[Scenario[S]]:

@@ -1,14 +1,18 @@
 """The cases that `verify` runs for Teech."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from random import Random
 
-from cardproof.core.parts import Scenario
+from cardproof.core.parts import ClimbingCases, Rival, Scenario
+from cardproof.core.shrinkable import most_of, usually_all
 from cardproof.games.teech.rulings import facing
 from cardproof_spec import teech as spec
+from cardproof_spec.cards import Card
 from cardproof_spec.climbing import Deal, Pass
 from cardproof_spec.teech.cards import DECK, FULL_HAND, LADDER, WILD, Pile, pile, without
-from cardproof_spec.teech.combinations import Kind, leads, readings
+from cardproof_spec.teech.combinations import Combination, Kind, leads, readings
 from cardproof_spec.teech.state import Move, Play, State
 
 
@@ -55,6 +59,25 @@ def rival_plays(rng: Random, kind: type[spec.Rules] = spec.Rules) -> tuple[State
     return facing(rules, hand, table), [Play(0, play.cards, play.kind) for play in near]
 
 
+def rivals(rng: Random, count: int, spread: int) -> list[Rival[State, Move]]:
+    """The longest leads in one group of cards, moved up by a few ranks each time."""
+    rules, usual, stock, found = _rules(rng), _shape(rng), DECK, []
+    for _ in range(count):
+        step = rng.randint(0, spread)
+        moved = (c if c in WILD else LADDER[(LADDER.index(c) + step) % len(LADDER)] for c in usual)
+        plays = leads(_within(pile(moved), stock) or stock[:1], rules)
+        longest = max(len(play.cards) for play in plays)
+        play = rng.choice([play for play in plays if len(play.cards) == longest])
+        move = Play(0, play.cards, play.kind)
+        found.append(Rival[State, Move](play.kind, play.cards, play.rank, move, partial(_under, rules, play)))
+        stock = without(stock, play.cards)
+    return found
+
+
+def _under(rules: spec.Rules, table: Combination, hand: Sequence[Card]) -> State:
+    return facing(rules, pile(hand), table)
+
+
 def position(rng: Random, most_cards: int = FULL_HAND, kind: type[spec.Rules] = spec.Rules) -> State:
     """Whatever hands the deck can supply, at any score."""
     rules, stock, hands = _rules(rng, kind), DECK, []
@@ -82,14 +105,25 @@ def any_start(rng: Random) -> State:
     return rng.choice(makers)(rng)
 
 
-OFFERS = [
+def _shrinkable(make: Callable[[Random], State], rng: Random) -> State:
+    state = make(rng)
+    hands = tuple(pile(most_of(hand, rng)) for hand in state.hands)
+    return replace(state, hands=hands, aside=pile(usually_all(state.aside, rng)))
+
+
+CLIMBING = ClimbingCases(
     Scenario("card-sets", "agree on what a group of cards is", named_groups, 200),
     Scenario("covering", "agree on which play covers which", rival_plays, 120),
+    rivals,
+)
+POSITIONS = [
+    Scenario("move-lists", "list the same moves, and refuse near misses", partial(_shrinkable, position), 70)
 ]
-POSITIONS = [Scenario("move-lists", "list the same moves, and refuse near misses", position, 70)]
 PLAYOUTS = [
-    Scenario("endgames", "stay in step from mid-hand to the next deal", endgame, 45),
-    Scenario("hands", "stay in step from the deal to the point", new_game, 4),
+    Scenario(
+        "endgames", "stay in step from mid-hand to the next deal", partial(_shrinkable, endgame), 45, 14
+    ),
+    Scenario("hands", "stay in step from the deal to the point", new_game, 4, 50),
 ]
 LAWS_SHARE = 7
 

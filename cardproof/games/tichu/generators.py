@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from functools import partial
 from random import Random
 
-from cardproof.core.parts import Scenario
+from cardproof.core.parts import ClimbingCases, Rival, Scenario
+from cardproof.core.shrinkable import most_of, usually_all
 from cardproof.games.tichu import positions
 from cardproof.games.tichu.near_misses import near_misses as near_misses
 from cardproof.games.tichu.shapes import (
@@ -16,12 +18,13 @@ from cardproof.games.tichu.shapes import (
     cards_of,
     facing,
     near_shape,
+    with_phoenix,
 )
 from cardproof_spec import tichu as spec
-from cardproof_spec.cards import NO_CARDS, RANKS, put
+from cardproof_spec.cards import NO_CARDS, RANKS, Card, put
 from cardproof_spec.switches import with_switches
 from cardproof_spec.tichu.cards import DECK, DRAGON, FULL_HAND, MAH_JONG, PHOENIX, SUITED
-from cardproof_spec.tichu.combinations import Kind, readings
+from cardproof_spec.tichu.combinations import BOMBS, Combination, Kind, alone, readings
 from cardproof_spec.tichu.rules import HOUSE_RULES, Rules
 from cardproof_spec.tichu.state import SEATS, Call, Exchange, Grand, Move, Phase, Play, State, Tichu, after
 
@@ -31,8 +34,8 @@ _NUMBERS = {"double_win": (0, 50, 100, 149, 155, 300, 1000), "target": (1, 300, 
 
 def any_rules(rng: Random) -> Rules:
     """The standard rules, one switch, or any mix."""
-    on = rng.choice([[], [rng.choice(_SWITCHES)], [name for name in _SWITCHES if rng.random() < 0.5]])
-    return _with(on, rng)
+    count = rng.choice([0, 1, len(_SWITCHES) // 2])
+    return _with(rng.sample(_SWITCHES, count if count < 2 else rng.randint(2, 2 * count)), rng)
 
 
 def _with(switches: Sequence[str], rng: Random) -> Rules:
@@ -48,6 +51,12 @@ def _house_rules(rng: Random) -> Rules:
 def _scores(rng: Random) -> tuple[int, int]:
     lowest, highest = rng.choice([(0, 0), (160, 199), (-60, 199)])
     return 5 * rng.randint(lowest, highest), 5 * rng.randint(lowest, highest)
+
+
+def _shrinkable(state: State, rng: Random) -> State:
+    hands = tuple(frozenset(most_of(hand, rng)) for hand in state.hands)
+    tricks = tuple(won and frozenset(usually_all(won, rng)) for won in state.tricks)
+    return replace(state, hands=hands, tricks=tricks)
 
 
 def named_sets(rng: Random) -> tuple[State, Sequence[Move]]:
@@ -70,9 +79,9 @@ def rival_plays(rng: Random) -> tuple[State, Sequence[Move]]:
     """Plays against a table: a similar shape, another shape or a bomb, and each special card."""
     rules, shape = any_rules(rng), any_shape(rng, (Kind.SINGLE, *tuple(Kind)[1:]))
     ladder = LADDERS[shape]
-    table = any_table(rng, rules, shape, rng.choice([ladder[-1], *rng.choices(ladder, k=5)]))
+    table = any_table(rng, rules, shape, ladder[-1] if rng.random() < 1 / 6 else rng.choice(ladder))
     taken = frozenset(table.cards)
-    rival = rng.choice([near_shape(rng, shape), near_shape(rng, shape), near_shape(rng), any_bomb(rng)])
+    rival = any_bomb(rng) if rng.random() < 1 / 4 else near_shape(rng, rng.choice([shape, shape, None]))
     cards = tuple(sorted(rival - taken)) or (min(frozenset(DECK) - taken),)
     offers = [Play(0, play.cards, play.kind, play.phoenix) for play in readings(cards, rules, table)]
     specials = [card for card in SPECIALS if card not in taken.union(cards)][: FULL_HAND - len(cards)]
@@ -80,10 +89,32 @@ def rival_plays(rng: Random) -> tuple[State, Sequence[Move]]:
     return facing(rules, frozenset([*cards, *specials]), table), [*(offers or [Play(0, cards)]), *singles]
 
 
+def rivals(rng: Random, count: int, spread: int) -> list[Rival[State, Move]]:
+    """The lone Phoenix is left out, since its rank depends on the table. So is the Dog, which has none."""
+    rules, usual = any_rules(rng), any_shape(rng, tuple(Kind)[1:])
+    lowest, taken, found = rng.choice(LADDERS[usual])[0], NO_CARDS, []
+    for _ in range(count):
+        shape = any_shape(rng, (*BOMBS, *tuple(Kind)[1:])) if spread and rng.random() < 0.3 else usual
+        near = [ranks for ranks in LADDERS[shape] if 0 <= ranks[0] - lowest <= spread] or LADDERS[shape]
+        cards = cards_of(rng, ranks := rng.choice(near), taken, shape[0] is Kind.STRAIGHT_BOMB)
+        if len(ranks) > 1 and PHOENIX not in taken and (len(cards) < len(ranks) or rng.random() < 0.2):
+            cards = cards | {PHOENIX} if len(cards) < len(ranks) else with_phoenix(rng, cards)
+        plays = readings(tuple(sorted(cards)), rules) if cards - {PHOENIX} else []
+        play = rng.choice(plays) if plays else alone(min(set(SUITED) - taken))
+        move = Play(0, play.cards, play.kind, play.phoenix)
+        found.append(Rival[State, Move](play.kind, play.cards, play.rank, move, partial(_under, rules, play)))
+        taken |= set(play.cards)
+    return found
+
+
+def _under(rules: Rules, table: Combination, hand: Sequence[Card]) -> State:
+    return facing(rules, frozenset(hand), table)
+
+
 def any_position(rng: Random) -> State:
     """A hand that only just can or cannot answer, at any seat."""
     make = rng.choice([positions.answer, positions.answer, positions.lead, positions.off_turn])
-    state, steps = make(any_rules(rng), rng), rng.choice(SEATS)
+    state, steps = _shrinkable(make(any_rules(rng), rng), rng), rng.choice(SEATS)
     return replace(
         state,
         hands=tuple(state.hands[after(seat, -steps)] for seat in SEATS),
@@ -95,9 +126,8 @@ def any_position(rng: Random) -> State:
 def wish_at_the_edge(rng: Random) -> State:
     """The seat on turn holds the wished rank, within or just outside a shape that might cover the table."""
     state = rng.choice([positions.answer] * 5 + [positions.lead])(any_rules(rng), rng)
-    return replace(
-        state, wish=rng.choice(sorted({c.rank for c in state.hands[0]}.intersection(RANKS)) or RANKS)
-    )
+    wish = rng.choice(sorted({card.rank for card in state.hands[0]}.intersection(RANKS)) or RANKS)
+    return _shrinkable(replace(state, wish=wish), rng)
 
 
 def where_a_switch_matters(rng: Random) -> State:
@@ -121,11 +151,12 @@ def where_a_switch_matters(rng: Random) -> State:
     lying = cards_of(rng, rng.choice(LADDERS[shape]), cards) if rng.random() < 2 / 3 else frozenset()
     table = next(iter(readings(tuple(sorted(lying)), rules)), None)
     wish = rng.choice([None, rng.choice(sorted({card.rank for card in cards}.intersection(RANKS)))])
-    return replace(facing(rules, cards, table), wish=wish, turn=int(switch == "bomb_on_empty_table"))
+    state = replace(facing(rules, cards, table), wish=wish, turn=int(switch == "bomb_on_empty_table"))
+    return _shrinkable(state, rng)
 
 
 def endgame(rng: Random) -> State:
-    return replace(positions.endgame(any_rules(rng), rng), scores=_scores(rng))
+    return _shrinkable(replace(positions.endgame(any_rules(rng), rng), scores=_scores(rng)), rng)
 
 
 def last_play(rng: Random) -> State:
@@ -182,7 +213,7 @@ def house_rule_ending(rng: Random) -> State:
     cards = rng.sample(SUITED, 4)
     cards[0] = rng.choice([cards[0], DRAGON])
     hands = tuple(frozenset([card] * (seat not in out)) for seat, card in enumerate(cards))
-    tricks = put((NO_CARDS,) * 4, out[0], frozenset(DECK).difference(*hands))
+    tricks = put((NO_CARDS,) * 4, out[0], frozenset(usually_all(frozenset(DECK).difference(*hands), rng)))
     near = [rules.target - points for points in (rules.double_win, rules.double_win + 1, 100, 5)]
     return State(rules, hands, scores=(rng.choice(near), rng.choice([0, *near])), tricks=tricks, out=out)
 
@@ -191,10 +222,11 @@ def any_start(rng: Random) -> State:
     return rng.choice([endgame, endgame, new_round])(rng)
 
 
-OFFERS = [
+CLIMBING = ClimbingCases(
     Scenario("card-sets", "agree on what a set of cards is", named_sets, 300),
     Scenario("covering", "agree on which play covers which", rival_plays, 400),
-]
+    rivals,
+)
 POSITIONS = [
     Scenario("openings", "agree on the calls and the exchange", opening, 30),
     Scenario("move-lists", "list the same moves for each seat, and refuse near misses", any_position, 170),
@@ -203,10 +235,10 @@ POSITIONS = [
     Scenario("house-calls", "agree on who may call under house rules", house_rule_calls, 30),
 ]
 PLAYOUTS = [
-    Scenario("endgames", "stay in step from mid-round to the score", endgame, 75),
-    Scenario("scoring", "agree on scores, and on when the game is won", last_play, 60),
-    Scenario("house-endings", "agree on how a round ends under house rules", house_rule_ending, 30),
-    Scenario("rounds", "stay in step from the deal to the score", new_round, 4),
+    Scenario("endgames", "stay in step from mid-round to the score", endgame, 75, 30),
+    Scenario("scoring", "agree on scores, and on when the game is won", last_play, 60, 12),
+    Scenario("house-endings", "agree on how a round ends under house rules", house_rule_ending, 30, 4),
+    Scenario("rounds", "stay in step from the deal to the score", new_round, 4, 200),
 ]
 LAWS_SHARE = 5
 

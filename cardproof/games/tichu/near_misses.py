@@ -9,21 +9,30 @@ from cardproof_spec.cards import Card
 from cardproof_spec.tichu import to_act
 from cardproof_spec.tichu.cards import DECK, PHOENIX
 from cardproof_spec.tichu.combinations import Kind, playable
-from cardproof_spec.tichu.state import SEATS, Deal, Exchange, Grand, Move, Pass, Play, State, Take, Tichu
+from cardproof_spec.tichu.state import (
+    SEATS,
+    Deal,
+    Exchange,
+    Grand,
+    Move,
+    Pass,
+    Phase,
+    Play,
+    State,
+    Take,
+    Tichu,
+)
 
 
 def near_misses(state: State, legal: Sequence[Move], rng: Random) -> list[Move]:
     actor = to_act(state) or 0
     seat = rng.choice([actor, actor, *SEATS])
     hand = sorted(state.hands[seat])
-    pool = hand * 10 + list(DECK[:: 1 if not hand else 7])
-    wrong_time: list[Move] = [
-        Grand(seat, called=rng.random() < 0.3),
-        Tichu(seat),
-        Exchange(seat, tuple(rng.choices(pool, k=3))),
-        Deal(DECK),
-    ]
-    moves: list[Move] = [Pass(seat), Take(seat, rng.choice([None, None, *SEATS])), *rng.sample(wrong_time, 2)]
+    pool = hand * 6 + list(DECK[:: 1 if not hand else 11])
+    untimely: list[Move] = [Tichu(seat), Grand(seat, called=False), Grand(seat, called=True), Deal(DECK)]
+    moves = [Pass(seat), Take(seat, rng.choice([None, None, *SEATS])), *rng.sample(untimely, 2)]
+    if state.phase is Phase.EXCHANGE or rng.random() < 0.1:
+        moves.append(Exchange(seat, tuple(rng.choices(pool, k=3))))
 
     # Plays that the hand holds, with the turn, the table or the wish ignored.
     card = rng.choice(pool)
@@ -41,14 +50,21 @@ def near_misses(state: State, legal: Sequence[Move], rng: Random) -> list[Move]:
 
 
 def _spoil(play: Play, pool: Sequence[Card], rng: Random) -> Play:
-    kept = rng.sample(play.cards, len(play.cards) - 1)
-    other_cards = [[*play.cards, rng.choice(pool)], [*kept, rng.choice(pool)], kept or play.cards]
-    spoilt = [
-        *(Play(play.seat, tuple(sorted(cards))) for cards in other_cards),
-        replace(play, seat=rng.choice(SEATS)),
-        replace(play, kind=rng.choice(list(Kind))),
-        replace(play, wish=rng.choice([1, 15, rng.randint(2, 14)])),
-    ]
-    if play.phoenix:
-        spoilt += [replace(play, phoenix=None), replace(play, phoenix=rng.randint(2, 30) / 2)]
-    return rng.choice(spoilt)
+    flaw = rng.choice(
+        ["more", "fewer", "other", "seat", "kind", "wish", *["phoenix"] * 2 * bool(play.phoenix)]
+    )
+    match flaw:
+        case "seat":
+            return replace(play, seat=rng.choice(SEATS))
+        case "kind":
+            return replace(play, kind=rng.choice(list(Kind)))
+        case "wish":
+            return replace(play, wish=rng.choice([1, 15, 0]) or rng.randint(2, 14))
+        case "phoenix":
+            return replace(play, phoenix=rng.randint(2, 30) / 2 if rng.random() < 0.5 else None)
+    cards = list(play.cards)
+    if flaw != "more":
+        cards.pop(rng.randrange(len(cards)))
+    if flaw != "fewer":
+        cards.append(rng.choice(pool))
+    return Play(play.seat, tuple(sorted(cards)) or play.cards)

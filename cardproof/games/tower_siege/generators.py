@@ -34,8 +34,11 @@ _SETTINGS: dict[str, Sequence[object]] = {
 
 def any_rules(rng: Random) -> spec.Rules:
     """A variant or any mix of switches. Most games are small, and soon reach shuffles and stalls."""
-    mixed = changed(spec.Rules(), **{name: rng.choice(values) for name, values in _SETTINGS.items()})
-    rules, players = rng.choice([mixed, rng.choice(list(spec.VARIANTS.values()))]), rng.randint(2, 4)
+    if rng.random() < 0.5:
+        rules = changed(spec.Rules(), **{name: rng.choice(values) for name, values in _SETTINGS.items()})
+    else:
+        rules = rng.choice(list(spec.VARIANTS.values()))
+    players = rng.randint(2, 4)
     if rng.randint(0, 4) == 4:
         return replace(rules, players=players)
     hand_size, lines, line_length = (rng.randint(1, most) for most in (4, 4, 2))
@@ -56,8 +59,7 @@ def late_position(rng: Random) -> State:
     rules = replace(any_rules(rng), ranks=13)
     ranks = rng.choice([RANKS, (ACE, 2, 3, 4, 5), (11, 12, 13, ACE, 2)])
     cards = [card for card in spec.deck(rules) if card.rank in ranks]
-    rng.shuffle(cards)
-    supply = iter(cards)
+    supply = (cards.pop(rng.randrange(left)) for left in range(len(cards), 0, -1))
     lines = tuple(tuple(islice(supply, rng.choice([0, 1, 1, 2]))) for _ in range(rules.lines))
     guard = next(supply, None) if rng.random() < 0.4 else None
     pile, discards = (tuple(islice(supply, rng.choice([0, 0, 1, 3]))) for _ in range(2))
@@ -70,7 +72,7 @@ def late_position(rng: Random) -> State:
     )
 
 
-def _set_up(rng: Random) -> State:
+def set_up(rng: Random) -> State:
     """Hands are dealt and the rest waits to be shuffled, so that the engine lays out the lines itself."""
     dealt = new_game(rng)
     rest = frozenset(spec.deck(dealt.rules)).difference(*dealt.hands)
@@ -78,23 +80,18 @@ def _set_up(rng: Random) -> State:
     return first(state, Chore(Task.SET_UP))
 
 
-def shuffled_set_up(rng: Random) -> tuple[State, Sequence[Move]]:
-    state = _set_up(rng)
-    cards = sorted(state.discards)
-    return state, [Reshuffle(tuple(rng.sample(cards, len(cards)))) for _ in range(5)]
-
-
 def any_start(rng: Random) -> State:
     return rng.choice([new_game, late_position])(rng)
 
 
-OFFERS = [Scenario("set-ups", "lay out the same lines", shuffled_set_up, 80)]
+CLIMBING = None
 POSITIONS = [
-    Scenario("move-lists", "list the same moves for each seat, and refuse near misses", late_position, 120)
+    Scenario("set-ups", "lay out the same lines", set_up, 80),
+    Scenario("move-lists", "list the same moves for each seat, and refuse near misses", late_position, 120),
 ]
 PLAYOUTS = [
-    Scenario("endgames", "stay in step as the cards run out", late_position, 30),
-    Scenario("deals", "stay in step from the deal, under any mix of switches", new_game, 25),
+    Scenario("endgames", "stay in step as the cards run out", late_position, 30, 60),
+    Scenario("deals", "stay in step from the deal, under any mix of switches", new_game, 25, 60),
 ]
 LAWS_SHARE = 10
 

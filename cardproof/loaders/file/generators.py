@@ -14,12 +14,12 @@ _LATEST_START = 120  # moves into a game
 
 
 class FileGenerators:
-    OFFERS = POSITIONS = ()
+    CLIMBING, POSITIONS = None, ()
     LAWS_SHARE = 3.0
 
     def __init__(self, definition: Definition) -> None:
         self.definition = definition
-        self.PLAYOUTS = [Scenario("walks", "list, judge and make the same moves", self.any_start, 15)]
+        self.PLAYOUTS = [Scenario("walks", "list, judge and make the same moves", self.any_start, 15, 60)]
 
     def new_game(self, rng: Random, /) -> Position:
         """Under any of the file's variants."""

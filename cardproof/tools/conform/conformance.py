@@ -5,6 +5,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import Generic
 
 from cardproof.core.game import Game
@@ -24,6 +25,8 @@ class Cases(Generic[R, S, M]):
     """Generating cases, shrinking them, and finding the rule to blame."""
 
     families: Callable[[Level], Sequence[Family[S, M]]]
+    # A random legal move, in a position where some seat is to act.
+    any_move: Callable[[S, Random], M]
     # Whether a position stays valid when cards are removed.
     cuts_cards: bool
     # Changes that shrinking should try, apart from removing cards and moves.

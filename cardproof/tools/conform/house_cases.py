@@ -11,8 +11,9 @@ from cardproof.loaders.house.differences import Extent, GamePair
 from cardproof.tools.conform.cases import Case, course
 from cardproof.tools.conform.conformance import Conformance, MakeConformance
 from cardproof.tools.conform.corpus import Family
+from cardproof.tools.conform.playouts import RandomCases
 from cardproof.tools.conform.protocol import Hello, Level
-from cardproof_spec.errors import Ambiguous
+from cardproof_spec.errors import Ambiguous, IllegalMove
 
 _Case = Case[object, object]
 _AIMED = {"judge": 400, "list": 200, "round": 100}
@@ -36,6 +37,12 @@ def conformance(
         aimed = partial(_aimed, pair, rules, level)
         return [Family(f"{level} house rule", _AIMED[level], aimed, share=3), *found]
 
+    def any_move(state: object, rng: Random) -> object:
+        with suppress(*_GENERATOR_ERRORS, IllegalMove, Ambiguous):
+            game.spec.apply(state, move := base.cases.any_move(state, rng))
+            return move
+        return RandomCases(game, rules).any_move(state, rng)
+
     def simpler(case: _Case) -> Iterator[_Case]:
         with suppress(*_GENERATOR_ERRORS):
             yield from base.cases.simpler(case)
@@ -49,7 +56,9 @@ def conformance(
             moves = base.cases.decoys(state, seat)
             yield from (move for move in moves if _has_one_meaning(pair, Case("judge", state, (move,))))
 
-    cases = replace(base.cases, families=families, simpler=simpler, repair=repair, decoys=decoys)
+    cases = replace(
+        base.cases, families=families, any_move=any_move, simpler=simpler, repair=repair, decoys=decoys
+    )
     return replace(base, cases=replace(cases, is_telling=partial(_is_telling, pair)))
 
 

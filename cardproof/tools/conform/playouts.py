@@ -34,6 +34,15 @@ class RandomCases(Generic[R, S, M]):
         deal = tuple(self.game.as_dealt(rng.sample(deck, len(deck))))
         return Case("round", self.game.spec.start(deal, self.rules), deal=deal)
 
+    def any_move(self, state: S, rng: Random) -> M:
+        legal, generators = (
+            self.game.spec.legal_moves(state, self.game.spec.to_act(state) or 0),
+            self.game.generators,
+        )
+        return rng.choices(legal, [generators.weight(state, move) for move in legal] if generators else None)[
+            0
+        ]
+
     def families(
         self, level: Level, begin: Callable[[Random], Case[S, M]] | None = None, name: str = "deals"
     ) -> list[Family[S, M]]:

@@ -1,6 +1,7 @@
-"""The size of a run."""
+"""The size of a run, and where it starts."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 DEFAULT_EXAMPLES = 200
 
@@ -11,6 +12,7 @@ class Effort:
     examples: int = DEFAULT_EXAMPLES
     seconds: float | None = None  # how long to sample or, with `is_exhaustive`, when to stop
     is_exhaustive: bool = False
+    database: Path | None = None  # the folder of Hypothesis's failing examples, which are tried first
 
     @property
     def is_endless(self) -> bool:

@@ -1,12 +1,9 @@
 """The jobs of a run. Each gives the same result in any process."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from math import ceil
+from pathlib import Path
 from random import Random
 from time import perf_counter
-
-from hypothesis.configuration import set_hypothesis_home_dir
 
 from cardproof.core.game import Game
 from cardproof.core.lockstep import Hits, Subject
@@ -15,24 +12,29 @@ from cardproof.core.records import RecordedFault, record_of
 from cardproof.core.violations import Fault, Violation
 from cardproof.tools.verify.properties import Property, properties_of
 from cardproof.tools.verify.results import Checked
+from cardproof.tools.verify.settings import search
 from cardproof.tools.verify.shrinker import shrink
 
 
-def run_named_property(game: Game[R, S, M], name: str, examples: int, seed: int) -> Checked:
+def run_named_property(
+    game: Game[R, S, M], name: str, examples: int, seed: int, database: Path | None = None
+) -> Checked:
     """A property does not pickle, so a worker finds it again by its name."""
     [prop] = (each for each in properties_of(game) if each.name == name)
-    with _in_scratch_folder():
-        return run_property(prop, examples, seed)
+    return run_property(prop, examples, seed, database)
 
 
-def run_property(prop: Property[R, S, M], examples: int, seed: int) -> Checked:
-    hits, record, started = Hits(), None, perf_counter()
+def run_property(prop: Property[R, S, M], examples: int, seed: int, database: Path | None = None) -> Checked:
+    trial, fault, record, started = prop.trial(), None, None, perf_counter()
     try:
-        prop.run(examples, seed, hits)
+        search(prop, trial, ceil(examples * prop.share / 100), seed, database)
     except Violation as found:
-        record = record_of(prop.subject.game.spec, shrink(prop.subject, found))
-    fault = record.failure if record else None
-    return Checked(1, hits.positions, hits, perf_counter() - started, fault, record, replays=True)
+        record = record_of(trial.subject.game.spec, shrink(trial.subject, found))
+        fault = record.failure
+    except Fault as found:
+        fault = RecordedFault(found.check, found.rule, found.message)
+    hits = Hits() + trial.hits
+    return Checked(1, hits.positions, hits, perf_counter() - started, fault, record, replays=bool(record))
 
 
 def run_check(game: Game[R, S, M], check: Check, number: int, seed: int) -> Checked:
@@ -48,13 +50,3 @@ def run_check(game: Game[R, S, M], check: Check, number: int, seed: int) -> Chec
     except Exception as error:  # a broken engine may raise anything
         fault = RecordedFault("crash", None, f"{type(error).__name__}: {error}")
     return Checked(1, amount, Hits(), perf_counter() - started, fault, record, replays)
-
-
-@contextmanager
-def _in_scratch_folder() -> Iterator[None]:
-    with tempfile.TemporaryDirectory() as scratch:
-        set_hypothesis_home_dir(scratch)  # or it would leave a folder wherever the user is
-        try:
-            yield
-        finally:
-            set_hypothesis_home_dir(None)

@@ -40,6 +40,7 @@ class PartResult:
     unit: str
     whole: int | None = None  # the number of jobs that exhaust it, if that is possible
     lacks: str | None = None  # why it cannot run here
+    is_property: bool = False
     checked: Checked = field(default_factory=Checked)
 
     @property

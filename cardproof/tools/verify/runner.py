@@ -83,7 +83,7 @@ def _in_turns(parts: Sequence[_Part]) -> Iterator[tuple[_Part, int]]:
 def _parts_of(game: SomeGame, checks: Sequence[Check], effort: Effort) -> Iterator[_Part]:
     for prop in properties_of(game):
         yield _Part(
-            PartResult(game.name, prop.name, prop.claim, "position"),
+            PartResult(game.name, prop.name, prop.claim, "position", is_property=True),
             partial(_property_job, game, prop.name, effort),
             None if effort.is_endless else ceil(effort.examples / JOB_SIZE),
             DEFAULT_EXAMPLES // JOB_SIZE,
@@ -111,7 +111,7 @@ def _number_of_jobs(check: Check, effort: Effort) -> int | None:
 
 def _property_job(game: SomeGame, name: str, effort: Effort, number: int) -> Callable[[], Checked]:
     examples = JOB_SIZE if effort.is_endless else min(JOB_SIZE, effort.examples - number * JOB_SIZE)
-    return partial(run_named_property, game, name, examples, effort.seed + (number << 64))
+    return partial(run_named_property, game, name, examples, effort.seed + (number << 64), effort.database)
 
 
 def _check_job(game: SomeGame, check: Check, seed: int, number: int) -> Callable[[], Checked]:

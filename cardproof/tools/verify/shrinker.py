@@ -1,7 +1,8 @@
-"""Shrinks a failure to a few cards.
+"""Removes the cards and moves that Hypothesis leaves in a failure, or that a bulk check had.
 
-A fault at move 80 needs all 56 cards as long as it is tied to its deal. So the case is first restarted from
-its last position, and then words are removed from that position's text while the fault remains.
+Hypothesis shrinks only to cases that a generator can build, so a fault at move 80 of a deal keeps all its
+cards. Here the case is restarted from its last position, and words are removed from that position's text
+while the fault remains.
 """
 
 from collections import Counter

@@ -41,6 +41,7 @@ def plant(monkeypatch):
 )
 def test_a_planted_fault_is_found_and_shrunk(plant, module, name, fault, rule, most_cards):
     plant(module, name, fault)
+    plant("cardproof.tools.verify.trial.SHRINKING_SECONDS", 300 * (module is combinations))
     found = first_failure(TEECH)
     assert found.failure.rule == rule
     assert (

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import jsonschema
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 
 from cardproof import strategies
 from cardproof.conform import check
@@ -225,7 +225,7 @@ def test_strategies_give_what_the_spec_allows(game):
     spec = find_game(game).spec
 
     @settings(max_examples=5)
-    @given(strategies.hands(game), strategies.positions(game), strategies.games(game))
+    @given(strategies.hands(game), strategies.positions(game), strategies.games(game, complete=True))
     def agree(hand, case, played):
         assert set(hand) <= set(played["deal"])
         state = spec.read_state(case["position"]["text"])
@@ -241,4 +241,12 @@ def test_strategies_give_what_the_spec_allows(game):
 
 def test_strategies_shrink():
     assert find(strategies.hands("tichu"), lambda hand: len(hand) > 1) == ["DOG", "MAH"]
-    assert len(find(strategies.positions("teech"), lambda case: len(case["hand"]) > 1)["hand"]) == 2
+    assert len(find(strategies.positions("tichu"), lambda case: len(case["hand"]) > 1)["hand"]) == 2
+    assert len(find(strategies.games("teech"), lambda played: len(played["steps"]) > 2)["steps"]) == 3
+
+
+def test_a_complete_round_stays_complete():
+    last = find(strategies.games("teech", complete=True), bool, settings=settings(phases=[Phase.generate]))[
+        "steps"
+    ][-1]
+    assert last["state"]["turn"] is None

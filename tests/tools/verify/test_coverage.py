@@ -104,3 +104,17 @@ def test_no_two_parts_share_a_name(entry):
     names = [prop.name.partition(".")[2] for prop in properties_of(entry.game)]
     names += [check.name for check in entry.checks()]
     assert len(set(names)) == len(names)
+
+
+def test_the_summary_is_short_and_tells_properties_from_other_checks(cli, monkeypatch):
+    checks = [noting([], "some", 4), noting([], "long", 3, is_exhaustive=True, is_slow=True)]
+    monkeypatch.setitem(ENTRIES, "teech", replace(ENTRIES["teech"], checks=lambda: checks))
+    _, _, game, properties, *rest = cli("verify", "teech", "--examples", 1).out.splitlines()
+    assert game == "teech: no fault found"
+    assert properties.startswith(f"  Hypothesis properties: {len(properties_of(GAMES['teech']))}, on ")
+    assert rest[:2] == ["  Bulk checks: 1, on 10 cases: some", "  Not run: long (it needs --exhaustive)"]
+    rows = [
+        line.split()[:3] for line in cli("verify", "teech", "--examples", 1, "--verbose").out.splitlines()
+    ]
+    assert ["sampled", "property", "teech.transitive"] in rows
+    assert ["sampled", "check", "teech.some"] in rows

@@ -14,6 +14,7 @@ from cardproof.games.tichu.conformance import (
     guesses,
     positions,
     rounds,
+    scripts,
     stages,
     traits,
     wire,
@@ -38,6 +39,7 @@ def conformance(
         cases=replace(
             base.cases,
             families=partial(_families, rules),
+            any_move=scripts.any_move,
             simpler=_simpler,
             repair=_repair,
             under=_under,

@@ -62,6 +62,10 @@ def script(state: State, rng: Random, style: PlayStyle | None = None) -> Iterato
         state = spec.apply(state, move)
 
 
+def any_move(state: State, rng: Random) -> Move:
+    return choice(state, PlayStyle(True, True, True, any_reading=True, hoards=False, idle_team=None), rng)
+
+
 def _temptations(state: State, style: PlayStyle, rng: Random) -> Iterator[Move]:
     """The rarer the situation, the more moves are offered in it."""
     turn, seat = state.turn, rng.choice([seat for seat in SEATS if state.hands[seat]])
