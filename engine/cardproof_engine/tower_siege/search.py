@@ -13,6 +13,7 @@ from cardproof_engine.jit import Words, kernel
 from cardproof_engine.tower_siege.chores import A_DRAW, A_SHUFFLE, place, settle
 from cardproof_engine.tower_siege.game import CARDS, DRAW, SORT_BITS, add_each, is_over, list_moves, make_move
 from cardproof_engine.tower_siege.heuristic import A_STALL, SKETCHES, guess
+from cardproof_engine.tower_siege.shortcuts import EQUAL_DRAWS, LOCKED_TABLES
 from cardproof_engine.tower_siege.state import (
     FIRST_SUIT,
     NONE,
@@ -27,9 +28,9 @@ States = Annotated[Any, numba.from_dtype(STATE_LAYOUT)[::1]]
 
 # Each node has three words in `links`: its parent, the move from there, and the next node in its bucket.
 PARENT, MOVE, NEXT, LINK_SIZE = range(4)
-# `progress` has the number of nodes, the best bucket that may be non-empty, and the node found. Then come the
-# buckets, one for each heuristic value, and the heuristic's visit counts.
-COUNT, BEST, FOUND, BUCKETS = range(4)
+# `progress` has the number of nodes, the best bucket that may be non-empty, the node found, and a mask of the
+# `SHORTCUTS` that are off. Then come the buckets, one for each heuristic value, and its visit counts.
+COUNT, BEST, FOUND, OFF, BUCKETS = range(5)
 BUCKET_COUNT = 1024
 GOING, REACHED, EXHAUSTED, FULL = range(4)
 VISITS = BUCKETS + BUCKET_COUNT
@@ -56,11 +57,11 @@ def follow(game: Game, state: State, move: int) -> None:
 
 
 @kernel
-def list_branches(game: Game, state: State, out: Words) -> int:
+def list_branches(game: Game, state: State, out: Words, off: int) -> int:
     if to_fork(game, state) != A_DRAW:
         return 0 if is_over(game, state) else list_moves(game, state, out)
     cards = state.pile
-    if game.two_card_attack < SUM_SAME_SUIT:  # the lowest card stands for its rank
+    if game.two_card_attack < SUM_SAME_SUIT and not off & EQUAL_DRAWS:  # the lowest card stands for its rank
         cards &= ~(cards << 1 & 14 * FIRST_SUIT | cards << 2 & 12 * FIRST_SUIT | cards << 3 & 8 * FIRST_SUIT)
     return add_each(out, 0, cards & CARDS, DRAW)
 
@@ -93,8 +94,8 @@ def admit(game: Game, states: States, links: Words, table: Words, progress: Word
         progress[FOUND] = node
         return True
     frozen = frozen_cards(game, state)
-    key, locked = identify(game, state, frozen)
-    if (goal == A_STALL or not locked) and is_new(table, key):
+    key, locked = identify(game, state, frozen, progress[OFF])
+    if (goal == A_STALL or not locked or progress[OFF] & LOCKED_TABLES) and is_new(table, key):
         distance = min(guess(game, state, frozen, goal, progress[VISITS:]), BUCKET_COUNT - 1)
         links[LINK_SIZE * node + NEXT] = progress[BUCKETS + distance]
         progress[BUCKETS + distance] = node
@@ -114,7 +115,7 @@ def expand(
         if progress[BEST] == BUCKET_COUNT:
             return EXHAUSTED
         parent = progress[BUCKETS + progress[BEST]]
-        count = list_branches(game, states[parent], out)
+        count = list_branches(game, states[parent], out, progress[OFF])
         if progress[COUNT] + count > room:
             return FULL
         progress[BUCKETS + progress[BEST]] = links[LINK_SIZE * parent + NEXT]

@@ -5,6 +5,7 @@ import numpy as np
 from cardproof_engine.bits import trailing_zeros
 from cardproof_engine.jit import kernel
 from cardproof_engine.tower_siege.cards import same_rank, two_can_remove, whole_ranks
+from cardproof_engine.tower_siege.shortcuts import BURIED_CARDS, EQUAL_SUITS
 from cardproof_engine.tower_siege.state import (
     END_SHORTEST,
     FIRST_SUIT,
@@ -26,9 +27,9 @@ def mix(seed: int, word: int) -> int:
 
 
 @kernel
-def faces(game: Game, cards: int) -> int:
-    """If no attack depends on suits, reduces the cards to a count of each rank."""
-    if game.two_card_attack >= SUM_SAME_SUIT:
+def faces(cards: int, keeps_suits: bool) -> int:
+    """The cards themselves, or a count of each rank."""
+    if keeps_suits:
         return cards
     cards -= cards >> 1 & 5 * FIRST_SUIT
     return (cards & 3 * FIRST_SUIT) + (cards >> 2 & 3 * FIRST_SUIT)
@@ -50,9 +51,10 @@ def frozen_cards(game: Game, state: State) -> int:
 
 
 @kernel
-def identify(game: Game, state: State, frozen: int) -> tuple[int, bool]:
+def identify(game: Game, state: State, frozen: int, off: int) -> tuple[int, bool]:
     """A non-zero hash of everything that can still matter, and whether every line holds a frozen card."""
-    suit_bits = 0 if game.two_card_attack >= SUM_SAME_SUIT else 2
+    keeps_suits = game.two_card_attack >= SUM_SAME_SUIT or off & EQUAL_SUITS != 0
+    suit_bits = 0 if keeps_suits else 2
     key, locked = 0, True
     for line in range(game.lines):
         card, word = state.heads[line], 1
@@ -65,10 +67,12 @@ def identify(game: Game, state: State, frozen: int) -> tuple[int, bool]:
         key = mix(key, ~word if card == NONE else word)
         if game.strengthen >= END_SHORTEST:
             key = mix(key, state.lengths[line])
+        while off & BURIED_CARDS and card != NONE:
+            key, card = mix(key, card >> suit_bits), state.beneath[card]
     for seat in range(game.players):
-        key = mix(key, faces(game, state.hands[seat]))
-    key = mix(key, faces(game, state.discards))
-    key = mix(key, faces(game, state.pile) if state.unordered or not state.pile else -state.drawn - 1)
+        key = mix(key, faces(state.hands[seat], keeps_suits))
+    key = mix(key, faces(state.discards, keeps_suits))
+    key = mix(key, faces(state.pile, keeps_suits) if state.unordered or not state.pile else -state.drawn - 1)
     for index in range(state.chore_count):
         key = mix(key, state.chores[index] + 1)
     flags = ((state.guard >> suit_bits) + 1) | state.turn << 8 | state.starter << 10 | state.next_line << 12

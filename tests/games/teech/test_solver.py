@@ -12,6 +12,7 @@ from cardproof.games.teech import solver
 from cardproof.games.teech.conversion import word_of
 from cardproof.games.teech.generators import position
 from cardproof_engine.teech.solver import Solver, duel, layout, table
+from cardproof_engine.teech.solver.shortcuts import WILD_PRUNING
 from cardproof_spec import teech as spec
 from cardproof_spec.teech.cards import DECK
 from cardproof_spec.teech.notation import read_cards
@@ -56,9 +57,9 @@ FEW_PARTS = (2, 3, 5, 8, 13, 40)  # so that small hands too are tried with some 
 
 
 @pytest.mark.parametrize("tries", [(), FEW_PARTS])
-@pytest.mark.parametrize("prunes_wilds", [False, True])
-def test_every_winning_move_is_that_of_plain_search(monkeypatch, prunes_wilds, tries):
-    monkeypatch.setattr(solver, "solver", cache(lambda: Solver(prunes_wilds, tries)))
+@pytest.mark.parametrize("off", [0, WILD_PRUNING])
+def test_every_winning_move_is_that_of_plain_search(monkeypatch, off, tries):
+    monkeypatch.setattr(solver, "solver", cache(lambda: Solver(off, tries)))
     assert list(disagreements()) == []
     assert {bool(plainly_winning(state)) for state in small_positions()} == {False, True}
 
@@ -87,7 +88,7 @@ def test_a_try_that_refuted_too_much_would_be_caught(monkeypatch):
 def test_a_win_with_any_parts_left_out_is_a_win():
     rng, seen = Random(2), Counter()
     for state in small_positions():
-        leads = [layout.Leads(word_of(hand), state.rules.multiple_sequences, True) for hand in state.hands]
+        leads = [layout.Leads(word_of(hand), state.rules.multiple_sequences) for hand in state.hands]
         rows, columns = layout.Rows(leads[0]), layout.Columns(leads[1])
         truth = wins(replace(state, table=None, turn=0)), not wins(replace(state, table=None, turn=1))
         for share in (0.2, 0.5, 0.8):
@@ -118,9 +119,7 @@ def test_full_deals_have_the_winners_that_another_solver_found():
 
 
 def test_no_play_stays_within_a_vector_unless_within_a_word():
-    columns = layout.Columns(
-        layout.Leads(word_of(read_cards("556789TJQKAA22X")), multiples=True, prunes_wilds=True)
-    )
+    columns = layout.Columns(layout.Leads(word_of(read_cards("556789TJQKAA22X")), multiples=True))
     assert np.all((columns.offsets == 0) | (columns.offsets >= layout.LANES))
 
 

@@ -21,6 +21,7 @@ from cardproof_engine.teech.solver import Solver
 from cardproof_engine.teech.solver.duel import TRIES
 from cardproof_engine.teech.solver.layout import Leads, Rows
 from cardproof_engine.teech.solver.move_ordering import MoveOrdering
+from cardproof_engine.teech.solver.shortcuts import PARTIAL_SWEEPS, WILD_PRUNING
 from cardproof_spec import teech as spec
 from cardproof_spec.teech.cards import FULL_HAND, pile
 from cardproof_spec.teech.state import Move, State, other
@@ -55,7 +56,7 @@ def _solvers(state: State, rng: Random) -> dict[str, Solver]:
     blind, tries = partial(_BlindOrdering, rng.getrandbits(32)), _tries(state)
     return {
         "": Solver(tries=tries),
-        ", with blind guesses,": Solver(True, tries[: rng.randint(3, 7)], blind),
+        ", with blind guesses,": Solver(0, tries[: rng.randint(3, 7)], blind),
     }
 
 
@@ -147,7 +148,7 @@ def _run_full(number: int, rng: Random) -> int:
 
 
 def _run_swept(number: int, rng: Random) -> int:
-    states, whole = [generators.new_game(rng) for _ in range(2)], Solver(prunes_wilds=False, tries=())
+    states, whole = [generators.new_game(rng) for _ in range(2)], Solver(off=WILD_PRUNING | PARTIAL_SWEEPS)
     for state in states:
         _try_winners(state, whole.leaders_win(*_hands(state), (state.rules.multiple_sequences,) * 2), rng)
     _try_moves(states[0], _winning_moves(whole, states[0]), rng)

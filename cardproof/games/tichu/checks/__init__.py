@@ -12,6 +12,7 @@ from cardproof.games.tichu.checks import (
     predicates,
     random_play,
     redeals,
+    shortcuts,
     solver,
 )
 from cardproof.games.tichu.game import GAME
@@ -28,6 +29,7 @@ CHECKS: list[Check] = [
     predicates.PREDICATES,
     logs.LOGS,
     *solver.CHECKS,
+    shortcuts.CHECK,
     env_check(GAME, encoding),
     patterns.PATTERNS,
 ]

@@ -2,8 +2,14 @@
 
 from cardproof.core.parts import Check
 from cardproof.games.tower_siege import encoding
-from cardproof.games.tower_siege.checks import policies, solver, stalls
+from cardproof.games.tower_siege.checks import policies, shortcuts, solver, stalls
 from cardproof.games.tower_siege.game import GAME
 from cardproof.tools.env.checks import env_check
 
-CHECKS: list[Check] = [stalls.STALLS, policies.POLICIES, *solver.CHECKS, env_check(GAME, encoding)]
+CHECKS: list[Check] = [
+    stalls.STALLS,
+    policies.POLICIES,
+    *solver.CHECKS,
+    shortcuts.CHECK,
+    env_check(GAME, encoding),
+]

@@ -6,6 +6,7 @@ from cardproof_engine.teech.moves import PASS
 from cardproof_engine.teech.solver.duel import TRIES, Duel, Ordering, Player
 from cardproof_engine.teech.solver.layout import Leads
 from cardproof_engine.teech.solver.move_ordering import MoveOrdering
+from cardproof_engine.teech.solver.shortcuts import PARTIAL_SWEEPS
 from cardproof_engine.teech.solver.table import Workspace
 from cardproof_engine.teech.solver.winning_moves import winning_moves
 
@@ -16,11 +17,16 @@ class Solver:
     """Checks its arguments. It reuses memory between calls, so it is not thread-safe."""
 
     def __init__(
-        self, prunes_wilds: bool = True, tries: tuple[int, ...] = TRIES, ordering: Ordering = MoveOrdering
+        self, off: int = 0, tries: tuple[int, ...] = TRIES, ordering: Ordering = MoveOrdering
     ) -> None:
-        """No setting may change an answer."""
-        self._prunes_wilds, self._tries, self._ordering = prunes_wilds, tries, ordering
+        """No setting may change an answer. `off` is a mask of `SHORTCUTS`."""
+        self._off, self._tries, self._ordering = off, () if off & PARTIAL_SWEEPS else tries, ordering
         self._workspace = Workspace()
+
+    @property
+    def work(self) -> int:
+        """The words of memory that its sweeps have taken, summed."""
+        return self._workspace.taken
 
     def winning_moves(self, mine: int, theirs: int, table: int = PASS, multiples: bool = False) -> list[int]:
         """Every move with which the player to move can force a win."""
@@ -43,10 +49,7 @@ class Solver:
         return Duel(self._players(one, other, multiples), self._workspace, self._tries)
 
     def _players(self, one: int, other: int, multiples: tuple[bool, bool]) -> tuple[Player, Player]:
-        first, second = (
-            Leads(one, multiples[0], self._prunes_wilds),
-            Leads(other, multiples[1], self._prunes_wilds),
-        )
+        first, second = Leads(one, multiples[0], self._off), Leads(other, multiples[1], self._off)
         return Player(first, second, self._ordering), Player(second, first, self._ordering)
 
 

@@ -17,6 +17,7 @@ from cardproof_engine.jit import Words, kernel
 from cardproof_engine.teech.cards import CARD_BITS, RANKS, TWO_RANK, contains
 from cardproof_engine.teech.moves import PASS, RANK_SHIFT
 from cardproof_engine.teech.plays import MOST_MOVES, list_moves
+from cardproof_engine.teech.solver.shortcuts import RING_REUSE, UNREAD_ROWS, WILD_PRUNING
 from cardproof_engine.teech.solver.vectors import LANES
 from cardproof_engine.teech.solver.wild_pruning import lesser_cards, loose_ranks
 
@@ -76,13 +77,13 @@ def mark_pruned(lessers: Words, plays: Words) -> None:
 class Leads:
     """A hand's plays, shape by shape, and in each from the highest rank down."""
 
-    def __init__(self, hand: int, multiples: bool, prunes_wilds: bool) -> None:
+    def __init__(self, hand: int, multiples: bool, off: int = 0) -> None:
         out = np.empty(MOST_MOVES, dtype=np.int64)
         self.hand, self.moves = hand, np.sort(out[: list_moves(out, 0, hand, PASS, multiples)])[::-1].copy()
         self.cards, self.tables = self.moves & CARD_BITS, self.moves >> RANK_SHIFT
         self.counts = counts_of(self.cards)
-        self.lessers = np.zeros_like(self.moves)
-        if prunes_wilds:
+        self.off, self.lessers = off, np.zeros_like(self.moves)
+        if not off & WILD_PRUNING:
             mark_pruned(self.lessers, self.moves)
 
 
@@ -121,6 +122,7 @@ class Columns:
         words = numbered(hand, in_vector + outer)[0]
         places = counts_of(words) @ strides
         self.width = (int(places[-1]) // LANES + 1) * LANES
+        self.strides = 64 * strides + bit_strides  # what a card of each rank adds to a part's bit
         self.whole_hand = 64 * int(places[-1]) + len(bits) - 1
 
         plays, self.tables = leads.moves, leads.tables
@@ -150,7 +152,7 @@ class Rows:
     """A hand's parts as rows. Wild cards are the lowest digits, so that most plays lead to a recent row."""
 
     def __init__(self, leads: Leads) -> None:
-        self.moves = leads.moves
+        self.moves, self.off = leads.moves, leads.off
         self.parts, strides = numbered(leads.hand, [*range(TWO_RANK, RANKS), *range(TWO_RANK)])
         self.offsets = leads.counts @ strides
 
@@ -158,6 +160,9 @@ class Rows:
         opens = np.concatenate([[True], leads.tables[1:] != leads.tables[:-1]])
         firsts, self.rings = np.flatnonzero(opens), opens.cumsum() - 1
         uses = np.add.reduceat(np.prod(counts_of(leads.hand) - leads.counts + 1, axis=1), firsts)
-        self.ring_sizes = np.minimum(np.maximum.reduceat(self.offsets, firsts) + 1, uses)
+        if self.off & UNREAD_ROWS:
+            uses[:] = len(self.parts)
+        reach = np.maximum.reduceat(self.offsets, firsts) + 1
+        self.ring_sizes = uses if self.off & RING_REUSE else np.minimum(reach, uses)
         self.tables = leads.tables[firsts]
         self.plays = np.stack([leads.cards, self.offsets, self.rings, leads.lessers], axis=1).ravel()

@@ -15,6 +15,7 @@ import numpy as np
 
 from cardproof_engine.jit import Words, kernel
 from cardproof_engine.teech.cards import contains
+from cardproof_engine.teech.solver.shortcuts import UNREAD_ROWS
 from cardproof_engine.teech.solver.vectors import (
     LANES,
     MY_REPLIES,
@@ -45,14 +46,14 @@ def at(words: Words, place: int) -> int:
 
 
 @kernel
-def want_rings(row: int, parts: Words, plays: Words, rings: Words) -> bool:
+def want_rings(row: int, parts: Words, plays: Words, rings: Words, off: int) -> bool:
     """Note which rings a larger part will read this row from. Returns whether there is any.
 
     No play of my whole hand is pruned, so each gets its verdict.
     """
     spent, loose, wanted = parts[-1] - parts[row], loose_ranks(parts[row]), False
-    for ring in range(_WANTED, len(rings), RING):
-        rings[np.uint64(ring)] = False
+    for ring in range(_WANTED, len(rings) - RING, RING):
+        rings[np.uint64(ring)] = off & UNREAD_ROWS != 0
     for play in range(0, len(plays), _MY_PLAY):
         need = at(plays, play + _NEED)
         if (
@@ -179,16 +180,19 @@ def sweep(
     theirs: Words,
     starts: Words,
     ahead: Words,
+    log: Words,
+    off: int,
 ) -> None:
     """Afterwards `their lead` is that of my whole hand, and `kept` says where each ring row went.
 
     A part that no play leads to, or none leads from, is left out as well. My whole hand never is.
+    Unless `log` is empty, it gets each row's `leading` and `their lead`.
     """
     last = len(parts) - 1
     for row in range(len(parts)):
         if parts[row] == LEFT_OUT:
             continue
-        if not want_rings(row, parts, plays, rings) and 0 < row < last:
+        if not want_rings(row, parts, plays, rings, off) and 0 < row < last:
             parts[row] = LEFT_OUT
             continue
         if row:
@@ -198,4 +202,6 @@ def sweep(
             match_up(width, tables, rings, theirs)
             count = look_ahead(ahead, row, parts, plays, rings, kept)
             spread_wins(space, width, starts, ahead[:count])
+            for word in range(2 * width if len(log) else 0):
+                log[2 * width * row + word] = space[LEADING * width + word]
         keep_row(space, width, row, tables, rings, kept)

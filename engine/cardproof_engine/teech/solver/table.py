@@ -7,20 +7,24 @@ from cardproof_engine.jit import Words
 from cardproof_engine.teech.moves import RANK_SHIFT
 from cardproof_engine.teech.solver import sweep, vectors
 from cardproof_engine.teech.solver.layout import Columns, Rows
+from cardproof_engine.teech.solver.shortcuts import UNREAD_ROWS
 from cardproof_engine.teech.solver.sweep import FIXED_ROWS, LEADING, LEFT_OUT, RING, THEIR_LEAD
 from cardproof_engine.teech.solver.vectors import LANES, STEP, THEIR_PLAY
 
 Flags = NDArray[np.bool_]
+
+_NO_LOG = np.empty(0, dtype=np.int64)
 
 
 class Workspace:
     """Reused between sweeps, since faulting in fresh pages costs more than the sweep that fills them."""
 
     def __init__(self) -> None:
-        self._words = np.empty(0, dtype=np.int64)
+        self._words, self.taken = np.empty(0, dtype=np.int64), 0
 
     def take(self, size: int) -> Words:
         """Aligned to a cache line. A step may load, and then mask, the vector before the first."""
+        self.taken += size
         if size + 2 * LANES > len(self._words):
             self._words = np.empty(size + size // 4 + 2 * LANES, dtype=np.int64)
         return self._words[LANES + -self._words.ctypes.data % 64 // 8 :][:size]
@@ -32,7 +36,8 @@ class Verdicts:
     def __init__(self, rows: Rows, columns: Columns, space: Words, parts: Words, kept: Words) -> None:
         self._rows, self._columns, self._space = rows, columns, space
         rests = len(parts) - 1 - rows.offsets
-        self._swept = parts[rests] != LEFT_OUT
+        self.has_rows = parts != LEFT_OUT
+        self._swept = self.has_rows[rests]
         self._after = kept[rows.rings * len(parts) + rests] * self._swept  # each play's ring row
 
     def _bits(self, start: int | Words, bit: int | Words) -> Flags:
@@ -54,11 +59,19 @@ class Verdicts:
         return np.append(covering_wins | passing_wins, self.wins()[:-1].any())
 
 
-def decide(rows: Rows, columns: Columns, workspace: Workspace, chosen: Words | None = None) -> Verdicts:
-    """If only some rows are `chosen`, their player keeps no other part: a win is certain, a loss is not."""
+def decide(
+    rows: Rows, columns: Columns, workspace: Workspace, chosen: Words | None = None, log: Words = _NO_LOG
+) -> Verdicts:
+    """If only some rows are `chosen`, their player keeps no other part: a win is certain, a loss is not.
+
+    A `log` needs two rows of words for each part: see `sweep`.
+    """
     parts, ring_sizes = rows.parts.copy(), rows.ring_sizes
     if chosen is not None:
-        parts[1:-1], ring_sizes = LEFT_OUT, np.minimum(ring_sizes, len(chosen) + 1)
+        parts[1:-1], ring_sizes = (
+            LEFT_OUT,
+            np.minimum(ring_sizes, len(chosen) + 1 + bool(rows.off & UNREAD_ROWS)),
+        )
         parts[chosen] = rows.parts[chosen]
     width, ring_count = columns.width, len(rows.tables)
     masks = (FIXED_ROWS + 2 * ring_count) * width
@@ -81,7 +94,7 @@ def decide(rows: Rows, columns: Columns, workspace: Workspace, chosen: Words | N
     rings[-1, sweep.REFUTED] = sweep.IGNORED * width
     mine = (parts, rows.plays, rows.tables, rings.ravel(), kept)
     ahead = np.empty(len(rings) + len(rows.moves), dtype=np.int64)
-    sweep.sweep(space, width, *mine, space[theirs:end], steps + STEP * columns.starts, ahead)
+    sweep.sweep(space, width, *mine, space[theirs:end], steps + STEP * columns.starts, ahead, log, rows.off)
     return Verdicts(rows, columns, space, parts, kept)
 
 

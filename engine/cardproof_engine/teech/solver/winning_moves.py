@@ -8,6 +8,7 @@ from cardproof_engine.teech.combinations import covers
 from cardproof_engine.teech.moves import PASS
 from cardproof_engine.teech.solver.duel import Player
 from cardproof_engine.teech.solver.move_ordering import LEAD
+from cardproof_engine.teech.solver.shortcuts import CHEAPER_SIDE, NEEDED_PARTS
 from cardproof_engine.teech.solver.table import Workspace, decide
 
 # By the mover's advantage in burden. With more, too many moves win narrowly for partial sweeps to pay off.
@@ -32,9 +33,11 @@ def winning_moves(
 ) -> list[int]:
     moves, parts = np.append(mover.rows.moves, PASS), mover.rows.parts
     is_open = np.array([covers(move, table) if table and move else move != table for move in moves.tolist()])
-    wins = np.zeros_like(is_open)
+    wins, off = np.zeros_like(is_open), mover.rows.off
 
     def rows_needed() -> Words:
+        if off & NEEDED_PARTS:
+            return np.arange(len(parts))
         rows = np.empty_like(parts)
         return rows[: list_within(rows, parts, parts[-1] - (moves[is_open] & CARD_BITS))]
 
@@ -51,7 +54,10 @@ def winning_moves(
 
     if is_open.any():
         needed = rows_needed()
-        if len(needed) * mover.columns.cost <= len(other.rows.parts) * other.columns.cost:
+        if (
+            off & CHEAPER_SIDE
+            or len(needed) * mover.columns.cost <= len(other.rows.parts) * other.columns.cost
+        ):
             wins |= is_open & decide(mover.rows, mover.columns, workspace, needed).wins()
         else:
             wins |= is_open & ~decide(other.rows, other.columns, workspace).refutes()

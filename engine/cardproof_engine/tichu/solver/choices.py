@@ -11,6 +11,7 @@ from cardproof_engine.tichu.cards import DECK, DRAGON, PHOENIX, above, of_rank, 
 from cardproof_engine.tichu.combinations import has_bomb
 from cardproof_engine.tichu.game import list_bombs_out_of_turn, list_turn
 from cardproof_engine.tichu.moves import EXCHANGE, GIVE, KIND_BITS, ONE_RANK, PAIR, SINGLE, TAKE, rank_of
+from cardproof_engine.tichu.solver.shortcuts import BOMBLESS_SEATS, EQUAL_SUITS, FORCED_MOVES, SPENT_WISHES
 from cardproof_engine.tichu.state import PLAY_PHASE, State
 from cardproof_engine.tichu.trick import move_turn, take_trick
 
@@ -40,18 +41,20 @@ def may_cover(hand: int, table: int) -> bool:
 
 
 @inline_kernel
-def go_to_choice(state: State, waited: int, bombers: int) -> int:
+def go_to_choice(state: State, waited: int, bombers: int, off: int) -> int:
     """Make the passes and takes that are plainly forced, and return `waited` at the next choice.
 
     `bombers` has a bit for each seat that holds a bomb, and may have more.
     """
     while state.phase == PLAY_PHASE:
+        if off & BOMBLESS_SEATS and waited < ALL_WAITED:
+            return waited
         while bombers and waited < ALL_WAITED:
             if has_bomb(state.hands[decider(state, waited)]):
                 return waited
             waited += 1
         seat, hand = state.turn, state.hands[state.turn]
-        if not state.table or (bombers and has_bomb(hand)):
+        if not state.table or off & FORCED_MOVES or (bombers and has_bomb(hand)):
             break
         if seat == state.owner and not state.table & DRAGON:
             take_trick(state, seat, seat)
@@ -64,12 +67,12 @@ def go_to_choice(state: State, waited: int, bombers: int) -> int:
 
 
 @inline_kernel
-def list_choices(state: State, waited: int, out: Words) -> int:
+def list_choices(state: State, waited: int, out: Words, off: int) -> int:
     seat = decider(state, waited)
     hand = state.hands[seat]
     if waited == ALL_WAITED and seat != state.owner:
         count = list_turn(state, out)
-        return merge_suits(out, count, hand) if ranks_held_twice(hand) else count
+        return merge_suits(out, count, hand) if ranks_held_twice(hand) and not off & EQUAL_SUITS else count
     count = list_bombs_out_of_turn(state, seat, out)
     if waited == ALL_WAITED and state.table & DRAGON:
         out[count], out[count + 1] = GIVE | seat ^ 1, GIVE | seat ^ 3
@@ -79,10 +82,10 @@ def list_choices(state: State, waited: int, out: Words) -> int:
 
 
 @kernel
-def wishes_to_try(state: State, play: int) -> int:
+def wishes_to_try(state: State, play: int, off: int) -> int:
     """A bit for each rank, and bit 0 for no wish. A wish for a spent rank only cancels an older wish."""
     left, wishes = cards_held(state) & ~play, 1
     for rank in range(2, 15):
-        if state.wish or left & of_rank(rank):
+        if state.wish or left & of_rank(rank) or off & SPENT_WISHES:
             wishes |= 1 << rank
     return wishes

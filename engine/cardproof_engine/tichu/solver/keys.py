@@ -23,6 +23,7 @@ from cardproof_engine.tichu.plays import stairs_feet
 from cardproof_engine.tichu.rules import double_win_of
 from cardproof_engine.tichu.solver.bounds import BEYOND_CARDS, may_change_teams, sign
 from cardproof_engine.tichu.solver.choices import cards_held
+from cardproof_engine.tichu.solver.shortcuts import BANKED_POINTS, RANK_KEYS, SPENT_WISHES
 from cardproof_engine.tichu.state import State
 
 POINTS_SHIFT = 16  # in the third word, above the seats
@@ -56,12 +57,12 @@ def place(ranks: int, rank: int) -> int:
 
 
 @inline_kernel
-def cards_key(state: State, all_plain: bool, counts_points: bool) -> tuple[int, int, int]:
+def cards_key(state: State, all_plain: bool, counts_points: bool, off: int) -> tuple[int, int, int]:
     """Two words for the hands and the table's kind and rank, and the wish in the same numbering."""
     held = cards_held(state)
-    if not all_plain:
+    if not all_plain or off & RANK_KEYS:
         is_live = state.wish != 0 and held & of_rank(state.wish) != 0
-        return state.table & ~DECK | held, _AS_DEALT, state.wish if is_live else 0
+        return state.table & ~DECK | held, _AS_DEALT, state.wish if is_live or off & SPENT_WISHES else 0
     ranks = left = ranks_held(held & SUITED)
     ours = counts(state.hands[0]) | counts(state.hands[2]) << 2
     theirs = counts(state.hands[1]) | counts(state.hands[3]) << 2
@@ -86,14 +87,16 @@ def seats_key(state: State, waited: int, wish: int) -> int:
 
 
 @inline_kernel
-def points_key(state: State) -> tuple[int, int]:
+def points_key(state: State, off: int) -> tuple[int, int]:
     """The points in the open trick and each seat's tricks, and the lead from those left out of the key.
 
     Once a seat is out, tricks that cannot change teams add the same to every ending but a double win.
     So they stay in the key while there may be one that is worth no more than some cards.
     """
     key, banked = points(state.trick) // 5 + 5, 0
-    may_bank = state.out_count > 1 or double_win_of(state.switches) >= BEYOND_CARDS
+    may_bank = (
+        state.out_count > 1 or double_win_of(state.switches) >= BEYOND_CARDS
+    ) and not off & BANKED_POINTS
     for seat in range(4):
         pile = points(state.tricks[seat])
         if may_bank and not may_change_teams(state, seat):

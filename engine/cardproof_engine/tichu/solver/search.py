@@ -30,6 +30,7 @@ from cardproof_engine.tichu.solver.keys import (
     seats_key,
 )
 from cardproof_engine.tichu.solver.move_ordering import learn, promise
+from cardproof_engine.tichu.solver.shortcuts import LEAD_BOUNDS, POINTLESS_KEYS, TRANSPOSITIONS
 from cardproof_engine.tichu.solver.table import NO_BOUND, Table, look_up, remember
 from cardproof_engine.tichu.state import ALL_SEATS, LAYOUT, SCORED_PHASE, State
 
@@ -60,6 +61,7 @@ class JobFields(Protocol):
     counts_points: int  # if not, the cards' range is taken as `least` to `most`, as it was at the start
     least: int
     most: int
+    off: int  # a mask of `SHORTCUTS`
 
 
 FRAME_LAYOUT = np.dtype([(name, np.int64) for name in FrameFields.__annotations__])
@@ -76,14 +78,15 @@ Options = Annotated[Any, numba.from_dtype(OPTION_LAYOUT)[::1]]
 @kernel
 def begin(job: Job, frame: Frame, start: State, goal: int, waited: int) -> None:
     """If only the order of going out can decide, positions that differ only in points are merged."""
-    job.goal, job.depth, job.counts_points = goal, 0, cards_matter(start, goal)
+    job.goal, job.depth = goal, 0
+    job.counts_points = cards_matter(start, goal) or job.off & POINTLESS_KEYS != 0
     job.least, job.most = card_range(start)
     frame.start, frame.waited, frame.unplain = 0, waited, ALL_SEATS
 
 
 @inline_kernel
 def foregone(job: Job, state: State) -> int:
-    if not state.out_count:
+    if not state.out_count or (job.off & LEAD_BOUNDS and state.phase < SCORED_PHASE):
         return OPEN
     if job.counts_points and state.phase >= SCORED_PHASE:
         return state.scores[0] - state.scores[1]
@@ -94,8 +97,8 @@ def foregone(job: Job, state: State) -> int:
 
 @inline_kernel
 def recall(job: Job, state: State, frame: Frame, table: Table) -> int:
-    points, frame.banked = points_key(state) if job.counts_points else (ANY_POINTS, 0)
-    frame.first, frame.second, wish = cards_key(state, frame.unplain == 0, job.counts_points != 0)
+    points, frame.banked = points_key(state, job.off) if job.counts_points else (ANY_POINTS, 0)
+    frame.first, frame.second, wish = cards_key(state, frame.unplain == 0, job.counts_points != 0, job.off)
     frame.third = seats_key(state, frame.waited, wish) | points << POINTS_SHIFT
     low, high = look_up(table, (frame.first, frame.second, frame.third))
     low, high = with_banked(state, low, frame.banked), with_banked(state, high, frame.banked)
@@ -103,14 +106,14 @@ def recall(job: Job, state: State, frame: Frame, table: Table) -> int:
 
 
 @inline_kernel
-def lay_out(state: State, frame: Frame, out: Words, options: Options, hints: Words) -> None:
-    seat, end, count = decider(state, frame.waited), frame.start, list_choices(state, frame.waited, out)
+def lay_out(state: State, frame: Frame, out: Words, options: Options, hints: Words, off: int) -> None:
+    seat, end, count = decider(state, frame.waited), frame.start, list_choices(state, frame.waited, out, off)
     if end + _MOST_WISHES * count > len(options):
         raise MemoryError
     for index in range(count):
         move = out[index]
         hope = promise(state, seat, move, hints) if count > 1 else 0
-        wishes = wishes_to_try(state, move) if move > WAIT and brings_wish(move, state.switches) else 1
+        wishes = wishes_to_try(state, move, off) if move > WAIT and brings_wish(move, state.switches) else 1
         while wishes:
             option = options[end]
             option.move, option.wish, option.promise = move, trailing_zeros(wishes), hope - (wishes & 1)
@@ -129,12 +132,12 @@ def enter(
     for seat in range(4 if frame.unplain else 0):
         bombers |= has_bomb(state.hands[seat]) << seat
         frame.unplain &= ~(is_plain(state.hands[seat]) << seat)
-    frame.waited, frame.entered = go_to_choice(state, frame.waited, bombers), job.nodes
+    frame.waited, frame.entered = go_to_choice(state, frame.waited, bombers, job.off), job.nodes
     answer = foregone(job, state)
-    if answer == OPEN:
+    if answer == OPEN and not job.off & TRANSPOSITIONS:
         answer = recall(job, state, frame, table)
     if answer == OPEN:
-        lay_out(state, frame, out, options, hints)
+        lay_out(state, frame, out, options, hints, job.off)
     return answer
 
 

@@ -1,0 +1,1 @@
+"""Compiled loops that only `verify` runs."""
