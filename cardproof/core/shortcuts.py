@@ -1,13 +1,14 @@
 """Checks that a solver answers alike with its shortcuts (pruning rules and position merges) on and off.
 
-A fault that changes one small position in 3,000 escapes 15,000 independent ones in under 1% of runs. To afford
-that many, shortcuts are switched off a group at a time, and singly only to name the one at fault.
+A fault that changes one small position in 3,000 escapes 15,000 independent ones in under 1% of runs. To
+afford that many, shortcuts are switched off a group at a time, and singly only to name the one at fault.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from random import Random
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NoReturn, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +38,7 @@ class Sample(Protocol[_S_out]):
 
     @property
     def groups(self) -> Sequence[int]:
-        """The masks of the shortcuts to switch off together."""
+        """Disjoint masks of the shortcuts to switch off together."""
 
     def solve(self, off: int, /) -> Answers: ...
 
@@ -64,22 +65,28 @@ class Shortcuts(Generic[S]):
         for group in sample.groups:
             plain = sample.solve(group)
             if usual.conflicts(plain).any():
-                self._blame(sample, usual, group)
+                self._blame(sample, group)
             decided = decided & plain.decided
         return int(np.bitwise_count(decided.view(np.uint64)).sum()) // usual.bits
 
-    def _blame(self, sample: Sample[S], usual: Answers, group: int) -> None:
-        for off in [*(bit for bit in self.names if bit & group), group]:
-            plain = sample.solve(off)
-            conflicts = usual.conflicts(plain)
-            for index in np.flatnonzero(conflicts)[:1].tolist():
-                differing = int(conflicts[index])
-                lowest = (differing & -differing).bit_length() - 1
-                (state, found), (_, due) = (
-                    sample.describe(index, lowest, int(answers.words[index])) for answers in (usual, plain)
-                )
-                names = " and ".join(name for bit, name in self.names.items() if bit & off)
-                Expect[S, None]("solver", History(state)).fail(
-                    f"it finds {found}, but without {names}, {due}"
-                )
+    def _blame(self, sample: Sample[S], group: int) -> NoReturn:
+        """The culprit is the first shortcut without which all settings agree, or else the whole group.
+
+        Switching off a sound shortcut can hide or expose another's fault, as it changes the order of search.
+        """
+        solve = cache(sample.solve)
+        for bit in (bit for bit in self.names if bit & sum(sample.groups)):
+            if not any(solve(bit).conflicts(solve(bit | other)).any() for other in sample.groups):
+                for off in (0, group):
+                    self._expect_alike(sample, bit, solve(off), solve(off | bit))
+        self._expect_alike(sample, group, solve(0), solve(group))
         Expect[S, None]("solver").fail("it answers differently when it is asked again")
+
+    def _expect_alike(self, sample: Sample[S], shortcuts: int, on: Answers, off: Answers) -> None:
+        conflicts = on.conflicts(off)
+        if conflicts.any():
+            index = int(np.flatnonzero(conflicts)[0])
+            bit = int(conflicts.view(np.uint64)[index]).bit_length() - 1
+            (state, found), (_, due) = (sample.describe(index, bit, int(a.words[index])) for a in (on, off))
+            names = " and ".join(name for each, name in self.names.items() if each & shortcuts)
+            Expect[S, None]("solver", History(state)).fail(f"it finds {found}, but without {names}, {due}")

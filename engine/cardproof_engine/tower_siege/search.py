@@ -95,7 +95,9 @@ def admit(game: Game, states: States, links: Words, table: Words, progress: Word
         return True
     frozen = frozen_cards(game, state)
     key, locked = identify(game, state, frozen, progress[OFF])
-    if (goal == A_STALL or not locked or progress[OFF] & LOCKED_TABLES) and is_new(table, key):
+    if progress[OFF] & LOCKED_TABLES:
+        frozen, locked = 0, False  # or the heuristic would still put such positions last
+    if (goal == A_STALL or not locked) and is_new(table, key):
         distance = min(guess(game, state, frozen, goal, progress[VISITS:]), BUCKET_COUNT - 1)
         links[LINK_SIZE * node + NEXT] = progress[BUCKETS + distance]
         progress[BUCKETS + distance] = node

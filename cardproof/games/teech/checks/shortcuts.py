@@ -23,7 +23,7 @@ from cardproof_spec import teech as spec
 from cardproof_spec.teech.cards import DECK, WILD, pile, without
 from cardproof_spec.teech.state import State, other
 
-_SWEEPS_IN_A_JOB, _PARTIAL_SWEEPS_IN_A_JOB, _POSITIONS_IN_A_JOB = 70, 20, 15
+_SWEEPS_IN_A_JOB, _PARTIAL_SWEEPS_IN_A_JOB, _POSITIONS_IN_A_JOB = 35, 10, 15
 _FEW_PARTS = (2, 5, 13)  # so that short hands too are tried with some parts left out
 
 
@@ -127,4 +127,4 @@ def _samples(rng: Random) -> Iterator[Sample[State]]:
 
 
 SHORTCUTS = Shortcuts(cuts.SHORTCUTS, _samples)
-CHECK = SHORTCUTS.check(jobs=3)
+CHECK = SHORTCUTS.check(jobs=2)

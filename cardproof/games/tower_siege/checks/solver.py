@@ -52,7 +52,7 @@ def _replayed(solver: Solver, start: State, any_pile: bool, expect: _Expect) -> 
         expect.fail(str(fault))
 
 
-def small_rules(rng: Random, spare_ranks: int) -> spec.Rules:
+def _small_rules(rng: Random, spare_ranks: int) -> spec.Rules:
     players, hand_size, lines, length = (
         rng.choice([2, 2, 3, 4]),
         rng.randint(1, 2),
@@ -90,7 +90,7 @@ def _run_tiny(number: int, rng: Random) -> int:
     """Each goal: a win of each seat, of anyone, and a stall. Odd jobs start some moves into the game."""
     decided = forks = 0
     while forks < _FORKS_IN_A_JOB:
-        rules = small_rules(rng, 0)
+        rules = _small_rules(rng, 0)
         deal, solver = _deal(rules, rng), Solver(switches_of(rules), _NODES)
         start, any_pile = spec.start(deal, rules), rng.random() < 0.2
         search = partial(solver.search, numbers_of(deal))
@@ -123,7 +123,7 @@ def _run_merging(number: int, rng: Random) -> int:
     """A search that finds nothing must have stored exactly the reachable positions."""
     deals = forks = 0
     while forks < _FORKS_IN_A_JOB:
-        rules = rng.choice([small_rules(rng, 2), generators.any_rules(rng)])
+        rules = rng.choice([_small_rules(rng, 2), generators.any_rules(rng)])
         deal, solver = _deal(rules, rng), Solver(switches_of(rules), _MOST_FORKS)
         forks += 1
         if solver.search(numbers_of(deal), _NOBODY_WINS) != "exhausted":

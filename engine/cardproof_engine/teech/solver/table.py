@@ -7,7 +7,6 @@ from cardproof_engine.jit import Words
 from cardproof_engine.teech.moves import RANK_SHIFT
 from cardproof_engine.teech.solver import sweep, vectors
 from cardproof_engine.teech.solver.layout import Columns, Rows
-from cardproof_engine.teech.solver.shortcuts import UNREAD_ROWS
 from cardproof_engine.teech.solver.sweep import FIXED_ROWS, LEADING, LEFT_OUT, RING, THEIR_LEAD
 from cardproof_engine.teech.solver.vectors import LANES, STEP, THEIR_PLAY
 
@@ -68,10 +67,7 @@ def decide(
     """
     parts, ring_sizes = rows.parts.copy(), rows.ring_sizes
     if chosen is not None:
-        parts[1:-1], ring_sizes = (
-            LEFT_OUT,
-            np.minimum(ring_sizes, len(chosen) + 1 + bool(rows.off & UNREAD_ROWS)),
-        )
+        parts[1:-1], ring_sizes = LEFT_OUT, np.minimum(ring_sizes, len(chosen) + 2)
         parts[chosen] = rows.parts[chosen]
     width, ring_count = columns.width, len(rows.tables)
     masks = (FIXED_ROWS + 2 * ring_count) * width

@@ -45,7 +45,7 @@ def _search_each(
         to_fork(game, states[0])
         progress[COUNT] = progress[BEST] = 0
         progress[BUCKETS:VISITS] = NONE
-        table[:] = 0
+        progress[VISITS:] = table[:] = 0
         if admit(game, states, links, table, progress, goal):
             found[index] = REACHED
         else:
