@@ -93,4 +93,44 @@ RARE_FAULTS = [
         "if wins or chosen is None:",
         "if wins or chosen is None or len(chosen) == self._tries[-1]:",
     ),
+    *(
+        Planted(
+            f"wild cards are pruned as if {run} were no run",
+            "teech/solver/wild_pruning.py",
+            "middles = held & held << 4 & held >> 4",
+            f"middles = held & held << 4 & held >> 4 & ~({middle})",
+        )
+        for run, middle in (("5 6 7", "16"), ("K A 2", "TWO >> 4"), ("A 2 X", "TWO"))
+    ),
+    Planted(
+        "a sequence with a wild card is pruned like a set",
+        "teech/solver/wild_pruning.py",
+        "play >> KIND_SHIFT != SET or",
+        "play >> KIND_SHIFT == SET + 1 or",
+    ),
+    Planted(
+        "a hand of just the table's length is made to pass",
+        "tichu/solver/choices.py",
+        "popcount(hand) >= popcount(table & DECK)",
+        "popcount(hand) > popcount(table & DECK)",
+    ),
+    Planted("a straight bomb's top card is merged", "tichu/bots/suit_symmetry.py", " | feet << 16", ""),
+    Planted(
+        "the endgame table forgets which rank is the Kings",
+        "tichu/solver/keys.py",
+        "place(ranks, _TENS), place(ranks, _KINGS)",
+        "place(ranks, _TENS), 0",
+    ),
+    Planted(
+        "the guard's rank counts as frozen",
+        "tower_siege/symmetry.py",
+        "outside if state.guard == NONE else outside | 1 << state.guard",
+        "outside",
+    ),
+    Planted(
+        "cards in the lines never help to free a rank",
+        "tower_siege/symmetry.py",
+        "two_can_remove(deck ^ frozen,",
+        "two_can_remove(outside,",
+    ),
 ]
