@@ -171,7 +171,7 @@ CHECKS = [
         "the solver agrees with the unpruned search on easy full deals",
         "deal",
         _run_full,
-        jobs=4,
+        jobs=3,
     ),
     Check(
         "solver-pruning",

@@ -171,7 +171,7 @@ CHECKS = [
         "on tiny decks the solver agrees with search that prunes and merges nothing",
         "deal",
         _run_tiny,
-        jobs=8,
+        jobs=6,
     ),
     Check(
         "solver-merging",
