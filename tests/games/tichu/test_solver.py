@@ -111,7 +111,7 @@ def test_positions_that_play_tells_apart_have_different_keys(twins):
 
     def key(text):
         state = pack(position_of(spec.read_state(f"hand 2: 4j PHX; hand 3: 5j 9j; turn: 2; {text}")))
-        *cards, wish = keys.cards_key(state, True, False)
+        *cards, wish = keys.cards_key(state, True, False, 0)
         return cards, keys.seats_key(state, 3, wish)
 
     assert key(twins[0]) != key(twins[1])
