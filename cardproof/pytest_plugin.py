@@ -1,7 +1,8 @@
-"""The `conform` fixture. Pytest loads this in every project that has cardproof, so it imports little."""
+"""Our pytest plugin. Pytest loads this in every project that has cardproof, so it imports little."""
 
 from __future__ import annotations  # pytest 6 has no `Parser` or `Config`
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--conform-examples", type=int, metavar="N", help="size of the conform fixture's run (default: 100)"
     )
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    """An example that had to compile an engine would miss Hypothesis's deadline."""
+    if (jit := sys.modules.get("cardproof_engine.jit")) and not session.config.getoption("collectonly"):
+        tests = (getattr(item, "obj", None) for item in session.items)
+        if any(getattr(test, "is_hypothesis_test", False) for test in tests):
+            jit.compile_imported()
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Tichu on the compiled engine. The first import compiles it, which takes some seconds.
+"""Tichu on the compiled engine. Each part compiles on first use, which takes some seconds.
 
 >>> board = Board.from_position("hand 0: 5j 5s; hand 1: 9j; hand 2: Kp; hand 3: PHX")
 >>> [str(move) for move in board.legal_moves]

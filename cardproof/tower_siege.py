@@ -1,4 +1,4 @@
-"""Tower Siege on the compiled engine. The first import compiles it, which takes some seconds.
+"""Tower Siege on the compiled engine. Each part compiles on first use, which takes some seconds.
 
 >>> [len(line) for line in Board(seed=7).lines]
 [3, 3, 3, 3]

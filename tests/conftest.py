@@ -5,8 +5,8 @@ import hypothesis
 import pytest
 
 from cardproof.cli import run
-from cardproof.games import ENTRIES
 from cardproof.tools.check import fuzzer
+from tests.engine.whole import import_engine
 from tests.loaders.file.fixtures import game as game
 from tests.pages.browser import browser as browser
 from tests.pages.browser import visit as visit
@@ -19,11 +19,12 @@ hypothesis.settings.load_profile("seeded")
 
 
 def pytest_sessionstart(session):
-    """Compile once here, not in each worker at the same time."""
+    """Compile here, so that no test waits for it while a clock runs."""
     if session.config.getoption("numprocesses", 0) and not hasattr(session.config, "workerinput"):
-        for entry in ENTRIES.values():
-            entry.game.load_engine()
-            entry.checks()
+        from cardproof_engine.jit import compile_imported
+
+        import_engine()
+        compile_imported()
 
 
 @pytest.fixture(autouse=True)

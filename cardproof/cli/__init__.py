@@ -33,6 +33,7 @@ from cardproof.cli import (
     verify,
 )
 from cardproof.cli.command import Command
+from cardproof.cli.compile_notice import announce_compiling
 from cardproof.cli.output import Exit, say, write_json
 from cardproof.cli.streams import OutputLost, end_as_by_sigpipe, guard_streams
 from cardproof.core.violations import Fault
@@ -108,6 +109,7 @@ def _diagnosis(error: Exception) -> tuple[Exit, str]:
 
 def main() -> NoReturn:
     guard_streams()
+    announce_compiling()
     gc.set_threshold(100_000)  # the specs make many small values and few cycles, beside Numba's large heap
     try:
         code = run(sys.argv[1:])

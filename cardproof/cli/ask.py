@@ -11,7 +11,6 @@ import typer
 from cardproof import catalogue
 from cardproof.base.output_file import write_whole
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import Json, Players, Settings, Variant, complete_question, rules_from
 from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
 from cardproof.core.game import SomeGame
@@ -22,7 +21,6 @@ from cardproof.questions.question import answer_to
 from cardproof.questions.subject import SECONDS
 from cardproof_proofs import deadline
 from cardproof_proofs.answers import Answer
-from cardproof_proofs.conditions import speaks_of
 from cardproof_proofs.questions import NamedQuestion
 from cardproof_proofs.second_solver import logic_of
 from cardproof_spec.errors import BadInput
@@ -70,8 +68,6 @@ def ask(
     asked = read_question(Path(question)) if question.lower().endswith(".py") else _named(question, named)
     game = find_game(asked.game if isinstance(asked, NamedQuestion) else asked.condition.game)
     rules = rules_from(game, variant, settings, players)
-    if not isinstance(asked, NamedQuestion) and speaks_of("round", asked.condition):
-        load_engine(game)
     if isinstance(asked, Chance):
         refuse_flags(context, "a chance is computed without Z3", but=_FOR_A_CHANCE)
         with progress("counting"):

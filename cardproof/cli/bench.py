@@ -9,7 +9,6 @@ import typer
 from cardproof.base.output_file import write_whole
 from cardproof.cli.bench_output import say_changes, say_race
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.engines import EngineCommand, Python, Timeout, connection_to, lister_of, say_wrong
 from cardproof.cli.game_output import say_fallback
 from cardproof.cli.options import Json, Players, Settings, Variant, complete_game, with_players
@@ -99,7 +98,6 @@ def _race(
     entry: SomeEntry, connection: Connection | None, variant: str | None, switches: list[str], compiles: bool
 ) -> Race:
     rules = entry.game.rules(variant, switches)
-    load_engine(entry.game)
     with progress(f"Timing {entry.game.name}") as tell:
         if not connection:
             assert entry.benchmark

@@ -1,49 +1,38 @@
-"""Loading compiled code, with a notice if the user has to wait for compilation."""
+"""Waiting for the engines to compile: the notice, and doing it before a time limit starts."""
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
-from cardproof.cli.output import say
-from cardproof.core.engine import LoadEngine
 from cardproof.core.game import Game
 from cardproof.core.parts import Check, M, R, S
 from cardproof.entry import SomeEntry
-from cardproof.games import GAMES
 from cardproof_engine import cache as builds
 
 
+def announce_compiling() -> None:
+    if sys.stderr and sys.stderr.isatty():
+        builds.listeners.append(lambda is_compiling: _say_once())
+
+
 @cache
-def _announce(folder: str, what: str) -> None:
-    if sys.stderr.isatty() and not builds.is_compiled(folder):
-        lasting = "once" if builds.folder() else "each time until CARDPROOF_CACHE_DIR names a writable folder"
-        say(f"Compiling the {what}. This can take a minute or two, {lasting}.", err=True)
+def _say_once() -> None:
+    lasting = "once" if builds.folder() else "each time until CARDPROOF_CACHE_DIR names a writable folder"
+    # Unlike `say`, this goes above a spinner that is running.
+    sys.stderr.write(f"Compiling the engine. This can take up to a minute, {lasting}.\n")
 
 
-def load_engine(game: Game[R, S, M]) -> LoadEngine[S, M]:
-    if game.engine and game.name in GAMES:
-        _announce(game.name.replace("-", "_"), f"{game.name} engine")
-    return game.load_engine()
+def compile_engine(game: Game[R, S, M]) -> None:
+    """Kernels otherwise compile on first use, which would count against a time limit."""
+    game.load_engine()
+    from cardproof_engine.jit import compile_imported
+
+    compile_imported()
 
 
-def load_checks(entry: SomeEntry) -> Sequence[Check]:
-    """Compiled once here, not by each worker."""
-    if entry.game.engine:
-        load_engine(entry.game)
-    return entry.checks()
-
-
-def announcing(game: Game[R, S, M]) -> Game[R, S, M]:
-    """Defers loading the engine, and the notice, until a tool needs it."""
-    return replace(game, engine=partial(load_engine, game)) if game.engine else game
-
-
-def load_solver() -> None:
-    _announce("teech-solver", "teech solver")
-    import cardproof_engine.teech.solver  # noqa: F401
-
-
-def load_tichu_solver() -> None:
-    _announce("tichu-solver", "tichu solver")
-    import cardproof_engine.tichu.solver  # noqa: F401
+def load_checks(entry: SomeEntry, is_timed: bool = False) -> Sequence[Check]:
+    """Without a time limit, the workers share the compiling."""
+    checks = entry.checks()
+    if is_timed and entry.game.engine:
+        compile_engine(entry.game)
+    return checks

@@ -12,7 +12,7 @@ import typer
 from cardproof.base.files import document
 from cardproof.base.text import count
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compile_notice import load_engine
+from cardproof.cli.compile_notice import compile_engine
 from cardproof.cli.engines import EngineCommand, Python, Timeout, connection_to, lister_of
 from cardproof.cli.game_output import say_fallback
 from cardproof.cli.options import GameName, Json, Settings, Variant, amender, with_players
@@ -113,9 +113,9 @@ def _count(entry: SomeEntry, starts: list[Start], using: str | None, divide: boo
     lines, runner = counts.on_the_spec(spec), Runner()
     if side == "engine":
         entry.require("--using engine")
-        load_engine(entry.game)
         if entry.speed:
             lines = entry.speed().bulk.lines
+            compile_engine(entry.game)
         else:
             runner = entry.space.runner(entry.game.rules(), [counts.count_lines])
             lines = counts.compiled(entry.space, runner, lines)

@@ -11,7 +11,6 @@ from cardproof.base.extras import missing_extra
 from cardproof.base.text import count
 from cardproof.catalogue import selected
 from cardproof.catalogue import theorems as all_theorems
-from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import JobsOnAllCores, Json
 from cardproof.cli.output import Exit, say, say_wrapped, write_json
 from cardproof.games import GAMES
@@ -47,8 +46,6 @@ def prove(
         raise BadInput(lack)
     theorems = selected(all_theorems(), names or (), "theorem")
     started, verdicts = perf_counter(), []
-    for game in {question.game for question in theorems if question.on_kernels}:
-        load_engine(GAMES[game])  # compile once here, so that it does not use up each theorem's time limit
     for verdict in prove_all(
         theorems, lambda game: GAMES[game].rules(), timeout, jobs or all_cores(), with_cvc5
     ):

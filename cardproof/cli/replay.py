@@ -8,7 +8,6 @@ import typer
 
 from cardproof.base.output_file import write_whole
 from cardproof.base.text import count
-from cardproof.cli.compile_notice import announcing, load_engine
 from cardproof.cli.options import Cluster, Html, Jobs, Json
 from cardproof.cli.output import Exit, progress, say, say_table, write_json
 from cardproof.games import ENTRIES, GAMES, find_entry
@@ -42,7 +41,7 @@ def replay(
     """
     workers = Workers.chosen(jobs, cluster)
 
-    games = {name: announcing(each) for name, each in GAMES.items()}
+    games = dict(GAMES)
     named: dict[str, SomeSpace] = {}
     for space in (find_entry(each).space for each in game or ()):
         if named.setdefault(space.game.name, space).game is not space.game:
@@ -50,9 +49,6 @@ def replay(
         games[space.game.name] = space.game
     spaces = {name: entry.space for name, entry in ENTRIES.items()} | named
     readers = {name: entry.logs for name, entry in ENTRIES.items() if entry.logs}
-    if using == "engine":
-        for name in readers:
-            load_engine(GAMES[name])
     with progress("replaying") as update:
         replayer = Replayer(
             games, readers, lambda so_far: update(count(so_far.rounds, "round")), using == "engine", spaces

@@ -13,7 +13,6 @@ from cardproof.base.text import count
 from cardproof.catalogue import questions as all_questions
 from cardproof.catalogue import selected
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import JobsOnAllCores, Json, Players, Seed, Settings, Variant, with_players
 from cardproof.cli.output import Exit, progress, say, write_json
 from cardproof.cli.report_game import report_game
@@ -83,8 +82,6 @@ def report(
     questions = selected(known, ask or (), "question")
     if not (has_siege := tower_siege_spec.NAME in titles):
         refuse_flags(context, "only Tower Siege's variants are studied", "deals", "seed")
-    for each in showcases:
-        load_engine(each)  # compiled once here, not by each process within its time limit
     with progress("asking Z3") as tell:
         verdicts = _ask_all(questions, timeout, jobs, tell)
         siege = _siege_figures(deals or _DEALS, seed, jobs, tell) if has_siege else []

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from cardproof.base.files import document
-from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import amender, rules_from
 from cardproof.core.engine import Engine
 from cardproof.core.game import SomeGame
@@ -40,7 +39,7 @@ class Situation:
         if choose(using, ("spec", "engine"), "--using") == "spec":
             return None
         self.entry.require("--using engine")
-        return load_engine(self.game)(self.state)
+        return self.game.load_engine()(self.state)
 
 
 def situation(

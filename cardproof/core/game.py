@@ -27,7 +27,7 @@ class Game(HoldsModules, Generic[R, S, M]):
     amend: Callable[[R, Iterable[str]], R] = with_switches
     as_dealt: Callable[[Sequence[Card]], list[Card]] = list  # the plainest of the orders that make one deal
     generators: Generators[S, M] | None = None
-    engine: Callable[[], LoadEngine[S, M]] | None = None  # lazy, since it may have to compile
+    engine: Callable[[], LoadEngine[S, M]] | None = None  # lazy, since it loads Numba
 
     @property
     def name(self) -> str:

@@ -4,10 +4,13 @@ import gc
 import multiprocessing
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from threading import Thread
 from typing import TypeVar
 
+from cardproof_engine import cache
 from cardproof_proofs.children import follow_parent
 from cardproof_spec.errors import BadInput
 
@@ -30,7 +33,9 @@ class _Processes:
 def open_processes(jobs: int) -> Iterator[_Processes]:
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(jobs, context, _start, (gc.get_threshold(),)) as executor:
+    reader, writer = context.Pipe(duplex=False)
+    Thread(target=_relay_compiling, args=(reader,), daemon=True).start()
+    with writer, ProcessPoolExecutor(jobs, context, _start, (gc.get_threshold(), writer)) as executor:
         try:
             yield _Processes(executor, jobs)
         except (BrokenExecutor, BrokenPipeError):
@@ -43,6 +48,13 @@ def open_processes(jobs: int) -> Iterator[_Processes]:
             raise
 
 
-def _start(garbage_thresholds: tuple[int, int, int]) -> None:
+def _relay_compiling(reader: Connection) -> None:
+    with reader, suppress(EOFError, OSError):
+        while True:
+            cache.announce(reader.recv())
+
+
+def _start(garbage_thresholds: tuple[int, int, int], compiling: Connection) -> None:
+    cache.listeners.append(compiling.send)
     gc.set_threshold(*garbage_thresholds)
     follow_parent()

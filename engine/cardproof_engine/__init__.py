@@ -1,1 +1,1 @@
-"""The games on 64-bit integers, compiled by Numba. Importing a game's folder compiles or loads it."""
+"""The games on 64-bit integers, compiled by Numba. Each kernel is compiled or loaded on first use."""

@@ -1,8 +1,8 @@
 """The `kernel` decorator, and the array types that kernels take."""
 
 import inspect
+import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
 
 import numba
@@ -10,15 +10,14 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from cardproof_engine import cache
+from cardproof_engine.compiler.definitions import DEFINITIONS, define
+from cardproof_engine.compiler.dispatcher import Kernel, entry_point
 
 F = TypeVar("F", bound=Callable[..., object])
 
 Words = Annotated[NDArray[np.int64], numba.int64[::1]]
 Row = Annotated[NDArray[np.int64], numba.int64[:]]  # Numba's loops over rows forget that they are contiguous
 Rows = Annotated[NDArray[np.int64], numba.int64[:, ::1]]
-
-LEAN = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def _numba_type(annotation: Any) -> Any:
@@ -30,28 +29,44 @@ def _numba_type(annotation: Any) -> Any:
 
 
 def kernel(function: F) -> F:
-    """Compile a function for exactly its annotated types.
+    """Compile a function for exactly its annotated types, when it is first used.
 
     Kernels have no Numba runtime, so they cannot allocate, and they pass arrays without reference counting.
-    They must not recurse: Numba crashes when it loads a cached caller of a recursive function.
+    They see the globals that exist when they are defined, so they cannot recurse.
     """
-    return _cached(function)
+    return _kernel(function)
 
 
 def inline_kernel(function: F) -> F:
     """A kernel that is inlined into its callers. A call passes seven words per array, which adds up."""
-    return _cached(function, forceinline=True)
+    return _kernel(function, is_inlined=True)
 
 
 def batch_kernel(function: F) -> F:
     """A kernel that lets other threads run. Giving up the GIL is worth it only for a long call."""
-    return _cached(function, nogil=True)
+    return _kernel(function, releases_gil=True)
 
 
 def unchecked(compiled: F) -> F:
-    """Calls a kernel from Python without Numba's dispatch. Its arrays must have exactly the right type."""
-    dispatcher = cast(Any, compiled)
-    return cast(F, dispatcher.get_overload(dispatcher.signatures[0]))
+    """Calls a kernel from Python without Numba's dispatch. Its arrays must have exactly the right type.
+
+    Bind the result to a global name, and call it by that: the first call rebinds it to the compiled code.
+    """
+    namespace = sys._getframe(1).f_globals
+
+    def first_call(*arguments: object) -> object:
+        direct = entry_point(cast(Kernel, compiled).definition)
+        namespace.update({name: direct for name, value in namespace.copy().items() if value is first_call})
+        return direct(*arguments)
+
+    return cast(F, first_call)
+
+
+def compile_imported() -> None:
+    """Compiles or loads the engine's kernels imported so far. Call it before the clock of a time limit."""
+    for definition in list(DEFINITIONS.values()):
+        if definition.is_cached:
+            entry_point(definition)
 
 
 def record_view(layout: np.dtype[Any], place: int) -> Callable[[Words], Any]:
@@ -72,26 +87,8 @@ def record_view(layout: np.dtype[Any], place: int) -> Callable[[Words], Any]:
     return cast(Callable[[Words], Any], intrinsic(declare))
 
 
-def _cached(function: F, **options: bool) -> F:
+def _kernel(function: F, is_inlined: bool = False, releases_gil: bool = False) -> F:
     signature = inspect.signature(function)
     arguments = [_numba_type(parameter.annotation) for parameter in signature.parameters.values()]
     typed = _numba_type(signature.return_annotation)(*arguments)
-    folder = cache.sound_folder(f"{function.__module__}.{function.__qualname__}")
-    try:
-        compiled = _compile(function, typed, folder, options)
-    except OSError:  # a full disk
-        return cast(F, _compile(function, typed, None, options))
-    if folder and not compiled.stats.cache_hits:
-        cache.seal(folder)
-    return cast(F, compiled)
-
-
-def _compile(function: Any, signature: Any, folder: Path | None, options: dict[str, bool]) -> Any:
-    """Kernels use processor instructions, so NUMBA_DISABLE_JIT applies only to the user's own code."""
-    config = numba.config
-    users = config.CACHE_DIR, config.DISABLE_JIT
-    config.CACHE_DIR, config.DISABLE_JIT = str(folder or config.CACHE_DIR), False
-    try:
-        return numba.njit(signature, cache=folder is not None, **LEAN, **options)(function)
-    finally:
-        config.CACHE_DIR, config.DISABLE_JIT = users
+    return cast(F, Kernel(function, define(function, typed, is_inlined, releases_gil)))

@@ -11,7 +11,9 @@ from multiprocessing.process import BaseProcess
 from threading import Event, Lock
 from time import monotonic
 from types import ModuleType
+from typing import NamedTuple
 
+from cardproof_engine import cache
 from cardproof_proofs.answers import Answer, ProofFault, Step, Undecided
 from cardproof_proofs.children import follow_parent
 from cardproof_proofs.questions import NamedQuestion
@@ -69,6 +71,23 @@ def ask(
     return Answer("unknown", "bounded", f"It was not settled within {seconds:g} seconds.", tuple(steps))
 
 
+class _Compiling(NamedTuple):
+    has_begun: bool
+
+
+class _Clock:
+    """It stands still while the child compiles an engine."""
+
+    def __init__(self, seconds: float) -> None:
+        self._left, self._since, self._is_paused = seconds, monotonic(), False
+
+    def left(self) -> float:
+        return self._left if self._is_paused else self._left - (monotonic() - self._since)
+
+    def pause(self, is_paused: bool) -> None:
+        self._left, self._since, self._is_paused = self.left(), monotonic(), is_paused
+
+
 def messages(
     work: Callable[..., None], arguments: tuple[object, ...], seconds: float, stop: Event | None
 ) -> Generator[object, None, None]:
@@ -78,11 +97,16 @@ def messages(
     child = context.Process(target=work, args=(*arguments, sender), daemon=True)
     _start(child)
     sender.close()
-    deadline = monotonic() + seconds
+    clock = _Clock(seconds)
     try:
-        while (left := deadline - monotonic()) > 0 and not (stop and stop.is_set()):
-            if receiver.poll(min(left, 0.2)):
-                yield receiver.recv()
+        while (left := clock.left()) > 0 and not (stop and stop.is_set()):
+            if not receiver.poll(min(left, 0.2)):
+                continue
+            if isinstance(message := receiver.recv(), _Compiling):
+                clock.pause(message.has_begun)
+                cache.announce(message.has_begun)
+            else:
+                yield message
     except (EOFError, ConnectionError):
         child.join(1)
         raise ProcessEnded(child.exitcode) from None
@@ -121,6 +145,7 @@ def _work(question: NamedQuestion, rules: object, wants_queries: bool, sender: C
     follow_parent()
     from cardproof_proofs import solver
 
+    cache.listeners.append(lambda has_begun: sender.send(_Compiling(has_begun)))
     solver.step_listeners.append(sender.send)
     if wants_queries:
         solver.query_listeners.append(sender.send)

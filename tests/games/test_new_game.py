@@ -24,7 +24,7 @@ run("verify quill --examples 2 --seed 1 --json".split())
 run("conform quill --examples 1 --level judge --json --python lenient.py".split())
 
 from cardproof.cli import report  # the other games' engines are of no concern here
-report.load_engine, report._siege_figures = (lambda game: None), (lambda *arguments: [])
+report._siege_figures = lambda *arguments: []
 run("report --output rules.html --ask quill.covering-order --jobs 1 --json".split())
 """
 

@@ -14,16 +14,16 @@ import resource
 import signal
 import sys
 from collections import Counter
-from contextlib import contextmanager
 from random import Random
 
 import grimp
 from numba.core.errors import NumbaError
 
 from cardproof_engine import cache, jit
+from tests.engine.whole import import_engine
 from tests.mutation.mutants import in_place, mutants_of
 from tests.mutation.rare_faults import ENGINE, RARE_FAULTS
-from tests.mutation.recompiling import compile_on_first_call, compiled_if_changed
+from tests.mutation.recompiling import compiled_if_changed
 
 PATIENCE = 20  # seconds of processor time for one job, after which it counts as a hang
 MEMORY = 8 << 30
@@ -31,9 +31,11 @@ SURVIVED, UNFIT = "survived", "does not load"
 
 
 def engine_files():
-    """The oracles are part of `verify`, and the other two only compile."""
-    paths = sorted(ENGINE.rglob("*.py"))
-    return [path for path in paths if "oracle" not in path.parts and path.stem not in ("cache", "jit")]
+    """The oracles are part of `verify`, and the others only compile."""
+    left_out = {"oracle", "compiler", "cache.py", "jit.py"}
+    return [
+        path for path in sorted(ENGINE.rglob("*.py")) if left_out.isdisjoint(path.relative_to(ENGINE).parts)
+    ]
 
 
 def parts_of(mutant, seed):
@@ -69,19 +71,18 @@ def first_to_fail(parts, likeliest):
 def try_seeds(mutant, seeds, graph, pipe):
     from cardproof.tools.verify import jobs
 
-    @contextmanager
-    def compiling_now():
-        left, _ = signal.setitimer(signal.ITIMER_PROF, 0)
-        try:
-            yield
-        except NumbaError:
+    left = 0
+
+    def pause_the_clock(is_compiling):
+        nonlocal left
+        if isinstance(sys.exception(), NumbaError):
             pipe.send(UNFIT)
             os._exit(0)
-        signal.setitimer(signal.ITIMER_PROF, left)
+        left, _ = signal.setitimer(signal.ITIMER_PROF, 0 if is_compiling else left)
 
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    cache.folder, jobs.shrink, verdict = lambda: None, lambda subject, found: found, ""
-    compile_on_first_call(compiling_now)
+    jobs.shrink, verdict = lambda subject, found: found, ""
+    cache.listeners.append(pause_the_clock)
     forget_users_of(mutant.path, graph)
     with in_place(mutant):
         for seed in seeds:
@@ -123,7 +124,9 @@ def main():
     Random(0).shuffle(mutants)
     print(f"{len(mutants)} mutants", flush=True)
 
-    jit._cached = compiled_if_changed
+    jit._kernel = compiled_if_changed
+    import_engine()  # all of it, since a kernel first defined under a mutant would be cached
+    jit.compile_imported()
     parts_of(None, 0)
     gc.set_threshold(100_000)
     graph, tallies = grimp.build_graph("cardproof_engine", cache_dir=None), [Counter() for _ in options.seeds]

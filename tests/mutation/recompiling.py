@@ -1,13 +1,12 @@
-"""Compiling only what a mutant changes, and only when it is called. The whole engine would take days."""
+"""Compiling only what a mutant changes. The whole engine would take days."""
 
 from types import ModuleType
 
 import numpy as np
-from numba.core.registry import CPUDispatcher
 
 from cardproof_engine import jit
 
-_compile, _kernels = jit._cached, {}
+_compile, _kernels = jit._kernel, {}
 
 
 def _same(one, other, names):
@@ -17,7 +16,7 @@ def _same(one, other, names):
 
 
 def compiled_if_changed(function, **options):
-    """In place of `compiling._cached`."""
+    """In place of `jit._kernel`. A kernel that is defined a second time stays out of the cache."""
     key, code = (function.__module__, function.__name__), function.__code__
     if key in _kernels:
         old, kernel = _kernels[key]
@@ -27,28 +26,3 @@ def compiled_if_changed(function, **options):
             return kernel
     _kernels[key] = function, _compile(function, **options)
     return _kernels[key][1]
-
-
-def compile_on_first_call(compiling_now):
-    """From here on, for good. `compiling_now` is a context that is entered for each kernel."""
-
-    class Late(CPUDispatcher):
-        def ready(self):
-            if not self.overloads:
-                with compiling_now():
-                    self.compile(self.declared)
-                self.disable_compile()
-            return self
-
-        def get_call_template(self, *call):
-            return CPUDispatcher.get_call_template(self.ready(), *call)
-
-        def _compile_for_args(self, *arguments, **named):
-            return self.ready()
-
-    def late(function, signature, folder, options):
-        kernel = Late(function, targetoptions={"nopython": True, **jit.LEAN, **options})
-        kernel.declared = signature
-        return kernel
-
-    jit._compile, jit.unchecked = late, lambda kernel: kernel

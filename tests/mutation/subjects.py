@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from cardproof.games.tichu.shapes import facing
-from cardproof_engine import cache, jit
+from cardproof_engine import jit
 from cardproof_spec import tichu
 from cardproof_spec.errors import Ambiguous, IllegalMove
 from tests.mutation.mutants import imported_afresh
@@ -59,7 +59,7 @@ def spec_with(mutant):
 def engine_with(mutant):
     """It must first be called with no mutant, before anything else imports the engine."""
     names = [f"{GLUE}.adapter", f"{GLUE}.conversion", f"{ENGINE}.scoring"]
-    with patch.object(jit, "_cached", compiled_if_changed):
+    with patch.object(jit, "_kernel", compiled_if_changed):
         if mutant:
             stale = [
                 ENGINE,
@@ -67,8 +67,7 @@ def engine_with(mutant):
                 *names[:2],
                 *(f"{ENGINE}.{path.stem}" for path in FILES["engine"]),
             ]
-            with patch.object(cache, "folder", lambda: None):
-                adapter, conversion, scoring = imported_afresh(names, stale, mutant)
+            adapter, conversion, scoring = imported_afresh(names, stale, mutant)
         else:
             adapter, conversion, scoring = (__import__(name, fromlist=["*"]) for name in names)
 

@@ -164,18 +164,10 @@ def test_bad_flags(cli, command, flags, complaint):
     assert (ran.code, complaint in ran.err) == (2, True)
 
 
-@pytest.mark.parametrize(
-    ("command", "loader"),
-    [
-        ("verify", "verify.load_checks"),
-        ("study tichu", "study.tichu.load_engine"),
-        ("study teech", "study.teech.load_solver"),
-        ("study tower-siege", "study.tower_siege.load_engine"),
-    ],
-)
-def test_an_unreachable_scheduler(cli, monkeypatch, command, loader):
+@pytest.mark.parametrize("command", ["verify", "study tichu", "study teech", "study tower-siege"])
+def test_an_unreachable_scheduler(cli, monkeypatch, command):
     monkeypatch.setattr("cardproof.workers.cluster.CONNECT_SECONDS", 0.3)
-    monkeypatch.setattr(f"cardproof.cli.{loader}", lambda *game: pytest.fail("it compiles first"))
+    monkeypatch.setattr("cardproof_engine.jit.compile_imported", lambda: pytest.fail("it compiles first"))
     ran = cli(*command.split(), "--cluster", address := free_address())
     assert (ran.code, ran.err.count("\n")) == (2, 1)
     assert ran.err.startswith(f"cardproof: cannot reach a Dask scheduler at {address}: ")

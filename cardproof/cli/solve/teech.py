@@ -11,7 +11,7 @@ from cardproof.base.files import document
 from cardproof.base.output_file import write_whole
 from cardproof.base.text import count
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compile_notice import load_solver
+from cardproof.cli.compile_notice import compile_engine
 from cardproof.cli.options import Html, Json, Seed, Settings, Variant, amender
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
 from cardproof.cli.solve.seen_by import REDEALS, SECONDS, Advice, RedealCount, Seconds, SeenBy, Terms
@@ -112,16 +112,15 @@ def _describe(state: State, move: Move) -> dict[str, object]:
 
 
 def _advise(sketch: Sketch[State], advice: Advice) -> Exit:
-    load_solver()
     from cardproof.games.teech.advice import choice_of
 
+    compile_engine(GAME)
     describe = partial(_describe, sketch.state)
     terms = Terms("A hand of Teech", "% won", describe, [], lambda won: {"chance": won}, in_percent=True)
     return advice.give(choice_of(sketch, advice.seat), terms)
 
 
 def _solve(state: State, html: Path | None, as_json: bool) -> None:
-    load_solver()
     from cardproof.games.teech.solver import winning_moves
 
     best, legal = winning_moves(state), spec.legal_moves(state, state.turn)
@@ -169,7 +168,6 @@ def _mark(path: Path, amend: Callable[[spec.Rules], spec.Rules], html: Path | No
             write_json({"ok": False, "rule": refusal.rule, "error": f"{path}: {refusal.reason}"})
         say(f"cardproof: {path}: {refusal.reason} ({refusal.rule})", err=True)
         return Exit.FOUND_WRONG
-    load_solver()
     from cardproof.games.teech.solver import review
 
     with progress("solving each position"):

@@ -14,7 +14,7 @@ from cardproof.base.files import document
 from cardproof.base.output_file import write_whole
 from cardproof.base.text import count
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compile_notice import load_tichu_solver
+from cardproof.cli.compile_notice import compile_engine
 from cardproof.cli.options import Html, Json, Seed, Settings, Variant, amender
 from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
 from cardproof.cli.solve.seen_by import (
@@ -81,10 +81,10 @@ def command(
         state = sketch.state
         if state.phase not in (Phase.PLAY, Phase.LAST_GIFT):
             raise BadInput(f"only the play of a round can be solved, and this is the {state.phase} phase")
-    load_tichu_solver()
     from cardproof.games.tichu import advice, solver
     from cardproof_engine.tichu.solver import Limits
 
+    compile_engine(GAME)
     limits = Limits(memory * 10**6, nodes or inf, monotonic() + time)
     if seen_by is not None:
         ranked = Advice(seen_by, redeals, time, seed, html, as_json)

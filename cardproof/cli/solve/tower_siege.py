@@ -11,7 +11,6 @@ from cardproof.base.files import document
 from cardproof.base.output_file import write_whole
 from cardproof.base.text import count
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import Html, Json, Players, Settings, Variant, amender, rules_from, with_players
 from cardproof.cli.output import Exit, progress, say, say_moves, say_wrapped, write_json
 from cardproof.games.tower_siege.certificates import explain, read_certificate, read_start, write_certificate
@@ -71,7 +70,6 @@ def command(
             cards = read_cards(deal or "")
             start = Sketch(spec.start(cards, rules))
     report = _Report(start, "deal" if cards else "position", html, as_json)
-    load_engine(GAME)
     from cardproof.games.tower_siege import solver
 
     with progress("searching"):

@@ -8,7 +8,6 @@ import typer
 from cardproof.base.values import fields_of
 from cardproof.cli.checkpoint import CheckpointFile
 from cardproof.cli.command import is_given, refuse_flags
-from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import (
     Cluster,
     Html,
@@ -157,8 +156,6 @@ def _study(context: typer.Context, entry: SomeEntry) -> None:
         return
     options = MatchOptions(flags.get("policy") or (), deals, bool(flags.get("whole_games")), flags["moves"])
     match = entry.match(sides, options)
-    if entry.game.engine:
-        load_engine(entry.game)
     run_study(wins.planned(sides, match, is_compiled), *run)
 
 

@@ -18,7 +18,7 @@ Output = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write th
 
 
 def study_workers(jobs: int | None, cluster: str | None) -> Workers:
-    """Call this first, so that a bad cluster address is reported before an engine compiles."""
+    """Call this first, so that a bad cluster address is reported before an engine loads."""
 
     return Workers.chosen(jobs, cluster, all_cores())
 

@@ -3,7 +3,6 @@
 import typer
 
 from cardproof.cli.checkpoint import CheckpointFile
-from cardproof.cli.compile_notice import load_solver
 from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed, Settings, Variant
 from cardproof.cli.study.any_game import Instead, MostMoves, WholeGames, compares
 from cardproof.cli.study.common import Output, run_study, study_workers
@@ -32,7 +31,6 @@ def command(
     if compares(context, "teech", "variant", "settings"):
         return
     workers = study_workers(jobs, cluster)
-    load_solver()
     from cardproof.games.teech.study import planned
 
     run_study(planned(deals), seed, workers, output, checkpoint, as_json, html)

@@ -5,11 +5,9 @@ from typing import Annotated
 import typer
 
 from cardproof.cli.checkpoint import CheckpointFile
-from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed, Settings, Variant
 from cardproof.cli.study.any_game import Instead, MostMoves, WholeGames, compares
 from cardproof.cli.study.common import Output, run_study, study_workers
-from cardproof.games.tichu.game import GAME
 
 
 def command(
@@ -47,7 +45,6 @@ def command(
     if compares(context, "tichu", "variant", "settings"):
         return
     workers = study_workers(jobs, cluster)
-    load_engine(GAME)
     from cardproof.games.tichu.study import planned
 
     run_study(planned(deals, games, rounds), seed, workers, output, checkpoint, as_json, html)

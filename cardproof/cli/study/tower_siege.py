@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from cardproof.cli.checkpoint import CheckpointFile
-from cardproof.cli.compile_notice import load_engine
 from cardproof.cli.options import (
     Cluster,
     Deals,
@@ -97,7 +96,6 @@ def planned(
             rules_from(GAME, name, settings, count) for count in ([players] if fixed else (2, 3, 4))
         )
     }
-    load_engine(GAME)
     from cardproof.games.tower_siege import study
 
     return study.planned(setups, settings or [], deals, nodes, turns)

@@ -58,7 +58,7 @@ def chance_in_play(
     given: Condition | None,
     seconds: float,
 ) -> Odds:
-    predicates.recorder()  # compiling is not counted
+    predicates.compile()
     deadline = monotonic() + seconds / 3
     found = frequency_of(
         spec,

@@ -33,7 +33,7 @@ def answer_round(
     seconds: float,
     on_query: Callable[[str], None] | None = None,
 ) -> Answer:
-    predicates.recorder()  # compiling is not counted
+    predicates.compile()
     started, inquiry = perf_counter(), RoundInquiry(predicates.model(rules), condition)
     stop_proving, stop_seeking = Event(), Event()
 

@@ -18,8 +18,15 @@ class RoundPredicates(Generic[R, S, M]):
 
     model: Callable[[R], RoundModel[Any]]
     on_spec: Callable[[S, M, S], object]
-    recorder: Callable[[], Recorder[R, S, M]]  # lazy, since it may have to compile
+    recorder: Callable[[], Recorder[R, S, M]]  # lazy, since it loads Numba
     opening: Callable[[S], tuple[Sequence[Card], Sequence[M]]]  # a deal and the moves to this first lead
+
+    def compile(self) -> None:
+        """Call it before the clock of a time limit starts."""
+        self.recorder()
+        from cardproof_engine.jit import compile_imported
+
+        compile_imported()
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ class Timeless(Exception):
 
 
 def timed(work: Callable[[], T]) -> tuple[float, T]:
-    """The median processor time of several runs, and the work's result."""
+    """The median processor time of several runs, so not that of one that compiles, and the work's result."""
     times = []
     for _ in range(REPEATS):
         started = process_time()
@@ -40,6 +40,8 @@ def sampled(timers: Sequence[Timer], seconds: float | None = None) -> list[list[
 
 
 def clocked(work: Callable[[int], object], clock: Callable[[], float]) -> Timer:
+    work(1)  # it may have to compile
+
     def timer(repeat: int) -> float:
         started = clock()
         work(repeat)

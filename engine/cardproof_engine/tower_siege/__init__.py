@@ -1,9 +1,6 @@
 """Tower Siege on bit masks. `Match` and `Solver` check their arguments; the kernels trust theirs."""
 
-from cardproof_engine import cache
 from cardproof_engine.tower_siege.match import Match, Position, Refused
 from cardproof_engine.tower_siege.solver import Solver
-
-cache.mark_compiled("tower_siege")
 
 __all__ = ["Match", "Position", "Refused", "Solver"]

@@ -1,6 +1,5 @@
 """Who wins a hand of Teech with open cards and best play. `sweep.py` has the method."""
 
-from cardproof_engine import cache
 from cardproof_engine.teech.match import check_cards
 from cardproof_engine.teech.moves import PASS
 from cardproof_engine.teech.solver.duel import TRIES, Duel, Ordering, Player
@@ -8,8 +7,6 @@ from cardproof_engine.teech.solver.layout import Leads
 from cardproof_engine.teech.solver.move_ordering import MoveOrdering
 from cardproof_engine.teech.solver.table import Workspace
 from cardproof_engine.teech.solver.winning_moves import winning_moves
-
-cache.mark_compiled("teech-solver")
 
 
 class Solver:

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from cardproof_engine import cache
 from cardproof_engine.tichu.buffers import buffers
 from cardproof_engine.tichu.match import Match, Position
 from cardproof_engine.tichu.moves import TICHU
@@ -19,8 +18,6 @@ from cardproof_engine.tichu.solver.choices import ALL_WAITED
 from cardproof_engine.tichu.solver.move_ordering import HINTS
 from cardproof_engine.tichu.solver.table import ENTRY_LAYOUT, move_entries
 from cardproof_engine.tichu.state import LAST_GIFT_PHASE, LAYOUT, PLAY_PHASE
-
-cache.mark_compiled("tichu-solver")
 
 _FIRST_TABLE = 1 << 12  # entries
 _LONGEST_SLICE = 1 << 17  # positions per kernel call, between checks for Ctrl-C and the deadline

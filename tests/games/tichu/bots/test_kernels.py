@@ -71,7 +71,7 @@ def test_a_kernel_that_allocates_does_not_compile():
         return len(np.empty(size))
 
     with pytest.raises(numba.TypingError, match="empty"):
-        kernel(allocates)
+        kernel(allocates)(1)
 
 
 @pytest.mark.slow
