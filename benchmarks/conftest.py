@@ -35,6 +35,15 @@ def build(tmp_path_factory):
     return compiled
 
 
+@pytest.fixture(scope="session")
+def earlier_checkout():
+    """The environment variables of a process that imports an earlier cardproof."""
+    if not (folder := os.environ.get("CARDPROOF_EARLIER")):
+        pytest.skip("CARDPROOF_EARLIER names no checkout")
+    paths = os.pathsep.join(str(Path(folder).absolute() / part) for part in ("", "spec", "engine", "proofs"))
+    return os.environ | {"PYTHONPATH": paths}
+
+
 @pytest.fixture
 def report(request):
     return request.config.stash.setdefault(RATIOS, []).append

@@ -24,7 +24,8 @@ def cost_of(work: Callable[[], int], clock: Callable[[], float] = process_time) 
 
 
 def spell(seconds: float) -> str:
-    unit, size = ("ms", 1e-3) if seconds >= 1e-3 else ("µs", 1e-6) if seconds >= 1e-6 else ("ns", 1e-9)
+    units = (("s", 1), ("ms", 1e-3), ("µs", 1e-6))
+    unit, size = next((each for each in units if seconds >= each[1]), ("ns", 1e-9))
     return f"{float(f'{seconds / size:.3g}'):g} {unit}"
 
 

@@ -1,10 +1,8 @@
 """The environments, beside RLCard's and beside those of an earlier cardproof."""
 
-import os
 import subprocess
 import sys
 from functools import partial
-from pathlib import Path
 from random import Random
 from time import process_time
 
@@ -40,14 +38,9 @@ def test_beside_rlcard(race, name):
 
 
 @pytest.fixture(scope="module")
-def earlier():
-    if not (folder := os.environ.get("CARDPROOF_EARLIER")):
-        pytest.skip("CARDPROOF_EARLIER names no checkout")
-    paths = os.pathsep.join(str(Path(folder).absolute() / part) for part in ("", "spec", "engine", "proofs"))
+def earlier(earlier_checkout):
     command, pipe = [sys.executable, episodes.__file__], subprocess.PIPE
-    with subprocess.Popen(
-        command, stdin=pipe, stdout=pipe, text=True, env=os.environ | {"PYTHONPATH": paths}
-    ) as child:
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=earlier_checkout) as child:
 
         def cost(name):
             print(name, file=child.stdin, flush=True)
