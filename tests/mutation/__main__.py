@@ -20,10 +20,12 @@ from cardproof.tools.conform.levels import examine
 from cardproof.tools.conform.plan import Plan, greet
 from cardproof.tools.conform.schedule import cases_of
 from tests.mutation.mutants import mutants_of
+from tests.mutation.recompiling import watch_compiling
 from tests.mutation.subjects import FILES, engine_with, spec_with
 
 TICHU, CONFORMANCE = GAMES["tichu"], ENTRIES["tichu"].conformance
-EVERY_SWITCH = [field.name for field in fields(TICHU.rules())]
+EVERY_SWITCH = [field.name for field in fields(TICHU.rules()) if isinstance(field.default, bool)]
+EVERY_SWITCH.remove("no_grand")  # it cannot go with chaos
 PLANS = [Plan(TICHU, CONFORMANCE), Plan(TICHU, CONFORMANCE, settings=EVERY_SWITCH, examples=30)]
 VERDICTS = ("survived", "caught", "does not load")
 PATIENCE = 60  # seconds of processor time, after which it counts as a hang
@@ -71,6 +73,7 @@ def verdict_on(serve, mutant, record):
 def in_child(work):
     """A mutant may crash or hang, and `conform` reports either."""
     if not (child := os.fork()):
+        watch_compiling(lambda: os._exit(VERDICTS.index("does not load")))
         signal.setitimer(signal.ITIMER_PROF, PATIENCE)
         os._exit(VERDICTS.index(work()))
     status = os.waitpid(child, 0)[1]

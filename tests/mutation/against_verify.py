@@ -17,13 +17,12 @@ from collections import Counter
 from random import Random
 
 import grimp
-from numba.core.errors import NumbaError
 
-from cardproof_engine import cache, jit
+from cardproof_engine import jit
 from tests.engine.whole import import_engine
 from tests.mutation.mutants import in_place, mutants_of
 from tests.mutation.rare_faults import ENGINE, RARE_FAULTS
-from tests.mutation.recompiling import compiled_if_changed
+from tests.mutation.recompiling import compiled_if_changed, watch_compiling
 
 PATIENCE = 20  # seconds of processor time for one job, after which it counts as a hang
 MEMORY = 8 << 30
@@ -71,18 +70,13 @@ def first_to_fail(parts, likeliest):
 def try_seeds(mutant, seeds, graph, pipe):
     from cardproof.tools.verify import jobs
 
-    left = 0
-
-    def pause_the_clock(is_compiling):
-        nonlocal left
-        if isinstance(sys.exception(), NumbaError):
-            pipe.send(UNFIT)
-            os._exit(0)
-        left, _ = signal.setitimer(signal.ITIMER_PROF, 0 if is_compiling else left)
+    def give_up():
+        pipe.send(UNFIT)
+        os._exit(0)
 
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     jobs.shrink, verdict = lambda subject, found: found, ""
-    cache.listeners.append(pause_the_clock)
+    watch_compiling(give_up)
     forget_users_of(mutant.path, graph)
     with in_place(mutant):
         for seed in seeds:

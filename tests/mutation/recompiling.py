@@ -1,10 +1,13 @@
 """Compiling only what a mutant changes. The whole engine would take days."""
 
+import signal
+import sys
 from types import ModuleType
 
 import numpy as np
+from numba.core.errors import NumbaError
 
-from cardproof_engine import jit
+from cardproof_engine import cache, jit
 
 _compile, _kernels = jit._kernel, {}
 
@@ -26,3 +29,16 @@ def compiled_if_changed(function, **options):
             return kernel
     _kernels[key] = function, _compile(function, **options)
     return _kernels[key][1]
+
+
+def watch_compiling(give_up):
+    """Pauses the timer for hangs while a kernel compiles, and calls `give_up` if one does not compile."""
+    left = 0
+
+    def listen(is_compiling):
+        nonlocal left
+        if isinstance(sys.exception(), NumbaError):
+            give_up()
+        left, _ = signal.setitimer(signal.ITIMER_PROF, 0 if is_compiling else left)
+
+    cache.listeners.append(listen)
