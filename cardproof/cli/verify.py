@@ -93,7 +93,7 @@ def _run(
 ) -> Verification:
     from cardproof.tools.verify.runner import verify_games
 
-    checks = {entry.game: load_checks(entry) for entry in entries}  # may print a notice, so no spinner yet
+    checks = {entry.game: load_checks(entry, effort.seconds is not None) for entry in entries}
     found = Verification(list(checks))
     keeper = (
         resumable(path, {"command": "verify", "build": build()}) if effort.is_exhaustive else nullcontext()
