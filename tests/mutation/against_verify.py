@@ -68,7 +68,7 @@ def first_to_fail(parts, likeliest):
 
 
 def try_seeds(mutant, seeds, graph, pipe):
-    from cardproof.tools.verify import jobs
+    from cardproof.tools.verify import jobs, trial
 
     def give_up():
         pipe.send(UNFIT)
@@ -76,6 +76,7 @@ def try_seeds(mutant, seeds, graph, pipe):
 
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     jobs.shrink, verdict = lambda subject, found: found, ""
+    trial.SHRINKING_SECONDS = 0
     watch_compiling(give_up)
     forget_users_of(mutant.path, graph)
     with in_place(mutant):
