@@ -21,9 +21,9 @@ class Fault(Exception):
         return f"{self.place}: {self.problem}" if self.place else self.problem
 
     @property
-    def kind(self) -> tuple[str, str | None]:
-        """Faults of one kind are taken for one mistake."""
-        return self.check, self.place
+    def kind(self) -> tuple[str, str | None, str | None]:
+        """Faults of one kind are taken for one mistake. One line of a user's code may break several rules."""
+        return self.check, self.place, self.place and self.rule
 
     @property
     def is_undecided(self) -> bool:

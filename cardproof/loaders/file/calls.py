@@ -23,9 +23,9 @@ _TICK = 0.1  # seconds between checks on a long call
 class GameFault(Fault, BadInput):
     """A bug in a user's code. Outside `check`, it ends a command like any other bad input."""
 
-    def __init__(self, check: str, place: str | None, problem: str) -> None:
-        super().__init__(check, None, problem, place)
-        self.args = check, place, problem
+    def __init__(self, check: str, place: str | None, problem: str, rule: str | None = None) -> None:
+        super().__init__(check, rule, problem, place)
+        self.args = check, place, problem, rule
 
 
 class _Overdue(BaseException):

@@ -1,7 +1,7 @@
 """What a game's file defines, validated when it is loaded."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import cast
 
@@ -25,6 +25,8 @@ REQUIRED = {
 }
 SEALED = "SEALED"  # in capitals, since many games have a helper called sealed()
 SCORES, RANGES = "scores", "MEASURE_RANGES"
+LAWS, STEP_LAWS = "LAWS", "STEP_LAWS"
+BUILT_IN_CLAIMS = ("progress", "crash", "conservation", "ending", "same")  # a law may not take these names
 OPTIONAL = {"view": "state, seat", "to_shuffle": "state", "shuffled": "state, order", SEALED: "state"}
 AUDIENCES = ("everyone", "owner", "nobody")
 Audience = str | Callable[[object, object], object]
@@ -37,7 +39,8 @@ class Definition:
         self.source = source
         self.module, self.call = loaded or source.load()
         self.file = self.call.file
-        self.functions = {name: self._required(name) for name in REQUIRED}
+        self.functions: dict[str, Callable[..., object]] = {}
+        self.functions |= {name: self._required(name) for name in REQUIRED}
         for name, parameters in OPTIONAL.items():
             if callable(getattr(self.module, name, None)):
                 self.functions[name] = self.function(name, parameters)
@@ -45,6 +48,8 @@ class Definition:
             raise BadInput(f"{self.file}: a shuffle needs both to_shuffle(state) and shuffled(state, order)")
         self.zones, self.measures = self._zones(), self._measures()
         self.ranges = self._ranges()
+        self.laws = self._laws(LAWS, "state", taken=())
+        self.step_laws = self._laws(STEP_LAWS, "before, move, after", taken=self.laws)
         self._decks: dict[str, Order] = {}
         self.stalemate_loses = bool(getattr(self.module, "STALEMATE_LOSES", False))
         self.may_repeat = bool(getattr(self.module, "MAY_REPEAT", False)) or self.stalemate_loses
@@ -61,11 +66,15 @@ class Definition:
         """The text of the game's file, if it has one."""
         return self.call.texts().get(self.file, "")
 
-    def fault(self, check: str, name: str, problem: str) -> GameFault:
+    def fault(self, check: str, name: str, problem: str, rule: str | None = None) -> GameFault:
         """An error located where the file defines `name`."""
-        return GameFault(check, self.place(name), problem)
+        return GameFault(check, self.place(name), problem, rule)
 
     def place(self, name: str) -> str:
+        """An entry of a dict, such as `LAWS['fair']`, is placed at its function, or else at the dict."""
+        if "[" in name and self._defines(entry := self.functions.get(name)):
+            return self.call.place_of(entry)
+        name = name.partition("[")[0]
         if inspect.isfunction(value := getattr(self.module, name, None)):
             return self.call.place_of(value)
         for number, line in enumerate(self.code().split("\n"), start=1):
@@ -82,11 +91,14 @@ class Definition:
             close = get_close_matches(name, spare, n=1)
             hint = f"; it has {close[0]}()" if close else ""
             raise BadInput(f"{self.file} has no function {name}({parameters}){hint}")
-        try:
-            inspect.signature(found).bind(*parameters.split(", "))
-        except (TypeError, ValueError):
-            raise self.fault("interface", name, f"{name}() must take ({parameters})") from None
+        self._require_parameters(name, found, parameters)
         return cast(Callable[..., object], found)
+
+    def _require_parameters(self, name: str, function: Callable[..., object], parameters: str) -> None:
+        try:
+            inspect.signature(function).bind(*parameters.split(", "))
+        except (TypeError, ValueError):
+            raise self.fault("interface", name, f"{called(name)} must take ({parameters})") from None
 
     def takes(self, name: str, parameters: str) -> bool:
         """Whether the file has such a function."""
@@ -119,17 +131,41 @@ class Definition:
                 raise self.fault("interface", "ZONES", problem)
         return dict(zones)
 
-    def _measures(self) -> dict[str, str]:
-        """Maps function names to labels. A MEASURES that is not a dict of functions is ignored."""
-        defined, labels = getattr(self.module, "MEASURES", None), {}
+    def _entries(self, table: str, given: str) -> Iterator[tuple[object, str]]:
+        """Registers a dict of functions of what is `given`, and yields each label with its registered name.
+
+        A value that is no such dict is ignored, since a game may use the name for something else.
+        """
+        defined = getattr(self.module, table, None)
         if isinstance(defined, Mapping) and any(map(callable, defined.values())):
             for label, function in defined.items():
+                name = f"{table}[{label!r}]"
                 if not callable(function):
-                    problem = f"MEASURES[{label!r}] must be a function of the state, not {brief(function)}"
-                    raise self.fault("interface", "MEASURES", problem)
-                self.functions[name := f"MEASURES[{label!r}]"] = function
-                labels[name] = " ".join(str(label).split())
-        return labels
+                    problem = f"{name} must be a function of {given}, not {brief(function)}"
+                    raise self.fault("interface", table, problem)
+                self.functions[name] = function
+                yield label, name
+
+    def _measures(self) -> dict[str, str]:
+        """Maps function names to labels."""
+        return {name: " ".join(str(label).split()) for label, name in self._entries("MEASURES", "the state")}
+
+    def _laws(self, table: str, parameters: str, taken: Collection[str]) -> dict[str, str]:
+        """Maps each law's name to its key in `functions`."""
+        found = {}
+        for law, name in self._entries(table, f"({parameters})"):
+            if not isinstance(law, str) or not law.strip() or not law.isprintable():
+                problem = f"the name of a law is one line of text, not {brief(law)}"
+            elif law in BUILT_IN_CLAIMS:
+                problem = f"{quote(law)} is the name of a built-in check; give the law another name"
+            elif law in taken:
+                problem = f"{LAWS} and {STEP_LAWS} both have a law {quote(law)}; rename one"
+            else:
+                self._require_parameters(name, self.functions[name], parameters)
+                found[law] = name
+                continue
+            raise self.fault("interface", name, problem)
+        return found
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         """The minimum and maximum of each measure, by label."""
@@ -199,6 +235,11 @@ class Definition:
 def _are_copies(one: Card, other: Card) -> bool:
     """A search tries only one order of equal cards."""
     return one == other and are_same(one, other)
+
+
+def called(name: str) -> str:
+    """A registered function, as a message names it."""
+    return f"{name}()" if name.isidentifier() else name
 
 
 def brief(value: object) -> str:

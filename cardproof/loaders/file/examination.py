@@ -12,6 +12,7 @@ def examine(position: Position) -> None:
     laws.cards_are_conserved(position)
     laws.answers_are_repeatable(position)
     hash_order.play_is_steady(position)
+    laws.own_laws_hold(position)
     laws.someone_can_move(position)
     termination.play_ends(position)
     measures.can_be_taken(position)

@@ -8,7 +8,7 @@ from random import Random
 from cardproof.core.node import Move
 from cardproof.loaders.file import hash_order, zones
 from cardproof.loaders.file.calls import GameFault
-from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.definition import Definition, brief, called
 from cardproof.loaders.file.identity import are_alike
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.variants import Rules
@@ -89,8 +89,8 @@ def question_is_repeatable(definition: Definition, name: str, is_same_again: Cal
 
 
 def unsteady(definition: Definition, name: str) -> GameFault:
-    problem = f"{name}{'()' * name.isidentifier()} gives a different answer when it is repeated; {_NO_CHANCE}"
-    return definition.fault("determinism", name.partition("[")[0], problem)
+    problem = f"{called(name)} gives a different answer when it is repeated; {_NO_CHANCE}"
+    return definition.fault("determinism", name, problem)
 
 
 def _is_repeatable(definition: Definition, is_same_again: Callable[[], bool]) -> bool:
@@ -111,6 +111,25 @@ def someone_can_move(position: Position) -> None:
     if position.turn is not None and not position.moves:
         problem = f"seat {position.turn} is on turn and has no legal move, but winners() returns None"
         raise position.definition.fault("progress", "moves", problem)
+
+
+def own_laws_hold(position: Position) -> None:
+    """The file's `LAWS` on the position, and its `STEP_LAWS` on the move that led to it."""
+    definition = position.definition
+    for law, name in definition.laws.items():
+        if not _holds(definition, name, position.ask(name)):
+            raise definition.fault("law", name, f"{_step(position)} breaks the law '{law}'", law)
+    if position.before and isinstance(position.move, Move):
+        for law, name in definition.step_laws.items():
+            if not _holds(definition, name, position.before.ask(name, position.move.value, position.state)):
+                raise definition.fault("law", name, f"{_step(position)} breaks the law '{law}'", law)
+
+
+def _holds(definition: Definition, name: str, result: object) -> bool:
+    if result is None:
+        problem = f"{name} must return True or False, not {brief(result)}; does it lack a return?"
+        raise definition.fault("interface", name, problem)
+    return definition.call(bool, result, at=definition.functions[name])
 
 
 def _step(position: Position) -> str:

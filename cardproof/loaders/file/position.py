@@ -8,7 +8,7 @@ from typing import NamedTuple, Self, TypeGuard
 
 from cardproof.core.node import Move, Node, Order, Step
 from cardproof.loaders.file.calls import GameFault
-from cardproof.loaders.file.definition import SEALED, Definition, brief
+from cardproof.loaders.file.definition import SEALED, Definition, brief, called
 from cardproof.loaders.file.identity import Reader, are_alike, changed_fields, key_of
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.values import parts, show, spell
@@ -208,7 +208,9 @@ class Position(Node):
         result = self.definition.result(name, self.state, *arguments)
         if self.watched and (now := self._snapshot()) is not key and not are_alike(key, now):
             changed = ", ".join(f"`{field}`" for field in changed_fields(key, now)) or "a part"
-            problem = f"{name}() changes {changed} of the state that it was given; change a copy instead"
+            problem = (
+                f"{called(name)} changes {changed} of the state that it was given; change a copy instead"
+            )
             raise self.definition.fault("in-place", name, problem)
         return result
 

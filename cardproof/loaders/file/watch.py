@@ -28,7 +28,7 @@ def located(position: Position) -> Iterator[None]:
         if len(moves) > _MOST_MOVES_SHOWN:
             moves[:-_MOST_MOVES_SHOWN] = [f"{len(moves) - _MOST_MOVES_SHOWN:,} earlier"]
         way = f"deal: {names(position.deal)}; moves: {', '.join(moves) or 'none'}"
-        raise GameFault(fault.check, fault.place, f"{fault.problem} ({way})") from None
+        raise GameFault(fault.check, fault.place, f"{fault.problem} ({way})", fault.rule) from None
 
 
 class Watch:
