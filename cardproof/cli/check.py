@@ -9,12 +9,13 @@ import typer
 
 from cardproof.base.files import document, reason
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.game_output import game_fields, say_fallback, say_game, write_games
+from cardproof.cli.game_output import game_fields, say_fallback, say_game, say_history, write_games
 from cardproof.cli.options import GameName, Html, Json, Players, Settings, Variant
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
 from cardproof.cli.search_options import Deal, From, Using, compiles, opening
 from cardproof.core.records import Record, read_record, save
 from cardproof.games import find_entry
+from cardproof.search.space import Reveal
 from cardproof.tools.check.records import record_of
 from cardproof.tools.check.referee import NodeViolation
 from cardproof.tools.check.run import check_game, check_record
@@ -72,10 +73,20 @@ def check(
     found = result.violations
     paths = [replay or _saved(record_of(entry.space, each), failures) for each in found]
     ends = [(str(each), each.history.start, each.history.offer) for each in found]
+    for each in result.reveals:
+        ends += [(f"{each.sentence}.", each.games[0], None)]
+        ends += [(f"The game in which `{each.field}` is {each.values[1]}.", each.games[1], None)]
     write_games(html, entry.space, f"A check of {entry.game.name}", result.sentences, ends)
     if as_json:
-        write_json({"ok": not found, **result.fields, "failures": list(map(_fields, found, paths))})
+        fields = (
+            result.fields
+            if replay
+            else {**result.fields, "reveals": list(map(_reveal_fields, result.reveals))}
+        )
+        write_json({"ok": not found, **fields, "failures": list(map(_fields, found, paths))})
     else:
+        for reveal in result.reveals:
+            _say_reveal(reveal)
         for violation, path in zip(found, paths, strict=True):
             _say_violation(violation, game, path)
         for sentence in result.sentences:
@@ -96,11 +107,32 @@ def _saved(record: Record, folder: Path) -> Path | None:
 def _fields(violation: NodeViolation, path: Path | None) -> dict[str, object]:
     return {
         "check": violation.check,
+        "rule": violation.rule,
         "place": violation.place,
         "message": violation.problem,
         **game_fields(violation.history.start, violation.history.offer),
         "record": path and str(path),
     }
+
+
+def _reveal_fields(reveal: Reveal) -> dict[str, object]:
+    games = zip(reveal.games, reveal.values, strict=True)
+    return {
+        "field": reveal.field,
+        "seat": reveal.seat,
+        "declared": reveal.is_declared,
+        "message": reveal.sentence,
+        "games": [{**game_fields(end), "value": value} for end, value in games],
+    }
+
+
+def _say_reveal(reveal: Reveal) -> None:
+    if reveal.is_declared:
+        say_wrapped(f"`{reveal.field}` depends on hidden cards, as declared.")
+    else:
+        say_wrapped(f"{reveal.sentence}.")
+        say_history(reveal.games[0])
+        say()
 
 
 def _say_violation(violation: NodeViolation, game: str, path: Path | None) -> None:

@@ -23,12 +23,16 @@ def game_fields(end: Node, failing: Step | None = None) -> dict[str, object]:
     return {**end.origin(), "moves": _moves(end, failing), "state": end.describe()}
 
 
-def say_game(end: Node, failing: Step | None = None) -> None:
+def say_history(end: Node, failing: Step | None = None) -> None:
     for name, text in end.origin().items():
         say_wrapped("; ".join(text.splitlines()), "  ", f"{name}: ".ljust(7))
     if moves := _moves(end, failing):
         earlier = len(moves) - _MOST_MOVES_SHOWN
         say_moves([f"({earlier:,} earlier)", *moves[earlier:]] if earlier > 0 else moves, "  ")
+
+
+def say_game(end: Node, failing: Step | None = None) -> None:
+    say_history(end, failing)
     if state := end.describe():
         say("  state before the last move:" if failing else "  state:")
     for name, value in state.items():

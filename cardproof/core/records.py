@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -56,6 +57,7 @@ def save(record: Record, folder: Path) -> Path:
     """The name comes from the content, so no other record is ever overwritten."""
     data = msgspec.json.format(msgspec.json.encode(record), indent=2) + b"\n"
     label = (record.failure.rule or record.failure.check) if record.failure else "record"
+    label = re.sub(r"[^\w.]+", "-", label)[:50].strip("-")  # a user's law may have any name
     path = folder / f"{record.game}-{label}-{hashlib.sha256(data).hexdigest()[:10]}.json"
     folder.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)

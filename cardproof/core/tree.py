@@ -102,6 +102,9 @@ class GameTree(Protocol[S, M]):
     def examine(self, state: S) -> None:
         """Checks the laws that a search relies on, unless that was done when the state was made."""
 
+    def examine_move(self, before: S, move: M, after: S) -> None:
+        """Likewise the laws of a move. A search calls it even if it has met `after` before."""
+
     def stuck(self, state: S) -> NoReturn:
         """Reports that the seat on turn has no move."""
 

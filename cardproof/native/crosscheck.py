@@ -88,7 +88,7 @@ class CrossCheck:
             Comparison(decoder).agrees, decoder.read(result), lambda: self._in_python(step, *given)
         ):
             name = str(given[1]) if step in _ADOPTED else _FUNCTIONS.get(step, step.name.lower())
-            raise Mismatch(f"`{name}`", self._definition.place(name.partition("[")[0]))
+            raise Mismatch(f"`{name}`", self._definition.place(name))
         if (
             heap[shared.HAS_NEW_BRANCH]
             and step in _OF_A_NEW_STATE
@@ -125,7 +125,7 @@ class CrossCheck:
             case Call.CHOOSE:
                 return plain.queries.choose(more[0], position, plain.moves(position), self._rng_before())
             case Call.MEASURE:
-                return position.ask(more[0])
+                return position.ask(*more)
         return position.ask(step.name.lower(), *more)
 
     def _rng_before(self) -> Random:
@@ -163,11 +163,15 @@ class CrossCheck:
         return len(ours) == len(theirs) and all(map(are_alike, ours, theirs))
 
     def _future(self, position: Position) -> list[Hashable]:
-        """The position's outcome and moves, and the key of each successor."""
+        """The position's outcome, moves and laws, and the key of each successor."""
         moves = list(position.moves.values())
         steps = [Shuffle(position.to_shuffle)] if position.to_shuffle else moves
         now = position.winners, position.to_shuffle, position.turn, tuple(move.value for move in moves)
-        return [key_of(now), *(self._projector.key(position.after(step).state, self._need) for step in steps)]
+        verdicts = [position.ask(name) for name in self._definition.laws.values()]
+        return [
+            key_of((now, verdicts)),
+            *(self._projector.key(position.after(step).state, self._need) for step in steps),
+        ]
 
 
 def _passes(agree: Callable[[object, object], bool], ours: object, theirs: Callable[[], object]) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from enum import Enum
 from itertools import count
 from pathlib import Path
@@ -112,6 +112,7 @@ class GameProgram:
             heap[shared.SHAPE] = heap.constant(shape_of(self.need, heap.classes.layouts))
             heap[shared.PROBES] = len(self.executable.unit.probes)
             self._write_verbs()
+            self.leave_out_laws(())
         except BadDumpFolder:
             raise
         except UnsupportedCode as error:
@@ -155,7 +156,7 @@ class GameProgram:
 
     def _run(self, function: Callable[..., object], *arguments: object) -> object:
         heap = self.executable.heap
-        heap[shared.NOTE] = heap[shared.CACHED_STATE] = 0
+        heap[shared.NOTE] = heap[shared.CACHED_STATE] = heap[shared.RUNNING_LAW] = 0
         try:
             return self.executable.run(function, *arguments)
         except UnsupportedCode as error:
@@ -212,6 +213,16 @@ class GameProgram:
             line, choice = heap.items(line)
             found.append(cast(Choice, Decoder(heap).read(choice)))
         return found[::-1]
+
+    def running_law(self) -> str | None:
+        """The key of the law in which the last run stopped, if it stopped in one."""
+        heap = self.executable.heap
+        return cast(str | None, Decoder(heap).read(word)) if (word := heap[shared.RUNNING_LAW]) else None
+
+    def leave_out_laws(self, names: Collection[str]) -> None:
+        """Later runs do not call the laws with these keys."""
+        heap = self.executable.heap
+        heap[shared.LAWS_LEFT_OUT] = heap.constant(tuple(names))
 
     def equalled(self) -> Sequence[int]:
         """For each feature, how many games have equalled its record."""

@@ -58,13 +58,21 @@ def joined(one: Need, other: Need, depth: int = 0) -> Need:
 
 
 def need_of_states(definition: Definition, layouts: Sequence[ClassLayout]) -> Need:
-    """States that agree on this have the same moves and winners, and their successors agree on it too."""
+    """States that agree on this have the same moves and winners, and their successors agree on it too.
+
+    They also keep or break the same laws, so a merge cannot hide a violation.
+    """
     reader, own = _Rules(definition, layouts), definition.functions
     if any(_is_computed(layout, "turn") for layout in layouts):
         return True
     need: Need = Part(fields=(("turn", True),))
     for name in ("moves", "winners", "to_shuffle"):
         need = joined(need, reader.of_first_argument(own[name], True) if name in own else None)
+    for name in definition.laws.values():
+        need = joined(need, reader.of_first_argument(own[name], True))
+    for name in definition.step_laws.values():
+        found = list((reader.of_arguments(own[name], True) or {}).values())
+        need = joined(need, joined(found[0], found[2]) if found else True)  # of `before` and `after`
     while True:
         makers = (reader.of_first_argument(own[name], need) for name in ("apply", "shuffled") if name in own)
         if (more := reduce(joined, makers, need)) == need:

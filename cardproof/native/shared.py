@@ -10,6 +10,8 @@ NOTE = Global[Tagged](_reserve())  # the line of play that the search has record
 VISITED = Global[int](_reserve(4))  # the transposition table
 SHAPE = Global[Tagged](_reserve())  # the parts of a state that make up its key in that table
 CACHED_STATE, CACHED_MOVES = Global[Tagged](_reserve()), Global[Tagged](_reserve())  # see `cache_moves`
+RUNNING_LAW = Global[Tagged](_reserve())  # the key of the file's law that is being called, or None
+LAWS_LEFT_OUT = Global[Tagged](_reserve())  # a tuple of the keys of those that are never called
 
 # Move text. That of an atom is cached in the atom itself.
 MOVE_TEXT, SMALL_MOVES = Field[Address[int]](at.SPARE), 128

@@ -15,6 +15,7 @@ from cardproof.jit.runtime.instructions import inline
 from cardproof.jit.stdlib.intrinsics import Value, bail_out, with_field
 from cardproof.loaders.file.definition import SEALED, Audience, Definition
 from cardproof.loaders.file.kit import Card
+from cardproof.loaders.file.laws import is_verdict
 from cardproof.loaders.file.values import spell
 from cardproof.native.runtime import features, games, move_order, sampling, transpositions
 from cardproof.native.runtime.games import guard_result
@@ -87,6 +88,43 @@ class _Zones(Static):
                     held = games.with_entry(held, entry, games.refilled(held[entry], cards))
         so_far = with_field(so_far, self.field, held)
         return so_far if self.rest is None else self.rest.refilled(state, so_far, seat, cards)
+
+
+class _Laws(Static):
+    """Some of the file's laws, as a linked list. `names` are their keys in the definition's functions."""
+
+    def __init__(self, definition: Definition, names: Sequence[str]) -> None:
+        self.name, *rest = names
+        self.law: Value = definition.functions[self.name]
+        self.rest = _Laws(definition, rest) if rest else None
+
+    def check_state(self, state: Value) -> None:
+        if self._begin():
+            self._end((state, self.name), self.law(state))
+        if self.rest is not None:
+            self.rest.check_state(state)
+
+    def check_move(self, before: Value, move: Value, after: Value) -> None:
+        if self._begin():
+            self._end((before, self.name, move, after), self.law(before, move, after))
+        if self.rest is not None:
+            self.rest.check_move(before, move, after)
+
+    @inline
+    def _begin(self) -> bool:
+        if self.name in cast(Value, games.laws_left_out()):
+            return False
+        games.note_law(cast(Value, self.name))
+        memory.begin_call()
+        return True
+
+    @inline
+    def _end(self, arguments: Value, result: Value) -> None:
+        if result is not True:
+            result = games.drained(result)
+            guard_result(is_verdict(result) and bool(result))
+        _sampled(_MEASURE, arguments, result)
+        games.note_law(cast(Value, None))
 
 
 class _Table(Static):
@@ -194,6 +232,10 @@ class NativeTree(Static):
         self._start, self._moves, self._apply = own["start"], own["moves"], own["apply"]
         self._winners, self._zones = own["winners"], _Zones(definition.zones)
         self._to_shuffle, self._shuffled = own.get("to_shuffle"), own.get("shuffled")
+        self._laws, self._step_laws = (
+            _Laws(definition, list(each.values())) if each else None
+            for each in (definition.laws, definition.step_laws)
+        )
         self.table, self.arena, self.queries = _Table(), _Arena(), _Queries(definition, functions)
         self.features = _Features(own["view"] if "view" in functions else None)
 
@@ -269,6 +311,13 @@ class NativeTree(Static):
         guard_result(self._zones.weight(state) == games.deck_fingerprint())
         if sampling.is_due(_EXAMINE):
             sampling.check_step((_EXAMINE, (state,), None))
+        if self._laws is not None:
+            self._laws.check_state(state)
+
+    @inline
+    def examine_move(self, before: Value, move: Value, after: Value) -> None:
+        if self._step_laws is not None:
+            self._step_laws.check_move(before, move, after)
 
     def stuck(self, state: Value) -> NoReturn:  # type: ignore[misc]
         bail_out(Reason.BAD_RESULT)

@@ -96,6 +96,9 @@ class NodeTree(ABC, Generic[N]):
     @abstractmethod
     def examine(self, state: N) -> None: ...
 
+    def examine_move(self, before: N, move: Move, after: N) -> None:
+        """By default, `apply` has done this."""
+
     @abstractmethod
     def stuck(self, state: N) -> NoReturn: ...
 

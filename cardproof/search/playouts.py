@@ -12,6 +12,12 @@ def any_order(cards: Order, rng: Random) -> Order:
     return tuple(rng.sample(cards, len(cards)))
 
 
+def checked_apply(tree: GameTree[S, M], state: S, move: M) -> S:
+    after = tree.apply(state, move)
+    tree.examine_move(state, move, after)
+    return after
+
+
 def reached(tree: GameTree[S, M], root: Root) -> tuple[S, Line]:
     """The state at the root, and the line to it, which is noted."""
     line: Line = (None, root[0])

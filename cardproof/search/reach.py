@@ -8,7 +8,7 @@ from cardproof.core.node import Order
 from cardproof.core.parts import M, S
 from cardproof.core.tree import Choice, GameTree, Line, Root
 from cardproof.search.permutations import following_order
-from cardproof.search.playouts import any_order, reached
+from cardproof.search.playouts import any_order, checked_apply, reached
 
 DEEPEST = 250  # moves; `forces` recurses
 _LONGEST_PLAYOUT = 500  # steps
@@ -54,7 +54,9 @@ def _choices(tree: GameTree[S, M], state: S, moves: Sequence[M], first: Hashable
 def _after(tree: GameTree[S, M], state: S, moves: Sequence[M], line: Line) -> S:
     tree.note(line)
     choice = line[1]
-    return tree.apply(state, moves[choice]) if isinstance(choice, int) else tree.shuffled(state, choice)
+    return (
+        checked_apply(tree, state, moves[choice]) if isinstance(choice, int) else tree.shuffled(state, choice)
+    )
 
 
 def _is_new(tree: GameTree[S, M], state: S, visit: int) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 
 from cardproof.base.memory import MemoryLimit
 from cardproof.core.node import Node
-from cardproof.search.node_tree import UnknownStep, choices_in
+from cardproof.search.node_tree import UnknownStep, choices_in, root_of
 from cardproof.search.runner import MEMORY, Algorithm, Fallback, Runner
 from cardproof.search.space import SomeSpace
 
@@ -68,6 +68,10 @@ class Searcher:
             with self.space.limited(self._memory):
                 try:
                     if self.is_compiled:
+                        if self._root:  # compiled code checks no laws on its way there
+                            self.space.tree(self.rules, self._root, is_replay=True).follow(
+                                root_of(self._root)
+                            )
                         return search()
                 except Fallback:
                     with suppress(Fallback):

@@ -29,11 +29,25 @@ class Summary(NamedTuple):
     code: Mapping[str, str]  # the user's, by file
 
 
+class Reveal(NamedTuple):
+    """A public field with different values in two games that a seat cannot otherwise tell apart."""
+
+    field: str
+    seat: int
+    games: tuple[Node, Node]
+    values: tuple[str, str]
+    sentence: str  # about the first game
+    is_declared: bool
+
+
 class Observer:
     """Sees each position of a `check`, and adds to its report."""
 
     def see(self, node: Node) -> None:
         pass
+
+    def reveals(self) -> Sequence[Reveal]:
+        return ()
 
     def report(self, has_violations: bool) -> tuple[dict[str, object], list[str]]:
         """Fields for --json, and sentences."""
@@ -113,6 +127,9 @@ class StateSpace(ABC, Generic[R, S, M, N]):
     @abstractmethod
     def examine_step(self, node: N) -> None:
         """Checks only the cheap laws of the step to it."""
+
+    def examine_own_laws(self, node: N) -> None:
+        """Checks only the laws that the game's author wrote."""
 
     def rules_of(self, node: N) -> R:
         return self.game.spec.rules_of(self.state_of(node))

@@ -8,7 +8,7 @@ from cardproof.core.node import Order
 from cardproof.core.parts import M, S
 from cardproof.core.tree import GameTree, Line, Root
 from cardproof.search.permutations import following_order
-from cardproof.search.playouts import reached
+from cardproof.search.playouts import checked_apply, reached
 
 WINNABLE, DEAD, UNKNOWN = "winnable", "dead", "unknown"
 _PATIENCE = 300  # states between restarts, at least
@@ -92,5 +92,5 @@ def decide(tree: GameTree[S, M], root: Root, states: int, visit: int) -> tuple[s
         else:
             index = (fork.first + fork.tried) % len(fork.moves)
             tree.note(line := (fork.line, index))
-            state = tree.apply(fork.state, fork.moves[index])
+            state = checked_apply(tree, fork.state, fork.moves[index])
         fork.tried += 1

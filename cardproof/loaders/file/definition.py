@@ -25,7 +25,7 @@ REQUIRED = {
 }
 SEALED = "SEALED"  # in capitals, since many games have a helper called sealed()
 SCORES, RANGES = "scores", "MEASURE_RANGES"
-LAWS, STEP_LAWS = "LAWS", "STEP_LAWS"
+LAWS, STEP_LAWS, REVEALS = "LAWS", "STEP_LAWS", "REVEALS"
 BUILT_IN_CLAIMS = ("progress", "crash", "conservation", "ending", "same")  # a law may not take these names
 OPTIONAL = {"view": "state, seat", "to_shuffle": "state", "shuffled": "state, order", SEALED: "state"}
 AUDIENCES = ("everyone", "owner", "nobody")
@@ -50,6 +50,7 @@ class Definition:
         self.ranges = self._ranges()
         self.laws = self._laws(LAWS, "state", taken=())
         self.step_laws = self._laws(STEP_LAWS, "before, move, after", taken=self.laws)
+        self.reveals = self._reveals()
         self._decks: dict[str, Order] = {}
         self.stalemate_loses = bool(getattr(self.module, "STALEMATE_LOSES", False))
         self.may_repeat = bool(getattr(self.module, "MAY_REPEAT", False)) or self.stalemate_loses
@@ -166,6 +167,12 @@ class Definition:
                 continue
             raise self.fault("interface", name, problem)
         return found
+
+    def _reveals(self) -> frozenset[str] | None:
+        """The public fields that are meant to depend on hidden cards, if the file has a list of them."""
+        given = getattr(self.module, REVEALS, None)
+        is_list = isinstance(given, list | tuple | set | frozenset) and all(isinstance(n, str) for n in given)
+        return frozenset(cast(Iterable[str], given)) if is_list else None
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         """The minimum and maximum of each measure, by label."""

@@ -1,6 +1,6 @@
 """Checks every law of a user's game on one position."""
 
-from cardproof.loaders.file import hash_order, laws, measures, sealed_moves, secrecy, termination
+from cardproof.loaders.file import hash_order, laws, measures, reveals, sealed_moves, secrecy, termination
 from cardproof.loaders.file.position import Position
 
 
@@ -18,3 +18,4 @@ def examine(position: Position) -> None:
     measures.can_be_taken(position)
     secrecy.views_keep_secrets(position)
     sealed_moves.sealed_moves_stay_secret(position)
+    reveals.only_declared_fields_reveal(position)

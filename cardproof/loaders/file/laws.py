@@ -115,21 +115,40 @@ def someone_can_move(position: Position) -> None:
 
 def own_laws_hold(position: Position) -> None:
     """The file's `LAWS` on the position, and its `STEP_LAWS` on the move that led to it."""
-    definition = position.definition
-    for law, name in definition.laws.items():
-        if not _holds(definition, name, position.ask(name)):
-            raise definition.fault("law", name, f"{_step(position)} breaks the law '{law}'", law)
+    state_laws_hold(position)
+    step_laws_hold(position)
+
+
+def state_laws_hold(position: Position) -> None:
+    for law, name in position.definition.laws.items():
+        _require_true(position, law, name, position.ask(name))
+
+
+def step_laws_hold(position: Position) -> None:
     if position.before and isinstance(position.move, Move):
-        for law, name in definition.step_laws.items():
-            if not _holds(definition, name, position.before.ask(name, position.move.value, position.state)):
-                raise definition.fault("law", name, f"{_step(position)} breaks the law '{law}'", law)
+        for law, name in position.definition.step_laws.items():
+            key = position.key if position.watched else None
+            result = position.before.ask(name, position.move.value, position.state)
+            if position.watched:
+                position.require_unchanged(key, name)
+            _require_true(position, law, name, result)
 
 
-def _holds(definition: Definition, name: str, result: object) -> bool:
-    if result is None:
-        problem = f"{name} must return True or False, not {brief(result)}; does it lack a return?"
-        raise definition.fault("interface", name, problem)
-    return definition.call(bool, result, at=definition.functions[name])
+def is_verdict(result: object) -> bool:
+    """A list or generator of conditions is true even if they are all false. Compiled code calls this too."""
+    return result is not None and not (
+        isinstance(result, tuple | list) and any(isinstance(each, bool) for each in result)
+    )
+
+
+def _require_true(position: Position, law: str, name: str, result: object) -> None:
+    definition = position.definition
+    if not is_verdict(result):
+        lacks = "a return" if result is None else "all()"
+        problem = f"{name} must return True or False, not {brief(result)}; does it lack {lacks}?"
+        raise definition.fault("interface", name, problem, law)
+    if result is not True and not definition.call(bool, result, at=definition.functions[name]):
+        raise definition.fault("law", name, f"{_step(position)} breaks the law '{law}'", law)
 
 
 def _step(position: Position) -> str:

@@ -55,6 +55,7 @@ class Position(Node):
     def __init__(self, definition: Definition, rules: Rules, deal: Order, watched: bool = True) -> None:
         self.definition, self.rules, self.deal, self.watched = definition, rules, deal, watched
         self.places: list[Place] | None = None  # kept here by `zones.places`
+        self.seen: Sequence[frozenset[str]] | None = None  # kept here by `information_sets`
         self.twins: Sequence[Position] | None = None  # kept here by `hash_order`
         self.opaque: type | None = None  # the class of a value in the state that `key` cannot look into
 
@@ -206,13 +207,18 @@ class Position(Node):
         """What the game's function `name` gives for this state."""
         key = self.key if self.watched else None
         result = self.definition.result(name, self.state, *arguments)
-        if self.watched and (now := self._snapshot()) is not key and not are_alike(key, now):
+        if self.watched:
+            self.require_unchanged(key, name)
+        return result
+
+    def require_unchanged(self, key: Hashable, name: str) -> None:
+        """`key` is from before the call of the function `name`."""
+        if (now := self._snapshot()) is not key and not are_alike(key, now):
             changed = ", ".join(f"`{field}`" for field in changed_fields(key, now)) or "a part"
             problem = (
                 f"{called(name)} changes {changed} of the state that it was given; change a copy instead"
             )
             raise self.definition.fault("in-place", name, problem)
-        return result
 
     def describe(self) -> dict[str, str]:
         """The state's fields as text. Nothing, if it could not be made or has since been changed."""

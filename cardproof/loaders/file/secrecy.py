@@ -22,8 +22,7 @@ def views_keep_secrets(position: Position) -> None:
         if field not in position.definition.zones and (cards := cards_within(value))
     }
     for seat in range(position.rules.players):
-        hidden = [place for place in zones.places(position) if seat not in place.seen_by and place.cards]
-        if not hidden:
+        if not (hidden := zones.hidden_from(position, seat)):
             continue
         if seat == position.turn or "view" in position.definition.functions:
             _rearranging_changes_nothing(position, seat, hidden)
@@ -84,7 +83,8 @@ def _seen_by(position: Position, seat: int) -> set[Card]:
 
 def _changed_fact(position: Position, other: Position, seat: int) -> str | None:
     ours, theirs = facts_of(position, seat), facts_of(other, seat)
-    return next((name for name in ours | theirs if ours.get(name) != theirs.get(name)), None)
+    changed = (name for name in ours | theirs if ours.get(name) != theirs.get(name))
+    return next((name for name in changed if name not in (position.definition.reveals or ())), None)
 
 
 def facts_of(position: Position, seat: int) -> dict[str, Hashable]:

@@ -12,6 +12,7 @@ from cardproof.core.violations import Fault
 from cardproof.loaders.file import examination, laws
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.game import FileGame
+from cardproof.loaders.file.observer import FileObserver
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.source import is_path
 from cardproof.loaders.file.stories import story_to
@@ -80,6 +81,10 @@ class FileSpace(StateSpace[Rules, Position, Step, Position]):
 
     def examine_step(self, node: Position) -> None:
         laws.cards_are_conserved(node)
+        laws.own_laws_hold(node)
+
+    def examine_own_laws(self, node: Position) -> None:
+        laws.own_laws_hold(node)
 
     def goal(self, text: str, parameters: str) -> str | None:
         if tidy(text) == "win" and not hasattr(self.definition.module, "win"):
@@ -120,6 +125,9 @@ class FileSpace(StateSpace[Rules, Position, Step, Position]):
 
     def summary(self, rules: Rules) -> Summary:
         return summary_of(self.definition, rules)
+
+    def observer(self) -> FileObserver:
+        return FileObserver(self.definition)
 
     def story(self, title: str, end: Position, failing: Step | None = None) -> Story:
         return story_to(title, end, failing)

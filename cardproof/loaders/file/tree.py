@@ -120,6 +120,11 @@ class FileTree(NodeTree[Position]):
         if not self.watch:
             laws.someone_can_move(state)
             laws.cards_are_conserved(state)
+            laws.state_laws_hold(state)
+
+    def examine_move(self, before: Position, move: Move, after: Position) -> None:
+        if not self.watch:
+            laws.step_laws_hold(after)
 
     def stuck(self, state: Position) -> NoReturn:
         laws.someone_can_move(state)

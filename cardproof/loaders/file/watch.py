@@ -51,6 +51,7 @@ class Watch:
                 for _ in range(tries):
                     laws.answers_are_repeatable(position)
                 laws.someone_can_move(position)
+            laws.own_laws_hold(position)
             hash_order.play_is_steady(position)
         if len(self._sound) == _MOST_REMEMBERED:
             self._sound.clear()

@@ -18,6 +18,10 @@ def places(position: Position) -> list[Place]:
     return position.places
 
 
+def hidden_from(position: Position, seat: int) -> list[Place]:
+    return [place for place in places(position) if seat not in place.seen_by and place.cards]
+
+
 def _places_of(position: Position, field: str) -> Iterator[Place]:
     definition, players = position.definition, position.rules.players
     audience, value = definition.zones[field], definition.call(getattr, position.state, field)

@@ -193,3 +193,13 @@ def deck_fingerprint() -> Tagged:
 @inline
 def note(value: Tagged) -> None:
     write(shared.NOTE, value)
+
+
+@inline
+def laws_left_out() -> Tagged:
+    return read(shared.LAWS_LEFT_OUT)
+
+
+@inline
+def note_law(name: Tagged) -> None:
+    write(shared.RUNNING_LAW, name)

@@ -8,8 +8,10 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from random import Random
+from types import CodeType
 from typing import NamedTuple, Protocol, TypeVar, cast
 
+from cardproof.base.text import count
 from cardproof.core.node import Node, Order
 from cardproof.core.parts import M, S
 from cardproof.core.tree import Choice, Line, PlayerTree
@@ -18,7 +20,7 @@ from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.variants import Rules
 from cardproof.native.runner import NativeRunner
 from cardproof.search.node_tree import UnknownStep, step_of
-from cardproof.search.playouts import any_order, random_end
+from cardproof.search.playouts import any_order, checked_apply, random_end
 from cardproof.search.runner import Fallback
 from cardproof.tools.check.referee import NodeViolation, Referee
 from cardproof.tools.check.run import CheckResult
@@ -29,6 +31,7 @@ GAMES, _MOVES_A_GAME = 200_000, 60  # by default; where games are longer than th
 _BATCH = 50  # mutations of one game
 _MOST_ENDLESS = 3  # games that pass MOST_MOVES, which Python plays again to look for a trap
 _MOST_SUSPECTS = 10  # games that compiled code fell back on, each of which Python plays again
+_MOST_LAW_FALLBACKS = 3  # in one law that holds, after which compiled code leaves it out
 
 
 class _Features(Protocol[_S_in]):
@@ -117,7 +120,7 @@ def _play(tree: _FuzzTree[S, M], script: _Script, rng: Random, terms: _Terms) ->
         taken.append(tree.move_key(moves[index]))
         tree.features.count(state, len(moves))
         tree.note(line := (line, index))
-        state = tree.apply(state, moves[index])
+        state = checked_apply(tree, state, moves[index])
 
 
 def vary(
@@ -157,17 +160,36 @@ def fuzz(
     if found:
         return result
     result.remark = fuzzer.runner.remark or fuzzer.first_remark
-    if fuzzer.runner.remark or not fuzzer.runner.program:  # Python may reach what compiled code did not
-        result.sentences = ["Fuzzing needs compiled games, so it was cut short."] * fuzzer.is_cut_short
-        return result
-    wholly, partly = fuzzer.runner.program.unreached()
-    result.fields = {"unreached": list(map(str, wholly)), "partly_reached": list(map(str, partly))}
+    laws = definition.laws | definition.step_laws
+    left_out = [law for law, name in laws.items() if name in fuzzer.laws_left_out]
+    result.fields = {"laws_not_compiled": left_out}
     result.sentences = [
+        f"The law '{law}' does not compile, so fuzzing checked it only in the "
+        f"{count(fuzzer.replays, 'game')} that Python replayed."
+        for law in left_out
+    ]
+    if fuzzer.runner.remark or not fuzzer.runner.program:  # Python may reach what compiled code did not
+        result.sentences += ["Fuzzing needs compiled games, so it was cut short."] * fuzzer.is_cut_short
+        return result
+    # A law that holds never reaches its `return False`.
+    of_laws = {line for name in laws.values() for line in _lines_of(definition.functions[name])}
+    wholly, partly = (
+        [each for each in lines if each not in of_laws] for lines in fuzzer.runner.program.unreached()
+    )
+    result.fields |= {"unreached": list(map(str, wholly)), "partly_reached": list(map(str, partly))}
+    result.sentences += [
         f"No fuzzed game reached {part}{_lines(places, definition.file)}."
         for part, places in (("", wholly), ("all of ", partly))
         if places
     ] or ["Fuzzing reached every line that play can call."]
     return result
+
+
+def _lines_of(function: object) -> Iterator[tuple[str, int]]:
+    if isinstance(code := getattr(function, "__code__", function), CodeType):
+        yield from ((code.co_filename, line) for _, _, line in code.co_lines() if line)
+        for inner in code.co_consts:
+            yield from _lines_of(inner)
 
 
 def _lines(places: Sequence[tuple[str, int]], file: str) -> str:
@@ -179,7 +201,8 @@ class _Fuzzer:
     def __init__(self, definition: Definition, referee: Referee, seed: int, games: int) -> None:
         self._definition, self._rules = definition, cast(Rules, referee.rules)
         self.referee, self._seed, self._most_games = referee, seed, games
-        self.games = self.moves = 0
+        self.games = self.moves = self.replays = 0
+        self._law_fallbacks = Counter[str]()
         self.first_remark: str | None = None  # why views and measures were left out, if they were
         self._compile(list(measures.labels_of(definition, self._rules)), "view" in definition.functions)
 
@@ -193,6 +216,10 @@ class _Fuzzer:
         self.runner = NativeRunner(
             definition, rules, [vary], functions=[*asked, *["view"] * shows], has_probes=True
         )
+
+    @property
+    def laws_left_out(self) -> list[str]:
+        return [name for name, times in self._law_fallbacks.items() if times >= _MOST_LAW_FALLBACKS]
 
     @property
     def is_cut_short(self) -> bool:
@@ -214,10 +241,14 @@ class _Fuzzer:
         return False
 
     def _violations(self, tell: Callable[[int], None]) -> Iterator[NodeViolation]:
-        """Python replays each game that reaches a new branch or may have a violation, under every law."""
+        """Python replays each game that reaches a new branch or may have a violation, under every law.
+
+        If compiled code leaves a law out, Python replays each game that sets a record.
+        """
         definition, program = self._definition, self.runner.program
         if not program:
             return
+        program.leave_out_laws(self.laws_left_out)
         holders, tries, batch, endless = dict[int, _Script](), Counter[int](), 0, 0
         while self.games < self._most_games and self.moves < _MOVES_A_GAME * self._most_games:
             tell(self.games)
@@ -234,7 +265,12 @@ class _Fuzzer:
                     vary, self._rules, self._seed % 2**60, batch, parent, chosen, games, self._terms
                 )
             except Fallback:
-                self.games, self.suspects = self.games + 1, self.suspects + 1
+                self.games += 1
+                if law := program.running_law():
+                    self._law_fallbacks[law] += 1
+                    program.leave_out_laws(self.laws_left_out)
+                else:
+                    self.suspects += 1
                 yield from self._replayed(self.runner.noted())
                 if self.is_cut_short:
                     return
@@ -247,12 +283,13 @@ class _Fuzzer:
                 for feature in beaten:
                     holders[feature], tries[feature] = found, 0
                 endless += (is_endless := len(found.steps) == definition.most_moves)
-                if is_new_branch or (is_endless and endless <= _MOST_ENDLESS):
+                if is_new_branch or self.laws_left_out or (is_endless and endless <= _MOST_ENDLESS):
                     yield from self._replayed(self.runner.noted())
 
     def _replayed(self, line: Sequence[Choice]) -> Iterator[NodeViolation]:
         if not line:
             return
+        self.replays += 1
         at = self.referee.begin(self.referee.space.start(self._rules, cast(Order, line[0])))
         with suppress(UnknownStep):  # after a mismatch, which cuts fuzzing short
             for choice in line[1:]:

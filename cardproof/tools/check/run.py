@@ -1,6 +1,6 @@
 """A whole run of `check`: random games, players who stall, the fuzzer, and then shrinking."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Protocol
@@ -8,7 +8,7 @@ from typing import Protocol
 from cardproof.base.text import count
 from cardproof.core.node import Node
 from cardproof.core.records import Record
-from cardproof.search.space import NoLongerLegal, SomeSpace
+from cardproof.search.space import NoLongerLegal, Reveal, SomeSpace
 from cardproof.tools.check.records import replay
 from cardproof.tools.check.referee import NodeViolation, Referee
 from cardproof.tools.check.shrinker import shrink
@@ -24,6 +24,7 @@ class CheckResult:
     sentences: list[str] = field(default_factory=list)
     remark: str | None = None  # why compiled code fell back
     fuzzed: int = 0  # games
+    reveals: Sequence[Reveal] = ()
 
 
 class Fuzz(Protocol):
@@ -68,12 +69,13 @@ def check_game(
     more = f", and in {fuzzing.fuzzed:,} more by fuzzing" if fuzzing.fuzzed else ""
     sentences = [f"{verdict} in {count(played, 'game')} ({count(positions, 'position')}, seed {seed}){more}."]
     own_fields, own_sentences = observer.report(bool(violations))
-    sentences += [*own_sentences, *fuzzing.sentences]
+    sentences += [*fuzzing.sentences, *own_sentences]
     if cut_off:
         sentences.append(f"Play need not end in this game, so {count(cut_off, 'game')} stopped early.")
     fields: dict[str, object] = {"seed": seed, "games": played, "positions": positions, "cut_off": cut_off}
-    fields |= {"hunted": fuzzing.fuzzed, "unreached": None, "partly_reached": None}
-    return CheckResult(violations, fields | fuzzing.fields | own_fields, sentences, fuzzing.remark)
+    fields |= {"hunted": fuzzing.fuzzed, "unreached": None, "partly_reached": None, "laws_not_compiled": []}
+    fields |= fuzzing.fields | own_fields
+    return CheckResult(violations, fields, sentences, fuzzing.remark, reveals=observer.reveals())
 
 
 def check_record(space: SomeSpace, record: Record) -> CheckResult:

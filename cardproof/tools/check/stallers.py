@@ -65,6 +65,10 @@ def _stalled(referee: Referee, at: Node, kind: str, limit: int, rng: Random) -> 
                 return None
             at = following
             made.add(cast(Move, at.move).key)
+            try:
+                referee.space.examine_own_laws(at)
+            except Fault:
+                break
         return _refereed(referee, at, kind)
     return None
 

@@ -19,7 +19,7 @@ from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.watch import Watch, examine_game, located
 from cardproof.search.node_tree import UnknownStep
 from cardproof.search.player import PLAYOUTS, Made, best_move
-from cardproof.search.playouts import any_order
+from cardproof.search.playouts import any_order, checked_apply
 from cardproof.search.runner import Fallback, Runner
 from cardproof.search.traps import first_trapped
 from cardproof.tools.study.match import MatchOptions, MatchTerms, PlayedDeal
@@ -60,9 +60,10 @@ def play_deal(
     sealed: tuple[Made, ...] = ()
     moves_made = shuffles = blind = 0
     states, lengths = [state], [0]  # kept only if a stalemate loses
+    is_watched = number % _WATCHED_EVERY == 0
     searches = any(isinstance(policy, int) and policy > 0 for policy in policies)
     while tree.winners(state) is None and moves_made + shuffles < most_moves:
-        if number % _WATCHED_EVERY == 0:
+        if is_watched:
             tree.examine(state)
         made: Made = (-1, None)
         if cards := tree.to_shuffle(state):
@@ -79,7 +80,10 @@ def play_deal(
                 blind += index < 0
             index = index if index >= 0 else rng.randrange(len(moves))
             made = (seat, tree.move_key(moves[index])) if searches else made
-            state, line, moves_made = tree.apply(state, moves[index]), (line, index), moves_made + 1
+            state = (
+                checked_apply(tree, state, moves[index]) if is_watched else tree.apply(state, moves[index])
+            )
+            line, moves_made = (line, index), moves_made + 1
         opened, sealed = (
             (opened, (*sealed, made)) if searches and tree.queries.is_sealed(state) else (state, ())
         )
