@@ -32,6 +32,7 @@ class State:
 
 ZONES = {"hands": "owner", "passed": "owner", "trick": "everyone", "played": "everyone"}
 MEASURES = {"somebody shoots the moon": lambda state: MOON in state.points}
+REVEALS = ["turn"]  # the first lead shows who has the two of clubs
 
 
 def deck(rules):

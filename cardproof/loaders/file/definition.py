@@ -132,13 +132,15 @@ class Definition:
                 raise self.fault("interface", "ZONES", problem)
         return dict(zones)
 
-    def _entries(self, table: str, given: str) -> Iterator[tuple[object, str]]:
+    def _entries(
+        self, table: str, given: str, is_function: Callable[[object], bool] = callable
+    ) -> Iterator[tuple[object, str]]:
         """Registers a dict of functions of what is `given`, and yields each label with its registered name.
 
         A value that is no such dict is ignored, since a game may use the name for something else.
         """
         defined = getattr(self.module, table, None)
-        if isinstance(defined, Mapping) and any(map(callable, defined.values())):
+        if isinstance(defined, Mapping) and any(map(is_function, defined.values())):
             for label, function in defined.items():
                 name = f"{table}[{label!r}]"
                 if not callable(function):
@@ -154,7 +156,7 @@ class Definition:
     def _laws(self, table: str, parameters: str, taken: Collection[str]) -> dict[str, str]:
         """Maps each law's name to its key in `functions`."""
         found = {}
-        for law, name in self._entries(table, f"({parameters})"):
+        for law, name in self._entries(table, f"({parameters})", _may_be_a_law):
             if not isinstance(law, str) or not law.strip() or not law.isprintable():
                 problem = f"the name of a law is one line of text, not {brief(law)}"
             elif law in BUILT_IN_CLAIMS:
@@ -237,6 +239,10 @@ class Definition:
                 "interface", "deck", "each card's rank is a number, and its suit a string"
             ) from None
         return deck
+
+
+def _may_be_a_law(value: object) -> bool:
+    return callable(value) and not isinstance(value, type)
 
 
 def _are_copies(one: Card, other: Card) -> bool:
