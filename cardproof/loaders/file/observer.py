@@ -11,7 +11,7 @@ from cardproof.search.space import Observer, Reveal
 
 
 class FileObserver(Observer):
-    """Keeps the shortest example of each public field that depends on hidden cards."""
+    """Keeps an example of each public field that depends on hidden cards: the shortest, unless declared."""
 
     def __init__(self, definition: Definition) -> None:
         self._definition, self._found = definition, dict[str, Reveal]()
@@ -20,10 +20,9 @@ class FileObserver(Observer):
         declared = self._definition.reveals
 
         def is_wanted(field: str) -> bool:
-            known = self._found.get(field)
-            return (declared is None or field in declared) and (
-                not known or node.depth < known.games[0].depth
-            )
+            if known := self._found.get(field):
+                return declared is None and node.depth < known.games[0].depth
+            return declared is None or field in declared
 
         if declared is None or any(map(is_wanted, declared)):
             self._found |= {each.field: each for each in reveals_at(cast(Position, node), is_wanted)}

@@ -10,15 +10,14 @@ from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import REVEALS
 from cardproof.loaders.file.information_sets import Reordering, last_step_redealt, order_of, random_reordering
 from cardproof.loaders.file.position import Position
-from cardproof.loaders.file.secrecy import facts_of
-from cardproof.loaders.file.values import show
+from cardproof.loaders.file.values import show, snapshot
 from cardproof.search.space import Reveal
 from cardproof_spec.cards import names
 
 # The steps spent, on average, on replaying other games for one position: usually, and if a quick test
 # suggests that its last step revealed something.
-_STEPS, _STEPS_IF_SUSPECT = 1, 200
-_MOST_TRIES = 12
+_STEPS, _STEPS_IF_SUSPECT = 0.5, 500
+_TRIES_AT_START, _MOST_TRIES = 4, 12
 
 
 def only_declared_fields_reveal(position: Position) -> None:
@@ -45,8 +44,17 @@ def reveals_at(position: Position, is_wanted: Callable[[str], bool]) -> Iterator
     def differences(other: Position | None) -> list[str]:
         return [field for field in _differences(position, other, seat) if is_wanted(field)]
 
-    is_suspect = not position.before or differences(last_step_redealt(position, seat, rng))
-    tries = (_STEPS_IF_SUSPECT if is_suspect else _STEPS) / (position.depth + 1)
+    # Where two games first differ, a field has changed in one of them. Passing the turn on does not count.
+    changed = differences(before := position.before)
+    if before and before.turn is not None:
+        is_usual = position.turn == (before.turn + 1) % position.rules.players
+        changed = [field for field in changed if field != "turn"] + ["turn"] * (
+            not is_usual and is_wanted("turn")
+        )
+    is_suspect = changed and differences(last_step_redealt(position, seat, rng))
+    tries = (
+        (_STEPS_IF_SUSPECT if is_suspect else _STEPS) / (position.depth + 1) if before else _TRIES_AT_START
+    )
     for _ in range(min(int(tries + rng.random()), _MOST_TRIES)):
         if reordering := random_reordering(position, seat, rng):
             for field in differences(reordering.played()):
@@ -55,13 +63,21 @@ def reveals_at(position: Position, is_wanted: Callable[[str], bool]) -> Iterator
                     yield reveal
 
 
-def _differences(position: Position, other: Position | None, seat: int) -> list[str]:
+def _facts(position: Position, seat: int) -> dict[str, object]:
     """Every seat knows whose turn it is, even if its view leaves that out."""
+    return {"turn": position.turn} | zones.facts(position.unchecked(), seat)
+
+
+def _differences(position: Position, other: Position | None, seat: int) -> list[str]:
     if other:
         with suppress(GameFault):
-            ours, theirs = ({"turn": at.turn} | facts_of(at, seat) for at in (position, other))
-            return [field for field in ours | theirs if ours.get(field) != theirs.get(field)]
+            return position.definition.call(_unequal, _facts(position, seat), _facts(other, seat))
     return []
+
+
+def _unequal(ours: dict[str, object], theirs: dict[str, object]) -> list[str]:
+    pairs = ((field, ours.get(field), theirs.get(field)) for field in ours | theirs)
+    return [field for field, one, other in pairs if one is not other and snapshot(one) != snapshot(other)]
 
 
 def _example(reordering: Reordering, field: str) -> Reveal | None:
@@ -82,7 +98,7 @@ def _example(reordering: Reordering, field: str) -> Reveal | None:
 
 
 def _value(position: Position, seat: int, field: str) -> str:
-    facts = {"turn": position.turn} | zones.facts(position, seat)
+    facts = _facts(position, seat)
     return (position.definition.call(show, facts[field]) or "empty") if field in facts else "absent"
 
 

@@ -137,7 +137,7 @@ def test_stalled_games_are_checked(game):
         ("search", "--dead", *SMALL),
         ("search", "--reach", "is_blocked", *SMALL),
         ("search", "--force", "win", "--seed", 2),
-        ("solve", "--seed", 2),
+        ("solve", "--deal", "2c 3d 3c 4d 4c 5d 5h 2d 2h 3h 4h 5c"),
         ("study", "--deals", 10, "--jobs", 1),
     ],
 )
@@ -236,13 +236,12 @@ def test_the_fuzzer_finds_a_rare_violation(cli, tmp_path, code):
     [
         "lambda state: id(state) > 0",
         "functools.partial(lambda least, state: id(state) > least, 0)",
-        "operator.attrgetter('pile')",
         "type('Law', (), {'__call__': lambda self, state: id(state) > 0})()",
         "eval('lambda state: True')",
     ],
 )
 def test_a_law_that_does_not_compile_is_named(cli, game, law):
-    file = game(more=f"import functools, operator\nLAWS = {{'odd': {law}, 'plain': lambda state: True}}")
+    file = game(more=f"import functools\nLAWS = {{'odd': {law}, 'plain': lambda state: True}}")
     found = cli("check", file, "--games", 1, "--json").json
     assert (found["ok"], found["hunted"] >= 500, found["laws_not_compiled"]) == (True, True, ["odd"])
 

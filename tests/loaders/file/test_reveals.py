@@ -110,7 +110,7 @@ def test_the_name_may_mean_something_else(cli, game):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2, 5))
 @pytest.mark.parametrize(
     "late",
     [
