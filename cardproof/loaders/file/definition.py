@@ -25,7 +25,7 @@ REQUIRED = {
 }
 SEALED = "SEALED"  # in capitals, since many games have a helper called sealed()
 SCORES, RANGES = "scores", "MEASURE_RANGES"
-LAWS, STEP_LAWS = "LAWS", "STEP_LAWS"
+LAWS, STEP_LAWS, REVEALS = "LAWS", "STEP_LAWS", "REVEALS"
 BUILT_IN_CLAIMS = ("progress", "crash", "conservation", "ending", "same")  # a law may not take these names
 OPTIONAL = {"view": "state, seat", "to_shuffle": "state", "shuffled": "state, order", SEALED: "state"}
 AUDIENCES = ("everyone", "owner", "nobody")
@@ -50,6 +50,7 @@ class Definition:
         self.ranges = self._ranges()
         self.laws = self._laws(LAWS, "state", taken=())
         self.step_laws = self._laws(STEP_LAWS, "before, move, after", taken=self.laws)
+        self.reveals = self._reveals()
         self._decks: dict[str, Order] = {}
         self.stalemate_loses = bool(getattr(self.module, "STALEMATE_LOSES", False))
         self.may_repeat = bool(getattr(self.module, "MAY_REPEAT", False)) or self.stalemate_loses
@@ -131,13 +132,15 @@ class Definition:
                 raise self.fault("interface", "ZONES", problem)
         return dict(zones)
 
-    def _entries(self, table: str, given: str) -> Iterator[tuple[object, str]]:
+    def _entries(
+        self, table: str, given: str, is_function: Callable[[object], bool] = callable
+    ) -> Iterator[tuple[object, str]]:
         """Registers a dict of functions of what is `given`, and yields each label with its registered name.
 
         A value that is no such dict is ignored, since a game may use the name for something else.
         """
         defined = getattr(self.module, table, None)
-        if isinstance(defined, Mapping) and any(map(callable, defined.values())):
+        if isinstance(defined, Mapping) and any(map(is_function, defined.values())):
             for label, function in defined.items():
                 name = f"{table}[{label!r}]"
                 if not callable(function):
@@ -153,7 +156,7 @@ class Definition:
     def _laws(self, table: str, parameters: str, taken: Collection[str]) -> dict[str, str]:
         """Maps each law's name to its key in `functions`."""
         found = {}
-        for law, name in self._entries(table, f"({parameters})"):
+        for law, name in self._entries(table, f"({parameters})", _may_be_a_law):
             if not isinstance(law, str) or not law.strip() or not law.isprintable():
                 problem = f"the name of a law is one line of text, not {brief(law)}"
             elif law in BUILT_IN_CLAIMS:
@@ -166,6 +169,12 @@ class Definition:
                 continue
             raise self.fault("interface", name, problem)
         return found
+
+    def _reveals(self) -> frozenset[str] | None:
+        """The public fields that are meant to depend on hidden cards, if the file has a list of them."""
+        given = getattr(self.module, REVEALS, None)
+        is_list = isinstance(given, list | tuple | set | frozenset) and all(isinstance(n, str) for n in given)
+        return frozenset(cast(Iterable[str], given)) if is_list else None
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         """The minimum and maximum of each measure, by label."""
@@ -230,6 +239,10 @@ class Definition:
                 "interface", "deck", "each card's rank is a number, and its suit a string"
             ) from None
         return deck
+
+
+def _may_be_a_law(value: object) -> bool:
+    return callable(value) and not isinstance(value, type)
 
 
 def _are_copies(one: Card, other: Card) -> bool:
