@@ -17,6 +17,7 @@ from cardproof.tools.check.run import Fuzz
 from cardproof.tools.conform import plain
 from cardproof.tools.conform.conformance import MakeConformance
 from cardproof.tools.env.encoding import Encoding, StateEncoding
+from cardproof.tools.prove.claims import Inquiry
 from cardproof.tools.replay.logs import LogReader
 from cardproof.tools.study.match import MakeMatch
 from cardproof_proofs.questions import NamedQuestion
@@ -52,6 +53,7 @@ class Entry(Generic[R, S, M, N]):
     encoding: Encoding[R, S, M] | None = None  # for an environment on its engine
     state_encoding: Callable[[R], StateEncoding] | None = None  # for one on its spec
     fuzzer: Callable[[int | None], Fuzz] | None = None  # of so many games
+    inquiry: Callable[[R], Inquiry] | None = None  # for a model that is derived from its file
     logs: LogReader[S, M] | None = None
     questions: Callable[[], Sequence[NamedQuestion]] = tuple
     vocabulary: "Callable[[], Vocabulary[R, S, M]] | None" = None  # of users' questions
@@ -75,7 +77,8 @@ class Entry(Generic[R, S, M, N]):
             "bench": bool(self.benchmark),
             "bench -- COMMAND": bool(self.speed),
             "ask": bool(self.vocabulary),
-            "prove": bool(self.vocabulary),
+            "prove": bool(self.vocabulary or self.inquiry),
+            "prove --same-as": bool(self.inquiry),
             "study --whole-games": self.space.unit != "game",
             "study --moves": bool(self.rule_hooks or self.original),
             "study --solve": self.file is not None and self.space.unit == "game",

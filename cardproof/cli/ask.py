@@ -22,7 +22,7 @@ from cardproof.questions.subject import SECONDS
 from cardproof_proofs import deadline
 from cardproof_proofs.answers import Answer
 from cardproof_proofs.questions import NamedQuestion
-from cardproof_proofs.second_solver import logic_of
+from cardproof_proofs.second_solver import as_one_script
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, quote
 
@@ -109,11 +109,10 @@ def _named(typed: str, named: Mapping[str, NamedQuestion]) -> NamedQuestion:
 
 @contextmanager
 def _query_writer(path: Path | None) -> Iterator[Callable[[str], None] | None]:
-    """The queries go into one script, each with its own check-sat."""
     queries: list[str] = []
     yield queries.append if path else None
     if path:
-        write_whole(path, "".join(f"(set-logic {logic_of(query)})\n{query}(reset)\n" for query in queries))
+        write_whole(path, as_one_script(queries))
 
 
 def _say_answer(game: SomeGame, answer: Answer) -> None:

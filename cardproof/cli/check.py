@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from cardproof.base.files import document, reason
+from cardproof.base.files import document
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.game_output import game_fields, say_fallback, say_game, say_history, write_games
+from cardproof.cli.game_output import game_fields, saved, say_fallback, say_game, say_history, write_games
 from cardproof.cli.options import GameName, Html, Json, Players, Settings, Variant
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
 from cardproof.cli.search_options import Deal, From, Using, compiles, opening
-from cardproof.core.records import Record, read_record, save
+from cardproof.core.records import read_record
 from cardproof.games import find_entry
 from cardproof.search.space import Reveal
 from cardproof.tools.check.records import record_of
@@ -71,7 +71,7 @@ def check(
     say_fallback(result.remark)
 
     found = result.violations
-    paths = [replay or _saved(record_of(entry.space, each), failures) for each in found]
+    paths = [replay or saved(record_of(entry.space, each), failures) for each in found]
     ends = [(str(each), each.history.start, each.history.offer) for each in found]
     for each in result.reveals:
         ends += [(f"{each.sentence}.", each.games[0], None)]
@@ -94,14 +94,6 @@ def check(
     if not found:
         return Exit.FINE
     return Exit.UNKNOWN if all(each.is_undecided for each in found) else Exit.FOUND_WRONG
-
-
-def _saved(record: Record, folder: Path) -> Path | None:
-    try:
-        return save(record, folder)
-    except OSError as error:
-        say(f"cardproof: cannot save the game in {folder}: {reason(error)}", err=True)
-        return None
 
 
 def _fields(violation: NodeViolation, path: Path | None) -> dict[str, object]:

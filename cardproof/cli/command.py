@@ -1,5 +1,6 @@
 """Checks for every command: no flag is silently ignored, and no input file is overwritten."""
 
+import re
 from collections import Counter
 from copy import copy
 from pathlib import Path
@@ -42,7 +43,9 @@ class Command(TyperCommand):
                 value = ctx.params[parameter.name]
                 if parameter.metavar == "FILE" and parameter.name not in _READ:
                     outputs.append(Path(value))
-                elif parameter.param_type_name == "argument" or "FILE" in (parameter.metavar or ""):
+                elif parameter.param_type_name == "argument" or re.search(
+                    r"FILE|\.py", parameter.metavar or ""
+                ):
                     named += map(str, value if isinstance(value, list | tuple) else [value])
         with sparing_inputs(outputs, named):
             return super().invoke(ctx)

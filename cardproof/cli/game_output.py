@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from textwrap import shorten
 
+from cardproof.base.files import reason
 from cardproof.base.output_file import write_whole
 from cardproof.cli.output import say, say_moves, say_wrapped
 from cardproof.core.node import Node, Step
+from cardproof.core.records import Record, save
 from cardproof.pages.results import result_page
 from cardproof.search.space import SomeSpace
 
@@ -54,3 +56,11 @@ def write_games(
 def say_fallback(remark: str | None) -> None:
     if remark:
         say(f"cardproof: {remark}", err=True)
+
+
+def saved(record: Record, folder: Path) -> Path | None:
+    try:
+        return save(record, folder)
+    except OSError as error:
+        say(f"cardproof: cannot save the game in {folder}: {reason(error)}", err=True)
+        return None

@@ -1,7 +1,9 @@
 """`cardproof prove`."""
 
 from collections import Counter
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
 from time import perf_counter
 from typing import Annotated
 
@@ -11,39 +13,92 @@ from cardproof.base.extras import missing_extra
 from cardproof.base.text import count
 from cardproof.catalogue import selected
 from cardproof.catalogue import theorems as all_theorems
-from cardproof.cli.options import JobsOnAllCores, Json
+from cardproof.cli.command import refuse_flags
+from cardproof.cli.options import Html, JobsOnAllCores, Json, Players, Settings, Variant, with_players
 from cardproof.cli.output import Exit, say, say_wrapped, write_json
-from cardproof.games import GAMES
+from cardproof.cli.prove_file import Outputs, prove_file
+from cardproof.entry import SomeEntry
+from cardproof.games import GAMES, find_entry
+from cardproof.loaders.file.source import installed, is_path
+from cardproof.tools.prove.claims import Inquiry
 from cardproof.workers import all_cores
 from cardproof_proofs.deadline import check_timeout
 from cardproof_proofs.prover import Verdict, prove_all
 from cardproof_spec.errors import BadInput
-from cardproof_spec.text import choose
+from cardproof_spec.text import choose, within
+
+_PER_THEOREM, _PER_FILE = 600, 120  # seconds
 
 
 def prove(
+    context: typer.Context,
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME]...", help="Theorems, or groups such as tichu.kernel."),
+        typer.Argument(
+            metavar="[NAME]...", help="Your game's FILE.py; or theorems, or groups such as tichu.kernel."
+        ),
     ] = None,
     timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="Time limit per theorem and solver.")
-    ] = 600,
+        float | None,
+        typer.Option(
+            metavar="SECONDS", help="Time limit per solver. Default: 600 per theorem, or 120 for a file."
+        ),
+    ] = None,
     solver: Annotated[
         str,
         typer.Option(metavar="z3|cvc5", help="With cvc5, check each of Z3's answers with that solver too."),
     ] = "z3",
+    same_as: Annotated[
+        str | None, typer.Option(metavar="OLD.py", help="Prove that your file is the same game as this one.")
+    ] = None,
+    variant: Variant = None,
+    settings: Settings = None,
+    players: Players = None,
+    failures: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="Where a file's failing games are saved.")
+    ] = Path("cardproof-failures"),
+    smt2: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the queries of a file's proofs as SMT-LIB.")
+    ] = None,
+    html: Html = None,
     jobs: JobsOnAllCores = None,
     as_json: Json = False,
 ) -> Exit:
-    """Prove the theorems and reproduce the edge cases. Exits with 1 if any fails.
+    """Prove your own game sound for every deal, or the built-in games' theorems.
 
-    Example: cardproof prove tichu.kernel
+    Example: cardproof prove examples/hearts.py
     """
-    check_timeout(timeout, "--timeout")
+    check_timeout(_PER_FILE if timeout is None else timeout, "--timeout")
     with_cvc5 = choose(solver, ("z3", "cvc5"), "--solver") == "cvc5"
     if with_cvc5 and (lack := missing_extra("cvc5", "cvc5", "--solver cvc5")):
         raise BadInput(lack)
+    if own := [name for name in names or () if is_path(name) or name in installed().keys() - GAMES.keys()]:
+        if len(names or ()) > 1:
+            raise BadInput("give one file, or the names of theorems")
+        inquiry = _inquiry(entry := find_entry(own[0]), same_as, variant, with_players(settings, players))
+        outputs = Outputs(failures, smt2, html, as_json)
+        return prove_file(entry, inquiry, timeout or _PER_FILE, jobs or all_cores(), with_cvc5, outputs)
+    for_files = ("same_as", "variant", "settings", "players", "failures", "smt2", "html")
+    refuse_flags(context, "no FILE.py is given", *for_files)
+    return _prove_theorems(names, timeout or _PER_THEOREM, jobs, with_cvc5, as_json)
+
+
+def _inquiry(entry: SomeEntry, same_as: str | None, variant: str | None, settings: Sequence[str]) -> Inquiry:
+    entry.require("prove")
+    assert entry.inquiry
+    inquiry = entry.inquiry(entry.game.rules(variant, settings))
+    if same_as is None:
+        return inquiry
+    (other := find_entry(same_as)).require("prove --same-as")
+    assert other.inquiry
+    with within("--same-as"):
+        old = other.inquiry(other.game.rules(variant, settings))
+    return replace(inquiry, old=old.space, old_rules_text=old.rules_text, fuzz=None)
+
+
+def _prove_theorems(
+    names: Sequence[str] | None, timeout: float, jobs: int | None, with_cvc5: bool, as_json: bool
+) -> Exit:
     theorems = selected(all_theorems(), names or (), "theorem")
     started, verdicts = perf_counter(), []
     for verdict in prove_all(

@@ -1,9 +1,11 @@
 """`cardproof search`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
+from cardproof.cli.command import refuse_flags
 from cardproof.cli.game_output import game_fields, say_fallback, say_game, write_games
 from cardproof.cli.options import GameName, Html, Json, Players, Settings, Variant
 from cardproof.cli.output import Exit, progress, say_wrapped, write_json
@@ -11,7 +13,10 @@ from cardproof.cli.search_options import Deal, DealSeed, From, Memory, States, U
 from cardproof.games import find_entry
 from cardproof.search.runner import MEMORY
 from cardproof.search.searcher import Limits
-from cardproof.tools.search.answers import Search
+from cardproof.tools.prove.questions import asking
+from cardproof.tools.search.every_deal import with_a_model
+from cardproof.tools.search.questions import Search
+from cardproof_proofs.deadline import check_timeout
 from cardproof_spec.errors import BadInput
 
 Reach = Annotated[
@@ -33,6 +38,7 @@ Force = Annotated[
 
 
 def search(
+    context: typer.Context,
     game: GameName,
     reach: Reach = None,
     dead: Dead = False,
@@ -42,6 +48,9 @@ def search(
     position: From = None,
     states: States = None,
     memory: Memory = MEMORY,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Time limit for Z3, where the deals are too many to try.")
+    ] = 60,
     using: Using = None,
     variant: Variant = None,
     settings: Settings = None,
@@ -61,11 +70,23 @@ def search(
     searcher = Search(
         entry.space, rules, start, Limits(compiles(entry, using), states, memory), say_fallback, what
     )
+    ask = (
+        partial(searcher.reach, reach)
+        if reach is not None
+        else partial(searcher.force, force)
+        if force is not None
+        else searcher.dead_deal
+    )
+    check_timeout(timeout, "--timeout")
     with progress("searching"):
-        if reach is not None:
-            found = searcher.reach(reach)
+        if force is None and entry.inquiry and searcher.has_too_many_deals:
+            entry.space.goal(reach or "win", "state")  # a wrong name is refused before any work starts
+            found = with_a_model(searcher, ask, asking(entry.inquiry(rules), reach, timeout))
         else:
-            found = searcher.dead_deal() if force is None else searcher.force(force)
+            refuse_flags(
+                context, "Z3 is asked only about all the deals of a large game of your own", "timeout"
+            )
+            found = ask()
     forced = {
         f"seat {seat}: ": ", ".join(prizes) or "nothing" for seat, prizes in enumerate(found.forced or ())
     }

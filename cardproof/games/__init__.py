@@ -18,10 +18,11 @@ from cardproof.native.engine import compiled_game
 from cardproof.native.space import NativeSpace
 from cardproof.search.space import SomeSpace
 from cardproof.tools.bench import random_games
-from cardproof.tools.check.fuzzer import fuzz
+from cardproof.tools.check.fuzzer import fuzz, fuzzed_violations
 from cardproof.tools.conform import house_cases
 from cardproof.tools.env.file_encoding import FileEncoding
 from cardproof.tools.env.house_encoding import HouseEncoding
+from cardproof.tools.prove.claims import Inquiry
 from cardproof.tools.study.file_match import FileMatch
 from cardproof.tools.study.spec_match import SpecMatch
 from cardproof_spec.errors import BadInput
@@ -92,6 +93,7 @@ def _file_entry(source: Source) -> SomeEntry:
         checks=partial(checks_of, game),
         unverified=partial(left_unchecked, game),
         state_encoding=partial(FileEncoding, space),
+        inquiry=lambda rules: Inquiry(space, space.write_rules(rules), fuzz=fuzzed_violations),
         fuzzer=lambda games: partial(fuzz, game.definition, games),
     )
     return cast(SomeEntry, entry)

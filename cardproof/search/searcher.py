@@ -20,6 +20,7 @@ class Limits(NamedTuple):
     compiles: bool = True
     states: int | None = None  # by default, as many as suit the code that runs
     memory: int = MEMORY
+    share: float = 1  # of the default states
 
 
 class Searcher:
@@ -59,7 +60,8 @@ class Searcher:
 
     @property
     def states(self) -> int:
-        return self.limits.states or (COMPILED_STATES if self.is_compiled else self.space.python_states)
+        usual = COMPILED_STATES if self.is_compiled else self.space.python_states
+        return self.limits.states or int(usual * self.limits.share)
 
     def whole(self, search: Callable[[], T]) -> T:
         """`search` calls `run`. If compiled code falls back, it starts again in Python."""

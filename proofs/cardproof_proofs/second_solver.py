@@ -81,6 +81,11 @@ def answer(query: str, seconds: float) -> str:
     return " ".join(said.split())[:200]
 
 
+def as_one_script(queries: Sequence[str]) -> str:
+    """Each keeps its own check-sat."""
+    return "".join(f"(set-logic {logic_of(query)})\n{query}(reset)\n" for query in queries)
+
+
 def logic_of(query: str) -> str:
     if "() Int)" not in query and "(+ " not in query:
         return "QF_BV"

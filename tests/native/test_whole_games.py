@@ -12,7 +12,7 @@ from cardproof.native import crosscheck, relevance
 from cardproof.native.space import NativeSpace
 from cardproof.search.searcher import Limits
 from cardproof.search.solver import solve, solver_for
-from cardproof.tools.search.answers import Search
+from cardproof.tools.search.questions import Search
 from tests.native.whole_games import PILES, generated
 
 pytestmark = pytest.mark.usefixtures("no_second_search")

@@ -120,18 +120,24 @@ def own_laws_hold(position: Position) -> None:
 
 
 def state_laws_hold(position: Position) -> None:
-    for law, name in position.definition.laws.items():
-        _require_true(position, law, name, position.ask(name))
+    for law in position.definition.laws:
+        own_law_holds(position, law)
 
 
 def step_laws_hold(position: Position) -> None:
-    if position.before and isinstance(position.move, Move):
-        for law, name in position.definition.step_laws.items():
-            key = position.key if position.watched else None
-            result = position.before.ask(name, position.move.value, position.state)
-            if position.watched:
-                position.require_unchanged(key, name)
-            _require_true(position, law, name, result)
+    for law in position.definition.step_laws:
+        own_law_holds(position, law)
+
+
+def own_law_holds(position: Position, law: str) -> None:
+    if name := position.definition.laws.get(law):
+        _require_true(position, law, name, position.ask(name))
+    elif position.before and isinstance(position.move, Move):
+        name, key = position.definition.step_laws[law], position.key if position.watched else None
+        result = position.before.ask(name, position.move.value, position.state)
+        if position.watched:
+            position.require_unchanged(key, name)
+        _require_true(position, law, name, result)
 
 
 def is_verdict(result: object) -> bool:

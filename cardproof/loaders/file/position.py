@@ -64,6 +64,13 @@ class Position(Node):
         """A start is made on first use, so that a deal on which it fails can still be written down."""
         return self._as_state("start", self.definition.result("start", self.deal, self.rules))
 
+    @property
+    def has_state(self) -> bool:
+        try:
+            return self.state is not None
+        except GameFault:
+            return False
+
     @cached_property
     def key(self) -> Hashable:
         """The state as it was when first looked at. Equal only if the game cannot tell the states apart."""

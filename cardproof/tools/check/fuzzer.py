@@ -17,11 +17,13 @@ from cardproof.core.parts import M, S
 from cardproof.core.tree import Choice, Line, PlayerTree
 from cardproof.loaders.file import measures
 from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.space import FileSpace
 from cardproof.loaders.file.variants import Rules
 from cardproof.native.runner import NativeRunner
 from cardproof.search.node_tree import UnknownStep, step_of
 from cardproof.search.playouts import any_order, checked_apply, random_end
 from cardproof.search.runner import Fallback
+from cardproof.search.space import SomeSpace
 from cardproof.tools.check.referee import NodeViolation, Referee
 from cardproof.tools.check.run import CheckResult
 
@@ -190,6 +192,13 @@ def _lines_of(function: object) -> Iterator[tuple[str, int]]:
         yield from ((code.co_filename, line) for _, _, line in code.co_lines() if line)
         for inner in code.co_consts:
             yield from _lines_of(inner)
+
+
+def fuzzed_violations(space: FileSpace, rules: Rules) -> list[NodeViolation]:
+    """Those of a default run."""
+    return fuzz(
+        space.definition, None, Referee(cast(SomeSpace, space), rules), 0, lambda text: None
+    ).violations
 
 
 def _lines(places: Sequence[tuple[str, int]], file: str) -> str:

@@ -9,7 +9,7 @@ import pytest
 from cardproof.games import find_entry
 from cardproof.loaders.file.identity import key_of
 from cardproof.search.searcher import Limits
-from cardproof.tools.search.answers import Search
+from cardproof.tools.search.questions import Search
 
 GAME = """
 import datetime, functools, random, threading

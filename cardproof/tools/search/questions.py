@@ -1,7 +1,7 @@
 """The questions that `cardproof search` answers, each in a sentence that says how far the answer holds."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager
 from itertools import chain, count, takewhile
 from typing import TypeVar
 
@@ -9,23 +9,15 @@ from cardproof.base.memory import OutOfMemory
 from cardproof.core.node import Node
 from cardproof.core.tree import Root
 from cardproof.search import permutations, winnable
+from cardproof.search.answers import SearchAnswer
 from cardproof.search.node_tree import root_of
 from cardproof.search.reach import DEEPEST, Progress, forces, on_offer, reaches, reaches_at_random
 from cardproof.search.runner import Algorithm
-from cardproof.search.searcher import Limits, Searcher
+from cardproof.search.searcher import COMPILED_STATES, Limits, Searcher
 from cardproof.search.solver import confirm_dead, confirmed_win
 from cardproof.search.space import SomeSpace
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class SearchAnswer:
-    answer: str
-    evidence: str
-    sentence: str
-    witness: Node | None = None
-    forced: list[list[str]] | None = None  # by seat
 
 
 class _OutOfStates(Exception):
@@ -50,8 +42,23 @@ class Search:
     ) -> None:
         self.space, self.rules, self.start = space, rules, start
         self._limits, self._tell, self._what, self.spent = limits, tell, what, 0
+        self._share = 1.0
         space.check_start(rules, may_deal_decide=True)
         self.deals = 1 if start else permutations.count_orders(space.game.spec.deck(rules))
+
+    @property
+    def has_too_many_deals(self) -> bool:
+        usual = COMPILED_STATES if self._limits.compiles else self.space.python_states
+        return self.deals > (self._limits.states or usual)
+
+    @contextmanager
+    def limited_to(self, compiled_states: int) -> Iterator[bool]:
+        """Python gets fewer in proportion. Yields whether the limit is a new one: the user's own is kept."""
+        usual, self._share = self._share, 1 if self._limits.states else compiled_states / COMPILED_STATES
+        try:
+            yield self._share < 1
+        finally:
+            self._share = usual
 
     def _answer(
         self,
@@ -65,7 +72,7 @@ class Search:
             self.space,
             self.rules,
             algorithms,
-            self._limits,
+            self._limits._replace(share=self._share),
             self.start,
             [name] if name else [],
             merges,

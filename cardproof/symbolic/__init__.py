@@ -1,0 +1,1 @@
+"""A user's game as logic, derived from its Python."""

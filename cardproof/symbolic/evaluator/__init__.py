@@ -1,0 +1,1 @@
+"""Runs Python on unknown values, merging the branches into one circuit."""

@@ -1,0 +1,464 @@
+"""A user's game as a transition system: any start, and one step from any state."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from cardproof.loaders.file import measures
+from cardproof.loaders.file.definition import SEALED, Definition
+from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.values import cards_within
+from cardproof.loaders.file.variants import Rules
+from cardproof.symbolic.circuit import FALSE, TRUE, Circuit, plus
+from cardproof.symbolic.evaluator import comparisons, methods, numbers, sequences
+from cardproof.symbolic.evaluator.calls import Evaluated, evaluated
+from cardproof.symbolic.evaluator.iterators import iterate
+from cardproof.symbolic.evaluator.natives import Evaluation, Natives, constant
+from cardproof.symbolic.evaluator.paths import Stop
+from cardproof.symbolic.evaluator.sequences import as_dealt
+from cardproof.symbolic.evaluator.values import (
+    Cell,
+    Entries,
+    Given,
+    Instance,
+    Items,
+    IteratorCell,
+    Kept,
+    Others,
+    merge,
+    options_of,
+)
+from cardproof.symbolic.samples import sampled_games
+from cardproof.symbolic.shapes import Guesser
+from cardproof.symbolic.vectors import Layout, Name, Reading, Vector, Writing, fields_in, record, settled
+
+_SAMPLED_GAMES, _SAMPLED_POSITIONS = 200, 5000
+_SHORT_ROW = 4  # cards, or one for each seat, that are kept in order
+
+
+class NotModelled(Exception):
+    """The arguments say why, and where."""
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that may happen in a state, with the axioms of the variables that it depends on."""
+
+    ways: Sequence[int]  # it happens if any of these holds. A solver is much quicker on one at a time.
+    axioms: Sequence[int] = ()
+    stops: Sequence[Stop] = ()  # that it consists of
+
+
+class GameModel:
+    def __init__(
+        self, definition: Definition, rules: Rules, more_code: Mapping[str, str] | None = None
+    ) -> None:
+        self.definition, self.rules, self.circuit = definition, rules, Circuit()
+        self.natives = Natives({**definition.call.texts(), **(more_code or {})})
+        self.deck = [self.natives.lift(card) for card in definition.deck(rules)]
+        self.games = sampled_games(definition, rules, _SAMPLED_GAMES, _SAMPLED_POSITIONS)
+        if not self.games:
+            raise NotModelled("no game gets started", definition.place("start"))
+        self.guesser = Guesser(self.deck, max(_SHORT_ROW, rules.players))
+        self.shape = self.guesser.shape_of(self.natives.lift(at.state) for game in self.games for at in game)
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        """After a change of shape. It is built again until it keeps each end of a pile that the rules read."""
+        while True:
+            self.any_state = Frame(self, None)
+            self.layout = self.any_state.layout
+            ends = [set(pile.ends) for pile in self.layout.piles.values()]
+            self.any_state.step  # noqa: B018
+            if ends == [pile.ends for pile in self.layout.piles.values()]:
+                break
+        self.start = self.dealt(self.shuffled_deck())
+
+    def evaluate(self, task: Callable[[Evaluation], object], premise: int = TRUE) -> Evaluated:
+        def begun(run: Evaluation) -> object:
+            run.widen_ranges = self._widen_ranges
+            return run.where(premise, partial(task, run))
+
+        return evaluated(self.circuit, self.natives, begun)
+
+    def _widen_ranges(self) -> None:
+        self.guesser.widen_ranges(self.shape)
+
+    def call(self, run: Evaluation, name: str, *arguments: object) -> object:
+        run.place = self.definition.place(name)
+        result = run.call(run.lift(self.definition.functions[name]), *arguments)
+        run.place = self.definition.place(name)
+        return result
+
+    def shuffled_deck(self) -> Items:
+        entries = tuple((TRUE, card) for card in self.deck)
+        return as_dealt(Items(tuple, entries, is_ordered=False, origin=Given(len(entries), lambda end: None)))
+
+    def dealt(self, deal: Items) -> "Transition":
+        def task(run: Evaluation) -> object:
+            return self.written(run, self.call(run, "start", deal, run.lift(self.rules)))
+
+        return Transition(self, self.evaluate(task), TRUE, deal)
+
+    def written(self, run: Evaluation, state: object) -> tuple[Writing, object]:
+        writing = Writing(run, self.guesser)
+        writing.value(self.shape, state)
+        return writing, settled(run, state)
+
+    def vector_of(self, position: Position, with_cards: bool = True) -> Vector | None:
+        """None if the state does not fit."""
+        fits = record(vector := Vector(), self.shape, self.natives.lift(position.state), (), with_cards)
+        return vector if fits else None
+
+    def in_zones(self, name: Name) -> bool:
+        return next(fields_in(name), None) in self.definition.zones
+
+
+class Transition:
+    """The making of a state, by `start`, `apply` or `shuffled`."""
+
+    def __init__(self, model: GameModel, made: Evaluated, is_tried: int, given: object) -> None:
+        self.model, self.axioms, self.stops, self.given = model, made.axioms, made.stops, given
+        writing, self.value = made.value if isinstance(made.value, tuple) else (None, None)
+        self.vector: Vector = writing.vector if writing else Vector()
+        self.is_made = model.circuit.both(is_tried, made.alive) if writing else FALSE
+        self.doubles = [
+            (model.in_zones(path), replace(stop, guard=model.circuit.both(self.is_made, stop.guard)))
+            for path, stop in (writing.doubles if writing else ())
+        ]
+
+    def escapes(self, cards_are_conserved: bool) -> list[Stop]:
+        """Where the model cannot follow play."""
+        doubles = [stop for is_zone, stop in self.doubles if not (is_zone and cards_are_conserved)]
+        return [stop for stop in self.stops if not stop.error] + doubles
+
+    @cached_property
+    def lost_card(self) -> "Event":
+        """Or a doubled one, in the state that is made."""
+        circuit = self.model.circuit
+        parts = [circuit.both(self.is_made, each) for each in self.after.miscounts]
+        parts += [stop.guard for is_zone, stop in self.doubles if is_zone]
+        odd = _uncounted(self.model)
+        stops = [Stop(TRUE, self.model.definition.place("ZONES"), odd)] if odd else []
+        return Event([TRUE] if odd else parts, self.axioms, stops)
+
+    @cached_property
+    def after(self) -> "Frame":
+        return Frame(self.model, self)
+
+
+class Frame:
+    """One state of a game. All that it offers means something only where the state `is_reached`."""
+
+    def __init__(self, model: GameModel, source: Transition | None) -> None:
+        self.model, self.circuit = model, model.circuit
+        doubles = [stop.guard for _, stop in source.doubles] if source else []
+        self.is_reached = self.circuit.all([source.is_made, *(-each for each in doubles)]) if source else TRUE
+        self._source, self._events = source, dict[Hashable, Event]()
+        self.vector = source.vector if source else self._read[0].vector
+
+    @cached_property
+    def _read(self) -> tuple[Reading, object, Sequence[int]]:
+        def task(run: Evaluation) -> tuple[Reading, object]:
+            reading = Reading(run, self._source.vector if self._source else None)
+            return reading, reading.value(self.model.shape)
+
+        found = self.model.evaluate(task)
+        assert isinstance(found.value, tuple)
+        return found.value[0], found.value[1], self._given_reached(found.axioms)
+
+    def _given_reached(self, axioms: Sequence[int]) -> list[int]:
+        return [self.circuit.implies(self.is_reached, axiom) for axiom in axioms]
+
+    @property
+    def layout(self) -> Layout:
+        return self._read[0].layout
+
+    @property
+    def state(self) -> object:
+        return self._read[1]
+
+    @property
+    def axioms(self) -> Sequence[int]:
+        return self._read[2]
+
+    def evaluate(self, task: Callable[[Evaluation], object], premise: int = TRUE) -> Evaluated:
+        found = self.model.evaluate(task, premise)
+        return replace(found, axioms=[*self.axioms, *self._given_reached(found.axioms)])
+
+    @cached_property
+    def ending(self) -> Evaluated:
+        """Its value is whether the game is over, and the winning seats."""
+
+        def task(run: Evaluation) -> tuple[int, Items]:
+            found = self.model.call(run, "winners", self.state)
+            is_over = -comparisons.is_same(run, found, None)
+            seats = run.where(is_over, lambda: run.each(found, partial(self._seats, run)))
+            return is_over, seats if isinstance(seats, Items) else Items(tuple, ())
+
+        return self.evaluate(task)
+
+    def _seats(self, run: Evaluation, found: object) -> Items:
+        if found is None:
+            return Items(tuple, ())
+        seats = Items(tuple, ((TRUE, found),)) if numbers.is_whole(found) else iterate(run, found)
+        for guard, seat in seats.entries:
+            run.where(guard, partial(self._require_seat, run, seat))
+        return seats
+
+    def _require_seat(self, run: Evaluation, seat: object) -> None:
+        for guard, each in run.options(seat):
+            run.give_up_if(
+                guard if isinstance(each, bool) or not numbers.is_whole(each) else FALSE,
+                "a seat that is not an int",
+            )
+        amount, circuit = numbers.amount(run, seat), self.circuit
+        if numbers.are_atoms(run, seat):
+            is_odd = circuit.any(
+                [g for g, each in run.options(seat) if each not in range(self.model.rules.players)]
+            )
+        else:
+            is_odd = -circuit.both(
+                circuit.at_most(0, amount), circuit.at_most(amount, self.model.rules.players - 1)
+            )
+        run.raise_if(is_odd, ValueError)
+
+    @property
+    def is_over(self) -> int:
+        return (
+            self.circuit.both(self.ending.alive, self.ending.value[0])
+            if isinstance(self.ending.value, tuple)
+            else FALSE
+        )
+
+    @property
+    def winners(self) -> Items:
+        return self.ending.value[1] if isinstance(self.ending.value, tuple) else Items(tuple, ())
+
+    @cached_property
+    def options(self) -> Evaluated:
+        """Its value is the cards to shuffle, and the moves if there are none."""
+        model, nothing = self.model, Items(tuple, ())
+
+        def cards(run: Evaluation) -> Items:
+            found = model.call(run, "to_shuffle", self.state)
+            items = run.if_else(
+                comparisons.truth(run, found), partial(run.each, found, partial(listed, run)), lambda: nothing
+            )
+            assert isinstance(items, Items)
+            for guard, value in items.entries:
+                odd = [inner for inner, each in options_of(value) if id(each) not in model.guesser.deck]
+                run.give_up_if(
+                    self.circuit.both(guard, self.circuit.any(odd)),
+                    "a shuffle of anything but the deck's cards",
+                )
+            return items
+
+        def listed(run: Evaluation, found: object) -> Items:
+            return iterate(run, found) if found else nothing
+
+        def moves(run: Evaluation) -> object:
+            has_turn = model.rules.players > 1 or hasattr(model.games[0][0].state, "turn")
+            self._require_seat(run, methods.attribute(run, self.state, "turn") if has_turn else 0)
+            found = model.call(run, "moves", self.state)
+            run.give_up_if(
+                self.circuit.any([g for g, each in run.options(found) if isinstance(each, str)]),
+                "moves that are a string",
+            )
+            return settled(run, iterate(run, found, allows_others=True))
+
+        def task(run: Evaluation) -> tuple[int, Items, object]:
+            due = cards(run) if "to_shuffle" in model.definition.functions else nothing
+            is_due = sequences.has_any(run, due)
+            return is_due, due, run.where(-is_due, partial(moves, run)) or nothing
+
+        return self.evaluate(task, self._plays_on)
+
+    @property
+    def _plays_on(self) -> int:
+        return self.circuit.both(self.ending.alive, -self.is_over)
+
+    @property
+    def choices(self) -> tuple[int, Items, Items]:
+        """Whether a shuffle is due, its cards, and else the moves."""
+        found = self.options.value
+        return found if isinstance(found, tuple) else (FALSE, Items(tuple, ()), Items(tuple, ()))
+
+    @cached_property
+    def has_move(self) -> int:
+        return self.circuit.any(
+            [guard for guard, move in self.choices[2].entries if not isinstance(move, Others)]
+        )
+
+    @cached_property
+    def move(self) -> tuple[list[tuple[int, object]], Sequence[int]]:
+        """Any one of the moves, as a value for each form that moves have; and the axioms of that choice."""
+        entries = [entry for entry in self.choices[2].entries if not isinstance(entry[1], Others)]
+        found = self.evaluate(lambda run: sequences.any_entry(run, [guard for guard, _ in entries], {}, ()))
+        assert isinstance(found.value, list)
+        by_form: dict[Hashable, list[tuple[int, object]]] = {}
+        for mark, (_, move) in zip(found.value, entries, strict=True):
+            for guard, each in options_of(move):
+                by_form.setdefault(_form(each), []).append((self.circuit.both(mark, guard), each))
+        forms = [
+            (self.circuit.any([g for g, _ in group]), merge(self.circuit, group))
+            for group in by_form.values()
+        ]
+        return forms, found.axioms
+
+    @cached_property
+    def is_choosing(self) -> int:
+        return self.circuit.both(self._plays_on, self.options.alive)
+
+    @cached_property
+    def order(self) -> Items:
+        """Any order of the cards that are to be shuffled."""
+        cards = self.choices[1]
+        return as_dealt(Items(tuple, cards.entries, is_ordered=False, origin=Kept(cards, (), None, True)))
+
+    def stepped(self, forms: Sequence[tuple[int, object]], order: Items, axioms: Sequence[int]) -> Transition:
+        model, circuit, is_due = self.model, self.circuit, self.choices[0]
+
+        def task(run: Evaluation) -> object:
+            moves = [(guard, partial(model.call, run, "apply", self.state, move)) for guard, move in forms]
+            return model.written(run, run.if_else(is_due, partial(model.call, run, "shuffled", self.state, order), partial(run.fork, moves)))
+
+        is_tried = circuit.both(self.is_choosing, circuit.either(is_due, self.has_move))
+        made = self.evaluate(task, is_tried)
+        earlier = [self.ending, self.options]
+        made = replace(made, axioms=[*axioms, *(axiom for each in (*earlier, made) for axiom in each.axioms)])
+        made = replace(made, stops=[stop for each in (*earlier, made) for stop in each.stops])
+        return Transition(model, made, circuit.both(self.is_reached, is_tried), order)
+
+    @cached_property
+    def step(self) -> Transition:
+        forms, axioms = self.move
+        return self.stepped(forms, self.order, axioms)
+
+    def _stopping(self, stops: Sequence[Stop], axioms: Sequence[int]) -> Event:
+        return Event([stop.guard for stop in stops], axioms, stops)
+
+    def escape(self, cards_are_conserved: bool) -> Event:
+        return self._stopping(self.step.escapes(cards_are_conserved), self.step.axioms)
+
+    @cached_property
+    def crash(self) -> Event:
+        """In play, or in a function that describes the state. It includes what cannot be followed in those."""
+        model, definition = self.model, self.model.definition
+        calls = [(self.is_over, name, ()) for name in measures.labels_of(definition, model.rules)]
+        calls += [
+            (TRUE, "view", (seat,)) for seat in range(model.rules.players) if "view" in definition.functions
+        ]
+        calls += [(TRUE, SEALED, ())] * (SEALED in definition.functions)
+
+        def task(name: str, more: Sequence[object], run: Evaluation) -> None:
+            run.each(model.call(run, name, self.state, *more), partial(_used_up, run))
+
+        extras = [self.evaluate(partial(task, name, more), premise) for premise, name, more in calls]
+        stops = [stop for stop in self.step.stops if stop.error] + [
+            stop for each in extras for stop in each.stops
+        ]
+        return self._stopping(
+            stops, [*self.step.axioms, *(axiom for each in extras for axiom in each.axioms)]
+        )
+
+    @cached_property
+    def stuck(self) -> Event:
+        literal = self.circuit.all([self.is_choosing, -self.choices[0], -self.has_move])
+        return Event([literal], [*self.ending.axioms, *self.options.axioms])
+
+    @cached_property
+    def win(self) -> Event:
+        return Event(
+            [self.circuit.both(self.is_over, self.circuit.any(self.winners.guards))], self.ending.axioms
+        )
+
+    @cached_property
+    def miscounts(self) -> list[int]:
+        """For each card, whether the zones hold too few copies of it, and whether they hold too many."""
+        model, circuit = self.model, self.circuit
+        flags: dict[int, list[int]] = {key: [] for key in model.guesser.deck}
+        for each in model.layout.cards:
+            if model.in_zones(each.flag):
+                flags.setdefault(id(each.card), []).append(self.vector.flag(each.flag))
+        wrong = []
+        for key, found in flags.items():
+            counts = circuit.at_least(found, (due := model.guesser.deck.get(key, (None, 0))[1]) + 1)
+            wrong += [-counts[due], counts[due + 1]]
+        return wrong
+
+    @cached_property
+    def lengths_add_up(self) -> int:
+        """True if no card is lost or doubled, though the solver could not count that out."""
+        model, circuit, vector = self.model, self.circuit, self.vector
+        piles = [vector.amount(name) for name in model.layout.lengths if model.in_zones(name)]
+        slots = [
+            circuit.any(map(vector.flag, names))
+            for names in model.layout.card_slots
+            if model.in_zones(names[0])
+        ]
+        return circuit.equal(plus(*piles, circuit.tally((slot, 1) for slot in slots)), len(model.deck))
+
+    def answer(self, name: str, wanted: bool) -> Event:
+        """A function of the state gives this answer, or fails, or cannot be followed."""
+        if (name, wanted) not in self._events:
+            self._events[name, wanted] = self._answer(name, wanted, TRUE, [(TRUE, [self.state])], ())
+        return self._events[name, wanted]
+
+    def breaks_step_law(self, name: str) -> Event:
+        if name not in self._events:
+            step, premise = self.step, self.circuit.both(self.step.is_made, -self.choices[0])
+            cases = [(guard, [self.state, move, step.value]) for guard, move in self.move[0]]
+            self._events[name] = self._answer(name, False, premise, cases, step.axioms)
+        return self._events[name]
+
+    def _answer(
+        self,
+        name: str,
+        wanted: bool,
+        premise: int,
+        cases: Sequence[tuple[int, list[object]]],
+        axioms: Sequence[int],
+    ) -> Event:
+        def task(run: Evaluation) -> int:
+            result = run.fork(
+                [(guard, partial(self.model.call, run, name, *given)) for guard, given in cases]
+            )
+            if not wanted:
+                odd = [
+                    g for g, each in run.options(result) if each is None or not numbers.are_scalars(run, each)
+                ]
+                run.give_up_if(self.circuit.any(odd), "a law that does not return True or False")
+            return comparisons.truth(run, result) * (1 if wanted else -1)
+
+        circuit, found = self.circuit, self.evaluate(task, premise)
+        gives_it = circuit.both(premise, found.value if isinstance(found.value, int) else FALSE)
+        return Event([gives_it, -found.alive], [*axioms, *found.axioms], found.stops)
+
+
+def _used_up(run: Evaluation, result: object) -> None:
+    if isinstance(result, IteratorCell):
+        iterate(run, result)
+
+
+def _uncounted(model: GameModel) -> str | None:
+    """What keeps the model from counting the cards in the zones."""
+    fields = {next(fields_in(name), None) for name in model.any_state.vector.flags}
+    if missing := [zone for zone in model.definition.zones if zone not in fields]:
+        return f"the zone `{missing[0]}`, which is not a field of the state"
+    names = (name for name in model.any_state.vector.flags if model.in_zones(name))
+    has_cards = any(cards_within(part) for name in names for part in name if not isinstance(part, type))
+    return (
+        "a zone that holds cards as the keys of a dict, or within the members of a set" if has_cards else None
+    )
+
+
+def _form(move: object) -> Hashable:
+    """Moves of one form are applied together, such as every ("play", card)."""
+    contents = move.initial if isinstance(move, Cell) else move
+    if isinstance(contents, Items):
+        first = constant(contents.values[0]) if contents.entries else None
+        return contents.kind, len(contents.entries), first if isinstance(first, str) else None
+    if isinstance(contents, Instance | Entries):
+        return contents.kind
+    return move if isinstance(move, str) else type(move)

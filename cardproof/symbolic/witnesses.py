@@ -1,0 +1,191 @@
+"""Searches the model for a game, one step deeper at a time, and turns it into a real one."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from time import monotonic
+
+from cardproof.core.node import Order, Shuffle, Step
+from cardproof.loaders.file.calls import GameFault
+from cardproof.loaders.file.position import Position
+from cardproof.symbolic.circuit import FALSE, TRUE
+from cardproof.symbolic.evaluator import sequences
+from cardproof.symbolic.evaluator.natives import Evaluation
+from cardproof.symbolic.evaluator.values import FIRST, LAST, Cell, Entries, Instance, Items, options_of
+from cardproof.symbolic.model import Event, Frame, GameModel
+from cardproof.symbolic.solver import CircuitSolver, OutOfTime
+from cardproof.symbolic.vectors import Name, Vector, fields_in
+
+Goal = Callable[[Frame], Event]
+_PATIENCE = 1.5  # seconds for one depth. Showing that there is no game of some length can be far harder.
+
+
+class Unrolling:
+    """Games of the model from their deal. The model may allow more than the rules, so Python replays each."""
+
+    def __init__(self, model: GameModel, deadline: float) -> None:
+        self.model, self.solver = model, CircuitSolver(model.circuit, deadline)
+        self.frames = [model.start.after]
+        self.solver.add(model.start.axioms)
+        self._deal = self._laid_out()
+        self.deal_flags = [guard for card in self._deal for guard, _ in options_of(card)]
+
+    def _laid_out(self) -> Sequence[object]:
+        """The cards of the deal, as far as `start` counted them out."""
+        deal, count = self.model.start.given, 0
+        assert isinstance(deal, Items)
+        rest: object = deal
+        while isinstance(rest, Items) and ("end", FIRST) in rest.memo:
+            count += 1
+            rest = next(
+                (
+                    each
+                    for key, each in rest.memo.items()
+                    if isinstance(key, tuple) and key[:2] == ("without", FIRST)
+                ),
+                None,
+            )
+
+        def task(run: Evaluation) -> list[object]:
+            return sequences.taken(run, deal, count, FIRST).values
+
+        found = self.model.evaluate(task)
+        self.solver.add(found.axioms)
+        return found.value if isinstance(found.value, list) else []
+
+    def deepen(self) -> bool:
+        step = self.frames[-1].step
+        self.solver.add(step.axioms)
+        self.frames.append(step.after)
+        return step.after.is_reached != FALSE
+
+    def deal_with(self, condition: int) -> Order | None:
+        self.solver.watch(self.deal_flags)
+        with suppress(OutOfTime):
+            return self.deal() if self.solver.can_hold(condition, until=monotonic() + _PATIENCE) else None
+        return None
+
+    def game_with(self, event: Event, *premises: int, seconds: float = _PATIENCE) -> Position | None:
+        """A real game like one in which the event happens in the last frame. It may not happen in the real one."""
+        circuit, solver, last = self.model.circuit, self.solver, self.frames[-1]
+        solver.add(event.axioms)
+        flags = [flag for frame in self.frames for flag in frame.vector.flags.values()]
+        solver.watch([*flags, *self.deal_flags])
+        try:
+            if not solver.can_hold(
+                last.is_reached, circuit.any(event.ways), *premises, until=monotonic() + seconds
+            ):
+                return None
+        except OutOfTime:
+            if monotonic() >= solver.deadline:
+                raise
+            return None
+        trace = [self._true_flags(frame.vector) for frame in self.frames]
+        return replayed(self.model, self.deal(), trace)
+
+    def _true_flags(self, vector: Vector) -> set[Name]:
+        truths = self.solver.truths([*vector.flags.values()])
+        return {name for name, holds in zip(vector.flags, truths, strict=True) if holds}
+
+    def deal(self) -> Order:
+        """In the solver's latest answer."""
+        counted = []
+        for card in map(options_of, self._deal):
+            truths = self.solver.truths([guard for guard, _ in card])
+            counted += [each for (_, each), holds in zip(card, truths, strict=True) if holds][:1]
+        rest = Counter(self.model.deck) - Counter(counted)
+        return (*counted, *rest.elements())  # type: ignore[return-value]
+
+
+def games_with(model: GameModel, goals: Mapping[str, Goal], deadline: float) -> Iterator[Position]:
+    """Real games that may reach a goal, shortest first. The caller may remove goals as it goes."""
+    unrolling, longest = Unrolling(model, deadline), 2 * max(map(len, model.games))
+    for stop in model.start.stops:  # `start` itself may fail
+        if not stop.widen and (deal := unrolling.deal_with(stop.guard)):
+            yield Position(model.definition, model.rules, deal, watched=False)
+    while goals and len(unrolling.frames) <= longest:
+        for name in list(goals):
+            if name in goals and (found := unrolling.game_with(goals[name](unrolling.frames[-1]))):
+                yield found
+        if not unrolling.deepen():
+            return
+
+
+def replayed(model: GameModel, deal: Order, trace: Sequence[set[Name]]) -> Position:
+    """Takes each step that comes nearest to the trace, as far as the rules allow."""
+
+    def distance(flags: set[Name], position: Position) -> float:
+        vector = model.vector_of(position)
+        return len(flags ^ {name for name, flag in vector.flags.items() if flag == TRUE}) if vector else 1e9
+
+    start = partial(Position, model.definition, model.rules, watched=False)
+    at = start(deal)
+    with suppress(GameFault):
+        at = start(_arranged(model, start(deal), deal, trace))
+        for number, flags in enumerate(trace[1:], start=1):
+            if cards := at.to_shuffle:
+                at = at.after(Shuffle(_arranged(model, at.after(Shuffle(cards)), cards, trace[number:])))
+            elif following := [each for move in at.moves.values() for each in _after(at, move)]:
+                at = min(following, key=partial(distance, flags))
+    return at
+
+
+def _after(at: Position, step: Step) -> Iterator[Position]:
+    with suppress(GameFault):
+        yield at.after(step)
+
+
+def _arranged(model: GameModel, made: Position, order: Order, trace: Sequence[set[Name]]) -> Order:
+    """The model picks a pile's cards only as they are drawn. This puts them in that order beforehand."""
+    cards = list(order)
+    for path, pile in model.layout.piles.items():
+        held = cards_at(model.natives.lift(made.state), path)
+        wanted = _order_of(path, held, trace) if pile.ends else held
+        places, known = [], [model.natives.lift(card) for card in order]
+        for card in held:
+            places += [place for place, each in enumerate(known) if each is card and place not in places][-1:]
+        for place, card in zip(places, wanted, strict=True) if len(places) == len(held) else ():
+            cards[place] = card  # type: ignore[call-overload]
+    return tuple(cards)
+
+
+def cards_at(value: object, path: Name) -> list[object]:
+    for key in fields_in(path):
+        value = value.initial if isinstance(value, Cell) else value
+        if isinstance(value, Items) and isinstance(key, int):
+            value = [*value.values[key : key + 1], None][0]
+        elif isinstance(value, Instance | Entries):
+            value = (
+                value.fields.get(str(key))
+                if isinstance(value, Instance)
+                else value.by_key.get(key, (0, None))[1]
+            )
+    value = value.initial if isinstance(value, Cell) else value
+    return value.values if isinstance(value, Items) else [value]
+
+
+def _order_of(path: Name, held: Sequence[object], trace: Sequence[set[Name]]) -> list[object]:
+    """Each card is put at the end where the trace first shows it. Those that leave with it go beside it."""
+    rest, ends, side = list(held), {FIRST: list[object](), LAST: list[object]()}, FIRST
+
+    def copies(card: object, flags: set[Name]) -> int:
+        return sum((*path, "card", id(card), copy) in flags for copy in range(len(held)))
+
+    shown: dict[int, object] = {}
+    for before, flags in zip([trace[0], *trace], trace, strict=False):
+        left = [
+            card for card in dict.fromkeys(rest) for _ in range(copies(card, before) - copies(card, flags))
+        ]
+        for end, card in list(shown.items()):
+            if copies(card, flags) < copies(card, before):
+                side = end
+                left = [each for n, each in enumerate(left) if each is not card or left.index(each) != n]
+                del shown[end]
+        for card in left:
+            if card in rest:
+                ends[side].append(rest.pop(rest.index(card)))
+        for end in (each for each in ends if each not in shown):
+            for card in [card for card in dict.fromkeys(rest) if (*path, "end", end, id(card)) in flags][:1]:
+                ends[end].append(shown.setdefault(end, rest.pop(rest.index(card))))
+    return [*ends[FIRST], *rest, *ends[LAST][::-1]]
