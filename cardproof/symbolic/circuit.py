@@ -71,6 +71,7 @@ class Circuit:
     def __init__(self) -> None:
         self.gates = [Gate("and"), Gate("and")]  # nodes 0 and TRUE
         self._ands: dict[tuple[int, ...], int] = {}
+        self._comparisons: dict[tuple[Linear, Linear], int] = {}
         self._others: dict[Gate, int] = {}
 
     def _added(self, gate: Gate) -> int:
@@ -167,14 +168,20 @@ class Circuit:
         )
         if sides[0] != sides[1]:
             shared.add((self._shared(Gate("select", (condition,), sides)), 1))
-        found = weighted_sum([(1, Integer(tuple(shared), other_constant, low, high))])
-        return found
+        return weighted_sum([(1, Integer(tuple(shared), other_constant, low, high))])
 
     def tally(self, weights: Iterable[tuple[int, int]]) -> Amount:
         """The sum of the weights whose literals hold."""
-        return weighted_sum((weight, self.select(literal, 1, 0)) for literal, weight in weights if weight)
+        return weighted_sum(
+            (weight, self.select(literal, 1, 0)) for literal, weight in weights if weight and literal != FALSE
+        )
 
     def at_most(self, one: Amount, other: Amount) -> int:
+        if (key := (linear(one), linear(other))) not in self._comparisons:
+            self._comparisons[key] = self._at_most(one, other)
+        return self._comparisons[key]
+
+    def _at_most(self, one: Amount, other: Amount) -> int:
         terms, constant = linear(minus(one, other))
         if not terms:
             return TRUE if constant <= 0 else FALSE

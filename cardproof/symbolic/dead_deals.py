@@ -168,7 +168,7 @@ class StuckCards:
             return False
         first, now = point_of(circuit, layout, dealt), proof.frame(0)
         held = [self._is_in(now.vector, each) for each in stuck]
-        invariant = Invariant(circuit, [Cases([bit], 0, 0) for bit in range(len(first.bits))], [first])
+        invariant = Invariant(circuit, [Cases([bit]) for bit in range(len(first.bits))], [first])
         if not invariant.weaken(
             proof.steps, proof.point(now), proof.point(proof.frame(1)), proof.frame(1).is_reached, *held
         ):

@@ -1,21 +1,23 @@
 """Proves that events never happen, by induction over one or two steps."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
 from random import Random
 from time import monotonic
 
+from cardproof.loaders.file.position import Position
 from cardproof.symbolic.circuit import TRUE
 from cardproof.symbolic.evaluator.paths import Stop
 from cardproof.symbolic.invariants import Cases, Invariant, Point, control_names, point_of
-from cardproof.symbolic.model import Event, Frame, GameModel, NotModelled
+from cardproof.symbolic.model import Event, Frame, GameModel, NotModelled, possible
 from cardproof.symbolic.solver import CircuitSolver, OutOfTime
 from cardproof.symbolic.vectors import fields_in, same_vector
 
 Claim = Callable[[Frame], Event]  # that this event never happens
 FOLLOWS, CONSERVES, CRASH = "", "conservation", "crash"  # the first claims that the model can follow play
+_WELL_SAMPLED = 10  # examples of each
 _FEW_CASES, _MOST_CASES = 50, 500  # combinations of control flags in the sampled games
 _STEPS_COMPARED = 12
 
@@ -71,6 +73,13 @@ class Induction:
     def point(self, frame: Frame) -> Point:
         return point_of(self.circuit, self.model.layout, frame.vector)
 
+    @property
+    def has_cases(self) -> bool:
+        """Whether an invariant relates lengths to the control flags, or there are none."""
+        return not self.model.layout.controls or any(
+            part.bits and part.size for each in self.invariants for part in each.parts
+        )
+
     def _assume_known(self, frame: Frame) -> None:
         facts = [invariant.holds(self.point(frame)) for invariant in self.invariants]
         axioms = [*frame.axioms] if frame in self._counted else []
@@ -79,7 +88,10 @@ class Induction:
                 axioms += (event := self.claims[name](frame)).axioms
                 facts += [-way for way in event.ways]
         if self.trusts_cards:
-            facts += [frame.lengths_add_up, *(-each for each in frame.miscounts if frame in self._counted)]
+            facts += [
+                frame.lengths_add_up,
+                *(-each for each in frame.miscounts.values() if frame in self._counted),
+            ]
         for solver in (self.steps, self._moved) if frame is self.frames[0] else (self.steps,):
             solver.add([*axioms, *(self.circuit.implies(frame.is_reached, fact) for fact in facts)])
 
@@ -108,29 +120,49 @@ class Induction:
     @cached_property
     def examples(self) -> list[Point]:
         model = self.model
-        vectors = (model.vector_of(at, with_cards=False) for game in model.games for at in game)
-        points = (vector and point_of(self.circuit, model.layout, vector) for vector in vectors)
-        return [point or Point((), ()) for point in points]
+        points: dict[Hashable, Point] = {}
+
+        def point_at(position: Position) -> Point:
+            if not (vector := model.vector_of(position, with_cards=False)):
+                return Point((), ())
+            if (key := (*vector.flags, *vector.amounts.items())) not in points:
+                points[key] = point_of(self.circuit, model.layout, vector)
+            return points[key]
+
+        return [point_at(at) for game in model.games for at in game]
 
     def guesses(self) -> Iterator[list[Cases]]:
         """Ever stronger forms of invariant."""
         layout = self.model.layout
         names, lengths = control_names(layout), len(layout.lengths)
         amounts, bits = lengths + len(layout.counters), range(len(names))
-        yield [Cases((), amounts, lengths), *(Cases([bit], 0, 0) for bit in bits)]
         groups = [[names.index(name) for name in group] for group in layout.controls]
         turn = next((group for group in groups if [*fields_in(names[group[0]])][:1] == ["turn"]), [])
-        cases = len({point.bits for point in self.examples})
-        if cases > _FEW_CASES:
-            usual = [max(group, key=lambda bit: sum(p.bits[bit] == TRUE for p in self.examples if p.bits)) for group in groups]
-            yield [Cases(pair, 0, 0) for pair in combinations(usual, 2)]
-        if are_few := cases <= _MOST_CASES:
-            yield from [[Cases(bits, lengths, lengths)]] * bool(names)
-        else:
-            yield [Cases([*turn, *group], lengths, lengths) for group in groups if group is not turn]
+        seen = Counter(point.bits for point in self.examples)
+        are_few, every_case = len(seen) <= _MOST_CASES, [Cases(bits, lengths, lengths, lengths)]
+        is_complete = (
+            len(seen) <= _FEW_CASES and min(seen.values()) >= _WELL_SAMPLED and not self.model.is_widened
+        )
+        if is_complete:
+            yield every_case
+        yield [Cases((), amounts, lengths), *(Cases([bit]) for bit in bits)]
+        if not is_complete and groups:
+            usual = [
+                max(group, key=lambda bit: sum(n for each, n in seen.items() if each[bit:][:1] == (TRUE,)))
+                for group in groups
+            ]
+            yield [Cases(pair) for pair in combinations(usual, 2)]
+            yield (
+                every_case
+                if are_few
+                else [Cases([*turn, *g], lengths, lengths, lengths) for g in groups if g is not turn]
+            )
         everything = amounts + len(layout.small_numbers)
         if amounts > lengths or (everything > lengths and not are_few):
-            yield [Cases((), everything, everything), Cases(bits if are_few else turn, amounts, amounts)]
+            yield [
+                Cases((), everything, everything),
+                Cases(bits if are_few else turn, amounts, amounts, lengths),
+            ]
 
     def strengthen(self, parts: Sequence[Cases]) -> bool:
         invariant = Invariant(self.circuit, parts, [*filter(any, dict.fromkeys(self.examples))])
@@ -230,30 +262,13 @@ class Induction:
             waiting.remove(failed)
         return None
 
-    def is_narrow(self) -> bool:
-        """Whether the shape lacks something that the samples may simply have missed, so that it is no use going on."""
-        obstacle = self.obstacles.get(FOLLOWS)
-        return FOLLOWS not in self.proved and bool(obstacle and self.widenings(only_likely=True))
-
-    def widenings(self, only_likely: bool = False) -> list[Callable[[], None]]:
-        """The changes of shape that would make room for what the invariant does not rule out."""
-        found: list[Callable[[], None]] = []
-        for solver, stops in (
-            (self.starts, self.model.start.stops),
-            (self.steps, self.frames[0].step.stops),
-        ):
-            waiting = [stop for stop in stops if stop.widen and (stop.is_likely or not only_likely)]
-            solver.watch(stop.guard for stop in waiting)
-            with suppress(OutOfTime):
-                while solver.can_hold(self.circuit.any([stop.guard for stop in waiting]), TRUE):
-                    hits = solver.truths([stop.guard for stop in waiting])
-                    found += [
-                        stop.widen
-                        for stop, is_hit in zip(waiting, hits, strict=True)
-                        if is_hit and stop.widen
-                    ]
-                    waiting = [stop for stop, is_hit in zip(waiting, hits, strict=True) if not is_hit]
-        return list(dict.fromkeys(found))
+    def misfits(self, only_likely: bool) -> list[Stop]:
+        """Where a wider shape would make room for what the invariants do not rule out."""
+        found: list[Stop] = []
+        for solver, made in ((self.starts, self.model.start), (self.steps, self.frames[0].step)):
+            stops = [stop for stop in made.stops if stop.widen and (stop.is_likely or not only_likely)]
+            found += possible(solver, stops) if FOLLOWS not in self.proved else []
+        return found
 
 
 _MOST_ATTEMPTS = 6
@@ -265,27 +280,23 @@ def established(
     """Yields the induction after each stage, and whether that was the last. `laws` are among the claims."""
     trusts_cards = True
     for _ in range(_MOST_ATTEMPTS):
+        model.provide_for(claims.values())
         proof = Induction(model, claims, laws, trusts_cards, deadline)
         proof.compare_with_real_games()
+        misfits: list[Stop] = []
         for parts in proof.guesses():
             if not proof.strengthen(parts):
                 continue
             proof.prove_conservation()
             proof.prove_directly(list(proof.claims))
-            if proof.is_narrow():
+            if misfits := proof.misfits(only_likely=True):
                 break
             yield proof, False
-            is_worth_a_step = len(proof.invariants) > 1 and FOLLOWS in proof.proved
+            is_worth_a_step = FOLLOWS in proof.proved and proof.has_cases
             proof.prove_by_a_step(list(proof.claims) if is_worth_a_step else laws)
             yield proof, False
-        proof.prove_conservation()
-        proof.prove_directly(list(proof.claims))
-        if FOLLOWS not in proof.proved and (
-            widenings := proof.widenings(only_likely=True) or proof.widenings()
-        ):
-            for widen in widenings:
-                widen()
-            model.rebuild()
+        if misfits := misfits or proof.misfits(only_likely=False):
+            model.widen(misfits)
             continue
         proof.prove_by_a_step(list(proof.claims))
         is_last = FOLLOWS not in proof.proved or proof.holds(FOLLOWS)

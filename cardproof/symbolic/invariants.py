@@ -13,7 +13,7 @@ from cardproof.symbolic.solver import CircuitSolver
 from cardproof.symbolic.vectors import Layout, Name, Vector
 
 _LARGEST_WEIGHT = 30  # an equation with a larger one is an accident of too few examples
-_MOST_COUNTEREXAMPLES = 250
+_MOST_COUNTEREXAMPLES = 150
 _MOST_LOOSENINGS = 1  # of one bound
 
 
@@ -89,10 +89,11 @@ class Cases:
     """For each combination of some control flags that occurs, a region of the first `size` numbers.
 
     Only the first `equated` are in equations. Most counters, such as scores, never matter and slow the solver.
+    Of the first `lengths` it notes only whether they can be 0.
     """
 
-    def __init__(self, bits: Sequence[int], size: int, equated: int) -> None:
-        self.bits, self.size, self.equated = bits, size, equated
+    def __init__(self, bits: Sequence[int], size: int = 0, equated: int = 0, lengths: int = 0) -> None:
+        self.bits, self.size, self.equated, self.lengths = bits, size, equated, lengths
         self._built: dict[
             tuple[tuple[int, ...], int], tuple[Point, int]
         ] = {}  # a region's literal, by a point's id
@@ -107,13 +108,15 @@ class Cases:
             return
         self._built = {each: built for each, built in self._built.items() if each[0] != key}
         if (region := self.regions.get(key)) is None:
-            self.regions[key] = _Region(numbers, self.equated)
+            region = self.regions[key] = _Region(numbers, self.equated)
+            region.low[: self.lengths] = [min(1, number) for number in numbers[: self.lengths]]
+            region.high[: self.lengths] = [None] * self.lengths
             return
         for index, number in enumerate(() if is_real else numbers):
             low, high = region.low[index], region.high[index]
             if high is not None and number > high:
                 self._loosen(index, is_high=True, number=number)
-            if low is not None and number < low:
+            if low is not None and number < low and index >= self.lengths:
                 self._loosen(index, is_high=False, number=number)
         region.include(numbers)
 

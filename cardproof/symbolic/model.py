@@ -1,8 +1,11 @@
 """A user's game as a transition system: any start, and one step from any state."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import compress
+from math import inf
 
 from cardproof.loaders.file import measures
 from cardproof.loaders.file.definition import SEALED, Definition
@@ -30,9 +33,10 @@ from cardproof.symbolic.evaluator.values import (
 )
 from cardproof.symbolic.samples import sampled_games
 from cardproof.symbolic.shapes import Guesser
+from cardproof.symbolic.solver import CircuitSolver, OutOfTime
 from cardproof.symbolic.vectors import Layout, Name, Reading, Vector, Writing, fields_in, record, settled
 
-_SAMPLED_GAMES, _SAMPLED_POSITIONS = 200, 5000
+_SAMPLED_GAMES, _SAMPLED_POSITIONS = 200, 3000
 _SHORT_ROW = 4  # cards, or one for each seat, that are kept in order
 
 
@@ -61,18 +65,39 @@ class GameModel:
             raise NotModelled("no game gets started", definition.place("start"))
         self.guesser = Guesser(self.deck, max(_SHORT_ROW, rules.players))
         self.shape = self.guesser.shape_of(self.natives.lift(at.state) for game in self.games for at in game)
+        self.is_widened = False  # the shape has room for what the samples lack
         self.rebuild()
 
-    def rebuild(self) -> None:
-        """After a change of shape. It is built again until it keeps each end of a pile that the rules read."""
+    def rebuild(self, reads: Callable[["Frame"], object] = lambda at: None) -> None:
+        """Again and again, until it keeps each end of a pile that a step, or whatever else `reads`, looks at."""
         while True:
             self.any_state = Frame(self, None)
             self.layout = self.any_state.layout
-            ends = [set(pile.ends) for pile in self.layout.piles.values()]
-            self.any_state.step  # noqa: B018
-            if ends == [pile.ends for pile in self.layout.piles.values()]:
+            reads(self.any_state), self.any_state.step
+            if not self.keep_ends():
                 break
         self.start = self.dealt(self.shuffled_deck())
+
+    def keep_ends(self) -> bool:
+        """Whether that changes the shape."""
+        lacking = [pile for pile in self.layout.piles.values() if pile.ends != pile.ends_read]
+        for pile in lacking:
+            pile.ends = frozenset(pile.ends_read)
+        return bool(lacking)
+
+    def widen(self, stops: Iterable[Stop]) -> None:
+        for widen in dict.fromkeys(stop.widen for stop in stops if stop.widen):
+            widen()
+        self.is_widened = True
+        self.rebuild()
+
+    def provide_for(self, claims: Iterable[Callable[["Frame"], object]]) -> None:
+        def reads(at: Frame) -> object:
+            return [claim(at) for claim in claims]
+
+        reads(self.any_state)
+        if self.keep_ends():
+            self.rebuild(reads)
 
     def evaluate(self, task: Callable[[Evaluation], object], premise: int = TRUE) -> Evaluated:
         def begun(run: Evaluation) -> object:
@@ -123,24 +148,27 @@ class Transition:
         self.vector: Vector = writing.vector if writing else Vector()
         self.is_made = model.circuit.both(is_tried, made.alive) if writing else FALSE
         self.doubles = [
-            (model.in_zones(path), replace(stop, guard=model.circuit.both(self.is_made, stop.guard)))
-            for path, stop in (writing.doubles if writing else ())
+            each._replace(stop=replace(each.stop, guard=model.circuit.both(self.is_made, each.stop.guard)))
+            for each in (writing.doubles if writing else ())
         ]
 
     def escapes(self, cards_are_conserved: bool) -> list[Stop]:
         """Where the model cannot follow play."""
-        doubles = [stop for is_zone, stop in self.doubles if not (is_zone and cards_are_conserved)]
-        return [stop for stop in self.stops if not stop.error] + doubles
+        doubles = [
+            each for each in self.doubles if not (cards_are_conserved and self.model.in_zones(each.pile))
+        ]
+        return [stop for stop in self.stops if not stop.error] + [each.stop for each in doubles]
 
     @cached_property
     def lost_card(self) -> "Event":
         """Or a doubled one, in the state that is made."""
-        circuit = self.model.circuit
-        parts = [circuit.both(self.is_made, each) for each in self.after.miscounts]
-        parts += [stop.guard for is_zone, stop in self.doubles if is_zone]
-        odd = _uncounted(self.model)
-        stops = [Stop(TRUE, self.model.definition.place("ZONES"), odd)] if odd else []
-        return Event([TRUE] if odd else parts, self.axioms, stops)
+        circuit, model = self.model.circuit, self.model
+        if odd := _uncounted(model):
+            return Event([TRUE], (), [Stop(TRUE, model.definition.place("ZONES"), odd)])
+        by_card = {key: [circuit.both(self.is_made, each)] for key, each in self.after.miscounts.items()}
+        for each in self.doubles:
+            by_card.setdefault(each.card, []).extend([each.stop.guard] * model.in_zones(each.pile))
+        return Event(list(map(circuit.any, by_card.values())), self.axioms)
 
     @cached_property
     def after(self) -> "Frame":
@@ -152,7 +180,7 @@ class Frame:
 
     def __init__(self, model: GameModel, source: Transition | None) -> None:
         self.model, self.circuit = model, model.circuit
-        doubles = [stop.guard for _, stop in source.doubles] if source else []
+        doubles = [each.stop.guard for each in source.doubles] if source else []
         self.is_reached = self.circuit.all([source.is_made, *(-each for each in doubles)]) if source else TRUE
         self._source, self._events = source, dict[Hashable, Event]()
         self.vector = source.vector if source else self._read[0].vector
@@ -321,7 +349,12 @@ class Frame:
 
         def task(run: Evaluation) -> object:
             moves = [(guard, partial(model.call, run, "apply", self.state, move)) for guard, move in forms]
-            return model.written(run, run.if_else(is_due, partial(model.call, run, "shuffled", self.state, order), partial(run.fork, moves)))
+            return model.written(
+                run,
+                run.if_else(
+                    is_due, partial(model.call, run, "shuffled", self.state, order), partial(run.fork, moves)
+                ),
+            )
 
         is_tried = circuit.both(self.is_choosing, circuit.either(is_due, self.has_move))
         made = self.evaluate(task, is_tried)
@@ -374,17 +407,17 @@ class Frame:
         )
 
     @cached_property
-    def miscounts(self) -> list[int]:
-        """For each card, whether the zones hold too few copies of it, and whether they hold too many."""
+    def miscounts(self) -> dict[int, int]:
+        """For each card, by its id, whether the zones hold too few or too many copies of it."""
         model, circuit = self.model, self.circuit
         flags: dict[int, list[int]] = {key: [] for key in model.guesser.deck}
         for each in model.layout.cards:
             if model.in_zones(each.flag):
                 flags.setdefault(id(each.card), []).append(self.vector.flag(each.flag))
-        wrong = []
+        wrong = {}
         for key, found in flags.items():
             counts = circuit.at_least(found, (due := model.guesser.deck.get(key, (None, 0))[1]) + 1)
-            wrong += [-counts[due], counts[due + 1]]
+            wrong[key] = circuit.either(-counts[due], counts[due + 1])
         return wrong
 
     @cached_property
@@ -434,6 +467,18 @@ class Frame:
         circuit, found = self.circuit, self.evaluate(task, premise)
         gives_it = circuit.both(premise, found.value if isinstance(found.value, int) else FALSE)
         return Event([gives_it, -found.alive], [*axioms, *found.axioms], found.stops)
+
+
+def possible(solver: CircuitSolver, stops: Sequence[Stop], *premises: int, until: float = inf) -> list[Stop]:
+    """Those that the solver finds can happen."""
+    found, waiting = list[Stop](), list(stops)
+    solver.watch(stop.guard for stop in waiting)
+    with suppress(OutOfTime):
+        while solver.can_hold(*premises, solver.circuit.any([stop.guard for stop in waiting]), until=until):
+            hits = solver.truths([stop.guard for stop in waiting])
+            found += compress(waiting, hits)
+            waiting = [stop for stop, is_hit in zip(waiting, hits, strict=True) if not is_hit]
+    return found
 
 
 def _used_up(run: Evaluation, result: object) -> None:

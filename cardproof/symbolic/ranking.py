@@ -51,13 +51,17 @@ def prove_ending(proof: Induction) -> bool:
     """The features are flags, lengths, and counters that are proved to have a bound on the side that matters."""
     model, circuit, solver = proof.model, proof.circuit, proof.steps
     lengths, counters = len(model.layout.lengths), len(model.layout.counters)
-    size, overall = lengths + counters, proof.invariants[0].parts[0] if proof.invariants else None
-    if not overall or overall.bits or overall.size < size:
-        return False
-    [region] = overall.regions.values()
-    limits = [(-_LARGEST_WEIGHT, _LARGEST_WEIGHT)] * lengths
-    for low, high in zip(region.low[lengths:size], region.high[lengths:size], strict=True):
-        limits.append((0 if high is None else -_LARGEST_WEIGHT, 0 if low is None else _LARGEST_WEIGHT))
+    size = lengths + counters
+    limits = [(-_LARGEST_WEIGHT, _LARGEST_WEIGHT)] * lengths + [(0, 0)] * counters
+    overall = [
+        part for each in proof.invariants for part in each.parts if not part.bits and part.size >= size
+    ]
+    for region in (each for part in overall[:1] for each in part.regions.values()):
+        bounds = zip(region.low[lengths:size], region.high[lengths:size], strict=True)
+        limits[lengths:] = [
+            (-_LARGEST_WEIGHT * (high is not None), _LARGEST_WEIGHT * (low is not None))
+            for low, high in bounds
+        ]
     before, after = proof.point(proof.frame(0)), proof.point(proof.frame(1))
     limits += [(-_LARGEST_WEIGHT, _LARGEST_WEIGHT)] * len(before.bits)
     depths = [at.depth for game in model.games for at in game]

@@ -20,6 +20,9 @@ from cardproof.symbolic.vectors import Reading, Writing, settled
 class _RewrittenModel(GameModel):
     """The other file's functions, on the same circuit. Its states need not fit the shape."""
 
+    def __init__(self, old: GameModel, definition: Definition, rules: Rules) -> None:
+        vars(self).update(vars(old), definition=definition, rules=rules)
+
     def written(self, run: Evaluation, state: object) -> tuple[Writing, object]:
         return Writing(run, self.guesser), settled(run, state)
 
@@ -42,8 +45,7 @@ class _RewrittenFrame(Frame):
 class Rewrite:
     def __init__(self, model: GameModel, definition: Definition, rules: Rules) -> None:
         self.old, self.circuit = model, model.circuit
-        self.new = _RewrittenModel.__new__(_RewrittenModel)
-        vars(self.new).update(vars(model), definition=definition, rules=rules)
+        self.new = _RewrittenModel(model, definition, rules)
         if sorted(map(id, map(model.natives.lift, definition.deck(rules)))) != sorted(map(id, model.deck)):
             raise NotModelled("the files have different decks", definition.place("deck"))
         if rules.players != model.rules.players:

@@ -1,5 +1,6 @@
 """A guess at the form of a game's states, from examples. A proof must show that no state falls outside it."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -11,7 +12,7 @@ from cardproof.symbolic.evaluator.sequences import holds_only_cards
 from cardproof.symbolic.evaluator.values import Cell, Entries, Instance, Items, identity, options_of
 
 _FEW_NUMBERS = 6  # that are told apart by flags; a wider range is an integer variable
-_OFTEN = 10  # examples of a pile at its longest, after which that looks like a limit of the rules
+_OFTEN = 10  # examples. A pile that is so often at its longest seems to be limited by the rules.
 _LONGEST_ROW = 64  # of anything but cards
 
 
@@ -21,7 +22,8 @@ class PileShape:
 
     cards: dict[int, tuple[object, int]]  # by id, each with its most copies
     longest: int
-    ends: set[int] = field(default_factory=set)  # those that the rules look at
+    ends: frozenset[int] = frozenset()  # that are kept
+    ends_read: set[int] = field(default_factory=set)  # by the rules, so far
 
 
 @dataclass(eq=False)
@@ -56,6 +58,7 @@ class StateShape:
     numbers: tuple[int, int] | None = None  # any int; this is the range that was seen
     parts: dict[type, Composite] = field(default_factory=dict)
     examples: list[object] = field(default_factory=list)
+    has_rare_values: bool = False  # so the samples may well have missed others
     is_widened: bool = False
 
 
@@ -69,8 +72,12 @@ class Guesser:
             self.deck[id(card)] = card, self.deck.get(id(card), (card, 0))[1] + 1
 
     def shape_of(self, examples: Iterable[object]) -> StateShape:
-        distinct = {identity(each): each for value in examples for _, each in options_of(value)}
-        shape = StateShape(examples=list(distinct.values()))
+        every = [each for value in examples for _, each in options_of(value)]
+        distinct, times = {identity(each): each for each in every}, Counter(map(identity, every))
+        has_rare = any(
+            times[key] < _OFTEN for key, each in distinct.items() if is_plain(each) and type(each) is not Card
+        )
+        shape = StateShape(examples=list(distinct.values()), has_rare_values=has_rare)
         by_kind: dict[type, list[object]] = {}
         numbers: list[int] = []
         for each in distinct.values():

@@ -11,7 +11,12 @@ import z3
 from cardproof.symbolic.circuit import FALSE, TRUE, Amount, Circuit, Linear, linear
 
 _VALUE = re.compile(r"\(n(\d+) (true|false|\d+|\(- \d+\))\)")
-_OPTIONS = ("produce-models true", "smt.relevancy 0", "smt.arith.solver 2")  # the last two by measurement
+_OPTIONS = (
+    "produce-models true",
+    "model.compact false",
+    "smt.relevancy 0",
+    "smt.arith.solver 2",
+)  # for speed
 
 
 class OutOfTime(Exception):

@@ -64,6 +64,14 @@ class Whereabouts(NamedTuple):
     place: Name  # the pile or the row that holds it
 
 
+class Double(NamedTuple):
+    """A pile with more copies of a card than the deck has."""
+
+    pile: Name
+    card: int  # its id
+    stop: Stop
+
+
 @dataclass
 class Layout:
     """What the names of a vector mean."""
@@ -200,7 +208,7 @@ class Reading:
 
         def card_at(end: int) -> object | None:
             if kind not in SETS:
-                part.ends.add(end)
+                part.ends_read.add(end)
             return ends.get(end)
 
         return Items(kind, present(entries), is_ordered=False, origin=Given(length, card_at))
@@ -212,7 +220,7 @@ class Writing:
     def __init__(self, run: Evaluation, guesser: Guesser) -> None:
         self.run, self.circuit, self.guesser = run, run.circuit, guesser
         self.vector = Vector()
-        self.doubles: list[tuple[Name, Stop]] = []  # a pile with more copies of a card than the deck has
+        self.doubles: list[Double] = []
         self._cells: dict[Cell, int] = {}
 
     def _misfit(self, condition: int, path: Name, widen: Callable[[], None], is_likely: bool = False) -> None:
@@ -251,7 +259,13 @@ class Writing:
                 self._set((*path, "is", identity(each)), guard)
             elif not (terms and type(each) in (int, Integer)) and not numbers.is_plain(each):
                 self.run.where(inner, partial(self._option, shape, each, path, guard))
-        new = [(g, each) for g, each in options if numbers.is_plain(each) and identity(each) not in shape.atoms and not (terms and type(each) is int)]
+        new = [
+            (g, each)
+            for g, each in options
+            if numbers.is_plain(each)
+            and identity(each) not in shape.atoms
+            and not (terms and type(each) is int)
+        ]
         widen = partial(self.guesser.add_atoms, shape, [each for _, each in new])
         self._misfit(circuit.any([g for g, _ in new]), path, widen, _is_bare(shape))
 
@@ -330,16 +344,21 @@ class Writing:
     def _pile(self, part: PileShape, items: Items, path: Name, guard: int, widen: Callable[[], None]) -> None:
         circuit, run = self.circuit, self.run
         self._add((*path, "length"), numbers.amount(run, sequences.length(run, items)), guard)
-        deck, foreign, unseen, doubled = self.guesser.deck, [], [], []
+        deck, foreign, unseen, doubled = self.guesser.deck, list[int](), list[int](), []
         for key, (_, flags) in sequences.copies(run, items, 1 + max(n for _, n in deck.values())).items():
             most = part.cards[key][1] if key in part.cards else 0
-            (doubled if most else unseen if key in deck else foreign).extend(flags[most : most + 1])
+            if most:
+                doubled += [(key, flag) for flag in flags[most : most + 1]]
+            else:
+                (unseen if key in deck else foreign).append(flags[0])
             for copy, flag in enumerate(flags[:most]):
                 self._set((*path, "card", key, copy), circuit.both(guard, flag))
         self._misfit(circuit.any(foreign), path, widen)
         self._misfit(circuit.any(unseen), path, partial(part.cards.update, deck), is_likely=True)
         reason = f"a card that is doubled in `{next(fields_in(path))}`"
-        self.doubles += [(path, Stop(circuit.both(guard, flag), run.place, reason)) for flag in doubled]
+        self.doubles += [
+            Double(path, key, Stop(circuit.both(guard, flag), run.place, reason)) for key, flag in doubled
+        ]
         for end in sorted(part.ends) if items.entries else ():
             is_there = sequences.has_any(run, items)
             for inner, card in run.options(run.where(is_there, partial(sequences.at_end, run, items, end))):
@@ -347,8 +366,8 @@ class Writing:
 
 
 def _is_bare(shape: StateShape) -> bool:
-    """Whether the samples showed no variety here, or were already found to lack some."""
-    return shape.is_widened or len(shape.atoms) + len(shape.parts) <= 1
+    """Whether the samples give no reason to think that they showed all there is."""
+    return shape.is_widened or shape.has_rare_values or len(shape.atoms) + len(shape.parts) <= 1
 
 
 def record(

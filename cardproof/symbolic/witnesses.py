@@ -12,12 +12,14 @@ from cardproof.loaders.file.position import Position
 from cardproof.symbolic.circuit import FALSE, TRUE
 from cardproof.symbolic.evaluator import sequences
 from cardproof.symbolic.evaluator.natives import Evaluation
+from cardproof.symbolic.evaluator.paths import Stop
 from cardproof.symbolic.evaluator.values import FIRST, LAST, Cell, Entries, Instance, Items, options_of
-from cardproof.symbolic.model import Event, Frame, GameModel
+from cardproof.symbolic.model import Event, Frame, GameModel, possible
 from cardproof.symbolic.solver import CircuitSolver, OutOfTime
 from cardproof.symbolic.vectors import Name, Vector, fields_in
 
 Goal = Callable[[Frame], Event]
+_MOST_WIDENINGS = 8
 _PATIENCE = 1.5  # seconds for one depth. Showing that there is no game of some length can be far harder.
 
 
@@ -60,6 +62,13 @@ class Unrolling:
         self.frames.append(step.after)
         return step.after.is_reached != FALSE
 
+    def misfits(self) -> list[Stop]:
+        """Where a state after the last frame is unlike those of the sampled games."""
+        last = self.frames[-1]
+        self.solver.add(last.step.axioms)
+        stops = [stop for stop in last.step.stops if stop.widen]
+        return possible(self.solver, stops, last.is_reached, until=monotonic() + _PATIENCE / 3)
+
     def deal_with(self, condition: int) -> Order | None:
         self.solver.watch(self.deal_flags)
         with suppress(OutOfTime):
@@ -100,16 +109,22 @@ class Unrolling:
 
 def games_with(model: GameModel, goals: Mapping[str, Goal], deadline: float) -> Iterator[Position]:
     """Real games that may reach a goal, shortest first. The caller may remove goals as it goes."""
-    unrolling, longest = Unrolling(model, deadline), 2 * max(map(len, model.games))
-    for stop in model.start.stops:  # `start` itself may fail
-        if not stop.widen and (deal := unrolling.deal_with(stop.guard)):
-            yield Position(model.definition, model.rules, deal, watched=False)
-    while goals and len(unrolling.frames) <= longest:
-        for name in list(goals):
-            if name in goals and (found := unrolling.game_with(goals[name](unrolling.frames[-1]))):
-                yield found
-        if not unrolling.deepen():
+    for _ in range(_MOST_WIDENINGS):
+        model.provide_for(goals.values())
+        unrolling, misfits = Unrolling(model, deadline), list[Stop]()
+        for stop in model.start.stops:  # `start` itself may fail
+            if not stop.widen and (deal := unrolling.deal_with(stop.guard)):
+                yield Position(model.definition, model.rules, deal, watched=False)
+        while goals and not misfits and len(unrolling.frames) <= 2 * max(map(len, model.games)):
+            for name in list(goals):
+                if name in goals and (found := unrolling.game_with(goals[name](unrolling.frames[-1]))):
+                    yield found
+            misfits = unrolling.misfits()
+            if not unrolling.deepen():
+                break
+        if not (goals and misfits):
             return
+        model.widen(misfits)
 
 
 def replayed(model: GameModel, deal: Order, trace: Sequence[set[Name]]) -> Position:

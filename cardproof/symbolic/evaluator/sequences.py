@@ -273,7 +273,9 @@ def _from_the_front(paths: Paths, items: Items, end: int) -> Items:
     source = items
     while "is dealt" not in source.memo and isinstance(source.origin, Kept):
         source = source.origin.whole
-    return dense(paths, items) if end == LAST and "is dealt" in source.memo and not items.is_ordered else items
+    return (
+        dense(paths, items) if end == LAST and "is dealt" in source.memo and not items.is_ordered else items
+    )
 
 
 def dropped(paths: Paths, items: Items, count: int, end: int) -> Items:
