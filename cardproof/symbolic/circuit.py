@@ -92,7 +92,7 @@ class Circuit:
         return Integer(((self._added(Gate("int")), 1),), 0, low, high)
 
     def both(self, one: int, other: int) -> int:
-        if one == TRUE or one == other or other == FALSE:
+        if other == FALSE or one in (TRUE, other):
             return other
         if other == TRUE or one == FALSE:
             return one

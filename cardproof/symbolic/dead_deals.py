@@ -11,9 +11,10 @@ from cardproof.base.text import count
 from cardproof.loaders.file.position import Position
 from cardproof.symbolic.circuit import TRUE
 from cardproof.symbolic.evaluator.values import Others
+from cardproof.symbolic.events import Event, win
 from cardproof.symbolic.induction import FOLLOWS, Induction
 from cardproof.symbolic.invariants import Cases, Invariant, point_of
-from cardproof.symbolic.model import Event, GameModel
+from cardproof.symbolic.model import GameModel
 from cardproof.symbolic.solver import OutOfTime
 from cardproof.symbolic.vectors import Name, Vector, fields_in
 from cardproof.symbolic.witnesses import Unrolling, cards_at
@@ -39,7 +40,7 @@ def forced_loss(model: GameModel, deadline: float) -> DeadDeal | None:
     unrolling, circuit, forced = Unrolling(model, deadline), model.circuit, list[int]()
     for _ in range(max(map(len, model.games))):
         at = unrolling.frames[-1]
-        loss = Event([circuit.both(at.is_over, -at.win.ways[0])], at.win.axioms)
+        loss = Event([circuit.both(at.is_over, -win(at).ways[0])], win(at).axioms)
         if (end := unrolling.game_with(loss, *forced)) and (found := _confirmed_loss(end)):
             return found
         is_due, _, moves = at.choices
@@ -91,7 +92,7 @@ class StuckCards:
         return self.circuit.any(map(vector.flag, self.names[lodging]))
 
     def _learn(self, left: Sequence[Lodging]) -> None:
-        """These cards left their places in one step, so each can, unless another of them is stuck elsewhere."""
+        """These cards left their places in one step. So each can, unless another is stuck elsewhere."""
         clauses = []
         for lodging in left:
             elsewhere = [
@@ -144,7 +145,7 @@ class StuckCards:
         while checked < len(stuck):
             held = [self._is_in(before, each) for each in stuck]
             solver.watch(leaves.values() if learns else ())
-            if not solver.can_hold(proof.frame(1).is_reached, *held, leaves[stuck[checked]]):
+            if not solver.can_hold(proof.enters(1), *held, leaves[stuck[checked]]):
                 checked += 1
                 continue
             if learns:
@@ -170,11 +171,11 @@ class StuckCards:
         held = [self._is_in(now.vector, each) for each in stuck]
         invariant = Invariant(circuit, [Cases([bit]) for bit in range(len(first.bits))], [first])
         if not invariant.weaken(
-            proof.steps, proof.point(now), proof.point(proof.frame(1)), proof.frame(1).is_reached, *held
+            proof.steps, proof.point(now), proof.point(proof.frame(1)), proof.enters(1), *held
         ):
             return False
-        proof.steps.add(now.win.axioms)
-        return not proof.steps.can_hold(*held, invariant.holds(proof.point(now)), *now.win.ways)
+        proof.steps.add(win(now).axioms)
+        return not proof.steps.can_hold(*held, invariant.holds(proof.point(now)), *win(now).ways)
 
     def dead_deal(self) -> DeadDeal | None:
         if not self.proof.holds(FOLLOWS) or not self.names:

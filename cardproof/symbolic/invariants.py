@@ -1,14 +1,16 @@
 """Infers what holds in every state, by weakening a guess from real games until induction proves it.
 
-The guess lists the combinations of control flags that occur, such as whose turn it is and how many cards are in
-the trick. For each it has the linear equations among the amounts, and their bounds.
+The guess lists the combinations of control flags that occur, such as whose turn it is and how many cards
+are in the trick. For each it has the linear equations among the amounts, and their bounds.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from math import gcd
 from typing import NamedTuple
 
+from cardproof.loaders.file.position import Position
 from cardproof.symbolic.circuit import FALSE, TRUE, Amount, Circuit
+from cardproof.symbolic.model import GameModel
 from cardproof.symbolic.solver import CircuitSolver
 from cardproof.symbolic.vectors import Layout, Name, Vector
 
@@ -34,6 +36,20 @@ def point_of(circuit: Circuit, layout: Layout, vector: Vector) -> Point:
     ]
     amounts = [vector.amount(name) for name in (*layout.lengths, *layout.counters)]
     return Point(tuple(map(vector.flag, control_names(layout))), (*amounts, *small))
+
+
+def examples_of(model: GameModel) -> list[Point | None]:
+    """One for each sampled position that fits the shape."""
+    points: dict[Hashable, Point] = {}
+
+    def point_at(position: Position) -> Point | None:
+        if not (vector := model.vector_of(position, with_cards=False)):
+            return None
+        if (key := (*vector.flags, *vector.amounts.items())) not in points:
+            points[key] = point_of(model.circuit, model.layout, vector)
+        return points[key]
+
+    return [point_at(at) for game in model.games for at in game]
 
 
 def watch_point(solver: CircuitSolver, point: Point) -> None:
@@ -88,8 +104,8 @@ class _Region:
 class Cases:
     """For each combination of some control flags that occurs, a region of the first `size` numbers.
 
-    Only the first `equated` are in equations. Most counters, such as scores, never matter and slow the solver.
-    Of the first `lengths` it notes only whether they can be 0.
+    Only the first `equated` are in equations: most counters, such as scores, would only slow the solver.
+    Of the first `lengths`, the only bound that it keeps is whether they can be 0.
     """
 
     def __init__(self, bits: Sequence[int], size: int = 0, equated: int = 0, lengths: int = 0) -> None:

@@ -1,18 +1,13 @@
 """A user's game as a transition system: any start, and one step from any state."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
-from itertools import compress
-from math import inf
 
-from cardproof.loaders.file import measures
-from cardproof.loaders.file.definition import SEALED, Definition
+from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position
-from cardproof.loaders.file.values import cards_within
 from cardproof.loaders.file.variants import Rules
-from cardproof.symbolic.circuit import FALSE, TRUE, Circuit, plus
+from cardproof.symbolic.circuit import FALSE, TRUE, Circuit
 from cardproof.symbolic.evaluator import comparisons, methods, numbers, sequences
 from cardproof.symbolic.evaluator.calls import Evaluated, evaluated
 from cardproof.symbolic.evaluator.iterators import iterate
@@ -25,16 +20,16 @@ from cardproof.symbolic.evaluator.values import (
     Given,
     Instance,
     Items,
-    IteratorCell,
     Kept,
     Others,
     merge,
     options_of,
 )
+from cardproof.symbolic.reading import Reading
 from cardproof.symbolic.samples import sampled_games
 from cardproof.symbolic.shapes import Guesser
-from cardproof.symbolic.solver import CircuitSolver, OutOfTime
-from cardproof.symbolic.vectors import Layout, Name, Reading, Vector, Writing, fields_in, record, settled
+from cardproof.symbolic.vectors import Layout, Name, Vector, fields_in, record
+from cardproof.symbolic.writing import Writing, settled
 
 _SAMPLED_GAMES, _SAMPLED_POSITIONS = 200, 3000
 _SHORT_ROW = 4  # cards, or one for each seat, that are kept in order
@@ -42,15 +37,6 @@ _SHORT_ROW = 4  # cards, or one for each seat, that are kept in order
 
 class NotModelled(Exception):
     """The arguments say why, and where."""
-
-
-@dataclass(frozen=True)
-class Event:
-    """Something that may happen in a state, with the axioms of the variables that it depends on."""
-
-    ways: Sequence[int]  # it happens if any of these holds. A solver is much quicker on one at a time.
-    axioms: Sequence[int] = ()
-    stops: Sequence[Stop] = ()  # that it consists of
 
 
 class GameModel:
@@ -69,7 +55,7 @@ class GameModel:
         self.rebuild()
 
     def rebuild(self, reads: Callable[["Frame"], object] = lambda at: None) -> None:
-        """Again and again, until it keeps each end of a pile that a step, or whatever else `reads`, looks at."""
+        """Repeats until it keeps each end of a pile that a step, or whatever else `reads`, looks at."""
         while True:
             self.any_state = Frame(self, None)
             self.layout = self.any_state.layout
@@ -152,24 +138,6 @@ class Transition:
             for each in (writing.doubles if writing else ())
         ]
 
-    def escapes(self, cards_are_conserved: bool) -> list[Stop]:
-        """Where the model cannot follow play."""
-        doubles = [
-            each for each in self.doubles if not (cards_are_conserved and self.model.in_zones(each.pile))
-        ]
-        return [stop for stop in self.stops if not stop.error] + [each.stop for each in doubles]
-
-    @cached_property
-    def lost_card(self) -> "Event":
-        """Or a doubled one, in the state that is made."""
-        circuit, model = self.model.circuit, self.model
-        if odd := _uncounted(model):
-            return Event([TRUE], (), [Stop(TRUE, model.definition.place("ZONES"), odd)])
-        by_card = {key: [circuit.both(self.is_made, each)] for key, each in self.after.miscounts.items()}
-        for each in self.doubles:
-            by_card.setdefault(each.card, []).extend([each.stop.guard] * model.in_zones(each.pile))
-        return Event(list(map(circuit.any, by_card.values())), self.axioms)
-
     @cached_property
     def after(self) -> "Frame":
         return Frame(self.model, self)
@@ -182,7 +150,8 @@ class Frame:
         self.model, self.circuit = model, model.circuit
         doubles = [each.stop.guard for each in source.doubles] if source else []
         self.is_reached = self.circuit.all([source.is_made, *(-each for each in doubles)]) if source else TRUE
-        self._source, self._events = source, dict[Hashable, Event]()
+        self._source = source
+        self.events: dict[Hashable, object] = {}  # those that have been worked out
         self.vector = source.vector if source else self._read[0].vector
 
     @cached_property
@@ -283,7 +252,7 @@ class Frame:
             return items
 
         def listed(run: Evaluation, found: object) -> Items:
-            return iterate(run, found) if found else nothing
+            return iterate(run, found) if found else nothing  # it may be None or False on other paths
 
         def moves(run: Evaluation) -> object:
             has_turn = model.rules.players > 1 or hasattr(model.games[0][0].state, "turn")
@@ -368,135 +337,6 @@ class Frame:
         forms, axioms = self.move
         return self.stepped(forms, self.order, axioms)
 
-    def _stopping(self, stops: Sequence[Stop], axioms: Sequence[int]) -> Event:
-        return Event([stop.guard for stop in stops], axioms, stops)
-
-    def escape(self, cards_are_conserved: bool) -> Event:
-        return self._stopping(self.step.escapes(cards_are_conserved), self.step.axioms)
-
-    @cached_property
-    def crash(self) -> Event:
-        """In play, or in a function that describes the state. It includes what cannot be followed in those."""
-        model, definition = self.model, self.model.definition
-        calls = [(self.is_over, name, ()) for name in measures.labels_of(definition, model.rules)]
-        calls += [
-            (TRUE, "view", (seat,)) for seat in range(model.rules.players) if "view" in definition.functions
-        ]
-        calls += [(TRUE, SEALED, ())] * (SEALED in definition.functions)
-
-        def task(name: str, more: Sequence[object], run: Evaluation) -> None:
-            run.each(model.call(run, name, self.state, *more), partial(_used_up, run))
-
-        extras = [self.evaluate(partial(task, name, more), premise) for premise, name, more in calls]
-        stops = [stop for stop in self.step.stops if stop.error] + [
-            stop for each in extras for stop in each.stops
-        ]
-        return self._stopping(
-            stops, [*self.step.axioms, *(axiom for each in extras for axiom in each.axioms)]
-        )
-
-    @cached_property
-    def stuck(self) -> Event:
-        literal = self.circuit.all([self.is_choosing, -self.choices[0], -self.has_move])
-        return Event([literal], [*self.ending.axioms, *self.options.axioms])
-
-    @cached_property
-    def win(self) -> Event:
-        return Event(
-            [self.circuit.both(self.is_over, self.circuit.any(self.winners.guards))], self.ending.axioms
-        )
-
-    @cached_property
-    def miscounts(self) -> dict[int, int]:
-        """For each card, by its id, whether the zones hold too few or too many copies of it."""
-        model, circuit = self.model, self.circuit
-        flags: dict[int, list[int]] = {key: [] for key in model.guesser.deck}
-        for each in model.layout.cards:
-            if model.in_zones(each.flag):
-                flags.setdefault(id(each.card), []).append(self.vector.flag(each.flag))
-        wrong = {}
-        for key, found in flags.items():
-            counts = circuit.at_least(found, (due := model.guesser.deck.get(key, (None, 0))[1]) + 1)
-            wrong[key] = circuit.either(-counts[due], counts[due + 1])
-        return wrong
-
-    @cached_property
-    def lengths_add_up(self) -> int:
-        """True if no card is lost or doubled, though the solver could not count that out."""
-        model, circuit, vector = self.model, self.circuit, self.vector
-        piles = [vector.amount(name) for name in model.layout.lengths if model.in_zones(name)]
-        slots = [
-            circuit.any(map(vector.flag, names))
-            for names in model.layout.card_slots
-            if model.in_zones(names[0])
-        ]
-        return circuit.equal(plus(*piles, circuit.tally((slot, 1) for slot in slots)), len(model.deck))
-
-    def answer(self, name: str, wanted: bool) -> Event:
-        """A function of the state gives this answer, or fails, or cannot be followed."""
-        if (name, wanted) not in self._events:
-            self._events[name, wanted] = self._answer(name, wanted, TRUE, [(TRUE, [self.state])], ())
-        return self._events[name, wanted]
-
-    def breaks_step_law(self, name: str) -> Event:
-        if name not in self._events:
-            step, premise = self.step, self.circuit.both(self.step.is_made, -self.choices[0])
-            cases = [(guard, [self.state, move, step.value]) for guard, move in self.move[0]]
-            self._events[name] = self._answer(name, False, premise, cases, step.axioms)
-        return self._events[name]
-
-    def _answer(
-        self,
-        name: str,
-        wanted: bool,
-        premise: int,
-        cases: Sequence[tuple[int, list[object]]],
-        axioms: Sequence[int],
-    ) -> Event:
-        def task(run: Evaluation) -> int:
-            result = run.fork(
-                [(guard, partial(self.model.call, run, name, *given)) for guard, given in cases]
-            )
-            if not wanted:
-                odd = [
-                    g for g, each in run.options(result) if each is None or not numbers.are_scalars(run, each)
-                ]
-                run.give_up_if(self.circuit.any(odd), "a law that does not return True or False")
-            return comparisons.truth(run, result) * (1 if wanted else -1)
-
-        circuit, found = self.circuit, self.evaluate(task, premise)
-        gives_it = circuit.both(premise, found.value if isinstance(found.value, int) else FALSE)
-        return Event([gives_it, -found.alive], [*axioms, *found.axioms], found.stops)
-
-
-def possible(solver: CircuitSolver, stops: Sequence[Stop], *premises: int, until: float = inf) -> list[Stop]:
-    """Those that the solver finds can happen."""
-    found, waiting = list[Stop](), list(stops)
-    solver.watch(stop.guard for stop in waiting)
-    with suppress(OutOfTime):
-        while solver.can_hold(*premises, solver.circuit.any([stop.guard for stop in waiting]), until=until):
-            hits = solver.truths([stop.guard for stop in waiting])
-            found += compress(waiting, hits)
-            waiting = [stop for stop, is_hit in zip(waiting, hits, strict=True) if not is_hit]
-    return found
-
-
-def _used_up(run: Evaluation, result: object) -> None:
-    if isinstance(result, IteratorCell):
-        iterate(run, result)
-
-
-def _uncounted(model: GameModel) -> str | None:
-    """What keeps the model from counting the cards in the zones."""
-    fields = {next(fields_in(name), None) for name in model.any_state.vector.flags}
-    if missing := [zone for zone in model.definition.zones if zone not in fields]:
-        return f"the zone `{missing[0]}`, which is not a field of the state"
-    names = (name for name in model.any_state.vector.flags if model.in_zones(name))
-    has_cards = any(cards_within(part) for name in names for part in name if not isinstance(part, type))
-    return (
-        "a zone that holds cards as the keys of a dict, or within the members of a set" if has_cards else None
-    )
-
 
 def _form(move: object) -> Hashable:
     """Moves of one form are applied together, such as every ("play", card)."""
@@ -506,4 +346,4 @@ def _form(move: object) -> Hashable:
         return contents.kind, len(contents.entries), first if isinstance(first, str) else None
     if isinstance(contents, Instance | Entries):
         return contents.kind
-    return move if isinstance(move, str) else type(move)
+    return (move,) if isinstance(move, str) else type(move).__name__

@@ -24,7 +24,7 @@ def _change(circuit: Circuit, before: Point, after: Point, size: int) -> Change:
 
 
 def _fitting(changes: Sequence[Change], limits: Sequence[tuple[int, int]], deadline: float) -> Rank:
-    """Sums in lexicographic order. Each is raised by none of the changes that the earlier ones leave alone."""
+    """Sums in lexicographic order. No change raises one, unless it lowers an earlier one."""
     rank: Rank = []
     while changes:
         solver = CircuitSolver(circuit := Circuit(), deadline)
@@ -48,7 +48,7 @@ def _fitting(changes: Sequence[Change], limits: Sequence[tuple[int, int]], deadl
 
 
 def prove_ending(proof: Induction) -> bool:
-    """The features are flags, lengths, and counters that are proved to have a bound on the side that matters."""
+    """The features are flags, lengths, and counters that have a proved bound on the side that matters."""
     model, circuit, solver = proof.model, proof.circuit, proof.steps
     lengths, counters = len(model.layout.lengths), len(model.layout.counters)
     size = lengths + counters
@@ -68,7 +68,7 @@ def prove_ending(proof: Induction) -> bool:
     steps = {
         (a, b)
         for (a, b), depth in zip(pairwise(proof.examples), depths[1:], strict=True)
-        if depth and any(a) and any(b)
+        if depth and a and b
     }
     changes = sorted({_change(circuit, *step, size) for step in steps})
 
@@ -88,7 +88,7 @@ def prove_ending(proof: Induction) -> bool:
         for _ in range(_MOST_GUESSES):
             rank = _fitting(changes, allowed, proof.deadline)
             is_lower, is_same = compared(rank, before, after)
-            if not solver.can_hold(proof.frame(1).is_reached, -is_lower, -is_same):
+            if not solver.can_hold(proof.enters(1), -is_lower, -is_same):
                 break
             changes.append(_change(circuit, read_point(solver, before), read_point(solver, after), size))
         else:
@@ -103,11 +103,11 @@ def prove_ending(proof: Induction) -> bool:
         for number in range(1, 2 if can_do_better else 2 * model.rules.players + 3):
             frame = proof.frame(number)
             level += [
-                frame.is_reached,
+                proof.enters(number),
                 compared(rank, proof.point(proof.frame(number - 1)), proof.point(frame))[1],
             ]
             if not solver.can_hold(*level):
-                proof.note(solver, proof.frame(1).is_reached, -is_lower, -is_same)
+                proof.note(solver, proof.enters(1), -is_lower, -is_same)
                 proof.note(solver, *level)
                 return True
     return False

@@ -1,6 +1,6 @@
 """Where a rewritten file may differ from the game that is modelled."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 
 from cardproof.loaders.file import measures
@@ -12,9 +12,11 @@ from cardproof.symbolic.evaluator import sequences
 from cardproof.symbolic.evaluator.calls import Evaluated
 from cardproof.symbolic.evaluator.iterators import iterate
 from cardproof.symbolic.evaluator.natives import Evaluation
-from cardproof.symbolic.evaluator.values import Items, IteratorCell
-from cardproof.symbolic.model import Event, Frame, GameModel, NotModelled, Transition
-from cardproof.symbolic.vectors import Reading, Writing, settled
+from cardproof.symbolic.evaluator.values import Cell, Entries, Instance, Items, IteratorCell, options_of
+from cardproof.symbolic.events import Claim, Event, once_per_frame
+from cardproof.symbolic.model import Frame, GameModel, NotModelled, Transition
+from cardproof.symbolic.reading import Reading
+from cardproof.symbolic.writing import SHARED_OBJECT, Writing, settled
 
 
 class _RewrittenModel(GameModel):
@@ -24,6 +26,10 @@ class _RewrittenModel(GameModel):
         vars(self).update(vars(old), definition=definition, rules=rules)
 
     def written(self, run: Evaluation, state: object) -> tuple[Writing, object]:
+        seen: dict[Cell, int] = {}
+        for cell, guard in _mutables(run, state):
+            run.give_up_if(run.circuit.both(guard, seen.get(cell, FALSE)), SHARED_OBJECT)
+            seen[cell] = run.circuit.either(guard, seen.get(cell, FALSE))
         return Writing(run, self.guesser), settled(run, state)
 
 
@@ -42,89 +48,92 @@ class _RewrittenFrame(Frame):
         return self._old._read[0], self._state.value, self._state.axioms
 
 
-class Rewrite:
-    def __init__(self, model: GameModel, definition: Definition, rules: Rules) -> None:
-        self.old, self.circuit = model, model.circuit
-        self.new = _RewrittenModel(model, definition, rules)
-        if sorted(map(id, map(model.natives.lift, definition.deck(rules)))) != sorted(map(id, model.deck)):
-            raise NotModelled("the files have different decks", definition.place("deck"))
-        if rules.players != model.rules.players:
-            raise NotModelled("the files have different numbers of players", definition.place("Rules"))
-        self._names = {name: value for name, value in definition.outside.named() if isinstance(value, type)}
-        self._names |= {
-            name.rpartition(".")[2]: value
-            for name, value in self._names.items()
-            if name.rpartition(".")[2] not in self._names
-        }
-        self._found: dict[Frame, Event] = {}
+class _Comparison:
+    """Gathers the ways in which the two files may differ. `where` evaluates a task."""
 
-    def _translated(self, run: Evaluation, value: object) -> object:
-        run.place = self.new.definition.file
-        return Translation(run, self._names)(value)
+    def __init__(self, where: GameModel | Frame, new: GameModel) -> None:
+        self._where, self._new, self._circuit = where, new, new.circuit
+        self._ways, self._parts = list[int](), list[Evaluated | Transition]()
+        classes = [(name, value) for name, value in new.definition.outside.named() if isinstance(value, type)]
+        self._classes = {name.rpartition(".")[2]: value for name, value in classes} | dict(classes)
 
-    def at_the_deal(self) -> Event:
-        """The claim about `start` itself."""
-        return self._difference(self.old.start.after, is_deal=True)
+    def translated(self, run: Evaluation, value: object) -> object:
+        run.place = self._new.definition.file
+        return Translation(run, self._classes)(value)
 
-    def __call__(self, at: Frame) -> Event:
-        if at not in self._found:
-            self._found[at] = self._difference(at)
-        return self._found[at]
+    def evaluate(self, task: Callable[[Evaluation], object], premise: int = TRUE) -> Evaluated:
+        self._parts.append(found := self._where.evaluate(task, premise))
+        self._ways.append(-found.alive)
+        return found
 
-    def _difference(self, old: Frame, is_deal: bool = False) -> Event:
-        circuit, ways, parts = self.circuit, list[int](), list[Evaluated | Transition]()
+    def test(self, premise: int, ways: Callable[[Evaluation], Sequence[int]]) -> None:
+        found = self.evaluate(ways, premise).value
+        self._ways += [self._circuit.both(premise, way) for way in (found if isinstance(found, list) else ())]
 
-        def evaluate(premise: int, task: Callable[[Evaluation], object]) -> object:
-            parts.append(found := (self.old if is_deal else old).evaluate(task, premise))
-            ways.append(-found.alive)
-            return found.value
+    def flags(self, old: int, new: int, premise: int = TRUE) -> None:
+        self._ways.append(self._circuit.both(premise, -self._circuit.iff(old, new)))
 
-        def compare(premise: int, test: Callable[[Evaluation], Sequence[int]]) -> None:
-            found = evaluate(premise, test)
-            ways.extend(circuit.both(premise, way) for way in (found if isinstance(found, list) else ()))
+    def values(self, premise: int, pair: Callable[[Evaluation], Sequence[object]]) -> None:
+        def ways(run: Evaluation) -> list[int]:
+            old, new = pair(run)
+            return [-surely_same(run, self.translated(run, old), new)]
 
-        def same_values(one: object, other: object, run: Evaluation) -> list[int]:
-            return [-surely_same(run, self._translated(run, one), other)]
+        self.test(premise, ways)
 
-        def same_sets(one: Items, other: Items, run: Evaluation) -> list[int]:
-            ours = self._translated(run, one)
+    def sets(self, premise: int, old: Items, new: Items) -> None:
+        def ways(run: Evaluation) -> list[int]:
+            ours = self.translated(run, old)
             assert isinstance(ours, Items)
-            return [*missing_from(run, ours, other), *missing_from(run, other, ours)]
+            return [*missing_from(run, ours, new), *missing_from(run, new, ours)]
 
-        def same_steps(ours: Transition, theirs: Transition) -> None:
-            parts.append(theirs)
-            ways.append(-circuit.iff(ours.is_made, theirs.is_made))
-            ways.extend(stop.guard for stop in theirs.stops if not stop.error)
-            compare(
-                circuit.both(ours.is_made, theirs.is_made), partial(same_values, ours.value, theirs.value)
-            )
+        self.test(premise, ways)
 
-        if is_deal:
-            assert isinstance(deal := self.old.start.given, Items)
-            same_steps(self.old.start, self.new.dealt(deal))
-            return Event(
-                ways,
-                [axiom for each in parts for axiom in each.axioms],
-                [s for each in parts for s in each.stops],
-            )
-        evaluate(TRUE, lambda run: self._translated(run, old.state))
-        assert isinstance(state := parts[-1], Evaluated)
-        new = _RewrittenFrame(self.new, old, state)
-        ways += [-circuit.iff(old.is_over, new.is_over), -circuit.iff(old.is_choosing, new.is_choosing)]
-        compare(old.is_over, partial(same_sets, old.winners, new.winners))
-        (is_due, cards, moves), (is_due_too, new_cards, new_moves) = old.choices, new.choices
-        ways.append(circuit.both(old.is_choosing, -circuit.iff(is_due, is_due_too)))
-        compare(circuit.both(old.is_choosing, is_due), partial(_miscounts, cards, new_cards))
-        compare(circuit.both(old.is_choosing, -is_due), partial(same_sets, moves, new_moves))
-        forms = evaluate(
-            TRUE, lambda run: [(guard, self._translated(run, move)) for guard, move in old.move[0]]
-        )
-        same_steps(old.step, new.stepped(forms if isinstance(forms, list) else [], old.order, ()))
-        if all(SCORES in measures.labels_of(each.definition, each.rules) for each in (self.old, self.new)):
-            compare(old.is_over, lambda run: same_values(*(_scores(run, each) for each in (old, new)), run))
-        stops = [stop for each in parts for stop in each.stops if not stop.error]
-        axioms = [*old.step.axioms, *(axiom for each in parts for axiom in each.axioms)]
-        return Event([way for way in ways if way != FALSE], axioms, stops)
+    def steps(self, old: Transition, new: Transition) -> None:
+        self._parts += [old, new]
+        self._ways += [stop.guard for stop in new.stops if not stop.error]
+        self.flags(old.is_made, new.is_made)
+        self.values(self._circuit.both(old.is_made, new.is_made), lambda run: (old.value, new.value))
+
+    def event(self) -> Event:
+        stops = [stop for each in self._parts for stop in each.stops if not stop.error]
+        axioms = [axiom for each in self._parts for axiom in each.axioms]
+        return Event([way for way in self._ways if way != FALSE], axioms, stops)
+
+
+def same_game(model: GameModel, definition: Definition, rules: Rules) -> Claim:
+    """That from each state of the model, the other file allows the same steps, with the same results."""
+    if sorted(map(id, map(model.natives.lift, definition.deck(rules)))) != sorted(map(id, model.deck)):
+        raise NotModelled("the files have different decks", definition.place("deck"))
+    if rules.players != model.rules.players:
+        raise NotModelled("the files have different numbers of players", definition.place("Rules"))
+    rewritten = _RewrittenModel(model, definition, rules)
+
+    def in_start(start: Transition) -> Event:
+        assert isinstance(start.given, Items)
+        (compared := _Comparison(model, rewritten)).steps(start, rewritten.dealt(start.given))
+        return compared.event()
+
+    return Claim(lambda at: _difference(at, rewritten), in_start)
+
+
+@once_per_frame
+def _difference(old: Frame, rewritten: GameModel) -> Event:
+    circuit, compared = old.circuit, _Comparison(old, rewritten)
+    new = _RewrittenFrame(rewritten, old, compared.evaluate(lambda run: compared.translated(run, old.state)))
+    compared.flags(old.is_over, new.is_over)
+    compared.flags(old.is_choosing, new.is_choosing)
+    compared.sets(old.is_over, old.winners, new.winners)
+    (is_due, cards, moves), (is_due_too, new_cards, new_moves) = old.choices, new.choices
+    compared.flags(is_due, is_due_too, old.is_choosing)
+    compared.test(circuit.both(old.is_choosing, is_due), partial(_miscounts, cards, new_cards))
+    compared.sets(circuit.both(old.is_choosing, -is_due), moves, new_moves)
+    forms = compared.evaluate(
+        lambda run: [(g, compared.translated(run, move)) for g, move in old.move[0]]
+    ).value
+    compared.steps(old.step, new.stepped(forms if isinstance(forms, list) else [], old.order, ()))
+    if all(SCORES in measures.labels_of(each.definition, each.rules) for each in (old.model, rewritten)):
+        compared.values(old.is_over, lambda run: [_scores(run, each) for each in (old, new)])
+    return compared.event()
 
 
 def _miscounts(one: Items, other: Items, run: Evaluation) -> list[int]:
@@ -142,11 +151,26 @@ def _scores(run: Evaluation, at: Frame) -> object:
     """A list and a tuple of scores mean the same."""
 
     def listed(scores: object) -> object:
-        contents = (
-            run.peek(scores)
-            if hasattr(scores, "initial") and not isinstance(scores, IteratorCell)
-            else scores
-        )
-        return iterate(run, scores) if isinstance(contents, Items | IteratorCell) else settled(run, scores)
+        contents = run.peek(scores) if isinstance(scores, Cell) else scores
+        is_row = isinstance(scores, IteratorCell) or getattr(contents, "kind", None) in (tuple, list)
+        return iterate(run, scores) if is_row else settled(run, scores)
 
     return run.each(at.model.call(run, SCORES, at.state), listed)
+
+
+def _mutables(run: Evaluation, value: object, guard: int = TRUE) -> Iterator[tuple[Cell, int]]:
+    """Each mutable object in a value, with the guard under which it is there."""
+    for inner, each in options_of(value):
+        here, parts = run.circuit.both(guard, inner), list[tuple[int, object]]()
+        match each:
+            case Cell():
+                yield each, here
+                parts = [(TRUE, run.peek(each))]
+            case Items(entries=entries):
+                parts = list(entries)
+            case Entries(by_key=by_key):
+                parts = list(by_key.values())
+            case Instance(fields=fields):
+                parts = [(TRUE, field) for field in fields.values()]
+        for held, part in parts:
+            yield from _mutables(run, part, run.circuit.both(here, held))

@@ -6,6 +6,7 @@ from itertools import islice
 from random import Random
 
 from cardproof.core.node import Step
+from cardproof.loaders.file import laws
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position
@@ -38,9 +39,18 @@ def played_on(at: Position, rng: Random) -> Iterator[Position]:
 
 
 def sampled_games(definition: Definition, rules: Rules, games: int, positions: int) -> list[list[Position]]:
-    """So many games, or fewer if they have so many positions. Most long ones are cut short, to allow more deals."""
+    """So many games, or fewer if they have so many positions. Most long ones are cut short."""
     found: list[list[Position]] = []
     while len(found) < games and sum(map(len, found)) < positions:
         game = random_game(definition, rules, Random(len(found)))
         found.append(list(islice(game, None if len(found) % 4 == 0 else _LONGEST // 3)))
     return [game for game in found if game[0].has_state]
+
+
+def is_conserved(at: Position | None) -> bool:
+    try:
+        if at:
+            laws.cards_are_conserved(at)
+    except GameFault:
+        return False
+    return True

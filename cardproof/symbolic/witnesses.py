@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from time import monotonic
+from typing import cast
 
 from cardproof.core.node import Order, Shuffle, Step
 from cardproof.loaders.file.calls import GameFault
@@ -14,7 +15,8 @@ from cardproof.symbolic.evaluator import sequences
 from cardproof.symbolic.evaluator.natives import Evaluation
 from cardproof.symbolic.evaluator.paths import Stop
 from cardproof.symbolic.evaluator.values import FIRST, LAST, Cell, Entries, Instance, Items, options_of
-from cardproof.symbolic.model import Event, Frame, GameModel, possible
+from cardproof.symbolic.events import Event, possible
+from cardproof.symbolic.model import Frame, GameModel
 from cardproof.symbolic.solver import CircuitSolver, OutOfTime
 from cardproof.symbolic.vectors import Name, Vector, fields_in
 
@@ -76,7 +78,7 @@ class Unrolling:
         return None
 
     def game_with(self, event: Event, *premises: int, seconds: float = _PATIENCE) -> Position | None:
-        """A real game like one in which the event happens in the last frame. It may not happen in the real one."""
+        """A real game that is like one in which the event happens in the last frame."""
         circuit, solver, last = self.model.circuit, self.solver, self.frames[-1]
         solver.add(event.axioms)
         flags = [flag for frame in self.frames for flag in frame.vector.flags.values()]
@@ -104,7 +106,7 @@ class Unrolling:
             truths = self.solver.truths([guard for guard, _ in card])
             counted += [each for (_, each), holds in zip(card, truths, strict=True) if holds][:1]
         rest = Counter(self.model.deck) - Counter(counted)
-        return (*counted, *rest.elements())  # type: ignore[return-value]
+        return cast(Order, (*counted, *rest.elements()))
 
 
 def games_with(model: GameModel, goals: Mapping[str, Goal], deadline: float) -> Iterator[Position]:
@@ -153,7 +155,7 @@ def _after(at: Position, step: Step) -> Iterator[Position]:
 
 def _arranged(model: GameModel, made: Position, order: Order, trace: Sequence[set[Name]]) -> Order:
     """The model picks a pile's cards only as they are drawn. This puts them in that order beforehand."""
-    cards = list(order)
+    cards = list[object](order)
     for path, pile in model.layout.piles.items():
         held = cards_at(model.natives.lift(made.state), path)
         wanted = _order_of(path, held, trace) if pile.ends else held
@@ -161,8 +163,8 @@ def _arranged(model: GameModel, made: Position, order: Order, trace: Sequence[se
         for card in held:
             places += [place for place, each in enumerate(known) if each is card and place not in places][-1:]
         for place, card in zip(places, wanted, strict=True) if len(places) == len(held) else ():
-            cards[place] = card  # type: ignore[call-overload]
-    return tuple(cards)
+            cards[place] = card
+    return cast(Order, tuple(cards))
 
 
 def cards_at(value: object, path: Name) -> list[object]:

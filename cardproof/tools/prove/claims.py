@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
-from cardproof.core.node import Move, Shuffle, Step
+from cardproof.core.node import Move, Node, Shuffle, Step
 from cardproof.core.violations import Violation
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position
@@ -28,12 +28,12 @@ _STATEMENTS = {
 }
 
 # Finds violations by playing many compiled games. It must be a function of a module, so that it pickles.
-Fuzzing = Callable[[FileSpace, Rules], Iterable[Violation[Position, Step]]]
+Fuzzing = Callable[[FileSpace, Rules], Iterable[Violation[Node, Step]]]
 
 
 @dataclass(frozen=True)
 class Inquiry:
-    """The four usual claims and the file's laws; or that it is the same game as `old`; or that `goal` is never true."""
+    """The usual claims and the file's laws, unless it asks about an `old` version or a `goal`."""
 
     space: FileSpace
     rules_text: str
@@ -67,6 +67,11 @@ class Inquiry:
             **dict.fromkeys(self.definition.step_laws, "move"),
         }
         return _STATEMENTS | {law: f"the law holds for every {what}" for law, what in own.items()}
+
+    @property
+    def claimed(self) -> list[str]:
+        """A file that lets states repeat does not claim that every game ends."""
+        return [name for name in self.statements if name != ENDING or not self.definition.may_repeat]
 
 
 class Trail(NamedTuple):

@@ -86,7 +86,7 @@ def _twin_of(at: Position, definition: Definition, rules: Rules) -> Position | N
 
 
 def _observations(at: Position) -> Iterator[tuple[str, str, object]]:
-    """What can be seen of a game without knowing the form of its states: the function, the subject and its value."""
+    """What does not depend on the form of the states, each with the function that decides it."""
     yield "winners", "the winners", at.winners
     if at.winners is not None and SCORES in measures.labels_of(at.definition, at.rules):
         yield (

@@ -12,7 +12,7 @@ from cardproof.workers import all_cores
 
 @contextmanager
 def asking(inquiry: Inquiry, goal: str | None, seconds: float) -> Iterator[Callable[[], SearchAnswer]]:
-    """Starts work on whether the goal can be reached, or with none, on a dead deal. The function waits for it."""
+    """Starts work on the goal, or with none, on a dead deal. The function waits for the answer."""
     inquiry, processes = replace(inquiry, goal=goal, fuzz=None), min(2, all_cores())
     with Jobs(inquiry, processes, seconds) as jobs:
         if goal:

@@ -13,7 +13,7 @@ from time import monotonic
 from cardproof.core.node import Step
 from cardproof.core.violations import Violation
 from cardproof.loaders.file.position import Position
-from cardproof.tools.prove.claims import ENDING, Conclusion, Inquiry
+from cardproof.tools.prove.claims import Conclusion, Inquiry
 from cardproof.tools.prove.evidence import refutations
 from cardproof_proofs.answers import ProofFault
 from cardproof_proofs.children import follow_parent
@@ -85,9 +85,10 @@ class Jobs:
             if seconds > 0 and not self._stop.is_set():
                 with closing(messages(_work, (self._inquiry, job, seconds), seconds, self._stop)) as sent:
                     for message in sent:
-                        if has_finished := not isinstance(message, Conclusion | BaseException):
+                        if not isinstance(message, Conclusion | BaseException):
+                            has_finished = True
                             break
-                        self._inbox.put((job, message))  # type: ignore[arg-type]
+                        self._inbox.put((job, message))
         except ProcessEnded:
             pass
         except Exception as error:
@@ -120,8 +121,7 @@ def settled(inquiry: Inquiry, jobs: Jobs, seconds: float) -> Findings:
     """No proof is accepted before the sampled games have been checked, so that a wrong one might show."""
     late, started = f"it was not settled within {seconds:g} seconds", monotonic()
     found = Findings({name: Conclusion(name, "unknown", late) for name in inquiry.statements})
-    if ENDING in found.conclusions and inquiry.definition.may_repeat:
-        found.unclaimed = [ENDING]
+    found.unclaimed = [name for name in found.conclusions if name not in inquiry.claimed]
     has_sampled = False
     for job, result in jobs.results():
         if isinstance(result, Conclusion):

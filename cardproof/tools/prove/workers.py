@@ -7,16 +7,20 @@ from itertools import count
 from random import Random
 from time import monotonic
 
+from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.position import Position
+from cardproof.symbolic import events
 from cardproof.symbolic.circuit import TooLarge
 from cardproof.symbolic.dead_deals import StuckCards, forced_loss
-from cardproof.symbolic.induction import FOLLOWS, Claim, Induction, established
-from cardproof.symbolic.model import Event, Frame, GameModel, NotModelled
+from cardproof.symbolic.events import Claim, Event
+from cardproof.symbolic.induction import FOLLOWS, Induction
+from cardproof.symbolic.model import Frame, GameModel, NotModelled
 from cardproof.symbolic.ranking import prove_ending
-from cardproof.symbolic.rewrites import Rewrite
+from cardproof.symbolic.rewrites import same_game
 from cardproof.symbolic.samples import played_on, random_game
 from cardproof.symbolic.solver import OutOfTime
-from cardproof.symbolic.witnesses import games_with
+from cardproof.symbolic.stages import established
+from cardproof.symbolic.witnesses import Goal, games_with
 from cardproof.tools.prove.claims import (
     CONSERVATION,
     CRASH,
@@ -42,15 +46,14 @@ def _modelled(inquiry: Inquiry) -> tuple[GameModel, dict[str, Claim]]:
     if inquiry.old:
         old = inquiry.old.definition
         model = GameModel(old, old.rules_from(inquiry.old_rules_text), definition.call.texts())
-        return model, {SAME: Rewrite(model, definition, inquiry.rules)}
-    model = GameModel(definition, inquiry.rules)
+        return model, {SAME: same_game(model, definition, inquiry.rules)}
     if inquiry.goal:
-        return model, {REACH: lambda at: at.answer(name, True) if (name := inquiry.goal_function) else at.win}
-    claims: dict[str, Claim] = {CRASH: lambda at: at.crash, PROGRESS: lambda at: at.stuck}
-    claims |= {law: partial(Frame.answer, name=name, wanted=False) for law, name in definition.laws.items()}
-    return model, claims | {
-        law: partial(Frame.breaks_step_law, name=name) for law, name in definition.step_laws.items()
-    }
+        goal = partial(events.goal_met, name=name) if (name := inquiry.goal_function) else events.win
+        return GameModel(definition, inquiry.rules), {REACH: Claim(goal, is_lemma=True)}
+    claims = {CRASH: Claim(events.crash, events.exception), PROGRESS: Claim(events.stuck)}
+    for laws, event in ((definition.laws, events.law_broken), (definition.step_laws, events.step_law_broken)):
+        claims |= {law: Claim(partial(event, name=name), is_lemma=True) for law, name in laws.items()}
+    return GameModel(definition, inquiry.rules), claims
 
 
 def _unknown(proof: Induction, name: str) -> Conclusion:
@@ -69,39 +72,37 @@ def _unknown(proof: Induction, name: str) -> Conclusion:
     return Conclusion(name, "unknown", f"the model cannot follow {stop.reason}", stop.place)
 
 
+def _stages(inquiry: Inquiry, deadline: float) -> Iterator[Induction]:
+    """Ending is tried once the easier claims are proved, and again whenever there is a new invariant."""
+    model, claims = _modelled(inquiry)
+    may_end, tried = ENDING in inquiry.statements and not inquiry.definition.may_repeat, None
+    for proof, is_last in established(model, claims, deadline):
+        yield proof
+        is_due = proof.holds(FOLLOWS) and (is_last or (proof.holds(CRASH) and proof.holds(PROGRESS)))
+        if may_end and is_due and ENDING not in proof.proved and tried != (proof, len(proof.invariants)):
+            tried = proof, len(proof.invariants)
+            proof.proved += [ENDING] * prove_ending(proof)
+            yield proof
+
+
 def proofs(inquiry: Inquiry, deadline: float) -> Iterator[Conclusion]:
     """A claim may come several times as unknown, and then as proved."""
-    waiting, sent, tried = list(inquiry.statements), set[object](), None
+    waiting, sent = list(inquiry.claimed), set[object]()
     try:
-        model, claims = _modelled(inquiry)
-        laws = [name for name in claims if name not in (CRASH, PROGRESS, SAME)]
-        for proof, is_last in established(model, claims, laws, deadline):
-            for stage in ("claims", ENDING):
-                is_due = is_last or {CRASH, PROGRESS} <= set(proof.proved)
-                if stage == ENDING and ENDING in waiting and proof.holds(FOLLOWS) and is_due:
-                    if (
-                        tried != (tried := (proof, len(proof.invariants)))
-                        and not inquiry.definition.may_repeat
-                        and prove_ending(proof)
-                    ):
-                        proof.proved.append(ENDING)
-                for name in list(waiting):
-                    if proof.holds(name):
-                        new = (
-                            [each for each in proof.queries if each not in sent]
-                            if inquiry.wants_queries
-                            else []
-                        )
-                        sent.update(new)
-                        waiting.remove(name)
-                        yield Conclusion(name, "proved", queries=[each() for each in new])
-                    else:
-                        yield _unknown(proof, name)
-            if not waiting or (waiting == [ENDING] and inquiry.definition.may_repeat):
+        for proof in _stages(inquiry, deadline):
+            for name in list(waiting):
+                if not proof.holds(name):
+                    yield _unknown(proof, name)
+                    continue
+                new = [each for each in proof.queries if inquiry.wants_queries and each not in sent]
+                sent.update(new)
+                waiting.remove(name)
+                yield Conclusion(name, "proved", queries=[each() for each in new])
+            if not waiting:
                 return
     except NotModelled as refusal:
         yield from (Conclusion(name, "unknown", *refusal.args) for name in waiting)
-    except TooLarge:
+    except (TooLarge, RecursionError):
         yield from (Conclusion(name, "unknown", "the model is too large") for name in waiting)
 
 
@@ -136,13 +137,9 @@ def searches(inquiry: Inquiry, deadline: float, names: Iterable[str]) -> Iterato
     waiting: dict[str, object] = dict.fromkeys(names)
     with suppress(OutOfTime, NotModelled, TooLarge):
         model, claims = _modelled(inquiry)
-        goals = _goals(model, claims, waiting)
+        goals = _goals(claims, waiting)
         for found in games_with(model, goals, (monotonic() + deadline) / 2):
-            at = (
-                Trail.to(found).followed(inquiry.definition, inquiry.rules)
-                if found.depth == 0 or not inquiry.old
-                else _furthest(inquiry, found)
-            )
+            at = _furthest(inquiry, found)
             yield from _refuting(inquiry, waiting, [*at.line()][::-1], tries_moves=False)
             yield from _refuting(inquiry, waiting, [at], tries_moves=True)
             for seed in range(_CONTINUATIONS if inquiry.old else 0):
@@ -150,26 +147,31 @@ def searches(inquiry: Inquiry, deadline: float, names: Iterable[str]) -> Iterato
             for name in goals.keys() - waiting.keys():
                 del goals[name]
     if inquiry.fuzz and waiting:
-        found_by_fuzzing = (each.history.start for each in inquiry.fuzz(inquiry.space, inquiry.rules))
+        ends = [each.history.start for each in inquiry.fuzz(inquiry.space, inquiry.rules)]
+        found_by_fuzzing = [end for end in ends if isinstance(end, Position)]
         yield from _refuting(inquiry, waiting, found_by_fuzzing, tries_moves=True)
     yield from _sampling(inquiry, waiting, count(10**6), 10 * _SAMPLED_POSITIONS)
 
 
 def _furthest(inquiry: Inquiry, found: Position) -> Position:
-    """As much of a game of the old file as the new one allows."""
-    for at in found.line():
-        with suppress(Exception):
+    """As much of the game as this file allows. It may be a game of the old one."""
+    *later, start = found.line()
+    for at in later:
+        with suppress(GameFault, KeyError):
             return Trail.to(at).followed(inquiry.definition, inquiry.rules)
-    raise NotModelled("the deal fails")
+    return Trail.to(start).followed(inquiry.definition, inquiry.rules)
 
 
-def _goals(model: GameModel, claims: Mapping[str, Claim], waiting: Mapping[str, object]) -> dict[str, Claim]:
+def _goals(claims: Mapping[str, Claim], waiting: Mapping[str, object]) -> dict[str, Goal]:
     def crash(at: Frame) -> Event:
         """Where the model cannot follow, Python may well crash."""
-        stops = [*at.crash.stops, *(stop for stop in at.step.stops if not stop.error and not stop.widen)]
-        return Event([stop.guard for stop in stops], at.crash.axioms)
+        event = events.crash(at)
+        return Event.of(
+            [*event.stops, *(s for s in at.step.stops if not s.error and not s.widen)], event.axioms
+        )
 
-    every: dict[str, Claim] = {**claims, CRASH: crash, CONSERVATION: lambda at: at.step.lost_card}
+    every: dict[str, Goal] = {name: claim.event for name, claim in claims.items()}
+    every |= {CRASH: crash, CONSERVATION: lambda at: events.lost_card(at.step)}
     return {name: goal for name, goal in every.items() if name in waiting}
 
 
@@ -181,7 +183,7 @@ def forced_losses(inquiry: Inquiry, deadline: float) -> Iterator[Conclusion]:
 
 def stuck_cards(inquiry: Inquiry, deadline: float) -> Iterator[Conclusion]:
     with suppress(OutOfTime, NotModelled, TooLarge):
-        for proof, _ in established(GameModel(inquiry.definition, inquiry.rules), {}, (), deadline):
+        for proof, _ in established(GameModel(inquiry.definition, inquiry.rules), {}, deadline):
             if proof.holds(FOLLOWS):
                 if found := StuckCards(proof).dead_deal():
                     yield Conclusion(DEAD, "proved", found.reason, trail=Trail.to(found.start))

@@ -1,0 +1,196 @@
+"""What may happen in a state. A claim is that some event never does."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial, wraps
+from itertools import compress
+from math import inf
+from typing import Concatenate, ParamSpec, TypeVar, cast
+
+from cardproof.loaders.file import measures
+from cardproof.loaders.file.definition import SEALED
+from cardproof.loaders.file.values import cards_within
+from cardproof.symbolic.circuit import FALSE, TRUE, plus
+from cardproof.symbolic.evaluator import comparisons, numbers
+from cardproof.symbolic.evaluator.iterators import iterate
+from cardproof.symbolic.evaluator.natives import Evaluation
+from cardproof.symbolic.evaluator.paths import Stop
+from cardproof.symbolic.evaluator.values import (
+    IteratorCell,
+)
+from cardproof.symbolic.model import Frame, GameModel, Transition
+from cardproof.symbolic.solver import CircuitSolver, OutOfTime
+from cardproof.symbolic.vectors import fields_in
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Event:
+    """It comes with the axioms of the variables that it depends on."""
+
+    ways: Sequence[int]  # it happens if any of these holds. A solver is much quicker on one at a time.
+    axioms: Sequence[int] = ()
+    stops: Sequence[Stop] = ()  # that explain it
+
+    @classmethod
+    def of(cls, stops: Sequence[Stop], axioms: Sequence[int] = ()) -> "Event":
+        return cls([stop.guard for stop in stops], axioms, stops)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That an event happens in no state, and if `in_start` is given, that another does not in `start`."""
+
+    event: Callable[[Frame], Event]
+    in_start: Callable[[Transition], Event] = lambda start: Event(())
+    is_lemma: bool = False  # once proved, it is worth telling the solver
+
+
+def once_per_frame(function: Callable[Concatenate[Frame, P], T]) -> Callable[Concatenate[Frame, P], T]:
+    """Each evaluation makes new variables, so a second one would give a different event."""
+
+    @wraps(function)
+    def remembered(at: Frame, /, *given: P.args, **named: P.kwargs) -> T:
+        if (key := (function, *given, *named.items())) not in at.events:
+            at.events[key] = function(at, *given, **named)
+        return cast(T, at.events[key])
+
+    return remembered
+
+
+def escape(made: Transition, cards_are_conserved: bool) -> Event:
+    """The model cannot follow play."""
+    doubles = [each for each in made.doubles if not (cards_are_conserved and made.model.in_zones(each.pile))]
+    stops = [stop for stop in made.stops if not stop.error]
+    return Event.of([*stops, *(each.stop for each in doubles)], made.axioms)
+
+
+def exception(made: Transition) -> Event:
+    return Event.of([stop for stop in made.stops if stop.error], made.axioms)
+
+
+@once_per_frame
+def crash(at: Frame) -> Event:
+    """In play, or in a function that describes the state. The model may be unable to follow the latter."""
+    model, functions = at.model, at.model.definition.functions
+    calls: list[tuple[int, str, Sequence[int]]] = [(TRUE, SEALED, ())] * (SEALED in functions)
+    calls += [(at.is_over, name, ()) for name in measures.labels_of(model.definition, model.rules)]
+    calls += [(TRUE, "view", [seat]) for seat in range(model.rules.players) if "view" in functions]
+
+    def task(name: str, more: Sequence[int], run: Evaluation) -> None:
+        result = model.call(run, name, at.state, *more)
+        run.each(result, lambda each: iterate(run, each) if isinstance(each, IteratorCell) else None)
+
+    found, extras = (
+        exception(at.step),
+        [at.evaluate(partial(task, name, more), when) for when, name, more in calls],
+    )
+    stops = [*found.stops, *(stop for each in extras for stop in each.stops)]
+    return Event.of(stops, [*found.axioms, *(axiom for each in extras for axiom in each.axioms)])
+
+
+def stuck(at: Frame) -> Event:
+    is_stuck = at.circuit.all([at.is_choosing, -at.choices[0], -at.has_move])
+    return Event([is_stuck], [*at.ending.axioms, *at.options.axioms])
+
+
+def win(at: Frame) -> Event:
+    return Event([at.circuit.both(at.is_over, at.circuit.any(at.winners.guards))], at.ending.axioms)
+
+
+@once_per_frame
+def miscounts(at: Frame) -> dict[int, int]:
+    """For each card, by its id, whether the zones hold too few or too many copies of it."""
+    model, deck = at.model, at.model.guesser.deck
+    flags: dict[int, list[int]] = {key: [] for key in deck}
+    for each in model.layout.cards:
+        if model.in_zones(each.flag):
+            flags.setdefault(id(each.card), []).append(at.vector.flag(each.flag))
+    wrong = {}
+    for key, found in flags.items():
+        due = deck[key][1] if key in deck else 0
+        counts = at.circuit.at_least(found, due + 1)
+        wrong[key] = at.circuit.either(-counts[due], counts[due + 1])
+    return wrong
+
+
+def lengths_add_up(at: Frame) -> int:
+    """True if no card is lost or doubled, though the solver could not count that out."""
+    model, circuit, vector = at.model, at.circuit, at.vector
+    piles = [vector.amount(name) for name in model.layout.lengths if model.in_zones(name)]
+    slots = [
+        circuit.any(map(vector.flag, each)) for each in model.layout.card_slots if model.in_zones(each[0])
+    ]
+    return circuit.equal(plus(*piles, circuit.tally((slot, 1) for slot in slots)), len(model.deck))
+
+
+def lost_card(made: Transition) -> Event:
+    """Or a doubled one."""
+    circuit, model = made.model.circuit, made.model
+    if reason := _uncounted(model):
+        return Event.of([Stop(TRUE, model.definition.place("ZONES"), reason)])
+    by_card = {key: [circuit.both(made.is_made, each)] for key, each in miscounts(made.after).items()}
+    for each in made.doubles:
+        by_card.setdefault(each.card, []).extend([each.stop.guard] * model.in_zones(each.pile))
+    return Event(list(map(circuit.any, by_card.values())), made.axioms)
+
+
+def _uncounted(model: GameModel) -> str | None:
+    """What keeps the model from counting the cards in the zones."""
+    names = model.any_state.vector.flags
+    fields = {next(fields_in(name), None) for name in names}
+    if missing := [zone for zone in model.definition.zones if zone not in fields]:
+        return f"the zone `{missing[0]}`, which is not a field of the state"
+    if any(cards_within(part) for name in names if model.in_zones(name) for part in fields_in(name)):
+        return "a zone that holds cards as the keys of a dict, or within the members of a set"
+    return None
+
+
+@once_per_frame
+def goal_met(at: Frame, name: str) -> Event:
+    """The function is true of the state. It may also fail, or be beyond the model."""
+    return _answered(at, name, TRUE, [(TRUE, [at.state])], is_law=False)
+
+
+@once_per_frame
+def law_broken(at: Frame, name: str) -> Event:
+    return _answered(at, name, TRUE, [(TRUE, [at.state])], is_law=True)
+
+
+@once_per_frame
+def step_law_broken(at: Frame, name: str) -> Event:
+    is_moved = at.circuit.both(at.step.is_made, -at.choices[0])
+    cases = [(guard, [at.state, move, at.step.value]) for guard, move in at.move[0]]
+    found = _answered(at, name, is_moved, cases, is_law=True)
+    return replace(found, axioms=[*at.step.axioms, *found.axioms])
+
+
+def _answered(
+    at: Frame, name: str, premise: int, cases: Sequence[tuple[int, list[object]]], is_law: bool
+) -> Event:
+    def task(run: Evaluation) -> int:
+        result = run.fork([(guard, partial(at.model.call, run, name, *given)) for guard, given in cases])
+        if not is_law:
+            return comparisons.truth(run, result)
+        odd = [g for g, each in run.options(result) if each is None or not numbers.are_scalars(run, each)]
+        run.give_up_if(at.circuit.any(odd), "a law that does not return True or False")
+        return -comparisons.truth(run, result)
+
+    found = at.evaluate(task, premise)
+    happens = at.circuit.both(premise, found.value if isinstance(found.value, int) else FALSE)
+    return Event([happens, -found.alive], found.axioms, found.stops)
+
+
+def possible(solver: CircuitSolver, stops: Sequence[Stop], *premises: int, until: float = inf) -> list[Stop]:
+    """Those that the solver finds can happen."""
+    found, waiting = list[Stop](), list(stops)
+    solver.watch(stop.guard for stop in waiting)
+    with suppress(OutOfTime):
+        while solver.can_hold(*premises, solver.circuit.any([stop.guard for stop in waiting]), until=until):
+            hits = solver.truths([stop.guard for stop in waiting])
+            found += compress(waiting, hits)
+            waiting = [stop for stop, is_hit in zip(waiting, hits, strict=True) if not is_hit]
+    return found
