@@ -59,7 +59,7 @@ def prove_file(
         f"{results.count(each)} {each}" for each in ("proved", "refuted", "unknown") if each in results
     )
     took = perf_counter() - started
-    summary = f"Of {count(len(results), 'claim')} about every deal, move and shuffle: {tally} ({took:.0f} s)."
+    summary = f"Of {count(len(results), 'claim')} about every deal, move and shuffle: {tally}."
     if to.smt2:
         write_whole(to.smt2, as_one_script(found.queries))
     sentences = [*(_sentence(each, inquiry.statements) for each in conclusions), summary]

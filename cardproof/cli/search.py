@@ -13,7 +13,7 @@ from cardproof.cli.search_options import Deal, DealSeed, From, Memory, States, U
 from cardproof.games import find_entry
 from cardproof.search.runner import MEMORY
 from cardproof.search.searcher import Limits
-from cardproof.tools.prove.questions import asking
+from cardproof.tools.prove.questions import any_dead_deal, reach_in_any_deal
 from cardproof.tools.search.every_deal import with_a_model
 from cardproof.tools.search.questions import Search
 from cardproof_proofs.deadline import check_timeout
@@ -80,8 +80,13 @@ def search(
     check_timeout(timeout, "--timeout")
     with progress("searching"):
         if force is None and entry.inquiry and searcher.has_too_many_deals:
-            entry.space.goal(reach or "win", "state")  # a wrong name is refused before any work starts
-            found = with_a_model(searcher, ask, asking(entry.inquiry(rules), reach, timeout))
+            inquiry = entry.inquiry(rules)
+            question = (
+                partial(any_dead_deal, inquiry)
+                if reach is None
+                else partial(reach_in_any_deal, inquiry, reach)
+            )
+            found = with_a_model(searcher, ask, partial(question, timeout))
         else:
             refuse_flags(
                 context, "Z3 is asked only about all the deals of a large game of your own", "timeout"

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
+from math import inf
+from time import monotonic
 from typing import NamedTuple
 
 from cardproof.base.text import count
@@ -20,6 +22,7 @@ from cardproof.symbolic.vectors import Name, Vector, fields_in
 from cardproof.symbolic.witnesses import Unrolling, cards_at
 
 _MOST_ATTEMPTS = 60
+_SECONDS_TO_SIMPLIFY = 5
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class StuckCards:
         self.by_card: dict[int, list[Lodging]] = defaultdict(list)
         for lodging in self.names:
             self.by_card[lodging.card].append(lodging)
-        self.places = {lodging.place for lodging in self.names}
+        self.places = list(dict.fromkeys(lodging.place for lodging in self.names))
         self.unrolling = Unrolling(self.model, proof.deadline)
         self.picks = {lodging: self.circuit.boolean() for lodging in self.names}
         dealt = self.model.start.vector
@@ -118,20 +121,24 @@ class StuckCards:
         found = {Lodging(id(card), place) for place in self.places for card in cards_at(state, place)}
         return found & self.names.keys()
 
-    def _guess(self) -> tuple[Position, list[Lodging]] | None:
-        """A deal with such cards in as many places as can be."""
-        solver, circuit, model = self.unrolling.solver, self.circuit, self.model
-        by_place: dict[Name, list[int]] = defaultdict(list)
-        for lodging, pick in self.picks.items():
-            by_place[lodging.place].append(pick)
+    def _picks_in(self, place: Name) -> int:
+        return self.circuit.any([pick for lodging, pick in self.picks.items() if lodging.place == place])
+
+    def _guess(self, *conditions: int, until: float = inf) -> tuple[Position, list[Lodging]] | None:
+        solver, model = self.unrolling.solver, self.model
         solver.watch([*self.picks.values(), *self.unrolling.deal_flags])
-        covered, found = [model.start.after.is_reached], None
-        for picks in by_place.values():
-            if solver.can_hold(*covered, circuit.any(picks)):
-                covered.append(circuit.any(picks))
-                truths = solver.truths([*self.picks.values()])
-                stuck = [lodging for lodging, holds in zip(self.picks, truths, strict=True) if holds]
-                found = Position(model.definition, model.rules, self.unrolling.deal(), watched=False), stuck
+        if not solver.can_hold(model.start.after.is_reached, *conditions, until=until):
+            return None
+        stuck = list(compress(self.picks, solver.truths([*self.picks.values()])))
+        return Position(model.definition, model.rules, self.unrolling.deal(), watched=False), stuck
+
+    def _widest_guess(self) -> tuple[Position, list[Lodging]] | None:
+        """A deal with such cards in as many places as can be."""
+        covered, found = list[int](), self._guess()
+        for place in self.places:
+            if wider := self._guess(*covered, self._picks_in(place)):
+                covered.append(self._picks_in(place))
+                found = wider
         return found
 
     def _stay(self, stuck: Sequence[Lodging], learns: bool) -> list[Lodging]:
@@ -182,12 +189,13 @@ class StuckCards:
             return None
         self._study_real_games()
         for _ in range(_MOST_ATTEMPTS):
-            if not (guess := self._guess()):
+            if not (guess := self._widest_guess()):
                 return None
             start, guessed = guess
             stuck = self._stay(guessed, learns=True)
             if self._block_a_win(start, stuck):
-                return DeadDeal(start, self._reason(self._fewest(start, stuck)))
+                start, stuck = self._simplest(start, self._fewest(start, stuck))
+                return DeadDeal(start, self._reason(stuck))
             if len(stuck) == len(guessed):
                 return None
         return None
@@ -200,16 +208,32 @@ class StuckCards:
                     stuck = fewer if self._block_a_win(start, fewer) else stuck
         return stuck
 
+    def _simplest(self, start: Position, stuck: list[Lodging]) -> tuple[Position, list[Lodging]]:
+        """Another deal may need fewer cards in the same places."""
+        covered = [self._picks_in(place) for place in {lodging.place for lodging in stuck}]
+        counts, until = (
+            self.circuit.at_least(self.picks.values(), len(stuck)),
+            monotonic() + _SECONDS_TO_SIMPLIFY,
+        )
+        with suppress(OutOfTime):
+            for most in range(len(covered), len(stuck)):
+                while guess := self._guess(*covered, -counts[most + 1], until=until):
+                    if self._stay(guess[1], learns=True) == guess[1]:
+                        return guess if self._block_a_win(*guess) else (start, stuck)
+        return start, stuck
+
     def _reason(self, stuck: Sequence[Lodging]) -> str:
         if not stuck:
             return "No play leads to a state that has a winner."
-        by_zone: dict[object, list[str]] = defaultdict(list)
-        for lodging in sorted(stuck, key=lambda each: repr([*fields_in(each.place)])):
+        by_place: dict[str, list[str]] = defaultdict(list)
+        for lodging in sorted(stuck, key=lambda each: self.places.index(each.place)):
             zone, *entry = fields_in(lodging.place)
-            where = f" (in {' '.join(map(str, entry))})" if entry else ""
-            by_zone[zone].append(f"{self.model.guesser.deck[lodging.card][0]}{where}")
-        parts = [f"{', '.join(cards)} can never leave `{zone}`" for zone, cards in by_zone.items()]
-        return f"The cards {'; and '.join(parts)}, and nobody can win while they are there."
+            place = f"`{zone}{''.join(f'[{each!r}]' for each in entry)}`"
+            by_place[place].append(str(self.model.guesser.deck[lodging.card][0]))
+        where = ", ".join(f"{' '.join(cards)} in {place}" for place, cards in by_place.items())
+        if len(stuck) == 1:
+            return f"One card can never leave its place, and nobody can win while it is there: {where}."
+        return f"These {len(stuck)} cards can never leave their places, and nobody can win while they are there: {where}."
 
 
 def _zone(lodging: Lodging) -> object:

@@ -31,6 +31,7 @@ class Findings:
     witnesses: dict[str, Violation[Position, Step]] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)  # until each was settled
     queries: list[str] = field(default_factory=list)  # on which the proofs rest
+    sampled: Sequence[str] = ()  # the claims that the first random games refuted
     unclaimed: Sequence[str] = ()
 
     @property
@@ -107,17 +108,13 @@ class Jobs:
 
 
 def investigate(inquiry: Inquiry, processes: int, seconds: float) -> Findings:
-    with Jobs(inquiry, processes, seconds) as jobs:
-        return settled(inquiry, begun(jobs, processes), seconds)
+    with Jobs(inquiry, min(2, processes), seconds) as jobs:
+        jobs.start("samples")
+        jobs.start("proofs", share=1 if processes > 1 else _SHARE_OF_PROOFS)
+        return _settled(inquiry, jobs, seconds)
 
 
-def begun(jobs: Jobs, processes: int) -> Jobs:
-    jobs.start("samples")
-    jobs.start("proofs", share=1 if processes > 1 else _SHARE_OF_PROOFS)
-    return jobs
-
-
-def settled(inquiry: Inquiry, jobs: Jobs, seconds: float) -> Findings:
+def _settled(inquiry: Inquiry, jobs: Jobs, seconds: float) -> Findings:
     """No proof is accepted before the sampled games have been checked, so that a wrong one might show."""
     late, started = f"it was not settled within {seconds:g} seconds", monotonic()
     found = Findings({name: Conclusion(name, "unknown", late) for name in inquiry.statements})
@@ -128,7 +125,7 @@ def settled(inquiry: Inquiry, jobs: Jobs, seconds: float) -> Findings:
             _take(inquiry, found, result)
             found.seconds |= {} if result.result == "unknown" else {result.name: monotonic() - started}
         elif job == "samples":
-            has_sampled = True
+            has_sampled, found.sampled = True, list(found.witnesses)
             jobs.start("searches", found.open)
         elif job == "proofs" and not result:
             found.conclusions |= _cut_short(found.conclusions, found.open, late)
