@@ -23,6 +23,7 @@ from cardproof.symbolic.witnesses import Unrolling, cards_at
 
 _MOST_ATTEMPTS = 60
 _SECONDS_TO_SIMPLIFY = 5
+_PATIENCE = 10  # seconds for a forced line of one length
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ def forced_loss(model: GameModel, deadline: float) -> DeadDeal | None:
     for _ in range(max(map(len, model.games))):
         at = unrolling.frames[-1]
         loss = Event([circuit.both(at.is_over, -win(at).ways[0])], win(at).axioms)
-        if (end := unrolling.game_with(loss, *forced)) and (found := _confirmed_loss(end)):
+        if (end := unrolling.game_with(loss, *forced, patience=_PATIENCE)) and (
+            found := _confirmed_loss(end)
+        ):
             return found
         is_due, _, moves = at.choices
         if any(isinstance(each, Others) for each in moves.values) or not unrolling.deepen():
@@ -233,7 +236,8 @@ class StuckCards:
         where = ", ".join(f"{' '.join(cards)} in {place}" for place, cards in by_place.items())
         if len(stuck) == 1:
             return f"One card can never leave its place, and nobody can win while it is there: {where}."
-        return f"These {len(stuck)} cards can never leave their places, and nobody can win while they are there: {where}."
+        blocked = "can never leave their places, and nobody can win while they are there"
+        return f"These {len(stuck)} cards {blocked}: {where}."
 
 
 def _zone(lodging: Lodging) -> object:

@@ -10,13 +10,18 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from cardproof.loaders.file import measures
 from cardproof.loaders.file.definition import SEALED
-from cardproof.loaders.file.values import cards_within
+from cardproof.loaders.file.values import cards_within, has_own_text
 from cardproof.symbolic.circuit import FALSE, TRUE, plus
 from cardproof.symbolic.evaluator import comparisons, numbers
 from cardproof.symbolic.evaluator.iterators import iterate
+from cardproof.symbolic.evaluator.methods import attribute
 from cardproof.symbolic.evaluator.natives import Evaluation
 from cardproof.symbolic.evaluator.paths import Stop
 from cardproof.symbolic.evaluator.values import (
+    Cell,
+    Entries,
+    Instance,
+    Items,
     IteratorCell,
 )
 from cardproof.symbolic.model import Frame, GameModel, Transition
@@ -80,16 +85,60 @@ def crash(at: Frame) -> Event:
     calls += [(at.is_over, name, ()) for name in measures.labels_of(model.definition, model.rules)]
     calls += [(TRUE, "view", [seat]) for seat in range(model.rules.players) if "view" in functions]
 
-    def task(name: str, more: Sequence[int], run: Evaluation) -> None:
-        result = model.call(run, name, at.state, *more)
+    def used_up(run: Evaluation, result: object) -> None:
         run.each(result, lambda each: iterate(run, each) if isinstance(each, IteratorCell) else None)
 
-    found, extras = (
-        exception(at.step),
-        [at.evaluate(partial(task, name, more), when) for when, name, more in calls],
-    )
+    def asking(name: str, more: Sequence[int], run: Evaluation) -> None:
+        used_up(run, model.call(run, name, at.state, *more))
+
+    def audiences(zone: str, function: object, run: Evaluation) -> None:
+        def ask(index: object) -> None:
+            used_up(run, run.call(run.lift(function), at.state, index))
+
+        run.place, entries = model.definition.place("ZONES"), attribute(run, at.state, zone)
+        is_dict = run.call(isinstance, entries, dict) is True
+        for guard, index in iterate(
+            run, entries if is_dict else run.call(range, run.call(len, entries))
+        ).entries:
+            run.where(guard, partial(ask, index))
+
+    tasks: list[tuple[Callable[[Evaluation], object], int]] = [
+        (partial(asking, name, more), when) for when, name, more in calls
+    ]
+    tasks += [
+        (partial(audiences, *each), TRUE) for each in model.definition.zones.items() if callable(each[1])
+    ]
+    tasks += [(partial(own_texts, value=move), guard) for guard, move in at.move[0]]
+    found, extras = exception(at.step), [at.evaluate(task, when) for task, when in tasks]
     stops = [*found.stops, *(stop for each in extras for stop in each.stops)]
     return Event.of(stops, [*found.axioms, *(axiom for each in extras for axiom in each.axioms)])
+
+
+def own_texts(run: Evaluation, value: object) -> object:
+    """What the user's `__str__` methods make of the parts of a move."""
+
+    def of(each: object) -> object:
+        contents = run.peek(each) if isinstance(each, Cell) else each
+        if isinstance(contents, Instance) and has_own_text(contents.kind):
+            return run.call(run.lift(contents.kind.__str__), each)
+        match contents:
+            case Instance(fields=fields):
+                parts = [(TRUE, field) for field in fields.values()]
+            case Items(entries=entries):
+                parts = list(entries)
+            case Entries(by_key=by_key):
+                parts = [
+                    pair
+                    for key, (guard, item) in by_key.items()
+                    for pair in ((guard, run.lift(key)), (guard, item))
+                ]
+            case _:
+                return None
+        inner = [(guard, run.where(guard, partial(own_texts, run, part))) for guard, part in parts]
+        found = tuple(entry for entry in inner if entry[1] is not None)
+        return Items(tuple, found, getattr(contents, "is_ordered", True)) if found else None
+
+    return None if numbers.are_scalars(run, value) else run.each(value, of)
 
 
 def stuck(at: Frame) -> Event:

@@ -13,7 +13,7 @@ from cardproof.symbolic.evaluator.calls import Evaluated
 from cardproof.symbolic.evaluator.iterators import iterate
 from cardproof.symbolic.evaluator.natives import Evaluation
 from cardproof.symbolic.evaluator.values import Cell, Entries, Instance, Items, IteratorCell, options_of
-from cardproof.symbolic.events import Claim, Event, once_per_frame
+from cardproof.symbolic.events import Claim, Event, once_per_frame, own_texts
 from cardproof.symbolic.model import Frame, GameModel, NotModelled, Transition
 from cardproof.symbolic.reading import Reading
 from cardproof.symbolic.writing import SHARED_OBJECT, Writing, settled
@@ -130,7 +130,12 @@ def _difference(old: Frame, rewritten: GameModel) -> Event:
     forms = compared.evaluate(
         lambda run: [(g, compared.translated(run, move)) for g, move in old.move[0]]
     ).value
-    compared.steps(old.step, new.stepped(forms if isinstance(forms, list) else [], old.order, ()))
+    forms = forms if isinstance(forms, list) else []
+    compared.steps(old.step, new.stepped(forms, old.order, ()))
+    for (guard, move), (_, new_move) in zip(old.move[0], forms, strict=False):
+        compared.values(
+            guard, partial(lambda pair, run: [own_texts(run, each) for each in pair], (move, new_move))
+        )
     if all(SCORES in measures.labels_of(each.definition, each.rules) for each in (old.model, rewritten)):
         compared.values(old.is_over, lambda run: [_scores(run, each) for each in (old, new)])
     return compared.event()

@@ -22,7 +22,7 @@ from cardproof.symbolic.vectors import Name, Vector, fields_in
 
 Goal = Callable[[Frame], Event]
 _MOST_WIDENINGS = 8
-_PATIENCE = 1.5  # seconds for one depth. Showing that there is no game of some length can be far harder.
+_PATIENCE = 3  # seconds for one depth. Showing that there is no game of some length can be far harder.
 
 
 class Unrolling:
@@ -77,7 +77,7 @@ class Unrolling:
             return self.deal() if self.solver.can_hold(condition, until=monotonic() + _PATIENCE) else None
         return None
 
-    def game_with(self, event: Event, *premises: int, seconds: float = _PATIENCE) -> Position | None:
+    def game_with(self, event: Event, *premises: int, patience: float = _PATIENCE) -> Position | None:
         """A real game that is like one in which the event happens in the last frame."""
         circuit, solver, last = self.model.circuit, self.solver, self.frames[-1]
         solver.add(event.axioms)
@@ -85,7 +85,7 @@ class Unrolling:
         solver.watch([*flags, *self.deal_flags])
         try:
             if not solver.can_hold(
-                last.is_reached, circuit.any(event.ways), *premises, until=monotonic() + seconds
+                last.is_reached, circuit.any(event.ways), *premises, until=monotonic() + patience
             ):
                 return None
         except OutOfTime:

@@ -49,7 +49,10 @@ def _violations(at: Position, tries_moves: bool) -> Iterator[Shown]:
             check(at)
         except GameFault as fault:
             law = check.keywords.get("law") if isinstance(check, partial) else None
-            yield from _blamed(fault, History(at), law)
+            if (
+                fault.check != "interface" or law or check is laws.someone_can_move
+            ):  # no other result is claimed
+                yield from _blamed(fault, History(at), law)
     for step in _steps_from(at) if tries_moves else ():
         try:
             yield from _violations(at.after(step), tries_moves=False)

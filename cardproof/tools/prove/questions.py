@@ -32,7 +32,7 @@ def reach_in_any_deal(inquiry: Inquiry, goal: str, seconds: float, search: Short
 def any_dead_deal(inquiry: Inquiry, seconds: float, search: ShortSearch) -> SearchAnswer:
     """A forced loss is quickly found or ruled out. Where dead deals are common, the search beats a proof."""
     with Jobs(inquiry, min(2, all_cores()), seconds) as jobs:
-        jobs.start("forced_losses", share=1 / 3)
+        jobs.start("forced_losses", share=1 / 2)
         jobs.start("stuck_cards")
         for job, result in jobs.results():
             if isinstance(result, Conclusion) and result.trail:
@@ -40,5 +40,5 @@ def any_dead_deal(inquiry: Inquiry, seconds: float, search: ShortSearch) -> Sear
                 sentence = f"Yes: however this deal is played, nobody wins. {result.reason}"
                 return SearchAnswer("yes", "witness", sentence, start)
             if job == "forced_losses" and (found := search()).answer != "unknown":
-                return found
+                return replace(found, sentence=f"{found.sentence} A search has tried every line of play.")
     return SearchAnswer("unknown", "bounded", "Z3 found no dead deal either.")
