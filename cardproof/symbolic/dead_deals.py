@@ -15,7 +15,7 @@ from cardproof.symbolic.circuit import TRUE
 from cardproof.symbolic.evaluator.values import Others
 from cardproof.symbolic.events import Event, win
 from cardproof.symbolic.induction import FOLLOWS, Induction
-from cardproof.symbolic.invariants import Cases, Invariant, point_of
+from cardproof.symbolic.invariants import CaseSplit, Invariant, point_of
 from cardproof.symbolic.model import GameModel
 from cardproof.symbolic.solver import OutOfTime
 from cardproof.symbolic.vectors import Name, Vector, fields_in
@@ -179,7 +179,7 @@ class StuckCards:
             return False
         first, now = point_of(circuit, layout, dealt), proof.frame(0)
         held = [self._is_in(now.vector, each) for each in stuck]
-        invariant = Invariant(circuit, [Cases([bit]) for bit in range(len(first.bits))], [first])
+        invariant = Invariant(circuit, [CaseSplit([bit]) for bit in range(len(first.bits))], [first])
         if not invariant.weaken(
             proof.steps, proof.point(now), proof.point(proof.frame(1)), proof.enters(1), *held
         ):

@@ -24,7 +24,7 @@ from cardproof.symbolic.evaluator.values import (
     Items,
     IteratorCell,
 )
-from cardproof.symbolic.model import Frame, GameModel, Transition
+from cardproof.symbolic.model import GameModel, SymbolicStep, TimeFrame
 from cardproof.symbolic.solver import CircuitSolver, OutOfTime
 from cardproof.symbolic.vectors import fields_in
 
@@ -49,16 +49,18 @@ class Event:
 class Claim:
     """That an event happens in no state, and if `in_start` is given, that another does not in `start`."""
 
-    event: Callable[[Frame], Event]
-    in_start: Callable[[Transition], Event] = lambda start: Event(())
+    event: Callable[[TimeFrame], Event]
+    in_start: Callable[[SymbolicStep], Event] = lambda start: Event(())
     is_lemma: bool = False  # once proved, it is worth telling the solver
 
 
-def once_per_frame(function: Callable[Concatenate[Frame, P], T]) -> Callable[Concatenate[Frame, P], T]:
+def once_per_frame(
+    function: Callable[Concatenate[TimeFrame, P], T],
+) -> Callable[Concatenate[TimeFrame, P], T]:
     """Each evaluation makes new variables, so a second one would give a different event."""
 
     @wraps(function)
-    def remembered(at: Frame, /, *given: P.args, **named: P.kwargs) -> T:
+    def remembered(at: TimeFrame, /, *given: P.args, **named: P.kwargs) -> T:
         if (key := (function, *given, *named.items())) not in at.events:
             at.events[key] = function(at, *given, **named)
         return cast(T, at.events[key])
@@ -66,19 +68,19 @@ def once_per_frame(function: Callable[Concatenate[Frame, P], T]) -> Callable[Con
     return remembered
 
 
-def escape(made: Transition, cards_are_conserved: bool) -> Event:
+def escape(made: SymbolicStep, cards_are_conserved: bool) -> Event:
     """The model cannot follow play."""
     doubles = [each for each in made.doubles if not (cards_are_conserved and made.model.in_zones(each.pile))]
     stops = [stop for stop in made.stops if not stop.error]
     return Event.of([*stops, *(each.stop for each in doubles)], made.axioms)
 
 
-def exception(made: Transition) -> Event:
+def exception(made: SymbolicStep) -> Event:
     return Event.of([stop for stop in made.stops if stop.error], made.axioms)
 
 
 @once_per_frame
-def crash(at: Frame) -> Event:
+def crash(at: TimeFrame) -> Event:
     """In play, or in a function that describes the state. The model may be unable to follow the latter."""
     model, functions = at.model, at.model.definition.functions
     calls: list[tuple[int, str, Sequence[int]]] = [(TRUE, SEALED, ())] * (SEALED in functions)
@@ -141,17 +143,17 @@ def own_texts(run: Evaluation, value: object) -> object:
     return None if numbers.are_scalars(run, value) else run.each(value, of)
 
 
-def stuck(at: Frame) -> Event:
+def stuck(at: TimeFrame) -> Event:
     is_stuck = at.circuit.all([at.is_choosing, -at.choices[0], -at.has_move])
     return Event([is_stuck], [*at.ending.axioms, *at.options.axioms])
 
 
-def win(at: Frame) -> Event:
+def win(at: TimeFrame) -> Event:
     return Event([at.circuit.both(at.is_over, at.circuit.any(at.winners.guards))], at.ending.axioms)
 
 
 @once_per_frame
-def miscounts(at: Frame) -> dict[int, int]:
+def miscounts(at: TimeFrame) -> dict[int, int]:
     """For each card, by its id, whether the zones hold too few or too many copies of it."""
     model, deck = at.model, at.model.guesser.deck
     flags: dict[int, list[int]] = {key: [] for key in deck}
@@ -166,7 +168,7 @@ def miscounts(at: Frame) -> dict[int, int]:
     return wrong
 
 
-def lengths_add_up(at: Frame) -> int:
+def lengths_add_up(at: TimeFrame) -> int:
     """True if no card is lost or doubled, though the solver could not count that out."""
     model, circuit, vector = at.model, at.circuit, at.vector
     piles = [vector.amount(name) for name in model.layout.lengths if model.in_zones(name)]
@@ -176,7 +178,7 @@ def lengths_add_up(at: Frame) -> int:
     return circuit.equal(plus(*piles, circuit.tally((slot, 1) for slot in slots)), len(model.deck))
 
 
-def lost_card(made: Transition) -> Event:
+def lost_card(made: SymbolicStep) -> Event:
     """Or a doubled one."""
     circuit, model = made.model.circuit, made.model
     if reason := _uncounted(model):
@@ -199,18 +201,18 @@ def _uncounted(model: GameModel) -> str | None:
 
 
 @once_per_frame
-def goal_met(at: Frame, name: str) -> Event:
+def goal_met(at: TimeFrame, name: str) -> Event:
     """The function is true of the state. It may also fail, or be beyond the model."""
     return _answered(at, name, TRUE, [(TRUE, [at.state])], is_law=False)
 
 
 @once_per_frame
-def law_broken(at: Frame, name: str) -> Event:
+def law_broken(at: TimeFrame, name: str) -> Event:
     return _answered(at, name, TRUE, [(TRUE, [at.state])], is_law=True)
 
 
 @once_per_frame
-def step_law_broken(at: Frame, name: str) -> Event:
+def step_law_broken(at: TimeFrame, name: str) -> Event:
     is_moved = at.circuit.both(at.step.is_made, -at.choices[0])
     cases = [(guard, [at.state, move, at.step.value]) for guard, move in at.move[0]]
     found = _answered(at, name, is_moved, cases, is_law=True)
@@ -218,7 +220,7 @@ def step_law_broken(at: Frame, name: str) -> Event:
 
 
 def _answered(
-    at: Frame, name: str, premise: int, cases: Sequence[tuple[int, list[object]]], is_law: bool
+    at: TimeFrame, name: str, premise: int, cases: Sequence[tuple[int, list[object]]], is_law: bool
 ) -> Event:
     def task(run: Evaluation) -> int:
         result = run.fork([(guard, partial(at.model.call, run, name, *given)) for guard, given in cases])

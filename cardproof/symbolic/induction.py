@@ -8,8 +8,8 @@ from cardproof.symbolic import events
 from cardproof.symbolic.circuit import TRUE
 from cardproof.symbolic.evaluator.paths import Stop
 from cardproof.symbolic.events import Claim, Event
-from cardproof.symbolic.invariants import Cases, Invariant, Point, examples_of, point_of
-from cardproof.symbolic.model import Frame, GameModel, NotModelled
+from cardproof.symbolic.invariants import CaseSplit, Invariant, Point, examples_of, point_of
+from cardproof.symbolic.model import GameModel, NotModelled, TimeFrame
 from cardproof.symbolic.samples import is_conserved
 from cardproof.symbolic.solver import CircuitSolver, OutOfTime
 from cardproof.symbolic.vectors import same_vector
@@ -58,7 +58,7 @@ class Induction:
         """Whether the claim is proved outright."""
         return {name, FOLLOWS, CONSERVES if self.trusts_cards else name} <= set(self.proved)
 
-    def frame(self, number: int) -> Frame:
+    def frame(self, number: int) -> TimeFrame:
         """So many steps after any state."""
         while len(self._frames) <= number:
             step, entry = self._frames[-1].step, self.circuit.boolean()
@@ -74,7 +74,7 @@ class Induction:
         self.frame(number)
         return self._entries[number]
 
-    def point(self, frame: Frame) -> Point:
+    def point(self, frame: TimeFrame) -> Point:
         return point_of(self.circuit, self.model.layout, frame.vector)
 
     def _assume_known(self) -> None:
@@ -112,7 +112,7 @@ class Induction:
                     "the model cannot repeat a step of a sampled game", model.definition.place(at.maker)
                 )
 
-    def strengthen(self, parts: Sequence[Cases]) -> bool:
+    def strengthen(self, parts: Sequence[CaseSplit]) -> bool:
         """Adds the strongest invariant of this form, unless it takes too long to find."""
         invariant = Invariant(self.circuit, parts, [*filter(None, dict.fromkeys(self.examples))])
         first, before, after = map(self.point, (self.model.start.after, self.frame(0), self.frame(1)))

@@ -101,7 +101,7 @@ class _Region:
         return circuit.all(facts)
 
 
-class Cases:
+class CaseSplit:
     """For each combination of some control flags that occurs, a region of the first `size` numbers.
 
     Only the first `equated` are in equations: most counters, such as scores, would only slow the solver.
@@ -157,7 +157,7 @@ class Cases:
 
 
 class Invariant:
-    def __init__(self, circuit: Circuit, parts: Sequence[Cases], examples: Sequence[Point]) -> None:
+    def __init__(self, circuit: Circuit, parts: Sequence[CaseSplit], examples: Sequence[Point]) -> None:
         self.circuit, self.parts = circuit, parts
         flags = [Point(bits, ()) for bits in dict.fromkeys(point.bits for point in examples)]
         for part in parts:

@@ -25,11 +25,11 @@ from cardproof.symbolic.evaluator.values import (
     merge,
     options_of,
 )
-from cardproof.symbolic.reading import Reading
+from cardproof.symbolic.reading import StateReader
 from cardproof.symbolic.samples import sampled_games
 from cardproof.symbolic.shapes import Guesser
 from cardproof.symbolic.vectors import Layout, Name, Vector, fields_in, record
-from cardproof.symbolic.writing import Writing, settled
+from cardproof.symbolic.writing import StateWriter, settled
 
 _SAMPLED_GAMES, _SAMPLED_POSITIONS = 200, 3000
 _SHORT_ROW = 4  # cards, or one for each seat, that are kept in order
@@ -54,10 +54,10 @@ class GameModel:
         self.is_widened = False  # the shape has room for what the samples lack
         self.rebuild()
 
-    def rebuild(self, reads: Callable[["Frame"], object] = lambda at: None) -> None:
+    def rebuild(self, reads: Callable[["TimeFrame"], object] = lambda at: None) -> None:
         """Repeats until it keeps each end of a pile that a step, or whatever else `reads`, looks at."""
         while True:
-            self.any_state = Frame(self, None)
+            self.any_state = TimeFrame(self, None)
             self.layout = self.any_state.layout
             reads(self.any_state), self.any_state.step
             if not self.keep_ends():
@@ -77,8 +77,8 @@ class GameModel:
         self.is_widened = True
         self.rebuild()
 
-    def provide_for(self, claims: Iterable[Callable[["Frame"], object]]) -> None:
-        def reads(at: Frame) -> object:
+    def provide_for(self, claims: Iterable[Callable[["TimeFrame"], object]]) -> None:
+        def reads(at: TimeFrame) -> object:
             return [claim(at) for claim in claims]
 
         reads(self.any_state)
@@ -105,14 +105,14 @@ class GameModel:
         entries = tuple((TRUE, card) for card in self.deck)
         return as_dealt(Items(tuple, entries, is_ordered=False, origin=Given(len(entries), lambda end: None)))
 
-    def dealt(self, deal: Items) -> "Transition":
+    def dealt(self, deal: Items) -> "SymbolicStep":
         def task(run: Evaluation) -> object:
             return self.written(run, self.call(run, "start", deal, run.lift(self.rules)))
 
-        return Transition(self, self.evaluate(task), TRUE, deal)
+        return SymbolicStep(self, self.evaluate(task), TRUE, deal)
 
-    def written(self, run: Evaluation, state: object) -> tuple[Writing, object]:
-        writing = Writing(run, self.guesser)
+    def written(self, run: Evaluation, state: object) -> tuple[StateWriter, object]:
+        writing = StateWriter(run, self.guesser)
         writing.value(self.shape, state)
         return writing, settled(run, state)
 
@@ -125,7 +125,7 @@ class GameModel:
         return next(fields_in(name), None) in self.definition.zones
 
 
-class Transition:
+class SymbolicStep:
     """The making of a state, by `start`, `apply` or `shuffled`."""
 
     def __init__(self, model: GameModel, made: Evaluated, is_tried: int, given: object) -> None:
@@ -139,14 +139,14 @@ class Transition:
         ]
 
     @cached_property
-    def after(self) -> "Frame":
-        return Frame(self.model, self)
+    def after(self) -> "TimeFrame":
+        return TimeFrame(self.model, self)
 
 
-class Frame:
+class TimeFrame:
     """One state of a game. All that it offers means something only where the state `is_reached`."""
 
-    def __init__(self, model: GameModel, source: Transition | None) -> None:
+    def __init__(self, model: GameModel, source: SymbolicStep | None) -> None:
         self.model, self.circuit = model, model.circuit
         doubles = [each.stop.guard for each in source.doubles] if source else []
         self.is_reached = self.circuit.all([source.is_made, *(-each for each in doubles)]) if source else TRUE
@@ -155,9 +155,9 @@ class Frame:
         self.vector = source.vector if source else self._read[0].vector
 
     @cached_property
-    def _read(self) -> tuple[Reading, object, Sequence[int]]:
-        def task(run: Evaluation) -> tuple[Reading, object]:
-            reading = Reading(run, self._source.vector if self._source else None)
+    def _read(self) -> tuple[StateReader, object, Sequence[int]]:
+        def task(run: Evaluation) -> tuple[StateReader, object]:
+            reading = StateReader(run, self._source.vector if self._source else None)
             return reading, reading.value(self.model.shape)
 
         found = self.model.evaluate(task)
@@ -289,7 +289,7 @@ class Frame:
 
     @cached_property
     def move(self) -> tuple[list[tuple[int, object]], Sequence[int]]:
-        """Any one of the moves, as a value for each form that moves have; and the axioms of that choice."""
+        """A choice of any move, as a value for each form that moves have; and its axioms."""
         entries = [entry for entry in self.choices[2].entries if not isinstance(entry[1], Others)]
         found = self.evaluate(lambda run: sequences.any_entry(run, [guard for guard, _ in entries], {}, ()))
         assert isinstance(found.value, list)
@@ -309,11 +309,13 @@ class Frame:
 
     @cached_property
     def order(self) -> Items:
-        """Any order of the cards that are to be shuffled."""
+        """The cards that are to be shuffled, in any order."""
         cards = self.choices[1]
         return as_dealt(Items(tuple, cards.entries, is_ordered=False, origin=Kept(cards, (), None, True)))
 
-    def stepped(self, forms: Sequence[tuple[int, object]], order: Items, axioms: Sequence[int]) -> Transition:
+    def stepped(
+        self, forms: Sequence[tuple[int, object]], order: Items, axioms: Sequence[int]
+    ) -> SymbolicStep:
         model, circuit, is_due = self.model, self.circuit, self.choices[0]
 
         def task(run: Evaluation) -> object:
@@ -330,10 +332,10 @@ class Frame:
         earlier = [self.ending, self.options]
         made = replace(made, axioms=[*axioms, *(axiom for each in (*earlier, made) for axiom in each.axioms)])
         made = replace(made, stops=[stop for each in (*earlier, made) for stop in each.stops])
-        return Transition(model, made, circuit.both(self.is_reached, is_tried), order)
+        return SymbolicStep(model, made, circuit.both(self.is_reached, is_tried), order)
 
     @cached_property
-    def step(self) -> Transition:
+    def step(self) -> SymbolicStep:
         forms, axioms = self.move
         return self.stepped(forms, self.order, axioms)
 

@@ -30,7 +30,7 @@ from cardproof.symbolic.shapes import (
 from cardproof.symbolic.vectors import Layout, Name, Vector, Whereabouts
 
 
-class Reading:
+class StateReader:
     """With no vector, it builds any state, and makes its vector of new variables."""
 
     def __init__(self, run: Evaluation, vector: Vector | None = None) -> None:

@@ -14,9 +14,9 @@ from cardproof.symbolic.evaluator.iterators import iterate
 from cardproof.symbolic.evaluator.natives import Evaluation
 from cardproof.symbolic.evaluator.values import Cell, Entries, Instance, Items, IteratorCell, options_of
 from cardproof.symbolic.events import Claim, Event, once_per_frame, own_texts
-from cardproof.symbolic.model import Frame, GameModel, NotModelled, Transition
-from cardproof.symbolic.reading import Reading
-from cardproof.symbolic.writing import SHARED_OBJECT, Writing, settled
+from cardproof.symbolic.model import GameModel, NotModelled, SymbolicStep, TimeFrame
+from cardproof.symbolic.reading import StateReader
+from cardproof.symbolic.writing import SHARED_OBJECT, StateWriter, settled
 
 
 class _RewrittenModel(GameModel):
@@ -25,16 +25,16 @@ class _RewrittenModel(GameModel):
     def __init__(self, old: GameModel, definition: Definition, rules: Rules) -> None:
         vars(self).update(vars(old), definition=definition, rules=rules)
 
-    def written(self, run: Evaluation, state: object) -> tuple[Writing, object]:
+    def written(self, run: Evaluation, state: object) -> tuple[StateWriter, object]:
         seen: dict[Cell, int] = {}
         for cell, guard in _mutables(run, state):
             run.give_up_if(run.circuit.both(guard, seen.get(cell, FALSE)), SHARED_OBJECT)
             seen[cell] = run.circuit.either(guard, seen.get(cell, FALSE))
-        return Writing(run, self.guesser), settled(run, state)
+        return StateWriter(run, self.guesser), settled(run, state)
 
 
-class _RewrittenFrame(Frame):
-    def __init__(self, model: GameModel, old: Frame, state: Evaluated) -> None:
+class _RewrittenFrame(TimeFrame):
+    def __init__(self, model: GameModel, old: TimeFrame, state: Evaluated) -> None:
         self.model, self.circuit, self.is_reached, self.vector = (
             model,
             old.circuit,
@@ -44,16 +44,16 @@ class _RewrittenFrame(Frame):
         self._old, self._state = old, state
 
     @cached_property
-    def _read(self) -> tuple[Reading, object, Sequence[int]]:
+    def _read(self) -> tuple[StateReader, object, Sequence[int]]:
         return self._old._read[0], self._state.value, self._state.axioms
 
 
 class _Comparison:
     """Gathers the ways in which the two files may differ. `where` evaluates a task."""
 
-    def __init__(self, where: GameModel | Frame, new: GameModel) -> None:
+    def __init__(self, where: GameModel | TimeFrame, new: GameModel) -> None:
         self._where, self._new, self._circuit = where, new, new.circuit
-        self._ways, self._parts = list[int](), list[Evaluated | Transition]()
+        self._ways, self._parts = list[int](), list[Evaluated | SymbolicStep]()
         classes = [(name, value) for name, value in new.definition.outside.named() if isinstance(value, type)]
         self._classes = {name.rpartition(".")[2]: value for name, value in classes} | dict(classes)
 
@@ -88,7 +88,7 @@ class _Comparison:
 
         self.test(premise, ways)
 
-    def steps(self, old: Transition, new: Transition) -> None:
+    def steps(self, old: SymbolicStep, new: SymbolicStep) -> None:
         self._parts += [old, new]
         self._ways += [stop.guard for stop in new.stops if not stop.error]
         self.flags(old.is_made, new.is_made)
@@ -108,7 +108,7 @@ def same_game(model: GameModel, definition: Definition, rules: Rules) -> Claim:
         raise NotModelled("the files have different numbers of players", definition.place("Rules"))
     rewritten = _RewrittenModel(model, definition, rules)
 
-    def in_start(start: Transition) -> Event:
+    def in_start(start: SymbolicStep) -> Event:
         assert isinstance(start.given, Items)
         (compared := _Comparison(model, rewritten)).steps(start, rewritten.dealt(start.given))
         return compared.event()
@@ -117,7 +117,7 @@ def same_game(model: GameModel, definition: Definition, rules: Rules) -> Claim:
 
 
 @once_per_frame
-def _difference(old: Frame, rewritten: GameModel) -> Event:
+def _difference(old: TimeFrame, rewritten: GameModel) -> Event:
     circuit, compared = old.circuit, _Comparison(old, rewritten)
     new = _RewrittenFrame(rewritten, old, compared.evaluate(lambda run: compared.translated(run, old.state)))
     compared.flags(old.is_over, new.is_over)
@@ -152,7 +152,7 @@ def _miscounts(one: Items, other: Items, run: Evaluation) -> list[int]:
     ]
 
 
-def _scores(run: Evaluation, at: Frame) -> object:
+def _scores(run: Evaluation, at: TimeFrame) -> object:
     """A list and a tuple of scores mean the same."""
 
     def listed(scores: object) -> object:

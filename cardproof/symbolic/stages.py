@@ -8,7 +8,7 @@ from cardproof.symbolic.circuit import TRUE
 from cardproof.symbolic.evaluator.paths import Stop
 from cardproof.symbolic.events import Claim
 from cardproof.symbolic.induction import FOLLOWS, Induction
-from cardproof.symbolic.invariants import Cases, control_names
+from cardproof.symbolic.invariants import CaseSplit, control_names
 from cardproof.symbolic.model import GameModel
 from cardproof.symbolic.vectors import fields_in
 
@@ -17,7 +17,7 @@ _WELL_SAMPLED = 10  # examples of each
 _MOST_ATTEMPTS = 6
 
 
-def _forms_of_invariant(proof: Induction) -> Iterator[list[Cases]]:
+def _forms_of_invariant(proof: Induction) -> Iterator[list[CaseSplit]]:
     layout = proof.model.layout
     names, lengths = control_names(layout), len(layout.lengths)
     amounts, bits = lengths + len(layout.counters), range(len(names))
@@ -29,20 +29,23 @@ def _forms_of_invariant(proof: Induction) -> Iterator[list[Cases]]:
         0 < len(seen) <= _FEW_CASES and min(seen.values()) >= _WELL_SAMPLED and not proof.model.is_widened
     )
     by_case = [bits] if are_few else [[*turn, *group] for group in groups if group is not turn]
-    lengths_by_case = [Cases(each, lengths, lengths, lengths) for each in by_case]
+    lengths_by_case = [CaseSplit(each, lengths, lengths, lengths) for each in by_case]
 
     def usual(group: list[int]) -> int:
         return max(group, key=lambda bit: sum(count for case, count in seen.items() if case[bit] == TRUE))
 
     if is_complete:
         yield lengths_by_case
-    yield [Cases((), amounts, lengths), *(Cases([bit]) for bit in bits)]
+    yield [CaseSplit((), amounts, lengths), *(CaseSplit([bit]) for bit in bits)]
     if groups and not is_complete:
-        yield [Cases(pair) for pair in combinations(map(usual, groups), 2)]
+        yield [CaseSplit(pair) for pair in combinations(map(usual, groups), 2)]
         yield lengths_by_case
     everything = amounts + len(layout.small_numbers)
     if amounts > lengths or (everything > lengths and not are_few):
-        yield [Cases((), everything, everything), Cases(bits if are_few else turn, amounts, amounts, lengths)]
+        yield [
+            CaseSplit((), everything, everything),
+            CaseSplit(bits if are_few else turn, amounts, amounts, lengths),
+        ]
 
 
 def established(

@@ -16,11 +16,11 @@ from cardproof.symbolic.evaluator.natives import Evaluation
 from cardproof.symbolic.evaluator.paths import Stop
 from cardproof.symbolic.evaluator.values import FIRST, LAST, Cell, Entries, Instance, Items, options_of
 from cardproof.symbolic.events import Event, possible
-from cardproof.symbolic.model import Frame, GameModel
+from cardproof.symbolic.model import GameModel, TimeFrame
 from cardproof.symbolic.solver import CircuitSolver, OutOfTime
 from cardproof.symbolic.vectors import Name, Vector, fields_in
 
-Goal = Callable[[Frame], Event]
+Goal = Callable[[TimeFrame], Event]
 _MOST_WIDENINGS = 8
 _PATIENCE = 3  # seconds for one depth. Showing that there is no game of some length can be far harder.
 

@@ -35,7 +35,7 @@ from cardproof.symbolic.vectors import Double, Name, Vector, fields_in
 SHARED_OBJECT = "a state that holds one mutable object twice"
 
 
-class Writing:
+class StateWriter:
     """Where the state may not fit the shape, the evaluation stops."""
 
     def __init__(self, run: Evaluation, guesser: Guesser) -> None:

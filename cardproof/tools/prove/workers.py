@@ -14,7 +14,7 @@ from cardproof.symbolic.circuit import TooLarge
 from cardproof.symbolic.dead_deals import StuckCards, forced_loss
 from cardproof.symbolic.events import Claim, Event
 from cardproof.symbolic.induction import FOLLOWS, Induction
-from cardproof.symbolic.model import Frame, GameModel, NotModelled
+from cardproof.symbolic.model import GameModel, NotModelled, TimeFrame
 from cardproof.symbolic.ranking import prove_ending
 from cardproof.symbolic.rewrites import same_game
 from cardproof.symbolic.samples import played_on, random_game
@@ -163,7 +163,7 @@ def _furthest(inquiry: Inquiry, found: Position) -> Position:
 
 
 def _goals(claims: Mapping[str, Claim], waiting: Mapping[str, object]) -> dict[str, Goal]:
-    def crash(at: Frame) -> Event:
+    def crash(at: TimeFrame) -> Event:
         """Where the model cannot follow, Python may well crash."""
         event = events.crash(at)
         return Event.of(
