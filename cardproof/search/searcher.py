@@ -20,7 +20,6 @@ class Limits(NamedTuple):
     compiles: bool = True
     states: int | None = None  # by default, as many as suit the code that runs
     memory: int = MEMORY
-    share: float = 1  # of the default states
 
 
 class Searcher:
@@ -44,6 +43,7 @@ class Searcher:
         self.runner = (
             space.runner(rules, algorithms, functions, merges, limits.memory) if limits.compiles else Runner()
         )
+        self.share = 1.0  # of the default states
         self._tell, self._memory = tell, MemoryLimit(limits.memory)
         self._begin()
 
@@ -61,7 +61,7 @@ class Searcher:
     @property
     def states(self) -> int:
         usual = COMPILED_STATES if self.is_compiled else self.space.python_states
-        return self.limits.states or int(usual * self.limits.share)
+        return self.limits.states or int(usual * self.share)
 
     def whole(self, search: Callable[[], T]) -> T:
         """`search` calls `run`. If compiled code falls back, it starts again in Python."""

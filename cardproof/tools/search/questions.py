@@ -72,12 +72,14 @@ class Search:
             self.space,
             self.rules,
             algorithms,
-            self._limits._replace(share=self._share),
+            self._limits,
             self.start,
             [name] if name else [],
             merges,
             self._tell,
         )
+
+        searcher.share = self._share
 
         def afresh() -> SearchAnswer:
             self.spent = 0
