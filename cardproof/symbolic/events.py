@@ -27,6 +27,7 @@ from cardproof.symbolic.evaluator.values import (
 from cardproof.symbolic.model import GameModel, SymbolicStep, TimeFrame
 from cardproof.symbolic.solver import CircuitSolver, OutOfTime
 from cardproof.symbolic.vectors import fields_in
+from cardproof.symbolic.writing import mutables
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -88,7 +89,9 @@ def crash(at: TimeFrame) -> Event:
     calls += [(TRUE, "view", [seat]) for seat in range(model.rules.players) if "view" in functions]
 
     def used_up(run: Evaluation, result: object) -> None:
-        run.each(result, lambda each: iterate(run, each) if isinstance(each, IteratorCell) else None)
+        rest = run.each(result, lambda each: iterate(run, each) if isinstance(each, IteratorCell) else each)
+        if any(isinstance(each, IteratorCell) for each, _ in mutables(run, rest)):
+            run.give_up("an iterator inside a result")
 
     def asking(name: str, more: Sequence[int], run: Evaluation) -> None:
         used_up(run, model.call(run, name, at.state, *more))

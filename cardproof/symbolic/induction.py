@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from time import monotonic
 
+from cardproof.loaders.file.position import Position
 from cardproof.symbolic import events
 from cardproof.symbolic.circuit import TRUE
 from cardproof.symbolic.evaluator.paths import Stop
+from cardproof.symbolic.evaluator.values import options_of
 from cardproof.symbolic.events import Claim, Event
 from cardproof.symbolic.invariants import CaseSplit, Invariant, Point, examples_of, point_of
 from cardproof.symbolic.model import GameModel, NotModelled, TimeFrame
@@ -106,11 +108,20 @@ class Induction:
             made, solver = (now.step, self.steps) if before else (model.start, self.starts)
             gives_it = circuit.all([made.is_made, *same_vector(circuit, now.vector, made.vector, after)])
             escapes = circuit.any(events.escape(made, cards_are_conserved=False).ways)
-            given = same_vector(circuit, now.vector, now.vector, before) if before else []
+            given = same_vector(circuit, now.vector, now.vector, before) if before else self._dealing(at)
             if not solver.can_hold(*given, circuit.either(gives_it, escapes)):
                 raise NotModelled(
                     "the model cannot repeat a step of a sampled game", model.definition.place(at.maker)
                 )
+
+    def _dealing(self, start: Position) -> list[int]:
+        cards, axioms = self.model.counted_out()
+        self.starts.add(axioms)
+        pairs = zip(cards, map(self.model.natives.lift, start.deal), strict=False)
+        return [
+            self.circuit.any([guard for guard, each in options_of(card) if each is real])
+            for card, real in pairs
+        ]
 
     def strengthen(self, parts: Sequence[CaseSplit]) -> bool:
         """Adds the strongest invariant of this form, unless it takes too long to find."""

@@ -15,6 +15,7 @@ from cardproof.symbolic.evaluator.natives import Evaluation, Natives, constant
 from cardproof.symbolic.evaluator.paths import Stop
 from cardproof.symbolic.evaluator.sequences import as_dealt
 from cardproof.symbolic.evaluator.values import (
+    FIRST,
     Cell,
     Entries,
     Given,
@@ -110,6 +111,22 @@ class GameModel:
             return self.written(run, self.call(run, "start", deal, run.lift(self.rules)))
 
         return SymbolicStep(self, self.evaluate(task), TRUE, deal)
+
+    def counted_out(self) -> tuple[list[object], Sequence[int]]:
+        """The cards of the deal, as far as `start` took them one by one, and their axioms."""
+        deal, count = self.start.given, 0
+        assert isinstance(deal, Items)
+        rest: object = deal
+        while isinstance(rest, Items) and ("end", FIRST) in rest.memo:
+            count += 1
+            later = (
+                each
+                for key, each in rest.memo.items()
+                if isinstance(key, tuple) and key[:2] == ("without", FIRST)
+            )
+            rest = next(later, None)
+        found = self.evaluate(lambda run: sequences.taken(run, deal, count, FIRST).values)
+        return found.value if isinstance(found.value, list) else [], found.axioms
 
     def written(self, run: Evaluation, state: object) -> tuple[StateWriter, object]:
         writing = StateWriter(run, self.guesser)

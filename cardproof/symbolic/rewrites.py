@@ -1,6 +1,6 @@
 """Where a rewritten file may differ from the game that is modelled."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
 from cardproof.loaders.file import measures
@@ -12,11 +12,11 @@ from cardproof.symbolic.evaluator import sequences
 from cardproof.symbolic.evaluator.calls import Evaluated
 from cardproof.symbolic.evaluator.iterators import iterate
 from cardproof.symbolic.evaluator.natives import Evaluation
-from cardproof.symbolic.evaluator.values import Cell, Entries, Instance, Items, IteratorCell, options_of
+from cardproof.symbolic.evaluator.values import Cell, Items, IteratorCell
 from cardproof.symbolic.events import Claim, Event, once_per_frame, own_texts
 from cardproof.symbolic.model import GameModel, NotModelled, SymbolicStep, TimeFrame
 from cardproof.symbolic.reading import StateReader
-from cardproof.symbolic.writing import SHARED_OBJECT, StateWriter, settled
+from cardproof.symbolic.writing import SHARED_OBJECT, StateWriter, mutables, settled
 
 
 class _RewrittenModel(GameModel):
@@ -27,7 +27,7 @@ class _RewrittenModel(GameModel):
 
     def written(self, run: Evaluation, state: object) -> tuple[StateWriter, object]:
         seen: dict[Cell, int] = {}
-        for cell, guard in _mutables(run, state):
+        for cell, guard in mutables(run, state):
             run.give_up_if(run.circuit.both(guard, seen.get(cell, FALSE)), SHARED_OBJECT)
             seen[cell] = run.circuit.either(guard, seen.get(cell, FALSE))
         return StateWriter(run, self.guesser), settled(run, state)
@@ -161,21 +161,3 @@ def _scores(run: Evaluation, at: TimeFrame) -> object:
         return iterate(run, scores) if is_row else settled(run, scores)
 
     return run.each(at.model.call(run, SCORES, at.state), listed)
-
-
-def _mutables(run: Evaluation, value: object, guard: int = TRUE) -> Iterator[tuple[Cell, int]]:
-    """Each mutable object in a value, with the guard under which it is there."""
-    for inner, each in options_of(value):
-        here, parts = run.circuit.both(guard, inner), list[tuple[int, object]]()
-        match each:
-            case Cell():
-                yield each, here
-                parts = [(TRUE, run.peek(each))]
-            case Items(entries=entries):
-                parts = list(entries)
-            case Entries(by_key=by_key):
-                parts = list(by_key.values())
-            case Instance(fields=fields):
-                parts = [(TRUE, field) for field in fields.values()]
-        for held, part in parts:
-            yield from _mutables(run, part, run.circuit.both(here, held))

@@ -11,8 +11,6 @@ from cardproof.core.node import Order, Shuffle, Step
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.position import Position
 from cardproof.symbolic.circuit import FALSE, TRUE
-from cardproof.symbolic.evaluator import sequences
-from cardproof.symbolic.evaluator.natives import Evaluation
 from cardproof.symbolic.evaluator.paths import Stop
 from cardproof.symbolic.evaluator.values import FIRST, LAST, Cell, Entries, Instance, Items, options_of
 from cardproof.symbolic.events import Event, possible
@@ -32,31 +30,9 @@ class Unrolling:
         self.model, self.solver = model, CircuitSolver(model.circuit, deadline)
         self.frames = [model.start.after]
         self.solver.add(model.start.axioms)
-        self._deal = self._laid_out()
+        self._deal, axioms = model.counted_out()
+        self.solver.add(axioms)
         self.deal_flags = [guard for card in self._deal for guard, _ in options_of(card)]
-
-    def _laid_out(self) -> Sequence[object]:
-        """The cards of the deal, as far as `start` counted them out."""
-        deal, count = self.model.start.given, 0
-        assert isinstance(deal, Items)
-        rest: object = deal
-        while isinstance(rest, Items) and ("end", FIRST) in rest.memo:
-            count += 1
-            rest = next(
-                (
-                    each
-                    for key, each in rest.memo.items()
-                    if isinstance(key, tuple) and key[:2] == ("without", FIRST)
-                ),
-                None,
-            )
-
-        def task(run: Evaluation) -> list[object]:
-            return sequences.taken(run, deal, count, FIRST).values
-
-        found = self.model.evaluate(task)
-        self.solver.add(found.axioms)
-        return found.value if isinstance(found.value, list) else []
 
     def deepen(self) -> bool:
         step = self.frames[-1].step

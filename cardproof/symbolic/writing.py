@@ -1,6 +1,6 @@
 """Makes the vector of a symbolic state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -20,6 +20,7 @@ from cardproof.symbolic.evaluator.values import (
     Items,
     identity,
     merge,
+    options_of,
 )
 from cardproof.symbolic.shapes import (
     Composite,
@@ -209,3 +210,21 @@ def settled(run: Evaluation, value: object) -> object:
     if len(options) == 1 or all(numbers.is_plain(each) for _, each in options):
         return value if options[0][1] is value or len(options) > 1 else settled(run, options[0][1])
     return type(value)(tuple((guard, settled(run, each)) for guard, each in options))  # type: ignore[call-arg]
+
+
+def mutables(run: Evaluation, value: object, guard: int = TRUE) -> Iterator[tuple[Cell, int]]:
+    """Each mutable object in a value, with the guard under which it is there."""
+    for inner, each in options_of(value):
+        here, parts = run.circuit.both(guard, inner), list[tuple[int, object]]()
+        match each:
+            case Cell():
+                yield each, here
+                parts = [(TRUE, run.peek(each))]
+            case Items(entries=entries):
+                parts = list(entries)
+            case Entries(by_key=by_key):
+                parts = list(by_key.values())
+            case Instance(fields=fields):
+                parts = [(TRUE, field) for field in fields.values()]
+        for held, part in parts:
+            yield from mutables(run, part, run.circuit.both(here, held))

@@ -141,7 +141,9 @@ def _cut_short(
     conclusions: Mapping[str, Conclusion], names: Sequence[str], late: str
 ) -> dict[str, Conclusion]:
     so_far = {name: conclusions[name] for name in names if conclusions[name].reason != late}
-    return {name: replace(each, reason=f"{late}; so far {each.reason}") for name, each in so_far.items()}
+    return {
+        name: replace(each, reason=f"{late}, and until then {each.reason}") for name, each in so_far.items()
+    }
 
 
 def _take(inquiry: Inquiry, found: Findings, new: Conclusion) -> None:

@@ -37,6 +37,7 @@ from cardproof.tools.prove.evidence import refutations
 _SAMPLED_POSITIONS = 1500
 _CONTINUATIONS = 10  # random games from a position in which two files' states may differ
 _NO_INVARIANT = "no invariant was found that implies it"
+_TOO_LARGE = "the model could not be built"
 DEAD = "dead"
 
 
@@ -72,9 +73,10 @@ def _unknown(proof: Induction, name: str) -> Conclusion:
     return Conclusion(name, "unknown", f"the model cannot follow {stop.reason}", stop.place)
 
 
-def _stages(inquiry: Inquiry, deadline: float) -> Iterator[Induction]:
+def _stages(
+    inquiry: Inquiry, model: GameModel, claims: Mapping[str, Claim], deadline: float
+) -> Iterator[Induction]:
     """Ending is tried once the easier claims are proved, and again whenever there is a new invariant."""
-    model, claims = _modelled(inquiry)
     may_end, tried = ENDING in inquiry.statements and not inquiry.definition.may_repeat, None
     for proof, is_last in established(model, claims, deadline):
         yield proof
@@ -88,8 +90,11 @@ def _stages(inquiry: Inquiry, deadline: float) -> Iterator[Induction]:
 def proofs(inquiry: Inquiry, deadline: float) -> Iterator[Conclusion]:
     """A claim may come several times as unknown, and then as proved."""
     waiting, sent = list(inquiry.claimed), set[object]()
+    yield from (Conclusion(name, "unknown", _TOO_LARGE) for name in waiting)
     try:
-        for proof in _stages(inquiry, deadline):
+        model, claims = _modelled(inquiry)
+        yield from (Conclusion(name, "unknown", _NO_INVARIANT) for name in waiting)
+        for proof in _stages(inquiry, model, claims, deadline):
             for name in list(waiting):
                 if not proof.holds(name):
                     yield _unknown(proof, name)
@@ -103,7 +108,7 @@ def proofs(inquiry: Inquiry, deadline: float) -> Iterator[Conclusion]:
     except NotModelled as refusal:
         yield from (Conclusion(name, "unknown", *refusal.args) for name in waiting)
     except (TooLarge, RecursionError):
-        yield from (Conclusion(name, "unknown", "the model is too large") for name in waiting)
+        yield from (Conclusion(name, "unknown", _TOO_LARGE) for name in waiting)
 
 
 def _refuting(
