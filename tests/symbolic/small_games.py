@@ -63,6 +63,10 @@ def winners(state):
     return $winners
 
 
+def size(state):
+    return len(state.stock) + len(state.pile) + sum(map(len, state.hands))
+
+
 def goal(state):
     return $goal
 
@@ -90,7 +94,7 @@ _CONDITIONS = [
     "state.pile[0].rank <= state.pile[-1].rank",
     "state.pile[-1] not in state.stock",
     "not state.stock or state.stock[0].rank != state.stock[-1].rank or state.count < 1",
-    "len(state.stock) + len(state.pile) + sum(map(len, state.hands)) >= 4",
+    "size(state) >= 4",
     "len(set(state.pile)) == len(state.pile)",
     "bool(state.stock or state.turn == 0 or plays(state, 1))",
 ]
@@ -159,7 +163,7 @@ _PARTS = {
         "move in ('draw', 'pass') or after.pile[-1] == move",
         "move not in after.hands[before.turn]",
         "after.hands[1 - before.turn] == before.hands[1 - before.turn]",
-        "len(sum(after.hands, after.pile + after.stock)) == len(sum(before.hands, before.pile + before.stock))",
+        "size(after) == size(before)",
     ],
     "shuffle": ["", "", _SHUFFLE],
 }
@@ -175,7 +179,7 @@ _SWAPS = {
     ast.And: ast.Or,
     ast.Or: ast.And,
 }
-_UNMUTATED = {"deck", "goal"}
+_UNMUTATED = {"deck", "goal", "size"}
 _EXAMPLES = Path(__file__).parents[2] / "examples"
 _SHRINKINGS = {
     "goofspiel": {'standard_deck(suits="cds")': 'standard_deck("23", "cds")'},

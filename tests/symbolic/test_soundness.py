@@ -67,7 +67,6 @@ def audit(tmp_path):
 # Trouble needs the deal to begin with every Ace, which one sampled game does not show.
 PATIENCE = """
 from dataclasses import dataclass
-from itertools import combinations
 
 from cardproof import standard_deck
 
@@ -158,16 +157,27 @@ def test_a_goal_is_reachable_though_the_next_step_loses_a_card(audit):
     assert not audit.lies
 
 
+def test_a_crash_in_a_function_of_the_zones_is_not_proved_absent(tmp_path):
+    code = PATIENCE + "ZONES['pile'] = lambda state, index: [0 // (not is_rare(state))]"
+    assert "crash" not in verdicts.proved_claims(verdicts.inquiry_about(code, tmp_path))
+
+
+def test_a_rewrite_that_only_writes_a_move_differently_is_not_the_same(tmp_path):
+    move = "@dataclass(frozen=True)\nclass Turn:\n    def __str__(self):\n        return {!r}"
+    codes = [rarely("moves", "[Turn()]") + move.format(text) for text in ("turn", "flip")]
+    assert not verdicts.is_proved_same(*(verdicts.inquiry_about(code, tmp_path) for code in codes))
+
+
 @pytest.mark.parametrize("question", ["claims", "reach", "dead", "same"])
-def test_a_few_generated_games(audit, question):
-    audit.sample(question, range(2))
+def test_a_generated_game(audit, question):
+    audit.sample(question, [0])
     assert not audit.lies
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("question", "games"), [("claims", 40), ("reach", 15), ("dead", 15), ("same", 20)])
 def test_generated_games(audit, question, games):
-    audit.sample(question, range(2, 2 + games))
+    audit.sample(question, range(1, 1 + games))
     assert not audit.lies
     assert audit.counts.total() >= (2 * games if question == "claims" else 1)
 
