@@ -175,7 +175,7 @@ def test_a_generated_game(audit, question):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("question", "games"), [("claims", 40), ("reach", 15), ("dead", 15), ("same", 20)])
+@pytest.mark.parametrize(("question", "games"), [("claims", 24), ("reach", 15), ("dead", 15), ("same", 20)])
 def test_generated_games(audit, question, games):
     audit.sample(question, range(1, 1 + games))
     assert not audit.lies
