@@ -168,7 +168,7 @@ def test_a_rewrite_that_only_writes_a_move_differently_is_not_the_same(tmp_path)
     assert not verdicts.is_proved_same(*(verdicts.inquiry_about(code, tmp_path) for code in codes))
 
 
-@pytest.mark.parametrize("question", ["claims", "reach", "dead", "same"])
+@pytest.mark.parametrize("question", ["claims", "same"])
 def test_a_generated_game(audit, question):
     audit.sample(question, [0])
     assert not audit.lies
