@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import inspect
 import operator
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
@@ -15,14 +15,23 @@ from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.syntax import assigned_in, declared_global, statements_of, yields_in
 from cardproof.loaders.file.kit import Card
 from cardproof.symbolic.circuit import TRUE, Circuit, Integer
-from cardproof.symbolic.evaluator import comparisons, containers, library, methods, numbers, sequences
+from cardproof.symbolic.evaluator import (
+    comparisons,
+    containers,
+    library,
+    methods,
+    numbers,
+    objects,
+    pure,
+    sequences,
+)
 from cardproof.symbolic.evaluator.expressions import Spread
-from cardproof.symbolic.evaluator.iterators import lazily, surviving
+from cardproof.symbolic.evaluator.iterators import generate, lazily
 from cardproof.symbolic.evaluator.methods import Applied
 from cardproof.symbolic.evaluator.natives import Evaluation, Natives
 from cardproof.symbolic.evaluator.paths import OrderMatters, PathEnded, Stop
-from cardproof.symbolic.evaluator.scopes import LocalFunction, OpenCall, Output, Variables
-from cardproof.symbolic.evaluator.statements import Refused, execute
+from cardproof.symbolic.evaluator.scopes import UNBOUND, LocalFunction, OpenCall, Output, Variables
+from cardproof.symbolic.evaluator.statements import execute
 from cardproof.symbolic.evaluator.values import (
     Cell,
     Entries,
@@ -31,38 +40,27 @@ from cardproof.symbolic.evaluator.values import (
     OneOf,
     Unreadable,
     fixed,
-    present,
+    row_of,
     serial_numbers,
 )
 
 _DEEPEST = 24  # calls
 _CACHED = type(functools.cache(len))
-_CACHE_KEYS = {
-    type(None),
-    int,
-    str,
-    Card,
-    tuple,
-    frozenset,
-}  # equal ones are alike, so sharing a result is safe
-_UNBOUND = Unreadable("a variable that has no value yet")
+# Equal arguments of these types are alike, so sharing a result is safe.
+_CACHE_KEYS = {type(None), int, str, Card, tuple, frozenset}
 
 
 class Interpreter(Evaluation):
     depth = 0
 
-    def call(self, function: object, /, *given: object, **named: object) -> object:  # type: ignore[override]
+    def call(self, function: object, /, *given: object, **named: object) -> object:
         return self.each(self.readable(function), lambda each: self._call(each, given, named))
 
     def _call(self, function: object, given: Sequence[object], named: Mapping[str, object]) -> object:
         if isinstance(function, Applied) and not function.is_built_in:
             return self.call(function.function, *function.first, *given, **{**function.named, **named})
-        if (
-            isinstance(function, Hashable)
-            and type(function).__hash__ is not None
-            and not isinstance(function, Enum)
-        ):
-            function = library.IN_PYTHON.get(function, function) if _is_library(function) else function
+        if _is_library(function):
+            function = library.IN_PYTHON.get(function, function)
         built_in = _built_in(function)
         if isinstance(function, FunctionType) and not built_in:
             function = self._defined(function)
@@ -81,7 +79,7 @@ class Interpreter(Evaluation):
             return built_in(self, *given, **named)
         if isinstance(function, type):
             return methods.construct(self, function, *given, **named)
-        self.give_up(f"a call of {getattr(function, '__name__', 'this value')}")
+        return self.give_up(f"a call of {getattr(function, '__name__', 'this value')}")
 
     def _defined(self, function: FunctionType) -> LocalFunction:
         try:
@@ -92,7 +90,10 @@ class Interpreter(Evaluation):
         file = code.co_filename if code.co_filename in self.natives.texts else None
         scope = Variables(function.__globals__, file, OpenCall())
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-            scope.values[name] = lift(cell.cell_contents)
+            try:
+                scope.values[name] = lift(cell.cell_contents)
+            except ValueError:
+                scope.values[name] = UNBOUND
         names, defaults = code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1]
         given = {**dict(zip(names, defaults, strict=False)), **(function.__kwdefaults__ or {})}
         return LocalFunction(node, scope, {name: lift(value) for name, value in given.items()})
@@ -138,7 +139,7 @@ class Interpreter(Evaluation):
 
         def body() -> object:
             start, place, scope = self.here(), self.place, function.scope.inner(call)
-            scope.cells = {name: Cell(arguments.get(name, _UNBOUND)) for name in sorted(assigned_in(node))}
+            scope.cells = {name: Cell(arguments.get(name, UNBOUND)) for name in sorted(assigned_in(node))}
             scope.values = {name: value for name, value in arguments.items() if name not in scope.cells}
             if self.depth == _DEEPEST:
                 self.give_up("recursion this deep")
@@ -160,16 +161,9 @@ class Interpreter(Evaluation):
 
         def generated() -> Items:
             output = call.output = Output(self.conditions)
-            call.returns, first_stop = [], len(self.stops)
-            surviving(self, body)
-            self.stops[first_stop:] = [
-                dataclasses.replace(stop, error=RuntimeError) if stop.error is StopIteration else stop
-                for stop in self.stops[first_stop:]
-            ]
-            entries = present(output.entries)
-            return Items(
-                tuple, entries, output.is_ordered, output.is_ordered and all(g == TRUE for g, _ in entries)
-            )
+            call.returns = []
+            generate(self, body, is_users=function.scope.file is not None)
+            return row_of(output.entries, output.is_ordered)
 
         return lazily(self, [], generated) if yields_in(node) else body()
 
@@ -204,12 +198,12 @@ def _built_in(function: object) -> Callable[..., object] | None:
     if isinstance(function, _CACHED):
         return partial(_cached, function)
     if isinstance(function, operator.attrgetter | operator.itemgetter):
-        kind, keys = function.__reduce__()[:2]
+        kind, keys = type(function), function.__reduce__()[1]
         return lambda run, value, /: _got(run, kind, [run.lift(key) for key in keys], value)
     if not _is_library(function):
         return None
-    if function in library.PURE:
-        return lambda run, /, *given, **named: library.purely(run, function, *given, **named)  # type: ignore[arg-type]
+    if function in library.PURE and callable(function):
+        return lambda run, /, *given, **named: pure.purely(run, function, *given, **named)
     return library.FUNCTIONS.get(function) or _FUNCTIONS.get(function)
 
 
@@ -230,10 +224,11 @@ def _cached(function: object, run: Interpreter, /, *given: object, **named: obje
     is_plain = all(
         kind in _CACHE_KEYS or (issubclass(kind, Enum) and not issubclass(kind, int | str)) for kind in kinds
     )
+    first_stop = len(run.stops)
     with run.watching() as effects:
         result = run.call(getattr(function, "__wrapped__", None), *given, **named)
-    if not is_plain or effects.read or effects.written or effects.extended or not _has_no_cells(result):
-        run.give_up("a cached function with such arguments or such a result")
+    if not is_plain or effects.read or effects.changed or not _has_no_cells(result):
+        run.give_up_since(first_stop, "a cached function with such arguments or such a result")
     return result
 
 
@@ -250,6 +245,11 @@ def _got(run: Interpreter, kind: object, keys: Sequence[object], value: object) 
 
 def _getter(kind: object, run: Interpreter, key: object, /, *keys: object) -> Applied:
     return Applied(_got, (kind, [key, *keys]), is_built_in=True)
+
+
+def _partial(run: Interpreter, function: object, /, *given: object, **named: object) -> Applied:
+    objects.require_callable(run, function)
+    return Applied(function, given, named=named)
 
 
 def _getattr(run: Interpreter, value: object, name: object, /) -> object:
@@ -274,7 +274,7 @@ _FUNCTIONS: dict[object, Callable[..., object]] = {
     dataclasses.replace: methods.replace_dataclass,
     getattr: _getattr,
     setattr: _setattr,
-    functools.partial: lambda run, function, /, *given, **named: Applied(function, given, named=named),
+    functools.partial: _partial,
     operator.attrgetter: partial(_getter, operator.attrgetter),
     operator.itemgetter: partial(_getter, operator.itemgetter),
 }
@@ -301,6 +301,8 @@ def evaluated(circuit: Circuit, natives: Natives, task: Callable[[Evaluation], o
                 natives.ordered_loops.add(found.loop)
                 continue
             run.stops = [Stop(TRUE, run.place, "a loop whose result depends on an unknown order")]
-        except Refused as refusal:
-            run.stops = [Stop(TRUE, refusal.args[1], refusal.args[0])]
+        except UnsupportedCode as refusal:  # a class that the model cannot express, on any path
+            run.stops = [Stop(TRUE, run.place, refusal.construct)]
+        except RecursionError:
+            run.stops = [Stop(TRUE, run.place, "calls or values that are nested this deeply")]
         return Evaluated(value, run.stops, -circuit.any([stop.guard for stop in run.stops]), list(run.axioms))

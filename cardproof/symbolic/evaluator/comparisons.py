@@ -17,7 +17,6 @@ from cardproof.symbolic.evaluator.values import (
     Instance,
     Items,
     IteratorCell,
-    Unreadable,
     boolean,
     fixed,
     is_atom,
@@ -25,10 +24,6 @@ from cardproof.symbolic.evaluator.values import (
 )
 
 Operator = Callable[..., object]
-
-
-class Opaque:
-    """A value that the model supports only in some operations, such as a dict's view."""
 
 
 def inside(paths: Paths, value: object, run: Callable[[object], object]) -> object:
@@ -126,17 +121,13 @@ def _equal(paths: Paths, one: object, other: object) -> int:
 
 def _equal_entries(paths: Paths, one: tuple[int, object], other: tuple[int, object]) -> int:
     circuit = paths.circuit
-    same = paths.where(circuit.both(one[0], other[0]), lambda: boolean(equal(paths, one[1], other[1])))
-    return circuit.branch(one[0], circuit.both(other[0], _holds(same, paths)), -other[0])
-
-
-def _holds(value: object, paths: Paths) -> int:
-    return paths.circuit.any([guard for guard, each in options_of(value) if each is True])
+    same = paths.holds_where(circuit.both(one[0], other[0]), equal, paths, one[1], other[1])
+    return circuit.branch(one[0], circuit.both(other[0], same), -other[0])
 
 
 def _laid_out(paths: Paths, one: Items, other: Items) -> list[tuple[tuple[int, object], ...]]:
     """Pairs of entries, up to one beyond the end of the shorter."""
-    short = min((each for each in (one, other)), key=lambda each: (not each.is_dense, len(each.entries)))
+    short = min(one, other, key=lambda each: (not each.is_dense, len(each.entries)))
     size = len(sequences.dense(paths, short).entries) + 1
     rows = [sequences.taken(paths, each, size, FIRST).entries for each in (one, other)]
     return list(zip(*((*row, *[(FALSE, None)] * (size - len(row))) for row in rows), strict=True))
@@ -166,9 +157,7 @@ def matches(paths: Paths, items: Items, value: object) -> list[int]:
         elif numbers.are_atoms(paths, item, value):
             found.append(equal(paths, item, value))
         else:
-            found.append(
-                _holds(paths.where(guard, lambda item=item: boolean(equal(paths, item, value))), paths)
-            )  # type: ignore[misc]
+            found.append(paths.holds_where(guard, equal, paths, item, value))
     return found
 
 
@@ -202,8 +191,7 @@ def members(paths: Paths, items: Items, others: Items) -> list[int]:
 
 
 def _matches_where(paths: Paths, guard: int, items: Items, value: object) -> list[int]:
-    found = paths.where(guard, partial(matches, paths, items, value))
-    return found if isinstance(found, list) else [FALSE] * len(items.entries)
+    return paths.where(guard, matches, paths, items, value) or [FALSE] * len(items.entries)
 
 
 def is_subset(paths: Paths, items: Items, others: Items) -> int:
@@ -234,7 +222,7 @@ def compare(paths: Paths, function: Operator, one: object, other: object) -> int
                 return _in_order(paths, function, _laid_out(paths, ours, theirs))
             case Instance(), Instance() if ours.kind is theirs.kind and _is_ordered(ours.kind):
                 return of(fixed(tuple, ours.fields.values()), fixed(tuple, theirs.fields.values()))
-        paths.give_up("a comparison of values of these types")
+        return paths.give_up("a comparison of values of these types")
 
     return paths.literal(inside(paths, one, lambda ours: inside(paths, other, partial(of, ours))))
 
@@ -303,14 +291,7 @@ def types_in(
                 yield path, type(key)
                 yield from types_in(paths, item, (*path, None))
         else:
-            yield (
-                path,
-                int
-                if isinstance(each, Integer)
-                else Unreadable
-                if isinstance(each, Unreadable)
-                else type(each),
-            )
+            yield path, int if isinstance(each, Integer) else type(each)
 
 
 def families(paths: Paths, values: Sequence[object]) -> list[set[type]]:
@@ -321,7 +302,9 @@ def families(paths: Paths, values: Sequence[object]) -> list[set[type]]:
             found.setdefault(path, set()).add(kind)
     for path, kinds in found.items():
         for other, more in found.items():
-            if len(path) == len(other) and all(a is None or a == b for a, b in zip(other, path, strict=True)):
+            if len(path) == len(other) and all(
+                None in (a, b) or a == b for a, b in zip(other, path, strict=True)
+            ):
                 kinds |= more
     return list(found.values())
 
@@ -329,7 +312,7 @@ def families(paths: Paths, values: Sequence[object]) -> list[set[type]]:
 def require_hashable(paths: Paths, values: Sequence[object]) -> None:
     """Also that equal ones are alike, so that it cannot matter which of them a set or a dict keeps."""
     for kinds in families(paths, values):
-        if kinds & {Cell, Unreadable, range} or not all(map(_is_data, kinds)):
+        if kinds & {Cell, range} or not all(map(_is_data, kinds)):
             paths.give_up("a set or a dict with such a key")
         if any(sum(issubclass(kind, base) for kind in kinds) > 1 for base in ((int, float), str, tuple)):
             paths.give_up("a set or a dict whose keys may be equal but of different types")

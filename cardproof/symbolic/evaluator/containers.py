@@ -3,16 +3,17 @@
 import enum
 import operator
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from cardproof.symbolic.circuit import FALSE, TRUE
 from cardproof.symbolic.evaluator import comparisons, numbers, sequences
 from cardproof.symbolic.evaluator.comparisons import as_items, inside
-from cardproof.symbolic.evaluator.iterators import DictView, iterate
+from cardproof.symbolic.evaluator.iterators import DictView, added_to, consumed, iterate
 from cardproof.symbolic.evaluator.natives import NOT_CONSTANT, SETS, Evaluation, constant, real_values
 from cardproof.symbolic.evaluator.values import (
+    FIRST,
     Cell,
     Entries,
     Guarded,
@@ -133,22 +134,21 @@ def without_key(run: Evaluation, entries: Entries, key: object) -> Entries:
 def updated(run: Evaluation, entries: Entries, pairs: Items) -> Entries:
     """The dict after each (key, value) has been set in it."""
     keys = [
-        constant(run.where(guard, lambda pair=pair: unpacked(run, pair, 2)[0]))
-        for guard, pair in pairs.entries
-    ]  # type: ignore[misc]
+        constant((run.where(guard, unpacked, run, pair, 2) or [None])[0]) for guard, pair in pairs.entries
+    ]
     are_distinct = NOT_CONSTANT not in keys and len(set(keys)) == len(keys)
     pairs = pairs if pairs.is_ordered or are_distinct else sequences.dense(run, pairs)
+
+    def setting(old: Entries, pair: object) -> Entries:
+        return with_value(run, old, *unpacked(run, pair, 2))
+
     for guard, pair in pairs.entries:
-
-        def setting(entries: Entries = entries, pair: object = pair) -> Entries:
-            return with_value(run, entries, *unpacked(run, pair, 2))
-
-        entries = _one_dict(run, entries, run.where(guard, setting), guard)
+        entries = _one_dict(run, entries, run.where(guard, setting, entries, pair), guard)
     return replace(entries, is_ordered=entries.is_ordered and pairs.is_ordered)
 
 
-def _one_dict(run: Evaluation, old: Entries, new: object, guard: int) -> Entries:
-    if not isinstance(new, Entries):
+def _one_dict(run: Evaluation, old: Entries, new: Entries | None, guard: int) -> Entries:
+    if new is None:
         return old
     circuit, by_key = run.circuit, dict(new.by_key)
     for key, entry in by_key.items():
@@ -165,8 +165,7 @@ def counted(run: Evaluation, items: Items) -> Entries:
     flags: dict[Hashable, list[int]] = {}
     comparisons.require_hashable(run, items.values)
     for guard, value in items.entries:
-        found = run.where(guard, partial(real_values, run, value))
-        for inner, real in found if isinstance(found, list) else ():
+        for inner, real in run.where(guard, real_values, run, value) or ():
             flags.setdefault(real, []).append(run.circuit.both(guard, inner))
     by_key = {
         real: (run.circuit.any(each), numbers.count(run, each, items.memo)) for real, each in flags.items()
@@ -175,7 +174,7 @@ def counted(run: Evaluation, items: Items) -> Entries:
 
 
 def unpacked(run: Evaluation, value: object, count: int) -> list[object]:
-    found = sequences.taken(run, iterate(run, value), count + 1, 0)
+    found = sequences.taken(run, consumed(run, value), count + 1, FIRST)
     guards = [TRUE, *found.guards, *[FALSE] * (count + 1)]
     run.raise_if(-run.circuit.both(guards[count], -guards[count + 1]), ValueError)
     return found.values[:count]
@@ -196,16 +195,18 @@ def contains(run: Evaluation, container: object, value: object) -> int:
                 return boolean(contains(run, cell, value))
             case IteratorCell() | DictView(_, "values"):
                 return boolean(comparisons.has(run, iterate(run, each, is_partial=True), value))
-        run.give_up("`in` on a value of this type")
+        return run.give_up("`in` on a value of this type")
 
     return run.literal(inside(run, container, of))
 
 
 def each_index(
-    run: Evaluation, indexes: Sequence[object], then: object, known: tuple[int | None, ...] = ()
+    run: Evaluation,
+    indexes: Sequence[object],
+    then: Callable[..., object],
+    known: tuple[int | None, ...] = (),
 ) -> object:
     """Calls `then` with each combination of whole numbers, or None, that the indexes may be."""
-    assert callable(then)
     if not indexes:
         return then(*known)
 
@@ -230,7 +231,7 @@ def item_of(run: Evaluation, container: object, key: object) -> object:
             case enum.EnumType() as kind:
                 run.natives.fields_of(kind)
                 return numbers.natively(run, kind.__getitem__, key)
-        run.give_up("a subscript of a value of this type")
+        return run.give_up("a subscript of a value of this type")
 
     return run.each(container, lambda owner: inside(run, owner, partial(of, owner)))
 
@@ -252,12 +253,10 @@ def slice_of(run: Evaluation, container: object, bounds: Sequence[object]) -> ob
     def of(each: object, *known: int | None) -> object:
         match as_items(each):
             case Items() as items if items.kind not in SETS:
-                part = sequences.sliced(run, items, slice(*known))
-                assert isinstance(part, Items)
-                return part
+                return sequences.sliced(run, items, slice(*known))
             case str() | range():
                 return numbers.natively(run, operator.itemgetter(slice(*known)), each)
-        run.give_up("a slice of a value of this type")
+        return run.give_up("a slice of a value of this type")
 
     def boxed(part: object) -> object:
         return contained(part) if isinstance(part, Items) else part
@@ -265,9 +264,8 @@ def slice_of(run: Evaluation, container: object, bounds: Sequence[object]) -> ob
     return run.each(inside(run, container, lambda each: each_index(run, bounds, partial(of, each))), boxed)
 
 
-def change(run: Evaluation, container: object, new_contents: object) -> None:
+def change(run: Evaluation, container: object, new_contents: Callable[..., object]) -> None:
     """Gives a mutable container the contents that the function makes of its present ones."""
-    assert callable(new_contents)
 
     def of(cell: object) -> None:
         if type(cell) is not Cell:
@@ -287,8 +285,6 @@ def spliced(run: Evaluation, items: Items, place: int | None, values: Sequence[o
         return Items(list, tuple(entries), is_dense=True)
     before = sequences.sliced(run, items, slice(place))
     after = fixed(list, ()) if place == -1 else sequences.sliced(run, items, slice(place + 1, None))
-    assert isinstance(before, Items)
-    assert isinstance(after, Items)
     return sequences.joined(sequences.joined(before, fixed(list, values)), after)
 
 
@@ -307,3 +303,17 @@ def set_item(run: Evaluation, container: object, key: object, *value: object) ->
         return without_key(run, contents, key)
 
     change(run, container, of)
+
+
+def set_slice(run: Evaluation, container: object, bounds: Sequence[object], source: object) -> None:
+    def of(cell: object) -> None:
+        if type(cell) is not Cell or getattr(run.peek(cell), "kind", None) is not list:
+            run.give_up("an assignment to a slice of a value of this type")
+        new = added_to(run, cell, partial(iterate, run, source), source)
+
+        def replaced(items: Items, start: int | None, stop: int | None) -> Items:
+            return sequences.with_slice(run, items, start, stop, new)
+
+        change(run, cell, lambda items: each_index(run, bounds, partial(replaced, items)))
+
+    run.each(container, of)

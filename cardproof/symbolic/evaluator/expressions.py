@@ -1,18 +1,40 @@
 """Evaluates expressions."""
 
 import ast
+import dataclasses
 import operator
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from cardproof.jit.syntax import name_bound_by
 from cardproof.symbolic.circuit import FALSE, TRUE
-from cardproof.symbolic.evaluator import comparisons, containers, library, loops, methods, numbers, sequences
+from cardproof.symbolic.evaluator import (
+    comparisons,
+    containers,
+    library,
+    loops,
+    methods,
+    numbers,
+    pure,
+    sequences,
+)
 from cardproof.symbolic.evaluator.comparisons import truth
-from cardproof.symbolic.evaluator.iterators import iterate, lazily, surviving
+from cardproof.symbolic.evaluator.iterators import generate, iterate, lazily
 from cardproof.symbolic.evaluator.natives import Evaluation
 from cardproof.symbolic.evaluator.operators import binary
-from cardproof.symbolic.evaluator.scopes import LocalFunction, OpenLoop, Output, Variables
-from cardproof.symbolic.evaluator.values import Cell, Entries, Items, Unreadable, boolean, fixed, present
+from cardproof.symbolic.evaluator.scopes import UNBOUND, LocalFunction, Output, Variables
+from cardproof.symbolic.evaluator.values import (
+    FIRST,
+    LAST,
+    Cell,
+    Entries,
+    Items,
+    Unreadable,
+    boolean,
+    fixed,
+    items_in,
+    row_of,
+)
 
 OPERATORS: dict[type, Callable[..., object]] = {
     ast.Add: operator.add,
@@ -30,6 +52,12 @@ OPERATORS: dict[type, Callable[..., object]] = {
     ast.MatMult: operator.matmul,
 }
 _ORDERS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
+_CONVERSIONS: dict[int, Callable[[object], str]] = {
+    -1: format,
+    ord("s"): str,
+    ord("r"): repr,
+    ord("a"): ascii,
+}
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
@@ -52,9 +80,12 @@ def condition(run: Evaluation, node: ast.expr, scope: Variables) -> int:
     if not isinstance(node, ast.BoolOp):
         return truth(run, evaluate(run, node, scope))
     sign, found = (1 if isinstance(node.op, ast.And) else -1), TRUE
+
+    def goes_on(part: ast.expr) -> int:
+        return sign * condition(run, part, scope)
+
     for part in node.values:
-        holds = run.where(found, lambda part=part: boolean(sign * condition(run, part, scope)))  # type: ignore[misc]
-        if (found := run.circuit.both(found, run.literal(holds))) == FALSE:
+        if (found := run.circuit.both(found, run.holds_where(found, goes_on, part))) == FALSE:
             break
     return sign * found
 
@@ -84,9 +115,9 @@ def evaluate(run: Evaluation, node: ast.expr, scope: Variables) -> object:
             return binary(run, OPERATORS[type(node.op)], of(node.left), of(node.right))
         case ast.UnaryOp(op=ast.Not()):
             return boolean(condition(run, node, scope))
-        case ast.UnaryOp(op=ast.USub()) if numbers.is_whole(value := of(node.operand)):
-            return binary(run, operator.sub, 0, value)
         case ast.UnaryOp(op=ast.USub()):
+            if numbers.is_whole(value := of(node.operand)):
+                return binary(run, operator.sub, 0, value)
             return numbers.natively(run, operator.neg, value)
         case ast.UnaryOp():
             return numbers.natively(
@@ -119,7 +150,7 @@ def evaluate(run: Evaluation, node: ast.expr, scope: Variables) -> object:
             return value
         case ast.JoinedStr():
             return _formatted(run, node, scope)
-    run.give_up(f"`{ast.unparse(node):.40}`")
+    return run.give_up(f"`{ast.unparse(node):.40}`")
 
 
 def define(run: Evaluation, node: ast.FunctionDef | ast.Lambda, scope: Variables) -> LocalFunction:
@@ -157,9 +188,7 @@ def _chain(
     holds *= -1 if kind in (ast.NotEq, ast.NotIn, ast.IsNot) else 1
     if len(rest) == 1:
         return holds
-    return run.circuit.both(
-        holds, run.literal(run.where(holds, lambda: boolean(_chain(run, right, rest[1:], scope))))
-    )
+    return run.circuit.both(holds, run.holds_where(holds, _chain, run, right, rest[1:], scope))
 
 
 def _display(run: Evaluation, parts: Sequence[ast.expr], scope: Variables) -> Items:
@@ -184,16 +213,30 @@ def _keywords(run: Evaluation, source: object) -> Items:
     return library.pairs_of(run, source)
 
 
+def _ignores_order(function: object) -> bool:
+    """Of its keyword arguments."""
+    return function is dataclasses.replace or (
+        isinstance(function, type) and dataclasses.is_dataclass(function)
+    )
+
+
 def _call(run: Evaluation, node: ast.Call, scope: Variables) -> object:
     function = evaluate(run, node.func, scope)
-    is_spread = bool(node.args) and isinstance(node.args[-1], ast.Starred)
-    given = _display(run, node.args[: len(node.args) - is_spread], scope)
-    last = [Spread(_display(run, node.args[-1:], scope))] if is_spread else []
+    star = node.args[-1] if node.args and isinstance(node.args[-1], ast.Starred) else None
+    given = _display(run, node.args[: -1 if star else None], scope)
+    spread = evaluate(run, star.value, scope) if star else None
+    if star and len(node.args) > 1:  # Python goes through a lone `*items` only after the keywords
+        spread = iterate(run, spread, allows_others=True)
     named: list[tuple[int, object, object]] = []
     for keyword in node.keywords:
         value = evaluate(run, keyword.value, scope)
         pairs = fixed(tuple, [fixed(tuple, [keyword.arg, value])]) if keyword.arg else _keywords(run, value)
-        named += [(guard, *pair.values) for guard, pair in pairs.entries if isinstance(pair, Items)]  # type: ignore[misc]
+        if not pairs.is_ordered and not _ignores_order(function):
+            run.give_up("`**` of a dict whose order is not known")
+        named += [
+            (guard, items_in(pair).values[0], items_in(pair).values[1]) for guard, pair in pairs.entries
+        ]
+    last = [Spread(iterate(run, spread, allows_others=True))] if star else []
     note_place(run, node, scope)
 
     def with_keywords(
@@ -221,19 +264,16 @@ def _formatted(run: Evaluation, node: ast.JoinedStr, scope: Variables) -> object
     for part in node.values:
         value = evaluate(run, part.value if isinstance(part, ast.FormattedValue) else part, scope)
         if isinstance(part, ast.FormattedValue) and (part.conversion != -1 or not part.format_spec):
-            convert: Callable[[object], str] = {-1: format, ord("s"): str, ord("r"): repr}.get(
-                part.conversion, ascii
-            )  # type: ignore[assignment]
-            value = library.text(run, convert, value)
+            value = pure.text(run, _CONVERSIONS[part.conversion], value)
         if isinstance(part, ast.FormattedValue) and part.format_spec:
-            value = library.purely(run, format, value, evaluate(run, part.format_spec, scope))
+            value = pure.purely(run, format, value, evaluate(run, part.format_spec, scope))
         parts.append(value)
     size = 1
     for value in parts:
         size *= len(run.options(value))
-    if size > library.MOST_TEXTS or any(isinstance(each, Unreadable) for each in parts):
+    if size > pure.MOST_TEXTS or any(isinstance(each, Unreadable) for each in parts):
         return Unreadable("a text with so many possible values")
-    return library.purely(run, lambda *each: "".join(each), *parts)
+    return pure.purely(run, lambda *each: "".join(each), *parts)
 
 
 def _comprehension(run: Evaluation, node: _Comprehension, scope: Variables) -> object:
@@ -256,6 +296,8 @@ def _produced(run: Evaluation, node: _Comprehension, first: object, scope: Varia
 
     def give(inner: Variables) -> None:
         value = evaluate(run, element, inner)
+        if isinstance(node, ast.GeneratorExp):
+            output.hand_over(run, value, has_variables=False)
         output.entries.append((circuit.all(run.conditions - output.start), value))
 
     def clause(number: int, iterable: object, outer: Variables) -> None:
@@ -269,7 +311,7 @@ def _produced(run: Evaluation, node: _Comprehension, first: object, scope: Varia
                 _bind(run, generator.target, value, inner)
                 passes = condition(run, ast.BoolOp(ast.And(), generator.ifs), inner)
                 if number + 1 == len(node.generators):
-                    run.where(passes, partial(give, inner))
+                    run.where(passes, give, inner)
                 else:
                     later = node.generators[number + 1].iter
                     run.where(passes, lambda: clause(number + 1, evaluate(run, later, inner), inner))
@@ -280,23 +322,24 @@ def _produced(run: Evaluation, node: _Comprehension, first: object, scope: Varia
                 by_turn.append(output.entries[before] if len(output.entries) > before else (FALSE, value))
 
         source = loops.source_of(run, node, iterable)
-        sources.append(source[0])
-        loops.go_through(run, OpenLoop(node, source[0].is_ordered), source, outer, turn, output)
+        sources.append(source.items)
+        loops.go_through(run, node, source, outer, turn, output)
 
+    # The target of a later `for` hides an outer variable from the start.
+    targets = (each for later in node.generators[1:] for each in ast.walk(later.target))
+    own = scope.inner()
+    own.values = dict.fromkeys(filter(None, map(name_bound_by, targets)), UNBOUND)
     if isinstance(node, ast.GeneratorExp):
-        surviving(run, partial(clause, 0, first, scope))
+        generate(run, partial(clause, 0, first, own), is_users=scope.file is not None)
     else:
-        clause(0, first, scope)
+        clause(0, first, own)
     if len(node.generators) == 1 and sources and len(by_turn) == len(sources[0].entries):
         entries = [
             (circuit.both(g, guard), value)
             for guard, (g, value) in zip(sources[0].guards, by_turn, strict=True)
         ]
         return sequences.kept(run, sources[0], entries)
-    entries = present(output.entries)  # type: ignore[assignment]
-    return Items(
-        tuple, tuple(entries), output.is_ordered, output.is_ordered and all(g == TRUE for g, _ in entries)
-    )
+    return row_of(output.entries, output.is_ordered)
 
 
 def _bind(run: Evaluation, target: ast.expr, value: object, scope: Variables) -> None:
@@ -315,7 +358,7 @@ def unpack(run: Evaluation, targets: Sequence[ast.AST], value: object) -> list[o
     if star is None:
         return containers.unpacked(run, value, len(targets))
     items, after = iterate(run, value), len(targets) - star - 1
-    front = containers.unpacked(run, sequences.taken(run, items, star, 0), star)
-    rest = sequences.dropped(run, items, star, 0)
-    back = containers.unpacked(run, sequences.taken(run, rest, after, -1), after)
-    return [*front, Cell(sequences.dropped(run, rest, after, -1).as_kind(list)), *back[::-1]]
+    front = containers.unpacked(run, sequences.taken(run, items, star, FIRST), star)
+    rest = sequences.dropped(run, items, star, FIRST)
+    back = containers.unpacked(run, sequences.taken(run, rest, after, LAST), after)
+    return [*front, Cell(sequences.dropped(run, rest, after, LAST).as_kind(list)), *back[::-1]]

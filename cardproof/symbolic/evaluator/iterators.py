@@ -6,26 +6,28 @@ if it and its consumer affect each other, so those cases are checked.
 
 import enum
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from types import UnionType
 
 from cardproof.symbolic.circuit import TRUE
 from cardproof.symbolic.evaluator import sequences
-from cardproof.symbolic.evaluator.comparisons import Opaque, as_items
+from cardproof.symbolic.evaluator.comparisons import as_items
 from cardproof.symbolic.evaluator.natives import Evaluation
-from cardproof.symbolic.evaluator.paths import Effects, PathEnded
+from cardproof.symbolic.evaluator.paths import PathEnded
 from cardproof.symbolic.evaluator.values import (
     FIRST,
     Cell,
     Entries,
+    Instance,
     Items,
     IteratorCell,
+    OneOf,
+    SymbolicFunction,
     Thunk,
     Unreadable,
     fixed,
-    present,
+    items_in,
+    row_of,
 )
 
 _LONGEST_RANGE = 20_000
@@ -33,7 +35,7 @@ _USED = Unreadable("an iterator that is used twice")
 
 
 @dataclass(frozen=True, eq=False)
-class DictView(Opaque):
+class DictView:
     cell: Cell
     part: str  # keys, values or items
 
@@ -44,18 +46,19 @@ class Group(IteratorCell):
     members: Items
 
 
+class Groups(IteratorCell):
+    """What `groupby` returns."""
+
+
 def listed(run: Evaluation, entries: Entries, part: str) -> Items:
     def item(key: object, value: object) -> object:
-        return (
-            value
-            if part == "values"
-            else run.lift(key)
-            if part == "keys"
-            else fixed(tuple, [run.lift(key), value])
-        )
+        if part == "items":
+            return fixed(tuple, [run.lift(key), value])
+        return run.lift(key) if part == "keys" else value
 
-    found = present((guard, item(key, value)) for key, (guard, value) in entries.by_key.items())
-    return Items(tuple, found, entries.is_ordered, entries.is_ordered and all(g == TRUE for g, _ in found))
+    return row_of(
+        ((guard, item(key, value)) for key, (guard, value) in entries.by_key.items()), entries.is_ordered
+    )
 
 
 def iterate(run: Evaluation, value: object, is_partial: bool = False, allows_others: bool = False) -> Items:
@@ -67,7 +70,7 @@ def iterate(run: Evaluation, value: object, is_partial: bool = False, allows_oth
                 return _drained(run, cell, is_partial)
             case Cell() as cell:
                 return run.each(run.read(cell), of)
-            case Items() as items if items.kind is not UnionType:
+            case Items() as items:
                 return items.as_kind(tuple)
             case Entries() as entries:
                 return listed(run, entries, "keys")
@@ -79,13 +82,32 @@ def iterate(run: Evaluation, value: object, is_partial: bool = False, allows_oth
                 return fixed(tuple, plain)
             case enum.EnumType() as kind:
                 return fixed(tuple, map(run.lift, kind))
-        run.give_up("a loop over a value of this type")
+        return run.give_up("a loop over a value of this type")
 
-    found = run.each(run.readable(value), of)
-    assert isinstance(found, Items)
+    found = items_in(run.each(run.readable(value), of))
     if not allows_others:
         sequences.require_all(run, found)
     return found
+
+
+def consumed(run: Evaluation, value: object, allows_others: bool = False) -> Items:
+    """All the items, for a consumer that may fail between two. Inside `try`, it matters what fails first."""
+    return iterate(run, value, run.handlers > 0, allows_others)
+
+
+def added_to(run: Evaluation, container: Cell, produce: Callable[[], Items], source: object) -> Items:
+    """What a container takes from a source. In Python, an iterator would see it half filled."""
+    first_stop = len(run.stops)
+    with run.watching() as effects:
+        items = run.where(TRUE, produce)
+    is_lazy = any(isinstance(each, IteratorCell) for _, each in run.options(source))
+    if is_lazy and container in effects.read | effects.changed:
+        run.give_up_since(first_stop, "an iterator that uses the container that it is added to")
+    if run.handlers:
+        run.doubt_errors(first_stop, "an exception while adding to a container, inside `try`")
+    if items is None:
+        raise PathEnded
+    return items
 
 
 def _drained(run: Evaluation, cell: IteratorCell, is_partial: bool) -> object:
@@ -95,8 +117,8 @@ def _drained(run: Evaluation, cell: IteratorCell, is_partial: bool) -> object:
     with run.watching() as effects:
         items = run.each(pending, lambda each: each.items() if isinstance(each, Thunk) else None)
     if is_partial:
-        if any(not isinstance(each, IteratorCell) for each in effects.written | effects.extended):
-            run.give_up("an iterator that changes something, and is not simply used up")
+        if any(not isinstance(each, IteratorCell) for each in effects.changed):
+            run.give_up_since(first_stop, "an iterator that changes something, and is not simply used up")
         _make_optional(run, first_stop, alive)
     return items
 
@@ -104,27 +126,52 @@ def _drained(run: Evaluation, cell: IteratorCell, is_partial: bool) -> object:
 def _make_optional(run: Evaluation, first_stop: int, alive: int) -> None:
     """Python may or may not get as far as the item that fails."""
     circuit, stops = run.circuit, run.stops[first_stop:]
-    if any(stop.error for stop in stops):
+    if run.handlers:
+        run.doubt_errors(first_stop, "an exception from an iterator, inside `try`")
+    elif any(stop.error for stop in stops):
         is_reached = circuit.boolean()
-        is_exact = not run.handlers
         run.stops[first_stop:] = stops = [
-            replace(stop, guard=circuit.both(stop.guard, is_reached))
-            if stop.error and is_exact
-            else replace(stop, error=None, reason="an exception from an iterator, inside `try`")
-            if stop.error
-            else stop
+            replace(stop, guard=circuit.both(stop.guard, is_reached)) if stop.error else stop
             for stop in stops
         ]
         run.alive = circuit.both(alive, -circuit.any([stop.guard for stop in stops]))
 
 
-def surviving(run: Evaluation, produce: Callable[[], object]) -> None:
-    """Runs a generator's code. What it gave before it failed still counts, for a consumer that stops early."""
-    start = run.here()
-    with suppress(PathEnded):
+def generate(run: Evaluation, produce: Callable[[], object], is_users: bool) -> None:
+    """Runs a generator's code. What it gave before it failed counts, for a consumer that stops early."""
+    start, first_stop, yielded = run.here(), len(run.stops), run.yielded
+    try:
         produce()
-        return
-    run.conditions, run.changes = start.conditions, start.changes
+    except PathEnded:
+        run.changes = start.changes
+    run.conditions, run.yielded = start.conditions, yielded
+    # A generator turns StopIteration into RuntimeError. A built-in iterator, such as `map`, just ends.
+    error, reason = (RuntimeError, "RuntimeError") if is_users else (None, "StopIteration inside an iterator")
+    run.stops[first_stop:] = [
+        replace(stop, error=error, reason=reason) if stop.error is StopIteration else stop
+        for stop in run.stops[first_stop:]
+    ]
+
+
+def shared_parts(run: Evaluation, value: object) -> set[Cell | SymbolicFunction]:
+    """The mutable objects, iterators and closures that can be reached from a value."""
+    found, waiting = set[Cell | SymbolicFunction](), [value]
+    for each in waiting:
+        match each:
+            case OneOf(options=entries) | Items(entries=entries):
+                waiting += [inner for _, inner in entries]
+            case Instance(fields=fields):
+                waiting += fields.values()
+            case Entries(by_key=by_key, factory=factory):
+                waiting += [factory, *(inner for _, inner in by_key.values())]
+            case DictView(cell):
+                waiting.append(cell)
+            case Cell(is_frozen=False) if each not in found:
+                found.add(each)
+                waiting.append(run.peek(each))
+            case SymbolicFunction():
+                found.add(each)
+    return found
 
 
 def lazily(run: Evaluation, sources: Sequence[object], produce: Callable[[], Items]) -> IteratorCell:
@@ -167,8 +214,3 @@ def advance(run: Evaluation, iterator: object, default: Sequence[object]) -> obj
     first = partial(sequences.at_end, run, items, FIRST)
     is_there = sequences.taken(run, items, 1, FIRST).guards or [-TRUE]
     return run.if_else(is_there[0], first, lambda: default[0] if default else run.raise_(StopIteration))
-
-
-def require_apart(run: Evaluation, producer: Effects, consumer: Effects) -> None:
-    if producer.read & (consumer.written | consumer.extended):
-        run.give_up("a loop that changes what it is going through")

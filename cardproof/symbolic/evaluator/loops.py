@@ -5,70 +5,75 @@ some result. If a turn does more, the whole evaluation is repeated with that loo
 """
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from cardproof.jit.syntax import name_bound_by, own_nodes
 from cardproof.symbolic.circuit import TRUE
 from cardproof.symbolic.evaluator import numbers, sequences
-from cardproof.symbolic.evaluator.iterators import Group, iterate, require_apart
+from cardproof.symbolic.evaluator.iterators import Group, Groups, iterate
 from cardproof.symbolic.evaluator.natives import Evaluation
-from cardproof.symbolic.evaluator.paths import Effects, OrderMatters
+from cardproof.symbolic.evaluator.paths import OrderMatters
 from cardproof.symbolic.evaluator.scopes import OpenLoop, Output, Variables
-from cardproof.symbolic.evaluator.values import Cell, Items, Others, Thunk, Unreadable, in_no_order
+from cardproof.symbolic.evaluator.values import Cell, Items, Others, Thunk, Unreadable, in_no_order, items_in
 
 Turn = Callable[[object], None]
+LoopNode = ast.stmt | ast.expr
 
 
-def source_of(run: Evaluation, node: ast.AST, iterable: object) -> tuple[Items, Effects]:
+class LoopSource(NamedTuple):
+    items: Items
+    cells: Mapping[Cell, object]  # those that the items came from, with their contents at the time
+    opens_groups: bool
+
+
+def source_of(run: Evaluation, node: LoopNode, iterable: object) -> LoopSource:
     with run.watching() as effects:
         items = iterate(run, iterable, is_partial=True, allows_others=True)
         if not items.is_ordered and node in run.natives.ordered_loops:
             items = sequences.dense(run, items)
-    return items, effects
+    return LoopSource(items, {cell: run.peek(cell) for cell in effects.read}, isinstance(iterable, Groups))
 
 
 def go_through(
-    run: Evaluation,
-    loop: OpenLoop,
-    source: tuple[Items, Effects],
-    scope: Variables,
-    turn: Turn,
-    output: Output | None,
+    run: Evaluation, node: LoopNode, source: LoopSource, scope: Variables, turn: Turn, output: Output | None
 ) -> None:
-    items, producer = source
-    with run.watching() as effects:
-        if items.is_ordered:
-            for guard, value in items.entries:
-                run.fork(
-                    [(guard, partial(_with_group, run, turn, value)), (-guard, lambda: None)], may_leave=True
-                )
+    def checked_turn(value: object) -> None:
+        if source.opens_groups:
+            _with_group(run, turn, value)
         else:
-            _in_any_order(run, loop, items, scope, turn, output)
-    require_apart(run, producer, effects)
+            turn(value)
+        if any(run.peek(cell) is not old for cell, old in source.cells.items()):
+            run.give_up("a loop that changes what it is going through")
+
+    if not source.items.is_ordered:
+        _in_any_order(run, node, source, scope, turn, output)
+        return
+    for guard, value in source.items.entries:
+        run.fork([(guard, partial(checked_turn, value)), (-guard, lambda: None)], may_leave=True)
 
 
 def _with_group(run: Evaluation, turn: Turn, value: object) -> None:
-    last = value.values[-1] if isinstance(value, Items) and len(value.entries) == 2 else None
-    if not isinstance(last, Group):
-        return turn(value)
-    run.write(last, Thunk(lambda: last.members))
+    group = items_in(value).values[1]
+    assert isinstance(group, Group)
+    run.write(group, Thunk(lambda: group.members))
     turn(value)
-    return run.write(last, last.initial)
+    run.write(group, group.initial)
 
 
 @lru_cache(maxsize=4096)
-def _temporaries(node: ast.AST) -> frozenset[str]:
+def _temporaries(node: LoopNode) -> frozenset[str]:
     """The variables that a turn sets, other than by `+=` or the like."""
-    nodes = list(own_nodes(node if isinstance(node, ast.stmt) else ast.Expr(node)))  # type: ignore[arg-type]
+    nodes = list(own_nodes(ast.Expr(node) if isinstance(node, ast.expr) else node))
     added_to = {id(each.target) for each in nodes if isinstance(each, ast.AugAssign)}
     return frozenset(filter(None, (name_bound_by(each) for each in nodes if id(each) not in added_to)))
 
 
 def _in_any_order(
-    run: Evaluation, loop: OpenLoop, items: Items, scope: Variables, turn: Turn, output: Output | None
+    run: Evaluation, node: LoopNode, source: LoopSource, scope: Variables, turn: Turn, output: Output | None
 ) -> None:
-    node, alive, survivors, first_stop = loop.node, run.alive, [], len(run.stops)
+    items, alive, survivors, first_stop = source.items, run.alive, [], len(run.stops)
     owners = [(name, scope.owner(name)) for name in _temporaries(node)]
     cells = {owner.cells[name] for name, owner in owners if owner and name in owner.cells}
     given = len(output.entries) if output else 0
@@ -85,7 +90,7 @@ def _in_any_order(
             for guard, value in items.entries:
                 if not isinstance(value, Others):
                     forget()
-                    run.where(guard, partial(turn, value))
+                    run.where(guard, turn, value)
                     survivors.append(run.alive)
                     run.alive = alive
     finally:
@@ -93,7 +98,8 @@ def _in_any_order(
     run.alive = run.circuit.all([alive, *survivors])
     forget()
     is_caught = run.handlers and any(stop.error for stop in run.stops[first_stop:])
-    if is_caught or effects.written - cells or effects.extended & (effects.read | effects.written):
+    interferes = effects.extended & (effects.read | effects.written) or effects.changed & source.cells.keys()
+    if is_caught or interferes or effects.written - cells:
         raise OrderMatters(node)
     for cell in effects.extended:
         run.write(cell, run.each(run.peek(cell), partial(_shuffled, run, node, items)), extends=True)
@@ -108,7 +114,7 @@ def _others(run: Evaluation, source: Items, guard: int) -> list[tuple[int, objec
     return [(run.circuit.all([guard, g, run.circuit.boolean()]), each) for g, each in found]
 
 
-def _shuffled(run: Evaluation, node: ast.AST, source: Items, total: object) -> object:
+def _shuffled(run: Evaluation, node: LoopNode, source: Items, total: object) -> object:
     if isinstance(total, Items):
         if not source.others:
             return in_no_order(total)

@@ -16,15 +16,27 @@ from cardproof.symbolic.evaluator import (
     containers,
     library,
     numbers,
+    objects,
     operators,
     prelude,
+    pure,
     sequences,
 )
-from cardproof.symbolic.evaluator.comparisons import Opaque, as_items, inside
+from cardproof.symbolic.evaluator.comparisons import inside
 from cardproof.symbolic.evaluator.containers import change, each_index
-from cardproof.symbolic.evaluator.iterators import DictView, iterate
+from cardproof.symbolic.evaluator.iterators import DictView, added_to, iterate
 from cardproof.symbolic.evaluator.natives import DICTS, SETS, Evaluation, is_mutable
-from cardproof.symbolic.evaluator.values import Cell, Entries, Instance, Items, fixed, in_no_order, merge
+from cardproof.symbolic.evaluator.values import (
+    FIRST,
+    Cell,
+    Entries,
+    Instance,
+    Items,
+    SymbolicFunction,
+    fixed,
+    in_no_order,
+    merge,
+)
 
 _LIBRARIES = {
     "cardproof",
@@ -37,11 +49,12 @@ _LIBRARIES = {
     "operator",
     "string",
 }
+_NOTHING = fixed(tuple, ())
 _CARD_FIELDS = ("name", "rank", "suit")
 
 
 @dataclass(frozen=True, eq=False)
-class Applied(Opaque):
+class Applied(SymbolicFunction):
     """A function with its first arguments. It `is_built_in` if it takes the evaluation before those."""
 
     function: object
@@ -69,19 +82,24 @@ def _attribute(run: Evaluation, value: object, name: str) -> object:
     elif isinstance(value, Enum) and (name in ("name", "value") or name in vars(value)):
         return run.lift(getattr(value, name))
     else:
-        kind = library.kind_of(run, value)
+        kind = objects.kind_of(run, value)
         if isinstance(run.peek(value) if isinstance(value, Cell) else value, Instance):
             contents = run.read(value) if isinstance(value, Cell) else value
             if isinstance(contents, Instance) and name in contents.fields:
                 return run.readable(contents.fields[name])
         return _of_class(run, kind, name, value)
-    run.give_up(f"the attribute `{name}` of this value")
+    return run.give_up(f"the attribute `{name}` of this value")
 
 
 def _of_class(run: Evaluation, kind: type, name: str, instance: object) -> object:
     owner = next((base for base in kind.__mro__ if name in vars(base)), None)
     member = vars(owner)[name] if owner else None
-    if owner is str and instance is not None and name[0] != "_" and not name.startswith("format"):
+    if (
+        owner is str
+        and instance is not None
+        and name[0] != "_"
+        and not name.startswith(("format", "maketrans"))
+    ):
         return Applied(_string_method, (name, instance), is_built_in=True)
     if instance is not None and (method := _METHODS.get((owner, name))):
         return Applied(method, (instance,), is_built_in=method.__module__ != prelude.__name__)
@@ -91,6 +109,8 @@ def _of_class(run: Evaluation, kind: type, name: str, instance: object) -> objec
         return run.lift(kind[name])
     if instance is None and name == "from_iterable" and getattr(kind, name, None) in library.IN_PYTHON:
         return getattr(kind, name)
+    if instance is None and name == "fromkeys" and kind is dict:
+        return prelude.fromkeys
     if not owner or name.startswith("__") or owner.__module__ in ("builtins", "collections", "enum"):
         run.give_up(f"the attribute `{name}` of {kind.__name__}")
     run.natives.fields_of(kind)
@@ -116,6 +136,10 @@ def set_attribute(run: Evaluation, target: object, name: str, value: object) -> 
     change(run, target, of)
 
 
+def _fields(kind: type) -> tuple[dataclasses.Field[object], ...]:
+    return dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+
+
 def construct(run: Evaluation, kind: type, /, *given: object, **named: object) -> object:
     names = run.natives.fields_of(kind)
     if issubclass(kind, Enum):
@@ -125,7 +149,7 @@ def construct(run: Evaluation, kind: type, /, *given: object, **named: object) -
             or named
         ):
             run.give_up(f"this call of {kind.__name__}")
-        return library.purely(run, kind, *given)
+        return pure.purely(run, kind, *given)
     try:
         passed = inspect.signature(kind).bind(*given, **named).arguments
     except TypeError:
@@ -134,7 +158,7 @@ def construct(run: Evaluation, kind: type, /, *given: object, **named: object) -
         defaults = getattr(kind, "_field_defaults", {})
         return Instance(kind, {n: passed[n] if n in passed else run.lift(defaults[n]) for n in names})
     fields = {}
-    for field in dataclasses.fields(kind):
+    for field in _fields(kind):
         if field.name in passed:
             fields[field.name] = passed[field.name]
         elif field.default_factory is not MISSING:
@@ -155,7 +179,7 @@ def replaced(run: Evaluation, value: object, /, **changes: object) -> object:
     def of(old: object) -> object:
         if not isinstance(old, Instance) or set(changes) - set(old.fields):
             run.give_up("this use of replace()")
-        if not issubclass(old.kind, tuple) and not all(each.init for each in dataclasses.fields(old.kind)):
+        if not issubclass(old.kind, tuple) and not all(each.init for each in _fields(old.kind)):
             run.give_up("replace() of a class with a field that `__init__` does not take")
         return construct(run, old.kind, **{**old.fields, **changes})
 
@@ -170,7 +194,7 @@ def replace_dataclass(run: Evaluation, value: object, /, **changes: object) -> o
 
 def _string_method(run: Evaluation, name: str, text: object, /, *given: object, **named: object) -> object:
     arguments = [iterate(run, each) for each in given] if name == "join" else given
-    return library.purely(run, getattr(str, name), text, *arguments, **named)
+    return pure.purely(run, getattr(str, name), text, *arguments, **named)
 
 
 def _count(run: Evaluation, values: object, value: object, /) -> object:
@@ -200,43 +224,32 @@ def _remove(run: Evaluation, cell: object, value: object, /) -> None:
 
 def _insert(run: Evaluation, cell: object, place: object, value: object, /) -> None:
     def at(items: Items, index: int | None) -> Items:
-        before, after = (
-            as_items(sequences.sliced(run, items, part)) for part in (slice(index), slice(index, None))
-        )
-        if index is None or not (isinstance(before, Items) and isinstance(after, Items)):
+        if index is None:
             run.give_up("an index of this type")
+        before, after = (sequences.sliced(run, items, part) for part in (slice(index), slice(index, None)))
         return sequences.joined(sequences.joined(before, fixed(list, [value])), after)
 
     change(run, cell, lambda items: each_index(run, [place], partial(at, items)))
 
 
-def _extend(run: Evaluation, cell: Cell, more: object, /) -> None:
-    """Python adds the items one by one, so an iterator must not look at the list."""
-    with run.watching() as effects:
-        items = iterate(run, more, allows_others=True)
-    if cell in effects.read | effects.written | effects.extended or run.handlers:
-        run.give_up("this way of adding to a container")
-    operators.extend(run, cell, items)
-
-
-def _sort(run: Evaluation, cell: Cell, /, **named: object) -> None:
+def _sort(run: Evaluation, cell: Cell, /, *, key: object = None, reverse: object = False) -> None:
     items, sort = iterate(run, cell), library.FUNCTIONS[sorted]
     run.write(cell, fixed(list, ()))  # as a key function would find it
-    run.write(cell, inside(run, sort(run, items, **named), lambda contents: contents))
+    run.write(cell, inside(run, sort(run, items, key=key, reverse=reverse), lambda contents: contents))
 
 
 def _pop_member(run: Evaluation, cell: Cell, /) -> object:
-    items = iterate(run, cell)
+    items = in_no_order(iterate(run, cell))  # it need not take the member that a loop would see first
     run.raise_if(-sequences.has_any(run, items), KeyError)
-    run.write(cell, in_no_order(sequences.without_end(run, items, 0)).as_kind(set))
-    return sequences.at_end(run, items, 0)
+    run.write(cell, in_no_order(sequences.without_end(run, items, FIRST)).as_kind(set))
+    return sequences.at_end(run, items, FIRST)
 
 
-def _update(run: Evaluation, cell: Cell, source: object = fixed(tuple, ()), /, **named: object) -> None:  # noqa: B008
-    with run.watching() as effects:
-        pairs = library.pairs_of(run, library.FUNCTIONS[dict](run, source, **named))
-    if cell in effects.read or run.handlers:
-        run.give_up("this way of adding to a container")
+def _update(run: Evaluation, cell: Cell, source: object = _NOTHING, /, **named: object) -> None:
+    def new_pairs() -> Items:
+        return library.pairs_of(run, library.FUNCTIONS[dict](run, source, **named))
+
+    pairs = added_to(run, cell, new_pairs, source)
     change(run, cell, lambda entries: containers.updated(run, entries, pairs))
 
 
@@ -255,14 +268,23 @@ def _add(run: Evaluation, cell: Cell, value: object, /) -> None:
 def _table() -> dict[tuple[type | None, str], Callable[..., object]]:
     by_kinds: list[tuple[tuple[type, ...], dict[str, Callable[..., object]]]] = [
         ((tuple, list), {"count": _count, "index": _index}),
-        ((list, set, frozenset, *DICTS), {"copy": lambda run, value, /: library.copied(run, value, None)}),
+        ((list, set, frozenset, *DICTS), {"copy": lambda run, value, /: objects.copied(run, value, None)}),
         ((list, set, dict), {"clear": _clear}),
-        ((list,), {"append": _add, "extend": _extend, "remove": _remove, "insert": _insert, "sort": _sort}),
+        (
+            (list,),
+            {
+                "append": _add,
+                "extend": operators.extend_from,
+                "remove": _remove,
+                "insert": _insert,
+                "sort": _sort,
+            },
+        ),
         (
             (list,),
             {"pop": prelude.pop_item, "reverse": lambda run, cell, /: change(run, cell, sequences.backwards)},
         ),
-        ((set,), {"add": _add, "update": _extend, "pop": _pop_member}),
+        ((set,), {"add": _add, "update": operators.extend_from, "pop": _pop_member}),
         ((set,), {"discard": prelude.discard, "remove": prelude.remove_member}),
         (SETS, {n: getattr(prelude, n) for n in ("union", "intersection", "difference")}),
         (SETS, {n: getattr(prelude, n) for n in ("issubset", "issuperset", "isdisjoint")}),

@@ -45,6 +45,7 @@ class Natives:
         self.texts = texts
         self.ordered_loops: set[object] = set()  # those whose result was found to depend on their order
         self._classes = Classes(InternedClass(Card, ("name", "rank", "suit")))
+        self.card_families: set[tuple[type | None, ...]] = set()  # those of each card's fields
         self._cards: dict[Card, Card] = {}
         self._constants: dict[int, tuple[object, object]] = {}
 
@@ -80,6 +81,7 @@ class Natives:
                 raise UnsupportedCode("a card whose rank or suit is not a plain value")
             if not are_same(first := self._cards.setdefault(value, value), value):
                 raise UnsupportedCode("equal cards with fields of different types")
+            self.card_families.add(tuple(numbers.order_family(type(v)) for v in parts(value).values()))
             return first
         if isinstance(value, tuple | list | set | frozenset) and kind in (tuple, list, *SETS):
             items = fixed(kind, map(self.lift, value))
@@ -110,14 +112,16 @@ def is_mutable(kind: type) -> bool:
 
 
 class Evaluation(Paths):
-    """One call into the user's code. `call` applies any callable value."""
-
-    call: Callable[..., object]
+    """One call into the user's code."""
 
     def __init__(self, circuit: Circuit, natives: Natives) -> None:
         super().__init__(circuit)
         self.natives = natives
         self.open_subsets: list[Others] = []  # those that a loop is going through
+
+    def call(self, function: object, /, *given: object, **named: object) -> object:
+        """Applies any callable value. `calls.py` defines it, since it needs every other module."""
+        raise NotImplementedError
 
     def lift(self, value: object) -> object:
         return self.readable(self.natives.lift(value))
@@ -153,7 +157,7 @@ def real_values(paths: Paths, value: object) -> list[tuple[int, Hashable]]:
     for guard, each in paths.options(value):
         if (known := constant(each)) is not NOT_CONSTANT:
             found.append((guard, known))
-        elif isinstance(inner := paths.where(guard, partial(_spelt_out, paths, each)), list):
+        elif inner := paths.where(guard, _spelt_out, paths, each):
             found += [(paths.circuit.both(guard, more), real) for more, real in inner]
     return found
 
@@ -168,12 +172,8 @@ def _spelt_out(paths: Paths, value: object) -> list[tuple[int, Hashable]]:
     return [
         (paths.circuit.both(guard, inner), real)
         for guard, values in sequences.by_length(paths, value)
-        for inner, real in _listed(paths.where(guard, partial(combined, paths, values, lambda *each: each)))
+        for inner, real in paths.where(guard, combined, paths, values, lambda *each: each) or ()
     ]
-
-
-def _listed(found: object) -> list[tuple[int, Hashable]]:
-    return found if isinstance(found, list) else []
 
 
 def combined(

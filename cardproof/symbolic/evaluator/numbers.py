@@ -11,9 +11,7 @@ from cardproof.symbolic.evaluator.values import Guarded, OneOf, boolean, identit
 
 MOST_CASES = 400  # of a term that is needed as a real number
 _FEW_FLAGS = 8  # that are counted as a choice among numbers
-_LINKED_COUNTS = (
-    6  # up to which a count of many flags is exact; above, it is only known to be as many or more
-)
+_LINKED_COUNTS = 6  # up to which a count of many flags is exact; above, it is only bounded
 _SMALL_DIVISOR = 16
 _PLAIN = {type(None), bool, int, float, str, range, Card}
 
@@ -72,6 +70,13 @@ def is_plain(value: object) -> bool:
     return type(value) in _PLAIN or isinstance(value, Enum)
 
 
+def order_family(kind: type) -> type | None:
+    """Values of one family can be compared with `<`. Tuples and cards can if their parts can."""
+    if issubclass(kind, int):
+        return float
+    return next((base for base in (float, str, Card, tuple) if issubclass(kind, base)), None)
+
+
 def plain_options(paths: Paths, options: Sequence[Guarded]) -> list[Guarded]:
     if odd := [guard for guard, each in options if not is_plain(each)]:
         paths.give_up_if(paths.circuit.any(odd), "this operation on a value of this type")
@@ -80,9 +85,9 @@ def plain_options(paths: Paths, options: Sequence[Guarded]) -> list[Guarded]:
 
 def natively(paths: Paths, function: Callable[..., object], *operands: object) -> object:
     """Has Python apply a pure function to each combination of one or two atoms. It must return an atom."""
-    circuit, (first, *others) = paths.circuit, [paths.options(cases(paths, each)) for each in operands]
+    circuit, choices = paths.circuit, [paths.options(cases(paths, each)) for each in operands]
     results: list[Guarded] = []
-    first, *others = [plain_options(paths, each) for each in (first, *others)]
+    first, *others = [plain_options(paths, each) for each in choices]
     errors: dict[type[Exception], list[int]] = {}
     for guard, one in first:
         alike: dict[Hashable, tuple[object, list[int]]] = {}

@@ -1,18 +1,24 @@
 """The binary operators."""
 
 import operator
+from collections import Counter
 from collections.abc import Callable
 from enum import EnumType
 from functools import partial
-from types import UnionType
 
-from cardproof.symbolic.evaluator import containers, numbers, sequences
-from cardproof.symbolic.evaluator.comparisons import as_items, inside
-from cardproof.symbolic.evaluator.iterators import iterate, listed
+from cardproof.symbolic.evaluator import containers, numbers, prelude, sequences
+from cardproof.symbolic.evaluator.comparisons import as_items, families, inside
+from cardproof.symbolic.evaluator.iterators import added_to, consumed, iterate, listed
 from cardproof.symbolic.evaluator.natives import SETS, Evaluation
-from cardproof.symbolic.evaluator.values import Cell, Entries, Items, fixed
+from cardproof.symbolic.evaluator.values import Cell, ClassUnion, Entries, Items, fixed
 
 _SET_OPERATORS = (operator.sub, operator.and_, operator.or_, operator.xor)
+_ON_COUNTS: dict[object, object] = {
+    operator.add: operator.add,
+    operator.sub: operator.sub,
+    operator.and_: min,
+    operator.or_: max,
+}
 _FEW_RESULTS = 40  # of a sum, beyond which it becomes a linear term
 _LARGEST_FACTOR = 1000  # an exponent, a shift, or the copies of a sequence
 
@@ -22,9 +28,8 @@ def binary(run: Evaluation, function: Callable[..., object], one: object, other:
         is_wide = not numbers.are_atoms(run, one, other) or _has_many_results(run, function, one, other)
         if is_wide and (term := numbers.on_terms(run, function, one, other)) is not None:
             return term
-    if function is operator.or_ and (kinds := _classes(one)) and (more := _classes(other)):
-        if one is not None or other is not None:
-            return fixed(UnionType, [*kinds, *more])
+    if function is operator.or_ and _classes(one) and _classes(other) and not (one is other is None):
+        return ClassUnion((*_classes(one), *_classes(other)))
     if numbers.are_scalars(run, one, other):
         return numbers.natively(run, partial(_bounded, function), one, other)
 
@@ -39,6 +44,11 @@ def binary(run: Evaluation, function: Callable[..., object], one: object, other:
                 return sequences.joined(ours, theirs)
             case Entries(), Entries() if ours.kind is theirs.kind is dict and function is operator.or_:
                 return containers.updated(run, ours, listed(run, theirs, "items"))
+            case Entries(), Entries() if ours.kind is theirs.kind is Counter and function in _ON_COUNTS:
+                counts = [count for each in (ours, theirs) for _, count in each.by_key.values()]
+                if any(kinds != {int} for kinds in families(run, counts)):
+                    run.give_up("arithmetic on a Counter whose counts are not ints")
+                return run.call(prelude.combined_counts, _ON_COUNTS[function], Cell(ours), Cell(theirs))
             case Items(), _ if function is operator.mul and ours.kind not in SETS:
                 return containers.each_index(run, [theirs], partial(_repeated, run, ours))
             case _, Items() if function is operator.mul:
@@ -55,9 +65,9 @@ def binary(run: Evaluation, function: Callable[..., object], one: object, other:
 
 def _classes(value: object) -> list[object]:
     """Those of an operand of `int | None`."""
-    if isinstance(value, Items):
-        return value.values if value.kind is UnionType else []
-    return [value or type(None)] if value is None or type(value) in (type, EnumType) else []
+    if isinstance(value, ClassUnion):
+        return [*value.classes]
+    return [type(None)] if value is None else [value] if type(value) in (type, EnumType) else []
 
 
 def _has_many_results(run: Evaluation, function: Callable[..., object], one: object, other: object) -> bool:
@@ -69,6 +79,8 @@ def _has_many_results(run: Evaluation, function: Callable[..., object], one: obj
 
 def _bounded(function: Callable[..., object], one: object, other: object) -> object:
     """A result that is not a plain value is not modelled."""
+    if function is operator.mul and isinstance(other, str):
+        one, other = other, one
     grows = function in (operator.pow, operator.lshift) or (function is operator.mul and isinstance(one, str))
     if grows and isinstance(other, int) and other > _LARGEST_FACTOR:
         return NotImplemented
@@ -97,6 +109,10 @@ def extend(run: Evaluation, cell: Cell, more: Items) -> None:
     run.write(cell, run.each(run.readable(run.peek(cell)), of), extends=True)
 
 
+def extend_from(run: Evaluation, cell: Cell, source: object, /) -> None:
+    extend(run, cell, added_to(run, cell, partial(consumed, run, source, allows_others=True), source))
+
+
 def in_place(run: Evaluation, function: Callable[..., object], target: object, other: object) -> object:
     """The value that `target += other`, or the like, assigns."""
     if not any(isinstance(each, Cell) for _, each in run.options(target)):
@@ -107,7 +123,7 @@ def in_place(run: Evaluation, function: Callable[..., object], target: object, o
             return binary(run, function, each, other)
         kind = getattr(run.peek(each), "kind", None)
         if kind is list and function is operator.add:
-            extend(run, each, iterate(run, other, allows_others=True))
+            extend_from(run, each, other)
         elif kind is set and function is operator.or_:
             extend(
                 run,

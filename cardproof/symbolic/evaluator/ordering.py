@@ -1,15 +1,14 @@
 """`min`, `max` and `sorted`."""
 
 import operator
-from enum import Enum
-from functools import partial
 
 from cardproof.loaders.file.kit import Card
 from cardproof.symbolic.circuit import FALSE
 from cardproof.symbolic.evaluator import comparisons, sequences
 from cardproof.symbolic.evaluator.comparisons import Operator
 from cardproof.symbolic.evaluator.natives import NOT_CONSTANT, Evaluation, constant
-from cardproof.symbolic.evaluator.values import Items, Kept, boolean, in_no_order, merge, present
+from cardproof.symbolic.evaluator.numbers import order_family
+from cardproof.symbolic.evaluator.values import Items, Kept, in_no_order, merge, present
 
 _SORTED_EXACTLY = 8  # unknown values; more than that come out in any order
 
@@ -20,27 +19,20 @@ def _keys(run: Evaluation, items: Items, key: object) -> list[object]:
     alive, survivors, first_stop, keys = run.alive, [], len(run.stops), []
     with run.watching() as effects:
         for guard, value in items.entries:
-            keys.append(run.where(guard, partial(run.call, key, value)))
+            keys.append(run.where(guard, run.call, key, value))
             survivors.append(run.alive)
             run.alive = run.alive if items.is_ordered else alive
     run.alive = run.circuit.all([alive, *survivors])
-    if effects.written or effects.extended or (run.handlers and run.stops[first_stop:]):
-        run.give_up("a key function that changes something, or fails inside `try`")
+    if effects.changed or (run.handlers and any(stop.error for stop in run.stops[first_stop:])):
+        run.give_up_since(first_stop, "a key function that changes something, or fails inside `try`")
     return keys
 
 
 def have_total_order(run: Evaluation, keys: list[object]) -> bool:
     """Then it cannot matter which pairs of them Python compares."""
-
-    def family(kind: type) -> type | None:
-        if issubclass(kind, Enum) and not issubclass(kind, int | str):
-            return None
-        return next(
-            (base for base in (float, str, Card, tuple) if issubclass(kind, base)),
-            float if issubclass(kind, int) else None,
-        )
-
-    found = [set(map(family, kinds)) for kinds in comparisons.families(run, keys)]
+    found = [set(map(order_family, kinds)) for kinds in comparisons.families(run, keys)]
+    if any(Card in kinds for kinds in found):
+        found += map(set, zip(*run.natives.card_families, strict=True))
     return all(len(kinds) == 1 and None not in kinds for kinds in found)
 
 
@@ -51,11 +43,8 @@ def best(run: Evaluation, better: Operator, items: Items, key: object) -> object
         return best(run, better, sequences.dense(run, items), key)
     is_any, top, chosen = FALSE, keys[0], items.values[0]
     for (guard, value), rank in zip(items.entries, keys, strict=True):
-        beats = run.where(
-            circuit.both(guard, is_any),
-            lambda rank=rank, top=top: boolean(comparisons.compare(run, better, rank, top)),
-        )  # type: ignore[misc]
-        wins = circuit.both(guard, circuit.either(-is_any, run.literal(beats)))
+        beats = run.holds_where(circuit.both(guard, is_any), comparisons.compare, run, better, rank, top)
+        wins = circuit.both(guard, circuit.either(-is_any, beats))
         top = merge(circuit, [(wins, rank), (-wins, top)])
         if items.is_ordered:
             chosen = top if key is None else merge(circuit, [(wins, value), (-wins, chosen)])
@@ -69,7 +58,6 @@ def best(run: Evaluation, better: Operator, items: Items, key: object) -> object
 
 
 def in_order(run: Evaluation, items: Items, key: object, reverse: bool) -> Items:
-    circuit = run.circuit
     if len(items.entries) < 2:
         _keys(run, items, key)
         return items
@@ -101,8 +89,7 @@ def _by_counting(run: Evaluation, items: Items, keys: list[object], reverse: boo
     for later in range(size):
         for earlier in range(later):
             both = circuit.both(guards[earlier], guards[later])
-            test = partial(comparisons.compare, run, overtakes, keys[later], keys[earlier])
-            swaps = run.literal(run.where(both, lambda test=test: boolean(test())))  # type: ignore[misc]
+            swaps = run.holds_where(both, comparisons.compare, run, overtakes, keys[later], keys[earlier])
             before[earlier].append(circuit.both(both, swaps))
             before[later].append(circuit.both(both, -swaps))
     counts = [circuit.at_least(flags, size) for flags in before]

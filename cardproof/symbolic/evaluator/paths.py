@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, TypeVar
 
 from cardproof.symbolic.circuit import FALSE, TRUE, Circuit
 from cardproof.symbolic.evaluator.values import (
@@ -15,6 +15,8 @@ from cardproof.symbolic.evaluator.values import (
     merge,
     serial_numbers,
 )
+
+T = TypeVar("T")
 
 Changes = dict[Cell, object]  # never changed in place, so paths can share one
 
@@ -58,9 +60,11 @@ class Effects:
     start: int = field(default_factory=serial_numbers.__next__)
     read: set[Cell] = field(default_factory=set)
     written: set[Cell] = field(default_factory=set)
-    extended: set[Cell] = field(
-        default_factory=set
-    )  # added to, in a way that does not depend on the contents
+    extended: set[Cell] = field(default_factory=set)  # added to, regardless of their contents
+
+    @property
+    def changed(self) -> set[Cell]:
+        return self.written | self.extended
 
 
 class Paths:
@@ -80,6 +84,7 @@ class Paths:
         self.place = ""
         self.handlers = 0  # how many `try` statements are open
         self.widen_ranges: Callable[[], None] | None = None  # those of the state's numbers and piles
+        self.yielded: frozenset[Cell] = frozenset()  # by the generators that are running
         self._effects: list[Effects] = []
 
     @property
@@ -122,6 +127,18 @@ class Paths:
     def give_up(self, reason: str) -> NoReturn:
         self.give_up_if(TRUE, reason)
         raise PathEnded
+
+    def doubt_errors(self, first_stop: int, reason: str) -> None:
+        """Gives up in place of each exception since that stop. `give_up` reaches only live paths."""
+        self.stops[first_stop:] = [
+            replace(stop, error=None, reason=reason) if stop.error else stop
+            for stop in self.stops[first_stop:]
+        ]
+
+    def give_up_since(self, first_stop: int, reason: str) -> NoReturn:
+        """For code that turns out not to be modelled only after it has run."""
+        self.doubt_errors(first_stop, reason)
+        self.give_up(reason)
 
     def here(self, value: object = None) -> Branch:
         return Branch(self.conditions, self.changes, value)
@@ -184,12 +201,12 @@ class Paths:
         """Of a value that is True or False."""
         return self.decided(self.circuit.any([guard for guard, each in self.options(value) if each is True]))
 
-    def where(self, guard: int, run: Callable[[], object]) -> object:
+    def where(self, guard: int, run: Callable[..., T], *arguments: object) -> T | None:
         """The result where the guard holds. It is None if every such path fails."""
-        found: list[object] = [None]
+        found: list[T | None] = [None]
 
         def noting() -> None:
-            found[0] = run()
+            found[0] = run(*arguments)
 
         start = self.here()
         try:
@@ -198,10 +215,20 @@ class Paths:
             self.conditions, self.changes = start.conditions, start.changes
         return found[0]
 
+    def holds_where(self, guard: int, test: Callable[..., int], *arguments: object) -> int:
+        """The literal of a test that is made only where the guard holds. Elsewhere it means nothing."""
+        return self.decided(self.where(guard, test, *arguments) or FALSE)
+
     def peek(self, cell: Cell) -> object:
         return self.changes.get(cell, cell.initial)
 
+    def _require_unshared(self, cell: Cell) -> None:
+        """A generator runs to its end here, but in Python its consumer has a turn at each `yield`."""
+        if cell in self.yielded:
+            self.give_up("a generator that goes on using an object that it has yielded")
+
     def read(self, cell: Cell) -> object:
+        self._require_unshared(cell)
         if self._effects and not cell.is_frozen:
             self._effects[-1].read.add(cell)
         return self.readable(self.peek(cell))
@@ -220,6 +247,7 @@ class Paths:
         return value
 
     def write(self, cell: Cell, value: object, extends: bool = False) -> None:
+        self._require_unshared(cell)
         if cell.is_frozen:
             self.give_up("a change to the state that was given, or to a variable of the file")
         if self._effects:

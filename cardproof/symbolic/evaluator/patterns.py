@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from cardproof.symbolic.circuit import FALSE, TRUE
-from cardproof.symbolic.evaluator import comparisons, library, methods, sequences
+from cardproof.symbolic.evaluator import comparisons, methods, objects, sequences
 from cardproof.symbolic.evaluator.expressions import evaluate, unpack
 from cardproof.symbolic.evaluator.iterators import iterate
 from cardproof.symbolic.evaluator.natives import Evaluation
@@ -21,17 +21,17 @@ def fits(
     """Whether the value matches. What the pattern captures goes into `captures`."""
     circuit = run.circuit
 
+    def signed_fit(inner: ast.pattern, each: object, sign: int) -> int:
+        return sign * fits(run, inner, each, scope, captures)
+
     def all_fit(pairs: Sequence[tuple[ast.pattern, object]], sign: int = 1) -> int:
         found = TRUE
         for inner, each in pairs:
-            test = partial(fits, run, inner, each, scope, captures)
-            found = circuit.both(
-                found, run.literal(run.where(found, lambda test=test: boolean(sign * test())))
-            )  # type: ignore[misc]
+            found = circuit.both(found, run.holds_where(found, signed_fit, inner, each, sign))
         return sign * found
 
     def as_sequence(parts: Sequence[ast.pattern], each: object) -> object:
-        if not issubclass(library.kind_of(run, each), tuple | list | range):
+        if not issubclass(objects.kind_of(run, each), tuple | list | range):
             return False
         has_star, size = any(isinstance(part, ast.MatchStar) for part in parts), len(parts)
         guards = [
@@ -47,7 +47,7 @@ def fits(
         )
 
     def as_instance(node: ast.MatchClass, kind: object, each: object) -> object:
-        if library.is_instance(run, each, kind) is not True:
+        if objects.is_instance(run, each, kind) is not True:
             return False
         names = getattr(kind, "__match_args__", ())[: len(node.patterns)]
         if kind in _SELF_MATCHING and len(node.patterns) == 1:
@@ -75,4 +75,4 @@ def fits(
             return run.literal(run.each(value, partial(as_sequence, pattern.patterns)))
         case ast.MatchClass() if isinstance(kind := evaluate(run, pattern.cls, scope), type):
             return run.literal(run.each(value, partial(as_instance, pattern, kind)))
-    run.give_up("this pattern")
+    return run.give_up("this pattern")

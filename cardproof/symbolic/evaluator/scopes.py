@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from cardproof.jit.syntax import Function
-from cardproof.symbolic.evaluator.comparisons import Opaque
+from cardproof.symbolic.evaluator.iterators import shared_parts
 from cardproof.symbolic.evaluator.natives import Evaluation
 from cardproof.symbolic.evaluator.paths import Branch
-from cardproof.symbolic.evaluator.values import Cell, Guarded
+from cardproof.symbolic.evaluator.values import Cell, Guarded, SymbolicFunction, Unreadable, serial_numbers
+
+UNBOUND = Unreadable("a variable that has no value yet")
 
 
 @dataclass
@@ -19,6 +21,15 @@ class Output:
     start: frozenset[int]
     entries: list[Guarded] = field(default_factory=list)
     is_ordered: bool = True
+    first_serial: int = field(default_factory=serial_numbers.__next__)
+
+    def hand_over(self, run: Evaluation, value: object, has_variables: bool) -> None:
+        """Notes what a generator yields. If it `has_variables`, a closure could see them change."""
+        for part in shared_parts(run, value):
+            if type(part) is Cell:
+                run.yielded |= {part} if part.serial > self.first_serial else set()
+            elif has_variables:
+                run.give_up("a generator that yields a function or an iterator")
 
 
 @dataclass
@@ -38,7 +49,7 @@ class OpenCall:
 
 @dataclass(eq=False)
 class Variables:
-    """Those of one call, or of one turn of a comprehension. Only the ones that are assigned to need a cell."""
+    """Those of one call, or of one turn of a comprehension. Only those that are assigned to need a cell."""
 
     module: Mapping[str, object]
     file: str | None  # None in the library, whose lines mean nothing to the user
@@ -69,7 +80,7 @@ class Variables:
 
 
 @dataclass(frozen=True, eq=False)
-class LocalFunction(Opaque):
+class LocalFunction(SymbolicFunction):
     node: Function
     scope: Variables
     defaults: Mapping[str, object]

@@ -5,7 +5,6 @@ do, so a proof stands, but a witness must be replayed.
 """
 
 from collections.abc import Hashable, Sequence
-from functools import partial
 
 from cardproof.loaders.file.kit import Card
 from cardproof.symbolic.circuit import FALSE, TRUE, Amount, guessed_range, minus, plus
@@ -23,6 +22,7 @@ from cardproof.symbolic.evaluator.values import (
     Reversed,
     fixed,
     identity,
+    items_in,
     merge,
     options_of,
     present,
@@ -62,7 +62,7 @@ def length(paths: Paths, items: Items) -> object:
         case Reversed(forwards):
             return of(forwards)
         case Merged(options):
-            found = [(g, paths.where(g, partial(of, part))) for g, part in options]
+            found = [(g, paths.where(g, of, part)) for g, part in options]
             return select(circuit, [(g, numbers.amount(paths, each)) for g, each in found])
     return numbers.count(paths, guards, items.memo)
 
@@ -99,7 +99,7 @@ def require_all(paths: Paths, items: Items) -> None:
 
 
 def kept(paths: Paths, items: Items, entries: Sequence[Guarded], gone: int | None = None) -> Items:
-    """Each entry under a guard that implies its old one. `gone` says whether one, the only one, is dropped."""
+    """Each entry under a guard that implies its old one. If at most one is dropped, `gone` says whether."""
     is_changed = any(new is not old for (_, new), old in zip(entries, items.values, strict=True))
     guards = [guard for guard, _ in entries]
     is_whole = guards == items.guards
@@ -113,9 +113,8 @@ def kept(paths: Paths, items: Items, entries: Sequence[Guarded], gone: int | Non
         items, tuple(g for g in (dropped if gone is None else [gone]) if g != FALSE), None, is_changed
     )
     found = Items(items.kind, present(entries), items.is_ordered, origin=origin)
-    same = found if is_changed else items.memo.setdefault(("kept", *guards), found)
-    assert isinstance(same, Items)
-    return same.as_kind(items.kind)
+    same = found if is_changed else items.memo.setdefault(("kept", origin.dropped, *guards), found)
+    return items_in(same).as_kind(items.kind)
 
 
 def joined(left: Items, right: Items) -> Items:
@@ -186,9 +185,7 @@ def _known_end(paths: Paths, items: Items, end: int) -> object | None:
             options = list(parts)
         case _:
             return None
-    ends = [
-        (g, paths.where(g, partial(at_end, paths, part, end))) for g, part in present(options) if part.entries
-    ]
+    ends = [(g, paths.where(g, at_end, paths, part, end)) for g, part in present(options) if part.entries]
     return merge(paths.circuit, [pair for pair in ends if pair[1] is not None] or [(TRUE, None)])
 
 
@@ -258,13 +255,12 @@ def without_end(paths: Paths, items: Items, end: int) -> Items:
     entries = present((circuit.both(g, -mark), v) for (g, v), mark in zip(items.entries, marks, strict=True))
     is_long = numbers.exceeds(paths, length(paths, items), 0) if _has_cheap_length(items) else is_there
     rest = Items(items.kind, entries, items.is_ordered, origin=Kept(items, (is_long,), end))
-    same = items.memo.setdefault(("without", end, *marks), rest)
-    assert isinstance(same, Items)
-    return same.as_kind(items.kind)
+    # `is_long` is in the key because it may be right only on this path, and other paths share the memo.
+    return items_in(items.memo.setdefault(("without", end, is_long, *marks), rest)).as_kind(items.kind)
 
 
 def as_dealt(items: Items) -> Items:
-    """Marks a shuffled deck. Cards picked from its two ends might coincide, so it is laid out from its front."""
+    """Marks a shuffled deck. Picks from its two ends might coincide, so it is laid out from its front."""
     items.memo["is dealt"] = True
     return items
 
@@ -331,7 +327,7 @@ def by_length(paths: Paths, items: Items) -> list[tuple[int, list[object]]]:
     return [(guard, laid_out.values[:n]) for guard, n in lengths if isinstance(n, int)]
 
 
-def sliced(paths: Paths, items: Items, part: slice) -> object:
+def sliced(paths: Paths, items: Items, part: slice) -> Items:
     start, stop, step = part.start or 0, part.stop, 1 if part.step is None else part.step
     if step == 0:
         paths.raise_(ValueError)
@@ -348,9 +344,22 @@ def sliced(paths: Paths, items: Items, part: slice) -> object:
     if step > 1 and start >= 0 and (stop is None or stop >= 0):
         front = dense(paths, items) if stop is None else taken(paths, items, stop, FIRST)
         return Items(items.kind, front.entries[start::step], is_dense=True)
-    return merge(
-        paths.circuit, [(g, fixed(items.kind, values[part])) for g, values in by_length(paths, items)]
-    )
+    rows = [(guard, fixed(items.kind, values[part])) for guard, values in by_length(paths, items)]
+    return items_in(merge(paths.circuit, rows))
+
+
+def with_slice(paths: Paths, items: Items, start: int | None, stop: int | None, new: Items) -> Items:
+    """The items after `items[start:stop] = new`."""
+
+    def of(values: Sequence[object]) -> Items:
+        first, end, _ = slice(start, stop).indices(len(values))
+        return joined(joined(fixed(list, values[:first]), new), fixed(list, values[max(first, end) :]))
+
+    if start and stop is not None:  # they may cross, depending on the length
+        return items_in(merge(paths.circuit, [(g, of(values)) for g, values in by_length(paths, items)]))
+    before = sliced(paths, items, slice(start)) if start else fixed(list, ())
+    after = fixed(list, ()) if stop is None else sliced(paths, items, slice(stop, None))
+    return joined(joined(before, new), after)
 
 
 def copies(paths: Paths, items: Items, most: int | None = None) -> dict[int, tuple[object, list[int]]]:

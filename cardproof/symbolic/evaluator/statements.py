@@ -1,12 +1,13 @@
 """Executes statements."""
 
+import __future__
+
 import ast
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.syntax import name_bound_by
 from cardproof.symbolic.circuit import FALSE, TRUE
 from cardproof.symbolic.evaluator import containers, loops, methods, numbers, operators, patterns
@@ -24,6 +25,7 @@ from cardproof.symbolic.evaluator.paths import Branch, PathEnded
 from cardproof.symbolic.evaluator.scopes import OpenLoop, Variables
 from cardproof.symbolic.evaluator.values import Cell, Items, Unreadable, boolean, fixed
 
+_IN_ANNOTATIONS = (ast.Name, ast.Attribute, ast.Subscript, ast.Tuple, ast.List, ast.Constant, ast.BinOp)
 _MOST_TURNS = 5000  # of a `while`
 _MOST_UNSURE_TURNS = 12  # in which it is not known whether it goes on
 
@@ -31,14 +33,7 @@ _MOST_UNSURE_TURNS = 12  # in which it is not known whether it goes on
 def execute(run: Evaluation, body: Sequence[ast.stmt], scope: Variables) -> None:
     for node in body:
         note_place(run, node, scope)
-        try:
-            _execute(run, node, scope)
-        except UnsupportedCode as refusal:
-            raise Refused(refusal.construct, run.place) from None
-
-
-class Refused(Exception):
-    """The model cannot express some class or function at all, on any path."""
+        _execute(run, node, scope)
 
 
 def _execute(run: Evaluation, node: ast.stmt, scope: Variables) -> None:
@@ -64,6 +59,7 @@ def _execute(run: Evaluation, node: ast.stmt, scope: Variables) -> None:
                 if isinstance(given, ast.Yield)
                 else iterate(run, value, allows_others=True)
             )
+            call.output.hand_over(run, items, has_variables=True)
             here = run.circuit.all(run.conditions - call.output.start)
             call.output.entries += [(run.circuit.both(here, guard), each) for guard, each in items.entries]
             call.output.is_ordered &= items.is_ordered
@@ -90,21 +86,38 @@ def _execute(run: Evaluation, node: ast.stmt, scope: Variables) -> None:
         case ast.Assert():
             holds = condition(run, node.test, scope)
             if run.handlers and node.msg:
-                run.where(-holds, partial(evaluate, run, node.msg, scope))
+                run.where(-holds, evaluate, run, node.msg, scope)
             run.raise_if(-holds, AssertionError)
         case ast.Try(finalbody=[]):
             _try(run, node, scope)
-        case ast.Delete(targets=[ast.Subscript() as target]) if not isinstance(target.slice, ast.Slice):
+        case ast.Delete(targets=[ast.Subscript(slice=ast.Slice()) as target]):
+            _assign(run, target, fixed(tuple, ()), scope)
+        case ast.Delete(targets=[ast.Subscript() as target]):
             containers.set_item(run, evaluate(run, target.value, scope), evaluate(run, target.slice, scope))
-        case ast.FunctionDef(decorator_list=[]) if (
-            not any(each.annotation for each in ast.walk(node.args) if isinstance(each, ast.arg))
-            and not node.returns
-        ):
+        case ast.FunctionDef(decorator_list=[]) if _has_harmless_annotations(node, scope):
             run.write(scope.cell(run, node.name), define(run, node, scope))
         case ast.Pass() | ast.Nonlocal():
             pass
         case _:
             run.give_up(f"`{ast.unparse(node).splitlines()[0]:.40}`")
+
+
+def _has_harmless_annotations(node: ast.FunctionDef, scope: Variables) -> bool:
+    """Python evaluates them with the `def`. One that is built of global types does the same every time."""
+    if scope.module.get("annotations") is __future__.annotations:
+        return True
+    annotations = [each.annotation for each in ast.walk(node.args) if isinstance(each, ast.arg)]
+    for annotation in filter(None, [*annotations, node.returns]):
+        for part in ast.walk(annotation):
+            if isinstance(part, ast.Name) and scope.owner(part.id):
+                return False
+            if isinstance(part, ast.expr) and not isinstance(part, _IN_ANNOTATIONS):
+                return False
+        try:
+            eval(compile(ast.Expression(annotation), "<annotation>", "eval"), dict(scope.module))
+        except Exception:
+            return False
+    return True
 
 
 def _assign(run: Evaluation, target: ast.expr, value: object, scope: Variables) -> None:
@@ -120,8 +133,12 @@ def _assign(run: Evaluation, target: ast.expr, value: object, scope: Variables) 
             containers.set_item(
                 run, evaluate(run, target.value, scope), evaluate(run, target.slice, scope), value
             )
+        case ast.Subscript(slice=ast.Slice(lower=lower, upper=upper, step=None)):
+            owner = evaluate(run, target.value, scope)
+            bounds = [evaluate(run, each, scope) if each else None for each in (lower, upper)]
+            containers.set_slice(run, owner, bounds, value)
         case _:
-            run.give_up("an assignment to a slice")
+            run.give_up("an assignment to a slice with a step")
 
 
 def _augment(run: Evaluation, node: ast.AugAssign, scope: Variables) -> None:
@@ -158,7 +175,11 @@ def _loop(run: Evaluation, node: ast.For | ast.While, scope: Variables) -> None:
     call, source = scope.call, None
     if isinstance(node, ast.For):
         source = loops.source_of(run, node, evaluate(run, node.iter, scope))
-    start, returns, loop = run.here(), len(call.returns), OpenLoop(node, not source or source[0].is_ordered)
+    start, returns, loop = (
+        run.here(),
+        len(call.returns),
+        OpenLoop(node, not source or source.items.is_ordered),
+    )
 
     def turn(*value: object) -> None:
         begun, exits, loop.continues = run.here(), len(call.returns) + len(loop.breaks), []
@@ -176,7 +197,7 @@ def _loop(run: Evaluation, node: ast.For | ast.While, scope: Variables) -> None:
             if isinstance(node, ast.While):
                 _repeat(run, node, scope, turn, finished)
             elif source:
-                loops.go_through(run, loop, source, scope, turn, call.output)
+                loops.go_through(run, node, source, scope, turn, call.output)
                 finished.append(run.here())
     finally:
         call.loops.pop()
@@ -189,8 +210,9 @@ def _loop(run: Evaluation, node: ast.For | ast.While, scope: Variables) -> None:
     run.join(start, loop.breaks, is_whole=returns == len(call.returns) and not has_left)
 
 
-def _repeat(run: Evaluation, node: ast.While, scope: Variables, turn: object, finished: list[Branch]) -> None:
-    assert callable(turn)
+def _repeat(
+    run: Evaluation, node: ast.While, scope: Variables, turn: Callable[[], None], finished: list[Branch]
+) -> None:
     unsure = 0
     for _ in range(_MOST_TURNS):
         before = run.conditions
@@ -250,6 +272,7 @@ def _raise(run: Evaluation, error: ast.expr, cause: ast.expr | None, scope: Vari
 
 
 def _try(run: Evaluation, node: ast.Try, scope: Variables) -> None:
+    catchers = [(handler, _classes(run, handler, scope)) for handler in node.handlers]
     circuit, start, first_stop, ends = run.circuit, run.here(), len(run.stops), []
     exits = [*scope.call.returns, *(b for loop in scope.call.loops for b in (*loop.breaks, *loop.continues))]
     run.handlers += 1
@@ -260,7 +283,6 @@ def _try(run: Evaluation, node: ast.Try, scope: Variables) -> None:
     finally:
         run.handlers -= 1
     run.conditions, run.changes = start.conditions, start.changes
-    catchers = [(handler, _classes(run, handler, scope)) for handler in node.handlers]
     caught = [
         (stop, handler)
         for stop in run.stops[first_stop:]
@@ -308,7 +330,12 @@ def _try(run: Evaluation, node: ast.Try, scope: Variables) -> None:
 
 
 def _classes(run: Evaluation, handler: ast.ExceptHandler, scope: Variables) -> tuple[type, ...]:
-    found = evaluate(run, handler.type, scope) if handler.type else BaseException
-    kinds = found.values if isinstance(found, Items) and found.is_fixed else [found]
+    """Python evaluates them only after an exception, so they must be constants."""
+    first_stop = len(run.stops)
+    with run.watching() as effects:
+        found = run.where(TRUE, evaluate, run, handler.type, scope) if handler.type else BaseException
+    kinds = found.values if isinstance(found, Items) and found.is_fixed and found.kind is tuple else [found]
     classes = tuple(each for each in kinds if isinstance(each, type) and issubclass(each, BaseException))
-    return classes if len(classes) == len(kinds) else run.give_up("this `except`")
+    if len(classes) < len(kinds) or effects.read or effects.changed or run.stops[first_stop:]:
+        run.give_up_since(first_stop, "an `except` whose classes are not constants")
+    return classes

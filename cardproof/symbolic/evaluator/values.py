@@ -1,6 +1,6 @@
 """Symbolic values, and how to merge them.
 
-None, numbers, strings, cards, enums, ranges, classes and functions stand for themselves, and are called atoms.
+Atoms stand for themselves: None, numbers, strings, cards, enums, ranges, classes and functions.
 Each value is meaningful only on the path that computed it.
 """
 
@@ -59,7 +59,18 @@ class Others(Unreadable):
 
 
 class IteratorCell(Cell):
-    pass
+    """Holds a Thunk until it is used."""
+
+
+class SymbolicFunction:
+    """A function that exists only in an evaluation, such as a lambda or a bound method."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ClassUnion:
+    """Such as `int | None`. Only `isinstance` can use it."""
+
+    classes: tuple[object, ...]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -102,7 +113,7 @@ class Merged(NamedTuple):
 class Items:
     """The contents of a tuple, a list or a set: the values of those entries whose guards hold.
 
-    Unless it `is_ordered`, they may come in any order, and `origin` says what is known of its length and ends.
+    Unless it `is_ordered`, they may come in any order. `origin` says what is known of its length and ends.
     It `is_dense` if it is ordered and no absent entry comes before a present one.
     """
 
@@ -111,9 +122,8 @@ class Items:
     is_ordered: bool = True
     is_dense: bool = False
     origin: Given | Kept | Joined | Reversed | Merged | None = None
-    memo: dict[Hashable, object] = field(
-        default_factory=dict
-    )  # shared by copies, so that they agree on order
+    # Shared by copies, so that they agree on order.
+    memo: dict[Hashable, object] = field(default_factory=dict)
 
     @property
     def is_fixed(self) -> bool:
@@ -174,6 +184,18 @@ def fixed(kind: type, values: Iterable[object]) -> Items:
 
 def present(entries: Iterable[tuple[int, T]]) -> tuple[tuple[int, T], ...]:
     return tuple(entry for entry in entries if entry[0] != FALSE)
+
+
+def row_of(entries: Iterable[Guarded], is_ordered: bool) -> Items:
+    """A tuple of which nothing is known but its entries."""
+    found = present(entries)
+    return Items(tuple, found, is_ordered, is_ordered and all(guard == TRUE for guard, _ in found))
+
+
+def items_in(value: object) -> Items:
+    """For a merge of Items of one kind, which is Items again."""
+    assert isinstance(value, Items)
+    return value
 
 
 def merge(circuit: Circuit, options: Sequence[Guarded]) -> object:
@@ -258,8 +280,8 @@ def _merged_items(circuit: Circuit, options: Sequence[tuple[int, Items]]) -> Ite
         return Items(kind, present(_column(circuit, guards, each) for each in columns), is_dense=True)
     origin = Merged(tuple(options))
     if all(items.is_ordered for items in every):
-        entries, columns = [], zip(*(items.entries for items in every), strict=False)
-        for column in columns:
+        entries = []
+        for column in zip(*(items.entries for items in every), strict=False):
             if any(identity(value) != identity(column[0][1]) for _, value in column):
                 break
             entries.append(_column(circuit, guards, column))
