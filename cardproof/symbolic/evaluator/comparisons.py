@@ -128,8 +128,11 @@ def _equal_entries(paths: Paths, one: tuple[int, object], other: tuple[int, obje
 def _laid_out(paths: Paths, one: Items, other: Items) -> list[tuple[tuple[int, object], ...]]:
     """Pairs of entries, up to one beyond the end of the shorter."""
     short = min(one, other, key=lambda each: (not each.is_dense, len(each.entries)))
-    size = len(sequences.dense(paths, short).entries) + 1
-    rows = [sequences.taken(paths, each, size, FIRST).entries for each in (one, other)]
+    size = len((laid_out := sequences.dense(paths, short)).entries) + 1
+    rows = [
+        sequences.taken(paths, laid_out if each is short else each, size, FIRST).entries
+        for each in (one, other)
+    ]
     return list(zip(*((*row, *[(FALSE, None)] * (size - len(row))) for row in rows), strict=True))
 
 

@@ -90,7 +90,10 @@ def _dict(run: Evaluation, source: object = _NOTHING, /, **named: object) -> obj
     return Cell(containers.updated(run, Entries(dict, {}), sequences.joined(pairs_of(run, source), more)))
 
 
-def _counter(run: Evaluation, source: object = _NOTHING, /) -> object:
+def _counter(run: Evaluation, source: object = _NOTHING, /, **named: object) -> object:
+    if named:
+        source = _dict(run, **named) if source is _NOTHING else run.give_up("this call of Counter")
+
     def of(each: object) -> Entries:
         if isinstance(each, Entries):
             return dataclasses.replace(each, kind=Counter, factory=None)
