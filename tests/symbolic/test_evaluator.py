@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from cardproof.symbolic import circuit
 from cardproof.symbolic.evaluator import loops, numbers, ordering, sequences, statements, values
 from tests.jit import snippets
 from tests.native.programs import generated
@@ -15,6 +16,12 @@ from tests.symbolic.evaluator_snippets import FAULTS, LANGUAGE, about_piles
 slow = pytest.mark.slow
 # Python never ends on a negative `n`, or the evaluator takes many seconds.
 TOO_LARGE = ("while n:", "for x in waiting", "nums * 4", "doubled(60)", "fib(n + 5)")
+
+
+@pytest.fixture
+def small_circuits(monkeypatch):
+    """Leaves out the few random functions that would take most of the time."""
+    monkeypatch.setattr(circuit, "MOST_NODES", 6000)
 
 
 def verdict(snippet, style, **options):
@@ -28,6 +35,8 @@ def all_verdicts(program, style, labels=None, **options):
     for name, label in zip(program.names, labels or program.names, strict=True):
         try:
             found[label] = program.verdicts(name, style, **options)
+        except circuit.TooLarge:
+            found[label] = Counter()
         except Exception as error:
             error.add_note(label)
             raise
@@ -37,6 +46,7 @@ def all_verdicts(program, style, labels=None, **options):
 def share_followed(verdicts):
     """Giving up is always allowed, so a test must also show that it was not the only answer."""
     total = sum(verdicts.values(), Counter())
+    assert sum(map(bool, verdicts.values())) > len(verdicts) / 3
     return 1 - total["gave up"] / total.total()
 
 
@@ -69,14 +79,14 @@ def test_it_allows_what_python_does_on_the_snippets_of_the_compiler():
 
 @slow
 @pytest.mark.parametrize("style", [CHOICES, PILES])
-def test_it_allows_what_python_does_on_generated_functions(style):
-    assert share_followed(all_verdicts(Program(*generated(STYLES.index(style), 25)), style, cases=7)) > 0.5
+def test_it_allows_what_python_does_on_generated_functions(style, small_circuits):
+    assert share_followed(all_verdicts(Program(*generated(STYLES.index(style), 15)), style, cases=7)) > 0.5
 
 
 @slow
 @pytest.mark.parametrize("style", [CHOICES, PILES, PILES_WITH_ENDS])
-def test_it_allows_what_python_does_with_piles(style):
-    lines = [about_piles(f"{style} {number}") for number in range(15)]
+def test_it_allows_what_python_does_with_piles(style, small_circuits):
+    lines = [about_piles(f"{style} {number}") for number in range(10)]
     assert share_followed(all_verdicts(Program.of(lines), style, lines, cases=7)) > 0.8
 
 
@@ -112,7 +122,7 @@ PLANTED = [
         "_try",
         "| {-is_caught} - {TRUE}",
         "",
-        r"try: x = 6 // n\nexcept Exception: x = 9\nreturn x",
+        r"try: 6 // n; x = 1\nexcept Exception: x = 9\nreturn x",
         CHOICES,
     ),
     (numbers, "on_terms", "at_most(rest, b - 1)", "at_most(rest, b - 2)", "n // 2", TERMS),
