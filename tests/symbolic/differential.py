@@ -222,6 +222,10 @@ class Program:
         gives_up = circuit.any([stop.guard for stop in found.stops if not stop.error])
         for real in real_arguments(style, cases):
             given = [each for a, value in zip(arguments, real, strict=True) for each in a.fixing(value)]
+            if gives_up != FALSE and not solver.can_hold(*given, -gives_up):  # and Python might never end
+                assert solver.can_hold(*given), f"as {style}, {real} cannot give anything"
+                verdicts["gave up"] += 1
+                continue
             result, is_right = "an exception", circuit.any([s.guard for s in found.stops if s.error])
             with suppress(Exception):
                 result, is_right = function(*first, *real), None

@@ -14,8 +14,8 @@ from tests.symbolic.differential import CHOICES, PILES, PILES_WITH_ENDS, STYLES,
 from tests.symbolic.evaluator_snippets import FAULTS, LANGUAGE, about_piles
 
 slow = pytest.mark.slow
-# Python never ends on a negative `n`, or the evaluator takes many seconds.
-TOO_LARGE = ("while n:", "for x in waiting", "nums * 4", "doubled(60)", "fib(n + 5)")
+# These take many seconds.
+TOO_LARGE = ("nums * 4", "doubled(60)", "fib(n + 5)")
 
 
 @pytest.fixture
