@@ -166,9 +166,8 @@ class Circuit:
             (tuple(term for term in terms if term not in shared), constant - other_constant),
             (tuple(term for term in other_terms if term not in shared), 0),
         )
-        if sides[0] != sides[1]:
-            shared.add((self._shared(Gate("select", (condition,), sides)), 1))
-        return weighted_sum([(1, Integer(tuple(shared), other_constant, low, high))])
+        chosen = [(self._shared(Gate("select", (condition,), sides)), 1)] if sides[0] != sides[1] else []
+        return weighted_sum([(1, Integer((*shared, *chosen), other_constant, low, high))])
 
     def tally(self, weights: Iterable[tuple[int, int]]) -> Amount:
         """The sum of the weights whose literals hold."""

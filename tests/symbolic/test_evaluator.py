@@ -143,7 +143,6 @@ def test_a_planted_fault_is_caught(monkeypatch, module, name, old, new, snippet,
         verdict(snippet, style)
 
 
-@pytest.mark.xfail(reason="Circuit.select loses a term that both sides share, if it is the new gate itself")
 def test_a_number_can_grow_twice_under_one_condition():
     snippet = r"c = n > 0; t = n\nif c: t += 1\nif c: t += 1\nreturn t"
     assert verdict(snippet, TERMS, cases=5) == "exact"

@@ -42,6 +42,9 @@ def as_set(run: Evaluation, items: Items, kind: type) -> Items:
     entries = [entry for entry in items.entries if not isinstance(entry[1], Others)]
     comparisons.require_hashable(run, [value for _, value in entries])
     unknown = sum(not is_atom(value) for _, value in entries)
+    ids = set(map(id, items.values))
+    if len(ids) == len(items.entries) and any(ids <= cards.keys() for cards in run.distinct_cards):
+        return in_no_order(items).as_kind(kind)
     if 0 < unknown == len(items.entries) <= _FEW_MEMBERS:  # so that its size is seen to be that of the items
         repeats = [
             comparisons.members(run, Items(tuple, (entry,)), Items(tuple, items.entries[:n]))[0]

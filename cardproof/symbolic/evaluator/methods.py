@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import MISSING, dataclass
 from enum import Enum
 from functools import partial
+from math import prod
 from types import FunctionType, ModuleType
 
 from cardproof.loaders.file.kit import Card
@@ -33,6 +34,7 @@ from cardproof.symbolic.evaluator.values import (
     Instance,
     Items,
     SymbolicFunction,
+    Unreadable,
     fixed,
     in_no_order,
     merge,
@@ -194,6 +196,11 @@ def replace_dataclass(run: Evaluation, value: object, /, **changes: object) -> o
 
 def _string_method(run: Evaluation, name: str, text: object, /, *given: object, **named: object) -> object:
     arguments = [iterate(run, each) for each in given] if name == "join" else given
+    if name == "join" and len(arguments) == 1 and not named and isinstance(parts := arguments[0], Items):
+        options = [run.options(part) for part in parts.values]
+        are_texts = all(type(each) is str for found in options for _, each in found)
+        if are_texts and (not parts.is_ordered or prod(map(len, options)) > pure.MOST_TEXTS):
+            return Unreadable("a text with so many possible values")
     return pure.purely(run, getattr(str, name), text, *arguments, **named)
 
 

@@ -83,6 +83,7 @@ class Paths:
         self.axioms: dict[int, None] = {}  # true facts about the variables that were made, in order
         self.place = ""
         self.handlers = 0  # how many `try` statements are open
+        self.distinct_cards: list[dict[int, object]] = []  # each came off one pile, so they all differ
         self.widen_ranges: Callable[[], None] | None = None  # those of the state's numbers and piles
         self.yielded: frozenset[Cell] = frozenset()  # by the generators that are running
         self._effects: list[Effects] = []

@@ -286,6 +286,9 @@ def taken(paths: Paths, items: Items, count: int, end: int) -> Items:
     items, entries = _from_the_front(paths, items, end), []
     if items.is_dense and end == FIRST:
         return Items(items.kind, items.entries[:count], is_dense=True)
+    are_distinct = all(type(v) is Card for v in items.values) and len(set(map(id, items.values))) == len(
+        items.entries
+    )
     is_counted = bool(items.origin) and _has_cheap_length(items)
     for number in range(min(count, len(items.entries))):
         items = without_end(paths, items, end) if number else items
@@ -295,6 +298,8 @@ def taken(paths: Paths, items: Items, count: int, end: int) -> Items:
         if guard == FALSE:
             break
         entries.append((guard, at_end(paths, items, end)))
+    if are_distinct:
+        paths.distinct_cards.append({id(card): card for _, card in entries})
     return Items(items.kind, tuple(entries), is_dense=True)
 
 
