@@ -41,23 +41,18 @@ class Lodging(NamedTuple):
 
 def forced_loss(model: GameModel, deadline: float) -> DeadDeal | None:
     """A game in which no seat ever has a choice, and nobody wins. Python alone confirms it."""
-    unrolling, circuit, forced = Unrolling(model, deadline), model.circuit, list[int]()
-    for _ in range(max(map(len, model.games))):
+    unrolling, circuit = Unrolling(model, deadline), model.circuit
+    for depth in range(max(map(len, model.games))):
         at = unrolling.frames[-1]
         loss = Event([circuit.both(at.is_over, -win(at).ways[0])], win(at).axioms)
-        if (end := unrolling.game_with(loss, *forced, patience=_PATIENCE)) and (
-            found := _confirmed_loss(end)
-        ):
+        if (end := unrolling.game_with(loss, patience=_PATIENCE)) and (found := _confirmed_loss(end)):
             return found
         is_due, _, moves = at.choices
         if any(isinstance(each, Others) for each in moves.values) or not unrolling.deepen():
             return None
-        forced += [-is_due, circuit.at_most_one(moves.guards)]
-        with suppress(OutOfTime):
-            if len(forced) % 16 == 2 and not unrolling.solver.can_hold(
-                unrolling.frames[-1].is_reached, *forced
-            ):
-                return None
+        unrolling.solver.add([unrolling.frames[-1].is_reached, -is_due, circuit.at_most_one(moves.guards)])
+        if depth % 8 == 0 and not unrolling.solver.can_hold():
+            return None
     return None
 
 
@@ -129,11 +124,12 @@ class StuckCards:
 
     def _guess(self, *conditions: int, until: float = inf) -> tuple[Position, list[Lodging]] | None:
         solver, model = self.unrolling.solver, self.model
-        solver.watch([*self.picks.values(), *self.unrolling.deal_flags])
+        self.unrolling.watch()
+        solver.watch(self.picks.values())
         if not solver.can_hold(model.start.after.is_reached, *conditions, until=until):
             return None
         stuck = list(compress(self.picks, solver.truths([*self.picks.values()])))
-        return Position(model.definition, model.rules, self.unrolling.deal(), watched=False), stuck
+        return self.unrolling.latest_game(), stuck
 
     def _widest_guess(self) -> tuple[Position, list[Lodging]] | None:
         """A deal with such cards in as many places as can be."""

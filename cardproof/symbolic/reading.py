@@ -29,6 +29,8 @@ from cardproof.symbolic.shapes import (
 )
 from cardproof.symbolic.vectors import Layout, Name, Vector, Whereabouts
 
+_COUNTED_IN_FULL = 12  # cards that a pile may hold
+
 
 class StateReader:
     """With no vector, it builds any state, and makes its vector of new variables."""
@@ -131,7 +133,7 @@ class StateReader:
         length = self._amount(name, 0, part.longest, active)
         # Tying the length to the cards in full would stall the solver, unless they are few.
         counts = circuit.at_least(
-            [flag for flag, _ in entries], len(entries) + 1 if len(entries) <= 16 else 1
+            [flag for flag, _ in entries], len(entries) + 1 if len(entries) <= _COUNTED_IN_FULL else 1
         )
         run.assume(
             circuit.all(circuit.iff(flag, circuit.at_most(n, length)) for n, flag in enumerate(counts))

@@ -13,6 +13,7 @@ from cardproof.symbolic.evaluator.values import Cell, Entries, Instance, Items, 
 
 _FEW_NUMBERS = 6  # that are told apart by flags; a wider range is an integer variable
 _OFTEN = 10  # examples. A pile that is so often at its longest seems to be limited by the rules.
+_MANY_ROWS = 8  # of cards, such as the fans of a patience, are too many to keep in order
 _LONGEST_ROW = 64  # of anything but cards
 
 
@@ -71,7 +72,7 @@ class Guesser:
         for card in deck:
             self.deck[id(card)] = card, self.deck.get(id(card), (card, 0))[1] + 1
 
-    def shape_of(self, examples: Iterable[object]) -> StateShape:
+    def shape_of(self, examples: Iterable[object], is_one_of_many: bool = False) -> StateShape:
         every = [each for value in examples for _, each in options_of(value)]
         distinct, times = {identity(each): each for each in every}, Counter(map(identity, every))
         has_rare = any(
@@ -99,7 +100,9 @@ class Guesser:
             shape.atoms |= {identity(number): number for number in sorted(numbers)}
         if len(shape.atoms) > 1 and any(isinstance(each, Integer) for each in shape.examples):
             self.widen_numbers(shape, numbers)
-        shape.parts = {kind: part for kind, found in by_kind.items() if (part := self._part(kind, found))}
+        shape.parts = {
+            kind: part for kind, found in by_kind.items() if (part := self._part(kind, found, is_one_of_many))
+        }
         return shape
 
     def widen_numbers(self, shape: StateShape, more: Sequence[int] = ()) -> None:
@@ -149,12 +152,14 @@ class Guesser:
             if kind in (wider := self.shape_of(shape.examples).parts):
                 shape.parts[kind] = wider[kind]
 
-    def _part(self, kind: type, found: Sequence[object]) -> Composite | None:
+    def _part(self, kind: type, found: Sequence[object], is_one_of_many: bool) -> Composite | None:
         rows = [each for each in found if isinstance(each, Items)]
         if not rows:
             return self._fields(found)
         longest = max(len(row.entries) for row in rows)
-        if all(map(holds_only_cards, rows)) and longest > (0 if kind in SETS else self.short):
+        if all(map(holds_only_cards, rows)) and longest > (
+            0 if kind in SETS else 1 if is_one_of_many else self.short
+        ):
             seen = {id(card) for row in rows for value in row.values for _, card in options_of(value)}
             is_most = 4 * len(seen) > 3 * len(self.deck)
             cards = {key: copies for key, copies in self.deck.items() if is_most or key in seen}
@@ -170,7 +175,10 @@ class Guesser:
             slots = [self.shape_of(row.values[place] for row in rows) for place in range(longest)]
             if not _are_alike(slots):
                 return RowShape(slots, shortest)
-        return RowShape([self.shape_of(value for row in rows for value in row.values)] * longest, shortest)
+        return RowShape(
+            [self.shape_of((value for row in rows for value in row.values), longest >= _MANY_ROWS)] * longest,
+            shortest,
+        )
 
     def _fields(self, found: Sequence[object]) -> FieldsShape:
         if instances := [each for each in found if isinstance(each, Instance)]:

@@ -1,6 +1,6 @@
 """Searches the model for a game, one step deeper at a time, and turns it into a real one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -57,8 +57,7 @@ class Unrolling:
         """A real game that is like one in which the event happens in the last frame."""
         circuit, solver, last = self.model.circuit, self.solver, self.frames[-1]
         solver.add(event.axioms)
-        flags = [flag for frame in self.frames for flag in frame.vector.flags.values()]
-        solver.watch([*flags, *self.deal_flags])
+        self.watch()
         try:
             if not solver.can_hold(
                 last.is_reached, circuit.any(event.ways), *premises, until=monotonic() + patience
@@ -68,8 +67,16 @@ class Unrolling:
             if monotonic() >= solver.deadline:
                 raise
             return None
-        trace = [self._true_flags(frame.vector) for frame in self.frames]
-        return replayed(self.model, self.deal(), trace)
+        return self.latest_game()
+
+    def watch(self) -> None:
+        self.solver.watch(
+            [*self.deal_flags, *(flag for at in self.frames for flag in at.vector.flags.values())]
+        )
+
+    def latest_game(self) -> Position:
+        """A real one like that of the solver's latest answer, before which `watch` was called."""
+        return replayed(self.model, self.deal(), [self._true_flags(frame.vector) for frame in self.frames])
 
     def _true_flags(self, vector: Vector) -> set[Name]:
         truths = self.solver.truths([*vector.flags.values()])
@@ -130,17 +137,27 @@ def _after(at: Position, step: Step) -> Iterator[Position]:
 
 
 def _arranged(model: GameModel, made: Position, order: Order, trace: Sequence[set[Name]]) -> Order:
-    """The model picks a pile's cards only as they are drawn. This puts them in that order beforehand."""
-    cards = list[object](order)
-    for path, pile in model.layout.piles.items():
-        held = cards_at(model.natives.lift(made.state), path)
-        wanted = _order_of(path, held, trace) if pile.ends else held
-        places, known = [], [model.natives.lift(card) for card in order]
+    """Exchanges cards of the order until each place gets those that it has in the trace.
+
+    The model picks a pile's cards only as they are drawn, so they are also put in that order.
+    """
+    state, known = model.natives.lift(made.state), [model.natives.lift(card) for card in order]
+    cards, used, due = list(known), set[int](), defaultdict(list)
+    for each in model.layout.cards:
+        due[each.place] += [each.card] * (model.in_zones(each.flag) and each.flag in trace[0])
+    for place, wanted in due.items():
+        held, positions = cards_at(state, place), list[int]()
         for card in held:
-            places += [place for place, each in enumerate(known) if each is card and place not in places][-1:]
-        for place, card in zip(places, wanted, strict=True) if len(places) == len(held) else ():
-            cards[place] = card
-    return cast(Order, tuple(cards))
+            free = [
+                n for n, each in enumerate(known) if each is card and n not in used and n not in positions
+            ]
+            positions += free[-1:]
+        if len(positions) == len(held) == len(wanted):
+            used.update(positions)
+            in_order = _order_of(place, wanted, trace) if place in model.layout.piles else wanted
+            for position, card in zip(positions, in_order, strict=True):
+                cards[position] = card
+    return cast(Order, tuple(cards)) if Counter(cards) == Counter(known) else order
 
 
 def cards_at(value: object, path: Name) -> list[object]:

@@ -298,6 +298,8 @@ def taken(paths: Paths, items: Items, count: int, end: int) -> Items:
         if guard == FALSE:
             break
         entries.append((guard, at_end(paths, items, end)))
+    if is_counted and entries and length(paths, items) == 1:
+        has_any(paths, without_end(paths, items, end))  # for its axiom that no item is left over
     if are_distinct:
         paths.distinct_cards.append({id(card): card for _, card in entries})
     return Items(items.kind, tuple(entries), is_dense=True)

@@ -76,11 +76,11 @@ def _unknown(proof: Induction, name: str) -> Conclusion:
 def _stages(
     inquiry: Inquiry, model: GameModel, claims: Mapping[str, Claim], deadline: float
 ) -> Iterator[Induction]:
-    """Ending is tried once the easier claims are proved, and again whenever there is a new invariant."""
+    """Ending is tried once nothing crashes, and again whenever there is a new invariant."""
     may_end, tried = ENDING in inquiry.statements and not inquiry.definition.may_repeat, None
     for proof, is_last in established(model, claims, deadline):
         yield proof
-        is_due = proof.holds(FOLLOWS) and (is_last or (proof.holds(CRASH) and proof.holds(PROGRESS)))
+        is_due = proof.holds(FOLLOWS) and (is_last or proof.holds(CRASH))
         if may_end and is_due and ENDING not in proof.proved and tried != (proof, len(proof.invariants)):
             tried = proof, len(proof.invariants)
             proof.proved += [ENDING] * prove_ending(proof)
