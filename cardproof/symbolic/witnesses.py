@@ -142,7 +142,7 @@ def _arranged(model: GameModel, made: Position, order: Order, trace: Sequence[se
     The model picks a pile's cards only as they are drawn, so they are also put in that order.
     """
     state, known = model.natives.lift(made.state), [model.natives.lift(card) for card in order]
-    cards, used, due = list(known), set[int](), defaultdict(list)
+    cards, used, due = list(known), set[int](), defaultdict[Name, list[object]](list)
     for each in model.layout.cards:
         due[each.place] += [each.card] * (model.in_zones(each.flag) and each.flag in trace[0])
     for place, wanted in due.items():

@@ -1,5 +1,6 @@
 """Each check that is no list oracle fails on a fault of its sort. `make mutants` plants compiled ones."""
 
+import pickle
 from pkgutil import resolve_name
 from random import Random
 
@@ -111,3 +112,8 @@ def test_a_chance_is_blamed_only_on_strong_evidence():
     assert [is_plausible(hits, 1000, 0.5) for hits in (300, 400, 600, 700)] == [False, True, True, False]
     assert [is_plausible(0, draws, 0.01) for draws in (1000, 4000)] == [True, False]
     assert not is_plausible(1, 10**6, 0)
+
+
+@pytest.mark.parametrize("name", CHECKS)
+def test_every_check_can_be_sent_to_a_worker(name):
+    assert pickle.loads(pickle.dumps(CHECKS[name])).claim == CHECKS[name].claim

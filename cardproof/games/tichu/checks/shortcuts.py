@@ -39,5 +39,9 @@ class _Endgames:
         return state_of(unpack(self._states[index])), f"a lead of {word}"
 
 
-SHORTCUTS = Shortcuts(cuts.SHORTCUTS, lambda rng: [_Endgames(rng)])
+def _endgames(rng: Random) -> list[_Endgames]:
+    return [_Endgames(rng)]
+
+
+SHORTCUTS = Shortcuts(cuts.SHORTCUTS, _endgames)
 CHECK = SHORTCUTS.check(jobs=5)

@@ -73,5 +73,9 @@ class _Deals:
         return state_of(start.position()), f"{'a' if word else 'no'} way to {aim}"
 
 
-SHORTCUTS = Shortcuts(cuts.SHORTCUTS, lambda rng: [_Deals(rng)])
+def _deals(rng: Random) -> list[_Deals]:
+    return [_Deals(rng)]
+
+
+SHORTCUTS = Shortcuts(cuts.SHORTCUTS, _deals)
 CHECK = SHORTCUTS.check(jobs=3)
