@@ -92,14 +92,21 @@ def test_the_model_deals_calls_and_exchanges_as_the_spec_does(seed):
     assert walk(state, rng, 16) == {Phase.GRAND, Phase.EXCHANGE, Phase.PLAY}
 
 
-def test_the_model_keeps_the_totals_and_ends_the_game_as_the_spec_does():
+@pytest.fixture
+def whole_deck(monkeypatch):
+    """The generators may leave cards out, for shrinking. The model's invariant needs them all."""
+    for name in ("most_of", "usually_all"):
+        monkeypatch.setattr(generators, name, lambda cards, rng: cards)
+
+
+def test_the_model_keeps_the_totals_and_ends_the_game_as_the_spec_does(whole_deck):
     phases = set()
     for rng in map(Random, range(12)):
         phases |= walk(generators.last_play(rng), rng, 8)
     assert phases >= {Phase.SCORED, Phase.OVER}
 
 
-def test_the_model_has_the_house_rules_of_the_spec():
+def test_the_model_has_the_house_rules_of_the_spec(whole_deck):
     for rng in map(Random, range(16)):
         walk(generators.house_rule_calls(rng), rng, 1)
         walk(generators.house_rule_ending(rng), rng, 2)

@@ -23,6 +23,9 @@ def reach_in_any_deal(inquiry: Inquiry, goal: str, seconds: float, search: Short
             "yes", "witness", f"{sentence} There may be a shorter way.", witness.history.start
         )
     if (conclusion := found.conclusions[REACH]).result == "proved":
+        # A game that crashes reaches nothing afterwards, so let the search report that first.
+        if (searched := search()).answer == "yes":
+            return searched
         effect = f"makes {name}() true" if name else "gives a winner"
         return SearchAnswer("no", "proof", f"No: in no deal is there a play that {effect}, as Z3 has proved.")
     where = f" ({conclusion.place})" if conclusion.place else ""
