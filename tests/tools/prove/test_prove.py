@@ -118,8 +118,14 @@ def test_running_out_of_time_is_unknown(cli):
 
 @pytest.mark.slow
 def test_a_game_that_may_repeat_does_not_claim_to_end(cli, game):
-    ran = cli("prove", game("or is_blocked(state) ", "", more="MAY_REPEAT = True"), "--json")
+    ran = cli("prove", game("or is_blocked(state) ", "", more="STALEMATE_LOSES = True"), "--json")
     assert (ran.code, results(ran)["ending"], ran.json["theorems"][3]["claimed"]) == (0, "unknown", False)
+
+
+@pytest.mark.slow
+def test_a_game_that_may_repeat_is_refuted_if_it_can_no_longer_end(cli, game):
+    ran = cli("prove", game("or is_blocked(state) ", "", more="MAY_REPEAT = True"), "--json")
+    assert (ran.code, results(ran)["ending"]) == (1, "refuted")
 
 
 @pytest.mark.slow
