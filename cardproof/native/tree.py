@@ -10,15 +10,16 @@ from typing import NoReturn, cast
 
 from cardproof.jit.codegen.operands import Static
 from cardproof.jit.errors import Reason
-from cardproof.jit.runtime import copies, memory, twister
+from cardproof.jit.runtime import memory, twister
 from cardproof.jit.runtime.instructions import inline
 from cardproof.jit.stdlib.intrinsics import Value, bail_out, with_field
 from cardproof.loaders.file.definition import SEALED, Audience, Definition
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.laws import is_verdict
 from cardproof.loaders.file.values import spell
-from cardproof.native.runtime import features, games, move_order, sampling, transpositions
+from cardproof.native.runtime import features, games, move_order, sampling
 from cardproof.native.runtime.games import guard_result
+from cardproof.native.table import NativeArena, NativeTable
 
 
 class Call(IntEnum):
@@ -127,36 +128,6 @@ class _Laws(Static):
         games.note_law(cast(Value, None))
 
 
-class _Table(Static):
-    @inline
-    def entry(self, state: Value) -> Value:
-        return sampling.sampled_entry(state)
-
-    @inline
-    def label(self, entry: Value) -> Value:
-        return transpositions.label_of(entry)
-
-    @inline
-    def set_label(self, entry: Value, label: int) -> None:
-        transpositions.set_label(entry, label)
-
-    def clear(self) -> None:
-        transpositions.forget()
-
-
-class _Arena(Static):
-    @inline
-    def mark(self) -> int:
-        return transpositions.mark()
-
-    @inline
-    def release(self, mark: int) -> None:
-        transpositions.release(mark)
-
-    def keep(self, value: Value) -> Value:
-        return copies.keep(value)
-
-
 class _Queries(Static):
     def __init__(self, definition: Definition, functions: Sequence[str]) -> None:
         own: Mapping[str, Value] = definition.functions
@@ -236,7 +207,7 @@ class NativeTree(Static):
             _Laws(definition, list(each.values())) if each else None
             for each in (definition.laws, definition.step_laws)
         )
-        self.table, self.arena, self.queries = _Table(), _Arena(), _Queries(definition, functions)
+        self.table, self.arena, self.queries = NativeTable(), NativeArena(), _Queries(definition, functions)
         self.features = _Features(own["view"] if "view" in functions else None)
 
     def deck(self) -> Value:
