@@ -17,7 +17,7 @@ from cardproof.loaders.file.definition import SEALED, Audience, Definition
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.laws import is_verdict
 from cardproof.loaders.file.values import spell
-from cardproof.native.runtime import features, games, move_order, sampling
+from cardproof.native.runtime import features, games, move_order, sampling, splitmix
 from cardproof.native.runtime.games import guard_result
 from cardproof.native.table import NativeArena, NativeTable
 
@@ -215,6 +215,17 @@ class NativeTree(Static):
 
     def rng(self, *seed: Value) -> Value:
         return twister.seeded(cast(Value, seed))
+
+    @inline
+    def rng_key(self, key: int, index: int) -> int:
+        return splitmix.tagged_key(key, index)
+
+    @inline
+    def rng_below(self, key: int, index: int, limit: int) -> int:
+        return splitmix.tagged_below(key, index, limit)
+
+    def rng_from(self, key: Value) -> Value:
+        return splitmix.filled_twister(key)
 
     def start(self, deal: Value) -> Value:
         memory.begin_call()

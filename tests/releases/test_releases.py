@@ -70,9 +70,18 @@ def test_a_half_done_study_resumes_to_the_result_of_a_whole_one(cli, release, ke
     command = [*kept["command"].split(), "--jobs", 1, "--json"]
     *done, _torn = Path(key).read_text().split("\n")
     rows = cli(*command, "--checkpoint", key).json["rows"]
-    assert rows == cli(*command).json["rows"]
-    assert surface.lacks(kept.get("values", rows), rows) == []
     lines = Path(key).read_text().splitlines()
+    if "inputs/" in kept["command"] and json.loads(done[1])["task"] == "games":
+        # A seed has since changed its deals. The stored pieces count, beside new ones of today's deals.
+        cli(*command, "--checkpoint", "new.jsonl")
+        assert lines[len(done) :] == Path("new.jsonl").read_text().splitlines()[len(done) :]
+        pieces = [json.loads(line) for line in lines[1:]]
+        counts = [each["counts"] for each in pieces]
+        wins = sum(each.get("0 seat 0 wins") or each["0 end seat 0 wins"] for each in counts)
+        assert rows[0]["estimate"]["value"] == pytest.approx(wins / pieces[-1]["stop"])
+    else:
+        assert rows == cli(*command).json["rows"]
+        assert surface.lacks(kept.get("values", rows), rows) == []
     assert (lines[1 : len(done)], len(lines)) == (done[1:], len(done) + kept["pieces_left"])
 
 

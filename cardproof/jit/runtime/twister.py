@@ -34,9 +34,7 @@ NEXT, MADE, STATE, _OUTPUTS, _SIZE = 8, 16, 24, 32 + 4 * WORDS, 64 + 8 * WORDS  
 def seeded(parts: Tagged) -> Tagged:
     """`Random(" ".join(map(str, parts)))`. The host writes the expanded seed into the key buffer."""
     length = ask_host(at.SEED, parts)
-    rng = allocate(_SIZE)
-    store(rng, at.RANDOM | at.ALWAYS_TRUE)
-    store(rng + MADE, 0)
+    rng = unseeded()
     state = rng + STATE
     copy_blocks(state, at.TWISTER_START, WORDS >> 1)
     index, part, last = 1, 0, load32(state)
@@ -50,6 +48,18 @@ def seeded(parts: Tagged) -> Tagged:
         store32(state + 4 * index, last)
         index = index + 1 if index + 1 < WORDS else 1
     store32(state, 0x80000000)
+    return started(rng)
+
+
+def unseeded() -> Address[int]:
+    """The caller fills in its STATE, and passes it to `started`."""
+    rng = allocate(_SIZE)
+    store(rng, at.RANDOM | at.ALWAYS_TRUE)
+    store(rng + MADE, 0)
+    return rng
+
+
+def started(rng: Address[int]) -> Tagged:
     _twist(rng)
     return rng + at.OBJECT
 

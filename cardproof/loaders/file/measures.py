@@ -52,14 +52,23 @@ def _by_seat(value: object, players: int) -> list[object] | None:
     return list(value) if isinstance(value, tuple | list) and len(value) == players else None
 
 
+def range_of(definition: Definition, label: str) -> tuple[float, float]:
+    return definition.ranges.get(label, (-LARGEST, LARGEST))
+
+
+def rows_of(label: str, players: int) -> list[str]:
+    """The names that a measure's values may have: as one value, and then for each seat."""
+    return [label, *(f"{label} of seat {seat}" for seat in range(players))]
+
+
 def read_values(
     definition: Definition, labels: Mapping[str, str], results: Sequence[object], players: int
 ) -> dict[str, float]:
     """The values, keyed by their row in the output. None leaves the game out of that row."""
     found = {}
     for (name, label), result in zip(labels.items(), results, strict=False):
-        by_seat, (least, most) = _by_seat(result, players), definition.ranges.get(label, (-LARGEST, LARGEST))
-        rows = {f"{label} of seat {s}": v for s, v in enumerate(by_seat)} if by_seat else {label: result}
+        by_seat, (least, most) = _by_seat(result, players), range_of(definition, label)
+        rows = dict(zip(rows_of(label, players)[1:], by_seat, strict=True)) if by_seat else {label: result}
         for row, value in rows.items():
             if isinstance(value, Real) and least <= float(value) <= most:
                 found[row] = value if isinstance(value, bool) else float(value)

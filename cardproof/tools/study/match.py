@@ -1,12 +1,23 @@
 """How the deals of a study of wins are played. Each kind of game has its own `Match`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from cardproof.tools.study.pairs import Measures
 from cardproof.tools.study.ranges import Range
 from cardproof.tools.study.sides import Side
+
+if TYPE_CHECKING:  # NumPy is slow to load
+    import numpy as np
+    from numpy.typing import NDArray
+
+# A count's name is a column, a group and a measure, as in "0 end seat 1 wins" or "change all moves".
+COLUMNS = ("0", "1", "change")
+WINS, TOTALS = "end", "all"
+
+UNIT = 10**6  # a measure is counted in millionths, so that sums are exact
+KIND_BITS, NUMBER, BOOL = 2, 1, 3  # an encoded value is its units and then its kind, or 0 if there is none
 
 
 class MatchOptions(NamedTuple):
@@ -20,8 +31,26 @@ class MatchOptions(NamedTuple):
 class PlayedDeal:
     wins: Measures | None  # 1 or 0 for each outcome; None if the game was cut off
     totals: Measures | None  # moves, points and the like; None if this game is left out of them
-    measures: Mapping[str, float] = field(default_factory=dict)  # the user's own, by row
     moves: Sequence[str] = ()
+
+
+class NumberGroup(NamedTuple):
+    """Numbers that a deal has either all of, or none of."""
+
+    has: "NDArray[np.bool_]"
+    numbers: Mapping[str, "NDArray[np.int64]"]
+
+
+@dataclass(frozen=True)
+class PlayedDeals:
+    """A run of deals on one side."""
+
+    wins: NumberGroup  # 1 or 0 for each outcome, unless the game was cut off
+    totals: NumberGroup  # moves, points and the like
+    measures: Mapping[str, "NDArray[np.int64]"] = field(
+        default_factory=dict
+    )  # the user's own, encoded, by row
+    games: Sequence[PlayedDeal] = ()  # where the sides' moves are compared
     blind: int = 0  # choices at which the Monte Carlo player could play no redeal
     remark: str | None = None  # why compiled code fell back
 
@@ -53,8 +82,8 @@ class Match(Protocol):
     @property
     def terms(self) -> MatchTerms: ...
 
-    def dealer(self, compiles: bool) -> Callable[[int, int], Sequence[PlayedDeal]]:
-        """Plays the deal of a seed and a number on each side."""
+    def play(self, compiles: bool, seed: int, start: int, stop: int) -> Iterator[Sequence[PlayedDeals]]:
+        """Plays the deals with these numbers. Yields them in runs, each as played on every side."""
 
 
 MakeMatch = Callable[[Sequence[Side], MatchOptions], Match]

@@ -10,7 +10,7 @@ from cardproof.core.play import Transition
 from cardproof.core.policy import KeyedRandom, Lineup, StudyPreset
 from cardproof.core.scores import winning
 from cardproof.loaders.builtin.space import SomeSpecSpace
-from cardproof.tools.study.match import MatchOptions, MatchTerms, PlayedDeal
+from cardproof.tools.study.match import MatchOptions, MatchTerms, PlayedDeal, PlayedDeals
 from cardproof.tools.study.sides import Side, described
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
@@ -96,6 +96,12 @@ class SpecMatch:
         return Lineup.read(
             self._policies, self._players, lambda name: named[choose(name, named, what)], preset.policies[0]
         )
+
+    def play(self, compiles: bool, seed: int, start: int, stop: int) -> Iterator[Sequence[PlayedDeals]]:
+        from cardproof.tools.study.columns import in_columns
+
+        games = list(map(partial(self.dealer(compiles), seed), range(start, stop)))
+        yield list(map(in_columns, zip(*games, strict=True)))
 
     def dealer(self, compiles: bool) -> Callable[[int, int], Sequence[PlayedDeal]]:
         plays = [

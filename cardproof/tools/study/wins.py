@@ -8,17 +8,13 @@ from functools import partial
 
 from cardproof.base.intervals import Estimate, difference, mean, share
 from cardproof.tools.study import measures, ranges
-from cardproof.tools.study.match import Match, MatchTerms
-from cardproof.tools.study.pairs import Measures, OutcomeRow, add, change_of_share
+from cardproof.tools.study.match import COLUMNS, TOTALS, WINS, Match, MatchTerms
+from cardproof.tools.study.pairs import OutcomeRow, change_of_share
 from cardproof.tools.study.plan import Study, Totals
 from cardproof.tools.study.sides import Side, audit_remarks, described, remark_in, remark_key
 from cardproof.tools.study.wins_figures import WinsResult, figures
 from cardproof.workers.audit import Audit
 from cardproof.workers.tasks import Counts, Task
-
-# A count's name is a column, a group and a measure, as in "0 end seat 1 wins" or "change all moves".
-_COLUMNS = ("0", "1", "change")
-_WINS, _TOTALS = "end", "all"
 
 
 def planned(sides: Sequence[Side], match: Match, compiles: bool = True) -> Study[WinsResult]:
@@ -65,38 +61,18 @@ def planned(sides: Sequence[Side], match: Match, compiles: bool = True) -> Study
 
 
 def _columns(terms: MatchTerms) -> Sequence[str]:
-    return _COLUMNS if len(terms.outcomes) == 2 else _COLUMNS[:1]
-
-
-def _with_change(sides: Sequence[Measures | None]) -> list[Measures | None]:
-    a, b = sides[0], sides[-1]
-    return [*sides, a and b and {name: b[name] - a[name] for name in a.keys() & b}]
+    return COLUMNS if len(terms.outcomes) == 2 else COLUMNS[:1]
 
 
 def _count(
     match: Match, compiles: bool, remark: str | None, seed: int, start: int, stop: int
 ) -> Counter[str]:
-    counts, extremes, play = Counter[str](), ranges.Extremes(), match.dealer(compiles)
-    columns, labels = _columns(match.terms), list(match.terms.measures)
-    for number in range(start, stop):
-        games = play(seed, number)
-        for group, sides in (
-            (_WINS, [each.wins for each in games]),
-            (_TOTALS, [each.totals for each in games]),
-        ):
-            for column, found in zip(columns, _with_change(sides), strict=False):
-                add(counts, f"{column} {group}", found)
-        a, b = games[0].measures, games[-1].measures
-        changes = {row: b[row] - a[row] for row in a.keys() & b}
-        for column, values in zip(columns, [*(each.measures for each in games), changes], strict=False):
-            measures.add_values(counts, column, values)
-        for played in games:
-            extremes.add(played.totals or {})
-            for row, value in played.measures.items():
-                extremes.add(measures.in_units(measures.label_in(row, labels), value))
-            counts["blind"] += played.blind
-            remark = remark or played.remark
-        counts["differ"] += match.terms.compares_moves and games[0] != games[-1]
+    from cardproof.tools.study.columns import add_deals
+
+    counts, extremes = Counter[str](), ranges.Extremes()
+    for sides in match.play(compiles, seed, start, stop):
+        add_deals(counts, extremes, match.terms, sides)
+        remark = remark or sides[-1].remark
     counts.update(remark_key(remark))
     counts.update(extremes.counts())
     return counts
@@ -107,7 +83,7 @@ def _upgraded(counts: Counts) -> Counts:
     found: dict[str, int] = {}
     for name, number in counts.items():
         if old := re.fullmatch(r"(0|1|change) (finished|moves|seat \d+ wins|shared|nobody)( squared)?", name):
-            groups = {"finished": (_WINS, _TOTALS), "moves": (_TOTALS,)}.get(old[2], (_WINS,))
+            groups = {"finished": (WINS, TOTALS), "moves": (TOTALS,)}.get(old[2], (WINS,))
             found |= {name.replace(" ", f" {group} ", 1): number for group in groups}
         else:
             found[name] = number
@@ -120,25 +96,25 @@ def _audit(terms: MatchTerms, audit: Audit) -> None:
     measures.audit_values(audit, _columns(terms))
     audit.tally("blind", 2 * terms.most_moves * audit.deals)
     differing = audit.tally("differ")
-    ended = [audit.tally(f"{side} {_WINS} finished") for side in range(len(terms.outcomes))]
+    ended = [audit.tally(f"{side} {WINS} finished") for side in range(len(terms.outcomes))]
     counted = [audit.deals if terms.counts_cut_off else games for games in ended]
     for side, outcomes in enumerate(terms.outcomes):
-        *wins, nobody = (audit.sums(f"{side} {_WINS} {name}", ended[side], 0, 1) for name in outcomes)
+        *wins, nobody = (audit.sums(f"{side} {WINS} {name}", ended[side], 0, 1) for name in outcomes)
         shared, won = wins.pop() if "shared" in outcomes else 0, ended[side] - nobody
         is_possible = max(shared, *wins) <= won and won + shared <= sum(wins) <= won + shared * (
             len(wins) - 1
         )
         audit.require(is_possible, "the wins do not add up to the games")
-        audit.tally(f"{side} {_TOTALS} finished", counted[side], counted[side])
+        audit.tally(f"{side} {TOTALS} finished", counted[side], counted[side])
         for name, (low, high) in terms.totals.items():
-            audit.sums(f"{side} {_TOTALS} {name}", counted[side], low, high)
+            audit.sums(f"{side} {TOTALS} {name}", counted[side], low, high)
     if len(terms.outcomes) < 2:
         return
     common = {name: 1 for name in terms.outcomes[0] if name in terms.outcomes[1]}
     spans = {name: high - low for name, (low, high) in terms.totals.items()}
     for group, games, widths in (
-        (_WINS, ended, common),
-        (_TOTALS, counted, spans),
+        (WINS, ended, common),
+        (TOTALS, counted, spans),
     ):
         both = audit.tally(f"change {group} finished", min(games), sum(games) - audit.deals)
         for name, width in widths.items():
@@ -165,18 +141,18 @@ def _rows(terms: MatchTerms, counts: Counter[str], assumed: Mapping[str, ranges.
         return _row(name, *sides, *[change] * (len(sides) - 1))
 
     deals, rows = terms.deals, []
-    cut = [deals - counts[f"{side} {_WINS} finished"] for side in range(len(terms.outcomes))]
+    cut = [deals - counts[f"{side} {WINS} finished"] for side in range(len(terms.outcomes))]
     for name in max(terms.outcomes, key=len):
         shares = [
-            share(counts[f"{side} {_WINS} {name}"], deals, cut[side]) if name in outcomes else None
+            share(counts[f"{side} {WINS} {name}"], deals, cut[side]) if name in outcomes else None
             for side, outcomes in enumerate(terms.outcomes)
         ]
-        change = change_of_share(*sums("change", _WINS, name), deals) or Estimate(0, -1, 1)
+        change = change_of_share(*sums("change", WINS, name), deals) or Estimate(0, -1, 1)
         # The pairs that finish are no fair sample, so their mean is not the estimate.
-        gap = counts[f"1 {_WINS} {name}"] - counts[f"0 {_WINS} {name}"]
+        gap = counts[f"1 {WINS} {name}"] - counts[f"0 {WINS} {name}"]
         rows.append(row(name, shares, replace(change, value=gap / deals)))
     rows.append(row("unfinished", [share(each, deals) for each in cut], None))
     for name, (least, most) in assumed.items():
-        means = [mean(*sums(side, _TOTALS, name), least, most) for side in range(len(cut))]
-        rows.append(row(name, means, difference(*sums("change", _TOTALS, name), most - least)))
+        means = [mean(*sums(side, TOTALS, name), least, most) for side in range(len(cut))]
+        rows.append(row(name, means, difference(*sums("change", TOTALS, name), most - least)))
     return rows

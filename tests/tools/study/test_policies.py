@@ -3,8 +3,8 @@ from statistics import mean
 import pytest
 
 from cardproof.games import find_game
-from cardproof.loaders.file.tree import FileTree
-from cardproof.tools.study.file_match import play_deal
+from cardproof.tools.study.dealer import FileStudyTree, seed_key
+from cardproof.tools.study.file_play import PlayTerms, play_deal
 from cardproof.workers.tasks import Piece, Task
 from tests.native.games import edited
 
@@ -108,11 +108,9 @@ def test_scores_and_measures_are_the_means_over_the_games(cli, game):
     own, found = find_game(str(file)), rows(cli, file, "--deals", 60, "--against", "hand=4")
 
     def ends(*settings):
-        walker = FileTree(own.definition, own.rules(None, settings))
-        return [
-            play_deal(walker, "0", number, (0, 0), (), 99, False) and walker.last.state
-            for number in range(60)
-        ]
+        tree = FileStudyTree(own.definition, own.rules(None, settings))
+        terms = PlayTerms(seed_key(0), (0, 0), (), 99, False, False, True)
+        return [play_deal(tree, terms, number, [0] * 5, 0)[0].state for number in range(60)]
 
     three, four = ends(), ends("hand=4")
     score = [mean(-len(end.hands[1]) for end in side) for side in (three, four)]
