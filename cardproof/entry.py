@@ -13,7 +13,7 @@ from cardproof.search.node_tree import N
 from cardproof.search.space import StateSpace
 from cardproof.tools.bench.race import Benchmark
 from cardproof.tools.bench.workloads import Speed
-from cardproof.tools.check.run import Fuzz
+from cardproof.tools.check.jobs import Fuzz
 from cardproof.tools.conform import plain
 from cardproof.tools.conform.conformance import MakeConformance
 from cardproof.tools.env.encoding import Encoding, StateEncoding
@@ -52,7 +52,7 @@ class Entry(Generic[R, S, M, N]):
     board: Callable[[], BoardClass] | None = None  # on its engine
     encoding: Encoding[R, S, M] | None = None  # for an environment on its engine
     state_encoding: Callable[[R], StateEncoding] | None = None  # for one on its spec
-    fuzzer: Callable[[int | None], Fuzz] | None = None  # of so many games
+    fuzzer: Callable[..., Fuzz] | None = None  # takes the parameters of `FileFuzz`
     inquiry: Callable[[R], Inquiry] | None = None  # for a model that is derived from its file
     logs: LogReader[S, M] | None = None
     questions: Callable[[], Sequence[NamedQuestion]] = tuple

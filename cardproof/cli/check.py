@@ -19,20 +19,36 @@ from cardproof.search.space import Reveal
 from cardproof.tools.check.records import record_of
 from cardproof.tools.check.referee import NodeViolation
 from cardproof.tools.check.run import check_game, check_record
+from cardproof.workers import Workers, all_cores
+from cardproof_spec.errors import BadInput
+
+_LONG_GAMES, _LONG_HUNT, _LONG_SECONDS = 1000, 400_000, 10  # runs that are worth starting more processes
 
 
 def check(
     context: typer.Context,
     game: GameName,
     games: Annotated[
-        int,
-        typer.Option(min=1, max=10**7, metavar="N", help="Number of random games to check at every move."),
-    ] = 100,
+        int | None,
+        typer.Option(
+            min=1,
+            max=10**7,
+            metavar="N",
+            help="Number of random games to check at every move. Default: up to 100.",
+        ),
+    ] = None,
     hunt: Annotated[
         int | None,
         typer.Option(
-            min=0, max=10**10, metavar="N", help="Number of compiled games for fuzzing. Default: 200,000."
+            min=0,
+            max=10**10,
+            metavar="N",
+            help="Number of games for fuzzing. Default: up to 200,000 compiled, or 1,000 in Python.",
         ),
+    ] = None,
+    time: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="Run for this long instead of using --games and --hunt."),
     ] = None,
     deal: Deal = None,
     position: From = None,
@@ -45,6 +61,15 @@ def check(
     variant: Variant = None,
     settings: Settings = None,
     players: Players = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=512,
+            metavar="N",
+            help="Number of processes. Default: 1, or all cores in a long run.",
+        ),
+    ] = None,
     html: Html = None,
     as_json: Json = False,
 ) -> Exit:
@@ -61,13 +86,21 @@ def check(
     else:
         if hunt is not None:
             entry.require("check --hunt")
+        if time is not None:
+            if not 0 < time <= 10**7:
+                raise BadInput(f"--time is above 0 and at most 10,000,000 seconds, not {time:g}")
+            refuse_flags(context, "--time sets the length of the run", "games", *["hunt"] * (hunt != 0))
         rules, start, _ = opening(entry, variant, settings, players, deal, position)
-        if not (fuzzes := compiles(entry, using) and not start):
-            refuse_flags(context, "fuzzing needs a compiled game and makes its own deals", "hunt")
-        fuzz = entry.fuzzer(hunt) if entry.fuzzer and fuzzes and hunt != 0 else None
+        is_compiled = compiles(entry, using)
+        if start:
+            refuse_flags(context, "fuzzing makes its own deals", "hunt")
+        fuzzes = not start and hunt != 0
+        fuzz = entry.fuzzer(hunt, hunt is not None, is_compiled) if entry.fuzzer and fuzzes else None
         seed = random.randrange(10**6) if seed is None else seed
+        is_long = (games or 0) >= _LONG_GAMES or (hunt or 0) >= _LONG_HUNT or (time or 0) >= _LONG_SECONDS
+        workers = Workers.chosen(jobs, None, all_cores() if is_long else 1)
         with progress("checking") as tell:
-            result = check_game(entry.space, rules, games, seed, start, fuzz, tell)
+            result = check_game(entry.space, rules, games, seed, start, fuzz, tell, workers, time)
     say_fallback(result.remark)
 
     found = result.violations

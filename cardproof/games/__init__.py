@@ -18,7 +18,7 @@ from cardproof.native.engine import compiled_game
 from cardproof.native.space import NativeSpace
 from cardproof.search.space import SomeSpace
 from cardproof.tools.bench import random_games
-from cardproof.tools.check.fuzzer import fuzz, fuzzed_violations
+from cardproof.tools.check.fuzzer import FileFuzz, fuzzed_violations
 from cardproof.tools.conform import house_cases
 from cardproof.tools.env.file_encoding import FileEncoding
 from cardproof.tools.env.house_encoding import HouseEncoding
@@ -94,6 +94,6 @@ def _file_entry(source: Source) -> SomeEntry:
         unverified=partial(left_unchecked, game),
         state_encoding=partial(FileEncoding, space),
         inquiry=lambda rules: Inquiry(space, space.write_rules(rules), fuzz=fuzzed_violations),
-        fuzzer=lambda games: partial(fuzz, game.definition, games),
+        fuzzer=FileFuzz,
     )
     return cast(SomeEntry, entry)

@@ -184,9 +184,9 @@ class _Features(Static):
     def begin(self) -> None:
         features.begin_features()
 
-    def count(self, state: Value, moves: int) -> None:
-        features.count_visits(moves)
+    def count(self, state: Value, moves: int) -> int:
         features.measure_fields(state)
+        return features.count_visits(moves)
 
     def equals_record(self, feature: int) -> bool:
         return features.equals_record(cast(Value, feature))

@@ -108,6 +108,13 @@ def answer_is_steady(position: Position, name: str, ask: Callable[[Position], Ha
         raise _fault(position.definition, name)
 
 
+def restart_early_steps(definition: Definition) -> None:
+    """So that the orders tried from now on do not depend on what this process has checked before."""
+    with suppress(GameFault):  # the first position reports it
+        for copy in _copies(definition):
+            copy.order.steps = 0
+
+
 def _tries(position: Position) -> Iterator[int]:
     """The indexes of the copies to try: each once, and the first several more times if set order is used."""
     copies = _copies(position.definition)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from cardproof.core.node import Node
+from cardproof.loaders.file import hash_order
 from cardproof.loaders.file.definition import LAWS, REVEALS, STEP_LAWS, Definition
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.reveals import reveals_at
@@ -15,6 +16,7 @@ class FileObserver(Observer):
 
     def __init__(self, definition: Definition) -> None:
         self._definition, self._found = definition, dict[str, Reveal]()
+        hash_order.restart_early_steps(definition)
 
     def see(self, node: Node) -> None:
         declared = self._definition.reveals
@@ -42,9 +44,4 @@ class FileObserver(Observer):
         ):
             if not is_read and definition.call(bool, getattr(definition.module, name, None)):
                 sentences.append(f"{name} is not {due}, so it was ignored.")
-        if self._found and definition.reveals is None:
-            sentences.append(
-                f"Public fields that depend on hidden cards: {', '.join(sorted(self._found))}. List the "
-                f"intended ones in {REVEALS} = [...], and any other becomes a violation."
-            )
         return {"laws": laws}, sentences

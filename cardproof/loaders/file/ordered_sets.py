@@ -67,15 +67,27 @@ def _has_fixed_hash(value: object) -> bool:
 
 
 def may_make_sets(nodes: Sequence[ast.AST]) -> bool:
-    """Whether a module may create sets. An operator on a dict view does, unless it is only iterated."""
+    """Whether a module may create sets whose order could be used.
+
+    An operator on a dict view creates one, unless the view is only iterated. A set given only to `len`
+    or `in` has no use for its order.
+    """
     gone_through = {node.iter for node in nodes if isinstance(node, ast.For | ast.comprehension)}
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    has_own_len = any("len" in vars(node).values() and node not in called for node in nodes)
+    orderless: set[ast.AST] = set()
     for node in nodes:
         match node:
             case ast.Call(ast.Name("dict" | "list" | "max" | "min" | "sorted" | "sum" | "tuple"), [first]):
                 gone_through.add(first)
+            case ast.Call(ast.Name("len"), [first]) if not has_own_len:
+                orderless |= {first, getattr(first, "func", first)}
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[first]):
+                orderless |= {first, getattr(first, "func", first)}
     return any(
-        isinstance(node, ast.Set | ast.SetComp)
-        or (isinstance(node, ast.Name) and node.id in ("set", "frozenset", "hash"))
+        (isinstance(node, ast.Set | ast.SetComp) and node not in orderless)
+        or (isinstance(node, ast.Name) and node.id in ("set", "frozenset") and node not in orderless)
+        or (isinstance(node, ast.Name) and node.id == "hash")
         or (
             isinstance(node, ast.Call)
             and getattr(node.func, "attr", "") in ("keys", "items")

@@ -10,6 +10,7 @@ from cardproof.jit.runtime.instructions import (
     read,
     store,
     store16,
+    tagged,
     untagged,
 )
 from cardproof.jit.runtime.memory import as_fields, item, kind_of, size
@@ -20,7 +21,7 @@ from cardproof.native.shared import MAX_PROBES
 # The features, in order. For each probe: its most visits in one step, its total visits, and the fewest legal
 # moves in a step that reached it. Then for each field of the state: its largest and smallest size.
 _TOTAL, _FEWEST, _FIELDS = MAX_PROBES, 2 * MAX_PROBES, 3 * MAX_PROBES
-_CAP = 64  # larger values are not more interesting
+CAP = 64  # larger values are not more interesting
 
 
 @inline
@@ -30,7 +31,7 @@ def visit(probe: int, times: int) -> None:
 
 @inline
 def _reach(feature: int, number: int) -> None:
-    best, number = load(shared.IN_GAME + 8 * feature), _CAP if number > _CAP else number
+    best, number = load(shared.IN_GAME + 8 * feature), CAP if number > CAP else number
     store(shared.IN_GAME + 8 * feature, number if number > best else best)
 
 
@@ -44,16 +45,19 @@ def begin_features() -> None:
 
 
 @high_level
-def count_visits(moves: Tagged) -> None:
-    """Adds the visits since the last call. `moves` is the number of legal moves in that step, or 0."""
+def count_visits(moves: Tagged) -> Tagged:
+    """Adds up the visits since the last call. `moves` is the number of legal moves in that step, or 0."""
+    total = 0
     for four in range(0, read(shared.PROBES), 4):
         if load(shared.VISITS + 2 * four):
             for probe in range(four, four + 4):
                 visits = load16(shared.VISITS + 2 * probe)
+                total += visits
                 _reach(probe, visits)
                 _reach(_TOTAL + probe, load(shared.IN_GAME + 8 * (_TOTAL + probe)) + (visits > 0))
-                _reach(_FEWEST + probe, _CAP - untagged(moves) if (visits > 0) & (moves != at.ZERO) else 0)
+                _reach(_FEWEST + probe, CAP - untagged(moves) if (visits > 0) & (moves != at.ZERO) else 0)
             store(shared.VISITS + 2 * four, 0)
+    return tagged(total)
 
 
 def measure_fields(state: Tagged) -> None:

@@ -1,308 +1,265 @@
-"""The coverage-guided fuzzer of compiled games. Each game mutates one that went further than any before.
-
-"Further" is by the features of `native/runtime/features.py`: a branch of the file that is reached at all, or
-more often in a step or a game; fewer moves to choose from; a larger number or pile in the state.
-"""
+"""The coverage-guided fuzzer of a user's game: compiled as far as it can be, and else in Python."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from random import Random
+from dataclasses import dataclass, replace
+from functools import partial
+from math import inf
+from time import time
 from types import CodeType
-from typing import NamedTuple, Protocol, TypeVar, cast
+from typing import NamedTuple, cast
 
-from cardproof.base.text import count
 from cardproof.core.node import Node, Order
-from cardproof.core.parts import M, S
-from cardproof.core.tree import Choice, Line, PlayerTree
+from cardproof.core.tree import Choice
 from cardproof.loaders.file import measures
+from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.probes import SourceLine
 from cardproof.loaders.file.space import FileSpace
 from cardproof.loaders.file.variants import Rules
 from cardproof.native.runner import NativeRunner
 from cardproof.search.node_tree import UnknownStep, step_of
-from cardproof.search.playouts import any_order, checked_apply, random_end
+from cardproof.search.playouts import random_end
 from cardproof.search.runner import Fallback
 from cardproof.search.space import SomeSpace
+from cardproof.tools.check.campaigns import Campaign
+from cardproof.tools.check.jobs import CheckedGame, CheckJob, JobResult, Tell, tell_nothing
+from cardproof.tools.check.mutation import Batch, Script, vary
+from cardproof.tools.check.python_target import PythonTarget
 from cardproof.tools.check.referee import NodeViolation, Referee
-from cardproof.tools.check.run import CheckResult
 
-_S_in = TypeVar("_S_in", contravariant=True)
-
-GAMES, _MOVES_A_GAME = 200_000, 60  # by default; where games are longer than this, there are fewer
-_BATCH = 50  # mutations of one game
+GAMES = 200_000  # by default
+# There are fewer games where they have more moves than this and, by default, where they take more branches.
+# Unlike time, these are the same in every run.
+_MOVES_A_GAME, _BRANCHES_A_GAME = 60, 4000
+_BRANCHES_IN_A_SLOW_GAME = 25_000
+_SLOWDOWN = 200  # Python plays so many times fewer games by default
+_LONGEST_CAMPAIGN = 200_000  # games
+_BATCH, _BATCH_IN_PYTHON = 50, 10  # mutations of one game
 _MOST_ENDLESS = 3  # games that pass MOST_MOVES, which Python plays again to look for a trap
-_MOST_SUSPECTS = 10  # games that compiled code fell back on, each of which Python plays again
+_MOST_SUSPECTS = 10  # games that fell back or failed, each of which Python plays again
 _MOST_LAW_FALLBACKS = 3  # in one law that holds, after which compiled code leaves it out
 
 
-class _Features(Protocol[_S_in]):
-    def show(self, state: _S_in) -> None: ...
-
-    def begin(self) -> None: ...
-
-    def count(self, state: _S_in, moves: int) -> None: ...
-
-    def equals_record(self, feature: int) -> bool: ...
-
-    def beats_a_record(self) -> bool: ...
+class _FuzzBudget(NamedTuple):
+    games: float
+    branches: float = inf
 
 
-class _FuzzTree(PlayerTree[S, M], Protocol[S, M]):
-    @property
-    def features(self) -> _Features[S]: ...
+@dataclass(frozen=True)
+class FileFuzz:
+    """Unless `games` is exact, there are fewer in Python, and fewer if the game's rules are slow."""
+
+    games: int | None
+    is_exact: bool = False
+    compiles: bool = True
+
+    def random_games(self, space: SomeSpace, rules: object, usual: int) -> int:
+        """Fewer if the rules are slow, since compiled fuzzing then finds more in the same time."""
+        with suppress(GameFault):  # the random games report it
+            if self.compiles:
+                branches = PythonTarget(
+                    cast(FileSpace, space).definition, cast(Rules, rules)
+                ).branches_in_a_game()
+                return max(usual // 3, min(usual, usual * _BRANCHES_IN_A_SLOW_GAME // (branches + 1)))
+        return usual
+
+    def campaigns(self, deadline: float, processes: int) -> Iterator[CheckJob]:
+        if deadline < inf:
+            yield from (partial(self._run, number, deadline) for number in range(processes))
+            return
+        games = GAMES if self.games is None else self.games
+        for number, first in enumerate(range(0, games, _LONGEST_CAMPAIGN)):
+            yield partial(replace(self, games=min(games - first, _LONGEST_CAMPAIGN))._run, number, inf)
+
+    def _budget(self, slowdown: int) -> _FuzzBudget:
+        if self.games is None:
+            return _FuzzBudget(inf)
+        if self.is_exact:
+            return _FuzzBudget(self.games)
+        games = -(-self.games // slowdown)
+        return _FuzzBudget(games, _BRANCHES_A_GAME * games * (1 if slowdown == 1 else 2))
+
+    def _run(self, number: int, deadline: float, referee: Referee, seed: int, tell: Tell) -> JobResult:
+        if time() >= deadline:
+            return JobResult(())
+        fuzzer = _Fuzzer(referee, f"{seed} {number}" if number else str(seed), deadline, tell)
+        found = next(self._violations(fuzzer), None)
+        return JobResult([CheckedGame(violation=found)], campaign=fuzzer.campaign(is_clean=not found))
+
+    def _violations(self, fuzzer: "_Fuzzer") -> Iterator[NodeViolation]:
+        if self.compiles:
+            yield from fuzzer.compiled(self._budget(1))
+        if fuzzer.needs_python:
+            budget = self._budget(_SLOWDOWN)
+            yield from fuzzer.in_python(budget._replace(games=budget.games - fuzzer.games * self.is_exact))
 
 
-class _Script(NamedTuple):
-    """It holds the keys of its moves, so that it still fits when some cards are dealt elsewhere."""
-
-    deal: Order
-    steps: Sequence[Hashable]
-
-
-def _with_swaps(cards: Order, rng: Random) -> Order:
-    swapped = list(cards)
-    while True:
-        one, other = rng.randrange(len(swapped)), rng.randrange(len(swapped))
-        swapped[one], swapped[other] = swapped[other], swapped[one]
-        if rng.randrange(3):
-            return tuple(swapped)
+def fuzzed_violations(space: FileSpace, rules: Rules) -> list[NodeViolation]:
+    """Those of a default run."""
+    referee = Referee(cast(SomeSpace, space), rules)
+    results = [job(referee, 0, tell_nothing) for job in FileFuzz(None).campaigns(inf, 1)]
+    return [game.violation for result in results for game in result.games if game.violation]
 
 
-_Terms = tuple[int, bool, Sequence[str]]  # MOST_MOVES, MAY_REPEAT, and the measures to take
-
-
-def _is_plain(result: object) -> bool:
-    """Whether a measure's result is surely of a shape that a study takes."""
-    if isinstance(result, tuple | list):
-        return all(each is None or isinstance(each, int | float) for each in result)
-    return result is None or isinstance(result, int | float | dict)
-
-
-def _play(tree: _FuzzTree[S, M], script: _Script, rng: Random, terms: _Terms) -> _Script:
-    """Falls back at whatever may be a violation."""
-    deal, length, (most_moves, may_repeat, asked) = script.deal, len(script.steps), terms
-    taken: list[Hashable] = []
-    # Either the deal changes, or a stretch of the play does.
-    free = until = length
-    if rng.randrange(2):
-        deal = _with_swaps(deal, rng)
-    else:
-        free = rng.randrange(length + 1)
-        until = length if rng.randrange(2) else free + 1 + rng.randrange(3)
-    line: Line = (None, deal)
-    tree.note(line)
-    tree.table.clear()
-    tree.features.begin()
-    state, shuffles = tree.start(deal), 1
-    while True:
-        tree.examine(state)
-        tree.features.show(state)
-        if (is_over := tree.winners(state) is not None) or len(taken) == most_moves:
-            if is_over and not all(_is_plain(tree.queries.measure(name, state)) for name in asked):
-                tree.stuck(state)
-            tree.features.count(state, 0)
-            return _Script(deal, tuple(taken))
-        if not may_repeat:
-            if tree.table.label(entry := tree.table.entry(state)) == shuffles:
-                tree.stuck(state)
-            tree.table.set_label(entry, shuffles)
-        due = script.steps[len(taken)] if len(taken) < length and not free <= len(taken) < until else None
-        if cards := tree.to_shuffle(state):
-            fits = isinstance(due, tuple) and tuple(sorted(due)) == cards
-            order = cast(Order, due) if fits else any_order(cards, rng)
-            taken.append(order := order if rng.randrange(4) else _with_swaps(order, rng))
-            tree.features.count(state, 0)
-            tree.note(line := (line, order))
-            state, shuffles = tree.shuffled(state, order), shuffles + 1
-            continue
-        moves = tree.moves(state) or tree.stuck(state)
-        index = next((i for i, move in enumerate(moves) if tree.move_key(move) == due), -1)
-        index = index if index >= 0 else rng.randrange(len(moves))
-        taken.append(tree.move_key(moves[index]))
-        tree.features.count(state, len(moves))
-        tree.note(line := (line, index))
-        state = checked_apply(tree, state, moves[index])
-
-
-def vary(
-    tree: _FuzzTree[S, M],
-    seed: int,
-    batch: int,
-    parent: _Script | None,
-    feature: int,
-    games: int,
-    terms: _Terms,
-) -> tuple[int, int, _Script | None, _Script | None]:
-    """Until a game beats a record, or does not end. Gives the games and moves played, that game, and the last
-    parent. Each game that equals the record in `feature` becomes the parent, as one may be a dead end.
-    """
-    rng, moves = tree.rng(seed, batch), 0
-    mark = tree.arena.mark()
-    for played in range(1, games + 1):
-        script = _play(tree, parent or _Script(any_order(tree.deck(), rng), ()), rng, terms)
-        moves += len(script.steps)
-        if tree.features.beats_a_record() or len(script.steps) == terms[0]:
-            return played, moves, script, parent
-        if parent and tree.features.equals_record(feature):
-            kept = tree.arena.keep(script)  # only until the next game forgets its states
-            tree.arena.release(mark)
-            parent = _Script((*kept.deal,), [(*s,) if isinstance(s, tuple) else s for s in kept.steps])
-            mark = tree.arena.mark()
-        tree.arena.release(mark)
-    return games, moves, None, parent
-
-
-def fuzz(
-    definition: Definition, games: int | None, referee: Referee, seed: int, tell: Callable[[str], None]
-) -> CheckResult:
-    fuzzer = _Fuzzer(definition, referee, seed, GAMES if games is None else games)
-    found = next(fuzzer.violations(lambda done: tell(f"fuzzing: {done:,} games")), None)
-    result = CheckResult([found] if found else [], fuzzed=fuzzer.games if fuzzer.moves else 0)
-    if found:
-        return result
-    result.remark = fuzzer.runner.remark or fuzzer.first_remark
-    laws = definition.laws | definition.step_laws
-    left_out = [law for law, name in laws.items() if name in fuzzer.laws_left_out]
-    result.fields = {"laws_not_compiled": left_out}
-    result.sentences = [
-        f"The law '{law}' does not compile, so fuzzing checked it only in the "
-        f"{count(fuzzer.replays, 'game')} that Python replayed."
-        for law in left_out
-    ]
-    if fuzzer.runner.remark or not fuzzer.runner.program:  # Python may reach what compiled code did not
-        result.sentences += ["Fuzzing needs compiled games, so it was cut short."] * fuzzer.is_cut_short
-        return result
-    # A law that holds never reaches its `return False`.
-    of_laws = {line for name in laws.values() for line in _lines_of(definition.functions[name])}
-    wholly, partly = (
-        [each for each in lines if each not in of_laws] for lines in fuzzer.runner.program.unreached()
-    )
-    result.fields |= {"unreached": list(map(str, wholly)), "partly_reached": list(map(str, partly))}
-    result.sentences += [
-        f"No fuzzed game reached {part}{_lines(places, definition.file)}."
-        for part, places in (("", wholly), ("all of ", partly))
-        if places
-    ] or ["Fuzzing reached every line that play can call."]
-    return result
-
-
-def _lines_of(function: object) -> Iterator[tuple[str, int]]:
+def _lines_of(function: object) -> Iterator[SourceLine]:
     if isinstance(code := getattr(function, "__code__", function), CodeType):
         yield from ((code.co_filename, line) for _, _, line in code.co_lines() if line)
         for inner in code.co_consts:
             yield from _lines_of(inner)
 
 
-def fuzzed_violations(space: FileSpace, rules: Rules) -> list[NodeViolation]:
-    """Those of a default run."""
-    return fuzz(
-        space.definition, None, Referee(cast(SomeSpace, space), rules), 0, lambda text: None
-    ).violations
+class _CompiledTarget:
+    """With `has_extras`, it asks for the views and the measures too."""
 
+    def __init__(self, definition: Definition, rules: Rules, has_extras: bool) -> None:
+        asked = tuple(measures.labels_of(definition, rules)) if has_extras else ()
+        self.extras = [*asked, *["view"] * (has_extras and "view" in definition.functions)]
+        self._rules, self._terms = rules, (definition.most_moves, definition.may_repeat, asked)
+        self.runner = NativeRunner(definition, rules, [vary], functions=self.extras, has_probes=True)
+        self.noted = self.runner.noted
 
-def _lines(places: Sequence[tuple[str, int]], file: str) -> str:
-    numbers = ", ".join(str(line) if where == file else f"{line} of {where}" for where, line in places)
-    return f"line{'s' * (len(places) > 1)} {numbers}"
+    def vary(self, seed: str, batch: int, parent: Script | None, feature: int, games: int) -> Batch:
+        return self.runner.run(vary, self._rules, seed, batch, parent, feature, games, self._terms)
 
+    def equalled(self) -> Sequence[int]:
+        return self.runner.program.equalled() if self.runner.program else ()
 
-class _Fuzzer:
-    def __init__(self, definition: Definition, referee: Referee, seed: int, games: int) -> None:
-        self._definition, self._rules = definition, cast(Rules, referee.rules)
-        self.referee, self._seed, self._most_games = referee, seed, games
-        self.games = self.moves = self.replays = 0
-        self._law_fallbacks = Counter[str]()
-        self.first_remark: str | None = None  # why views and measures were left out, if they were
-        self._compile(list(measures.labels_of(definition, self._rules)), "view" in definition.functions)
+    def take_records(self) -> tuple[list[int], bool]:
+        assert self.runner.program
+        return self.runner.program.take_records()
 
-    def _compile(self, asked: Sequence[str], shows: bool) -> None:
-        """`asked` are the measures to take. If it `shows`, it asks for every view too."""
-        definition, rules, self.suspects = self._definition, self._rules, 0
-        self._terms, self._has_extras = (
-            (definition.most_moves, definition.may_repeat, tuple(asked)),
-            bool(asked or shows),
-        )
-        self.runner = NativeRunner(
-            definition, rules, [vary], functions=[*asked, *["view"] * shows], has_probes=True
-        )
-
-    @property
-    def laws_left_out(self) -> list[str]:
-        return [name for name, times in self._law_fallbacks.items() if times >= _MOST_LAW_FALLBACKS]
-
-    @property
-    def is_cut_short(self) -> bool:
-        return not self.runner.program or self.suspects == _MOST_SUSPECTS or self.runner.is_discredited
-
-    def violations(self, tell: Callable[[int], None]) -> Iterator[NodeViolation]:
-        yield from self._violations(tell)
-        if self.is_cut_short and self._has_extras and self._play_compiles():
-            self.first_remark = self.runner.remark
-            self._compile((), shows=False)
-            yield from self._violations(tell)
-
-    def _play_compiles(self) -> bool:
-        """As it may though a view or a measure does not."""
+    def plays(self) -> bool:
+        """Whether play compiles, as it may though a view or a measure does not."""
         with suppress(Fallback):
             for number in range(_MOST_SUSPECTS):
-                self.runner.run(random_end, self._rules, number, self._definition.most_moves)
+                self.runner.run(random_end, self._rules, number, self._terms[0])
             return True
         return False
 
-    def _violations(self, tell: Callable[[int], None]) -> Iterator[NodeViolation]:
-        """Python replays each game that reaches a new branch or may have a violation, under every law.
 
-        If compiled code leaves a law out, Python replays each game that sets a record.
-        """
-        definition, program = self._definition, self.runner.program
-        if not program:
-            return
-        program.leave_out_laws(self.laws_left_out)
-        holders, tries, batch, endless = dict[int, _Script](), Counter[int](), 0, 0
-        while self.games < self._most_games and self.moves < _MOVES_A_GAME * self._most_games:
-            tell(self.games)
+class _Fuzzer:
+    """One campaign. Python replays each game that reaches a new branch or may have a violation."""
+
+    def __init__(self, referee: Referee, seed: str, deadline: float, tell: Tell) -> None:
+        self._definition, self._rules = cast(FileSpace, referee.space).definition, cast(Rules, referee.rules)
+        self._referee, self._seed, self._deadline, self._tell = referee, seed, deadline, tell
+        self.games = self._games_in_python = self._suspects = 0
+        self.needs_python = True  # compiled code has not done all the work
+        self._replayed: list[Sequence[Choice]] = []
+        self._law_fallbacks = Counter[str]()
+        self._remark: str | None = None
+        self._compiled: _CompiledTarget | None = None
+        self._python: PythonTarget | None = None
+
+    @property
+    def _laws_left_out(self) -> list[str]:
+        return [name for name, times in self._law_fallbacks.items() if times >= _MOST_LAW_FALLBACKS]
+
+    def compiled(self, budget: _FuzzBudget) -> Iterator[NodeViolation]:
+        self._compiled = target = _CompiledTarget(self._definition, self._rules, has_extras=True)
+        if target.runner.program:
+            yield from self._violations(target, budget, self._deadline)
+        self._remark = target.runner.remark
+        self.needs_python = (
+            not target.runner.program or target.runner.is_discredited or self._suspects == _MOST_SUSPECTS
+        )
+        if self.needs_python and target.extras and target.plays():
+            target = _CompiledTarget(self._definition, self._rules, has_extras=False)
+            if target.runner.program:
+                target.runner.program.leave_out_laws(self._laws_left_out)
+                halfway = (time() + self._deadline) / 2
+                yield from self._violations(target, budget._replace(games=budget.games - self.games), halfway)
+
+    def in_python(self, budget: _FuzzBudget) -> Iterator[NodeViolation]:
+        yield from self._violations(self._python_target(), budget, self._deadline)
+
+    def _python_target(self) -> PythonTarget:
+        if not self._python:
+            self._python = PythonTarget(self._definition, self._rules)
+            for line in self._replayed:
+                self._python.cover(line)
+        return self._python
+
+    def campaign(self, is_clean: bool) -> Campaign:
+        definition, program = self._definition, self._compiled and self._compiled.runner.program
+        laws, lines = definition.laws | definition.step_laws, list[Sequence[SourceLine]]([(), ()])
+        if is_clean and self.games:
+            # After a fallback, Python may have reached what compiled code did not.
+            lines = list((program if program and not self._remark else self._python_target()).unreached())
+        # A law that holds never reaches its `return False`.
+        of_laws = {line for name in laws.values() for line in _lines_of(definition.functions[name])}
+        wholly, partly = ([(file, at) for file, at in each if (file, at) not in of_laws] for each in lines)
+        return Campaign(
+            file=definition.file,
+            games=self.games,
+            games_in_python=self._games_in_python,
+            replays=len(self._replayed),
+            remark=self._remark,
+            laws_left_out=[law for law, name in laws.items() if name in self._laws_left_out],
+            is_cut_short=self._suspects == _MOST_SUSPECTS,
+            unreached=wholly,
+            partly_reached=partly,
+        )
+
+    def _violations(
+        self, target: _CompiledTarget | PythonTarget, budget: _FuzzBudget, deadline: float
+    ) -> Iterator[NodeViolation]:
+        holders, tries, self._suspects = dict[int, Script](), Counter[int](), 0
+        batch = endless = games = moves = branches = 0
+        runner = target.runner if isinstance(target, _CompiledTarget) else None
+        size = _BATCH if runner else _BATCH_IN_PYTHON
+        while games < budget.games and moves < _MOVES_A_GAME * budget.games and branches < budget.branches:
+            if self._suspects == _MOST_SUSPECTS or (runner and runner.is_discredited) or time() >= deadline:
+                return
+            self._tell(f"fuzzing: {self.games:,} games")
             # The record that is equalled least is the likeliest to have more behind it.
-            equalled, batch = program.equalled(), batch + 1
+            equalled, batch = target.equalled(), batch + 1
             chosen = min(holders, key=lambda feature: equalled[feature] + tries[feature], default=0)
-            parent, games = (
-                holders.get(chosen) if batch % 10 else None,
-                min(_BATCH, self._most_games - self.games),
-            )
-            tries[chosen] += _BATCH // 2 if parent else 0
+            parent = holders.get(chosen) if batch % 10 else None
+            tries[chosen] += size // 2 if parent else 0
             try:
-                played, moves, found, parent = self.runner.run(
-                    vary, self._rules, self._seed % 2**60, batch, parent, chosen, games, self._terms
+                played, made, taken, found, parent = target.vary(
+                    self._seed, batch, parent, chosen, int(min(size, budget.games - games))
                 )
             except Fallback:
-                self.games += 1
-                if law := program.running_law():
-                    self._law_fallbacks[law] += 1
-                    program.leave_out_laws(self.laws_left_out)
-                else:
-                    self.suspects += 1
-                yield from self._replayed(self.runner.noted())
-                if self.is_cut_short:
-                    return
-                continue
-            self.games, self.moves = self.games + played, self.moves + moves
+                # Compiled code did not finish this game, so it does not count.
+                played, made, taken, found, parent, is_replayed = int(not runner), 0, 0, None, None, True
+                self._note_fallback(runner)
+            else:
+                is_replayed = False
+            games, moves, branches = games + played, moves + made, branches + taken
+            self.games += played
+            self._games_in_python += 0 if runner else played
             if parent:
                 holders[chosen] = parent
             if found:
-                beaten, is_new_branch = program.take_records()
+                beaten, is_new_branch = target.take_records()
                 for feature in beaten:
                     holders[feature], tries[feature] = found, 0
-                endless += (is_endless := len(found.steps) == definition.most_moves)
-                if is_new_branch or self.laws_left_out or (is_endless and endless <= _MOST_ENDLESS):
-                    yield from self._replayed(self.runner.noted())
+                endless += (is_endless := len(found.steps) == self._definition.most_moves)
+                # If compiled code leaves a law out, Python checks it in each game that sets a record.
+                lacks_laws = bool(runner and self._laws_left_out)
+                is_replayed = is_new_branch or lacks_laws or (is_endless and endless <= _MOST_ENDLESS)
+            if is_replayed:
+                yield from self._replay(target.noted())
 
-    def _replayed(self, line: Sequence[Choice]) -> Iterator[NodeViolation]:
+    def _note_fallback(self, runner: NativeRunner | None) -> None:
+        if runner and runner.program and (law := runner.program.running_law()):
+            self._law_fallbacks[law] += 1
+            runner.program.leave_out_laws(self._laws_left_out)
+        else:
+            self._suspects += 1
+
+    def _replay(self, line: Sequence[Choice]) -> Iterator[NodeViolation]:
         if not line:
             return
-        self.replays += 1
-        at = self.referee.begin(self.referee.space.start(self._rules, cast(Order, line[0])))
-        with suppress(UnknownStep):  # after a mismatch, which cuts fuzzing short
+        self._replayed.append(line)
+        at = self._referee.begin(self._referee.space.start(self._rules, cast(Order, line[0])))
+        with suppress(UnknownStep):  # after a mismatch, which ends compiled fuzzing
             for choice in line[1:]:
                 if isinstance(at, Node) and not at.is_abandoned:
-                    at = self.referee.advance(at, step_of(at, choice))
+                    at = self._referee.advance(at, step_of(at, choice))
         if not isinstance(at, Node) and not at.is_undecided:
             yield at

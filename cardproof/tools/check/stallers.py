@@ -18,13 +18,15 @@ _PATIENCE = 4  # rounds in which a kind of move cannot be made, after which it i
 _TRIED = 100  # moves in a position, of which one must not end the game
 
 
-def stalled_games(referee: Referee, start: Node | None, games: int, seed: int) -> Iterator[NodeViolation]:
+def stalled_games(
+    referee: Referee, start: Node | None, games: int, seed: int, first: int = 0
+) -> Iterator[NodeViolation]:
     """From some point of each game on, the players make one kind of move whenever they can."""
     space, rules = referee.space, referee.rules
     if not (limit := space.move_limit):
         return
     cards = {card.name.lower() for card in space.game.spec.deck(rules)}
-    for number in range(games):
+    for number in range(first, first + games):
         rng, line = Random(f"{seed} {number} stalling"), list[Node]()
         with suppress(Fault):  # random play and the fuzzer report it
             line = list(_played((start or space.random_start(rules, rng)).unchecked(), limit, rng))

@@ -34,7 +34,7 @@ def test_a_rare_hole_is_found_by_default(as_released, cli, tmp_path, edits, chec
 def test_the_hunt_climbs_to_a_hole_that_random_games_miss(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(shrinker, "_EFFORT", 20)
     file = edited(tmp_path, *SIX_TIES)
-    assert checked(cli, file, "--seed", 2, "--using", "spec")["ok"]
+    assert checked(cli, file, "--seed", 2, "--hunt", 0)["ok"]
     found = checked(cli, file, "--seed", 2, "--hunt", 30_000, "--html", tmp_path / "hole.html")
     [hole] = found["failures"]
     assert hole["place"] == line_with("assert len", file)
@@ -42,22 +42,43 @@ def test_the_hunt_climbs_to_a_hole_that_random_games_miss(cli, tmp_path, monkeyp
     assert cli("check", file, "--replay", hole["record"]).code == 1
 
 
-def test_the_lines_that_no_game_reached_are_listed(cli, game):
+@pytest.mark.parametrize("flags", [("--hunt", 2000), ("--hunt", 100, "--using", "spec")])
+def test_the_lines_that_no_game_reached_are_listed(cli, game, flags):
     never = '    if move == "draw" and seat > 5:\n        return state.pile\n    if move == "draw":\n'
     file = game(
         '    if move == "draw":\n', never, "turn=(seat + 1) %", "turn=(seat + 1 if hand else 0) %"
     ).resolve()
-    found = checked(cli, file, "--seed", 1, "--hunt", 2000)
+    found = checked(cli, file, "--seed", 1, *flags)
     assert found["unreached"] == [line_with("return state.pile", file)]
     assert found["partly_reached"] == [line_with("if hand else 0", file)]
-    assert checked(cli, game().resolve(), "--seed", 1, "--hunt", 2000)["unreached"] == []
+    assert checked(cli, game().resolve(), "--seed", 1, *flags)["unreached"] == []
 
 
-def test_a_hunt_that_is_handed_back_lists_no_lines(cli, game):
-    file = game("def moves(state):\n", "def moves(state):\n    id(state)\n")
-    ran = cli("check", file, "--games", 1)
-    assert (ran.code, "cut short" in ran.out, "reached" in ran.out) == (0, True, False)
-    assert line_with("id(state)", file) in ran.err
+@pytest.mark.parametrize("when", ["True", "len(state.pile) == 9"], ids=["always", "late"])
+def test_python_fuzzes_what_does_not_compile(cli, game, when):
+    more = "def never(state):\n    return state.stock"
+    lines = f"    if {when}:\n        print(end='')\n    if state.turn > 5:\n        return never(state)\n"
+    file = game("def moves(state):\n", f"def moves(state):\n{lines}", more=more).resolve()
+    ran = cli("check", file, "--games", 1, "--seed", 1, "--hunt", 150, "--json")
+    assert (ran.code, ran.json["hunted"], line_with("print(", file) in ran.err) == (0, 150, True)
+    assert ran.json["unreached"] == [line_with("return never", file), line_with("return state.stock", file)]
+    assert ran.json["hunted_in_python"] == 150 or when != "True"
+
+
+@pytest.mark.slow
+def test_the_fuzzer_climbs_in_python_too(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(shrinker, "_EFFORT", 20)
+    file = edited(tmp_path, "goofspiel", SPENT, f"    assert len(prizes) < 4\n{SPENT}")
+    found = checked(cli, file, "--seed", 1, "--using", "spec", "--hunt", 1500)
+    assert [hole["place"] for hole in found["failures"]] == [line_with("assert len", file)]
+    assert found["hunted_in_python"] == found["hunted"] > 0
+
+
+def test_slow_rules_get_fewer_games_by_default(cli, game, monkeypatch):
+    monkeypatch.setattr("cardproof.tools.check.run.GAMES", 6)
+    file = game("def moves(state):\n", "def moves(state):\n    [0 for _ in range(20_000)]\n")
+    found = cli("check", file, "--seed", 1, "--json").json
+    assert (found["games"], 0 < found["hunted"] < 500) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -79,3 +100,4 @@ def test_scores_measures_and_views_are_asked_for(cli, game, more):
 def test_a_view_that_does_not_compile_does_not_end_the_hunt(cli, game):
     ran = cli("check", game(more="def view(state, seat):\n    return id(None)"), "--games", 1, "--json")
     assert (ran.json["hunted"] >= 500, "id()" in ran.err) == (True, True)
+    assert ran.json["hunted_in_python"] > 0
