@@ -188,6 +188,12 @@ class _Features(Static):
         features.measure_fields(state)
         return features.count_visits(moves)
 
+    def saved(self) -> Value:
+        return features.saved_features()
+
+    def restore(self, saved: Value) -> None:
+        features.restore_features(saved)
+
     def equals_record(self, feature: int) -> bool:
         return features.equals_record(cast(Value, feature))
 

@@ -14,6 +14,7 @@ from cardproof.jit.runtime.instructions import (
     untagged,
 )
 from cardproof.jit.runtime.memory import as_fields, item, kind_of, size
+from cardproof.jit.runtime.sequences import append, new_list
 from cardproof.jit.words import Tagged
 from cardproof.native import shared
 from cardproof.native.shared import MAX_PROBES
@@ -35,6 +36,11 @@ def _reach(feature: int, number: int) -> None:
     store(shared.IN_GAME + 8 * feature, number if number > best else best)
 
 
+@inline
+def _end_of_group(first: int) -> int:
+    return shared.FEATURES if first == _FIELDS else first + read(shared.PROBES)
+
+
 def begin_features() -> None:
     for probe in range(read(shared.PROBES)):
         store16(shared.VISITS + 2 * probe, 0)
@@ -42,6 +48,23 @@ def begin_features() -> None:
             store(shared.IN_GAME + 8 * feature, 0)
     for feature in range(_FIELDS, shared.FEATURES):
         store(shared.IN_GAME + 8 * feature, 0)
+
+
+def saved_features() -> Tagged:
+    """A list of those in use, in the order of `restore_features`."""
+    saved = new_list()
+    for first in range(0, _FIELDS + 1, MAX_PROBES):
+        for feature in range(first, _end_of_group(first)):
+            append(saved, tagged(load(shared.IN_GAME + 8 * feature)))
+    return saved
+
+
+def restore_features(saved: Tagged) -> None:
+    index = 0
+    for first in range(0, _FIELDS + 1, MAX_PROBES):
+        for feature in range(first, _end_of_group(first)):
+            store(shared.IN_GAME + 8 * feature, untagged(item(saved, index)))
+            index += 1
 
 
 @high_level
@@ -81,7 +104,7 @@ def beats_a_record() -> bool:
     """Also counts the game for each record that it equals."""
     beats = False
     for first in range(0, _FIELDS + 1, MAX_PROBES):
-        for feature in range(first, shared.FEATURES if first == _FIELDS else first + read(shared.PROBES)):
+        for feature in range(first, _end_of_group(first)):
             number, record = load(shared.IN_GAME + 8 * feature), load(shared.RECORDS + 8 * feature)
             beats |= number > record
             store(shared.EQUALLED + 8 * feature, load(shared.EQUALLED + 8 * feature) + (number == record))

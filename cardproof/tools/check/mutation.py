@@ -15,6 +15,8 @@ from cardproof.search.playouts import any_order, checked_apply
 
 _S_in = TypeVar("_S_in", contravariant=True)
 
+_SLOW_OPENING, _MOST_ENDINGS = 10_000, 25  # branches; games that share them
+
 
 class _Features(Protocol[_S_in]):
     def show(self, state: _S_in) -> None: ...
@@ -23,6 +25,11 @@ class _Features(Protocol[_S_in]):
 
     def count(self, state: _S_in, moves: int) -> int:
         """Gives the number of branches taken since the last call."""
+
+    def saved(self) -> Sequence[object]:
+        """The features of the game so far, for `restore`."""
+
+    def restore(self, saved: Sequence[object]) -> None: ...
 
     def equals_record(self, feature: int) -> bool: ...
 
@@ -62,34 +69,32 @@ def _is_plain(result: object) -> bool:
     return result is None or isinstance(result, int | float | dict)
 
 
-def _play(tree: _FuzzTree[S, M], script: Script, rng: Random, terms: Terms) -> tuple[Script, int]:
-    """Gives the game, and the branches that it took. Falls back at whatever may be a violation."""
-    deal, length, (most_moves, may_repeat, asked) = script.deal, len(script.steps), terms
-    taken: list[Hashable] = []
-    # Either the deal changes, or a stretch of the play does.
-    free = until = length
-    if rng.randrange(2):
-        deal = _with_swaps(deal, rng)
-    else:
-        free = rng.randrange(length + 1)
-        until = length if rng.randrange(2) else free + 1 + rng.randrange(3)
-    line: Line = (None, deal)
+# A game so far: its state, its line, the keys of its steps, its shuffles with the deal, and its branches.
+_Progress = tuple[S, Line, list[Hashable], int, int]
+
+
+def _play(
+    tree: _FuzzTree[S, M], at: _Progress[S], script: Script, free: range, stop: int, rng: Random, terms: Terms
+) -> tuple[_Progress[S], bool]:
+    """Follows the script except in the `free` steps, up to step `stop`. Also gives whether the game is over.
+
+    Falls back at whatever may be a violation.
+    """
+    (state, line, taken, shuffles, branches), (most_moves, may_repeat, asked) = at, terms
+    taken, length = list(taken), len(script.steps)
     tree.note(line)
-    tree.table.clear()
-    tree.features.begin()
-    state, shuffles, branches = tree.start(deal), 1, 0
-    while True:
+    while len(taken) != stop:
         tree.examine(state)
         tree.features.show(state)
         if (is_over := tree.winners(state) is not None) or len(taken) == most_moves:
             if is_over and not all(_is_plain(tree.queries.measure(name, state)) for name in asked):
                 tree.stuck(state)
-            return Script(deal, tuple(taken)), branches + tree.features.count(state, 0)
+            return (state, line, taken, shuffles, branches + tree.features.count(state, 0)), True
         if not may_repeat:
             if tree.table.label(entry := tree.table.entry(state)) == shuffles:
                 tree.stuck(state)
             tree.table.set_label(entry, shuffles)
-        due = script.steps[len(taken)] if len(taken) < length and not free <= len(taken) < until else None
+        due = script.steps[len(taken)] if len(taken) < length and len(taken) not in free else None
         if cards := tree.to_shuffle(state):
             fits = isinstance(due, tuple) and tuple(sorted(due)) == cards
             order = cast(Order, due) if fits else any_order(cards, rng)
@@ -105,6 +110,47 @@ def _play(tree: _FuzzTree[S, M], script: Script, rng: Random, terms: Terms) -> t
         branches += tree.features.count(state, len(moves))
         tree.note(line := (line, index))
         state = checked_apply(tree, state, moves[index])
+    return (state, line, taken, shuffles, branches), False
+
+
+def _mutate(
+    tree: _FuzzTree[S, M], script: Script, feature: int, games: int, rng: Random, terms: Terms
+) -> Batch:
+    """Changes either the deal, or a stretch of the play.
+
+    If the play before that stretch is slow, it is shared by several games, which together take as long again.
+    """
+    deal, length, fork, until = script.deal, len(script.steps), -1, 0
+    if rng.randrange(2):
+        deal = _with_swaps(deal, rng)
+    else:
+        fork = rng.randrange(length + 1)
+        until = length if rng.randrange(2) else fork + 1 + rng.randrange(3)
+    tree.note(line := (None, deal))
+    tree.table.clear()
+    tree.features.begin()
+    opening, is_over = _play(tree, (tree.start(deal), line, [], 1, 0), script, range(0), fork, rng, terms)
+    played, moves, branches, equal = 0, len(opening[2]), opening[4], None
+    saved = tree.features.saved() if branches > _SLOW_OPENING and not is_over else None
+    while True:
+        mark = tree.arena.mark()
+        end = opening if is_over else _play(tree, opening, script, range(fork, until), -1, rng, terms)[0]
+        played, moves, branches = (
+            played + 1,
+            moves + len(end[2]) - len(opening[2]),
+            branches + end[4] - opening[4],
+        )
+        if tree.features.beats_a_record() or len(end[2]) == terms[0]:
+            return played, moves, branches, Script(deal, tuple(end[2])), equal
+        if tree.features.equals_record(feature):
+            equal = Script(deal, tuple(end[2]))
+        else:
+            tree.arena.release(mark)
+        if saved is None or played == min(games, _MOST_ENDINGS) or branches > 2 * opening[4]:
+            return played, moves, branches, None, equal
+        tree.table.clear()
+        tree.features.restore(saved)
+        until = length
 
 
 def vary(
@@ -120,17 +166,18 @@ def vary(
 
     Each game that equals the record in `feature` becomes the parent, as one may be a dead end.
     """
-    rng, moves, branches = tree.rng(seed, batch), 0, 0
+    rng, played, moves, branches = tree.rng(seed, batch), 0, 0, 0
     mark = tree.arena.mark()
-    for played in range(1, games + 1):
-        script, taken = _play(tree, parent or Script(any_order(tree.deck(), rng), ()), rng, terms)
-        moves, branches = moves + len(script.steps), branches + taken
-        if tree.features.beats_a_record() or len(script.steps) == terms[0]:
-            return played, moves, branches, script, parent
-        if parent and tree.features.equals_record(feature):
-            kept = tree.arena.keep(script)  # only until the next game forgets its states
+    while played < games:
+        script = parent or Script(any_order(tree.deck(), rng), ())
+        more, made, taken, found, equal = _mutate(tree, script, feature, games - played, rng, terms)
+        played, moves, branches = played + more, moves + made, branches + taken
+        if found:
+            return played, moves, branches, found, parent
+        if parent and equal:
+            kept = tree.arena.keep(equal)  # only until the next game forgets its states
             tree.arena.release(mark)
             parent = Script((*kept.deal,), [(*s,) if isinstance(s, tuple) else s for s in kept.steps])
             mark = tree.arena.mark()
         tree.arena.release(mark)
-    return games, moves, branches, None, parent
+    return played, moves, branches, None, parent

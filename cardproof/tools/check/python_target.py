@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import cast
 
 from cardproof.core.node import Order
 from cardproof.core.tree import Choice
@@ -64,6 +65,12 @@ class _TracedFeatures:
         self.reached.update(self._visits)
         self._visits.clear()
         return total
+
+    def saved(self) -> Sequence[object]:
+        return [dict(self._game)]
+
+    def restore(self, saved: Sequence[object]) -> None:
+        self._game = dict(cast(dict[int, int], saved[0]))
 
     def equals_record(self, feature: int) -> bool:
         return self._game.get(feature) == self.records.get(feature)

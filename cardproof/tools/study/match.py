@@ -47,9 +47,7 @@ class PlayedDeals:
 
     wins: NumberGroup  # 1 or 0 for each outcome, unless the game was cut off
     totals: NumberGroup  # moves, points and the like
-    measures: Mapping[str, "NDArray[np.int64]"] = field(
-        default_factory=dict
-    )  # the user's own, encoded, by row
+    measures: Mapping[str, "NDArray[np.int64]"] = field(default_factory=dict)  # the user's, encoded
     games: Sequence[PlayedDeal] = ()  # where the sides' moves are compared
     blind: int = 0  # choices at which the Monte Carlo player could play no redeal
     remark: str | None = None  # why compiled code fell back
