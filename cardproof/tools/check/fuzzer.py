@@ -32,7 +32,7 @@ from cardproof.tools.check.referee import NodeViolation, Referee
 GAMES = 200_000  # by default
 # There are fewer games where they have more moves than this and, by default, where they take more branches.
 # Unlike time, these are the same in every run.
-_MOVES_A_GAME, _BRANCHES_A_GAME = 60, 4000
+_MOVES_A_GAME, _BRANCHES_A_GAME = 60, 3000
 _BRANCHES_IN_A_SLOW_GAME = 25_000
 _SLOWDOWN = 200  # Python plays so many times fewer games by default
 _LONGEST_CAMPAIGN = 200_000  # games

@@ -1,8 +1,8 @@
 """The jobs of a `check`. Each gives the same result in any process."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
 from time import time
@@ -26,6 +26,13 @@ def tell_nothing(text: str) -> None:
     pass
 
 
+def add_notes(totals: dict[str, object], notes: Mapping[str, object]) -> None:
+    """An observer's notes are its attributes that count, or that are None until the first example."""
+    for name, value in notes.items():
+        known = totals.get(name)
+        totals[name] = known + value if isinstance(known, int) and isinstance(value, int) else known or value
+
+
 class CheckedGame(NamedTuple):
     positions: int = 0
     cut_off: int = 0
@@ -39,6 +46,7 @@ class JobResult:
     stalled: int = 0  # games
     campaign: Campaign | None = None
     reveals: Sequence[Reveal] = ()
+    notes: Mapping[str, object] = field(default_factory=dict)  # the observer's
 
 
 CheckJob = Callable[[Referee, int, Tell], JobResult]  # the number is the seed
@@ -150,8 +158,9 @@ class CheckSetup:
 
     def run(self, job: CheckJob, tell: Tell = tell_nothing) -> JobResult:
         observer = self.space.observer()
+        names = [name for name, value in vars(observer).items() if value is None or type(value) is int]
         result = job(Referee(self.space, self.rules, self.start, observer), self.seed, tell)
-        return replace(result, reveals=observer.reveals())
+        return replace(result, reveals=observer.reveals(), notes={n: vars(observer)[n] for n in names})
 
     def results(
         self, jobs: Iterable[CheckJob], workers: Workers, tell: Tell

@@ -61,6 +61,7 @@ class _Findings:
         self.played = self.positions = self.cut_off = self.stalled = 0
         self.violations, self.reveals = dict[object, NodeViolation](), dict[str, Reveal]()
         self.campaigns: list[Campaign] = []
+        self.notes: dict[str, object] = {}
 
     def add(self, result: jobs.JobResult) -> None:
         if self.violations and not result.is_random:
@@ -70,6 +71,7 @@ class _Findings:
             known = self.reveals.setdefault(reveal.field, reveal)
             if not known.is_declared and reveal.games[0].depth < known.games[0].depth:
                 self.reveals[reveal.field] = reveal
+        jobs.add_notes(self.notes, result.notes)
         self.stalled += result.stalled
         self.campaigns += filter(None, [result.campaign])
         for positions, cut_off, violation in result.games:
@@ -112,6 +114,7 @@ def check_game(
             tell(f"{found.played:,}{total} games" if result.is_random else "stalling and fuzzing")
     tell("shrinking")
     observer = space.observer()
+    vars(observer).update(found.notes)
     violations = [shrink(space, rules, each, start) for each in found.violations.values()]
     report = _report(found, violations, seed, seconds, has_fuzzer=bool(fuzz))
     own_fields, own_sentences = observer.report(bool(violations))

@@ -25,10 +25,10 @@ def test_processes_find_the_same_reveals_and_lines(cli):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["teech", ROOT / "tests/data/faults/house_suit_by_name.py"])
+@pytest.mark.parametrize("name", ["teech", ROOT / "tests/releases/0.1.0-5513a3e/inputs/jack_removes_any.py"])
 def test_processes_check_other_kinds_of_game(cli, tmp_path, name):
     one, two = reports(cli, name, "--games", 11, "--failures", tmp_path)
-    assert one == two
+    assert (one, one.get("differing_positions", 1) > 0) == (two, True)
 
 
 @pytest.fixture
