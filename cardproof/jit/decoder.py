@@ -1,9 +1,9 @@
 """Converts compiled values to Python objects, and compares them with Python's own results."""
 
 import struct
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields, is_dataclass
+from contextlib import suppress
 from functools import cached_property
 from typing import cast
 
@@ -33,6 +33,11 @@ class Decoder:
     def has_flag(self, value: object, flag: int) -> bool:
         return bool(self._flags.get(id(value), 0) & flag)
 
+    def layout_of(self, value: object) -> ClassLayout | None:
+        """Of a dataclass, a named tuple or a plain object."""
+        layouts = self._heap.classes.layouts
+        return next((each for each in layouts if each.kind is type(value) and each.has_fields), None)
+
     def _read(self, word: int) -> object:
         if word & 1:
             return word >> 1
@@ -41,6 +46,8 @@ class Decoder:
             return known
         if word not in self._made:
             head = self._heap[(word & -8) - self._heap.base]
+            if head & at.BY_IDENTITY and known is not ABSENT:
+                raise UnsupportedCode("the text of a module-level object that is compared by identity")
             self._made[word] = value = known if head & 0xFF == at.MIXED else self._object(word, head)
             self._flags[id(value)] = head
         return self._made[word]
@@ -52,6 +59,8 @@ class Decoder:
             return struct.unpack_from("d", heap.bytes, offset + at.FLOAT_BITS)[0]
         if kind > at.RANGE and kind != at.RECORD:
             raise UnsupportedCode("a generator, a view or a function in this place")
+        if number and (layout := heap.classes.layouts[number - 1]).has_fields:
+            return self._record(layout, heap.items(word))
         is_readable = self._accepts_any_order or (self._accepts_sets and is_set)
         if head & at.UNORDERED and head >> 32 > 1 and not is_readable:
             raise UnsupportedCode(Reason.SET_ORDER)
@@ -67,24 +76,29 @@ class Decoder:
             if not self._accepts_any_order:  # the original bounds are not stored
                 raise UnsupportedCode("a range in this place")
             return _range_of(cast(list[int], values))
-        if number:
-            return _record(heap.classes.layouts[number - 1], values)
+        if kind == at.DEQUE:
+            return deque(values, cast(int | None, self._read(heap[offset + at.MAX_LENGTH])))
         return (tuple, list, set, frozenset)[kind](values)
+
+    def _record(self, layout: ClassLayout, words: list[int]) -> object:
+        """Bypasses `__init__`, which compiled code has already run."""
+        kind, absent = layout.kind, self._heap.constant(ABSENT)
+        if layout.tag == at.SEQUENCE:
+            return tuple.__new__(cast(type[tuple[object, ...]], kind), map(self._read, words))
+        if not self._accepts_sets and all(
+            getattr(kind, n) is getattr(object, n) for n in ("__str__", "__repr__")
+        ):
+            raise UnsupportedCode(f"the text of a {kind.__name__}, which has no `__str__`")
+        made: object = object.__new__(kind)
+        for name, word in zip(layout.fields, words, strict=True):
+            if word != absent:
+                object.__setattr__(made, name, self._read(word))
+        return made
 
 
 def _range_of(numbers: Sequence[int]) -> range:
     step = numbers[1] - numbers[0] if len(numbers) > 1 else 1
     return range(numbers[0], numbers[-1] + step, step) if numbers else range(0)
-
-
-def _record(layout: ClassLayout, values: Iterable[object]) -> object:
-    """Bypasses `__init__`, since compiled code has already run `__post_init__`."""
-    if layout.tag == at.SEQUENCE:
-        return tuple.__new__(cast(type[tuple[object, ...]], layout.kind), values)
-    made: object = object.__new__(layout.kind)
-    for name, value in zip(layout.fields, values, strict=True):
-        object.__setattr__(made, name, value)
-    return made
 
 
 class Comparison:
@@ -106,21 +120,23 @@ class Comparison:
         return True
 
     def _is_shared_alike(self, ours: object, theirs: object) -> bool:
-        """Cached results are exempt, since their aliasing depends on what each cache has evicted."""
-        is_mutable = isinstance(ours, list | set | dict) or self._decoder.has_flag(ours, at.MUTABLE)
-        if not is_mutable or self._decoder.has_flag(ours, at.FROZEN):
+        """Cached results and members of sets are exempt, since either side may have kept an equal one."""
+        is_mutable = isinstance(ours, list | set | dict | deque) or self._decoder.has_flag(ours, at.MUTABLE)
+        if not is_mutable or self._decoder.has_flag(ours, at.FROZEN | at.HASHED):
             return True
         partner = self._partners.setdefault
         return partner(id(ours), theirs) is theirs and partner(id(theirs), ours) is ours
 
     def _holds_the_same(self, ours: object, theirs: object) -> bool:
-        if is_dataclass(ours):
-            names = [each.name for each in fields(ours)]
+        if (layout := self._decoder.layout_of(ours)) and layout.tag == at.OBJECT:
+            names = layout.fields
             others = getattr(theirs, "__dict__", {}).keys() - names
             return all(isinstance(getattr(type(ours), n, None), cached_property) for n in others) and all(
-                self.agrees(getattr(ours, name), getattr(theirs, name, ABSENT)) for name in names
+                self.agrees(getattr(ours, name, ABSENT), getattr(theirs, name, ABSENT)) for name in names
             )
-        if not isinstance(ours, tuple | list | set | frozenset | dict):
+        if getattr(ours, "maxlen", None) != getattr(theirs, "maxlen", None):
+            return False
+        if not isinstance(ours, tuple | list | set | frozenset | dict | deque):
             return repr(ours) == repr(theirs) if isinstance(ours, float) else ours == theirs
         one, other = _items_of(ours), _items_of(cast(Iterable[object], theirs))
         if len(one) != len(other):
@@ -136,7 +152,9 @@ def _items_of(values: Iterable[object]) -> list[object]:
 
 def _are_paired(one: list[object], other: list[object], agree: Callable[[object, object], bool]) -> bool:
     for item in one:
-        likeliest = [other.index(item)] if item in other else []
+        likeliest = []
+        with suppress(Exception):  # a class's own `==` may not expect the other items
+            likeliest.append(other.index(item))
         place = next((i for i in (*likeliest, *range(len(other))) if agree(item, other[i])), None)
         if place is None:
             return False

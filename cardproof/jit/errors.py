@@ -16,10 +16,13 @@ class Reason(IntEnum):
     BAD_RESULT = 8
     IDENTITY = 9
     MEMORY = 10
+    CHANGED_KEY = 11
+    INCONSISTENT = 12
+    ESCAPING = 13
 
 
 CONSTRUCTS = {
-    Reason.EXCEPTION: "an exception, or an operation on values of these types",
+    Reason.EXCEPTION: "an exception of this kind, or an operation on values of these types",
     Reason.OVERFLOW: "a number beyond 62 bits",
     Reason.TOO_LARGE: "a value this large",
     Reason.SET_ORDER: "a result that may depend on the order of a set",
@@ -28,6 +31,9 @@ CONSTRUCTS = {
     Reason.DEPTH: "recursion this deep",
     Reason.BAD_RESULT: "a result of this shape",
     Reason.IDENTITY: "`is` between equal values",
+    Reason.CHANGED_KEY: "a change to an object that has been in a set or a key of a dict",
+    Reason.INCONSISTENT: "comparison methods that contradict each other or `__hash__`, or have side effects",
+    Reason.ESCAPING: "an exception that leaves a generator, or a loop over a set",
     Reason.MEMORY: "work that needs more memory than is allowed",
 }
 

@@ -62,6 +62,9 @@ class Extension:
     call: _Function = lambda function, *arguments: function(*arguments)
     errors: tuple[type[Exception], ...] = (Exception,)
 
+    # Gets a name that identifies some machine code, and a function that makes it. It may keep a copy on disk.
+    cached: Callable[[str, Callable[[], bytes]], bytes] = lambda name, make: make()
+
     # Runtime functions that instrument user code. `on_branch` gets the address of the branch's own word.
     on_branch: Callable[[Address[int]], None] | None = None
     probes: Probes | None = None

@@ -1,30 +1,29 @@
 """The memory of compiled code as Python sees it, and the encoding of Python objects into it."""
 
-import ctypes
 import inspect
-import mmap
 import operator
 import struct
 from bisect import insort
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection
-from contextlib import suppress
 from enum import Enum
 from functools import cache, cached_property, partial
 from random import Random
-from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
+from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodDescriptorType, MethodType
 from typing import Any, cast
 
 from cardproof.jit import layout as at
 from cardproof.jit.classes import Classes, ClassLayout
 from cardproof.jit.errors import Reason, UnsupportedCode
 from cardproof.jit.extension import Extension
+from cardproof.jit.mapping import advise, mapped
 
 _SEQUENCE_KINDS: dict[type, int] = {tuple: at.TUPLE, list: at.LIST, range: at.RANGE}
 _TABLE_KINDS: dict[type, int] = {
     set: at.SET | at.UNORDERED,
     frozenset: at.FROZENSET | at.UNORDERED,
     dict: at.DICT,
+    deque: at.DEQUE,
 }
 _BUILT_IN: dict[type, int] = {
     **_SEQUENCE_KINDS,
@@ -50,20 +49,18 @@ ABSENT = _Absent()
 
 
 class Heap:
-    """One anonymous mapping. Pages that are never touched use no physical memory."""
+    """One anonymous mapping."""
 
-    def __init__(self, size: int, extension: Extension) -> None:
+    def __init__(self, size: int, extension: Extension, allows_own_methods: bool = False) -> None:
         self._are_same = extension.are_same
-        self._mapping = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-        with suppress(AttributeError, OSError):  # huge pages speed up large hash tables
-            self._mapping.madvise(mmap.MADV_HUGEPAGE, size // 4 & -mmap.PAGESIZE)
-        self.base = ctypes.addressof(ctypes.c_char.from_buffer(self._mapping))
-        self.bytes = memoryview(self._mapping)
+        self.base, self.bytes = mapped(size)
+        advise(self.base + size // 4, self.base + size, "MADV_HUGEPAGE")  # for large hash tables
         self._words = self.bytes.cast("q")
-        self.classes = Classes(extension.interned)
+        self.classes = Classes(extension.interned, allows_own_methods)
         self.callables: list[object] = []  # the functions and classes that are used as values
         self._constants: dict[int, int] = {}  # words by id
         self._objects: dict[int, object] = {}  # the inverse, which also keeps the ids from being reused
+        self._written: dict[int, tuple[int, object]] = {}  # by id, during one `write`
         self._strings: dict[str, int] = {}
         self._interned: dict[object, int] = {}
         self._sorted_interned: list[Any] = []
@@ -109,8 +106,7 @@ class Heap:
     def return_pages(self) -> None:
         """Like `clear`, but also returns the pool's pages to the system where that is possible."""
         self.clear()
-        with suppress(AttributeError, OSError):
-            self._mapping.madvise(mmap.MADV_DONTNEED, -((self.base - self[at.TOP]) & -mmap.PAGESIZE))
+        advise(self[at.TOP], self.base + len(self.bytes), "MADV_DONTNEED")
 
     def new_word(self) -> int:
         """The address of a new permanent word, which is 0."""
@@ -153,7 +149,7 @@ class Heap:
 
     def _atom(self, value: object, head: int, tag: int, start: int = 0) -> int:
         start = start or self._allocate(at.ATOM_SIZE // 8, permanent=True)
-        self._fill(start, [head | (at.ALWAYS_TRUE if value else 0)])
+        self._fill(start, [head | (at.ALWAYS_TRUE if value is not NotImplemented and value else 0)])
         if self._bytes_taken < 256 and not callable(value):
             self._fill(start + at.KEY_BYTE, [self._bytes_taken])
             self._bytes_taken += 1
@@ -201,15 +197,24 @@ class Heap:
 
     def constant(self, value: object) -> int:
         """Encodes the value permanently, and returns its word."""
-        return self.write(value, permanent=True)
+        return self._write(value, permanent=True)
 
-    def write(self, value: object, permanent: bool = False) -> int:
+    def write(self, value: object) -> int:
+        """Encodes the value in the pool, with the same aliasing."""
+        try:
+            return self._write(value, permanent=False)
+        finally:
+            self._written.clear()
+
+    def _write(self, value: object, permanent: bool) -> int:
         if type(value) is int:
             if not -at.MAX_INT - 1 <= value <= at.MAX_INT:
                 raise UnsupportedCode(Reason.OVERFLOW)
             return 2 * value + 1
         if word := self._constants.get(id(value)):
             return word
+        if value is NotImplemented:
+            return self._atom(value, at.NOTHING, at.ATOM)
         if type(value) is str:
             return self._string(value)
         if type(value) is self.classes.interned.kind:
@@ -219,13 +224,20 @@ class Heap:
         if isinstance(value, _FUNCTIONS):
             if isinstance(value, type) and issubclass(value, Enum):
                 self.classes.layout_of(value)
+            if isinstance(value, type) and issubclass(value, BaseException):
+                return self._atom(value, at.FUNCTION | at.RAISABLE, at.ATOM)
             self.callables.append(value)
             return self._atom(value, at.FUNCTION, at.ATOM)
+        if id(value) in self._written and not permanent:
+            return self._written[id(value)][0]
         try:
             word = self._object(value, permanent)
         except RecursionError:
             raise UnsupportedCode(Reason.DEPTH) from None
-        return self._remember(value, word) if permanent else word
+        if permanent:
+            return self._remember(value, word)
+        self._written[id(value)] = word, value
+        return word
 
     def _object(self, value: object, permanent: bool) -> int:
         kind = type(value)
@@ -245,29 +257,34 @@ class Heap:
         if kind in (*_TABLE_KINDS, Counter, defaultdict):
             return self._table(cast(Collection[object], value), permanent) + at.SEQUENCE
         layout = self.classes.layout_of(kind)
-        return self._sequence(layout.head, self._fields_of(value, layout), permanent) + layout.tag
+        fields, names = self._fields_of(value, layout), list(getattr(value, "__dict__", ()))
+        is_in_order = not layout.is_plain or names == [name for name in layout.fields if name in names]
+        return (
+            self._sequence(layout.head | (0 if is_in_order else at.UNORDERED), fields, permanent) + layout.tag
+        )
 
     def _sequence(self, head: int, values: Collection[object], permanent: bool) -> int:
         if len(values) > at.MAX_ITEMS:
             raise UnsupportedCode(Reason.TOO_LARGE)
-        words = [self.write(each, permanent) for each in values]
+        words = [self._write(each, permanent) for each in values]
         extra = [len(words)] if head == at.LIST else []
         start = self._allocate(2 + len(extra) + len(words), permanent)
         self._fill(start, [head | len(words) << 32, start + at.FIELDS + 8 * len(extra), *extra, *words])
         return start
 
     def _table(self, table: Collection[object], permanent: bool) -> int:
-        if len(table) > at.MAX_MEMBERS:
+        if len(table) > at.MAX_ITEMS:
             raise UnsupportedCode(Reason.TOO_LARGE)
         head = _TABLE_KINDS.get(type(table)) or self.classes.layout_of(type(table)).head
-        words = [self.write(each, permanent) for each in (*table, *getattr(table, "values", tuple)())]
+        words = [self._write(each, permanent) for each in (*table, *getattr(table, "values", tuple)())]
         factory = getattr(table, "default_factory", None)
         if factory not in (None, int, list, set):
             raise UnsupportedCode("a defaultdict of anything but int, list or set")
-        made_by = self.constant(factory) if factory else 0
+        extra = self.constant(table.maxlen) if type(table) is deque else factory and self.constant(factory)
         first = (start := self._allocate(at.TABLE_ITEMS // 8 + len(words), permanent)) + at.TABLE_ITEMS
         self._fill(
-            start, [head | len(table) << 32, first, len(table), 0, first + 8 * len(table), made_by, *words]
+            start,
+            [head | len(table) << 32, first, len(table), 0, first + 8 * len(table), extra or 0, 0, *words],
         )
         return start
 
@@ -287,6 +304,10 @@ class Heap:
                 type(member) is cached_property and self._gives(member, value, held)
             ):
                 raise UnsupportedCode(f"{layout.kind.__name__}.{name}, which is set but is not a field")
+        if layout.is_plain:
+            stored = getattr(value, "__dict__", {})
+            slots = [n for n in layout.fields if type(getattr(layout.kind, n, None)) is MemberDescriptorType]
+            return [getattr(value, n, ABSENT) if n in slots else stored.get(n, ABSENT) for n in layout.fields]
         if unset := [name for name in layout.fields if not hasattr(value, name)]:
             raise UnsupportedCode(f"the field {unset[0]}, which is left unset")
         return [getattr(value, name) for name in layout.fields]

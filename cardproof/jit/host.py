@@ -16,21 +16,37 @@ from cardproof.jit.heap import Heap
 
 Operation = Callable[..., object]
 
-_ON_TWO: dict[int, Operation] = {
+_OPERATIONS: dict[int, Operation] = {
     **{at.ADD: operator.add, at.SUBTRACT: operator.sub, at.MULTIPLY: operator.mul, at.POWER: operator.pow},
     **{at.DIVIDE: operator.truediv, at.FLOOR_DIVIDE: operator.floordiv, at.MODULO: operator.mod},
     **{at.AND: operator.and_, at.OR: operator.or_, at.XOR: operator.xor},
     **{at.LEFT: operator.lshift, at.RIGHT: operator.rshift},
     **{at.CONTAINS: operator.contains, at.GET_ITEM: operator.getitem},
-    at.SLICE: lambda text, bounds: text[slice(*bounds)],
+    at.SLICE: lambda text, *bounds: text[slice(*bounds)],
+    at.LENGTH: len,
+    at.TO_INT: int,
+    at.TO_FLOAT: float,
+    at.CHARACTERS: tuple,
 }
-_ON_ONE: dict[int, Operation] = {at.LENGTH: len, at.TO_INT: int, at.TO_FLOAT: float, at.CHARACTERS: tuple}
+_CATCHABLE = (ValueError, KeyError, IndexError, ZeroDivisionError)
+
+
+def _result_or_error(operation: Operation, *operands: object) -> object:
+    """An exception that compiled code may catch is returned as its class."""
+    try:
+        found = operation(*operands)
+    except _CATCHABLE as error:
+        return type(error)
+    if isinstance(found, type) and issubclass(found, BaseException):
+        raise UnsupportedCode("an exception class as a result")
+    return found
 
 
 class Host:
-    def __init__(self, heap: Heap, extension: Extension) -> None:
+    def __init__(self, heap: Heap, extension: Extension, catches: bool) -> None:
+        self._catches = catches
         self._heap, self._call, self._errors = heap, extension.call, extension.errors
-        self._operations = dict(_ON_TWO)
+        self._operations = dict(_OPERATIONS)
         self._numbers: dict[Hashable, int] = {}
         # By a number from FIRST_CALLBACK up. Each gets a word, may raise, and returns a nonzero word or None.
         self.callbacks: dict[int, Callable[[int], int | None]] = {}
@@ -58,9 +74,8 @@ class Host:
         value = Decoder(heap, accepts_sets=False).read(word)
         if number == at.SEED:
             return self._seed(" ".join(map(str, cast(tuple[object, ...], value))).encode())
-        if number in _ON_ONE:
-            return heap.constant(self._call(_ON_ONE[number], value))
-        return heap.constant(self._call(self._operations[number], *cast(tuple[object, ...], value)))
+        work = self._operations[number], *cast(tuple[object, ...], value)
+        return heap.constant(self._call(_result_or_error, *work) if self._catches else self._call(*work))
 
     def _seed(self, text: bytes) -> int:
         """Expands a string seed as `Random` does. Returns the number of 32-bit words written."""

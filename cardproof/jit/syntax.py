@@ -16,7 +16,7 @@ _NAMED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler
 @lru_cache(maxsize=64)
 def _functions_in(text: str) -> dict[tuple[str, int], list[Function]]:
     found: dict[tuple[str, int], list[Function]] = {}
-    for node in ast.walk(ast.parse(text)):
+    for node in nodes_of(text):
         if isinstance(node, ast.Lambda):
             found.setdefault(("<lambda>", node.lineno), []).append(node)
         elif isinstance(node, ast.FunctionDef):
@@ -36,6 +36,11 @@ def tree_of(function: FunctionType, text: str | None = None) -> Function:
     if not nodes:
         raise UnsupportedCode(f"{function.__name__}(), whose source it cannot find")
     return nodes[0]
+
+
+@lru_cache(maxsize=64)
+def nodes_of(text: str) -> tuple[ast.AST, ...]:
+    return tuple(ast.walk(ast.parse(text)))
 
 
 def _parts(node: Function) -> Iterator[ast.expr]:
@@ -65,8 +70,8 @@ def statements_of(node: Function) -> list[ast.stmt]:
 
 def parameters_of(node: Function) -> list[str]:
     given = node.args
-    rest = [given.vararg] if given.vararg else []
-    return [each.arg for each in (*given.posonlyargs, *given.args, *rest, *given.kwonlyargs)]
+    parameters = *given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg
+    return [each.arg for each in parameters if each]
 
 
 def name_bound_by(node: ast.AST) -> str | None:

@@ -2,12 +2,13 @@
 
 from cardproof.jit.extension import Extension, InternedClass, Probes
 from cardproof.jit.runtime import sequences
-from cardproof.jit.stdlib.intrinsics import Value, guard, in_any_order, takes_keywords
+from cardproof.jit.stdlib.intrinsics import Value, in_any_order, takes_keywords
 from cardproof.loaders.file import kit
 from cardproof.loaders.file.calls import Caller, GameFault
 from cardproof.loaders.file.identity import are_same
 from cardproof.loaders.file.values import spell
 from cardproof.native import shared
+from cardproof.native.cache import cached_code
 from cardproof.native.runtime import features, move_order, sampling
 
 
@@ -23,6 +24,7 @@ def game_extension(call: Caller, moves: object, has_probes: bool) -> Extension:
         pure_functions=(kit.Card, kit.standard_deck, spell),
         assertions=(kit.require,),
         call=call,
+        cached=cached_code,
         errors=(GameFault,),
         on_branch=sampling.pass_branch,
         probes=Probes(features.visit, shared.MAX_PROBES) if has_probes else None,
@@ -32,7 +34,8 @@ def game_extension(call: Caller, moves: object, has_probes: bool) -> Extension:
 
 @takes_keywords("condition", "reason")
 def require(condition: Value, reason: Value) -> None:
-    guard(condition)
+    if not condition:
+        raise kit.Unmet
 
 
 @takes_keywords("items", "index", "item")

@@ -12,7 +12,7 @@ from cardproof.jit.codegen.operands import Static
 from cardproof.jit.errors import Reason
 from cardproof.jit.runtime import memory, twister
 from cardproof.jit.runtime.instructions import inline
-from cardproof.jit.stdlib.intrinsics import Value, bail_out, with_field
+from cardproof.jit.stdlib.intrinsics import Value, bail_out, collected, with_field
 from cardproof.loaders.file.definition import SEALED, Audience, Definition
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.laws import is_verdict
@@ -273,7 +273,7 @@ class NativeTree(Static):
         memory.begin_call()
         seat = self.turn(state)
         listed: Value = move_order.cached_moves(state)
-        moves = move_order.in_text_order(self._moves(state) if listed is None else listed)
+        moves = move_order.in_text_order(collected(self._moves(state)) if listed is None else listed)
         if sampling.is_due(_MOVES):
             sampling.check_step((_MOVES, (state,), (seat, moves)))
         return moves

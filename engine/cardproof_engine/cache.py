@@ -66,7 +66,8 @@ class Item(NamedTuple):
 class Store:
     """The items for one kind of machine. Whatever goes wrong on the disk costs only time."""
 
-    def __init__(self, machine: str) -> None:
+    def __init__(self, machine: str, is_announced: bool = True, most_items: int | None = None) -> None:
+        self._announce, self._most_items = announce if is_announced else lambda is_compiling: None, most_items
         base = folder()
         self._folder = base and base / hashlib.sha256(machine.encode()).hexdigest()[:20]
         self._items: dict[str, bytes] = {}
@@ -89,12 +90,12 @@ class Store:
             return
         deadline = monotonic() + _PATIENCE
         try:
-            announce(True)
+            self._announce(True)
             while items := list(filterfalse(self.has, items)):
                 if not any(self._try_to_make(item, insists=monotonic() > deadline) for item in items):
                     sleep(0.01)
         finally:
-            announce(False)
+            self._announce(False)
 
     def _try_to_make(self, item: Item, insists: bool) -> bool:
         path = self._path(item)
@@ -104,7 +105,13 @@ class Store:
                 if path:
                     with suppress(OSError):  # a part of a file fails its checksum
                         path.write_bytes(_sealed(path, self._items[item.name]))
+                        self._remove_oldest(path.parent)
         return item.name in self._items
+
+    def _remove_oldest(self, folder: Path) -> None:
+        if self._most_items and len(paths := list(folder.iterdir())) > self._most_items:
+            for path in sorted(paths, key=lambda each: each.stat().st_mtime)[: len(paths) // 4]:
+                path.unlink()
 
     def _path(self, item: Item) -> Path | None:
         return self._folder / item.name if self._folder and item.is_shared else None

@@ -267,10 +267,7 @@ global PILE; PILE = n ~ global variable PILE
 nums[1:] is nums[1:] ~ `is`
 print(n) ~ print()
 random.random() ~ random()
-Plain() ~ class Plain
-Odd() == n ~ Odd.__eq__
 with open(word): pass ~ `with`
-try: return nums[99]\nexcept IndexError: return 0 ~ exception that is caught
 d = {1: 1}\nfor k in d: d[k + 1] = 1 ~ exception
 nums + [n] ~ exception
 {[n]} ~ exception
@@ -344,7 +341,7 @@ def head(prelude):
     return _HEAD.replace("# prelude", prelude)
 
 
-def program(snippets, prelude):
+def program(snippets, prelude, more=""):
     """The text, and the name of each snippet's function."""
     functions = []
     for number, snippet in enumerate(snippets):
@@ -354,4 +351,4 @@ def program(snippets, prelude):
         except SyntaxError:
             lines = snippet.split(r"\n")
         functions.append("\n ".join([f"def f{number}(n, nums, hand, word):", *lines]))
-    return "\n".join([head(prelude), *functions]), [f"f{number}" for number in range(len(snippets))]
+    return "\n".join([head(prelude), more, *functions]), [f"f{number}" for number in range(len(snippets))]

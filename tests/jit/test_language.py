@@ -4,7 +4,7 @@ import pytest
 
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.extension import Extension, InternedClass
-from tests.jit import snippets
+from tests.jit import class_snippets, snippets
 from tests.jit.both_ways import BothWays, run
 
 # What the snippets use from the kit, as ordinary user code.
@@ -22,9 +22,9 @@ def without(items, *gone): return tuple(item for item in items if item not in go
 """
 
 
-def compiled(lines, is_interned=True):
+def compiled(lines, is_interned=True, more=""):
     """The program, and the arguments for its functions."""
-    text, names = snippets.program(lines, PRELUDE)
+    text, names = snippets.program(lines, PRELUDE, more)
     namespace = run(text)
     extension = Extension(
         interned=InternedClass(namespace["Card"], ("name", "rank", "suit")),
@@ -57,3 +57,15 @@ def test_supported_code_gives_pythons_result(is_interned):
 def test_other_code_bails_out_with_its_line_and_reason():
     program, arguments = compiled([snippet for snippet, _ in snippets.UNSUPPORTED])
     assert program.wrong_bailouts(snippets.UNSUPPORTED, arguments) == {}
+
+
+def test_classes_exceptions_and_loops_over_sets_give_pythons_result():
+    program, arguments = compiled(class_snippets.SUPPORTED, more=class_snippets.PRELUDE)
+    assert program.wrong_results(class_snippets.SUPPORTED, arguments) == {}
+
+
+def test_their_inexact_uses_bail_out():
+    program, arguments = compiled(
+        [each for each, _ in class_snippets.UNSUPPORTED], more=class_snippets.PRELUDE
+    )
+    assert program.wrong_bailouts(class_snippets.UNSUPPORTED, arguments) == {}

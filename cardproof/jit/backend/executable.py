@@ -1,5 +1,6 @@
 """Compiles a list of functions and runs them."""
 
+import ast
 import ctypes
 import inspect
 import struct
@@ -9,21 +10,24 @@ from types import FunctionType
 
 from cardproof.jit import layout as at
 from cardproof.jit.backend import linker
-from cardproof.jit.codegen import expressions, statements  # noqa: F401  (these register handlers)
+from cardproof.jit.codegen import exceptions, expressions, patterns, statements, upcalls  # noqa: F401  (these register handlers)
 from cardproof.jit.codegen.functions import routine_for
 from cardproof.jit.codegen.operands import Constant, Static
 from cardproof.jit.codegen.unit import FIRST_CONSTRUCT, CompilationUnit
 from cardproof.jit.decoder import Decoder
-from cardproof.jit.errors import Mismatch, Reason, UnsupportedCode
+from cardproof.jit.errors import CONSTRUCTS, Mismatch, Reason, UnsupportedCode
 from cardproof.jit.extension import Extension
 from cardproof.jit.heap import Heap
 from cardproof.jit.host import Host
+from cardproof.jit.runtime.instructions import CATCHES, SPECIAL_METHODS, SURVEYS, Feature
 from cardproof.jit.runtime.twister import WORDS
+from cardproof.jit.special_methods import OVERRIDABLE
+from cardproof.jit.syntax import nodes_of
 
 _WORD = ctypes.c_int64
 _ENTRY, _HOST = ctypes.PYFUNCTYPE(_WORD, _WORD), ctypes.PYFUNCTYPE(_WORD, _WORD, _WORD)
 _FROM_C = {
-    **{at.LONG_JUMP: "_longjmp", at.CHECK_SIGNALS: "PyErr_CheckSignals"},
+    **{at.SET_JUMP: "_setjmp", at.LONG_JUMP: "_longjmp", at.CHECK_SIGNALS: "PyErr_CheckSignals"},
     **{at.RELEASE_GIL: "PyEval_SaveThread", at.ACQUIRE_GIL: "PyEval_RestoreThread"},
 }
 
@@ -36,12 +40,25 @@ def _twister_start() -> bytes:
     return struct.pack(f"{WORDS}I", *words)
 
 
+def _features_of(sources: Mapping[str, str]) -> set[Feature]:
+    found = set()
+    for node in (node for text in sources.values() for node in nodes_of(text)):
+        match node:
+            case ast.Try():
+                found.add(CATCHES)
+            case ast.FunctionDef(name) | ast.keyword(name) if name in (*OVERRIDABLE, "compare", "hash", "eq"):
+                found.add(SPECIAL_METHODS)
+    return found
+
+
 class Executable:
     """Compiles `functions`, and owns the `memory` bytes that they run in.
 
     `sources` has the text of each file of user code. `values` are samples of the arguments, whose classes
     must be known at compile time. If `first` is given, each function is specialised for it as its first
     argument. `dump` is called with a file suffix and the text of each stage of compilation.
+
+    If it `surveys`, it goes on where a result depends on the order of a set, and `obstacles` lists those.
     """
 
     def __init__(
@@ -53,15 +70,19 @@ class Executable:
         first: Static | None = None,
         values: Iterable[object] = (),
         dump: linker.Dump | None = None,
+        surveys: bool = False,
     ) -> None:
-        extension = extension or Extension()
-        self.heap = heap = Heap(memory, extension)
-        self.host = Host(heap, extension)
-        self.unit = CompilationUnit(heap, self.host, sources, extension)
+        extension, features = (
+            extension or Extension(),
+            _features_of(sources) | ({SURVEYS} if surveys else set()),
+        )
+        self.heap = heap = Heap(memory, extension, SPECIAL_METHODS in features)
+        self.host = Host(heap, extension, CATCHES in features)
+        self.unit = CompilationUnit(heap, self.host, sources, extension, features, upcalls.routine_of)
         for value in values:
             heap.constant(value)
         names = [self._routine(function, first) for function in functions]
-        self._engine = linker.link(linker.module_text(self.unit, names), dump)
+        self._engine = linker.link(linker.module_text(self.unit, names), dump, extension.cached)
         addresses = (self._engine.get_function_address(f"enter {name}") for name in names)
         self._entries = dict(zip(functions, map(_ENTRY, addresses), strict=True))
         self._callback = _HOST(self.host)
@@ -80,6 +101,7 @@ class Executable:
         """Raises UnsupportedCode if the code bails out. Objects in the kept area survive the call."""
         heap = self.heap
         heap[at.TOP], heap[at.DEPTH], heap[at.LOCATION] = heap[at.POOL_START], 0, 0
+        heap[at.RAISED], heap[at.REASON] = 0, Reason.EXCEPTION
         if 2 * heap[at.CACHE_TOP] > heap[at.PERMANENT_END] + heap[at.POOL_START]:
             heap.clear_cache()
         try:
@@ -93,10 +115,16 @@ class Executable:
             raise
         except UnsupportedCode as error:
             if number := heap[at.LOCATION]:
-                error.place = str(location := list(self.unit.locations)[number - 1])
-                if error.reason is Reason.EXCEPTION and location in self.unit.tried:
-                    error.construct = "an exception that is caught"
+                error.place = str(list(self.unit.locations)[number - 1])
             raise
+
+    def obstacles(self) -> list[UnsupportedCode]:
+        """The unsupported code, whether or not it has run, and the uses of set order that a survey met."""
+        found = list(self.unit.obstacles)
+        for location, number in self.unit.locations.items():
+            if number <= at.MAX_LOCATION and self.heap.bytes[at.ORDER_USED + number]:
+                found.append((location, CONSTRUCTS[Reason.SET_ORDER]))
+        return [UnsupportedCode(construct, str(location)) for location, construct in sorted(found)]
 
     def _construct(self) -> str | Reason:
         heap, number = self.heap, self.heap[at.REASON]

@@ -53,6 +53,10 @@ class IrFunction:
         self._is_open = True
         self._result = self.slot(Tagged)
 
+    @property
+    def size(self) -> int:
+        return len(self._lines)
+
     def fresh(self, prefix: str = "%t") -> str:
         return f"{prefix}{next(self._numbers)}"
 

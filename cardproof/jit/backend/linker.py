@@ -1,8 +1,11 @@
 """Assembles a compilation unit into an LLVM module, optimises it, and links it into the process."""
 
 import ctypes
+import hashlib
+import inspect
+import sys
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
@@ -16,6 +19,7 @@ from cardproof.jit.words import Address, Tagged
 Dump = Callable[[str, str], None]  # takes a file suffix and a text
 
 _STACK = 400_000  # bytes of stack that compiled code may use
+_SMALL = 100  # instructions, before optimisation, in a routine that is always inlined
 
 
 def address_of(name: str) -> int:
@@ -26,14 +30,10 @@ def address_of(name: str) -> int:
 def _entry(unit: CompilationUnit, name: str) -> IrFunction:
     """The entry point for Python. It takes a pointer to the arguments, and returns 0 on a bailout."""
     code, base = IrFunction(f"enter {name}", 1), unit.heap.base
-    stack = emit_call(code, instructions.stack_pointer, [], unit.runtime)
-    emit_call(
-        code,
-        instructions.write,
-        [str(base + at.STACK_END), code.get(f"sub i64 {stack}, {_STACK}")],
-        unit.runtime,
-    )
-    set_jump = f"inttoptr (i64 {address_of('_setjmp')} to ptr)"
+    stack_end = code.get(f"sub i64 {emit_call(code, instructions.stack_pointer, [], unit)}, {_STACK}")
+    emit_call(code, instructions.write, [str(base + at.STACK_END), stack_end], unit)
+    address = emit_call(code, instructions.read, [str(base + at.SET_JUMP)], unit)
+    set_jump = code.get(f"inttoptr i64 {address} to ptr")
     jumped = code.get(f"call i32 {set_jump}(i64 {base + at.JUMP_BUFFER}) returns_twice")
     with code.when(code.get(f"icmp ne i32 {jumped}, 0")):
         code.ret_raw(0)
@@ -63,7 +63,10 @@ def module_text(unit: CompilationUnit, entries: list[str]) -> str:
     unit.close()
     texts, recursive = [PREAMBLE], _recursive(unit.routines)
     for name, code in unit.routines.items():
-        code.attributes = "noinline" if name in entries else code.attributes
+        if name in entries:
+            code.attributes = "noinline"
+        elif name not in recursive and name not in unit.lowlevel and code.size <= _SMALL:
+            code.attributes = code.attributes or "alwaysinline"
         guards = (check, "") if name in unit.lowlevel else (descend, ascend)
         texts.append(code.text(*guards) if name in recursive else code.text())
     return "\n".join(texts + [_entry(unit, name).text(linkage="external") for name in entries])
@@ -90,15 +93,7 @@ def _optimise(module: llvm.ModuleRef, machine: llvm.TargetMachine) -> None:
     passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1)))
 
 
-def link(text: str, dump: Dump | None) -> llvm.ExecutionEngine:
-    machine = _target().create_target_machine(
-        cpu=llvm.get_host_cpu_name(),
-        features=llvm.get_host_cpu_features().flatten(),
-        opt=2,
-        reloc="pic",
-        codemodel="small",
-        jit=True,
-    )
+def _machine_code(text: str, machine: llvm.TargetMachine, dump: Dump | None) -> bytes:
     if dump:
         dump(".ll", text)
     module = llvm.parse_assembly(text)
@@ -108,7 +103,27 @@ def link(text: str, dump: Dump | None) -> llvm.ExecutionEngine:
     if dump:
         dump(".opt.ll", str(module))
         dump(".s", machine.emit_assembly(module.clone()))  # code generation changes the module
+    return bytes(machine.emit_object(module))
+
+
+def link(
+    text: str, dump: Dump | None, cached: Callable[[str, Callable[[], bytes]], bytes]
+) -> llvm.ExecutionEngine:
+    """The machine code is named by a hash of all that it is made from, so a cached copy is never stale."""
+    target, cpu, features = _target(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    machine = target.create_target_machine(cpu, features, opt=2, reloc="pic", codemodel="small", jit=True)
+    inputs = (
+        text,
+        machine.triple,
+        cpu,
+        features,
+        llvm.llvm_version_info,
+        inspect.getsource(sys.modules[__name__]),
+    )
+    make = partial(_machine_code, text, machine, dump)
+    code = make() if dump else cached(hashlib.sha256(repr(inputs).encode()).hexdigest(), make)
     # llvmlite's memory manager keeps the sections close together, as the small code model requires.
-    engine = llvm.create_mcjit_compiler(module, machine, use_lmm=True)
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine, use_lmm=True)
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     return engine

@@ -10,10 +10,11 @@ from cardproof.jit.syntax import Function, name_bound_by, own_nodes, parameters_
 
 CHANGING_METHODS = {
     *("append", "extend", "insert", "pop", "remove", "clear", "sort", "reverse", "add", "discard", "update"),
-    *("difference_update", "intersection_update", "setdefault", "subtract"),
+    *("difference_update", "intersection_update", "setdefault", "subtract", "popitem"),
+    *("symmetric_difference_update", "appendleft", "popleft", "extendleft", "rotate"),
 }
 _KEEP_NO_REFERENCE = {*CHANGING_METHODS, "copy", "count", "get", "index"}
-_CONSTRUCTORS = {"list", "set", "dict", "sorted", "Counter", "defaultdict"}
+_CONSTRUCTORS = {"list", "set", "dict", "sorted", "Counter", "defaultdict", "deque"}
 # Functions that consume a generator or a lambda before they return, and those that keep it for later.
 _EAGER = {
     *("all", "any", "Counter", "dict", "frozenset", "list", "max", "min", "next", "reduce", "set", "sorted"),
@@ -147,18 +148,23 @@ def is_private(name: str, point: ast.AST, function: Function) -> bool:
                 if isinstance(node, ast.Assign | ast.AnnAssign) and node.value and name in names_in(node):
                     since, outermost = _start(node), depth + 1
     end, within = _end_of_iteration(path[outermost:]), set(ast.walk(point))
+    callees = {each.func for each in ast.walk(function) if isinstance(each, ast.Call)}
     for parent in ast.walk(function):
         for node in ast.iter_child_nodes(parent):
             is_read = _is_name(node, name) and not name_bound_by(node) and node not in within
-            if is_read and since <= _start(node) < end and not _keeps_no_reference(parent, node):
+            if (
+                is_read
+                and since <= _start(node) < end
+                and not _keeps_no_reference(parent, node, parent in callees)
+            ):
                 return False
     return not is_captured(name, point, function)
 
 
-def _keeps_no_reference(parent: ast.AST, node: ast.AST) -> bool:
+def _keeps_no_reference(parent: ast.AST, node: ast.AST, is_called: bool) -> bool:
     match parent:
         case ast.Attribute(_, method):
-            return method in _KEEP_NO_REFERENCE
+            return method in _KEEP_NO_REFERENCE and is_called
         case ast.Subscript(container) | ast.If(container) | ast.While(container) | ast.Return(container):
             return container is node
         case ast.Compare() | ast.UnaryOp() | ast.Call(ast.Name("len")):

@@ -1,24 +1,24 @@
 """Calls whose target is known at compile time."""
 
 import ast
+import builtins
 import dataclasses
 import functools
 import inspect
 import math
-import operator
 import typing
-from abc import ABCMeta
 from collections.abc import Callable, Iterable
-from enum import Enum, EnumType
-from types import FunctionType, MethodType, ModuleType, UnionType
+from enum import Enum
+from types import BuiltinMethodType, FunctionType, MethodDescriptorType, MethodType
 
 from cardproof.jit import layout as at
 from cardproof.jit import runtime, stdlib
 from cardproof.jit.backend.ir import IrValue
 from cardproof.jit.codegen import dispatch, dynamic_calls, records
 from cardproof.jit.codegen.aliases import CHANGING_METHODS, may_have_effects
-from cardproof.jit.codegen.functions import accepts_arguments, bind_arguments, call_inline, call_routine
-from cardproof.jit.codegen.loops import collected, lazy_range
+from cardproof.jit.codegen.attributes import attribute, has_constant_attributes
+from cardproof.jit.codegen.binding import accepts_arguments, bind_arguments, new_dict
+from cardproof.jit.codegen.functions import call_generator, call_inline, call_routine
 from cardproof.jit.codegen.operands import (
     Arguments,
     Closure,
@@ -26,34 +26,23 @@ from cardproof.jit.codegen.operands import (
     Flag,
     Lazy,
     Operand,
-    Static,
     VirtualTuple,
     Word,
 )
-from cardproof.jit.codegen.scopes import Scope, call, evaluate
-from cardproof.jit.codegen.targets import is_fresh, is_unseen
+from cardproof.jit.codegen.scopes import Scope, call, evaluate, expression
+from cardproof.jit.codegen.special_forms import special_form
+from cardproof.jit.codegen.targets import INITIALISERS, is_fresh, is_initialiser, is_unseen
 from cardproof.jit.errors import Reason, UnsupportedCode
-from cardproof.jit.runtime import comparisons, copies, iteration, keys, memory, sequences
-from cardproof.jit.stdlib import intrinsics
+from cardproof.jit.runtime import comparisons, copies, dicts, keys, memory, sequences, set_loops
+from cardproof.jit.runtime.instructions import ATTRIBUTES
 from cardproof.jit.stdlib.builtins import OVERLOADS
+from cardproof.jit.syntax import parameters_of, yields_in
 from cardproof.jit.words import Tagged
 
 _BY_HOST = (str, repr, format, ord, chr, round, pow)
 _CACHED = type(functools.cache(len))
-_FILLING_METHODS = ("extend", "update", "subtract", "difference_update")
-_CONSTANT_MAKERS = (operator.attrgetter, operator.itemgetter)
-
-
-def has_constant_attributes(owner: Operand) -> bool:
-    return isinstance(owner, Constant) and isinstance(owner.value, ModuleType | type | Static)
-
-
-def attribute(owner: Operand, name: str, scope: Scope) -> Operand:
-    if isinstance(owner, Constant) and has_constant_attributes(owner):
-        if not hasattr(owner.value, name):
-            raise UnsupportedCode(f"the unknown attribute .{name}")
-        return Constant(getattr(owner.value, name))
-    return records.get_attribute(owner, name, scope)
+_MOST_UNPACKED = 3
+_FILLING_METHODS = ("extend", "extendleft", "update", "subtract", "difference_update")
 
 
 def build_list(nodes: list[ast.expr], scope: Scope) -> Word:
@@ -61,7 +50,7 @@ def build_list(nodes: list[ast.expr], scope: Scope) -> Word:
     if nodes and not any(isinstance(node, ast.Starred) for node in nodes):
         words = [scope.word(evaluate(node, scope)) for node in nodes]
         first = scope.run(
-            memory.items, made := scope.run(sequences.new_sequence, at.LIST, len(words), len(words))
+            memory.items, made := scope.run(memory.new_sequence, at.LIST, len(words), len(words))
         )
         for index, word in enumerate(words):
             scope.code.store(scope.code.element(first, index), word)
@@ -84,7 +73,7 @@ def build_list(nodes: list[ast.expr], scope: Scope) -> Word:
         parts.append((sequences.append_all_unchecked, seq))
         length = code.get(f"add i64 {length}, {scope.run(memory.size, seq)}")
     scope.run(sequences.guard_length, length)
-    made = scope.run(sequences.new_sequence, at.LIST, 0, length) if nodes else scope.run(sequences.new_list)
+    made = scope.run(memory.new_sequence, at.LIST, 0, length) if nodes else scope.run(sequences.new_list)
     for put, word in parts:
         scope.run(put, made, word)
     return Word(made, is_fresh=True)
@@ -104,19 +93,72 @@ def _arguments(node: ast.Call, scope: Scope) -> Arguments:
             found.rest = Word(scope.run(sequences.as_tuple, as_list(evaluate(only, scope), scope)))
         case [_, *_] as several:
             found.rest = Word(scope.run(sequences.retag_as_tuple, build_list(several, scope)))
-    for keyword in node.keywords:
-        if keyword.arg is None:
-            raise UnsupportedCode("** in a call")
-        found.keywords[keyword.arg] = evaluate(keyword.value, scope)
+    for index, keyword in enumerate(node.keywords):
+        value = evaluate(keyword.value, scope)
+        if keyword.arg and not found.more:
+            found.keywords[keyword.arg] = value
+            continue
+        table = (
+            new_dict({keyword.arg: value}, scope)
+            if keyword.arg
+            else Word(scope.run(dicts.as_keywords, value))
+        )
+        if found.more or node.keywords[index + 1 :]:
+            table = Word(scope.run(dicts.joined_keywords, found.more or new_dict({}, scope), table))
+        found.more = table
     if late:
         found.rest = Word(scope.run(sequences.as_tuple, late))
     return found
 
 
-@evaluate.register
+def folded(node: ast.expr, scope: Scope) -> Operand:
+    """For a container that is only read: a display of literals is built once."""
+    parts = [*node.keys, *node.values] if isinstance(node, ast.Dict) else getattr(node, "elts", None)
+    if parts and all(isinstance(each, ast.Constant) for each in parts):
+        return Word(scope.word(Constant(ast.literal_eval(node))))
+    return evaluate(node, scope)
+
+
+def _names(node: ast.Name, value: object, scope: Scope) -> bool:
+    return not scope.binding(node.id) and getattr(scope.look_up(node.id), "value", None) is value
+
+
+def _is_result_of_hash(call: ast.Call, scope: Scope) -> bool:
+    method = scope.node
+    is_hash = isinstance(method, ast.FunctionDef) and method.name == "__hash__" and not call.keywords
+    return is_hash and any(
+        isinstance(each, ast.Return) and each.value is call for each in ast.walk(method or call)
+    )
+
+
+@expression.register
 def _call(node: ast.Call, scope: Scope) -> Operand:
+    match node.func:
+        case ast.Attribute(ast.Call(ast.Name() as outer, [], []), name) if _names(outer, super, scope):
+            if not (scope.node and scope.env and "__class__" in scope.env.cells) or scope.outer:
+                raise UnsupportedCode("super() in this place")
+            kind, first = (
+                scope.env.cells["__class__"].cell_contents,
+                scope.look_up(parameters_of(scope.node)[0]),
+            )
+            return dynamic_calls.call_inherited(kind, first, name, _arguments(node, scope), scope)
+        case ast.Call(ast.Name() as outer, [model], []) if _names(outer, type, scope) and not isinstance(
+            model, ast.Starred
+        ):
+            return records.construct_like(
+                Word(scope.word(evaluate(model, scope))), _arguments(node, scope), scope
+            )
+        case ast.Attribute(model, "__class__"):
+            return records.construct_like(
+                Word(scope.word(evaluate(model, scope))), _arguments(node, scope), scope
+            )
     if isinstance(node.func, ast.Attribute):
-        owner, name = evaluate(node.func.value, scope), node.func.attr
+        name = node.func.attr
+        if name in INITIALISERS and not is_initialiser(scope):
+            scope.run(memory.note_effect)
+        owner = (
+            folded(node.func.value, scope) if name in ("get", "index") else evaluate(node.func.value, scope)
+        )
         if not has_constant_attributes(owner):
             owner, arguments = Word(scope.word(owner)), _arguments(node, scope)
             if name in CHANGING_METHODS and not is_fresh(node.func.value, scope):
@@ -126,7 +168,7 @@ def _call(node: ast.Call, scope: Scope) -> Operand:
                 arguments.positional[:] = [Word(scope.word(each)) for each in arguments.positional]
             found = dynamic_calls.call_method(owner, name, arguments, scope)
             for source in arguments.positional if is_seen else ():
-                scope.run(iteration.guard_order_if_lazy, source)
+                scope.run(set_loops.guard_order_if_lazy, source)
             if name in ("difference", "intersection"):
                 scope.probe_removals(node, owner.name, found.name)
             return found
@@ -134,8 +176,10 @@ def _call(node: ast.Call, scope: Scope) -> Operand:
     else:
         callee = evaluate(node.func, scope)
     match callee, node.args:
-        case Constant(known), [test, ast.JoinedStr(parts)] if not node.keywords and any(
-            known is each for each in scope.unit.extension.assertions
+        case Constant(known), [test, ast.JoinedStr(parts)] if (
+            not node.keywords
+            and not scope.catches
+            and any(known is each for each in scope.unit.extension.assertions)
         ):
             # If the assertion fails, Python runs the call again and formats the message.
             holds = evaluate(test, scope)
@@ -145,10 +189,9 @@ def _call(node: ast.Call, scope: Scope) -> Operand:
                     scope,
                 )
             return call(callee, Arguments([holds, Constant("")]), scope)
-        case Constant(dataclasses.replace), [original] if [each.arg for each in node.keywords] == [None]:
-            return records.replaced_by(
-                evaluate(original, scope), evaluate(node.keywords[0].value, scope), scope
-            )
+        case Constant(builtins.hash), [value] if _is_result_of_hash(node, scope):
+            # Only equality of hashes matters, so a value stands for its own hash.
+            return evaluate(value, scope)
         case Constant(typing.cast), [_, value]:
             return evaluate(value, scope)
     return call(callee, _arguments(node, scope), scope)
@@ -164,10 +207,12 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
     function, extension = callee.value, scope.unit.extension
     if not isinstance(function, typing.Hashable) or not callable(function):
         raise UnsupportedCode(Reason.EXCEPTION)
-    if (found := _special(function, arguments, scope)) is not None:
+    if (found := special_form(function, arguments, scope)) is not None:
         return found
     if overloads := OVERLOADS.get(function) or extension.overloads.get(function):
         chosen = next((each for each in overloads if accepts_arguments(each, arguments)), None)
+        if not chosen and (arguments.rest or arguments.more):
+            return _call_unpacked(callee, arguments, scope)
         if not chosen:
             raise UnsupportedCode(f"{getattr(function, '__name__', '')}() with these arguments")
         function = chosen
@@ -179,10 +224,11 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
     ):
         return _by_host(function, arguments, scope)
     if isinstance(function, type):
-        return _construct(function, arguments, scope)
-    if isinstance(function, MethodType) and has_constant_attributes(owner := Constant(function.__self__)):
-        given = dataclasses.replace(arguments, positional=[owner, *arguments.positional])
-        return call(Constant(function.__func__), given, scope)
+        return records.construct(function, arguments, scope)
+    if isinstance(function, MethodType):
+        return call(Constant(function.__func__), arguments.after(Constant(function.__self__)), scope)
+    if (found := _unwrapped(function, arguments, scope)) is not None:
+        return found
     if isinstance(function, _CACHED):
         return _call_cached(function, arguments, scope)
     if not isinstance(function, FunctionType):
@@ -190,8 +236,60 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
     given_by_name = bind_arguments(inspect.signature(function, follow_wrapped=False), arguments, scope)
     if _is_in(function, runtime.__name__, extension.runtime):
         return _call_runtime(function, given_by_name.values(), scope)
-    is_inlined = overloads or _is_in(function, stdlib.__name__)
-    return (call_inline if is_inlined else call_routine)(function, given_by_name, scope)
+    if (overloads or _is_in(function, stdlib.__name__)) and function not in ATTRIBUTES:
+        return call_inline(function, given_by_name, scope)
+    is_generator = yields_in(scope.unit.tree_of(function))
+    return (call_generator if is_generator else call_routine)(function, given_by_name, scope)
+
+
+def _call_unpacked(callee: Constant, arguments: Arguments, scope: Scope) -> Word:
+    """Calls a built-in function with few enough starred arguments that each number of them can be a case."""
+    code, slot, done = scope.code, scope.code.slot(Tagged), scope.code.label()
+    rest = scope.run(sequences.as_ordered, arguments.rest or Constant(()))
+    has_keywords = scope.flag(arguments.more or Constant(False))
+    for number in range(_MOST_UNPACKED + 1 if arguments.rest else 1):
+        fits = code.get(f"icmp eq i64 {scope.run(memory.size, rest)}, {number}")
+        with (
+            scope.when(code.get(f"icmp ugt i1 {fits}, {has_keywords}")),
+            scope.or_bail_out(is_obstacle=False),
+        ):
+            given = [*arguments.positional, *(Word(scope.run(memory.item, rest, i)) for i in range(number))]
+            code.store(slot, scope.word(call(callee, Arguments(given, arguments.keywords), scope)))
+            code.jump(done)
+    scope.bail_out(UnsupportedCode("* or ** in this call of a built-in function"))
+    code.begin(done)
+    return Word(code.load(slot))
+
+
+def _unwrapped(function: object, arguments: Arguments, scope: Scope) -> Operand | None:
+    """Calls the function that a constant such as a `partial`, `NAMES.index` or `str.upper` stands for."""
+    if type(function) is functools.partial:
+        keywords = {name: Constant(each) for name, each in function.keywords.items()} | arguments.keywords
+        positional = [*map(Constant, function.args), *arguments.positional]
+        return call(
+            Constant(function.func),
+            dataclasses.replace(arguments, positional=positional, keywords=keywords),
+            scope,
+        )
+    if (
+        type(function) is MethodDescriptorType
+        and arguments.positional
+        and function.__name__ not in CHANGING_METHODS
+    ):
+        owner, others = Word(scope.word(arguments.positional[0])), arguments.positional[1:]
+        is_own = scope.code.get(
+            f"icmp ne i64 {scope.run(memory.type_of, owner)}, {scope.word(Constant(function.__objclass__))}"
+        )
+        with scope.when(is_own):
+            scope.bail_out(Reason.EXCEPTION)
+        return dynamic_calls.call_method(
+            owner, function.__name__, dataclasses.replace(arguments, positional=others), scope
+        )
+    if type(function) is BuiltinMethodType and isinstance(
+        function.__self__, str | tuple | list | dict | frozenset
+    ):
+        return call(attribute(Constant(function.__self__), function.__name__, scope), arguments, scope)
+    return None
 
 
 def _call_runtime(function: FunctionType, arguments: Iterable[Operand], scope: Scope) -> Operand:
@@ -212,7 +310,7 @@ def _call_cached(function: Callable[..., object], arguments: Arguments, scope: S
     number = numbers.setdefault((function, arguments.shape), len(numbers))
     words = [Word(scope.word(each)) for each in operands]
     scope.run(
-        comparisons.guard_hashable,
+        comparisons.guard_immutable,
         key := scope.word(words[0] if len(words) == 1 else VirtualTuple(tuple(words))),
     )
     entry = scope.run(keys.cache_entry, number, key)
@@ -224,101 +322,13 @@ def _call_cached(function: Callable[..., object], arguments: Arguments, scope: S
 
 
 def _by_host(function: Callable[..., object], arguments: Arguments, scope: Scope) -> Operand:
-    names, number = tuple(arguments.keywords), len(arguments.positional)
     if isinstance(function, type) and issubclass(function, Enum):
         scope.unit.heap.classes.layout_of(function)
 
-    def operation(*values: typing.Any) -> object:
-        rest = values[-1] if arguments.rest else ()
-        return function(*values[:number], *rest, **dict(zip(names, values[number:], strict=False)))
+    def operation(*values: object) -> object:
+        return arguments.apply(function, values)
 
     parts = arguments.flattened()[0]
     if getattr(function, "__module__", None) == math.__name__:  # these only iterate over their arguments
         parts = [as_list(part, scope) for part in parts]
     return dispatch.by_host((function, arguments.shape), operation, parts, scope)
-
-
-def _construct(kind: type, arguments: Arguments, scope: Scope) -> Operand:
-    layout = scope.unit.heap.classes.layout_of(kind)
-    given = bind_arguments(inspect.signature(kind), arguments, scope)
-    by_factory = [
-        n for n, each in given.items() if isinstance(each, Constant) and repr(each.value) == "<factory>"
-    ]
-    return records.new_record(layout, {n: each for n, each in given.items() if n not in by_factory}, scope)
-
-
-def classes_in(operand: Operand, scope: Scope) -> tuple[type, ...]:
-    """The classes that the second argument of `isinstance` names."""
-    match operand:
-        case VirtualTuple(parts):
-            return tuple(kind for part in parts for kind in classes_in(part, scope))
-        case Constant(tuple() as several):
-            return classes_in(VirtualTuple(tuple(map(Constant, several))), scope)
-        case Constant(UnionType() as several):
-            return classes_in(Constant(typing.get_args(several)), scope)
-        case Constant(type() as kind) if type(kind) in (type, ABCMeta, EnumType):
-            return (kind,)
-    raise UnsupportedCode("isinstance() of classes that are computed at run time")
-
-
-def _special(function: object, arguments: Arguments, scope: Scope) -> Operand | None:
-    """Handles the functions that depend on the compile-time form of their arguments."""
-    given, keywords = arguments.positional, arguments.keywords
-    if arguments.rest:
-        return None
-    if function is dataclasses.replace and len(given) == 1:
-        return records.replaced(given[0], keywords, scope)
-    if keywords:
-        return None
-    match given:
-        case [_] | [_, _] | [_, _, _] if function is range:
-            return lazy_range(scope, given)
-        case [Lazy(is_range=True), *_] if function is next:
-            raise UnsupportedCode(Reason.EXCEPTION)
-        case [value, kinds] if function is isinstance:
-            return dispatch.is_instance(value, classes_in(kinds, scope), scope)
-        case [owner, Constant(str(name))] if function is getattr:
-            return attribute(owner, name, scope)
-        case [owner, name_as_value] if function is getattr:
-            return records.field_named(owner, name_as_value, scope)
-        case [owner, Constant(str(name)), default] if function is getattr:
-            return records.attribute_or(owner, name, default, scope)
-        case [owner, Constant(str(name)), value] if function is intrinsics.with_field:
-            return records.replaced(owner, {name: value}, scope, tag=None)
-        case [owner, Constant(str(name)), value] if function is object.__setattr__:
-            scope.run(memory.guard_mutation, owner)
-            records.set_attribute(owner, name, value, scope, thaws=True)
-            return Constant(None)
-        case [Constant(), *_] if function in _CONSTANT_MAKERS and all(
-            isinstance(each, Constant) for each in given
-        ):
-            return Constant(
-                typing.cast(type, function)(*(typing.cast(Constant, each).value for each in given))
-            )
-        case [owner] if isinstance(function, _CONSTANT_MAKERS):
-            return _get(function, Word(scope.word(owner)), scope)
-        case [value] if function is intrinsics.is_lazy:
-            return Constant(isinstance(value, Lazy))
-        case [Lazy() as iterator] if function is intrinsics.collected:
-            return collected(iterator, scope)
-        case [value] if function is intrinsics.is_fresh:
-            return Constant(isinstance(value, Word) and value.is_fresh)
-        case [value] if function is intrinsics.fresh:
-            return Word(scope.word(value), is_fresh=True)
-        case [] if function is intrinsics.iterated_set and scope.saw_set:
-            return Flag(scope.code.is_set(scope.frame.load(scope.saw_set)))
-        case [Constant(Reason() as reason)] if function is intrinsics.bail_out:
-            scope.bail_out(reason)
-            return Constant(None)
-    return None
-
-
-def _get(getter: object, owner: Operand, scope: Scope) -> Operand:
-    kind, keys = typing.cast(tuple[type, tuple[str, ...]], getter.__reduce__())
-
-    def one(key: str) -> Operand:
-        if kind is operator.itemgetter:
-            return call(Constant(operator.getitem), Arguments([owner, Constant(key)]), scope)
-        return functools.reduce(lambda found, name: attribute(found, name, scope), key.split("."), owner)
-
-    return one(keys[0]) if len(keys) == 1 else VirtualTuple(tuple(map(one, keys)))

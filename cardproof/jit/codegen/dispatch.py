@@ -9,7 +9,7 @@ from cardproof.jit.codegen.frames import Frame
 from cardproof.jit.codegen.operands import Flag, Operand, VirtualTuple, Word
 from cardproof.jit.codegen.scopes import Scope
 from cardproof.jit.errors import UnsupportedCode
-from cardproof.jit.runtime import keys, memory, operators
+from cardproof.jit.runtime import keys, memo, memory
 from cardproof.jit.words import Tagged
 
 Case = Callable[[Scope, ClassLayout, Sequence[Word]], Operand | None]  # None if it does not apply
@@ -33,7 +33,7 @@ class _Cases:
         new, self._done = scope.unit.heap.classes.layouts[self._done :], len(scope.unit.heap.classes.layouts)
         for layout in new:
             rewind, found = scope.code.checkpoint(), NOT_FOUND
-            with scope.when(_is_of(layout, words[0], scope)), scope.or_bail_out():
+            with scope.when(is_of(layout, words[0], scope)), scope.or_bail_out():
                 if found := self._case(scope, layout, words):
                     scope.code.ret(scope.word(found))
             if found is None:
@@ -42,13 +42,18 @@ class _Cases:
 
     def finish(self) -> None:
         if isinstance(self._otherwise, str):
+            unit = self.scope.unit
+            if not self.scope.code.size:  # no value has a case
+                unit.obstacles.update(
+                    (place, self._otherwise) for place in unit.uses.get(self.scope.code.name, ())
+                )
             self.scope.bail_out(UnsupportedCode(self._otherwise))
         else:
             self.scope.code.ret(self._otherwise(self.scope))
         self.scope.frame.finish(lambda: self.scope.unit.runtime(memory.allocate_zeros))
 
 
-def _is_of(layout: ClassLayout, word: Word, scope: Scope) -> str:
+def is_of(layout: ClassLayout, word: Word, scope: Scope) -> str:
     if layout.number == at.INTERNED_CLASS:
         return scope.code.get(f"icmp eq i64 {scope.code.get(f'and i64 {word.name}, 7')}, {at.INTERNED_TAG}")
     return scope.code.get(f"icmp eq i64 {scope.run(memory.class_of, word)}, {layout.number}")
@@ -68,7 +73,9 @@ def by_class(
     def write(code: IrFunction) -> None:
         unit.dispatchers.append(_Cases(Scope(unit, Frame(code)), case, otherwise, extra))
 
-    return Word(scope.code.call(unit.once(key, str(key[0]), len(words), write, how), words))
+    name = unit.once(key, str(key[0]), len(words), write, how)
+    unit.uses.setdefault(name, set()).update(filter(None, [scope.frame.place]))
+    return Word(scope.call_routine(name, words))
 
 
 def by_host(
@@ -80,9 +87,12 @@ def by_host(
 ) -> Word:
     """Has Python call a pure function. With `is_new`, a list result is copied so the caller can change it."""
     number = scope.unit.host.number_of(name, operation)
-    return Word(
-        scope.run(operators.by_host if is_new else keys.ask_host_once, number, VirtualTuple(tuple(parts)))
-    )
+    if not is_new:
+        return Word(scope.run(keys.ask_host_once, number, VirtualTuple(tuple(parts))))
+    if not 1 <= len(parts) <= 3:
+        return Word(scope.run(memo.ask_about_all, number, VirtualTuple(tuple(parts))))
+    one, two, three = (*map(scope.word, parts), *[scope.literal(at.NULL)] * 2)[:3]
+    return Word(scope.run(memo.ask_about, number, one, two, three))
 
 
 def is_instance(value: Operand, kinds: type | tuple[type, ...], scope: Scope) -> Flag:

@@ -6,17 +6,19 @@ from enum import Enum
 
 from cardproof.jit import layout as at
 from cardproof.jit.backend.ir import IrValue
-from cardproof.jit.codegen.calls import attribute, build_list
+from cardproof.jit.codegen.attributes import attribute
+from cardproof.jit.codegen.calls import build_list, folded
 from cardproof.jit.codegen.dispatch import by_host
 from cardproof.jit.codegen.frames import FRAME, Variable
 from cardproof.jit.codegen.functions import closure, new_generator
 from cardproof.jit.codegen.loops import emit_comprehension, start_iterator
 from cardproof.jit.codegen.operands import Arguments, Constant, Flag, Lazy, Operand, VirtualTuple, Word
-from cardproof.jit.codegen.scopes import Scope, call, evaluate
+from cardproof.jit.codegen.scopes import Scope, call, evaluate, expression
 from cardproof.jit.codegen.targets import bind, bounds_of, condition
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.heap import ABSENT
-from cardproof.jit.runtime import comparisons, containers, dicts, operators, sequences
+from cardproof.jit.runtime import comparisons, containers, dicts, operators, ordering, sequences
+from cardproof.jit.runtime.instructions import SPECIAL_METHODS
 from cardproof.jit.words import Tagged
 
 OPERATIONS = {
@@ -24,6 +26,7 @@ OPERATIONS = {
     **{ast.FloorDiv: at.FLOOR_DIVIDE, ast.Mod: at.MODULO, ast.LShift: at.LEFT, ast.RShift: at.RIGHT},
     **{ast.BitAnd: at.AND, ast.BitOr: at.OR, ast.BitXor: at.XOR},
 }
+ORDERINGS = {ast.Lt: at.LESS, ast.LtE: at.AT_MOST, ast.Gt: at.GREATER, ast.GtE: at.AT_LEAST}
 _INLINE = {
     **{at.ADD: operators.add, at.SUBTRACT: operators.subtract, at.MULTIPLY: operators.multiply},
     **{at.MODULO: operators.modulo, at.RIGHT: operators.shift_right},
@@ -38,36 +41,36 @@ def operation_of(operator: ast.operator) -> int:
     return OPERATIONS[type(operator)]
 
 
-@evaluate.register
+@expression.register
 def _constant(node: ast.Constant, scope: Scope) -> Operand:
     return Constant(node.value)
 
 
-@evaluate.register
+@expression.register
 def _name(node: ast.Name, scope: Scope) -> Operand:
     return scope.look_up(node.id)
 
 
-@evaluate.register
+@expression.register
 def _walrus(node: ast.NamedExpr, scope: Scope) -> Operand:
     bind(node.target.id, value := Word(scope.word(evaluate(node.value, scope))), scope)
     return value
 
 
-@evaluate.register
+@expression.register
 def _attribute(node: ast.Attribute, scope: Scope) -> Operand:
     return attribute(evaluate(node.value, scope), node.attr, scope)
 
 
-@evaluate.register
+@expression.register
 def _subscript(node: ast.Subscript, scope: Scope) -> Operand:
-    container = evaluate(node.value, scope)
+    container = folded(node.value, scope)
     if isinstance(node.slice, ast.Slice):
         return Word(scope.run(containers.get_slice, container, *bounds_of(node.slice, scope)))
     return Word(scope.run(containers.get_item, container, evaluate(node.slice, scope)))
 
 
-@evaluate.register
+@expression.register
 def _binary(node: ast.BinOp, scope: Scope) -> Operand:
     left, right, operation = evaluate(node.left, scope), evaluate(node.right, scope), operation_of(node.op)
     match left, right:
@@ -83,7 +86,7 @@ def _binary(node: ast.BinOp, scope: Scope) -> Operand:
     return Word(found)
 
 
-@evaluate.register
+@expression.register
 def _unary(node: ast.UnaryOp, scope: Scope) -> Operand:
     if isinstance(node.op, ast.Not):
         return condition(node, scope)
@@ -92,12 +95,14 @@ def _unary(node: ast.UnaryOp, scope: Scope) -> Operand:
             return Constant(-number)
         case ast.USub(), value:
             return Word(scope.run(operators.negate, value))
+        case ast.UAdd(), value:
+            return Word(scope.run(operators.negate, scope.run(operators.negate, value)))
         case ast.Invert(), value:
             return Word(scope.run(operators.invert, value))
-    raise UnsupportedCode("unary +")
+    raise AssertionError
 
 
-@evaluate.register
+@expression.register
 def _either(node: ast.BoolOp, scope: Scope) -> Operand:
     code, (first, *others) = scope.code, node.values
     found, rest = evaluate(first, scope), others[0] if len(others) == 1 else ast.BoolOp(node.op, others)
@@ -114,7 +119,7 @@ def _either(node: ast.BoolOp, scope: Scope) -> Operand:
     return Word(code.load(slot))
 
 
-@evaluate.register
+@expression.register
 def _choice(node: ast.IfExp, scope: Scope) -> Operand:
     code, test = scope.code, condition(node.test, scope)
     if isinstance(test, Constant):
@@ -131,7 +136,7 @@ def _choice(node: ast.IfExp, scope: Scope) -> Operand:
     return Word(code.load(slot))
 
 
-@evaluate.register
+@expression.register
 def _comparison(node: ast.Compare, scope: Scope) -> Operand:
     return _chain(evaluate(node.left, scope), list(zip(node.ops, node.comparators, strict=True)), scope)
 
@@ -140,7 +145,10 @@ def _chain(left: Operand, links: list[tuple[ast.cmpop, ast.expr]], scope: Scope)
     code, ((operator, node), *later) = scope.code, links
     if isinstance(node, ast.List) and isinstance(operator, ast.In | ast.NotIn) and not later:
         node = ast.Tuple(node.elts)
-    right = evaluate(node, scope)
+    is_searched = (
+        isinstance(node, ast.Set | ast.Dict) and isinstance(operator, ast.In | ast.NotIn) and not later
+    )
+    right = folded(node, scope) if is_searched else evaluate(node, scope)
     if not later:
         return compare(left, operator, right, scope)
     right = Word(scope.word(right))
@@ -166,18 +174,14 @@ def compare(left: Operand, operator: ast.cmpop, right: Operand, scope: Scope) ->
             return Flag(scope.code.is_set(scope.run(containers.contains, right, left)))
         case ast.Eq():
             return Flag(scope.code.is_set(scope.run(comparisons.equal, left, right)))
-    test = comparisons.less if isinstance(operator, ast.Lt | ast.Gt) else comparisons.at_most
-    return Flag(
-        scope.code.is_set(
-            scope.run(test, *((left, right) if isinstance(operator, ast.Lt | ast.LtE) else (right, left)))
-        )
-    )
+    return Flag(scope.code.is_set(scope.run(ordering.ordered, left, ORDERINGS[type(operator)], right)))
 
 
 def _identical(left: Operand, right: Operand, scope: Scope) -> Flag | Constant:
     for one, other in ((right, left), (left, right)):
         if isinstance(one, Constant) and (
-            one.value is None or one.value is ABSENT or isinstance(one.value, bool | Enum)
+            any(one.value is each for each in (None, ABSENT, NotImplemented))
+            or isinstance(one.value, bool | Enum)
         ):
             if isinstance(other, Word | Flag):
                 return Flag(scope.code.get(f"icmp eq i64 {scope.word(one)}, {scope.word(other)}"))
@@ -187,7 +191,8 @@ def _identical(left: Operand, right: Operand, scope: Scope) -> Flag | Constant:
 
 def _is_among(value: Word, choices: VirtualTuple, scope: Scope) -> Flag:
     code, found = scope.code, "false"
-    if all(isinstance(each, Constant) and type(each.value) in (int, str) for each in choices.parts):
+    are_atoms = all(isinstance(each, Constant) and type(each.value) in (int, str) for each in choices.parts)
+    if are_atoms and SPECIAL_METHODS not in scope.unit.features:
         usual = scope.run(comparisons.as_simple, value)
         for choice in choices.parts:
             found = code.get(f"or i1 {found}, {code.get(f'icmp eq i64 {usual}, {scope.word(choice)}')}")
@@ -197,24 +202,24 @@ def _is_among(value: Word, choices: VirtualTuple, scope: Scope) -> Flag:
     return Flag(found)
 
 
-@evaluate.register
+@expression.register
 def _tuple(node: ast.Tuple, scope: Scope) -> Operand:
     if any(isinstance(each, ast.Starred) for each in node.elts):
         return Word(scope.run(sequences.retag_as_tuple, build_list(node.elts, scope)))
     return VirtualTuple(tuple(evaluate(each, scope) for each in node.elts))
 
 
-@evaluate.register
+@expression.register
 def _list(node: ast.List, scope: Scope) -> Operand:
     return build_list(node.elts, scope)
 
 
-@evaluate.register
+@expression.register
 def _set(node: ast.Set, scope: Scope) -> Operand:
     return Word(scope.run(dicts.union, scope.run(dicts.new_set), _tuple(ast.Tuple(node.elts), scope)))
 
 
-@evaluate.register
+@expression.register
 def _dict(node: ast.Dict, scope: Scope) -> Operand:
     made = scope.run(dicts.new_dict)
     for key, value in zip(node.keys, node.values, strict=True):
@@ -225,7 +230,7 @@ def _dict(node: ast.Dict, scope: Scope) -> Operand:
     return Word(made)
 
 
-@evaluate.register
+@expression.register
 def _lambda(node: ast.Lambda, scope: Scope) -> Operand:
     return closure(node, scope)
 
@@ -244,12 +249,12 @@ def _lazy_comprehension(clauses: list[ast.comprehension], element: ast.expr, sco
     return Lazy(lambda consumer: emit_comprehension(scope.inner(), clauses, element, first, consumer), make)
 
 
-@evaluate.register
+@expression.register
 def _generator(node: ast.GeneratorExp, scope: Scope) -> Operand:
     return _lazy_comprehension(node.generators, node.elt, scope)
 
 
-@evaluate.register
+@expression.register
 def _comprehension(node: ast.ListComp | ast.SetComp | ast.DictComp, scope: Scope) -> Operand:
     if isinstance(node, ast.DictComp):
         kind, element = dict, ast.copy_location(ast.Tuple([node.key, node.value]), node.key)
@@ -258,7 +263,7 @@ def _comprehension(node: ast.ListComp | ast.SetComp | ast.DictComp, scope: Scope
     return call(Constant(maker), Arguments([_lazy_comprehension(node.generators, node.elt, scope)]), scope)
 
 
-@evaluate.register
+@expression.register
 def _formatted(node: ast.FormattedValue, scope: Scope) -> Operand:
     convert = _CONVERSIONS.get(node.conversion, lambda value: value)
     parts = [
@@ -270,7 +275,7 @@ def _formatted(node: ast.FormattedValue, scope: Scope) -> Operand:
     )
 
 
-@evaluate.register
+@expression.register
 def _text(node: ast.JoinedStr, scope: Scope) -> Operand:
     return by_host(
         "join", lambda *texts: "".join(texts), [evaluate(each, scope) for each in node.values], scope

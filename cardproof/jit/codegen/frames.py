@@ -7,6 +7,7 @@ from typing import Generic, cast
 
 from cardproof.jit import layout as at
 from cardproof.jit.backend.ir import IN_MEMORY, IrFunction, IrPointer, IrValue
+from cardproof.jit.codegen.unit import Location
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.words import Address, Field, T, Tagged
 
@@ -29,6 +30,14 @@ class Target:
     cleanups: int  # how many cleanups are still pending at the label
 
 
+@dataclass
+class Handler:
+    """Where an exception goes."""
+
+    label: str
+    is_used: bool = False
+
+
 class Frame:
     """The first parameter of an inner function is its parent's frame, and that of a generator is its own."""
 
@@ -38,7 +47,10 @@ class Frame:
         self.may_pause = is_generator  # whether the current statement may yield
         self.assigned: set[object] = set()  # the variables assigned on every path to here
         self.branches = self.loops = 0  # nesting depth of the current code
-        self.cleanups: list[Callable[[], None]] = []
+        self.cleanups: list[Callable[[], None]] = []  # each is emitted at every jump out of its code
+        self.handlers: list[Handler] = []
+        self.inlined: list[object] = []  # the generator functions whose bodies are being emitted
+        self.place: Location | None = None  # the user's line that is being compiled
         self._variables: list[Variable[Tagged]] = []
 
     def variable(self, word: IrValue[T]) -> Variable[T]:
@@ -89,8 +101,13 @@ class Frame:
         return Target(self.code.label(), len(self.cleanups))
 
     def jump(self, target: Target) -> None:
-        for cleanup in self.cleanups[target.cleanups :]:
-            cleanup()
+        pending = self.cleanups
+        try:
+            for index in reversed(range(target.cleanups, len(pending))):
+                self.cleanups = pending[:index]
+                pending[index]()
+        finally:
+            self.cleanups = pending
         self.code.jump(target.label)
 
     def finish(self, allocator: Callable[[], str]) -> None:

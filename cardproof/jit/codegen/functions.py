@@ -1,14 +1,16 @@
 """Compiles a function as a routine, a generator or a closure, or inlines it."""
 
 import ast
-import inspect
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from types import FunctionType
+from typing import NoReturn
 
 from cardproof.jit import layout as at
 from cardproof.jit.backend.ir import IrFunction, IrValue
+from cardproof.jit.codegen.binding import bind_arguments, signature_of
 from cardproof.jit.codegen.frames import FRAME, PARENT, Frame, Variable
-from cardproof.jit.codegen.loops import start_iterator
+from cardproof.jit.codegen.loops import collected, for_each, start_iterator
 from cardproof.jit.codegen.operands import (
     Arguments,
     Closure,
@@ -17,16 +19,13 @@ from cardproof.jit.codegen.operands import (
     Lazy,
     Operand,
     Static,
-    VirtualTuple,
     Word,
 )
-from cardproof.jit.codegen.scopes import FunctionEnv, Scope, block
-from cardproof.jit.codegen.targets import unpack
-from cardproof.jit.codegen.unit import CompilationUnit
+from cardproof.jit.codegen.scopes import FunctionEnv, Scope, block, evaluate
+from cardproof.jit.codegen.unit import CompilationUnit, InnerFunction
 from cardproof.jit.errors import Reason, UnsupportedCode
-from cardproof.jit.runtime import iteration, memory, sequences
+from cardproof.jit.runtime import iteration, memory
 from cardproof.jit.runtime.instructions import ATTRIBUTES
-from cardproof.jit.stdlib.intrinsics import KEYWORDS
 from cardproof.jit.syntax import (
     Function,
     assigned_in,
@@ -37,63 +36,15 @@ from cardproof.jit.syntax import (
 )
 from cardproof.jit.words import Address, Field, Tagged
 
-_POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-
-
-def accepts_arguments(function: Callable[..., object], arguments: Arguments) -> bool:
-    """Whether the real function that this stdlib function replaces would accept the arguments."""
-    signature = inspect.signature(function)
-    by_name = [each.name for each in signature.parameters.values() if each.kind is each.KEYWORD_ONLY]
-    if not arguments.keywords.keys() <= {*by_name, *KEYWORDS.get(function, ())}:
-        return False
-    if arguments.rest:
-        return any(each.kind is each.VAR_POSITIONAL for each in signature.parameters.values())
-    try:
-        signature.bind(*arguments.positional, **arguments.keywords)
-    except TypeError:
-        return False
-    return True
-
-
-def bind_arguments(signature: inspect.Signature, arguments: Arguments, scope: Scope) -> dict[str, Operand]:
-    """Binds the arguments to the parameters, in the order of the signature."""
-    parameters, positional, rest = signature.parameters.values(), list(arguments.positional), arguments.rest
-    named = [each for each in parameters if each.kind in _POSITIONAL]
-    takes_more = any(each.kind is each.VAR_POSITIONAL for each in parameters)
-    if rest and (len(positional) < len(named) or not takes_more):
-        due = [each for each in named[len(positional) :] if each.name not in arguments.keywords]
-        if defaults := tuple(each.default for each in due if each.default is not each.empty):
-            rest = Word(scope.run(sequences.padded, rest, len(due) - len(defaults), Constant(defaults)))
-        parts = unpack(rest, len(due) + takes_more, len(due) if takes_more else None, scope)
-        positional += parts[: len(due)]
-        rest = Word(scope.run(sequences.as_tuple, parts[-1])) if takes_more else None
-    try:
-        given = signature.bind(*positional, **arguments.keywords).arguments
-    except TypeError:
-        raise UnsupportedCode("a call with these arguments") from None
-    found: dict[str, Operand] = {}
-    for each in parameters:
-        if each.kind is each.VAR_KEYWORD:
-            raise UnsupportedCode(f"**{each.name}")
-        if each.kind is not each.VAR_POSITIONAL:
-            found[each.name] = given.get(each.name) or Constant(each.default)
-        elif rest and each.name in given:
-            found[each.name] = Word(
-                scope.run(sequences.joined, at.TUPLE, VirtualTuple(given[each.name]), rest)
-            )
-        else:
-            found[each.name] = rest or VirtualTuple(given.get(each.name, ()))
-    return found
-
 
 def _declare(scope: Scope, node: Function, given: Mapping[str, Variable[Tagged] | Operand]) -> None:
-    scope.node, scope.global_names = node, declared_global(node)
+    scope.node, scope.global_names, frame = node, declared_global(node), scope.frame
     scope.names.update(given)
     for name in sorted(assigned_in(node)):
         if not isinstance(held := given.get(name), Variable):
-            scope.names[name] = (
-                scope.frame.variable(scope.word(held)) if held else scope.frame.unset_variable()
-            )
+            scope.names[name] = made = frame.variable(scope.word(held)) if held else frame.unset_variable()
+            if not held and frame.loops and scope.is_user_code:  # an earlier iteration may have set it
+                scope.code.store(made.pointer, scope.literal(at.NULL))
 
 
 def _finish(scope: Scope) -> None:
@@ -101,9 +52,33 @@ def _finish(scope: Scope) -> None:
     scope.unit.add(scope.code)
 
 
-def _write(scope: Scope, node: Function, given: Mapping[str, Operand]) -> None:
-    """Emits the whole routine that `scope` belongs to."""
-    if yields_in(node):
+def _never() -> NoReturn:
+    raise AssertionError
+
+
+def _feed(
+    scope: Scope,
+    env: FunctionEnv | None,
+    node: Function,
+    held: Mapping[str, Variable[Tagged] | Operand],
+    consumer: Consumer,
+) -> None:
+    """Inlines a generator function, with the consumer's code at each `yield`."""
+    frame, done = scope.frame, scope.frame.target()
+    inner = Scope(scope.unit, frame, env, consumer=consumer, on_return=lambda result: frame.jump(done))
+    _declare(inner, node, held)
+    with frame.maybe():
+        block(statements_of(node), inner)
+    scope.code.begin(done.label)
+
+
+def _write(scope: Scope, node: Function, given: Mapping[str, Operand], collects: bool = False) -> None:
+    """Emits the whole routine that `scope` belongs to. If it `collects`, it returns its items as a list."""
+    if collects:
+        held = {name: scope.held(each) for name, each in given.items()}
+        generator = Lazy(partial(_feed, scope, scope.env, node, held), _never)
+        scope.code.ret(collected(generator, scope).name)
+    elif yields_in(node):
         words = {name: each for name, each in given.items() if isinstance(each, Word)}
 
         def body(inner: Scope, held: list[Variable[Tagged]]) -> None:
@@ -174,29 +149,69 @@ def new_generator(
     return here.add_tag(made, at.SEQUENCE)
 
 
-def routine_for(unit: CompilationUnit, function: FunctionType, static: Mapping[str, Operand]) -> str:
+def routine_for(
+    unit: CompilationUnit, function: FunctionType, static: Mapping[str, Operand], collects: bool = False
+) -> str:
     """The name of the routine that is specialised for the `static` arguments and takes the others."""
     node = unit.tree_of(function)
     names = [name for name in parameters_of(node) if name not in static]
 
     def write(code: IrFunction) -> None:
         given = {**static, **dict(zip(names, map(Word, code.parameters), strict=True))}
-        _write(Scope(unit, Frame(code), FunctionEnv.of(function, unit)), node, given)
+        _write(Scope(unit, Frame(code), FunctionEnv.of(function, unit)), node, given, collects)
 
-    key = (function, *((name, id(getattr(each, "value"))) for name, each in static.items()))  # noqa: B009
+    key = (function, collects, *((name, id(getattr(each, "value"))) for name, each in static.items()))  # noqa: B009
     return unit.once(key, function.__name__, len(names), write, ATTRIBUTES.get(function, ""))
 
 
-def call_routine(function: FunctionType, given: Mapping[str, Operand], scope: Scope) -> Word:
+def call_routine(
+    function: FunctionType, given: Mapping[str, Operand], scope: Scope, collects: bool = False
+) -> Word:
     static = {
         n: each for n, each in given.items() if isinstance(each, Constant) and isinstance(each.value, Static)
     }
     words = [scope.word(each) for name, each in given.items() if name not in static]
-    found = scope.code.call(routine_for(scope.unit, function, static), words)
+    found = scope.call_routine(routine_for(scope.unit, function, static, collects), words)
     if (hook := scope.unit.extension.after_call.get(function)) and scope.is_user_code and len(words) == 1:
         scope.run(hook, words[0], found)
     scope.locate()
-    return Word(found)
+    return Word(found, is_fresh=collects)
+
+
+def call_generator(function: FunctionType, given: Mapping[str, Operand], scope: Scope) -> Lazy:
+    """A generator object is slow, so one is made only if the items are not used at once."""
+    node, env = scope.unit.tree_of(function), FunctionEnv.of(function, scope.unit)
+    held = {
+        name: each if isinstance(each, Constant) else scope.held(Word(scope.word(each)))
+        for name, each in given.items()
+    }
+
+    def call(collects: bool = False) -> Word:
+        return call_routine(
+            function, {name: scope.taken(each) for name, each in held.items()}, scope, collects
+        )
+
+    def feed(consumer: Consumer) -> None:
+        inlined = scope.frame.inlined
+        if node in inlined or len(inlined) > 1 or not _can_share_a_frame(node):
+            for_each(scope, call(), consumer)
+            return
+        inlined.append(node)
+        try:
+            _feed(scope, env, node, held, consumer)
+        finally:
+            inlined.pop()
+        scope.locate()
+
+    return Lazy(feed, lambda: call().name, collect=lambda: call(collects=True))
+
+
+def _can_share_a_frame(node: Function) -> bool:
+    """A closure would see the variables of a later call, and a `try` the consumer's exceptions."""
+    inner = (each for statement in statements_of(node) for each in ast.walk(statement))
+    return yields_in(node) == 1 and not any(
+        isinstance(each, Function | ast.GeneratorExp | ast.Try) for each in inner
+    )
 
 
 def _inline_body(scope: Scope, node: Function) -> Operand:
@@ -231,51 +246,38 @@ def call_inline(function: FunctionType, given: Mapping[str, Operand], scope: Sco
         return _inline_body(inner, node)
     held = {name: scope.held(each) for name, each in given.items()}
 
-    def feed(consumer: Consumer) -> None:
-        done = frame.target()
-        inner = Scope(scope.unit, frame, env, consumer=consumer, on_return=lambda result: frame.jump(done))
-        _declare(inner, node, held)
-        with frame.maybe():
-            block(statements_of(node), inner)
-        scope.code.begin(done.label)
-
     return Lazy(
-        feed, lambda: call_routine(function, {n: scope.taken(h) for n, h in held.items()}, scope).name
+        partial(_feed, scope, env, node, held),
+        lambda: call_routine(function, {n: scope.taken(h) for n, h in held.items()}, scope).name,
     )
 
 
 def closure(node: Function, scope: Scope) -> Closure:
-    given = node.args
-    if (
-        given.defaults
-        or given.vararg
-        or given.kwonlyargs
-        or given.kwarg
-        or getattr(node, "decorator_list", None)
-    ):
-        raise UnsupportedCode("an inner function with a decorator, defaults or starred parameters")
-    names = parameters_of(node)
+    if getattr(node, "decorator_list", None):
+        raise UnsupportedCode("an inner function with a decorator")
+    names, (signature, expressions) = parameters_of(node), signature_of(node)
+    defaults = [scope.held(Word(scope.word(evaluate(each, scope)))) for each in expressions]
 
     def inline(arguments: Arguments) -> Operand:
-        if arguments.keywords or arguments.rest or len(arguments.positional) != len(names) or yields_in(node):
+        if yields_in(node):
             raise UnsupportedCode(Reason.EXCEPTION)
-        variables = [scope.frame.variable(scope.word(each)) for each in arguments.positional]
-        for variable in variables:
+        given = bind_arguments(signature, arguments, scope, lambda each: scope.taken(defaults[each.default]))
+        variables = {name: scope.frame.variable(scope.word(each)) for name, each in given.items()}
+        for variable in variables.values():
             variable.is_reused = True
-        _declare(inner := scope.inner(), node, dict(zip(names, variables, strict=True)))
+        _declare(inner := scope.inner(), node, variables)
         return _inline_body(inner, node)
 
     def make() -> IrValue[Tagged]:
         scope.frame.has_object = True
-        code = scope.unit.routine(
-            node.name if isinstance(node, ast.FunctionDef) else "lambda", 1 + len(names)
-        )
-        _write(
-            scope.inner(Frame(code, scope.frame)),
-            node,
-            dict(zip(names, map(Word, code.parameters[1:]), strict=True)),
-        )
-        scope.unit.closures.append((code.name, len(names)))
-        return scope.run(memory.new_closure, len(scope.unit.closures) - 1, FRAME)
+        code = scope.unit.routine(getattr(node, "name", "lambda"), 1 + len(names))
+        given = dict(zip(names, map(Word, code.parameters[1:]), strict=True))
+        _write(scope.inner(Frame(code, scope.frame)), node, given)
+        scope.unit.closures.append(InnerFunction(code.name, signature))
+        words = [scope.word(scope.taken(each)) for each in defaults]
+        made = scope.run(memory.new_closure, len(scope.unit.closures) - 1, FRAME, len(words))
+        for index, word in enumerate(words):
+            scope.code.store(scope.code.pointer(scope.code.address_of(made), at.DEFAULTS, index), word)
+        return made
 
     return Closure(inline, make)

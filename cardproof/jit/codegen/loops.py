@@ -2,20 +2,29 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import partial
 
 from cardproof.jit import layout as at
 from cardproof.jit.backend.ir import IrValue
 from cardproof.jit.codegen.aliases import closure_escapes
 from cardproof.jit.codegen.frames import Variable
-from cardproof.jit.codegen.operands import Constant, Consumer, Lazy, Operand, Word
-from cardproof.jit.codegen.scopes import Scope, evaluate
-from cardproof.jit.codegen.set_order import LoopEffects
+from cardproof.jit.codegen.operands import Constant, Consumer, Lazy, Operand, VirtualTuple, Word
+from cardproof.jit.codegen.scopes import Scope, SetLoop, evaluate
+from cardproof.jit.codegen.set_order import LoopEffects, Role
 from cardproof.jit.codegen.targets import assign, condition
 from cardproof.jit.errors import Reason
-from cardproof.jit.runtime import comparisons, instructions, iteration, memory, sequences
-from cardproof.jit.syntax import name_bound_by
+from cardproof.jit.runtime import comparisons, instructions, iteration, memory, sequences, set_loops
+from cardproof.jit.syntax import COMPREHENSIONS, name_bound_by
 from cardproof.jit.words import Tagged
+
+# What is checked, after a loop over a set, of each variable that outlives an iteration.
+_CHECKS = {
+    Role.SUM: set_loops.mark_unordered,
+    Role.COUNTS: set_loops.mark_counts_unordered,
+    **dict.fromkeys((Role.UNION, Role.INTERSECTION, Role.XOR, Role.PRODUCT), set_loops.guard_commutative),
+    **dict.fromkeys((Role.ENTRIES, Role.GROUPS), set_loops.mark_keys_unordered),
+}
 
 
 def start_iterator(iterable: Operand, scope: Scope) -> Operand:
@@ -25,7 +34,8 @@ def start_iterator(iterable: Operand, scope: Scope) -> Operand:
 
 def for_each(scope: Scope, iterable: Operand, consumer: Consumer) -> None:
     if isinstance(iterable, Lazy):
-        iterable.feed(consumer)
+        with nullcontext() if iterable.is_range else scope.without_stop_iteration():
+            iterable.feed(consumer)
         return
     code, frame = scope.code, scope.frame
 
@@ -62,6 +72,8 @@ def for_each(scope: Scope, iterable: Operand, consumer: Consumer) -> None:
 
 def collected(iterator: Lazy, scope: Scope) -> Word:
     """Collects the items into a list. Its length stays in a register until the end."""
+    if iterator.collect:
+        return iterator.collect()
     code, frame = scope.code, scope.frame
     seq, length = scope.run(sequences.new_list), code.slot(int)
     code.store(length, 0)
@@ -76,7 +88,7 @@ def collected(iterator: Lazy, scope: Scope) -> Word:
             scope.run(memory.set_flags, seq, at.UNORDERED)
 
     with frame.maybe():
-        iterator.feed(Consumer(partial(take_if, "true"), on_unordered, take_if))
+        for_each(scope, iterator, Consumer(partial(take_if, "true"), on_unordered, take_if))
     scope.run(memory.resize, seq, code.load(length))
     return Word(seq, is_fresh=True)
 
@@ -131,7 +143,8 @@ def loop(
         return
     code, frame = scope.code, scope.frame
     scope.saw_set = saw_set = frame.variable(scope.literal(0))
-    since = frame.variable(scope.run(iteration.effects))
+    since, line, outer = frame.variable(scope.run(set_loops.effects)), scope.line, scope.set_loops
+    notes = {name: frame.variable(scope.literal(at.NULL)) for name in sorted(effects.noted)}
 
     def on_unordered(flag: str) -> None:
         frame.store(saw_set, code.get(f"select i1 {flag}, i64 1, i64 {frame.load(saw_set)}"))
@@ -140,17 +153,50 @@ def loop(
 
     def flush() -> None:
         with scope.when(code.is_set(frame.load(saw_set))):
-            scope.run(iteration.guard_no_effects, frame.load(since))
-            for names, mark_unordered in (
-                (effects.gathers, iteration.mark_unordered),
-                (effects.counts, iteration.mark_counts_unordered),
-            ):
-                for name in sorted(names):
-                    scope.run(mark_unordered, scope.look_up(name))
+            scope.line = line
+            scope.locate()
+            scope.run(set_loops.guard_no_effects, frame.load(since))
+            for name, role in sorted(effects.roles.items()):
+                if role is Role.BEST:
+                    scope.run(set_loops.guard_no_tie, frame.load(notes[name]))
+                elif check := _CHECKS.get(role):
+                    scope.run(check, scope.look_up(name))
+
+    def on_exception() -> None:
+        """Another item might have raised first."""
+        with scope.when(code.is_set(frame.load(saw_set))):
+            scope.bail_out(Reason.ESCAPING)
 
     frame.cleanups.append(flush)
-    for_each(scope, iterable, Consumer(take, on_unordered))
+    scope.set_loops = (*outer, SetLoop(effects, saw_set, notes))
+    try:
+        with scope.on_exception(on_exception):
+            for_each(scope, iterable, Consumer(take, on_unordered))
+    finally:
+        scope.set_loops = outer
     frame.cleanups.pop()()
+
+
+def _fused(clause: ast.comprehension, element: ast.expr, item: Operand) -> list[tuple[ast.expr, Operand]]:
+    """The targets and parts of an item whose iterators, such as those of `groupby`, need not be stored.
+
+    That is so if each is used once, as an argument of a call in the element.
+    """
+    if not (isinstance(item, VirtualTuple) and isinstance(clause.target, ast.Tuple)):
+        return []
+    targets, nodes = clause.target.elts, [node for part in (*clause.ifs, element) for node in ast.walk(part)]
+    if len(targets) != len(item.parts) or len({getattr(each, "id", "") for each in targets} - {""}) != len(
+        targets
+    ):
+        return []
+    if any(isinstance(node, (*COMPREHENSIONS, ast.Lambda)) for node in nodes):
+        return []
+    arguments = [each for node in nodes if isinstance(node, ast.Call) for each in node.args]
+    for target, part in zip(targets, item.parts, strict=True):
+        uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == ast.unparse(target)]
+        if isinstance(part, Lazy) and not (len(uses) == 1 and uses[0] in arguments):
+            return []
+    return list(zip(targets, item.parts, strict=True))
 
 
 def emit_comprehension(
@@ -183,7 +229,21 @@ def emit_comprehension(
             scope.bail_out(Reason.EXCEPTION)
 
         def take(item: Operand) -> None:
-            assign(clause.target, item, scope)
+            scope.locate()
+            if depth == len(clauses) - 1 and (fused := _fused(clause, element, item)):
+                saved = dict(scope.names)
+                for target, part in fused:
+                    if isinstance(part, Lazy):
+                        scope.names[ast.unparse(target)] = part
+                    else:
+                        assign(target, part, scope)
+                filter_and_go_on()
+                scope.names = saved
+            else:
+                assign(clause.target, item, scope)
+                filter_and_go_on()
+
+        def filter_and_go_on() -> None:
             if is_filter and consumer.take_if and depth == len(clauses) - 1:
                 scope.pass_branch(flag := scope.flag(condition(clause.ifs[0], scope)))
                 consumer.take_if(flag, evaluate(element, scope))

@@ -4,13 +4,18 @@ Every value is a 64-bit word that wraps on overflow, `//` and `%` round towards 
 """
 
 import ast
+import builtins
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from types import FunctionType
-from typing import NoReturn
+from typing import NoReturn, Protocol
 
+from cardproof.jit import layout as at
 from cardproof.jit.backend.ir import IrFunction, IrPointer, IrValue
-from cardproof.jit.runtime.instructions import Instruction
+from cardproof.jit.errors import Reason
+from cardproof.jit.heap import Heap
+from cardproof.jit.runtime.instructions import CATCHES, RAISING, Feature, Instruction, Upcall, read, write
+from cardproof.jit.runtime.memory import bail_out
 from cardproof.jit.syntax import assigned_in, parameters_of, statements_of, tree_of
 from cardproof.jit.words import Global, Tagged
 
@@ -26,36 +31,48 @@ def literal(word: int | Tagged, base: int) -> str:
     return str(int(number) + (base if isinstance(number, Global) else 0))
 
 
-def emit_call(
-    code: IrFunction, callee: object, arguments: Sequence[str], name_of: Callable[[FunctionType], str]
-) -> IrValue[int]:
+class Linkage(Protocol):
+    heap: Heap
+    features: Collection[Feature]
+
+    def runtime(self, function: object) -> str:
+        """The name of the routine for a runtime function or an upcall."""
+
+
+def may_raise(callee: object, unit: Linkage) -> bool:
+    return CATCHES in unit.features and (callee in RAISING or isinstance(callee, Upcall))
+
+
+def has_raised(code: IrFunction, unit: Linkage) -> str:
+    return code.is_set(emit_call(code, read, [literal(at.RAISED, unit.heap.base)], unit))
+
+
+def emit_call(code: IrFunction, callee: object, arguments: Sequence[str], unit: Linkage) -> IrValue[int]:
     """Emits an instruction, or a call of a runtime function."""
     if isinstance(callee, Instruction):
         suffix = code.fresh(".")
         text = re.sub(r"%[a-z]+", rf"\g<0>{suffix}", callee.template)
         code.do(re.sub(r"\$(\d)", lambda found: arguments[int(found[1])], text))
         return IrValue(f"%r{suffix}" if "%r =" in callee.template else "0")
-    assert isinstance(callee, FunctionType)
-    result = code.call(name_of(callee), arguments)
-    if callee.__annotations__["return"] is NoReturn:
+    result = code.call(unit.runtime(callee), arguments)
+    if isinstance(callee, FunctionType) and callee.__annotations__["return"] is NoReturn:
         code.end("unreachable")
     return IrValue(result)
 
 
 class LowLevel:
-    """Compiles one runtime function. `base` is the address of the heap."""
+    """Compiles one runtime function."""
 
-    def __init__(
-        self, function: FunctionType, code: IrFunction, base: int, name_of: Callable[[FunctionType], str]
-    ) -> None:
-        self.code, self.base, self.name_of, self.globals = code, base, name_of, function.__globals__
+    def __init__(self, function: FunctionType, code: IrFunction, unit: Linkage) -> None:
+        self.code, self.unit, self.globals = code, unit, function.__globals__
+        self.propagates = may_raise(function, unit)
         self.node = tree_of(function)
-        self.slots = {name: code.slot(int) for name in assigned_in(self.node)}
+        self.slots = {name: code.slot(int) for name in sorted(assigned_in(self.node))}
         self.given = dict(zip(parameters_of(self.node), map(IrValue[int], code.parameters), strict=True))
         self.loops: list[tuple[str, str]] = []  # the targets of `continue` and `break`
 
     def emit(self) -> None:
-        for name in self.slots.keys() & self.given:
+        for name in sorted(self.slots.keys() & self.given):
             self.code.store(self.slots[name], self.given[name])
         self.block(statements_of(self.node))
         self.code.ret_raw(0)
@@ -78,6 +95,13 @@ class LowLevel:
                 self.value(value)
             case ast.Return(value):
                 code.ret_raw(self.value(value) if value else 0)
+            case ast.Raise(ast.Name(name)):
+                if self.propagates:
+                    error = self.unit.heap.constant(getattr(builtins, name))
+                    emit_call(code, write, [self.constant(at.RAISED), str(error)], self.unit)
+                self.leave_by_exception()
+            case ast.If(test, _, otherwise) if self.is_switched_off(test):
+                self.block(otherwise)
             case ast.If(test, body, otherwise):
                 self.test(test, yes := code.label(), no := code.label())
                 code.begin(yes)
@@ -94,6 +118,28 @@ class LowLevel:
                 code.jump(self.loops[-1][isinstance(node, ast.Break)])
             case _:
                 raise NotImplementedError(ast.unparse(node))
+
+    def is_switched_off(self, test: ast.expr) -> bool:
+        match test:
+            case ast.Name(name) | ast.BoolOp(ast.And(), [ast.Name(name), *_]):
+                return (
+                    isinstance(feature := self.globals.get(name), Feature)
+                    and feature not in self.unit.features
+                )
+        return False
+
+    def leave_by_exception(self) -> None:
+        if self.propagates:
+            self.code.ret_raw(0)
+        else:
+            emit_call(self.code, bail_out, [self.constant(Reason.EXCEPTION)], self.unit)
+
+    def call(self, callee: object, arguments: list[ast.expr]) -> IrValue[int]:
+        found = emit_call(self.code, callee, list(map(self.value, arguments)), self.unit)
+        if may_raise(callee, self.unit):
+            with self.code.when(has_raised(self.code, self.unit)):
+                self.leave_by_exception()
+        return found
 
     def count(self, slot: IrPointer[int], bounds: list[IrValue[int]], body: list[ast.stmt]) -> None:
         """Emits a `range` loop. The step must be positive."""
@@ -171,7 +217,7 @@ class LowLevel:
             case ast.UnaryOp(ast.Invert(), operand):
                 return code.get(f"xor i64 -1, {self.value(operand)}")
             case ast.Call(ast.Name(name), arguments):
-                return emit_call(code, self.globals[name], list(map(self.value, arguments)), self.name_of)
+                return self.call(self.globals[name], arguments)
             case ast.Compare():
                 return code.get(f"zext i1 {self.compare(node)} to i64")
             case ast.IfExp(test, one, other):
@@ -191,5 +237,7 @@ class LowLevel:
         code.begin(after)
         return code.load(slot)
 
-    def constant(self, word: int | Tagged) -> IrValue[int]:
-        return IrValue(literal(word, self.base))
+    def constant(self, word: int | Tagged | Feature) -> IrValue[int]:
+        return IrValue(
+            literal(word in self.unit.features if isinstance(word, Feature) else word, self.unit.heap.base)
+        )

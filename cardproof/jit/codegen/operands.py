@@ -1,7 +1,8 @@
 """The compile-time results of expressions. All but Word are materialised only when necessary."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import cast
 
 from cardproof.jit.backend.ir import Emitted, IrValue
 from cardproof.jit.words import Tagged
@@ -9,6 +10,8 @@ from cardproof.jit.words import Tagged
 
 class Static:
     """An object that functions are specialised for, so that its attributes are compile-time constants."""
+
+    __static__ = True  # an unknown special attribute, so it is never stored as a value
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ class Lazy(Emitted[Tagged]):
     feed: Callable[[Consumer], None]
     make: Callable[[], IrValue[Tagged]]
     is_range: bool = False  # a range is compiled like an iterator, but is not one
+    collect: Callable[[], "Word"] | None = None  # a quicker way to list the items than through `feed`
 
 
 @dataclass
@@ -63,20 +67,35 @@ class Arguments:
     positional: list["Operand"]
     keywords: dict[str, "Operand"] = field(default_factory=dict)
     rest: "Operand | None" = None  # a tuple of further positional arguments
+    more: "Operand | None" = None  # a dict of further keyword arguments
 
     @property
     def shape(self) -> tuple[Hashable, ...]:
-        return len(self.positional), tuple(self.keywords), bool(self.rest)
+        return len(self.positional), tuple(self.keywords), bool(self.rest), bool(self.more)
+
+    def after(self, first: "Operand") -> "Arguments":
+        return replace(self, positional=[first, *self.positional])
+
+    def apply(self, function: Callable[..., object], values: Sequence[object]) -> object:
+        """Calls a function in Python. `values` are those of the flattened operands."""
+        number, end = len(self.positional), len(self.positional) + len(self.keywords)
+        rest = cast(Sequence[object], values[end]) if self.rest else ()
+        more = cast(dict[str, object], values[-1]) if self.more else {}
+        return function(
+            *values[:number], *rest, **dict(zip(self.keywords, values[number:end], strict=True)), **more
+        )
 
     def flattened(self) -> tuple[list["Operand"], Callable[[Sequence["Operand"]], "Arguments"]]:
         """All the operands as one list, and a function that rebuilds Arguments from such a list."""
-        number, names, has_rest = len(self.positional), list(self.keywords), bool(self.rest)
+        number, names, rest, more = len(self.positional), list(self.keywords), self.rest, self.more
 
         def rebuilt(seq: Sequence["Operand"]) -> Arguments:
             keywords = dict(zip(names, seq[number:], strict=False))
-            return Arguments(list(seq[:number]), keywords, seq[-1] if has_rest else None)
+            return Arguments(
+                list(seq[:number]), keywords, rest and seq[number + len(names)], more and seq[-1]
+            )
 
-        return [*self.positional, *self.keywords.values(), *filter(None, [self.rest])], rebuilt
+        return [*self.positional, *self.keywords.values(), *filter(None, [rest, more])], rebuilt
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import ast
 import builtins
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from types import CellType, FunctionType
@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeVar, cast, overload
 
 from cardproof.jit import layout as at
 from cardproof.jit.backend.ir import Emitted, IrFunction, IrValue
-from cardproof.jit.codegen.frames import Frame, Target, Variable
-from cardproof.jit.codegen.lowlevel import emit_call, literal
+from cardproof.jit.codegen.frames import Frame, Handler, Target, Variable
+from cardproof.jit.codegen.lowlevel import emit_call, has_raised, literal, may_raise
 from cardproof.jit.codegen.operands import (
     Arguments,
     Closure,
@@ -24,6 +24,7 @@ from cardproof.jit.codegen.operands import (
     VirtualTuple,
     Word,
 )
+from cardproof.jit.codegen.set_order import LoopEffects
 from cardproof.jit.codegen.unit import CompilationUnit, Location
 from cardproof.jit.errors import Reason, UnsupportedCode
 from cardproof.jit.runtime import instructions, memory, operators
@@ -56,6 +57,12 @@ class FunctionEnv(NamedTuple):
         return cls(function.__code__.co_filename, unit.is_user_code(function), cells, function.__globals__)
 
 
+class SetLoop(NamedTuple):
+    effects: LoopEffects
+    saw_set: Variable[int]
+    notes: dict[str, Variable[Tagged]]  # for each variable that is checked at run time; NULL at first
+
+
 @dataclass
 class Scope:
     unit: CompilationUnit
@@ -68,6 +75,8 @@ class Scope:
     consumer: Consumer | None = None  # receives what it yields
     loops: list[tuple[Target, Target]] = field(default_factory=list)  # the targets of `continue` and `break`
     saw_set: Variable[int] | None = None  # whether its latest loop iterated over a set
+    set_loops: tuple[SetLoop, ...] = ()  # the enclosing loops that may iterate over a set
+    caught: Variable[Tagged] | None = None  # the class of the exception that is being handled
     global_names: frozenset[str] = frozenset()
     line: int = 0
 
@@ -80,7 +89,16 @@ class Scope:
         return self.env is not None and self.env.is_user_code
 
     def inner(self, frame: Frame | None = None) -> "Scope":
-        return replace(self, frame=frame or self.frame, outer=self, names={}, loops=[], consumer=None)
+        return replace(
+            self,
+            frame=frame or self.frame,
+            outer=self,
+            names={},
+            loops=[],
+            consumer=None,
+            set_loops=(),
+            caught=None,
+        )
 
     def binding(self, name: str) -> Variable[Tagged] | Operand | None:
         outer = None if name in self.global_names else self.outer
@@ -134,12 +152,68 @@ class Scope:
     ) -> IrValue[R]: ...
     def run(self, function: object, *arguments: object) -> str:
         """Emits a call of a runtime function or an instruction. mypy checks the arguments against it."""
-        return self.run_unchecked(function, arguments)
+        # The stdlib's use of an operator need not raise what the function that it replaces would.
+        return self.run_unchecked(function, arguments, propagates=self.is_user_code or not self.env)
 
-    def run_unchecked(self, function: object, arguments: Iterable[object]) -> IrValue[Tagged]:
-        return IrValue(
-            emit_call(self.code, function, list(map(self._argument, arguments)), self.unit.runtime)
-        )
+    def run_unchecked(
+        self, function: object, arguments: Iterable[object], propagates: bool = True
+    ) -> IrValue[Tagged]:
+        found = emit_call(self.code, function, list(map(self._argument, arguments)), self.unit)
+        if may_raise(function, self.unit):
+            with self.code.when(has_raised(self.code, self.unit)):
+                self.propagate() if propagates else self.bail_out(Reason.EXCEPTION)
+        return IrValue(found)
+
+    def call_routine(self, name: str, words: Sequence[str]) -> IrValue[Tagged]:
+        found = self.code.call(name, words)
+        if self.catches:
+            with self.code.when(has_raised(self.code, self.unit)):
+                self.propagate()
+        return found
+
+    @property
+    def catches(self) -> bool:
+        """Whether the program has any `try`. If not, every exception is a bailout."""
+        return instructions.CATCHES in self.unit.features
+
+    def propagate(self) -> None:
+        """Passes the exception in RAISED to the innermost handler, or else to the caller."""
+        if handlers := self.frame.handlers:
+            handlers[-1].is_used = True
+            self.code.jump(handlers[-1].label)
+        elif self.frame.is_generator:
+            self.bail_out(Reason.ESCAPING)
+        else:
+            self.code.ret_raw(0)
+
+    @contextmanager
+    def on_exception(self, handle: Callable[[], None]) -> Iterator[None]:
+        """`handle` emits what an exception from the enclosed code runs. Unless that jumps, it propagates."""
+        code, handlers = self.code, self.frame.handlers
+        handlers.append(handler := Handler(code.label()))
+        assigned = set(self.frame.assigned)
+        try:
+            yield
+        finally:
+            handlers.pop()
+        if handler.is_used:
+            code.jump(after := code.label())
+            code.begin(handler.label)
+            with self.frame.maybe():
+                self.frame.assigned = assigned
+                handle()
+            self.propagate()
+            code.begin(after)
+
+    def without_stop_iteration(self) -> AbstractContextManager[None]:
+        """For code in an iterator, where Python gives that exception a meaning of its own."""
+
+        def check() -> None:
+            raised, stop = self.run(instructions.read, at.RAISED), self.word(Constant(StopIteration))
+            with self.code.when(self.code.get(f"icmp eq i64 {raised}, {stop}")):
+                self.bail_out(Reason.ESCAPING)
+
+        return self.on_exception(check)
 
     def _argument(self, argument: object) -> str:
         if isinstance(argument, int | Tagged):
@@ -190,15 +264,18 @@ class Scope:
         )
 
     @contextmanager
-    def or_bail_out(self) -> Iterator[None]:
+    def or_bail_out(self, is_obstacle: bool = True) -> Iterator[None]:
         """Replaces unsupported code with a bailout, so that it costs nothing unless it is reached."""
         rewind, cleanups = self.code.checkpoint(), len(self.frame.cleanups)
         try:
             yield
         except UnsupportedCode as error:
             rewind()
+            self.locate()
             del self.frame.cleanups[cleanups:]
             self.bail_out(error)
+            if is_obstacle and self.frame.place and not error.reason:
+                self.unit.obstacles.add((self.frame.place, error.construct))
 
     def location(self, line: int) -> Location:
         assert self.env
@@ -207,7 +284,8 @@ class Scope:
     def locate(self) -> None:
         """Records the current line at run time, so that a bailout can report it."""
         if self.is_user_code and self.line:
-            self.run(instructions.write, at.LOCATION, self.unit.number_of_location(self.location(self.line)))
+            self.frame.place = self.location(self.line)
+            self.run(instructions.write, at.LOCATION, self.unit.number_of_location(self.frame.place))
 
     def probe(self, node: ast.AST, arm: str = "", part: ast.expr | None = None) -> int | None:
         """Instruments a branch. `part` is the subexpression that the branch evaluates."""
@@ -236,8 +314,25 @@ class Scope:
             self.run(probes.visit, number, self.run(operators.removed_count, before, after))
 
 
-@singledispatch
 def evaluate(node: ast.expr, scope: Scope) -> Operand:
+    """Keeps track of the line, in a statement that has several."""
+    named = node.func if isinstance(node, ast.Call) else node
+    outer, line = (
+        scope.line,
+        getattr(named, "end_lineno" if isinstance(named, ast.Attribute) else "lineno", None),
+    )
+    if line in (outer, None) or not scope.is_user_code or isinstance(node, ast.Name | ast.Constant):
+        return expression(node, scope)
+    scope.line = line or outer
+    scope.locate()
+    found = expression(node, scope)
+    scope.line = outer
+    scope.locate()
+    return found
+
+
+@singledispatch
+def expression(node: ast.expr, scope: Scope) -> Operand:
     raise UnsupportedCode(f"`{ast.unparse(node)[:40]}`")
 
 
@@ -255,7 +350,7 @@ def call(callee: Operand, arguments: Arguments, scope: Scope) -> Operand:
 def block(statements: list[ast.stmt], scope: Scope) -> bool:
     frame, probe, has_branched, is_marked = scope.frame, None, True, False
     for node in statements:
-        scope.line, has_ended, may_pause = node.lineno, True, frame.may_pause
+        scope.line, has_ended, may_pause = node.lineno, False, frame.may_pause
         probe = (scope.count_visit if is_marked else scope.probe)(node) if has_branched else probe
         if probe is not None:
             scope.unit.lines.setdefault(scope.location(node.lineno), set()).add(probe)

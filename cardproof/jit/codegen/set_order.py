@@ -1,54 +1,106 @@
 """Decides whether a loop gives the same result in any order, and so may iterate over a set."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 
 from cardproof.jit.codegen.aliases import CHANGING_METHODS, closure_escapes, is_captured, is_private, names_in
+from cardproof.jit.codegen.contests import assignments, contest_in, mentioned
 from cardproof.jit.syntax import COMPREHENSIONS, Function, name_bound_by, own_nodes
 
-_GATHERING_METHODS = {"append", "extend", "add", "update"}
+RESULT = "return"  # stands for the value that ends the loop early, in place of a variable's name
+
+
+class Role(IntEnum):
+    """How a variable outlives an iteration. It has one role, and the loop does not otherwise read it."""
+
+    SUM = auto()  # a number or a container that is added to
+    UNION = auto()
+    INTERSECTION = auto()
+    XOR = auto()
+    PRODUCT = auto()
+    COUNTS = auto()  # its entries are added to
+    ENTRIES = auto()  # its entries are set, each to one value
+    GROUPS = auto()  # its entries are lists or sets that are added to
+    BEST = auto()  # a running minimum or maximum
+    COMPANION = auto()  # it is set along with one
+    FOUND = auto()  # it is set just before a `break`
+    RESULT = auto()
+
+
+_FOLDS = {
+    **{ast.Add: Role.SUM, ast.Sub: Role.SUM, ast.Mult: Role.PRODUCT},
+    **{ast.BitOr: Role.UNION, ast.BitAnd: Role.INTERSECTION, ast.BitXor: Role.XOR},
+}
 
 
 @dataclass
 class LoopEffects:
     """The effects of an order-independent loop. What it accumulates ends up in an unknown order."""
 
-    gathers: set[str] = field(default_factory=set)  # variables that it adds to
-    counts: set[str] = field(default_factory=set)  # variables whose entries it adds to
+    roles: dict[str, Role] = field(default_factory=dict)
+    statements: dict[ast.AST, str] = field(
+        default_factory=dict
+    )  # those checked at run time, and their variables
+    breaks: set[ast.Break] = field(default_factory=set)
     yields: bool = False
-    result: ast.Constant | None = None  # the constant that it may return
+
+    @property
+    def noted(self) -> set[str]:
+        return set(self.statements.values())
 
 
 class _OrderMatters(Exception):
     pass
 
 
-def loop_effects(loop: ast.For, function: Function, fresh: frozenset[str]) -> LoopEffects | None:
+def loop_effects(
+    loop: ast.For, function: Function, fresh: frozenset[str], is_shadowed: Callable[[str], bool]
+) -> LoopEffects | None:
     """Returns None if the order may matter."""
-    reader = _Reader(loop, fresh)
+    reader = _Reader(loop, function, fresh, is_shadowed)
     try:
         reader.block(loop.body, reader.bound(loop.target))
     except _OrderMatters:
         return None
     found = reader.found
-    gathered = found.gathers | found.counts
+    kept = found.roles.keys() - {RESULT}
     shared = {
         n for each in ast.walk(function) if isinstance(each, ast.Nonlocal | ast.Global) for n in each.names
     }
-    if (
-        len(reader.returns) > 1
-        or (reader.returns and (gathered or found.yields))
-        or gathered & (reader.read | reader.assigned)
-        or reader.assigned & shared
-        or closure_escapes(loop.body, reader.assigned | gathered)
-        or any(_is_read_outside(name, loop, function) for name in reader.assigned - reader.flags)
-        or any(is_captured(name, loop, function) for name in gathered | reader.assigned)
-        or not all(is_private(name, loop, function) for name in gathered & fresh)
+    if RESULT in found.roles and (
+        found.yields
+        or (found.breaks and reader.returns)
+        or any(found.roles[name] is not Role.FOUND for name in kept)
+        or any(_is_read_outside(name, loop, function) for name in reader.assigned)
     ):
         return None
-    found.result = next(iter(reader.returns.values()), None)
+    if (
+        kept & (reader.read | reader.assigned)
+        or (reader.assigned | reader.rebound) & shared
+        or closure_escapes(loop.body, reader.assigned | kept)
+        or any(_is_read_outside(name, loop, function) for name in reader.assigned - reader.flags)
+        or any(is_captured(name, loop, function) for name in kept | reader.assigned)
+        or not all(is_private(name, loop, function) for name in (kept - reader.rebound) & fresh)
+    ):
+        return None
     return found
+
+
+def _holds_new_groups(name: str, loop: ast.For, function: Function) -> bool:
+    """Whether the variable was just given a container of nothing but empty lists or sets, each its own."""
+    for block in (
+        each for node in ast.walk(function) for _, each in ast.iter_fields(node) if isinstance(each, list)
+    ):
+        if loop in block:
+            earlier = [node for node in block[: block.index(loop)] if name in mentioned(node)]
+            value = (assignments(earlier[-1:]) or {}).get(name)
+            group = value.value if isinstance(value, ast.DictComp) else getattr(value, "elt", None)
+            if isinstance(value, ast.DictComp | ast.ListComp) and group:
+                return ast.unparse(group) in ("[]", "set()")
+            return value is not None and ast.unparse(value) in ("{}", "defaultdict(list)", "defaultdict(set)")
+    return False
 
 
 def _is_read_outside(name: str, loop: ast.For, node: ast.AST) -> bool:
@@ -70,11 +122,15 @@ def _is_read_outside(name: str, loop: ast.For, node: ast.AST) -> bool:
 class _Reader:
     """Visits a loop's body. `sure` holds the variables that the current iteration has certainly assigned."""
 
-    def __init__(self, loop: ast.For, fresh: frozenset[str]) -> None:
+    def __init__(
+        self, loop: ast.For, function: Function, fresh: frozenset[str], is_shadowed: Callable[[str], bool]
+    ) -> None:
+        self._loop, self._function, self._is_shadowed = loop, function, is_shadowed
         self.fresh, self.found = fresh, LoopEffects()
+        self.rebound: set[str] = set()  # those with a role that are assigned to, not changed in place
         self.read: set[str] = set()
         self.assigned: set[str] = set()
-        self.returns: dict[str, ast.Constant] = {}
+        self.returns = False
         self._depth = 0  # of inner loops
         nodes = list(own_nodes(loop))
         added = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
@@ -117,42 +173,152 @@ class _Reader:
 
     def block(self, statements: list[ast.stmt], sure: set[str]) -> set[str]:
         sure = set(sure)
-        for node in statements:
+        for index, node in enumerate(statements):
+            if (
+                isinstance(statements[-1], ast.Break)
+                and not self._depth
+                and self._finds(statements[index:], sure)
+            ):
+                break
             sure |= self.statement(node, sure)
         return sure
 
+    def _finds(self, statements: list[ast.stmt], sure: set[str]) -> bool:
+        """Reads a `break`, and the assignments before it. Each `break` must come after the same ones."""
+        *before, last = statements
+        if (values := assignments(before)) is None or not isinstance(last, ast.Break):
+            return False
+        if self.found.breaks and values.keys() != self.found.roles.keys() - {RESULT}:
+            raise _OrderMatters
+        for name, value in values.items():
+            self._rebind(name, Role.FOUND, sure)
+            self.expression(value, sure)
+        self.found.breaks.add(last)
+        self._give(RESULT, Role.RESULT)
+        return True
+
+    def _give(self, name: str, role: Role, checked: ast.AST | None = None) -> None:
+        if self.found.roles.setdefault(name, role) is not role:
+            raise _OrderMatters
+        if checked:
+            self.found.statements[checked] = name
+
+    def _rebind(self, name: str, role: Role, sure: set[str], checked: ast.AST | None = None) -> None:
+        if name in sure or (role in (Role.BEST, Role.COMPANION) and name in self.found.roles):
+            raise _OrderMatters
+        self._give(name, role, checked)
+        self.rebound.add(name)
+
+    def _reduction(self, node: ast.stmt, sure: set[str]) -> list[ast.expr] | None:
+        """If the statement gives a variable a role, the expressions in it that do not involve that."""
+        own = self.fresh - sure
+        match node:
+            case ast.AugAssign(ast.Name(name), operator, value) if (
+                name not in sure and type(operator) in _FOLDS
+            ):
+                if isinstance(operator, ast.Sub) and name in self.fresh:  # it does not commute with a union
+                    raise _OrderMatters
+                self._give(name, _FOLDS[type(operator)])
+                return [value]
+            case ast.Assign([ast.Name(name)], ast.BinOp(ast.Name(same), operator, value)) if (
+                same == name and name not in sure and type(operator) in _FOLDS.keys() - {ast.Sub}
+            ):
+                self._rebind(name, _FOLDS[type(operator)], sure)
+                return [value]
+            case ast.Assign(
+                [ast.Name(name)], ast.Call(ast.Name("min" | "max" as function), [one, other], [])
+            ) if (
+                name not in sure
+                and name in map(ast.unparse, (one, other))
+                and not self._is_shadowed(function)
+            ):
+                self._rebind(name, Role.BEST, sure, node)
+                return [other if ast.unparse(one) == name else one]
+            case ast.If() if (contest := contest_in(node)) and sure.isdisjoint(contest.values):
+                for index, name in enumerate(contest.values):
+                    self._rebind(name, Role.COMPANION if index else Role.BEST, sure, None if index else node)
+                best = contest.test.left if contest.is_reversed else contest.test.comparators[0]
+                if not sure.isdisjoint(mentioned(best)):  # it must mean the same in each iteration
+                    raise _OrderMatters
+                self.expression(best, set(contest.values))
+                return [*contest.filters, contest.rival, *contest.values.values()]
+            case ast.AugAssign(ast.Subscript(ast.Name(name), key), ast.Add() | ast.Sub(), value) if (
+                name in own
+            ):
+                self._give(name, Role.COUNTS)
+                return [key, value]
+            case ast.Assign([ast.Subscript(ast.Name(name), key)], ast.BinOp(old, ast.Add(), value)) if (
+                name in own and ast.unparse(old) == f"{name}.get({ast.unparse(key)}, 0)"
+            ):
+                self._give(name, Role.COUNTS)
+                return [key, value]
+            case ast.Assign([ast.Subscript(ast.Name(name), key)], value) if name in own and not isinstance(
+                key, ast.Slice
+            ):
+                self._give(name, Role.ENTRIES, node)
+                return [key, value]
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method), [value], [])) if name in own:
+                if role := {
+                    "append": Role.SUM,
+                    "extend": Role.SUM,
+                    "add": Role.UNION,
+                    "update": Role.UNION,
+                }.get(method):
+                    self._give(name, role)
+                    return [value]
+            case ast.Expr(ast.Call(ast.Attribute(group, "append" | "add"), [value], [])):
+                return self._grouping(node, group, value, own)
+        return None
+
+    def _grouping(
+        self, node: ast.stmt, group: ast.expr, value: ast.expr, own: frozenset[str]
+    ) -> list[ast.expr] | None:
+        match group:
+            case ast.Subscript(ast.Name(name), key):
+                pass
+            case ast.Call(ast.Attribute(ast.Name(name), "setdefault"), [key, empty], []) if ast.unparse(
+                empty
+            ) in ("[]", "set()"):
+                pass
+            case _:
+                return None
+        is_plain = not isinstance(key, ast.Slice) and not isinstance(value, ast.Starred)
+        are_built_in = not self._is_shadowed("set") and not self._is_shadowed("list")
+        if not (
+            is_plain and are_built_in and name in own and _holds_new_groups(name, self._loop, self._function)
+        ):
+            return None
+        self._give(name, Role.GROUPS, node)
+        return [key, value]
+
     def statement(self, node: ast.stmt, sure: set[str]) -> set[str]:
+        if (operands := self._reduction(node, sure)) is not None:
+            for each in operands:
+                self.expression(each, sure)
+            return set()
         parts: list[ast.AST | None] = []
         match node:
-            case ast.Assign([target], value):
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
                 self.expression(value, sure)
                 return self.bound(target)
             case ast.AugAssign(ast.Name(name), _, value) if name in sure:
-                parts = [value]
-            case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub() as operator, value):
-                self._gather(self.found.gathers, name, operator)
-                parts = [value]
-            case ast.AugAssign(ast.Subscript(ast.Name(name), key), ast.Add() | ast.Sub(), value):
-                if name not in self.fresh or name in sure:
-                    raise _OrderMatters
-                self.found.counts.add(name)
-                parts = [key, value]
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method), [value], [])) if (
-                method in _GATHERING_METHODS - {"update"} and name in self.fresh - sure
-            ):
-                self.found.gathers.add(name)
                 parts = [value]
             case ast.Expr(ast.Yield(value) | ast.YieldFrom(value)):
                 self.found.yields, parts = True, [value]
             case ast.Expr() | ast.Assert() | ast.Raise() | ast.Pass() | ast.Continue():
                 parts = [node]
-            case ast.Return(ast.Constant() as value):
-                self.returns[ast.dump(value)] = value
+            case ast.Return(value):
+                self.returns, parts = True, [value]
+                self._give(RESULT, Role.RESULT)
             case ast.Break() if self._depth:
                 pass
             case ast.If(test, body, otherwise):
                 self.expression(test, sure)
-                return self.block(body, sure) & self.block(otherwise, sure)
+                return self._either([body, otherwise], sure)
+            case ast.Try(body, handlers, otherwise, []) if not any(each.name for each in handlers):
+                for handler in handlers:
+                    self.expression(handler.type or ast.Pass(), sure)
+                return self._either([[*body, *otherwise], *(each.body for each in handlers)], sure)
             case ast.For(_, source, body, []) | ast.While(source, body, []):
                 self.expression(source, sure)
                 self._depth += 1
@@ -164,8 +330,9 @@ class _Reader:
             self.expression(part, sure)
         return set()
 
-    def _gather(self, names: set[str], name: str, operator: ast.operator) -> None:
-        """Set difference and union do not commute, unlike subtraction and addition of numbers."""
-        if isinstance(operator, ast.Sub) and name in self.fresh:
-            raise _OrderMatters
-        names.add(name)
+    def _either(self, branches: list[list[ast.stmt]], sure: set[str]) -> set[str]:
+        """What is sure after whichever branch runs to its end."""
+        ends = [(self.block(body, sure), body[-1:]) for body in branches]
+        jumps = ast.Continue | ast.Break | ast.Return | ast.Raise
+        going_on = [after for after, last in ends if not (last and isinstance(last[0], jumps))]
+        return set.intersection(*going_on) if going_on else set()

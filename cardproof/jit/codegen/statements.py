@@ -1,34 +1,31 @@
-"""Statements. Compiled code never raises or catches: where Python would raise, it bails out."""
+"""Statements, other than `match` and those for exceptions."""
 
 import ast
+from functools import partial
 
 from cardproof.jit import layout as at
-from cardproof.jit.backend.ir import IrPointer
-from cardproof.jit.codegen.calls import attribute, classes_in
-from cardproof.jit.codegen.dispatch import is_instance
-from cardproof.jit.codegen.expressions import compare, operation_of
+from cardproof.jit.codegen import reductions
+from cardproof.jit.codegen.attributes import attribute, set_attribute
+from cardproof.jit.codegen.expressions import operation_of
 from cardproof.jit.codegen.frames import Target
 from cardproof.jit.codegen.functions import closure
 from cardproof.jit.codegen.loops import for_each, loop
 from cardproof.jit.codegen.operands import Constant, Flag, Operand, Word
-from cardproof.jit.codegen.records import set_attribute
 from cardproof.jit.codegen.scopes import Scope, block, evaluate, execute
-from cardproof.jit.codegen.set_order import LoopEffects, loop_effects
+from cardproof.jit.codegen.set_order import RESULT, LoopEffects, Role, loop_effects
 from cardproof.jit.codegen.targets import (
     assign,
     bind,
     condition,
     fresh_in,
-    has_at_least,
     is_fresh,
     is_unseen,
     mutation_target,
-    unpack,
+    shadowed_in,
 )
-from cardproof.jit.errors import Reason, UnsupportedCode
-from cardproof.jit.runtime import containers, copies, iteration, memory, operators
+from cardproof.jit.errors import UnsupportedCode
+from cardproof.jit.runtime import containers, copies, memory, operators, set_loops
 from cardproof.jit.stdlib import intrinsics
-from cardproof.jit.words import Tagged
 
 
 @execute.register
@@ -43,6 +40,8 @@ def _expression(node: ast.Expr, scope: Scope) -> None:
             scope.consumer.take(evaluate(value, scope) if value else Constant(None))
         case ast.YieldFrom(value) if scope.consumer:
             for_each(scope, evaluate(value, scope), scope.consumer)
+        case ast.Call() as value if reductions.loops_noting(node, scope):
+            reductions.add_to_group(node, value, scope)
         case value:
             evaluate(value, scope)
 
@@ -50,7 +49,9 @@ def _expression(node: ast.Expr, scope: Scope) -> None:
 @execute.register
 def _assignment(node: ast.Assign | ast.AnnAssign, scope: Scope) -> None:
     targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-    if node.value:
+    if node.value and reductions.loops_noting(node, scope):
+        reductions.assign_noted(node, targets[0], node.value, scope)
+    elif node.value:
         value = evaluate(node.value, scope)
         value = value if len(targets) == 1 else Word(scope.word(value))
         for target in targets:
@@ -65,7 +66,7 @@ def _change(node: ast.AugAssign, scope: Scope) -> None:
         if operation == at.ADD:
             found = scope.run(operators.add_in_place, old, added := scope.word(other), is_own)
             if not is_unseen(node.target, node, [node.value], scope):
-                scope.run(iteration.guard_order_if_lazy, added)
+                scope.run(set_loops.guard_order_if_lazy, added)
             return Word(found)
         is_filter = scope.unit.extension.probes and operation in (at.SUBTRACT, at.AND)
         before = scope.run(copies.copy_of_set, old) if is_filter else None
@@ -79,7 +80,7 @@ def _change(node: ast.AugAssign, scope: Scope) -> None:
             bind(name, changed(scope.look_up(name)), scope)
         case ast.Attribute(owner_node, name):
             owner = mutation_target(owner_node, scope)
-            set_attribute(owner, name, changed(attribute(owner, name, scope)), scope)
+            set_attribute(owner, Constant(name), changed(attribute(owner, name, scope)), scope)
         case ast.Subscript(owner_node, key_node):
             owner, key = mutation_target(owner_node, scope), scope.word(evaluate(key_node, scope))
             scope.run(
@@ -112,29 +113,13 @@ def _return(node: ast.Return, scope: Scope) -> bool:
 
 
 @execute.register
-def _raise(node: ast.Raise, scope: Scope) -> bool:
-    scope.bail_out(Reason.EXCEPTION)
-    return True
-
-
-@execute.register
-def _assert(node: ast.Assert, scope: Scope) -> None:
-    with scope.when(scope.flag(condition(ast.UnaryOp(ast.Not(), node.test), scope))):
-        scope.bail_out(Reason.EXCEPTION)
-
-
-@execute.register
-def _try(node: ast.Try, scope: Scope) -> bool:
-    if node.finalbody:
-        raise UnsupportedCode("`finally`")
-    if scope.is_user_code:
-        scope.unit.tried.update(map(scope.location, range(node.lineno, (node.body[-1].end_lineno or 0) + 1)))
-    return block(node.body, scope) or block(node.orelse, scope)
-
-
-@execute.register
 def _if(node: ast.If, scope: Scope) -> bool:
-    code, frame, test = scope.code, scope.frame, condition(node.test, scope)
+    code, frame = scope.code, scope.frame
+    test = (
+        reductions.is_better(node, scope)
+        if reductions.loops_noting(node, scope)
+        else condition(node.test, scope)
+    )
     if isinstance(test, Constant):
         return block(node.body if test.value else node.orelse, scope)
     yes, no, after = code.label(), code.label(), code.label()
@@ -154,7 +139,10 @@ def _if(node: ast.If, scope: Scope) -> bool:
 
 @execute.register
 def _leave(node: ast.Break | ast.Continue, scope: Scope) -> bool:
-    scope.frame.jump(scope.loops[-1][isinstance(node, ast.Break)])
+    again, after = scope.loops[-1]
+    if isinstance(node, ast.Break):
+        reductions.break_later(node, again, scope)
+    scope.frame.jump(after if isinstance(node, ast.Break) else again)
     return True
 
 
@@ -163,6 +151,7 @@ def _within_loop(node: ast.While | ast.For, after: Target, scope: Scope) -> None
     block(node.body, scope)
     scope.loops.pop()
     scope.code.begin(again.label)
+    scope.line = node.lineno
 
 
 def _after_loop(node: ast.While | ast.For, after: Target, scope: Scope) -> None:
@@ -177,6 +166,7 @@ def _while(node: ast.While, scope: Scope) -> None:
     head, inside, ended = code.label(), code.label(), code.label()
     code.begin(head)
     with scope.frame.maybe(is_loop=True):
+        scope.locate()
         code.branch(scope.flag(condition(node.test, scope)), inside, ended)
         code.begin(inside)
         scope.run(memory.use_fuel, 1)
@@ -194,34 +184,27 @@ def _for(node: ast.For, scope: Scope) -> None:
         case ast.Call(ast.Name(intrinsics.in_any_order.__name__), [inner, *gathered]) if (
             not scope.is_user_code
         ):
-            returns = [each.value for each in ast.walk(node) if isinstance(each, ast.Return)]
-            result = returns[0] if returns and isinstance(returns[0], ast.Constant) else None
-            source, effects = inner, LoopEffects(set(map(ast.unparse, gathered)), result=result)
+            effects = LoopEffects(dict.fromkeys(map(ast.unparse, gathered), Role.SUM))
+            if any(isinstance(each, ast.Return) for each in ast.walk(node)):
+                effects.roles[RESULT] = Role.RESULT
+            source = inner
         case _:
-            effects = loop_effects(node, scope.node, fresh_in(scope))
-    iterable, after, frame, on_return = (
-        evaluate(source, scope),
-        scope.frame.target(),
-        scope.frame,
-        scope.on_return,
-    )
-    result = effects.result if effects else None
-    has_returned = frame.variable(scope.literal(0)) if result else None
+            effects = loop_effects(node, scope.node, fresh_in(scope), shadowed_in(scope))
+    iterable, frame, on_return = evaluate(source, scope), scope.frame, scope.on_return
+    after, ends_early = frame.target(), effects and effects.roles.get(RESULT)
+    result = frame.variable(scope.literal(at.NULL)) if ends_early else None
 
     def take(item: Operand) -> None:
-        saw_set, again = scope.saw_set, frame.target()
-
-        def return_later(value: Operand) -> None:
-            """Finishes a set first. In Python's order, the other items might raise or have effects."""
-            assert saw_set
-            assert has_returned
-            with scope.when(scope.code.is_set(frame.load(saw_set))):
-                frame.store(has_returned, 1)
-                frame.jump(again)
-            on_return(value)
-
-        scope.on_return = return_later if result else on_return
+        again = frame.target()
+        if result and effects:
+            scope.set_loops[-1].notes[RESULT] = result
+            if not effects.breaks:
+                scope.on_return = partial(
+                    reductions.return_later, scope.set_loops[-1], again, on_return, scope
+                )
         try:
+            scope.line = node.lineno
+            scope.locate()
             assign(node.target, item, scope)
             _within_loop(node, after, scope)
         finally:
@@ -229,85 +212,7 @@ def _for(node: ast.For, scope: Scope) -> None:
         scope.code.begin(again.label)
 
     loop(scope, iterable, take, effects, scope.consumer)
-    if result and has_returned:
-        with scope.when(scope.code.is_set(frame.load(has_returned))):
-            on_return(Constant(result.value))
+    if result and effects:
+        with scope.when(scope.code.is_set(word := frame.load(result))):
+            frame.jump(after) if effects.breaks else on_return(Word(word))
     _after_loop(node, after, scope)
-
-
-_MATCH_THEMSELVES = (bool, int, float, str, tuple, list, set, frozenset, dict)
-
-
-@execute.register
-def _match(node: ast.Match, scope: Scope) -> None:
-    code = scope.code
-    subject, after = scope.word(evaluate(node.subject, scope)), code.label()
-    for case in node.cases:
-        with scope.frame.maybe():
-            captured = _match_pattern(case.pattern, Word(subject), miss := code.label(), scope)
-            for name, value in captured.items():
-                bind(name, value, scope)
-            if case.guard:
-                _unless(scope.flag(condition(case.guard, scope)), miss, scope)
-            block(case.body, scope)
-        code.jump(after)
-        code.begin(miss)
-    code.begin(after)
-
-
-def _unless(flag: str, miss: str, scope: Scope) -> None:
-    scope.code.branch(flag, on := scope.code.label(), miss)
-    scope.code.begin(on)
-
-
-def _match_pattern(pattern: ast.pattern, value: Operand, miss: str, scope: Scope) -> dict[str, Operand]:
-    """Jumps to `miss` unless the pattern matches. Returns the captures, to be bound after a full match."""
-    code, inner = scope.code, list[tuple[ast.pattern, Operand]]()
-    match pattern:
-        case ast.MatchValue(node):
-            _unless(scope.flag(compare(value, ast.Eq(), evaluate(node, scope), scope)), miss, scope)
-        case ast.MatchSingleton(constant):
-            _unless(scope.flag(compare(value, ast.Is(), Constant(constant), scope)), miss, scope)
-        case ast.MatchAs(name=name) | ast.MatchStar(name):
-            within = getattr(pattern, "pattern", None)
-            return (_match_pattern(within, value, miss, scope) if within else {}) | (
-                {name: value} if name else {}
-            )
-        case ast.MatchOr(choices):
-            return _any_of(choices, value, miss, scope)
-        case ast.MatchSequence(patterns):
-            star = next((i for i, each in enumerate(patterns) if isinstance(each, ast.MatchStar)), None)
-            _unless(scope.code.is_set(scope.run(iteration.is_matched_as_sequence, value)), miss, scope)
-            exactly = code.get(f"icmp eq i64 {scope.run(memory.size, value)}, {len(patterns)}")
-            _unless(
-                exactly if star is None else has_at_least(scope.word(value), len(patterns) - 1, scope),
-                miss,
-                scope,
-            )
-            inner += zip(patterns, unpack(value, len(patterns), star, scope), strict=True)
-        case ast.MatchClass(node, patterns, names, named):
-            [kind] = classes_in(evaluate(node, scope), scope)
-            _unless(is_instance(value, (kind,), scope).name, miss, scope)
-            if kind in _MATCH_THEMSELVES and len(patterns) == 1:
-                inner, patterns = [(patterns[0], value)], []
-            if len(fields := getattr(kind, "__match_args__", ())[: len(patterns)]) < len(patterns):
-                raise UnsupportedCode(f"this many patterns in {kind.__name__}()")
-            parts = [attribute(value, name, scope) for name in (*fields, *names)]
-            inner += zip((*patterns, *named), parts, strict=True)
-        case _:
-            raise UnsupportedCode("a mapping pattern")
-    return {
-        name: found for each, part in inner for name, found in _match_pattern(each, part, miss, scope).items()
-    }
-
-
-def _any_of(choices: list[ast.pattern], value: Operand, miss: str, scope: Scope) -> dict[str, Operand]:
-    code, slots, matched = scope.code, dict[str, IrPointer[Tagged]](), scope.code.label()
-    for choice in choices:
-        for name, found in _match_pattern(choice, value, other := code.label(), scope).items():
-            code.store(slots.setdefault(name, code.slot(Tagged)), scope.word(found))
-        code.jump(matched)
-        code.begin(other)
-    code.jump(miss)
-    code.begin(matched)
-    return {name: Word(code.load(slot)) for name, slot in slots.items()}

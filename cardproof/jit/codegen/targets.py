@@ -1,16 +1,17 @@
 """Conditions, and assignment targets."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from cardproof.jit.backend.ir import IrValue
 from cardproof.jit.codegen.aliases import fresh_variables, is_private
+from cardproof.jit.codegen.attributes import set_attribute
 from cardproof.jit.codegen.frames import Variable
 from cardproof.jit.codegen.operands import Constant, Flag, Operand, VirtualTuple, Word
-from cardproof.jit.codegen.records import set_attribute
 from cardproof.jit.codegen.scopes import Scope, evaluate
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.runtime import containers, memory, sequences
+from cardproof.jit.syntax import assigned_in, parameters_of
 from cardproof.jit.words import Tagged
 
 
@@ -46,6 +47,13 @@ def fresh_in(scope: Scope) -> frozenset[str]:
     return fresh_variables(scope.node, frozenset(shadowed.union(scope.names)))
 
 
+def shadowed_in(scope: Scope) -> Callable[[str], bool]:
+    """Tells whether a built-in name means something else."""
+    return lambda name: (
+        bool(scope.binding(name)) or not scope.env or name in scope.env.globals or name in scope.env.cells
+    )
+
+
 def is_fresh(node: ast.expr, scope: Scope) -> bool:
     """Whether the object can be mutated without a run-time check."""
     return not scope.is_user_code or (isinstance(node, ast.Name) and node.id in fresh_in(scope))
@@ -59,9 +67,23 @@ def is_unseen(container: ast.expr, change: ast.AST, source: Sequence[ast.expr], 
     return container.id in fresh_in(scope) - names and is_private(container.id, change, scope.node)
 
 
+INITIALISERS = ("__init__", "__post_init__")
+
+
+def is_initialiser(scope: Scope) -> bool:
+    """Changing a new object is no side effect. A call of such a method from anywhere else counts as one."""
+    return getattr(scope.node, "name", None) in INITIALISERS
+
+
+def _new_object_in(scope: Scope) -> set[str]:
+    return {*parameters_of(scope.node)[:1]} - assigned_in(scope.node) if scope.node else set()
+
+
 def mutation_target(node: ast.expr, scope: Scope) -> Word:
     word = scope.word(evaluate(node, scope))
-    if not is_fresh(node, scope):
+    if is_initialiser(scope) and isinstance(node, ast.Name) and node.id in _new_object_in(scope):
+        scope.run(memory.guard_changeable, word)
+    elif not is_fresh(node, scope):
         scope.run(memory.guard_mutation, word)
     return Word(word)
 
@@ -95,7 +117,7 @@ def assign(target: ast.expr, value: Operand, scope: Scope) -> None:
         case ast.Subscript(container, key):
             scope.run(containers.set_item, mutation_target(container, scope), evaluate(key, scope), value)
         case ast.Attribute(owner, name):
-            set_attribute(mutation_target(owner, scope), name, value, scope)
+            set_attribute(mutation_target(owner, scope), Constant(name), value, scope)
         case _:
             raise UnsupportedCode(f"assigning to `{ast.unparse(target)}`")
 

@@ -1,7 +1,8 @@
 """The routines of one executable, and the tables that they refer to by number."""
 
 import ast
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
+from inspect import Signature
 from types import FunctionType
 from typing import NamedTuple, Protocol
 
@@ -11,7 +12,7 @@ from cardproof.jit.errors import Reason, UnsupportedCode
 from cardproof.jit.extension import Extension
 from cardproof.jit.heap import Heap
 from cardproof.jit.host import Host
-from cardproof.jit.runtime.instructions import ATTRIBUTES
+from cardproof.jit.runtime.instructions import ATTRIBUTES, Feature, Upcall
 from cardproof.jit.syntax import Function, tree_of
 
 FIRST_CONSTRUCT = max(Reason) + 1  # a bailout reason from here up is an index into `constructs`
@@ -25,6 +26,11 @@ class Location(NamedTuple):
         return f"{self.file}, line {self.line}"
 
 
+class InnerFunction(NamedTuple):
+    routine: str
+    signature: Signature  # a default is its index in the closure object
+
+
 class Dispatcher(Protocol):
     """A routine with a case for each class or function. Cases are added as those are discovered."""
 
@@ -36,14 +42,24 @@ class Dispatcher(Protocol):
 class CompilationUnit:
     """`sources` has the text of each file of user code."""
 
-    def __init__(self, heap: Heap, host: Host, sources: Mapping[str, str], extension: Extension) -> None:
+    def __init__(
+        self,
+        heap: Heap,
+        host: Host,
+        sources: Mapping[str, str],
+        extension: Extension,
+        features: Collection[Feature],
+        upcall: Callable[["CompilationUnit", Upcall], str],
+    ) -> None:
+        self.features, self._upcall = features, upcall
         self.heap, self.host, self._sources, self.extension = heap, host, sources, extension
         self.routines: dict[str, IrFunction] = {}
         self.lowlevel: set[str] = set()
         self.dispatchers: list[Dispatcher] = []
-        self.closures: list[tuple[str, int]] = []  # each one's routine and arity
+        self.closures: list[InnerFunction | str] = []  # a string is the name of a bound method
         self.locations: dict[Location, int] = {}
-        self.tried: set[Location] = set()  # the lines inside a `try`
+        self.obstacles: set[tuple[Location, str]] = set()  # the user's unsupported constructs
+        self.uses: dict[str, set[Location]] = {}  # where each dispatcher is called
         self.constructs: dict[str, int] = {}
         self.probes: dict[tuple[ast.AST, str], int] = {}
         self.lines: dict[Location, set[int]] = {}  # the probes of the statements on each line
@@ -72,11 +88,13 @@ class CompilationUnit:
         return self._names[key]
 
     def runtime(self, function: object) -> str:
+        if isinstance(function, Upcall):
+            return self._upcall(self, function)
         assert isinstance(function, FunctionType)
 
         def write(code: IrFunction) -> None:
             self.lowlevel.add(code.name)
-            LowLevel(function, code, self.heap.base, self.runtime).emit()
+            LowLevel(function, code, self).emit()
 
         arity, attributes = function.__code__.co_argcount, ATTRIBUTES.get(function, "")
         return self.once(function, function.__name__, arity, write, attributes)

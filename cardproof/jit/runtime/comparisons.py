@@ -1,10 +1,11 @@
-"""Equality, order and identity."""
+"""Equality, hashability and identity."""
 
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
 from cardproof.jit.layout import OBJECT, SEQUENCE, SIMPLE
 from cardproof.jit.runtime.instructions import (
-    address_of,
+    SPECIAL_METHODS,
+    Upcall,
     cold,
     eight_disjoint,
     eight_equal,
@@ -13,7 +14,6 @@ from cardproof.jit.runtime.instructions import (
     float_of,
     inline,
     int_of_float,
-    is_below,
     likely,
     load,
     read,
@@ -25,19 +25,22 @@ from cardproof.jit.runtime.memory import (
     as_fields,
     bail_out,
     class_of,
+    depend_on_order,
     guard,
     header,
     is_mutable,
     item,
     items,
     kind_of,
+    set_flags,
     size,
     type_number,
     use_fuel,
 )
-from cardproof.jit.words import Address, Tagged
+from cardproof.jit.words import Tagged
 
 _EXACT_AS_FLOAT = 1 << 53
+_own_equality, _own_hash = Upcall("equal"), Upcall("hashed")
 
 
 @inline
@@ -69,7 +72,12 @@ def guard_order(seq: Tagged) -> None:
 @cold
 def _guard_one_at_most(seq: Tagged) -> None:
     if is_unordered(seq):
-        bail_out(Reason.SET_ORDER)
+        depend_on_order()
+
+
+@inline
+def flags_of(value: Tagged) -> int:
+    return 0 if value & 1 else header(value)
 
 
 @inline
@@ -97,8 +105,12 @@ def _object_as_simple(value: Tagged) -> Tagged:
 
 
 def _equal_objects(one: Tagged, other: Tagged) -> bool:
+    if SPECIAL_METHODS and (flags_of(one) | flags_of(other)) & at.OWN_EQUALITY:
+        return _own_equality(one, other) == at.TRUE
     if one == other:
         return True
+    if likely(one & 7 == SEQUENCE and other & 7 == SEQUENCE and (header(one) | header(other)) & 0xFFFF == 0):
+        return size(one) == size(other) and first_difference(one, other) == size(one)
     # Common when a tuple is compared with a string.
     if other & SIMPLE and kind_of(one) in (at.TUPLE, at.RECORD):
         return False
@@ -111,11 +123,13 @@ def _equal_objects(one: Tagged, other: Tagged) -> bool:
         return is_set(one) and is_set(other) and size(one) == size(other) and is_subset(one, other)
     if one & SIMPLE:
         return one == other
-    if kind <= at.LIST or kind in (at.RANGE, at.RECORD):
-        if kind == at.RECORD and class_of(one) != class_of(other):
+    if kind <= at.LIST or kind in (at.DEQUE, at.RANGE, at.RECORD):
+        if kind == at.RECORD and (class_of(one) != class_of(other) or header(one) & at.BY_IDENTITY):
             return False
         one, other = as_fields(one), as_fields(other)
-        return size(one) == size(other) and _first_difference(one, other) == size(one)
+        guard_order(one)
+        guard_order(other)
+        return size(one) == size(other) and first_difference(one, other) == size(one)
     if kind == at.FLOAT:
         return float_equal(float_bits(one), float_bits(other)) != 0
     if kind == at.DICT:
@@ -128,7 +142,9 @@ def are_interchangeable(one: Tagged, other: Tagged) -> bool:
     """Whether either value can replace the other. This is stricter than `==`, which equates 1 and True."""
     if one == other:
         return True
-    if one & SIMPLE or type_number(one) != type_number(other) or is_mutable(one) or not equal(one, other):
+    if one & SIMPLE or type_number(one) != type_number(other):
+        return False
+    if (is_mutable(one) and not header(one) & header(other) & at.HASHED) or not equal(one, other):
         return False
     if kind_of(one) == at.FLOAT:
         return float_bits(one) == float_bits(other)
@@ -146,15 +162,15 @@ def are_interchangeable(one: Tagged, other: Tagged) -> bool:
 def guard_interchangeable(one: Tagged, other: Tagged) -> None:
     """For places where the order of a set decides which of two equal values is kept."""
     if one != other and not are_interchangeable(one, other):
-        bail_out(Reason.SET_ORDER)
+        depend_on_order()
 
 
-def _first_difference(one: Tagged, other: Tagged) -> int:
-    guard_order(one)
-    guard_order(other)
-    use_fuel(size(one))
-    index = 0
-    while index < size(one) and index < size(other) and equal(item(one, index), item(other, index)):
+@inline
+def first_difference(one: Tagged, other: Tagged) -> int:
+    index, ours, theirs = 0, items(one), items(other)
+    length = size(one) if size(one) < size(other) else size(other)
+    use_fuel(length)
+    while index < length and equal(load(ours + 8 * index), load(theirs + 8 * index)):
         index += 1
     return index
 
@@ -211,22 +227,56 @@ def is_subset(one: Tagged, other: Tagged) -> bool:
 @inline
 def guard_hashable(value: Tagged) -> None:
     if not value & SIMPLE:
-        _guard_hashable_object(value)
+        _guard_hashable_object(value, 0)
 
 
-def _guard_hashable_object(value: Tagged) -> None:
-    kind = kind_of(value)
-    guard(not is_mutable(value) and (kind <= at.RANGE or at.RECORD <= kind <= at.MIXED))
+@inline
+def guard_immutable(value: Tagged) -> None:
+    """For the arguments of a cached function, whose result must follow from what they equal."""
+    if not value & SIMPLE:
+        _guard_hashable_object(value, at.BY_IDENTITY | at.HASHABLE | at.OWN_EQUALITY)
+
+
+def _guard_hashable_object(value: Tagged, refused: int) -> None:
+    kind, seq = kind_of(value), as_fields(value)
+    guard(not header(value) & refused)
+    if header(value) & at.HASHABLE:
+        set_flags(seq, at.HASHED)
+        if SPECIAL_METHODS:
+            _own_hash(value)
+    elif header(value) & at.BY_IDENTITY:
+        return
+    else:
+        is_value = kind <= at.RANGE or at.RECORD <= kind <= at.MIXED
+        guard(is_value and not is_mutable(value) and not header(value) & at.OWN_EQUALITY)
     if kind in (at.TUPLE, at.RECORD):
-        guard_order(as_fields(value))
-        for index in range(size(as_fields(value))):
-            guard_hashable(item(as_fields(value), index))
+        guard_order(seq)
+        for index in range(size(seq)):
+            if not item(seq, index) & SIMPLE:
+                _guard_hashable_object(item(seq, index), refused | _refused_within(value))
+
+
+@inline
+def _refused_within(value: Tagged) -> int:
+    """A class's own `__hash__` may read what changes in an object that is hashed by identity."""
+    return at.BY_IDENTITY if header(value) & at.HASHABLE else 0
+
+
+@inline
+def is_same_word(one: Tagged, other: Tagged) -> bool:
+    return one == other
+
+
+def may_be_key(value: Tagged) -> bool:
+    return flags_of(value) & (at.HASHABLE | at.BY_IDENTITY) != 0 or not (
+        flags_of(value) & at.OWN_EQUALITY or is_mutable(value)
+    )
 
 
 def identical(one: Tagged, other: Tagged) -> bool:
     """`is`. It bails out on equal immutable values, since CPython may or may not share them."""
-    if is_mutable(one) and is_mutable(other) and (header(one) | header(other)) & at.FROZEN:
-        if equal(one, other):  # Python's cache may have evicted the result
+    if is_mutable(one) and is_mutable(other) and (header(one) | header(other)) & (at.FROZEN | at.HASHED):
+        if equal(one, other):  # Python's cache may have evicted the result, or its set kept the other
             bail_out(Reason.IDENTITY)
         return False
     if is_mutable(one) or kind_of(one) in (at.MIXED, at.MEMBER, at.NOTHING, at.FUNCTION):
@@ -237,63 +287,3 @@ def identical(one: Tagged, other: Tagged) -> bool:
     if not is_unique and not (one & 1 and -5 <= untagged(one) <= 256):
         bail_out(Reason.IDENTITY)
     return True
-
-
-@inline
-def compare_texts(one: Address[int], other: Address[int]) -> int:
-    """A text is UTF-8 in big-endian words, and ends with a zero byte."""
-    while load(one) == load(other):
-        if not load(one) & 0xFF:
-            return 0
-        one, other = one + 8, other + 8
-    return -1 if is_below(load(one), load(other)) else 1
-
-
-@inline
-def less(one: Tagged, other: Tagged) -> bool:
-    return one.bits < other.bits if likely(one & other & 1) else _precedes(one, other, 0)
-
-
-@inline
-def at_most(one: Tagged, other: Tagged) -> bool:
-    return one.bits <= other.bits if likely(one & other & 1) else _precedes(one, other, 1)
-
-
-def _precedes(one: Tagged, other: Tagged, or_equals: int) -> bool:
-    if is_set(one) and is_set(other):
-        return size(one) < size(other) + or_equals and is_subset(one, other)
-    if kind_of(one) == at.DICT:
-        guard(or_equals and class_of(one) == at.COUNTER_CLASS and class_of(other) == at.COUNTER_CLASS)
-        return _counts_within(one, other, 0) and _counts_within(other, one, 1)
-    return compare(one, other) < or_equals
-
-
-def _counts_within(one: Tagged, other: Tagged, is_swapped: int) -> bool:
-    for index in range(size(one)):
-        pos = find(other, item(one, index))
-        order = compare(value_at(one, index), value_at(other, pos) if pos >= 0 else at.ZERO)
-        if order < 0 if is_swapped else order > 0:
-            return False
-    return True
-
-
-def compare(one: Tagged, other: Tagged) -> int:
-    """Returns a negative number, zero or a positive number. Not for sets, which have no total order."""
-    one, other = unwrap(one), unwrap(other)
-    kind = kind_of(one)
-    if kind == at.FLOAT or kind != kind_of(other):
-        left, right = float_bits(one), float_bits(other)
-        return float_less(right, left) - float_less(left, right)
-    if kind == at.INT:
-        return (one.bits > other.bits) - (one.bits < other.bits)
-    if kind == at.INTERNED:
-        return load(address_of(one) + at.SORT_KEY) - load(address_of(other) + at.SORT_KEY)
-    if kind == at.STRING:
-        return compare_texts(load(address_of(one) + at.TEXT), load(address_of(other) + at.TEXT))
-    guard(kind <= at.LIST or (kind == at.RECORD and header(one) & at.ORDERABLE))
-    guard(kind != at.RECORD or class_of(one) == class_of(other))
-    one, other = as_fields(one), as_fields(other)
-    index = _first_difference(one, other)
-    if index == size(one) or index == size(other):
-        return size(one) - size(other)
-    return compare(item(one, index), item(other, index))

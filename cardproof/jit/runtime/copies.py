@@ -4,12 +4,14 @@ from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
 from cardproof.jit.layout import OBJECT, SEQUENCE
 from cardproof.jit.runtime.dicts import copied_table
+from cardproof.jit.runtime.indexes import drop_index
 from cardproof.jit.runtime.instructions import addresses, inline, load, read, store, write
 from cardproof.jit.runtime.memory import (
     allocate_cached,
     allocate_kept,
     as_fields,
     bail_out,
+    copied_as,
     copy_blocks,
     freeze,
     guard,
@@ -21,7 +23,6 @@ from cardproof.jit.runtime.memory import (
     new_fields,
     size,
 )
-from cardproof.jit.runtime.sequences import copied_as
 from cardproof.jit.words import Address, Tag, Tagged
 
 _IN_POOL, _KEPT, _CACHED = range(3)  # destinations
@@ -35,7 +36,7 @@ def shallow_copy(value: Tagged) -> Tagged:
         return value
     if kind == at.LIST:
         return copied_as(at.LIST, value)
-    if kind in (at.SET, at.FROZENSET, at.DICT):
+    if at.SET <= kind <= at.DEQUE:
         return copied_table(value)
     guard(kind in (at.TUPLE, at.RANGE, at.RECORD))
     seq = as_fields(value)
@@ -66,8 +67,10 @@ def _durable_copy(value: Tagged, where: int) -> Tagged:
     store(found, header(value))
     store(found + at.ITEMS, found + head)
     _copy_words(found + head, items(seq), size(seq))
-    if kind == at.DICT:
+    if at.SET <= kind <= at.DEQUE:
         store(found + at.FACTORY, load(seq - SEQUENCE + at.FACTORY))
+        drop_index(found + SEQUENCE)
+    if kind == at.DICT:
         store(found + at.VALUES, found + head + 8 * size(seq))
         _copy_words(load(found + at.VALUES), load(seq - SEQUENCE + at.VALUES), size(seq))
     return found + Tag(value & 7)

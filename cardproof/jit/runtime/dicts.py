@@ -1,21 +1,17 @@
-"""Dicts and sets, stored as short arrays that are searched linearly. A set is a dict without values."""
+"""Dicts and sets, stored as arrays in the order of insertion. A set is a dict without values."""
 
 from cardproof.jit import layout as at
-from cardproof.jit.errors import Reason
 from cardproof.jit.layout import SEQUENCE
 from cardproof.jit.runtime.comparisons import (
-    equal,
-    find,
     guard_hashable,
     guard_interchangeable,
     is_set,
-    is_subset,
     value_at,
 )
-from cardproof.jit.runtime.instructions import inline, likely, load, read, store, successor
+from cardproof.jit.runtime.indexes import drop_index, index_last, position_in
+from cardproof.jit.runtime.instructions import inline, likely, load, raising, read, store, successor
 from cardproof.jit.runtime.memory import (
     allocate,
-    bail_out,
     class_of,
     copy_blocks,
     guard,
@@ -28,6 +24,7 @@ from cardproof.jit.runtime.memory import (
     resize,
     set_flags,
     size,
+    unordered_flag,
     use_fuel,
 )
 from cardproof.jit.runtime.sequences import (
@@ -37,7 +34,6 @@ from cardproof.jit.runtime.sequences import (
     enlarge,
     is_indexable,
     new_list,
-    unordered_flag,
 )
 from cardproof.jit.words import Address, Tagged
 
@@ -45,6 +41,7 @@ _COUNTER = at.DICT | at.COUNTER_CLASS << at.CLASS_SHIFT
 _DEFAULTDICT = at.DICT | at.DEFAULTDICT_CLASS << at.CLASS_SHIFT
 
 
+@inline
 def new_table(head: int, capacity: int) -> Tagged:
     start = allocate(at.TABLE_ITEMS + (16 if head & 0xFF == at.DICT else 8) * capacity)
     store(start, head)
@@ -53,6 +50,7 @@ def new_table(head: int, capacity: int) -> Tagged:
     store(start + at.VIEWS, Address[int](0))
     store(start + at.VALUES, start + at.TABLE_ITEMS + 8 * capacity)
     store(start + at.FACTORY, at.NULL)
+    drop_index(start + SEQUENCE)
     return start + SEQUENCE
 
 
@@ -94,7 +92,7 @@ def copied_table(table: Tagged) -> Tagged:
     copy_blocks(items(found), items(table), size(table))
     if kind_of(table) == at.DICT:
         copy_blocks(load(found - SEQUENCE + at.VALUES), load(table - SEQUENCE + at.VALUES), size(table))
-        store(found - SEQUENCE + at.FACTORY, load(table - SEQUENCE + at.FACTORY))
+    store(found - SEQUENCE + at.FACTORY, load(table - SEQUENCE + at.FACTORY))
     return found
 
 
@@ -138,7 +136,7 @@ def _pair_at(table: Tagged, index: int) -> Tagged:
 
 
 @inline
-def _resized(table: Tagged) -> None:
+def note_resize(table: Tagged) -> None:
     view = load(table - SEQUENCE + at.VIEWS)
     while view:
         store(view, at.STALE | (at.ALWAYS_TRUE if size(table) else 0))
@@ -146,20 +144,20 @@ def _resized(table: Tagged) -> None:
 
 
 def _add_key(table: Tagged, key: Tagged) -> None:
-    if size(table) == load(table - SEQUENCE + at.CAPACITY):
-        if size(table) > at.MAX_MEMBERS:
-            bail_out(Reason.TOO_LARGE)
+    is_full = size(table) == load(table - SEQUENCE + at.CAPACITY)
+    if is_full:
         if kind_of(table) == at.DICT:
             enlarge(table, at.VALUES)
         enlarge(table, at.ITEMS)
     append(table, key)
-    _resized(table)
+    index_last(table, is_full)
+    note_resize(table)
 
 
 @inline
 def key_index(table: Tagged, key: Tagged) -> int:
     guard_hashable(key)
-    return find(table, key)
+    return position_in(table, key)
 
 
 def add_member(members: Tagged, value: Tagged) -> Tagged:
@@ -194,9 +192,9 @@ def set_value(table: Tagged, key: Tagged, value: Tagged) -> None:
 def count_in(counter: Tagged, key: Tagged) -> None:
     """Adds one to a count. The Counter is still being built, so it has no views."""
     guard_hashable(key)
-    pos = size(counter) - 1  # search from the end, since the input is often sorted
-    while pos >= 0 and not equal(item(counter, pos), key):
-        pos -= 1
+    pos = size(counter) - 1
+    if pos >= 0 and item(counter, pos) != key:  # the input is often sorted
+        pos = position_in(counter, key)
     if pos < 0:
         _add_key(counter, key)
         store(load(counter - SEQUENCE + at.VALUES) + 8 * (size(counter) - 1), at.ONE)
@@ -204,8 +202,30 @@ def count_in(counter: Tagged, key: Tagged) -> None:
         store(load(counter - SEQUENCE + at.VALUES) + 8 * pos, successor(value_at(counter, pos)))
 
 
-def guard_keys_among(table: Tagged, keys: Tagged) -> None:
-    guard(kind_of(table) == at.DICT and is_subset(table, keys))
+def as_keywords(table: Tagged) -> Tagged:
+    """Checks the operand of `**` in a call."""
+    guard(kind_of(table) == at.DICT)
+    for index in range(size(table)):
+        guard(kind_of(item(table, index)) == at.STRING)
+    return table
+
+
+def joined_keywords(one: Tagged, other: Tagged) -> Tagged:
+    found = merged(merged(new_dict(), one), other)
+    guard(size(found) == size(one) + size(other))
+    return found
+
+
+def guard_lacks(table: Tagged, key: Tagged) -> None:
+    guard(key_index(table, key) < 0)
+
+
+def taken(table: Tagged, key: Tagged) -> Tagged:
+    """Removes the entry, and returns its value or NULL."""
+    found = value_or(table, key, at.NULL)
+    if found:
+        discard(table, key)
+    return found
 
 
 def value_or(table: Tagged, key: Tagged, default: Tagged) -> Tagged:
@@ -213,6 +233,8 @@ def value_or(table: Tagged, key: Tagged, default: Tagged) -> Tagged:
     return default if pos < 0 else value_at(table, pos)
 
 
+@raising
+@inline
 def value_of(table: Tagged, key: Tagged) -> Tagged:
     pos = key_index(table, key)
     if pos >= 0:
@@ -220,9 +242,11 @@ def value_of(table: Tagged, key: Tagged) -> Tagged:
     return at.ZERO if class_of(table) == at.COUNTER_CLASS else _made_by_factory(table, key)
 
 
+@raising
 def _made_by_factory(table: Tagged, key: Tagged) -> Tagged:
     factory = load(table - SEQUENCE + at.FACTORY)
-    guard(factory.bits)
+    if not factory:
+        raise KeyError
     guard_mutation(table)
     found = new_list() if factory == _type(at.LIST) else new_set() if factory == _type(at.SET) else at.ZERO
     set_value(table, key, found)
@@ -236,7 +260,8 @@ def discard(table: Tagged, key: Tagged) -> bool:
         if kind_of(table) == at.DICT:
             close_gap(load(table - SEQUENCE + at.VALUES), pos, size(table))
         resize(table, size(table) - 1)
-        _resized(table)
+        drop_index(table)
+        note_resize(table)
     return pos >= 0
 
 
@@ -245,9 +270,10 @@ def refill(table: Tagged, fresh: Tagged) -> Tagged:
     store(table - SEQUENCE + at.ITEMS, items(fresh))
     store(table - SEQUENCE + at.CAPACITY, load(fresh - SEQUENCE + at.CAPACITY))
     store(table - SEQUENCE + at.VALUES, load(fresh - SEQUENCE + at.VALUES))
+    store(table - SEQUENCE + at.INDEX, load(fresh - SEQUENCE + at.INDEX))
     resize(table, size(fresh))
     set_flags(table, unordered_flag(fresh))
-    _resized(table)
+    note_resize(table)
     return at.NONE
 
 
@@ -272,7 +298,7 @@ def _as_bits(seq: Tagged) -> int:
 
 
 def is_interned_sequence(value: Tagged) -> bool:
-    return is_indexable(value) and size(value) <= at.MAX_MEMBERS and _as_bits(value) >= 0
+    return is_indexable(value) and _as_bits(value) >= 0
 
 
 def count_interned(values: Tagged) -> Tagged:
@@ -329,7 +355,7 @@ def _filter_members(members: Tagged, others: Tagged, if_shared: int) -> Tagged:
         ):
             length = _add_if(found, length, each, (bits & _bit_of(each) != 0) == if_shared)
         else:
-            pos = find(others, each)
+            pos = position_in(others, each)
             if if_shared and pos >= 0:  # which one Python keeps depends on the sizes of the sets
                 guard_interchangeable(each, item(others, pos))
             length = _add_if(found, length, each, (pos >= 0) == if_shared)
@@ -357,3 +383,16 @@ def merged(one: Tagged, other: Tagged) -> Tagged:
     for index in range(size(other)):
         set_value(found, item(other, index), value_at(other, index))
     return found
+
+
+def new_deque(max_length: Tagged) -> Tagged:
+    """It is laid out like a set, so that it can mark its iterators as stale."""
+    guard(max_length == at.NONE or (max_length & 1 and max_length.bits > 0))
+    found = new_table(at.DEQUE, 13)
+    store(found - SEQUENCE + at.MAX_LENGTH, max_length)
+    return found
+
+
+@inline
+def max_length_of(deque: Tagged) -> Tagged:
+    return load(deque - SEQUENCE + at.MAX_LENGTH)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import NoReturn, TypeVar, overload
 
 from cardproof.jit.backend.ir import IN_MEMORY, IN_REGISTER
@@ -20,7 +21,39 @@ def _marking(attributes: str) -> Callable[[F], F]:
     return mark
 
 
-inline, cold = _marking("alwaysinline"), _marking("noinline cold")
+inline, cold, outlined = _marking("alwaysinline"), _marking("noinline cold"), _marking("noinline")
+
+RAISING: set[object] = set()
+
+
+def raising(function: F) -> F:
+    """Marks a function whose exceptions, and those of the marked functions that it calls, may be caught.
+
+    It returns early with RAISED set. In any other function, an exception is a bailout.
+    """
+    RAISING.add(function)
+    return function
+
+
+class Feature(Enum):
+    """A compile-time constant, so that a program pays only for what it uses."""
+
+    CATCHES = auto()  # it has a `try` statement
+    SPECIAL_METHODS = auto()  # it defines methods such as `__eq__` or `__len__`
+    SURVEYS = auto()  # it is run only to list its obstacles, and its results are not used
+
+
+CATCHES, SPECIAL_METHODS, SURVEYS = Feature
+
+
+@dataclass(frozen=True)
+class Upcall:
+    """A call from the runtime to the function of this name in `stdlib.special_methods`."""
+
+    name: str
+
+    def __call__(self, *values: Tagged) -> Tagged:
+        raise TypeError("the runtime runs only when it is compiled")
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,15 @@
-"""Iteration, and the checks that a loop over a set needs."""
+"""Iteration."""
 
 from cardproof.jit import layout as at
-from cardproof.jit.errors import Reason
 from cardproof.jit.layout import SEQUENCE
-from cardproof.jit.runtime.comparisons import guard_order, value_at
+from cardproof.jit.runtime.comparisons import guard_order
 from cardproof.jit.runtime.dicts import keys_of
 from cardproof.jit.runtime.instructions import (
+    SPECIAL_METHODS,
     high_level,
     inline,
     likely,
     load,
-    read,
     store,
     successor,
     tagged,
@@ -19,7 +18,6 @@ from cardproof.jit.runtime.instructions import (
 from cardproof.jit.runtime.memory import (
     allocate,
     allocate_zeros,
-    bail_out,
     guard,
     header,
     item,
@@ -28,6 +26,7 @@ from cardproof.jit.runtime.memory import (
     new_fields,
     set_flags,
     size,
+    unordered_flag,
     use_fuel,
 )
 from cardproof.jit.runtime.sequences import (
@@ -38,8 +37,8 @@ from cardproof.jit.runtime.sequences import (
     begin_consuming,
     is_indexable,
     new_list,
+    own_iterator,
     resume,
-    unordered_flag,
 )
 from cardproof.jit.words import Address, Tagged
 
@@ -51,7 +50,9 @@ def cursor(value: Tagged) -> Tagged:
 
 
 def _other_cursor(value: Tagged) -> Tagged:
-    if kind_of(value) in (at.SET, at.DICT):
+    if SPECIAL_METHODS and kind_of(value) == at.RECORD:
+        value = own_iterator(value)
+    if kind_of(value) in (at.SET, at.DICT, at.DEQUE):
         return keys_of(value)
     if kind_of(value) == at.GENERATOR:
         begin_consuming(value)
@@ -132,6 +133,7 @@ def set_slot(seq: Tagged, index: Tagged, value: Tagged) -> None:
     store(items(seq) + 8 * untagged(index), value)
 
 
+@inline
 def is_generator(value: Tagged) -> bool:
     return kind_of(value) == at.GENERATOR
 
@@ -142,48 +144,15 @@ def is_matched_as_sequence(value: Tagged) -> bool:
 
 
 def _is_unusual_sequence(value: Tagged) -> bool:
-    if kind_of(value) <= at.LIST:
+    is_sequence = kind_of(value) <= at.LIST or kind_of(value) in (at.DEQUE, at.RANGE)
+    if is_sequence:
         guard_order(value)
-    return kind_of(value) <= at.LIST or kind_of(value) == at.RANGE
+    return is_sequence
 
 
 def reversible(value: Tagged) -> Tagged:
-    guard(kind_of(value) not in (at.SET, at.FROZENSET, at.GENERATOR))
-    return as_ordered(value)
-
-
-@inline
-def effects() -> int:
-    return read(at.EFFECTS)
-
-
-def guard_no_effects(since: int) -> None:
-    if effects() != since:
-        bail_out(Reason.SET_ORDER)
-
-
-@inline
-def guard_order_if_lazy(source: Tagged) -> None:
-    """Called after a container is filled from `source`, which as a generator may have read the container."""
-    if source & 7 == SEQUENCE and kind_of(source) == at.GENERATOR:
-        guard_order(source)
-
-
-def mark_unordered(gathered: Tagged) -> None:
-    """Marks what a loop accumulated in an unknown order. Sums of integers and sets are unaffected."""
-    if kind_of(gathered) in (at.LIST, at.DICT):
-        set_flags(gathered, at.UNORDERED)
-    elif kind_of(gathered) not in (at.INT, at.MIXED, at.SET, at.FROZENSET):
-        bail_out(Reason.SET_ORDER)
-
-
-def mark_counts_unordered(counts: Tagged) -> None:
-    """Like `mark_unordered`, for a container whose entries the loop added to."""
-    for index in range(size(counts)):
-        if not (value_at(counts, index) if kind_of(counts) == at.DICT else item(counts, index)) & 1:
-            bail_out(Reason.SET_ORDER)
-    if kind_of(counts) == at.DICT:
-        set_flags(counts, at.UNORDERED)
+    guard(kind_of(value) not in (at.SET, at.FROZENSET, at.GENERATOR, at.RECORD))
+    return as_ordered(cursor(value))
 
 
 @high_level

@@ -146,14 +146,16 @@ def _write_rare(value: Tagged, end: Address[int]) -> Address[int]:
     else:
         end = _write_word(_HEADER, header(value) & ~at.FROZEN, end)
     end = _write_each(_in_fixed_order(seq) if kind in (at.SET, at.FROZENSET) else items(seq), size(seq), end)
-    if kind == at.DICT:
+    if kind in (at.DICT, at.DEQUE):
         end = _write_word(_WORD, load(seq - SEQUENCE + at.FACTORY).bits, end)
+    if kind == at.DICT:
         end = _write_each(load(seq - SEQUENCE + at.VALUES), size(seq), end)
     return end
 
 
 def _in_fixed_order(members: Tagged) -> Address[Tagged]:
     """Sorts a set's members by word. Equal sets of objects may still get two keys, which is safe."""
+    guard_capacity(at.KEY, size(members))
     start = Address[Tagged](allocate(8 * size(members)))
     for index in range(size(members)):
         word, pos = item(members, index), start + 8 * index

@@ -6,6 +6,9 @@ from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
 from cardproof.jit.layout import OBJECT, SEQUENCE
 from cardproof.jit.runtime.instructions import (
+    SPECIAL_METHODS,
+    SURVEYS,
+    Upcall,
     address_of,
     addresses,
     call_with_one,
@@ -20,6 +23,7 @@ from cardproof.jit.runtime.instructions import (
     read,
     stack_pointer,
     store,
+    store8,
     write,
 )
 from cardproof.jit.words import Address, T, Tagged
@@ -27,6 +31,7 @@ from cardproof.jit.words import Address, T, Tagged
 _MAX_DEPTH = 600
 # The fuel between two checks for Ctrl-C, and the fuel charged for each call.
 _POLL_INTERVAL, _FUEL_OF_A_CALL = (2_000_000, 30)
+_own_truth = Upcall("truth")
 
 
 @cold
@@ -39,6 +44,15 @@ def bail_out(reason: int) -> NoReturn:  # type: ignore[misc]
 def guard(condition: int) -> None:
     if not condition:
         bail_out(Reason.EXCEPTION)
+
+
+@cold
+def depend_on_order() -> None:
+    """A survey notes the place, and goes on in whatever order the set is stored."""
+    if SURVEYS:
+        store8(at.ORDER_USED + (read(at.LOCATION) & at.MAX_LOCATION), 1)
+    else:
+        bail_out(Reason.SET_ORDER)
 
 
 @inline
@@ -171,6 +185,8 @@ def set_flags(seq: Tagged, flags: int) -> None:
 
 @inline
 def truth(value: Tagged) -> bool:
+    if SPECIAL_METHODS and value & 7 == OBJECT and header(value) & at.OWN_TRUTH:
+        return _own_truth(value) == at.TRUE
     return header(value) >> 31 != 0 if likely(value & 1 == 0) else value != at.ZERO
 
 
@@ -183,12 +199,49 @@ def new_fields(head: int, length: int) -> Address[int]:
     return start
 
 
-def new_closure(number: int, frame: Address[int]) -> Tagged:
-    start = allocate(at.RESUME_POINT)
+@inline
+def new_sequence(head: int, length: int, capacity: int) -> Tagged:
+    """Allocates a list, or a tuple that is built like one."""
+    start = allocate(at.LIST_ITEMS + 8 * capacity)
+    store(start, head | (length << 32))
+    store(start + at.ITEMS, start + at.LIST_ITEMS)
+    store(start + at.CAPACITY, capacity)
+    return start + SEQUENCE
+
+
+@inline
+def unordered_flag(seq: Tagged) -> int:
+    return header(seq) & at.UNORDERED if size(seq) > 1 else 0
+
+
+def copied_as(kind: int, seq: Tagged) -> Tagged:
+    length = size(seq)
+    found = new_sequence(kind | unordered_flag(seq), length, length + 1)
+    copy_blocks(items(found), items(seq), length)
+    return found
+
+
+def new_closure(number: int, frame: Address[int], defaults: int) -> Tagged:
+    start = allocate(at.DEFAULTS + 8 * defaults)
     store(start, at.FUNCTION | at.ALWAYS_TRUE)
     store(start + at.CODE, number)
     store(start + at.PARENT, frame)
     return start + at.OBJECT
+
+
+@inline
+def new_bound_method(number: int, owner: Tagged) -> Tagged:
+    return new_closure(number, Address[int](owner.bits), 0)
+
+
+@inline
+def note_attribute(owner: Tagged, index: int) -> None:
+    """Precedes a store to a plain object. It is UNORDERED if it gets its attributes in an unusual order."""
+    fields = as_fields(owner)
+    if item(fields, index) == at.ABSENT:
+        for later in range(index + 1, size(fields)):
+            if item(fields, later) != at.ABSENT:
+                set_flags(fields, at.UNORDERED)
 
 
 @inline
@@ -198,17 +251,28 @@ def is_closure(value: Tagged, number: int) -> bool:
     )
 
 
+@inline
 def is_mutable(value: Tagged) -> bool:
     kind = kind_of(value)
-    return kind in (at.LIST, at.SET, at.DICT) or (kind == at.RECORD and header(value) & at.MUTABLE != 0)
+    return kind in (at.LIST, at.SET, at.DICT, at.DEQUE) or (
+        kind == at.RECORD and header(value) & at.MUTABLE != 0
+    )
 
 
-def guard_mutation(value: Tagged) -> None:
-    """Bails out unless the object was created in the current call. Called before user code mutates it."""
+@inline
+def guard_changeable(value: Tagged) -> None:
+    """Bails out unless the object was created in the current call."""
     if is_mutable(value) or kind_of(value) == at.RECORD:
         if value.bits < read(at.FLOOR) or value.bits > read(at.TOP) or header(value) & at.FROZEN:
             bail_out(Reason.MUTATION)
-        note_effect()
+        if header(value) & at.HASHED:
+            bail_out(Reason.CHANGED_KEY)
+
+
+def guard_mutation(value: Tagged) -> None:
+    """Called before user code mutates an object."""
+    guard_changeable(value)
+    note_effect()
 
 
 @inline

@@ -32,12 +32,13 @@ from cardproof.jit.runtime.instructions import (
     likely,
     ones,
     product_overflows,
+    raising,
     store,
     sum_overflows,
     tagged,
     untagged,
 )
-from cardproof.jit.runtime.keys import ask_host_once
+from cardproof.jit.runtime.memo import ask_about
 from cardproof.jit.runtime.memory import (
     allocate,
     bail_out,
@@ -48,37 +49,23 @@ from cardproof.jit.runtime.memory import (
     is_mutable,
     item,
     kind_of,
-    new_fields,
     note_effect,
     set_flags,
     size,
+    unordered_flag,
 )
 from cardproof.jit.runtime.sequences import (
     as_int,
-    copied_as,
     extend,
     joined,
     joined_tuples,
     repeated,
     take_storage,
-    unordered_flag,
 )
 from cardproof.jit.words import Tagged
 
 _EXPONENT, _LARGE_FLOAT = 0x7FF << 52, (1023 + 61) << 52
 _SUM_COMPENSATES_INTS = sys.version_info >= (3, 14)
-
-
-def by_host(operation: int, arguments: Tagged) -> Tagged:
-    found = ask_host_once(operation, arguments)
-    return copied_as(at.LIST, found) if kind_of(found) == at.LIST else found
-
-
-def pair_by_host(operation: int, one: Tagged, other: Tagged) -> Tagged:
-    pair = new_fields(at.TUPLE, 2)
-    store(pair + at.FIELDS, one)
-    store(pair + at.FIELDS + 8, other)
-    return by_host(operation, pair + SEQUENCE)
 
 
 def new_float(bits: int) -> Tagged:
@@ -102,7 +89,10 @@ def _add_others(one: Tagged, other: Tagged) -> Tagged:
         one & 7 == SEQUENCE and other & 7 == SEQUENCE and (header(one) | header(other)) & 0xFFFFFFFF == 0
     ):
         return joined_tuples(one, other)
-    return operate(ADD, one, other)
+    if one & 7 == at.ATOM and other & 7 == at.ATOM:
+        return ask_about(ADD, one, other, at.NULL)
+    left, right = unwrap(one), unwrap(other)
+    return operate(ADD, left, right) if left & right & 1 else operate(ADD, one, other)
 
 
 @inline
@@ -119,6 +109,7 @@ def multiply(one: Tagged, other: Tagged) -> Tagged:
     return operate(MULTIPLY, one, other)
 
 
+@raising
 @inline
 def modulo(one: Tagged, other: Tagged) -> Tagged:
     if likely(one & other & 1 and is_below(one.bits | (other.bits - 3), 1 << 31)):
@@ -148,6 +139,7 @@ def shift_right(one: Tagged, other: Tagged) -> Tagged:
     return operate(at.RIGHT, one, other)
 
 
+@raising
 def operate(operation: int, one: Tagged, other: Tagged) -> Tagged:
     if one & other & 1 and operation not in (DIVIDE, at.POWER):
         return _on_ints(operation, untagged(one), untagged(other))
@@ -160,6 +152,7 @@ def operate(operation: int, one: Tagged, other: Tagged) -> Tagged:
     return _operate_on_others(operation, one, other)
 
 
+@raising
 def _operate_on_others(operation: int, one: Tagged, other: Tagged) -> Tagged:
     kind, other_kind = kind_of(one), kind_of(other)
     if operation == MULTIPLY and other_kind <= at.LIST:
@@ -172,16 +165,17 @@ def _operate_on_others(operation: int, one: Tagged, other: Tagged) -> Tagged:
     guard(kind > at.RECORD and (other_kind > at.RECORD or (operation == at.MODULO and is_text(one))))
     # The result may be a bool or a Flag.
     if kind == at.MIXED and other_kind == at.MIXED and AND <= operation <= XOR:
-        return pair_by_host(operation, one, other)
+        return ask_about(operation, one, other, at.NULL)
     left, right = unwrap(one), unwrap(other)
     is_flag = AND <= operation <= XOR and not one & other & 1
     if left & right & 1 and operation not in (DIVIDE, at.POWER) and not is_flag:
         return _on_ints(operation, untagged(left), untagged(right))
     if operation <= DIVIDE and kind_of(left) in (at.INT, at.FLOAT) and kind_of(right) in (at.INT, at.FLOAT):
         return new_float(_on_floats(operation, float_bits(left), float_bits(right)))
-    return pair_by_host(operation, one, other)
+    return ask_about(operation, one, other, at.NULL)
 
 
+@raising
 def _on_ints(operation: int, one: int, other: int) -> Tagged:
     if operation == at.LEFT:
         guard(other >= 0)
@@ -189,7 +183,8 @@ def _on_ints(operation: int, one: int, other: int) -> Tagged:
             bail_out(Reason.OVERFLOW)
         operation, other = MULTIPLY, 1 << (other & 63)
     if operation in (at.FLOOR_DIVIDE, at.MODULO):
-        guard(other)
+        if not other:
+            raise ZeroDivisionError
         quotient = one // other - (one % other != 0 and (one ^ other) < 0)
         found = quotient if operation == at.FLOOR_DIVIDE else one - quotient * other
     elif operation == MULTIPLY:
@@ -206,9 +201,11 @@ def _on_ints(operation: int, one: int, other: int) -> Tagged:
     return tagged(found)
 
 
+@raising
 def _on_floats(operation: int, one: int, other: int) -> int:
     if operation == DIVIDE:
-        guard(other << 1)
+        if not other << 1:
+            raise ZeroDivisionError
         return float_quotient(one, other)
     if operation == MULTIPLY:
         return float_product(one, other)
@@ -267,6 +264,7 @@ def _on_dicts(operation: int, one: Tagged, other: Tagged) -> Tagged:
     return found
 
 
+@raising
 def operate_in_place(operation: int, one: Tagged, other: Tagged, is_fresh: int) -> Tagged:
     if not is_mutable(one):
         return operate(operation, one, other)
@@ -279,6 +277,12 @@ def operate_in_place(operation: int, one: Tagged, other: Tagged, is_fresh: int) 
     else:
         take_storage(one, operate(operation, one, other))
     return one
+
+
+@raising
+@high_level
+def operate_on_shared(operation: Tagged, one: Tagged, other: Tagged) -> Tagged:
+    return operate_in_place(untagged(operation), one, other, 0)
 
 
 @inline
@@ -317,17 +321,19 @@ def _absolute_other(value: Tagged) -> Tagged:
     return negate(value) if as_int(value) < 0 else tagged(as_int(value))
 
 
+@raising
 def to_int(value: Tagged) -> Tagged:
     if kind_of(value) == at.FLOAT and float_bits(value) & _EXPONENT < _LARGE_FLOAT:
         return tagged(int_of_float(float_bits(value)))
-    return unwrap(value) if unwrap(value) & 1 else ask_host_once(at.TO_INT, value)
+    return unwrap(value) if unwrap(value) & 1 else ask_about(at.TO_INT, value, at.NULL, at.NULL)
 
 
+@raising
 def to_float(value: Tagged) -> Tagged:
     return (
         new_float(float_bits(value))
         if kind_of(value) in (at.INT, at.FLOAT)
-        else ask_host_once(at.TO_FLOAT, value)
+        else ask_about(at.TO_FLOAT, value, at.NULL, at.NULL)
     )
 
 
@@ -339,8 +345,14 @@ def bit_length(value: Tagged) -> Tagged:
     return tagged(64 - leading_zeros(untagged(absolute(value))))
 
 
+@inline
 def is_text(value: Tagged) -> bool:
     return kind_of(unwrap(value)) == at.STRING
+
+
+def as_text(value: Tagged) -> Tagged:
+    guard(is_text(value))
+    return unwrap(value)
 
 
 def removed_count(before: Tagged, after: Tagged) -> int:

@@ -3,23 +3,26 @@
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
 from cardproof.jit.layout import SEQUENCE
-from cardproof.jit.runtime.comparisons import equal, find, guard_order, unwrap
+from cardproof.jit.runtime.comparisons import equal, find, guard_interchangeable, guard_order, unwrap
 from cardproof.jit.runtime.instructions import (
-    address_of,
+    SPECIAL_METHODS,
+    Upcall,
     addresses,
     call_with_one,
     cold,
     inline,
     likely,
     load,
+    raising,
     store,
     tagged,
     untagged,
 )
-from cardproof.jit.runtime.keys import ask_host_once
+from cardproof.jit.runtime.memo import ask_about
 from cardproof.jit.runtime.memory import (
     allocate,
     bail_out,
+    copied_as,
     copy_blocks,
     guard,
     header,
@@ -27,15 +30,18 @@ from cardproof.jit.runtime.memory import (
     items,
     kind_of,
     new_fields,
+    new_sequence,
     note_effect,
     resize,
     set_flags,
     size,
+    unordered_flag,
     use_fuel,
 )
 from cardproof.jit.words import Address, Field, Tagged
 
 NOT_INDEXED = 0xFE | at.UNORDERED  # these header bits are clear in an ordered tuple or list
+own_iterator = Upcall("iterator")
 
 
 @inline
@@ -53,16 +59,6 @@ def _unwrapped_int(value: Tagged) -> Tagged:
 @inline
 def is_indexable(value: Tagged) -> bool:
     return value & 7 == SEQUENCE and header(value) & NOT_INDEXED == 0
-
-
-@inline
-def new_sequence(head: int, length: int, capacity: int) -> Tagged:
-    """Allocates a list, or a tuple that is built like one."""
-    start = allocate(at.LIST_ITEMS + 8 * capacity)
-    store(start, head | (length << 32))
-    store(start + at.ITEMS, start + at.LIST_ITEMS)
-    store(start + at.CAPACITY, capacity)
-    return start + SEQUENCE
 
 
 @inline
@@ -103,11 +99,6 @@ def retag_as_tuple(fresh: Tagged) -> Tagged:
     return fresh
 
 
-@inline
-def unordered_flag(seq: Tagged) -> int:
-    return header(seq) & at.UNORDERED if size(seq) > 1 else 0
-
-
 def resume(generator: Tagged) -> Tagged:
     guard(kind_of(generator) == at.GENERATOR)
     return Tagged(call_with_one(load(generator - SEQUENCE + at.CODE), generator - SEQUENCE))
@@ -128,8 +119,10 @@ def as_sequence(value: Tagged) -> Tagged:
 
 
 def _drained(value: Tagged) -> Tagged:
+    if SPECIAL_METHODS and kind_of(value) == at.RECORD:
+        value = own_iterator(value)
     if value & 7 != SEQUENCE:
-        return ask_host_once(at.CHARACTERS, value)
+        return ask_about(at.CHARACTERS, value, at.NULL, at.NULL)
     guard(kind_of(value) == at.GENERATOR)
     found = new_list()
     extend(found, value)
@@ -141,13 +134,6 @@ def as_ordered(value: Tagged) -> Tagged:
     seq = as_sequence(value)
     guard_order(seq)
     return seq
-
-
-def copied_as(kind: int, seq: Tagged) -> Tagged:
-    length = size(seq)
-    found = new_sequence(kind | unordered_flag(seq), length, length + 1)
-    copy_blocks(items(found), items(seq), length)
-    return found
 
 
 @inline
@@ -244,12 +230,14 @@ def extend(seq: Tagged, values: Tagged) -> Tagged:
     return at.NONE
 
 
+@raising
 def checked_index(seq: Tagged, index: Tagged) -> int:
-    """Resolves a negative index, and bails out if the index is out of range."""
+    """Resolves a negative index."""
     guard_order(seq)
     pos = as_int(index)
     pos += size(seq) if pos < 0 else 0
-    guard(0 <= pos < size(seq))
+    if not 0 <= pos < size(seq):
+        raise IndexError
     return pos
 
 
@@ -259,12 +247,6 @@ def unpacked(value: Tagged, length: int) -> Address[Tagged]:
     seq = value if likely(is_indexable(value)) else _as_ordered_slow(value)
     guard(size(seq) == length)
     return items(seq)
-
-
-def padded(given: Tagged, required: int, defaults: Tagged) -> Tagged:
-    """Extends starred arguments with the defaults of the parameters that they do not cover."""
-    guard(size(given) >= required)
-    return joined(at.TUPLE, given, sliced(defaults, tagged(size(given) - required), at.NONE, at.NONE))
 
 
 def _as_ordered_slow(value: Tagged) -> Tagged:
@@ -329,15 +311,19 @@ def new_range(number: int, last: int, stride: int) -> Tagged:
     return found
 
 
+@raising
+@inline
+def _position(seq: Tagged, value: Tagged) -> int:
+    pos = find(seq, value)
+    if pos < 0:
+        raise ValueError
+    return pos
+
+
+@raising
 def index_of(seq: Tagged, value: Tagged) -> Tagged:
     guard_order(seq)
-    pos = find(seq, value)
-    guard(pos >= 0)
-    return tagged(pos)
-
-
-def field_at(record: Tagged, first: Field[Tagged], index: Tagged) -> Tagged:
-    return load(address_of(record) + first + 8 * as_int(index))
+    return tagged(_position(seq, value))
 
 
 def count_of(seq: Tagged, value: Tagged) -> Tagged:
@@ -354,17 +340,36 @@ def close_gap(array: Address[Tagged], pos: int, length: int) -> None:
         store(address, load(address + 8))
 
 
+@raising
 def pop_at(seq: Tagged, index: Tagged) -> Tagged:
     pos = checked_index(seq, index)
     found = item(seq, pos)
-    close_gap(items(seq), pos, size(seq))
+    if pos:
+        close_gap(items(seq), pos, size(seq))
+    else:
+        store(seq - SEQUENCE + at.ITEMS, items(seq) + 8)
+        store(seq - SEQUENCE + at.CAPACITY, load(seq - SEQUENCE + at.CAPACITY) - 1)
     resize(seq, size(seq) - 1)
     return found
 
 
+@inline
+def guard_removable(seq: Tagged, pos: int, value: Tagged) -> None:
+    """In a list of unknown order, any equal item may be the first."""
+    if header(seq) & at.UNORDERED and kind_of(seq) not in (at.SET, at.FROZENSET):
+        _guard_equals_alike(seq, pos, value)
+
+
+def _guard_equals_alike(seq: Tagged, pos: int, value: Tagged) -> None:
+    for index in range(pos + 1, size(seq)):
+        if equal(item(seq, index), value):
+            guard_interchangeable(item(seq, index), item(seq, pos))
+
+
+@raising
 def remove(seq: Tagged, value: Tagged) -> Tagged:
-    pos = find(seq, value)
-    guard(pos >= 0)
+    pos = _position(seq, value)
+    guard_removable(seq, pos, value)
     close_gap(items(seq), pos, size(seq))
     resize(seq, size(seq) - 1)
     return at.NONE
@@ -390,6 +395,7 @@ def take_storage(seq: Tagged, fresh: Tagged) -> Tagged:
     return at.NONE
 
 
+@raising
 def with_item(values: Tagged, index: Tagged, value: Tagged) -> Tagged:
     """A tuple of the values, with the one at `index` replaced."""
     seq = as_sequence(values)
@@ -402,10 +408,11 @@ def with_item(values: Tagged, index: Tagged, value: Tagged) -> Tagged:
     return found + SEQUENCE
 
 
+@raising
 def without_item(values: Tagged, value: Tagged) -> Tagged:
     seq = as_sequence(values)
-    pos = find(seq, value)
-    guard(pos >= 0)
+    pos = _position(seq, value)
+    guard_removable(seq, pos, value)
     found = new_fields(at.TUPLE | unordered_flag(seq), size(seq) - 1)
     copy_blocks(found + at.FIELDS, items(seq), pos)
     copy_blocks(found + at.FIELDS + 8 * pos, items(seq) + 8 * (pos + 1), size(seq) - 1 - pos)

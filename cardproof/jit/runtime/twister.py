@@ -21,9 +21,9 @@ from cardproof.jit.runtime.instructions import (
     untagged,
 )
 from cardproof.jit.runtime.keys import ask_host
-from cardproof.jit.runtime.memory import allocate, copy_blocks, guard, items, note_effect, size
+from cardproof.jit.runtime.memory import allocate, copy_blocks, guard, items, new_sequence, note_effect, size
 from cardproof.jit.runtime.operators import new_float
-from cardproof.jit.runtime.sequences import as_int, new_sequence
+from cardproof.jit.runtime.sequences import as_int
 from cardproof.jit.words import Address, Tagged
 
 WORDS, _REACH = 624, 397

@@ -1,11 +1,12 @@
 """The built-in functions. OVERLOADS maps each supported function to its implementations."""
 
+import bisect
 import copy
 import functools
 import itertools
 import operator
 import sys
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 
 from cardproof.jit.errors import Reason
@@ -18,9 +19,11 @@ from cardproof.jit.runtime import (
     memory,
     mergesort,
     operators,
+    ordering,
     sequences,
 )
-from cardproof.jit.stdlib import iterators
+from cardproof.jit.runtime.instructions import outlined
+from cardproof.jit.stdlib import deques, iterators, operator_functions
 from cardproof.jit.stdlib.intrinsics import (
     Value,
     bail_out,
@@ -74,6 +77,10 @@ def dict_(items: Value = ()) -> Value:
     return found
 
 
+def dict_with(items: Value = (), /, **named: Value) -> Value:
+    return dicts.merged(dict_(items), named)  # type: ignore[arg-type]
+
+
 def from_keys(keys: Value, value: Value = None) -> Value:
     found = dicts.new_dict()
     for key in in_any_order(keys, found):
@@ -125,7 +132,7 @@ def sum_(items: Value, start: Value = ABSENT) -> Value:
 def _best(items: Value, key: Value, default: Value, is_max: Value) -> Value:
     best: Value = ABSENT
     best_key: Value = ABSENT
-    is_tied = False
+    is_tied, orderings = False, ordering.own_orderings()
     for item in in_any_order(items):
         rank = item if key is None else key(item)
         if iterated_set() and comparisons.is_set(rank):  # sets have no total order
@@ -134,10 +141,11 @@ def _best(items: Value, key: Value, default: Value, is_max: Value) -> Value:
             best, best_key, is_tied = item, rank, False
         elif iterated_set() and not (rank < best_key if is_max else rank > best_key):
             is_tied = is_tied or not comparisons.are_interchangeable(item, best)
-    if is_tied:
+    if is_tied or (iterated_set() and ordering.own_orderings() != orderings):  # which may not be transitive
         bail_out(Reason.SET_ORDER)
     if best is ABSENT:
-        guard(default is not ABSENT)
+        if default is ABSENT:
+            raise ValueError
         return default
     return best
 
@@ -180,9 +188,11 @@ def sort(values: Value, *, key: Value = None, reverse: Value = False) -> None:
         return
     found = sequences.as_list(values)
     sequences.take_storage(values, sequences.new_list())
-    _sort(found, key, reverse)
-    guard(not values)
-    sequences.take_storage(values, found)
+    try:
+        _sort(found, key, reverse)
+    finally:
+        guard(not values)
+        sequences.take_storage(values, found)
 
 
 def sorted_(items: Value, *, key: Value = None, reverse: Value = False) -> Value:
@@ -199,37 +209,64 @@ def reduce(function: Value, items: Value, initial: Value = ABSENT) -> Value:
     return found
 
 
+@outlined
+def partial(function: Value, /, *first: Value, **named: Value) -> Value:
+    return lambda *rest, **more: function(*first, *rest, **(named | more))
+
+
+def bisect_left(items: Value, value: Value) -> Value:
+    low, high = 0, len(items)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if items[middle] < value else (low, middle)
+    return low
+
+
+def bisect_right(items: Value, value: Value) -> Value:
+    low, high = 0, len(items)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (low, middle) if value < items[middle] else (middle + 1, high)
+    return low
+
+
+def insort(items: Value, value: Value) -> None:
+    memory.guard_mutation(items)
+    items.insert(bisect_right(items, value), value)
+
+
 OVERLOADS: dict[object, tuple[Callable[..., object], ...]] = {
-    **{list: (list_,), tuple: (tuple_,), set: (set_,), frozenset: (frozenset_,), dict: (dict_,)},
+    **{list: (list_,), tuple: (tuple_,), set: (set_,), frozenset: (frozenset_,), dict: (dict_, dict_with)},
     **{dict.fromkeys: (from_keys,), Counter: (counter,), defaultdict: (dicts.new_defaultdict,)},
     **{any: (any_,), all: (all_,), sum: (sum_,), sorted: (sorted_,), functools.reduce: (reduce,)},
     **{min: (min_of, min_of_two, min_of_many), max: (max_of, max_of_two, max_of_many)},
     **{len: (containers.length,), abs: (operators.absolute,), type: (memory.type_of,), bool: (memory.truth,)},
     **{int: (operators.to_int, lambda: 0), float: (operators.to_float,)},
-    **{divmod: (lambda one, other: (one // other, one % other),), operator.getitem: (containers.get_item,)},
-    **{
-        operator.add: (operators.add,),
-        operator.sub: (operators.subtract,),
-        operator.mul: (operators.multiply,),
-    },
-    **{
-        operator.and_: (operators.bits_and,),
-        operator.or_: (operators.bits_or,),
-        operator.xor: (operators.bits_xor,),
-    },
+    **{divmod: (lambda one, other: (one // other, one % other),), deque: (deques.new,)},
+    **{functools.partial: (partial,), bisect.insort: (insort,)},
+    **{bisect.bisect_left: (bisect_left,), bisect.bisect_right: (bisect_right,)},
+    **{getattr(operator, name): (function,) for name, function in operator_functions.FUNCTIONS.items()},
     **{copy.copy: (copies.shallow_copy,), copy.deepcopy: (copies.deep_copy,)},
     **{iter: (iterators.iter_,), next: (iterators.next_,), reversed: (iterators.reversed_,)},
     **{enumerate: (iterators.enumerate_,), zip: (iterators.zip_two, iterators.zip_many)},
-    **{map: (iterators.map_one, iterators.map_two), filter: (iterators.filter_,)},
+    **{map: (iterators.map_one, iterators.map_two, iterators.map_many), filter: (iterators.filter_,)},
     itertools.chain.from_iterable: (iterators.flattened,),
     itertools.product: (iterators.product_of_two, iterators.product),
     itertools.islice: (iterators.islice_to, iterators.islice),
+    **({itertools.batched: (iterators.batched,)} if hasattr(itertools, "batched") else {}),
     **{
         getattr(itertools, function.__name__): (function,)
         for function in (
             *(iterators.chain, iterators.combinations, iterators.combinations_with_replacement),
             *(iterators.permutations, iterators.count, iterators.cycle, iterators.repeat, iterators.groupby),
             *(iterators.accumulate, iterators.pairwise, iterators.takewhile, iterators.dropwhile),
+            *(
+                iterators.compress,
+                iterators.filterfalse,
+                iterators.starmap,
+                iterators.tee,
+                iterators.zip_longest,
+            ),
         )
     },
 }

@@ -37,7 +37,8 @@ def next_(items: Value, default: Value = ABSENT) -> Value:
     else:
         found = iteration.advance(items)  # type: ignore[assignment]
     if found is ABSENT:
-        guard(default is not ABSENT)
+        if default is ABSENT:
+            raise StopIteration
         return default
     return found
 
@@ -112,6 +113,76 @@ def map_two(function: Value, first: Source, second: Source) -> Values:
         yield function(one, other)
 
 
+def map_many(function: Value, first: Value, *others: Value) -> Value:
+    return starmap(function, zip(first, *others, strict=False))
+
+
+def starmap(function: Value, items: Source) -> Values:
+    for item in items:
+        yield function(*item)
+
+
+@takes_keywords("data", "selectors")
+def compress(data: Source, selectors: Source) -> Values:
+    for item, is_wanted in zip(data, selectors, strict=False):
+        if is_wanted:
+            yield item
+
+
+def filterfalse(function: Value, items: Source) -> Values:
+    for item in items:
+        if not (item if function is None else function(item)):
+            yield item
+
+
+def zip_longest(*iterables: Value, fillvalue: Value = None) -> Value:
+    return _padded([iteration.cursor(each) for each in iterables], fillvalue)
+
+
+def _padded(sources: Value, filler: Value) -> Values:
+    index, left = 0, len(sources)
+    while left:
+        found = []
+        for place, source in enumerate(sources):
+            item: Value = ABSENT if source is None else iteration.fetch(source, index)
+            if item is ABSENT and source is not None:
+                sources[place], left = None, left - 1
+            found.append(filler if item is ABSENT else item)
+        if not left:
+            return
+        yield tuple(found)
+        index += 1
+
+
+def tee(items: Value, n: Value = 2) -> Value:
+    guard(type(n) is int and n >= 0)
+    source: Value = iter(items)
+    read: Value = []
+    return tuple([_rereading(source, read) for _ in range(n)])
+
+
+def _rereading(source: Value, read: Value) -> Values:
+    index = 0
+    while True:
+        if index == len(read):
+            if (item := iteration.advance(source)) is ABSENT:  # type: ignore[comparison-overlap]
+                return
+            read.append(item)
+        yield read[index]
+        index += 1
+
+
+@takes_keywords("iterable", "n")
+def batched(iterable: Value, n: Value) -> Value:
+    guard(type(n) is int and n > 0)
+    return _batches(iter(iterable), n)
+
+
+def _batches(source: Value, size: Value) -> Values:
+    while batch := tuple(islice(source, 0, size)):
+        yield batch
+
+
 def filter_(function: Value, items: Source) -> Values:
     for item in items:
         if item if function is None else function(item):
@@ -169,19 +240,20 @@ def islice_to(items: Value, stop: Value) -> Value:
     return islice(items, 0, stop)
 
 
-def islice(items: Value, start: Value, stop: Value) -> Value:
-    guard(
-        isinstance(start, int) and start >= 0 and (stop is None or (isinstance(stop, int) and stop >= start))
-    )
-    return _between(items, start, stop)
+def islice(items: Value, start: Value, stop: Value, step: Value = None) -> Value:
+    first, stride = 0 if start is None else start, 1 if step is None else step
+    guard(isinstance(first, int) and first >= 0 and isinstance(stride, int) and stride > 0)
+    guard(stop is None or (isinstance(stop, int) and stop >= first))
+    return _between(items, first, stop, stride)
 
 
-def _between(items: Source, start: Value, stop: Value) -> Values:
+def _between(items: Source, start: Value, stop: Value, step: Value) -> Values:
     index = 0
     if stop != 0:
         for item in items:
-            if index >= start:
+            if index == start:
                 yield item
+                start += step
             index += 1
             if index == stop:
                 return
@@ -200,14 +272,13 @@ def _counting(start: Value, step: Value) -> Values:
         number = number + step
 
 
-def cycle(items: Value) -> Value:
-    guard(isinstance(items, tuple | str | range))
-    return _cycling(items)
-
-
-def _cycling(items: Value) -> Values:
-    while items:
-        yield from items
+def cycle(items: Source) -> Values:
+    read: Value = ()
+    for item in items:
+        read += (item,)
+        yield item
+    while read:
+        yield from read
 
 
 @takes_keywords("times")
@@ -223,9 +294,9 @@ def _repeating(item: Value, times: Value) -> Values:
 
 
 @takes_keywords("iterable", "func")
-def accumulate(iterable: Source, func: Value = None) -> Values:
+def accumulate(iterable: Source, func: Value = None, *, initial: Value = None) -> Values:
     total: Value = ABSENT
-    for item in iterable:
+    for item in iterable if initial is None else chain((initial,), iterable):
         total = item if total is ABSENT else total + item if func is None else func(total, item)
         yield total
 

@@ -7,6 +7,7 @@ from math import ceil, log
 from cardproof.jit import layout as at
 from cardproof.jit.heap import ABSENT
 from cardproof.jit.runtime import copies, dicts, iteration, memory, operators, sequences, twister
+from cardproof.jit.stdlib import deques
 from cardproof.jit.stdlib.builtins import sort
 from cardproof.jit.stdlib.intrinsics import Value, Values, guard, in_any_order, iterated_set, takes_keywords
 
@@ -18,7 +19,8 @@ def pop(values: Value, index: Value = -1) -> Value:
 
 
 def remove_member(members: Value, value: Value) -> None:
-    guard(dicts.discard(members, value))
+    if not dicts.discard(members, value):
+        raise KeyError
 
 
 def discard(members: Value, value: Value) -> None:
@@ -26,6 +28,8 @@ def discard(members: Value, value: Value) -> None:
 
 
 def pop_member(members: Value) -> Value:
+    if not members:
+        raise KeyError
     [only] = members
     dicts.discard(members, only)
     return only
@@ -90,9 +94,17 @@ def set_default(table: Value, key: Value, default: Value = None) -> Value:
 
 def pop_value(table: Value, key: Value, default: Value = ABSENT) -> Value:
     found: Value = dicts.value_or(table, key, default)
-    guard(found is not ABSENT)
+    if found is ABSENT:
+        raise KeyError
     dicts.discard(table, key)
     return found
+
+
+def pop_last(table: Value) -> Value:
+    if not table:
+        raise KeyError
+    key = tuple(table)[-1]
+    return key, pop_value(table, key)
 
 
 def _add_counts(counter: Value, items: Value, sign: Value) -> None:
@@ -100,8 +112,10 @@ def _add_counts(counter: Value, items: Value, sign: Value) -> None:
         counter[item] += sign * (items[item] if isinstance(items, dict) else 1)
 
 
-def update(table: Value, items: Value) -> None:
+def update(table: Value, items: Value = (), /, **named: Value) -> None:
     for key, value in items.items() if isinstance(items, dict) else items:
+        table[key] = value
+    for key, value in named.items():
         table[key] = value
 
 
@@ -186,6 +200,7 @@ _BY_TYPES: dict[tuple[int, ...], dict[str, Callable[..., object]]] = {
         "clear": lambda values: sequences.take_storage(values, sequences.new_list()),
         "reverse": lambda values: sequences.take_storage(values, values[::-1]),
     },
+    (at.DEQUE,): deques.METHODS,
     _SETS: {
         "union": union,
         "intersection": _shared_with,
@@ -203,6 +218,9 @@ _BY_TYPES: dict[tuple[int, ...], dict[str, Callable[..., object]]] = {
         "pop": pop_member,
         "update": add_members,
         "difference_update": discard_all,
+        "symmetric_difference_update": lambda members, other: dicts.refill(
+            members, dicts.symmetric_difference(members, other)
+        ),
         "intersection_update": lambda members, other: dicts.refill(members, _shared_with(members, other)),
         "clear": lambda members: dicts.refill(members, dicts.new_set()),
     },
@@ -214,6 +232,7 @@ _BY_TYPES: dict[tuple[int, ...], dict[str, Callable[..., object]]] = {
         "get": get,
         "setdefault": set_default,
         "pop": pop_value,
+        "popitem": pop_last,
         "clear": lambda table: dicts.refill(table, dicts.new_dict()),
     },
     (at.DICT, _DEFAULTDICT): {"update": update},

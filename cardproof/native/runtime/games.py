@@ -5,7 +5,7 @@ from cardproof.jit.errors import Reason
 from cardproof.jit.layout import SEQUENCE
 from cardproof.jit.runtime.comparisons import guard_order, is_set, unwrap
 from cardproof.jit.runtime.copies import shallow_copy
-from cardproof.jit.runtime.dicts import add_member, new_set, set_value
+from cardproof.jit.runtime.dicts import add_member, max_length_of, new_set, set_value
 from cardproof.jit.runtime.instructions import (
     addresses,
     high_level,
@@ -155,6 +155,7 @@ def refilled(value: Tagged, cards: Tagged) -> Tagged:
         return pop_at(cards, tagged(-1))
     if not size(gather_cards(value, new_list())):
         return value
+    guard(kind_of(value) != at.DEQUE or max_length_of(value) == at.NONE)
     found = shallow_copy(value)
     seq = as_fields(found)
     if kind_of(value) == at.DICT:

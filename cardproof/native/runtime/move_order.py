@@ -3,7 +3,7 @@
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
 from cardproof.jit.layout import SEQUENCE
-from cardproof.jit.runtime.comparisons import compare_texts, equal
+from cardproof.jit.runtime.comparisons import equal, guard_order
 from cardproof.jit.runtime.instructions import (
     address_of,
     addresses,
@@ -21,19 +21,25 @@ from cardproof.jit.runtime.instructions import (
     write,
 )
 from cardproof.jit.runtime.keys import ask_host_once, mixed_in
+from cardproof.jit.runtime.memo import RESULT, claim_entry, is_entry_for, recent_entry
 from cardproof.jit.runtime.memory import (
     allocate,
     as_fields,
     bail_out,
     class_of,
+    copied_as,
+    copy_blocks,
     guard,
+    header,
     item,
+    kind_of,
     new_fields,
     resize,
     size,
 )
 from cardproof.jit.runtime.mergesort import BY_TEXT, ITEM, sort_pairs
-from cardproof.jit.runtime.sequences import as_sequence, copied_as, is_indexable
+from cardproof.jit.runtime.ordering import compare_texts
+from cardproof.jit.runtime.sequences import as_sequence, is_indexable
 from cardproof.jit.words import Address, Field, Tagged
 from cardproof.native import shared
 
@@ -60,6 +66,30 @@ def _text_of(move: Tagged) -> Address[int]:
 
 
 def _text_of_object(move: Tagged) -> Address[int]:
+    """The text of a tuple or a record of up to three atoms is cached, if it has at most four words."""
+    parts = as_fields(move)
+    if move & 1 or kind_of(move) not in (at.TUPLE, at.RECORD):
+        return _joined_text(move)
+    guard_order(parts)  # the text of a plain object follows the order of its attributes
+    if not 0 < size(parts) <= 3:
+        return _joined_text(move)
+    last, kind = size(parts) - 1, ~header(move)  # a negative number is no operation of the host
+    one, two, three = item(parts, 0), item(parts, last > 0), item(parts, last)
+    entry = recent_entry(kind, one, two, three)
+    if likely(is_entry_for(entry, kind, one, two, three)):
+        text = allocate(32)
+        copy_blocks(text, Address[int](entry + RESULT), 4)
+        return text
+    text = _joined_text(move)
+    is_short = not (
+        load(text) & 0xFF and load(text + 8) & 0xFF and load(text + 16) & 0xFF and load(text + 24) & 0xFF
+    )
+    if is_short and claim_entry(entry, kind, one, two, three):
+        copy_blocks(Address[int](entry + RESULT), text, 4)
+    return text
+
+
+def _joined_text(move: Tagged) -> Address[int]:
     """Joins the texts of the parts where possible, so that Python is not asked about every combination."""
     verb = load(shared.VERBS + 8 * class_of(move))
     if not verb and not (is_indexable(move) and not class_of(move)):

@@ -57,7 +57,9 @@ class Natives:
 
     def fields_of(self, kind: type) -> tuple[str, ...]:
         """Raises UnsupportedCode unless it is a dataclass, named tuple or enum with the usual methods."""
-        return self._classes.layout_of(kind).fields
+        if not (layout := self._classes.layout_of(kind)).is_ordinary:
+            raise UnsupportedCode(f"a value of the class {kind.__name__}")
+        return layout.fields
 
     def lift(self, value: object) -> object:
         """A real value that nothing may change. What cannot be modelled fails only when it is used."""
