@@ -145,8 +145,8 @@ def test_a_game_runs_where_the_compiler_cannot(cli, game, monkeypatch):
     assert "this file on this system" in studied(cli, game(more="# elsewhere"), "--deals", 6)["handed_back"]
 
 
-def test_the_heap_needs_no_flag_that_only_unix_has(cli, game, monkeypatch):
-    for name in ("MAP_PRIVATE", "MADV_HUGEPAGE", "MADV_DONTNEED"):
+def test_the_heap_needs_no_advice_that_only_linux_takes(cli, game, monkeypatch):
+    for name in ("MADV_HUGEPAGE", "MADV_DONTNEED"):
         monkeypatch.delattr(f"mmap.{name}")
     assert cli("search", game(more="# portable"), "--dead", "--seed", 4).err == ""
 

@@ -196,16 +196,29 @@ def _is_within(one: Tagged, other: Tagged, lacks_is_zero: int) -> bool:
 
 
 @inline
+def are_few_atoms(seq: Tagged) -> bool:
+    """Whether `matches_in` can search it."""
+    if size(seq) > 16:
+        return False
+    objects = eight_disjoint(items(seq), SIMPLE) | eight_disjoint(items(seq) + 64, SIMPLE) << 8
+    return objects & ((1 << size(seq)) - 1) == 0
+
+
+@inline
+def matches_in(seq: Tagged, value: Tagged) -> int:
+    """A bit for each item that is this word."""
+    hits = eight_equal(items(seq), value.bits) | eight_equal(items(seq) + 64, value.bits) << 8
+    return hits & ((1 << size(seq)) - 1)
+
+
+@inline
 def find(seq: Tagged, value: Tagged) -> int:
     """The index of the first equal item, or -1."""
-    first, length = items(seq), size(seq)
-    if not length:
+    if not size(seq):
         return -1
-    if likely(2 < length <= 16 and value & SIMPLE):
-        present = (1 << length) - 1
-        if likely((eight_disjoint(first, SIMPLE) | eight_disjoint(first + 64, SIMPLE) << 8) & present == 0):
-            hits = (eight_equal(first, value.bits) | eight_equal(first + 64, value.bits) << 8) & present
-            return trailing_zeros(hits) if hits else -1
+    if likely(size(seq) > 2 and value & SIMPLE and are_few_atoms(seq)):
+        hits = matches_in(seq, value)
+        return trailing_zeros(hits) if hits else -1
     return _find_in_turn(seq, value)
 
 

@@ -87,14 +87,14 @@ def get_item(container: Tagged, key: Tagged) -> Tagged:
         pos = untagged(key) + (size(container) if key.bits < 0 else 0)
         if likely(is_below(pos, size(container))):
             return item(container, pos)
+    if container & 7 == SEQUENCE and load8(container - SEQUENCE) == at.DICT:
+        return value_of(container, key)
     return _other_item(container, key)
 
 
 @raising
 def _other_item(container: Tagged, key: Tagged) -> Tagged:
     kind = kind_of(container)
-    if kind == at.DICT:
-        return value_of(container, key)
     if SPECIAL_METHODS and kind == at.RECORD:
         return _own_item(container, key)
     if container & 7 != SEQUENCE:

@@ -3,13 +3,29 @@
 from cardproof.jit import layout as at
 from cardproof.jit.layout import SEQUENCE
 from cardproof.jit.runtime.comparisons import (
+    are_few_atoms,
     guard_hashable,
     guard_interchangeable,
     is_set,
+    matches_in,
     value_at,
 )
 from cardproof.jit.runtime.indexes import drop_index, index_last, position_in
-from cardproof.jit.runtime.instructions import inline, likely, load, raising, read, store, successor
+from cardproof.jit.runtime.instructions import (
+    address_of,
+    inline,
+    is_below,
+    likely,
+    load,
+    load8,
+    raising,
+    read,
+    store,
+    store8,
+    successor,
+    trailing_zeros,
+    untagged,
+)
 from cardproof.jit.runtime.memory import (
     allocate,
     class_of,
@@ -234,8 +250,18 @@ def value_or(table: Tagged, key: Tagged, default: Tagged) -> Tagged:
 
 
 @raising
-@inline
 def value_of(table: Tagged, key: Tagged) -> Tagged:
+    """The usual case makes no call, and has no branch that depends on the key."""
+    if likely(key & at.SIMPLE and are_few_atoms(table)):
+        hits = matches_in(table, key)
+        if likely((hits != 0) | (class_of(table) == at.COUNTER_CLASS)):
+            found = value_at(table, trailing_zeros(hits | 1 << 16))  # reading past an object is harmless
+            return found if hits else at.ZERO
+    return _other_value(table, key)
+
+
+@raising
+def _other_value(table: Tagged, key: Tagged) -> Tagged:
     pos = key_index(table, key)
     if pos >= 0:
         return value_at(table, pos)
@@ -297,28 +323,45 @@ def _as_bits(seq: Tagged) -> int:
     return bits
 
 
-def is_interned_sequence(value: Tagged) -> bool:
-    return is_indexable(value) and _as_bits(value) >= 0
-
-
-def count_interned(values: Tagged) -> Tagged:
-    """Builds a Counter of interned values, with no data-dependent branches."""
-    found, seen, length = new_table(_COUNTER, size(values)), 0, 0
-    counts = load(found - SEQUENCE + at.VALUES)
-    for index in range(size(values)):
-        value = item(values, index)
-        known, is_new = (
-            at.COUNTER_INDEXES + 8 * load(value - at.INTERNED_TAG + at.SORT_KEY),
-            seen & _bit_of(value) == 0,
-        )
-        pos = load(known) + is_new * (length - load(known))
-        store(counts + 8 * length, at.ZERO)
-        store(known, pos)
-        store(items(found) + 8 * pos, value)
-        store(counts + 8 * pos, successor(load(counts + 8 * pos)))
-        seen, length = seen | _bit_of(value), length + is_new
+@inline
+def _tally(values: Tagged, head: int) -> Tagged:
+    """Builds a set or a Counter with no data-dependent branches. NULL unless each item has a one-byte key."""
+    if not is_indexable(values):
+        return at.NULL
+    first, number, length = items(values), size(values), 0
+    found = new_table(head, number + 1)
+    members, counts = items(found), load(found - SEQUENCE + at.VALUES)
+    for index in range(number):
+        value = load(first + 8 * index)
+        if likely(value & 1 and is_below(value.bits, 128)):
+            byte = untagged(value)
+        elif value & 3 != 2 or not load8(address_of(value) + at.KEY_BYTE):
+            return at.NULL
+        else:
+            byte = load8(address_of(value) + at.KEY_BYTE)
+        store(members + 8 * length, value)
+        pos = load8(
+            at.POSITIONS + byte
+        )  # it is left over from an earlier call, unless it points to the value
+        pos = pos if pos < length else length
+        pos = pos if load(members + 8 * pos) == value else length
+        store8(at.POSITIONS + byte, pos)
+        if head == _COUNTER:
+            store(counts + 8 * length, at.ZERO)
+            store(counts + 8 * pos, successor(load(counts + 8 * pos)))
+        length += pos == length
     resize(found, length)
     return found
+
+
+def set_of_atoms(values: Tagged) -> Tagged:
+    found = _tally(values, at.SET | at.UNORDERED)
+    return found if found else at.NONE
+
+
+def counter_of_atoms(values: Tagged) -> Tagged:
+    found = _tally(values, _COUNTER)
+    return found if found else at.NONE
 
 
 @inline

@@ -8,19 +8,21 @@ from cardproof.jit.runtime.instructions import (
     SPECIAL_METHODS,
     address_of,
     addresses,
+    eight_below,
     inline,
     is_below,
     load,
+    ones,
     store,
 )
-from cardproof.jit.runtime.memory import allocate, bail_out, header, item, items, size, use_fuel
+from cardproof.jit.runtime.memory import allocate, bail_out, copy_blocks, header, item, items, size, use_fuel
 from cardproof.jit.runtime.ordering import compare, compare_texts, own_orderings
 from cardproof.jit.runtime.sequences import as_int
 from cardproof.jit.words import Address, Field, Tagged
 
 BY_NUMBER, BY_VALUE, BY_TEXT = range(3)
-_SHORT_RUN = 16
-_PACKED_ITEMS, _PACKED_BITS = 4, 15
+_SHORT_RUN, _SHORT_TAIL = 16, 2
+_PACKED_ITEMS, _PACKED_BITS = 4, 14
 ITEM = Field[Tagged](8)  # in a pair, after the sort key, whose type depends on `key_type`
 
 
@@ -34,10 +36,12 @@ def order_of(one: int, other: int, key_type: int) -> int:
 
 
 def sort_pairs(pairs: Address[int], length: int, key_type: int, sign: int) -> None:
-    """Sorts an array of pairs, each a key followed by a value."""
-    end = pairs + 16 * length
-    if length <= _SHORT_RUN:
-        for address in addresses(pairs + 16, end, 16):
+    """Sorts an array of pairs, each a key followed by a value. It is quick if most are already in order."""
+    end, unsorted = pairs + 16 * length, pairs + 16
+    while unsorted < end and sign * order_of(load(unsorted), load(unsorted - 16), key_type) >= 0:
+        unsorted += 16
+    if end - unsorted <= 16 * _SHORT_TAIL or length <= _SHORT_RUN:
+        for address in addresses(unsorted, end, 16):
             key, value, pos = load(address), load(address + 8), address
             while pos > pairs and sign * order_of(key, load(pos - 16), key_type) < 0:
                 _copy_pair(pos, pos - 16)
@@ -45,19 +49,19 @@ def sort_pairs(pairs: Address[int], length: int, key_type: int, sign: int) -> No
             store(pos, key)
             store(pos + 8, value)
         return
-    half = length >> 1
-    left, right = allocate(16 * half), pairs + 16 * half
-    sort_pairs(pairs, half, key_type, sign)
-    sort_pairs(right, length - half, key_type, sign)
-    if sign * order_of(load(right), load(right - 16), key_type) >= 0:
-        return
-    for offset in range(0, 16 * half, 16):
-        _copy_pair(left + offset, pairs + offset)
-    left_end = left + 16 * half
-    while left < left_end:
-        takes_right = right < end and sign * order_of(load(right), load(left), key_type) < 0
-        _copy_pair(pairs, right if takes_right else left)
-        pairs, left, right = pairs + 16, left + 16 - 16 * takes_right, right + 16 * takes_right
+    half = (unsorted - pairs) >> 4
+    if half < length >> 1:
+        half = length >> 1
+        sort_pairs(pairs, half, key_type, sign)
+    sort_pairs(pairs + 16 * half, length - half, key_type, sign)
+    # The merge goes backwards, so that the start of the first run need not move.
+    rest, left = allocate(16 * (length - half)), pairs + 16 * (half - 1)
+    copy_blocks(rest, pairs + 16 * half, 2 * (length - half))
+    right = rest + 16 * (length - half - 1)
+    while right >= rest:
+        takes_left = left >= pairs and sign * order_of(load(right), load(left), key_type) < 0
+        _copy_pair(end - 16, left if takes_left else right)
+        end, left, right = end - 16, left - 16 * takes_left, right - 16 + 16 * takes_left
 
 
 @inline
@@ -73,43 +77,43 @@ def _number(key: Tagged) -> int:
 
 
 @inline
-def _tag_bit(key: Tagged) -> int:
-    return 1 << (1 if key & 1 else key & 7)
+def _is_like(key: Tagged, model: Tagged) -> bool:
+    return key & 1 != 0 if model & 1 else key & 7 == at.INTERNED_TAG and model & 7 == at.INTERNED_TAG
 
 
 @inline
 def _packed(key: Tagged, model: Tagged) -> int:
     """A number that sorts like a short tuple, or -1 unless its items are small and of the model's types."""
-    if header(key) != header(model):
+    if key & 7 != SEQUENCE or header(key) != header(model):
         return -1
-    found = 0
-    for index in range(size(key)):
-        each, like = item(key, index), item(model, index)
-        if not (each & like & 1 or (each & 7 == at.INTERNED_TAG and like & 7 == at.INTERNED_TAG)):
+    found, bits = 0, 0
+    for offset in range(0, 8 * size(key), 8):
+        if not _is_like(load(items(key) + offset), load(items(model) + offset)):
             return -1
-        number = _number(each) + (1 << (_PACKED_BITS - 1))
-        if not is_below(number, 1 << _PACKED_BITS):
-            return -1
-        found = found << _PACKED_BITS | number
-    return found
+        number = _number(load(items(key) + offset)) + (1 << (_PACKED_BITS - 1))
+        found, bits = found << _PACKED_BITS | number, bits | number
+    return found if is_below(bits, 1 << _PACKED_BITS) else -1
 
 
 @inline
-def _as_numbers(pairs: Address[int], keys: Tagged) -> bool:
-    """Stores a number for each key, if there are numbers that sort alike."""
-    model, tags, failed = item(keys, 0), 0, 0
-    for index in range(size(keys)):
-        tags |= _tag_bit(item(keys, index))
-    if tags in (1 << 1, 1 << at.INTERNED_TAG):
+def _as_numbers(target: Address[int], step: int, keys: Tagged) -> bool:
+    """Stores a number below 2 ** 58 for each key, if there are such numbers that sort alike."""
+    first, model, bits = items(keys), item(keys, 0), 0
+    if model & 7 == SEQUENCE:
+        if header(model) & (0xFFFF | at.OWN_ORDER) or size(model) > _PACKED_ITEMS:
+            return False
         for index in range(size(keys)):
-            store(pairs + 16 * index, _number(item(keys, index)))
-        return True
-    if tags != 1 << SEQUENCE or header(model) & (0xFFFF | at.OWN_ORDER) or size(model) > _PACKED_ITEMS:
-        return False
+            number = _packed(load(first + 8 * index), model)
+            store(target + step * index, number)
+            bits |= number
+        return bits >= 0
     for index in range(size(keys)):
-        store(pairs + 16 * index, _packed(item(keys, index), model))
-        failed |= load(pairs + 16 * index)
-    return failed >= 0
+        if not _is_like(load(first + 8 * index), model):
+            return False
+        number = _number(load(first + 8 * index)) + (1 << 57)
+        store(target + step * index, number)
+        bits |= number
+    return is_below(bits, 1 << 58) != 0
 
 
 def sort_by(values: Tagged, keys: Tagged, reverse: Tagged) -> Tagged:
@@ -119,15 +123,15 @@ def sort_by(values: Tagged, keys: Tagged, reverse: Tagged) -> Tagged:
         store(values - SEQUENCE, header(values) & ~at.UNORDERED)
         return values
     pairs = allocate(16 * length)
-    if not _as_numbers(pairs, keys):
+    if length <= _SHORT_RUN and not is_unordered(values) and _as_numbers(pairs, 8, keys):
+        _place_by_counting(pairs, length, sign, items(values))
+        return values
+    if not _as_numbers(pairs, 16, keys):
         key_type = BY_VALUE
         for index in range(length):
             store(pairs + 16 * index, item(keys, index).bits)
     for index in range(length):
         store(pairs + 16 * index + ITEM, item(values, index))
-    if key_type == BY_NUMBER and length <= _SHORT_RUN and not is_unordered(values):
-        _place_by_counting(pairs, length, sign, items(values))
-        return values
     before = own_orderings()
     sort_pairs(pairs, length, key_type, sign)
     if SPECIAL_METHODS and own_orderings() != before:
@@ -143,14 +147,18 @@ def sort_by(values: Tagged, keys: Tagged, reverse: Tagged) -> Tagged:
     return values
 
 
-def _place_by_counting(pairs: Address[int], length: int, sign: int, target: Address[Tagged]) -> None:
-    """Rank sort: more comparisons than insertion sort, but no branch mispredictions."""
+@inline
+def _place_by_counting(keys: Address[int], length: int, sign: int, target: Address[Tagged]) -> None:
+    """Rank sort, which has no branch mispredictions. There is room for the items after the `keys`."""
+    unsorted, present = Address[Tagged](keys + 8 * length), (1 << length) - 1
     for index in range(length):
-        key, pos = load(pairs + 16 * index), 0
-        for other in range(length):
-            rival = load(pairs + 16 * other)
-            pos += (rival < key if sign > 0 else rival > key) | ((rival == key) & (other < index))
-        store(target + 8 * pos, load(pairs + 16 * index + ITEM))
+        store(keys + 8 * index, (load(keys + 8 * index) ^ (sign >> 1)) << 4 | index)
+        store(unsorted + 8 * index, load(target + 8 * index))
+    for index in range(length):
+        lower = eight_below(keys, load(keys + 8 * index))
+        if length > 8:
+            lower |= eight_below(keys + 64, load(keys + 8 * index)) << 8
+        store(target + 8 * ones(lower & present), load(unsorted + 8 * index))
 
 
 def _guard_consistent(pairs: Address[int], length: int, sign: int) -> None:

@@ -55,9 +55,16 @@ def tuple_(items: Value = ()) -> Value:
 
 
 def set_(items: Value = ()) -> Value:
-    found = dicts.new_set()
-    for item in in_any_order(items):
-        dicts.add_member(found, item)
+    return _set_of(collected(items))
+
+
+@outlined
+def _set_of(items: Value) -> Value:
+    found: Value = dicts.set_of_atoms(items)
+    if found is None:
+        found = dicts.new_set()
+        for item in in_any_order(items):
+            dicts.add_member(found, item)
     return found
 
 
@@ -91,10 +98,16 @@ def from_keys(keys: Value, value: Value = None) -> Value:
 
 
 def counter(items: Value = ()) -> Value:
-    if not is_lazy(items) and dicts.is_interned_sequence(items):
-        return dicts.count_interned(items)
+    return _counter_of(collected(items))
+
+
+@outlined
+def _counter_of(items: Value) -> Value:
+    found: Value = dicts.counter_of_atoms(items)
+    if found is not None:
+        return found
     found = dicts.new_counter()
-    if not is_lazy(items) and isinstance(items, dict):
+    if isinstance(items, dict):
         return dicts.merged(found, items)  # type: ignore[arg-type]
     for item in in_any_order(items, found):
         if iterated_set():
