@@ -13,8 +13,8 @@ MISTAKES = {
     "runtime: no tag": ("runtime/sequences.py", "return tagged(found)", "return found"),
     "runtime: no untag": (
         "runtime/iteration.py",
-        "return item(seq, untagged(index))",
-        "return item(seq, index)",
+        "item(source, untagged(index)))",
+        "item(source, index))",
     ),
     "runtime: raw store": ("runtime/dicts.py", "8 * length, at.ZERO)", "8 * length, 0)"),
     "runtime: an address for a value": ("runtime/memory.py", "return start + at.OBJECT", "return start"),

@@ -21,7 +21,6 @@ from cardproof.jit.runtime.memory import (
     guard,
     header,
     item,
-    items,
     kind_of,
     new_fields,
     set_flags,
@@ -123,14 +122,14 @@ def as_index(number: Tagged) -> Tagged:
 
 @inline
 def slot(seq: Tagged, index: Tagged) -> Tagged:
-    """An unchecked subscript, for lists that are private to the stdlib."""
-    return item(seq, untagged(index))
+    """An unchecked subscript, for lists of a fixed length that are private to the stdlib."""
+    return load(seq - SEQUENCE + at.LIST_ITEMS + 8 * untagged(index))
 
 
 @high_level
 @inline
 def set_slot(seq: Tagged, index: Tagged, value: Tagged) -> None:
-    store(items(seq) + 8 * untagged(index), value)
+    store(seq - SEQUENCE + at.LIST_ITEMS + 8 * untagged(index), value)
 
 
 @inline

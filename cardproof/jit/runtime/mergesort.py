@@ -150,15 +150,25 @@ def sort_by(values: Tagged, keys: Tagged, reverse: Tagged) -> Tagged:
 @inline
 def _place_by_counting(keys: Address[int], length: int, sign: int, target: Address[Tagged]) -> None:
     """Rank sort, which has no branch mispredictions. There is room for the items after the `keys`."""
-    unsorted, present = Address[Tagged](keys + 8 * length), (1 << length) - 1
+    unsorted = Address[Tagged](keys + 8 * length)
     for index in range(length):
         store(keys + 8 * index, (load(keys + 8 * index) ^ (sign >> 1)) << 4 | index)
         store(unsorted + 8 * index, load(target + 8 * index))
     for index in range(length):
-        lower = eight_below(keys, load(keys + 8 * index))
-        if length > 8:
-            lower |= eight_below(keys + 64, load(keys + 8 * index)) << 8
-        store(target + 8 * ones(lower & present), load(unsorted + 8 * index))
+        key = load(keys + 8 * index)
+        store(target + 8 * _rank(key, keys, length), load(unsorted + 8 * index))
+
+
+@inline
+def _rank(key: int, keys: Address[int], length: int) -> int:
+    if length > 5:
+        return ones((eight_below(keys, key) | eight_below(keys + 64, key) << 8) & ((1 << length) - 1))
+    # A vector load would stall on words that were just stored.
+    lower = (
+        is_below(load(keys), key) | is_below(load(keys + 8), key) << 1 | is_below(load(keys + 16), key) << 2
+    )
+    lower |= is_below(load(keys + 24), key) << 3 | is_below(load(keys + 32), key) << 4
+    return ones(lower & ((1 << length) - 1))
 
 
 def _guard_consistent(pairs: Address[int], length: int, sign: int) -> None:
