@@ -54,7 +54,7 @@ def sort_pairs(pairs: Address[int], length: int, key_type: int, sign: int) -> No
         half = length >> 1
         sort_pairs(pairs, half, key_type, sign)
     sort_pairs(pairs + 16 * half, length - half, key_type, sign)
-    # The merge goes backwards, so that the start of the first run need not move.
+    # The merge goes backwards, so that the start of the first run stays in place.
     rest, left = allocate(16 * (length - half)), pairs + 16 * (half - 1)
     copy_blocks(rest, pairs + 16 * half, 2 * (length - half))
     right = rest + 16 * (length - half - 1)
