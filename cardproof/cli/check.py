@@ -43,7 +43,7 @@ def check(
             min=0,
             max=10**10,
             metavar="N",
-            help="Number of games for fuzzing. Default: up to 200,000 compiled, or 1,000 in Python.",
+            help="Number of games for fuzzing. Default: up to 200,000 compiled, or 500 in Python.",
         ),
     ] = None,
     time: Annotated[

@@ -34,7 +34,7 @@ GAMES = 200_000  # by default
 # Unlike time, these are the same in every run.
 _MOVES_A_GAME, _BRANCHES_A_GAME = 60, 3000
 _BRANCHES_IN_A_SLOW_GAME = 25_000
-_SLOWDOWN = 200  # Python plays so many times fewer games by default
+_SLOWDOWN = 400  # Python plays so many times fewer games by default
 _LONGEST_CAMPAIGN = 200_000  # games
 _BATCH, _BATCH_IN_PYTHON = 50, 10  # mutations of one game
 _MOST_ENDLESS = 3  # games that pass MOST_MOVES, which Python plays again to look for a trap

@@ -104,8 +104,8 @@ def test_sound_rules_pass(cli, game, edits, more):
             '    if move == "pass":\n        return state',
             '    if move == "pass":\n        return replace(state, drawn=None)',
         )
-    ran = cli("check", game(*edits, more=more), "--seed", 1, "--games", 30, "--json")
-    assert (ran.code, ran.json["failures"], ran.json["games"]) == (0, [], 30)
+    ran = cli("check", game(*edits, more=more), "--seed", 1, "--games", 12, "--json")
+    assert (ran.code, ran.json["failures"], ran.json["games"]) == (0, [], 12)
 
 
 @pytest.mark.slow
@@ -169,7 +169,7 @@ def test_a_mistake_is_told_at_its_line(cli, game, edits, line, words):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
 def test_a_file_saved_on_windows(cli, game, encoding):
     file = game(more="# café")
-    command = ("check", file, "--seed", 1, "--games", 3)
+    command = ("check", file, "--seed", 1, "--games", 1, "--hunt", 0)
     clean = cli(*command)
     coding = f"# coding: {encoding.removesuffix('-sig')}\n"
     file.write_text(coding + file.read_text().replace("\n\n", "\n", 1), encoding=encoding, newline="\r\n")

@@ -74,6 +74,13 @@ def test_the_fuzzer_climbs_in_python_too(cli, tmp_path, monkeypatch):
     assert found["hunted_in_python"] == found["hunted"] > 0
 
 
+def test_games_that_share_an_opening_replay_as_they_were_played(cli, game, monkeypatch):
+    monkeypatch.setattr("cardproof.tools.check.mutation._SLOW_OPENING", 0)
+    file = game("def moves(state):\n", "def moves(state):\n    assert len(state.pile) != 9\n")
+    found = checked(cli, file, "--seed", 1, "--using", "spec", "--hunt", 500)
+    assert ([each["check"] for each in found["failures"]], found["hunted"] > 0) == (["crash"], True)
+
+
 def test_slow_rules_get_fewer_games_by_default(cli, game, monkeypatch):
     monkeypatch.setattr("cardproof.tools.check.run.GAMES", 6)
     file = game("def moves(state):\n", "def moves(state):\n    [0 for _ in range(20_000)]\n")

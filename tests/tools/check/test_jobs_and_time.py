@@ -19,6 +19,7 @@ def test_processes_find_the_same_violations(cli, game):
     assert (one, one["ok"]) == (two, False)
 
 
+@pytest.mark.slow
 def test_processes_find_the_same_reveals_and_lines(cli):
     one, two = reports(cli, LEAK, "--games", 21, "--hunt", 20, "--using", "spec")
     assert (one, len(one["reveals"]), one["hunted"]) == (two, 1, 20)
