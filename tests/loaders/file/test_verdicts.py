@@ -67,7 +67,7 @@ def test_an_endless_loop_is_named(cli, monkeypatch):
 
 def test_a_mean_says_what_it_assumes(cli, tmp_path):
     file = shutil.copy(FAULTS / "rare_payout.py", tmp_path)
-    assert "payout from -2 to 2" in " ".join(cli("study", file, "--jobs", 1).out.split())
+    assert "payout from -2 to 2" in " ".join(cli("study", file, "--jobs", 1, "--seed", 1).out.split())
     with open(file, "a") as text:
         text.write('MEASURE_RANGES = {"payout": (-1, 5000)}\n')
     found = cli("study", file, "--jobs", 1, "--json").json
