@@ -95,6 +95,10 @@ def search(
     forced = {
         f"seat {seat}: ": ", ".join(prizes) or "nothing" for seat, prizes in enumerate(found.forced or ())
     }
+    by_move: dict[str, list[str]] = {}
+    for prize, move in (found.forcing_moves or {}).items():
+        by_move.setdefault(move, []).append(prize)
+    forced |= {f"first move for {', '.join(prizes)}: ": move for move, prizes in by_move.items()}
     witnesses = [("The witness", found.witness, None)] if found.witness else []
     write_games(
         html,

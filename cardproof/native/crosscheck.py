@@ -14,14 +14,18 @@ from cardproof.jit.runtime import twister
 from cardproof.loaders.file import laws
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import SEALED, Definition
+from cardproof.loaders.file.guidance import INTERCHANGEABLE
 from cardproof.loaders.file.identity import are_alike, are_same, key_of
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.tree import FileTree
+from cardproof.loaders.file.values import show
 from cardproof.loaders.file.variants import Rules
 from cardproof.native import shared
 from cardproof.native.relevance import Need, Projector
 from cardproof.native.runtime.sampling import MERGES, watch_slot
+from cardproof.native.symmetry import Symmetry
 from cardproof.native.tree import Call
+from cardproof_spec.errors import BadInput
 
 # After N steps of one kind, the next sample is about N / _SAMPLE_DIVISOR steps later, so a very short run is
 # checked completely.
@@ -33,9 +37,14 @@ _ADOPTED = (Call.MEASURE, Call.PRIZES, Call.CHOOSE)  # these steps get the funct
 
 
 class CrossCheck:
-    """A check that fails raises Mismatch. `need` is the part of a state that the transposition table uses."""
+    """A check that fails raises Mismatch.
 
-    def __init__(self, definition: Definition, executable: Executable, need: Need) -> None:
+    `need` is the part of a state that the transposition table uses, and `prizes` are the goals of `--force`.
+    """
+
+    def __init__(
+        self, definition: Definition, executable: Executable, need: Need, prizes: Sequence[str]
+    ) -> None:
         self._definition, self._executable, self._heap, self._need = (
             definition,
             executable,
@@ -43,6 +52,7 @@ class CrossCheck:
             need,
         )
         self.rules: Rules = definition.default_rules  # of the current run
+        self.symmetry, self._prizes = Symmetry((), need, self._heap.classes.layouts), prizes
         self._projector = Projector(definition, self._heap.classes.layouts)
         self._rng, self._steps = Random(0), [0] * shared.MAX_COUNTDOWNS
         self._tables = 0  # how many transposition tables have been used
@@ -156,20 +166,55 @@ class CrossCheck:
             heap[shared.WATCHED + 8 * slot] = 0
 
     def _can_merge(self, one: object, other: object) -> bool:
+        if self.symmetry.groups and not are_alike(
+            *(self._projector.key(s, self._need) for s in (one, other))
+        ):
+            return self._can_interchange(self._position(one), self._position(other))
         return are_same(one, other) or self._have_one_future(one, other)
+
+    def _can_interchange(self, one: Position, other: Position) -> bool:
+        """Raises BadInput if the file's declaration is to blame. The moves may have other names."""
+
+        def key(position: Position) -> Hashable:
+            return self.symmetry.key(position.state, self._projector)
+
+        if not are_alike(key(one), key(other)):
+            return False
+        problem = ""
+        if (one.winners, one.to_shuffle) != (other.winners, other.to_shuffle):
+            problem = "the outcome or the cards to shuffle differ between these states"
+        first, second = ({move: key(at.after(move)) for move in at.moves.values()} for at in (one, other))
+        for which, ours, theirs in (("first", first, second), ("second", second, first)):
+            for move, found in ours.items():
+                if found not in theirs.values() and not any(
+                    are_alike(found, each) for each in theirs.values()
+                ):
+                    problem = (
+                        problem or f"'{move.text}' in the {which} of these states has no match in the other"
+                    )
+        if problem:
+            names = [name for group in self.symmetry.groups for name in group]
+            states = (", ".join(f"{n}: {show(getattr(at.state, n))}" for n in names) for at in (one, other))
+            place = self._definition.place(INTERCHANGEABLE)
+            raise BadInput(
+                f"{place}: these piles are not interchangeable: {problem}: {'; and '.join(states)}"
+            )
+        return True
 
     def _have_one_future(self, one: object, other: object) -> bool:
         ours, theirs = self._future(self._position(one)), self._future(self._position(other))
         return len(ours) == len(theirs) and all(map(are_alike, ours, theirs))
 
     def _future(self, position: Position) -> list[Hashable]:
-        """The position's outcome, moves and laws, and the key of each successor."""
+        """The position's outcome, moves, laws and prizes, and the key of each successor."""
         moves = list(position.moves.values())
         steps = [Shuffle(position.to_shuffle)] if position.to_shuffle else moves
         now = position.winners, position.to_shuffle, position.turn, tuple(move.value for move in moves)
         verdicts = [position.ask(name) for name in self._definition.laws.values()]
+        queries, seats = FileTree(self._definition, self.rules).queries, range(self.rules.players)
+        prizes = [queries.prizes(name, position, seat) for name in self._prizes for seat in seats]
         return [
-            key_of((now, verdicts)),
+            key_of((now, verdicts, prizes, position.is_sealed)),
             *(self._projector.key(position.after(step).state, self._need) for step in steps),
         ]
 

@@ -20,7 +20,8 @@ from cardproof.jit.decoder import Decoder
 from cardproof.jit.errors import Mismatch, UnsupportedCode
 from cardproof.loaders.file import hash_order
 from cardproof.loaders.file.calls import GameFault
-from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.definition import SEALED, Definition
+from cardproof.loaders.file.guidance import HINT
 from cardproof.loaders.file.identity import are_alike, key_of
 from cardproof.loaders.file.position import key_and_text
 from cardproof.loaders.file.tree import FileTree
@@ -30,8 +31,11 @@ from cardproof.native import shared
 from cardproof.native.crosscheck import CrossCheck
 from cardproof.native.extension import game_extension
 from cardproof.native.relevance import describe, need_of_states, shape_of
+from cardproof.native.runtime import piles
+from cardproof.native.symmetry import Symmetry
 from cardproof.native.tree import NativeTree
 from cardproof.search.playouts import random_end
+from cardproof.search.runner import Groups
 from cardproof_spec.errors import BadInput
 
 T = TypeVar("T")
@@ -108,8 +112,12 @@ class GameProgram:
                 dump,
             )
             heap = self.executable.heap
-            self.need = need_of_states(definition, heap.classes.layouts) if merges else True
-            heap[shared.SHAPE] = heap.constant(shape_of(self.need, heap.classes.layouts))
+            prizes = [name for name in adopted if name != HINT]
+            goals = [*prizes, SEALED]
+            self.need = need_of_states(definition, heap.classes.layouts, goals) if merges else True
+            self._symmetries: dict[Groups, tuple[Symmetry, int, int]] = {}  # each with its encoding
+            self._check = CrossCheck(definition, self.executable, self.need, prizes)
+            self.interchange(())
             heap[shared.PROBES] = len(self.executable.unit.probes)
             self._write_verbs()
             self.leave_out_laws(())
@@ -122,7 +130,6 @@ class GameProgram:
             raise UnsupportedCode(
                 f"this file on this system ({type(error).__name__}: {error!s:.80})", definition.file
             ) from error
-        self._check = CrossCheck(definition, self.executable, self.need)
         self.executable.host.callbacks |= {
             shared.SPELL: self._spell,
             shared.CHECK_STEP: self._check.step if is_checked else self._check.turn_off,
@@ -249,9 +256,24 @@ class GameProgram:
     def what_matters(self, state: object) -> dict[str, str]:
         return describe(state, self.need, self.executable.heap.classes.layouts)
 
+    def interchange(self, groups: Groups) -> None:
+        """Clears the transposition table, which then ignores the order of the piles in these fields."""
+        heap = self.executable.heap
+        if groups not in self._symmetries:
+            symmetry = Symmetry(groups, self.need, heap.classes.layouts)
+            shape = heap.constant(shape_of(symmetry.need, heap.classes.layouts))
+            self._symmetries[groups] = symmetry, shape, heap.constant(symmetry.encoded())
+        self._check.symmetry, heap[shared.SHAPE], heap[shared.INTERCHANGEABLE] = self._symmetries[groups]
+        self.forget()
+
     def forget(self, returns_memory: bool = False) -> None:
-        """Clears the transposition table and the recorded line."""
+        """Clears the transposition table, the pile pool and the recorded line."""
         heap = self.executable.heap
         heap.return_pages() if returns_memory else heap.clear()
         heap[shared.NOTE], heap.bytes[shared.VISITED : shared.VISITED + 32] = 0, bytes(32)
+        start = (heap[at.KEPT] - piles.POOL_SIZE - piles.INDEX_SIZE) & -64
+        heap[shared.PILES], heap[at.KEPT], heap[at.LIMIT] = start, start, start - at.SLACK
+        if heap[shared.PILES_USED]:
+            index, heap[shared.PILES_USED] = start + piles.POOL_SIZE - heap.base, 0
+            heap.bytes[index : index + piles.INDEX_SIZE] = bytes(piles.INDEX_SIZE)
         self._check.forget_entries()

@@ -57,16 +57,17 @@ def joined(one: Need, other: Need, depth: int = 0) -> Need:
     )
 
 
-def need_of_states(definition: Definition, layouts: Sequence[ClassLayout]) -> Need:
+def need_of_states(definition: Definition, layouts: Sequence[ClassLayout], goals: Sequence[str] = ()) -> Need:
     """States that agree on this have the same moves and winners, and their successors agree on it too.
 
-    They also keep or break the same laws, so a merge cannot hide a violation.
+    They also keep or break the same laws, so a merge cannot hide a violation. `goals` names further
+    functions of a state on which they must agree.
     """
     reader, own = _Rules(definition, layouts), definition.functions
     if any(_is_computed(layout, "turn") for layout in layouts):
         return True
     need: Need = Part(fields=(("turn", True),))
-    for name in ("moves", "winners", "to_shuffle"):
+    for name in ("moves", "winners", "to_shuffle", *goals):
         need = joined(need, reader.of_first_argument(own[name], True) if name in own else None)
     for name in definition.laws.values():
         need = joined(need, reader.of_first_argument(own[name], True))
@@ -282,12 +283,13 @@ def _by_field(layout: ClassLayout, need: Part) -> tuple[Need, ...] | None:
 
 
 def shape_of(need: Need, layouts: Sequence[ClassLayout]) -> object:
-    """Encodes `need` for the runtime's `visited`."""
+    """Encodes `need` for the runtime's `write_state`."""
     if not isinstance(need, Part):
         return need
-    by_class = ((layout.number, _by_field(layout, need)) for layout in layouts)
+    by_class = {layout.number: needs for layout in layouts if (needs := _by_field(layout, need))}
     fields = tuple(
-        (number, tuple(shape_of(n, layouts) for n in needs)) for number, needs in by_class if needs
+        tuple(shape_of(each, layouts) for each in by_class[number]) if number in by_class else None
+        for number in range(max(by_class, default=-1) + 1)
     )
     return need.has_length, shape_of(need.first, layouts), shape_of(need.last, layouts), fields
 

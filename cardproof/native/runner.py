@@ -9,7 +9,7 @@ from cardproof.jit.errors import Mismatch, Reason, UnsupportedCode
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.variants import Rules
-from cardproof.search.runner import MEMORY, Algorithm, Fallback, Runner
+from cardproof.search.runner import MEMORY, Algorithm, Fallback, Groups, Runner
 
 T = TypeVar("T")
 
@@ -86,6 +86,10 @@ class NativeRunner(Runner):
     def forget(self, returns_memory: bool = False) -> None:
         if self.program:
             self.program.forget(returns_memory)
+
+    def interchange(self, groups: Groups) -> None:
+        if self.program:
+            self.program.interchange(groups)
 
     def what_matters(self, node: object) -> dict[str, str]:
         return self.program.what_matters(cast(Position, node).state) if self.program else {}

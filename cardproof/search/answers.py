@@ -12,3 +12,4 @@ class SearchAnswer:
     sentence: str
     witness: Node | None = None
     forced: list[list[str]] | None = None  # by seat
+    forcing_moves: dict[str, str] | None = None  # by prize, a first move for the seat on turn

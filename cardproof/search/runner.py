@@ -9,6 +9,8 @@ T = TypeVar("T")
 
 Algorithm = Callable[..., object]  # a function whose first parameter is a GameTree
 
+Groups = tuple[tuple[str, ...], ...]  # fields of a state; those in a group are reordered together
+
 MEMORY = 1000  # megabytes, by default
 
 
@@ -46,6 +48,9 @@ class Runner:
 
     def forget(self, returns_memory: bool = False) -> None:
         """Clears the transposition table."""
+
+    def interchange(self, groups: Groups) -> None:
+        """Clears the table, which then ignores the order of the piles in these fields. That is unproved."""
 
     def what_matters(self, node: object) -> dict[str, str]:
         """For each field of the state that the table does not take whole, the part that it takes."""

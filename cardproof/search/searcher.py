@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple, NoReturn, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar, cast
 
 from cardproof.base.memory import MemoryLimit
 from cardproof.core.node import Node
+from cardproof.core.tree import Choice, PlayerTree, Root
 from cardproof.search.node_tree import UnknownStep, choices_in, root_of
 from cardproof.search.runner import MEMORY, Algorithm, Fallback, Runner
-from cardproof.search.space import SomeSpace
+from cardproof.search.space import Guidance, SomeSpace
 
 T = TypeVar("T")
 
@@ -38,11 +39,13 @@ class Searcher:
         functions: Sequence[str] = (),
         merges: bool = False,
         tell: Callable[[str | None], None] = lambda remark: None,
+        guidance: Guidance | None = None,
     ) -> None:
         self.space, self.rules, self.limits, self._root = space, rules, limits, root
         self.runner = (
             space.runner(rules, algorithms, functions, merges, limits.memory) if limits.compiles else Runner()
         )
+        self.guidance = guidance or Guidance()
         self.share = 1.0  # of the default states
         self._tell, self._memory = tell, MemoryLimit(limits.memory)
         self._begin()
@@ -76,13 +79,19 @@ class Searcher:
                             )
                         return search()
                 except Fallback:
-                    with suppress(Fallback):
-                        self.noted()  # a violation there may be too deep for Python to find
+                    self.explain_fallback()
                 self._tell(self.runner.remark)
                 self._begin(is_compiled=False)
                 return search()
         finally:
             self._tree.forget()
+
+    def explain_fallback(self) -> None:
+        """Raises the fault at which compiled code stopped, if any. It may be too deep for Python to find."""
+        with suppress(Fallback):
+            end = self.noted()
+            if self.guidance.hint and end.winners is None:
+                cast(PlayerTree[Node, object], self._tree).queries.measure(self.guidance.hint, end)
 
     def run(self, algorithm: Callable[..., T], *arguments: object) -> T:
         if self.is_compiled:
@@ -93,10 +102,17 @@ class Searcher:
         """With a table of its own."""
         return algorithm(self.space.tree(self.rules, self._root, is_replay=True), *arguments)
 
-    def noted(self) -> Node:
-        """The end of the line that the last run noted, replayed in Python under the laws."""
+    def line(self) -> list[Choice]:
+        """The line that the last run noted."""
         if not (line := self.runner.noted() if self.is_compiled else choices_in(self._tree.line)):
             raise Fallback
+        return line
+
+    def noted(self) -> Node:
+        return self.replayed(self.line())
+
+    def replayed(self, line: Root) -> Node:
+        """The end of the line, replayed in Python under the laws."""
         if self._memory.used() > _CROWDED:
             self._tree.forget()
             self.runner.forget(returns_memory=True)

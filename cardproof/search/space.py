@@ -15,7 +15,7 @@ from cardproof.core.violations import Fault
 from cardproof.pages.scenes import Story
 from cardproof.search.node_tree import N, NodeTree
 from cardproof.search.playouts import played_out
-from cardproof.search.runner import MEMORY, Algorithm, Runner
+from cardproof.search.runner import MEMORY, Algorithm, Groups, Runner
 from cardproof_spec.cards import Card
 
 
@@ -27,6 +27,14 @@ class Summary(NamedTuple):
     about: Sequence[str]
     sections: Mapping[str, Sequence[Figure]]  # by heading
     code: Mapping[str, str]  # the user's, by file
+
+
+class Guidance(NamedTuple):
+    """What a game offers the solver to find a win sooner. No verdict may rest on it."""
+
+    hint: str | None = None  # the name of the function
+    interchangeable: Groups = ()
+    place: str = ""  # where those are declared
 
 
 class Reveal(NamedTuple):
@@ -141,6 +149,9 @@ class StateSpace(ABC, Generic[R, S, M, N]):
     def goal(self, text: str, parameters: str) -> str | None:
         """Finds the user's function that a search is to ask, and gives its name. None stands for `win`."""
 
+    def guidance(self, rules: R) -> Guidance:
+        return Guidance()
+
     @abstractmethod
     def tree(
         self, rules: R, root: N | None = None, limit: MemoryLimit | None = None, is_replay: bool = False
@@ -157,7 +168,8 @@ class StateSpace(ABC, Generic[R, S, M, N]):
     ) -> Runner:
         """`functions` are those that the algorithms will ask for by name.
 
-        If it `merges`, its table takes states for one if they differ only in what cannot matter.
+        If it `merges`, its table takes states for one if they differ only in what cannot matter to the
+        rules or to those functions, other than the hint.
         """
         return Runner()
 

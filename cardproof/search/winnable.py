@@ -26,8 +26,10 @@ class Branching(Generic[S, M]):
     entry: Hashable
     line: Line
     moves: Sequence[M]
+    keys: Sequence[Hashable]  # of the moves
     order: Order | None  # the next, if a shuffle is due
-    first: int  # the move that is tried first
+    first: int  # the move that is considered first
+    considered: int = 0
     tried: int = 0
     mark: int = 0
 
@@ -38,6 +40,17 @@ def _rework(fork: Branching[S, M] | None) -> int:
     while fork:
         found, fork = found + fork.tried, fork.before
     return found
+
+
+def _next_move(fork: Branching[S, M]) -> int:
+    """It goes round twice. Moves that were legal a step earlier, such as drawing a card, can wait."""
+    while len(fork.keys) > 1:
+        index = (fork.first + fork.considered) % len(fork.keys)
+        fork.considered += 1
+        can_wait = fork.before is not None and fork.keys[index] in fork.before.keys
+        if can_wait == (fork.considered > len(fork.keys)):
+            return index
+    return 0
 
 
 def decide(tree: GameTree[S, M], root: Root, states: int, visit: int) -> tuple[str, int]:
@@ -66,7 +79,8 @@ def decide(tree: GameTree[S, M], root: Root, states: int, visit: int) -> tuple[s
                 moves = () if cards else tree.moves(state)
                 if not (cards or moves):
                     tree.stuck(state)
-                fork = Branching(fork, state, entry, line, moves, cards or None, random_bits >> 8)
+                keys = [tree.move_key(move) for move in moves]
+                fork = Branching(fork, state, entry, line, moves, keys, cards or None, random_bits >> 8)
                 fork.mark, random_bits = tree.arena.mark(), random_bits * 48271 % _PRIME
         while fork and fork.tried >= len(fork.moves) and not fork.order:
             fork = fork.before
@@ -80,7 +94,8 @@ def decide(tree: GameTree[S, M], root: Root, states: int, visit: int) -> tuple[s
                 fork = fork.before
             started, restart, random_bits = spent, spent + _PATIENCE, spent % (_PRIME - 1) + 1
             tree.arena.release(fork.mark)
-            fork.first, fork.tried, fork.order = random_bits, 0, tree.to_shuffle(fork.state) or None
+            fork.first, fork.considered, fork.tried = random_bits, 0, 0
+            fork.order = tree.to_shuffle(fork.state) or None
             fork.mark = tree.arena.mark()
         tree.arena.release(fork.mark)
         spent += 1
@@ -90,7 +105,7 @@ def decide(tree: GameTree[S, M], root: Root, states: int, visit: int) -> tuple[s
             tree.note(line := (fork.line, order))
             state = tree.shuffled(fork.state, order)
         else:
-            index = (fork.first + fork.tried) % len(fork.moves)
+            index = _next_move(fork)
             tree.note(line := (fork.line, index))
             state = checked_apply(tree, fork.state, fork.moves[index])
         fork.tried += 1

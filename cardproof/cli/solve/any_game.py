@@ -43,8 +43,8 @@ def command(
         )
     with progress("searching"):
         limits = Limits(compiles(entry, using), states, memory)
-        solver = solver_for(entry.space, rules, limits, start, say_fallback)
-        decision = solve(solver, root_of(start))
+        solver = solver_for(entry.space, rules, limits, start, say_fallback, shortens=True)
+        decision = solve(solver, root_of(start), shortens=True)
     end, kept, sentence = (
         decision.win or start,
         solver.what_matters(start),

@@ -12,6 +12,7 @@ from cardproof.core.violations import Fault
 from cardproof.loaders.file import examination, laws
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.game import FileGame
+from cardproof.loaders.file.guidance import guidance_of
 from cardproof.loaders.file.observer import FileObserver
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.source import is_path
@@ -23,7 +24,7 @@ from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.watch import Watch
 from cardproof.pages.scenes import Story
 from cardproof.search.playouts import any_order, played_out
-from cardproof.search.space import StateSpace, Summary
+from cardproof.search.space import Guidance, StateSpace, Summary
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import tidy
@@ -94,6 +95,9 @@ class FileSpace(StateSpace[Rules, Position, Step, Position]):
                 f"the function must be in {self.definition.file}, or imported there; give its name"
             )
         return self.definition.adopt(text, parameters)
+
+    def guidance(self, rules: Rules) -> Guidance:
+        return guidance_of(self.definition, rules)
 
     def tree(
         self,

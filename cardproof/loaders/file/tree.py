@@ -10,6 +10,7 @@ from cardproof.core.node import Move, Order, Step
 from cardproof.loaders.file import hash_order, laws, zones
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import Definition, brief
+from cardproof.loaders.file.guidance import HINT, hint_at
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.values import spell
 from cardproof.loaders.file.variants import Rules
@@ -66,7 +67,10 @@ class _Queries:
         return _chosen(policy, state, rng)
 
     def measure(self, name: str, state: Position) -> object:
-        return state.ask(name)
+        if name != HINT:
+            return state.ask(name)
+        with located(state):
+            return hint_at(state)
 
     def redealt(self, state: Position, seat: int, rng: Random) -> Position:
         hidden = [place for place in zones.places(state) if seat not in place.seen_by]

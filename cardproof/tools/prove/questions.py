@@ -7,6 +7,7 @@ from cardproof.search.answers import SearchAnswer
 from cardproof.tools.prove.claims import REACH, Conclusion, Inquiry
 from cardproof.tools.prove.run import Jobs, investigate
 from cardproof.workers import all_cores
+from cardproof_proofs.answers import ProofFault
 
 ShortSearch = Callable[[], SearchAnswer]  # of some random deals
 
@@ -24,8 +25,8 @@ def reach_in_any_deal(inquiry: Inquiry, goal: str, seconds: float, search: Short
         )
     if (conclusion := found.conclusions[REACH]).result == "proved":
         # A game that crashes reaches nothing afterwards, so let the search report that first.
-        if (searched := search()).answer == "yes":
-            return searched
+        if search().answer == "yes":
+            raise ProofFault(f"the claim `{REACH}` was both proved and refuted")
         effect = f"makes {name}() true" if name else "gives a winner"
         return SearchAnswer("no", "proof", f"No: in no deal is there a play that {effect}, as Z3 has proved.")
     where = f" ({conclusion.place})" if conclusion.place else ""

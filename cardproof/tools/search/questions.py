@@ -14,7 +14,7 @@ from cardproof.search.node_tree import root_of
 from cardproof.search.reach import DEEPEST, Progress, forces, on_offer, reaches, reaches_at_random
 from cardproof.search.runner import Algorithm
 from cardproof.search.searcher import COMPILED_STATES, Limits, Searcher
-from cardproof.search.solver import confirm_dead, confirmed_win
+from cardproof.search.solver import UNCONFIRMED, confirm_dead, confirmed_win, decided, solver_for
 from cardproof.search.space import SomeSpace
 
 T = TypeVar("T")
@@ -60,25 +60,17 @@ class Search:
         finally:
             self._share = usual
 
-    def _answer(
-        self,
-        search: Callable[[], SearchAnswer],
-        algorithms: Sequence[Algorithm],
-        name: str | None,
-        lacking: str,
-        merges: bool = False,
-    ) -> SearchAnswer:
-        self._searcher = searcher = Searcher(
-            self.space,
-            self.rules,
-            algorithms,
-            self._limits,
-            self.start,
-            [name] if name else [],
-            merges,
-            self._tell,
+    def _searcher_for(self, algorithms: Sequence[Algorithm], name: str | None, merges: bool) -> Searcher:
+        functions = [name] if name else []
+        return Searcher(
+            self.space, self.rules, algorithms, self._limits, self.start, functions, merges, self._tell
         )
 
+    def _answer(
+        self, search: Callable[[], SearchAnswer], searcher: Searcher, lacking: str, limit: str = ""
+    ) -> SearchAnswer:
+        """`limit` names one besides the states."""
+        self._searcher = searcher
         searcher.share = self._share
 
         def afresh() -> SearchAnswer:
@@ -88,7 +80,7 @@ class Search:
         try:
             return searcher.whole(afresh)
         except _OutOfStates:
-            within = f"{searcher.states:,} states" + f" and {DEEPEST} moves" * (forces in algorithms)
+            within = f"{searcher.states:,} states{limit}"
             return _unknown(
                 f"the search found {lacking} within {within}. Start with fewer cards, or raise --states."
             )
@@ -126,10 +118,11 @@ class Search:
                     return self._reached(name, goal)
             lacks = "" if has_answered else " It gave None each time; does it lack a return?"
             effect = f"makes {name}() true" if name else "gives a winner"
-            sentence = f"No: in {self._scope}, no play {effect}.{lacks}"
+            sentence = f"No: in {self._scope()}, no play {effect}.{lacks}"
             return self._doubt() or SearchAnswer("no", "proof", sentence)
 
-        return self._answer(search, [reaches, reaches_at_random], name, f"no state in which {goal}")
+        searcher = self._searcher_for([reaches, reaches_at_random], name, merges=False)
+        return self._answer(search, searcher, f"no state in which {goal}")
 
     def _reaches_at_random(self, root: Root, name: str | None) -> bool:
         """It may use 10% more states than the limit."""
@@ -150,22 +143,23 @@ class Search:
         return SearchAnswer("yes", "witness", f"Yes: {goal} at the end of this game.{caveat}", end)
 
     def dead_deal(self) -> SearchAnswer:
+        searcher = solver_for(self.space, self.rules, self._limits, self.start, self._tell)
+
         def search() -> SearchAnswer:
-            searcher = self._searcher
             for visit, root in enumerate(self._roots(is_for_a_witness=True), start=1):
-                verdict, spent = searcher.run(winnable.decide, root, searcher.states - self.spent + 1, visit)
+                verdict, spent = decided(searcher, root, searcher.states - self.spent + 1, visit)
                 self.spent += spent - 1
-                if verdict == winnable.UNKNOWN:
+                if verdict in (winnable.UNKNOWN, UNCONFIRMED):
                     raise _OutOfStates
                 if verdict == winnable.DEAD:
                     return self._doubt() or self._dead(root)
                 if visit == 1:  # later wins may end at a state that this one passed
                     confirmed_win(searcher)
             return self._doubt() or SearchAnswer(
-                "no", "proof", f"No: some play gives a winner in {self._scope}."
+                "no", "proof", f"No: some play gives a winner in {self._scope()}."
             )
 
-        return self._answer(search, [winnable.decide], None, f"no dead {self._what}", merges=True)
+        return self._answer(search, searcher, f"no dead {self._what}")
 
     def _dead(self, root: Root) -> SearchAnswer:
         confirm_dead(self._searcher, root)
@@ -180,8 +174,9 @@ class Search:
         def search() -> SearchAnswer:
             if self.deals > (limit := self._searcher.states):
                 return _unknown(f"there are over {limit:,} deals. Pick one with --deal or --seed.")
+            moves: dict[str, str] = {}
             found = [
-                {prize: self._can_force(name, seat, prize) for prize in self._offered(name, seat)}
+                {prize: self._can_force(name, seat, prize, moves) for prize in self._offered(name, seat)}
                 for seat in self.space.seats(self.rules)
             ]
             for seat, verdicts in enumerate(found):
@@ -190,25 +185,29 @@ class Search:
                         f"seat {seat} can force {unsure[0]}, but perhaps only by knowing a sealed move."
                     )
             forced = [[prize for prize, verdict in verdicts.items() if verdict] for verdicts in found]
-            sentence = (
-                f"What each seat can force in {self._scope}, with open cards and all others against it:"
-            )
+            scope = self._scope("all")
+            sentence = f"What each seat can force in {scope}, with open cards and all others against it:"
             return self._doubt() or SearchAnswer(
-                "yes" if any(forced) else "no", "proof", sentence, forced=forced
+                "yes" if any(forced) else "no", "proof", sentence, forced=forced, forcing_moves=moves
             )
 
-        return self._answer(search, [forces] + [on_offer] * bool(name), name, "no answer")
+        searcher = self._searcher_for([forces] + [on_offer] * bool(name), name, merges=True)
+        return self._answer(search, searcher, "no answer", f" and {DEEPEST} moves")
 
     def _offered(self, name: str | None, seat: int) -> list[str]:
         self._searcher.forget()
         return self._run(on_offer, next(self._roots()), name, seat)[0] if name else ["win"]
 
-    def _can_force(self, name: str | None, seat: int, prize: str) -> bool | None:
+    def _can_force(self, name: str | None, seat: int, prize: str, moves: dict[str, str]) -> bool | None:
+        """It adds the first move to `moves`, if there is one start and the seat is on turn there."""
         self._searcher.forget()
         is_sure = True
         for root in self._roots():
-            if (found := self._run(forces, root, name, seat, prize)[0]) is False:
+            (found, index), _ = self._run(forces, root, name, seat, prize)
+            if found is False:
                 return False
+            if self.start and index is not None:
+                moves[prize] = self.start.write(self.start.options[index])
             is_sure &= bool(found)
         return is_sure or None
 
@@ -233,7 +232,6 @@ class Search:
     def _doubt(self, is_proof: bool = True) -> SearchAnswer | None:
         return _unknown(reason) if (reason := self._searcher.doubt(is_proof)) else None
 
-    @property
-    def _scope(self) -> str:
-        where = f"this {self._what}" if self.start else f"each of the {self.deals:,} deals"
+    def _scope(self, quantifier: str = "each") -> str:
+        where = f"this {self._what}" if self.start else f"{quantifier} of the {self.deals:,} deals"
         return where if self.space.unit == "game" else f"{where}, up to the end of the {self.space.unit}"

@@ -1,6 +1,7 @@
 """`cardproof prove FILE.py`, and the questions of `search` that use the same model."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
@@ -8,9 +9,10 @@ import pytest
 import z3
 
 from cardproof.games import find_entry
+from cardproof.search.answers import SearchAnswer
 from cardproof.symbolic.evaluator import sequences
-from cardproof.tools.prove import run, workers
-from cardproof.tools.prove.claims import Conclusion
+from cardproof.tools.prove import questions, run, workers
+from cardproof.tools.prove.claims import REACH, Conclusion
 from cardproof_proofs.answers import ProofFault
 from tests.tables import ROOT
 
@@ -83,6 +85,15 @@ def test_a_model_that_cannot_repeat_real_games_proves_nothing(game, monkeypatch)
     monkeypatch.setattr(sequences, "without_match", lambda paths, items, matches: items)
     said = {(each.result, each.reason) for each in last_words(game()).values()}
     assert said == {("unknown", "the model cannot repeat a step of a sampled game")}
+
+
+def test_a_goal_that_is_proved_out_of_reach_and_then_reached_is_a_fault(game, monkeypatch):
+    proved = run.Findings({REACH: Conclusion(REACH, "proved")})
+    monkeypatch.setattr(questions, "investigate", lambda *_: proved)
+    ask = partial(questions.reach_in_any_deal, inquiry_about(game()), "win", 1)
+    assert ask(lambda: SearchAnswer("unknown", "bounded", "")).answer == "no"
+    with pytest.raises(ProofFault, match="both proved and refuted"):
+        ask(lambda: SearchAnswer("yes", "witness", ""))
 
 
 def test_a_claim_that_is_both_proved_and_refuted_is_a_fault(game):

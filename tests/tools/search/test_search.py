@@ -7,6 +7,7 @@ import pytest
 
 from cardproof import Card
 from cardproof.games import find_game
+from cardproof.native.relevance import need_of_states
 from cardproof.search.permutations import count_orders, orders
 from tests.tables import ROOT
 
@@ -94,8 +95,43 @@ def test_a_search_cut_short_is_unknown(cli, game, question):
 def test_who_wins_at_nim(cli, tmp_path, size):
     (file := tmp_path / "nim.py").write_text(NIM)
     command = ("search", file, "--force", "win", "--set", f"size={size}", "--json")
-    assert cli(*command).json["forced"] == ([["win"], []] if size % 3 else [[], ["win"]])
+    found = cli(*command, "--seed", 0).json
+    assert found["forced"] == ([["win"], []] if size % 3 else [[], ["win"]])
+    assert found["forcing_moves"] == ({"win": f"0 {size % 3}"} if size % 3 else {})
     assert cli(*command, "--set", "may_wait").json["forced"] == [[], []]
+
+
+def test_force_names_a_move_only_for_one_start(cli, tmp_path):
+    (file := tmp_path / "nim.py").write_text(NIM.replace('[Card("x")] * rules.size', '[*map(Card, "abcd")]'))
+    command = ("search", file, "--force", "win", "--using", "spec")
+    assert "first move for win: 0 1" in cli(*command, "--seed", 0).out
+    every_deal = cli(*command).out
+    assert ("in all of the 24 deals" in every_deal, "first move" in every_deal) == (True, False)
+
+
+# Play reads only the top of `gone`. The prize is for the order of its first two cards.
+BURIED = (
+    NIM.replace('[Card("x")] * rules.size', '[*map(Card, "abcde")]').split("moves =")[0]
+    + """
+def moves(state): return state.heap
+def apply(state, card):
+    return replace(state, heap=tuple(c for c in state.heap if c != card), gone=(*state.gone, card))
+def winners(state): return None if state.heap else []
+def in_order(state, seat): return not state.heap and [c.name for c in state.gone[:2]] == ["e", "d"]
+"""
+)
+
+
+@pytest.mark.slow
+def test_force_merges_states_but_not_those_that_the_prize_tells_apart(cli, tmp_path, monkeypatch):
+    (file := tmp_path / "buried.py").write_text(BURIED)
+    command = ("search", file, "--seed", 0, "--json", "--force")
+    assert cli(*command, "win").json["states"] < cli(*command, "win", "--using", "spec").json["states"]
+    assert cli(*command, "in_order").json["forcing_moves"] == {"in_order": "0 e"}
+    monkeypatch.setattr("cardproof.native.program.need_of_states", lambda *given: need_of_states(*given[:2]))
+    caught = cli(*command, "in_order")
+    assert caught.json["forced"] == [["in_order"], []]
+    assert "whether two states are the same" in caught.err
 
 
 def places_forced(players, seat, columns):
@@ -129,4 +165,5 @@ def test_a_smaller_hollywood_draft(cli, players):
 def test_the_manual_has_the_places_of_the_whole_draft(players):
     cells = [" ".join(places_forced(players, seat, (4, 4, 3, 3))) or "none" for seat in (0, 1)]
     assert not any(places_forced(players, seat, (4, 4, 3, 3)) for seat in range(2, players))
-    assert f"| {players} | {' | '.join(cells)} |" in (ROOT / "docs/own-games.md").read_text()
+    manual = "".join((ROOT / "docs" / page).read_text() for page in ("solving.md", "own-games.md"))
+    assert f"| {players} | {' | '.join(cells)} |" in manual

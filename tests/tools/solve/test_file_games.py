@@ -76,7 +76,8 @@ def test_leaving_out_too_much_is_caught_while_searching(cli, tmp_path, monkeypat
     need = solver_for(NativeSpace(game), game.rules(), Limits(True, None, 200)).runner.program.need
     monkeypatch.setattr("cardproof.native.program.need_of_states", lambda *_: need)
     file = small_black_hole(tmp_path, *RULES["a buried card"])
-    flags = "study", file, "--solve", "--deals", 20, "--jobs", 1, "--json"
+    # Only a sample of the merges is checked, so some seeds need more deals.
+    flags = "study", file, "--solve", "--deals", 20, "--seed", 4, "--jobs", 1, "--json"
     found, plain = cli(*flags).json, cli(*flags, "--using", "spec").json
     assert "disagree on whether two states are the same" in found["handed_back"]
     assert found["rows"] == plain["rows"]
