@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from hashlib import blake2b
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from cardproof.core.parts import M, S
+from cardproof.core.rule_hooks import Replacement
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote, read_number, tidy
@@ -13,29 +13,19 @@ from cardproof_spec.text import quote, read_number, tidy
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class KeyedRandom:
-    """Gives each option a random number that depends only on the seed and its name, and picks the lowest.
+class KeyedRandom(Protocol):
+    """Gives each option a random number that depends only on the seed and the option, and picks the lowest.
 
     So a rule that adds an option changes a choice only when that option wins, which an index into the list
-    would not ensure. Nor does the order of a list matter, in which spec and engine differ.
+    would not ensure. Nor does the order of a list matter.
     """
 
-    seed: str
+    def pick(self, options: Iterable[T], purpose: str = "") -> T:
+        """Picks for different purposes are independent."""
 
-    def number(self, name: str) -> bytes:
-        return blake2b(f"{self.seed} {name}".encode(), digest_size=8).digest()
+    def coin(self, name: str) -> bool: ...
 
-    def pick(self, options: Iterable[T], name: Callable[[T], str]) -> T:
-        return min(options, key=lambda option: self.number(name(option)))
-
-    def coin(self, name: str) -> bool:
-        return self.number(name)[0] < 128
-
-    def shuffled(self, cards: Iterable[Card]) -> list[Card]:
-        ordered = sorted(cards)
-        numbers = [self.number(f"{card} {place - ordered.index(card)}") for place, card in enumerate(ordered)]
-        return [card for _, card in sorted(zip(numbers, ordered, strict=True))]
+    def shuffled(self, cards: Iterable[Card]) -> list[Card]: ...
 
 
 Moves = Callable[[int], Sequence[M]]  # a seat's legal ones
@@ -99,11 +89,13 @@ class Lineup(Generic[S, M]):
 class StudyPreset(Generic[S, M]):
     """What a built-in game supplies for a comparison of two sets of rules."""
 
-    deals: int  # by default, on the engine: about a minute's work for one core
-    deals_on_the_spec: int
+    deals: int  # by default, where the sides differ in a switch
+    house_deals: int  # and with a house rule. Half as many take about as long in Python as compiling does.
     policies: Sequence[Policy[S, M]]  # the first is the default
     # What to count beside the moves, by name: whether a move from one state to the next is one.
     tallies: Sequence[tuple[str, Callable[[S, M, S], bool]]] = ()
+    # For compiled code: a hook, and a quicker function with the same results under the usual rules.
+    shortcuts: Sequence[Replacement] = ()
     round_name: str = "round"
     # The switches and replaceable rules whose effect no single round shows.
     between_rounds: Collection[str] = ()

@@ -10,6 +10,8 @@ from cardproof_spec.hooks import usual
 
 T = TypeVar("T")
 
+STAND_IN = "stand_in"  # the attribute that `compiles_as` sets
+
 
 @dataclass(frozen=True)
 class RuleHook:
@@ -45,6 +47,16 @@ class RuleHooks:
     hooks: Sequence[RuleHook]
     # It must also replace each shortcut in the spec that the house rule makes unsafe.
     replacements: Callable[[HouseRule], Iterable[Replacement]]
+
+
+def compiles_as(other: Callable[..., object]) -> Callable[[T], T]:
+    """For a callable that the compiler cannot take. `other` gives the same results."""
+
+    def mark(function: T) -> T:
+        vars(function)[STAND_IN] = other
+        return function
+
+    return mark
 
 
 def overriding(

@@ -53,6 +53,12 @@ class Extension:
 
     # Implementations that are inlined in place of a function, as in `stdlib.builtins.OVERLOADS`.
     overloads: Mapping[object, tuple[_Function, ...]] = field(default_factory=dict)
+    # Gives the function to compile in place of a callable, which is usually the callable itself.
+    stand_in: Callable[[object], object] = lambda function: function
+    # These are called during compilation, and their arguments must be constants.
+    constant_functions: Collection[_Function] = ()
+    # Whether classes of `package` have their own special methods. User code is examined for this.
+    has_special_methods: bool = False
     # Python calls these, once for each distinct list of arguments.
     pure_functions: Collection[_Function] = ()
     # Functions of a condition and a message. Compiled code does not format the message.

@@ -52,7 +52,7 @@ class Heap:
     """One anonymous mapping."""
 
     def __init__(self, size: int, extension: Extension, allows_own_methods: bool = False) -> None:
-        self._are_same = extension.are_same
+        self._are_same, self._stand_in = extension.are_same, extension.stand_in
         self.base, self.bytes = mapped(size)
         advise(self.base + size // 4, self.base + size, "MADV_HUGEPAGE")  # for large hash tables
         self._words = self.bytes.cast("q")
@@ -221,7 +221,7 @@ class Heap:
             return self._intern(value)
         if isinstance(value, Enum):
             return self._member(value)
-        if isinstance(value, _FUNCTIONS):
+        if callable(value) and isinstance(self._stand_in(value), _FUNCTIONS):
             if isinstance(value, type) and issubclass(value, Enum):
                 self.classes.layout_of(value)
             if isinstance(value, type) and issubclass(value, BaseException):
@@ -257,6 +257,7 @@ class Heap:
         if kind in (*_TABLE_KINDS, Counter, defaultdict):
             return self._table(cast(Collection[object], value), permanent) + at.SEQUENCE
         layout = self.classes.layout_of(kind)
+        self[at.HAS_OWN_KEYS] |= layout.head & at.OWN_EQUALITY  # it may be a key of a constant
         fields, names = self._fields_of(value, layout), list(getattr(value, "__dict__", ()))
         is_in_order = not layout.is_plain or names == [name for name in layout.fields if name in names]
         return (

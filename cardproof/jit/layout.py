@@ -78,6 +78,7 @@ REASON, LOCATION, FUEL, DEPTH, STACK_END, TICKS, EFFECTS, HAS_COPIED = (
     Global[int](_reserve()) for _ in range(8)
 )
 RAISED = Global[Tagged](_reserve())  # the class of the exception that is propagating, or NULL
+HAS_OWN_KEYS = Global[int](_reserve())  # whether a dict or a set may hold an object with its own `__eq__`
 OWN_ORDERINGS = Global[int](_reserve())  # counts the calls of methods such as `__lt__`
 CALL_HOST, SET_JUMP, LONG_JUMP, CHECK_SIGNALS, RELEASE_GIL, ACQUIRE_GIL = (
     Global[int](_reserve()) for _ in range(6)

@@ -11,7 +11,7 @@ def _is_pass(before: State, move: Move, after: State) -> bool:
 
 STUDY_PRESET = StudyPreset[State, Move](
     deals=5000,
-    deals_on_the_spec=1000,
+    house_deals=1000,
     policies=[Policy("random")],
     tallies=(("passes", _is_pass),),
     round_name="hand",

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import combinations
 
+from cardproof.core.rule_hooks import compiles_as
 from cardproof_spec.cards import Card, Cards
 from cardproof_spec.hooks import hook, in_force
 from cardproof_spec.tichu import Rules
@@ -57,14 +58,20 @@ def playable_among(held: Held, hand: Cards, table: Combination | None, rules: Ru
 
 
 @lru_cache(maxsize=256)
+def _held_in_any_subset(hand: Cards, rules: Rules) -> list[Combination]:
+    cards, read = sorted(hand), in_force(readings, rules)
+    subsets = (some for size in range(2, len(cards) + 1) for some in combinations(cards, size))
+    return [play for some in subsets for play in read(some, rules)]
+
+
+@compiles_as(_held_in_any_subset)
+@lru_cache(maxsize=256)
 def held_in_any_shape(hand: Cards, rules: Rules) -> list[Combination]:
-    """Tries every subset. A hand only shrinks, so one search serves for the whole round."""
+    """A hand only shrinks, so one search serves for the whole round."""
     for larger, its_rules, plays in list(_searched):
         if hand <= larger and rules == its_rules:
             return [play for play in plays if hand.issuperset(play.cards)]
-    cards, read = sorted(hand), in_force(readings, rules)
-    subsets = (some for size in range(2, len(cards) + 1) for some in combinations(cards, size))
-    plays = [play for some in subsets for play in read(some, rules)]
+    plays = _held_in_any_subset(hand, rules)
     if len(hand) > 6:
         _searched.appendleft((hand, rules, plays))
     return plays

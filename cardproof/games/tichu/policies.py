@@ -1,7 +1,11 @@
 """Random play of Tichu, for a comparison of two sets of rules."""
 
+from functools import partial
+
 from cardproof.core.policy import KeyedRandom, Moves, Policy, StudyPreset
-from cardproof_spec.tichu import variations, write_move
+from cardproof.games.tichu.house_plays import held_in_usual_shapes, playable_among
+from cardproof_spec.tichu import variations
+from cardproof_spec.tichu.combinations import playable
 from cardproof_spec.tichu.reading import combination_of
 from cardproof_spec.tichu.scoring import is_double_win
 from cardproof_spec.tichu.state import Exchange, Grand, Move, Phase, Play, State, Take, Tichu, after
@@ -15,14 +19,14 @@ def _choose(state: State, seat: int, moves: Moves[Move], rng: KeyedRandom) -> Mo
         return Exchange(seat, tuple(rng.shuffled(state.hands[seat])[:3]))
     for other in (after(seat, steps) for steps in (1, 2, 3)):
         if rng.coin(f"bomb {other}") and (bombs := [move for move in moves(other) if isinstance(move, Play)]):
-            return _wished(state, rng.pick(bombs, write_move), rng)
-    move = rng.pick((move for move in moves(seat) if not isinstance(move, Tichu)), write_move)
+            return _wished(state, rng.pick(bombs), rng)
+    move = rng.pick(move for move in moves(seat) if not isinstance(move, Tichu))
     return _wished(state, move, rng)
 
 
 def _wished(state: State, move: Move, rng: KeyedRandom) -> Move:
     """Uses separate random keys, or else the play just picked would usually be picked again."""
-    return rng.pick(variations(state, move), lambda each: f"wish {write_move(each)}")
+    return rng.pick(variations(state, move), "wish")
 
 
 def _is_bomb(before: State, move: Move, then: State) -> bool:
@@ -39,13 +43,14 @@ def _wins_double(before: State, move: Move, then: State) -> bool:
 
 STUDY_PRESET = StudyPreset[State, Move](
     deals=2000,
-    deals_on_the_spec=300,
+    house_deals=300,
     policies=[Policy("random", _choose, caveat="Nobody calls unless forced.")],
     tallies=(
         ("bombs", _is_bomb),
         ("tricks taken", _is_take),
         ("double wins", _wins_double),
     ),
+    shortcuts=[(playable, partial(playable_among, held_in_usual_shapes))],
     between_rounds=("target",),
     rounds_in_a_game=20,
     most_moves=10_000,

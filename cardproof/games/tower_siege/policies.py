@@ -3,7 +3,7 @@
 from functools import partial
 
 from cardproof.core.policy import KeyedRandom, Moves, Policy, StudyPreset
-from cardproof_spec.tower_siege import cards_of, write_move
+from cardproof_spec.tower_siege import cards_of
 from cardproof_spec.tower_siege.attacks import beats_guard
 from cardproof_spec.tower_siege.state import Assault, Attack, Discard, Move, PickLine, State
 
@@ -31,7 +31,7 @@ def preference(state: State, move: Move, policy: str) -> tuple[int, ...]:
 def _choose(policy: str, state: State, seat: int, moves: Moves[Move], rng: KeyedRandom) -> Move:
     ranks = {move: preference(state, move, policy) for move in moves(seat)}
     best = max(ranks.values())
-    return rng.pick((move for move, rank in ranks.items() if rank == best), write_move)
+    return rng.pick((move for move, rank in ranks.items() if rank == best))
 
 
 def _is_a(kind: type, before: State, move: Move, after: State) -> bool:
@@ -40,7 +40,7 @@ def _is_a(kind: type, before: State, move: Move, after: State) -> bool:
 
 STUDY_PRESET = StudyPreset[State, Move](
     deals=1000,
-    deals_on_the_spec=1000,
+    house_deals=1000,
     # Greedy comes first, since random play hardly ever wins.
     policies=[*(Policy(name, partial(_choose, name)) for name in ("greedy", "keeper")), Policy("random")],
     tallies=(("attacks", partial(_is_a, Attack)), ("assaults", partial(_is_a, Assault))),

@@ -74,8 +74,10 @@ class Executable:
     ) -> None:
         extension, features = (
             extension or Extension(),
-            _features_of(sources) | ({SURVEYS} if surveys else set()),
+            _features_of(sources),
         )
+        features |= {SURVEYS} if surveys else set()
+        features |= {SPECIAL_METHODS} if extension.has_special_methods else set()
         self.heap = heap = Heap(memory, extension, SPECIAL_METHODS in features)
         self.host = Host(heap, extension, CATCHES in features)
         self.unit = CompilationUnit(heap, self.host, sources, extension, features, upcalls.routine_of)

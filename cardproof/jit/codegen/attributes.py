@@ -238,7 +238,7 @@ def has_constant_attributes(owner: Operand) -> bool:
 
 
 def attribute(owner: Operand, name: str, scope: Scope) -> Operand:
-    if isinstance(owner, Constant) and has_constant_attributes(owner):
+    if isinstance(owner, Constant) and (has_constant_attributes(owner) or name == "__name__"):
         if not hasattr(owner.value, name):
             raise UnsupportedCode(f"the unknown attribute .{name}")
         return Constant(getattr(owner.value, name))

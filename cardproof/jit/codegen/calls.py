@@ -90,7 +90,10 @@ def _arguments(node: ast.Call, scope: Scope) -> Arguments:
         case [ast.Starred(only)] if not plain and may_have_effects(node.keywords):
             late = scope.word(evaluate(only, scope))  # Python unpacks it after the keywords
         case [ast.Starred(only)]:
-            found.rest = Word(scope.run(sequences.as_tuple, as_list(evaluate(only, scope), scope)))
+            if isinstance(items := evaluate(only, scope), VirtualTuple):
+                found.positional += items.parts
+            else:
+                found.rest = Word(scope.run(sequences.as_tuple, as_list(items, scope)))
         case [_, *_] as several:
             found.rest = Word(scope.run(sequences.retag_as_tuple, build_list(several, scope)))
     for index, keyword in enumerate(node.keywords):
@@ -207,6 +210,12 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
     function, extension = callee.value, scope.unit.extension
     if not isinstance(function, typing.Hashable) or not callable(function):
         raise UnsupportedCode(Reason.EXCEPTION)
+    if (other := extension.stand_in(function)) is not function:
+        return call(Constant(other), arguments, scope)
+    if function in extension.constant_functions:
+        if not all(isinstance(each, Constant) for each in arguments.flattened()[0]):
+            raise UnsupportedCode(f"{function.__name__}() of a value that is computed at run time")
+        return Constant(arguments.apply(function, [each.value for each in arguments.flattened()[0]]))
     if (found := special_form(function, arguments, scope)) is not None:
         return found
     if overloads := OVERLOADS.get(function) or extension.overloads.get(function):

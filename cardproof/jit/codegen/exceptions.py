@@ -109,12 +109,14 @@ def _try(node: ast.Try, scope: Scope) -> None:
 
 
 def _try_except(node: ast.Try, scope: Scope) -> None:
-    """cardproof's own handlers are for faults that compiled code never raises, so they are left out."""
+    """Outside user code, a handler is not compiled: an exception that reaches it is a bailout."""
     code, frame, after = scope.code, scope.frame, scope.code.label()
     going_on: list[set[object]] = []
 
     def handle() -> None:
         caught, outer = frame.variable(_take_raised(scope)), scope.caught
+        if node.handlers and not scope.is_user_code:
+            scope.bail_out(Reason.EXCEPTION)
         for handler in node.handlers if scope.is_user_code else ():
             with scope.when(_matches(handler, Word(frame.load(caught)), scope)):
                 scope.caught = caught
@@ -123,7 +125,11 @@ def _try_except(node: ast.Try, scope: Scope) -> None:
                 code.jump(after)
         _throw(frame.load(caught), scope)
 
-    if yields_in(node) and any(_catches(each, GeneratorExit, scope) for each in node.handlers):
+    if (
+        scope.is_user_code
+        and yields_in(node)
+        and any(_catches(each, GeneratorExit, scope) for each in node.handlers)
+    ):
         raise UnsupportedCode("a handler that would catch the closing of a generator")
     with frame.maybe():
         with scope.on_exception(handle):
@@ -134,7 +140,7 @@ def _try_except(node: ast.Try, scope: Scope) -> None:
 
 
 def _classes_of(handler: ast.ExceptHandler, scope: Scope) -> tuple[type, ...]:
-    kinds = classes_in(evaluate(handler.type, scope), scope) if handler.type else (BaseException,)
+    kinds = classes_in(evaluate(handler.type, scope)) if handler.type else (BaseException,)
     is_union = any(isinstance(each, ast.BinOp) for each in ast.walk(handler.type or ast.Pass()))
     if is_union or not all(type(kind) is type and issubclass(kind, BaseException) for kind in kinds):
         raise UnsupportedCode("`except` of this value")

@@ -67,7 +67,12 @@ def _subscript(node: ast.Subscript, scope: Scope) -> Operand:
     container = folded(node.value, scope)
     if isinstance(node.slice, ast.Slice):
         return Word(scope.run(containers.get_slice, container, *bounds_of(node.slice, scope)))
-    return Word(scope.run(containers.get_item, container, evaluate(node.slice, scope)))
+    match container, key := evaluate(node.slice, scope):
+        case VirtualTuple(parts), Constant(int(index)) if -len(parts) <= index < len(parts) and isinstance(
+            parts[index], Word
+        ):
+            return parts[index]
+    return Word(scope.run(containers.get_item, container, key))
 
 
 @expression.register

@@ -71,7 +71,7 @@ def _match_pattern(pattern: ast.pattern, value: Operand, miss: str, scope: Scope
             )
             inner += zip(patterns, unpack(value, len(patterns), star, scope), strict=True)
         case ast.MatchClass(node, patterns, names, named):
-            [kind] = classes_in(evaluate(node, scope), scope)
+            [kind] = classes_in(evaluate(node, scope))
             _unless(is_instance(value, (kind,), scope).name, miss, scope)
             if kind in _MATCH_THEMSELVES and len(patterns) == 1:
                 inner, patterns = [(patterns[0], value)], []

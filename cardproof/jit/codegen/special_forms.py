@@ -30,18 +30,27 @@ from cardproof.jit.stdlib import intrinsics
 _CONSTANT_MAKERS = (operator.attrgetter, operator.itemgetter)
 
 
-def classes_in(operand: Operand, scope: Scope) -> tuple[type, ...]:
+def classes_in(operand: Operand) -> tuple[type, ...]:
     """The classes that the second argument of `isinstance` names."""
-    match operand:
-        case VirtualTuple(parts):
-            return tuple(kind for part in parts for kind in classes_in(part, scope))
-        case Constant(tuple() as several):
-            return classes_in(VirtualTuple(tuple(map(Constant, several))), scope)
-        case Constant(UnionType() as several):
-            return classes_in(Constant(typing.get_args(several)), scope)
-        case Constant(type() as kind) if type(kind) in (type, ABCMeta, EnumType):
-            return (kind,)
-    raise UnsupportedCode("isinstance() of classes that are computed at run time")
+    if isinstance(operand, VirtualTuple):
+        return tuple(kind for part in operand.parts for kind in classes_in(part))
+    return _classes_among(operand.value if isinstance(operand, Constant) else None)
+
+
+def _classes_among(kinds: object) -> tuple[type, ...]:
+    if isinstance(kinds, tuple | UnionType):
+        return tuple(
+            kind
+            for part in typing.get_args(kinds) or typing.cast(tuple[object], kinds)
+            for kind in _classes_among(part)
+        )
+    if isinstance(kinds, type) and type(kinds) in (type, ABCMeta, EnumType):
+        return (kinds,)
+    raise UnsupportedCode("a test for these classes")
+
+
+def _is_subclass(kind: type, kinds: object) -> bool:
+    return issubclass(kind, _classes_among(kinds))
 
 
 def special_form(function: object, arguments: Arguments, scope: Scope) -> Operand | None:
@@ -58,8 +67,12 @@ def special_form(function: object, arguments: Arguments, scope: Scope) -> Operan
             return lazy_range(scope, given)
         case [Lazy(is_range=True), *_] if function is next:
             raise UnsupportedCode(Reason.EXCEPTION)
+        case [value, Word() as kinds] if function is isinstance:
+            return dispatch.by_host(
+                _is_subclass, _is_subclass, [Word(scope.run(memory.type_of, value)), kinds], scope
+            )
         case [value, kinds] if function is isinstance:
-            return dispatch.is_instance(value, classes_in(kinds, scope), scope)
+            return dispatch.is_instance(value, classes_in(kinds), scope)
         case [owner, Constant(str(name))] if function is getattr:
             return attribute(owner, name, scope)
         case [owner, named] | [owner, named, _] if function is getattr:

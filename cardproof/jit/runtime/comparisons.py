@@ -20,6 +20,7 @@ from cardproof.jit.runtime.instructions import (
     tagged,
     trailing_zeros,
     untagged,
+    write,
 )
 from cardproof.jit.runtime.memory import (
     as_fields,
@@ -256,6 +257,7 @@ def _guard_hashable_object(value: Tagged, refused: int) -> None:
     if header(value) & at.HASHABLE:
         set_flags(seq, at.HASHED)
         if SPECIAL_METHODS:
+            write(at.HAS_OWN_KEYS, read(at.HAS_OWN_KEYS) | header(value) & at.OWN_EQUALITY)
             _own_hash(value)
     elif header(value) & at.BY_IDENTITY:
         return

@@ -69,6 +69,7 @@ def _durable_copy(value: Tagged, where: int) -> Tagged:
     _copy_words(found + head, items(seq), size(seq))
     if at.SET <= kind <= at.DEQUE:
         store(found + at.FACTORY, load(seq - SEQUENCE + at.FACTORY))
+        store(found + at.CAPACITY, size(seq))
         drop_index(found + SEQUENCE)
     if kind == at.DICT:
         store(found + at.VALUES, found + head + 8 * size(seq))

@@ -22,6 +22,8 @@ from cardproof.jit.runtime.instructions import (
 from cardproof.jit.runtime.keys import mixed_in
 from cardproof.jit.runtime.memory import (
     allocate,
+    allocate_cached,
+    is_cache_full,
     allocate_permanent,
     as_fields,
     header,
@@ -65,15 +67,18 @@ def _is_short(table: Tagged, key: Tagged) -> bool:
 @inline
 def position_in(table: Tagged, key: Tagged) -> int:
     """Like `find`, for a hashable key in a dict, a set or a view."""
-    if SPECIAL_METHODS:  # an object's own `__eq__` may equate it with anything
+    if SPECIAL_METHODS and read(at.HAS_OWN_KEYS):  # which may equal anything
         return find(table, key)
     return find(table, key) if likely(_is_short(table, key)) else _position_in_long(table, key)
 
 
 def _position_in_long(table: Tagged, key: Tagged) -> int:
-    index = load(table - SEQUENCE + at.INDEX) if kind_of(table) <= at.DICT else Address[int](0)
+    if kind_of(table) == at.VIEW:
+        return find(table, key)
+    index = load(table - SEQUENCE + at.INDEX)
     if not index:
-        if table.bits >= read(at.PERMANENT_END):  # an older object must not point to newer memory
+        # An older object must not point to newer memory.
+        if table.bits >= read(at.POOL_START) or (table.bits >= read(at.PERMANENT_END) and is_cache_full()):
             return find(table, key)
         index = _new_index(table)
     slot = _first_slot(key) & load(index)
@@ -87,7 +92,12 @@ def _position_in_long(table: Tagged, key: Tagged) -> int:
 
 def _new_index(table: Tagged) -> Address[int]:
     length = 8 + (8 << (64 - leading_zeros(load(table - SEQUENCE + at.CAPACITY))))
-    index = allocate(length) if table.bits >= read(at.PERMANENT_END) else allocate_permanent(length)
+    if table.bits >= read(at.POOL_START):
+        index = allocate(length)
+    else:
+        index = (
+            allocate_cached(length) if table.bits >= read(at.PERMANENT_END) else allocate_permanent(length)
+        )
     for address in addresses(index, index + length, 8):
         store(address, 0)
     store(index, ((length - 8) >> 2) - 1)
@@ -113,8 +123,6 @@ def drop_index(table: Tagged) -> None:
 @inline
 def index_last(table: Tagged, has_grown: int) -> None:
     """Called after a key is appended. An index is built only when the storage grows, to spread its cost."""
-    if SPECIAL_METHODS:
-        return
     key, index = item(table, size(table) - 1), load(table - SEQUENCE + at.INDEX)
     if has_grown and (index or not _is_short(table, key)):
         _new_index(table)

@@ -22,6 +22,7 @@ from cardproof.search.node_tree import NodeTree
 from cardproof.search.space import StateSpace
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import Ambiguous, BadInput, IllegalMove
+from cardproof_spec.interface import Spec
 from cardproof_spec.switches import read_rules, write_rules
 from cardproof_spec.text import tidy
 
@@ -52,6 +53,16 @@ class SpecSpace(StateSpace[R, S, M, SpecNode[R, S, M]]):
     def hooks(self) -> Collection[str]:
         """The names of the rules that the user's file replaces."""
         return ()
+
+    @property
+    def usual_spec(self) -> Spec[R, S, M]:
+        """Its functions follow a house rule too, since that travels on the rules value."""
+        return self.game.spec
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        """The user's code, by file."""
+        return {}
 
     @property
     def place(self) -> str:

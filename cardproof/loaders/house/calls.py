@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import is_dataclass
 from typing import TypeVar, cast
 
-from cardproof.core.rule_hooks import InvalidResult
+from cardproof.core.rule_hooks import InvalidResult, compiles_as
 from cardproof.core.violations import Fault
 from cardproof.loaders.file.calls import Caller, GameFault
 from cardproof.loaders.file.definition import brief
@@ -37,7 +37,8 @@ class RuleFunction:
         self.name, self.place = name, call.place_of(function)
         self.text = " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
         self._function, self._takes_usual, self._call = function, takes_usual, call
-        self._calls = 0
+        self._calls, self.texts = 0, call.texts()
+        compiles_as(_unguarded(function, takes_usual))(self)
 
     def __call__(self, parse: Callable[[object], T], usual: Callable[..., object], *arguments: object) -> T:
         if _depth.is_inside:  # for example, `covers` reads `is_bomb`; the outer timer covers both
@@ -66,8 +67,7 @@ class RuleFunction:
         for _ in range(1 + is_repeated):
             try:
                 result = call(self._function, *given)
-                if inspect.isgenerator(result):
-                    result = call(lambda items: list(items), result)
+                result = call(_drained, result) if inspect.isgenerator(result) else result
                 answers.append(parse(result))
             except GameFault as fault:
                 problem = f"{fault.problem}, when asked {self._shown(arguments)}"
@@ -83,6 +83,22 @@ class RuleFunction:
 
     def _shown(self, arguments: tuple[object, ...]) -> str:
         return f"{self.name}({', '.join(map(_text, arguments))})"
+
+
+def _unguarded(function: Callable[..., object], takes_usual: bool) -> Callable[..., object]:
+    """Compiled code falls back at any fault, and Python then reports it."""
+
+    def call(parse: Callable[[object], T], usual: Callable[..., object], *arguments: object) -> T:
+        try:
+            return parse(_drained(function(*arguments, usual) if takes_usual else function(*arguments)))
+        except Exception as error:  # which the spec must not take for an illegal move
+            raise _NestedFault from error
+
+    return call
+
+
+def _drained(result: object) -> object:
+    return list(result) if inspect.isgenerator(result) else result
 
 
 def _directly(function: Callable[..., object], *arguments: object) -> object:

@@ -1,6 +1,6 @@
 """A house rule's game as a state space, and what `check` reports of the rule."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,6 +16,7 @@ from cardproof.loaders.file.source import Source
 from cardproof.loaders.file.summary import functions_table, paragraphs
 from cardproof.loaders.house.differences import GamePair
 from cardproof.loaders.house.game import HouseGame
+from cardproof.loaders.house.spec import SomeSpec
 from cardproof.search.space import NoLongerLegal, Observer, Summary
 
 _Node = SpecNode[object, object, object]
@@ -36,6 +37,14 @@ class HouseSpace(SpecSpace[object, object, object]):
     @property
     def hooks(self) -> Collection[str]:
         return self.game.functions
+
+    @property
+    def usual_spec(self) -> SomeSpec:
+        return self.game.pair.usual.game.spec
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        return next(iter(self.game.functions.values())).texts
 
     @property
     def place(self) -> str:

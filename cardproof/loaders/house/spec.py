@@ -1,5 +1,6 @@
 """A built-in game's spec, with rules values that carry a house rule."""
 
+import copyreg
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from cardproof.base.values import fields_of
@@ -41,7 +42,8 @@ class HouseSpec:
         def reduce_rule(rule: Rulebook, protocol: int) -> tuple[object, ...]:
             return _restore, (load, "Rule", (rule.value,), {})
 
-        self.Rules = type("Rules", (vars(base)["Rules"],), {"hooks": hooks, "__reduce__": reduce_rules})
+        self.Rules = type("Rules", (vars(base)["Rules"],), {"hooks": hooks})
+        copyreg.pickle(self.Rules, reduce_rules)
         self.VARIANTS = {name: self._with_hooks(rules) for name, rules in base.VARIANTS.items()}
         texts = {rule.name: (rule.value, rule.text + notes.get(rule, "")) for rule in base.Rule}
         make_enum: Callable[..., object] = Rulebook

@@ -31,7 +31,7 @@ class MatchOptions(NamedTuple):
 class PlayedDeal:
     wins: Measures | None  # 1 or 0 for each outcome; None if the game was cut off
     totals: Measures | None  # moves, points and the like; None if this game is left out of them
-    moves: Sequence[str] = ()
+    moves: int = 0  # a digest of them
 
 
 class NumberGroup(NamedTuple):
