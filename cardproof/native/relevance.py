@@ -3,8 +3,8 @@
 Each function is analysed backwards, from what is needed of its result to what is needed of its arguments. Any
 construct that the analysis does not understand needs all of its inputs.
 
-The result is valid only for compiled code, which bails out on any class that it was not compiled for. The
-classes that it accepts define no custom operators, truth value or attribute lookup.
+The result is valid only for compiled code, which bails out on any class that it was not compiled for. If a
+class has its own special methods, the whole state is needed.
 """
 
 import ast
@@ -64,7 +64,7 @@ def need_of_states(definition: Definition, layouts: Sequence[ClassLayout], goals
     functions of a state on which they must agree.
     """
     reader, own = _Rules(definition, layouts), definition.functions
-    if any(_is_computed(layout, "turn") for layout in layouts):
+    if any(layout.own or _is_computed(layout, "turn") for layout in layouts):
         return True
     need: Need = Part(fields=(("turn", True),))
     for name in ("moves", "winners", "to_shuffle", *goals):

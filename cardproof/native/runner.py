@@ -31,6 +31,7 @@ class NativeRunner(Runner):
         from cardproof.native.program import GameProgram
 
         self._definition, self.program = definition, None
+        self._compiled_for, self._remarks = (rules, functions), dict[UnsupportedCode, str]()
         self._first: UnsupportedCode | None = None  # the first reason for a fallback, or a mismatch
         self._latest: UnsupportedCode | None = None  # that of the last run
         try:
@@ -43,7 +44,14 @@ class NativeRunner(Runner):
 
     @property
     def remark(self) -> str | None:
-        return str(self._first) if self._first else None
+        if self._first and self._first not in self._remarks:
+            from cardproof.native.obstacles import remark_on
+
+            executable = self.program.executable if self.program else None
+            self._remarks[self._first] = remark_on(
+                self._first, self._definition, *self._compiled_for, executable
+            )
+        return self._remarks[self._first] if self._first else None
 
     def run(self, algorithm: Callable[..., T], rules: object, *arguments: object) -> T:
         if not self.program or self.is_discredited:

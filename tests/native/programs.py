@@ -14,7 +14,8 @@ FORMS = {
         abs(I); len(T); len(S); len(D); len(W); sum(G); min(G, default=I); max(I, I); T.count(I); (T + (1,))[I % 2 - 1]
         max(G, key=lambda x: I, default=0); next(iter(G), I); next((I for x in G if B), -1); D.get(I, I); C.rank
         Counter(G)[I]; (I if B else I); (I or I); (B + I); int(I / 3); spread(I, *T); twice(lambda x: I, I); fib(I % 6)
-        Bid(I).doubled().size; Play(abs(I), T).size; Rank(I % 2 + 1).other * I; (j := I); reduce(lambda j, x: I, G, 1)""",
+        Bid(I).doubled().size; Play(abs(I), T).size; Rank(I % 2 + 1).other * I; (j := I); reduce(lambda j, x: I, G, 1)
+        T[I]; D[I]; L.index(I); (I // I); min(G); spread(**{'a': I, 'b': I}); (lambda x=n, *j: x + I)(); deque(G, 2).count(I)""",
     "B": """(I < I); (I == I); (I >= I > I); (T < T); (L != L); (V == V); (I in T); (I not in S); (I in D); (I in (0, 2, 5))
         (S <= S); (S == S); (D == D); (W < W); (W in W); (C < C); (C == C); (not V); (B and B); (B or B); any(B for x in G)
         all(G); isinstance(V, int | list); (V is None); S.isdisjoint(G); (Play(1, T) <= Play(1, T)); (I * 0.5 < I)""",
@@ -46,12 +47,14 @@ LEAVES = {
 SIMPLE = """i = I; j = I; i += I; b = B; t = T; t += T; u = L; v = u; u += G; s = S; s |= S; s -= S; d = D; i, j = j, I
     u.append(I); v.append(I); u.extend(G); u.insert(I, I); u.sort(); v.reverse(); u[I:I] = T; add_to(v, I); s.add(I)
     s.discard(I); d[I] = I; d.pop(I, 0); d.setdefault(I, I); d.update(D); out.append(V); out.append(I); total += I
-    i, *u = (I, *G); i = u.pop() if u else 0; later = (I for x in T); out.append(list(later)); u = copy.deepcopy([u, u])[1]"""
+    i, *u = (I, *G); i = u.pop() if u else 0; later = (I for x in T); out.append(list(later)); u = copy.deepcopy([u, u])[1]
+    u.remove(I); s.remove(I); del d[I]; i = next(later); assert B; q = deque(G); q.rotate(I); q.appendleft(I); out.append(q)"""
 COMPOUND = (
     "if B:; if B:; for x in G:; for x in G:; for j, x in enumerate(G):; while (fuel := fuel - 1) > 0 and B:"
 )
 START = """i, j, x, b, t, s, d = 1, n, 2, True, nums[1:], set(nums), {n: 1, 0: 2}
-u, v, out, total, fuel, later = list(nums), [n], [], 0, 9, iter(())"""
+u, v, out, total, fuel, later = list(nums), [n], [], 0, 9, iter(())
+q = deque(nums)"""
 
 
 def _one_of(rng, forms):
@@ -76,6 +79,12 @@ def _block(rng, depth, in_loop):
             head = _filled(rng, _one_of(rng, COMPOUND), 2)
             lines += [head, *(f" {line}" for line in _block(rng, depth - 1, in_loop or head[0] != "i"))]
             lines += ["else:", *(f" {line}" for line in _block(rng, 0, in_loop))] * (rng.random() < 0.3)
+        elif depth and rng.random() < 0.3:
+            ending = rng.choice(
+                ["except Exception:", "except LookupError:", "except ValueError:", "finally:"]
+            )
+            lines += ["try:", *(f" {line}" for line in _block(rng, depth - 1, in_loop)), ending]
+            lines += [f" {line}" for line in _block(rng, 0, False)]
         elif in_loop and rng.random() < 0.15:
             lines.append(_filled(rng, f"if B: {rng.choice(['break', 'continue', 'return 1'])}", 2))
         else:
@@ -97,4 +106,6 @@ def generated(seed, number):
             _filled(rng, f"return {result}, V", 3),
         ]
         functions.append("\n ".join([f"def f{index}(n, nums, hand, word):", *lines]))
-    return "\n".join([HEAD, *functions]), [f"f{index}" for index in range(number)]
+    return "\n".join([HEAD, "from collections import deque", *functions]), [
+        f"f{index}" for index in range(number)
+    ]

@@ -7,7 +7,7 @@ from itertools import permutations
 import pytest
 
 from cardproof.games import find_game
-from cardproof.jit import classes
+from cardproof.jit import special_methods
 from cardproof.native import crosscheck, relevance
 from cardproof.native.space import NativeSpace
 from cardproof.search.searcher import Limits
@@ -68,7 +68,7 @@ def test_no_verdict_is_false(seed, tmp_path, monkeypatch):
             "derived field",
             lambda patch: patch.setattr(relevance._Rules, "may_replace_plainly", lambda *_: True),
         ),
-        ("truth", lambda patch: patch.setattr(classes, "_require_standard_methods", lambda *_: None)),
+        ("truth", lambda patch: patch.setattr(special_methods, "own_methods", lambda *_: frozenset())),
     ],
     ids=["a property for a field", "no __post_init__", "any class"],
 )

@@ -34,6 +34,9 @@ PILES = {
     "own replace": (FROZEN + " def _replace(self, cards): return Pile(cards[::-1])", "pile._replace(cards=(*pile.cards, card))", ENDS[:2]),
     "subclass": (FROZEN + " rank: int = 1\nclass Late(Pile):\n rank = property(lambda self: self.cards[1].rank, lambda *_: None)", "helper.Late((*pile.cards, card))", ["pile.rank"]),
     "made by a function": ("def make():\n @dataclass(frozen=True)\n class Pile:\n  cards: tuple = ()\n  rank = property(lambda self: self.cards[0].rank)\n return Pile\nPile = make()", GROWN, ["pile.rank"]),
+    "plain class": ("class Pile:\n def __init__(self, cards=()): self.cards = cards", "Pile((*pile.cards, card))", ENDS),
+    "own equality": (FROZEN + " def __eq__(self, other): return self.cards[1:2] == other.cards[1:2]", GROWN, ["(3 if pile == Pile(state.played[::-1]) else 1)"]),
+    "caught": (FROZEN + "def second(pile):\n try: return pile.cards[pile.cards[0].rank].rank\n except IndexError: return 0", GROWN, ["helper.second(pile)"]),
     "shared list": (
         "@dataclass\nclass Pile:\n cards: list = field(default_factory=list)\n seen: list = field(default_factory=list)\n"
         "def grown(pile, card):\n new = copy.deepcopy(pile)\n new.cards.append(card)\n if card.rank == 2: new.seen = new.cards\n"

@@ -3,6 +3,7 @@
 import json
 import lzma
 import pickle
+import re
 import shutil
 from pathlib import Path
 
@@ -71,13 +72,13 @@ def test_a_half_done_study_resumes_to_the_result_of_a_whole_one(cli, release, ke
     *done, _torn = Path(key).read_text().split("\n")
     rows = cli(*command, "--checkpoint", key).json["rows"]
     lines = Path(key).read_text().splitlines()
-    if "inputs/" in kept["command"] and json.loads(done[1])["task"] == "games":
+    if json.loads(done[1])["task"] in ("games", "pairs") and re.search("inputs/|--against", kept["command"]):
         # A seed has since changed its deals. The stored pieces count, beside new ones of today's deals.
         cli(*command, "--checkpoint", "new.jsonl")
         assert lines[len(done) :] == Path("new.jsonl").read_text().splitlines()[len(done) :]
         pieces = [json.loads(line) for line in lines[1:]]
         counts = [each["counts"] for each in pieces]
-        wins = sum(each.get("0 seat 0 wins") or each["0 end seat 0 wins"] for each in counts)
+        wins = sum(each.get("0 seat 0 wins") or each.get("0 end seat 0 wins", 0) for each in counts)
         assert rows[0]["estimate"]["value"] == pytest.approx(wins / pieces[-1]["stop"])
     else:
         assert rows == cli(*command).json["rows"]

@@ -163,6 +163,7 @@ def _run_handler(handler: ast.ExceptHandler, scope: Scope) -> bool:
     with scope.or_bail_out():
         if not causes.issuperset(uses):
             scope.line = handler.lineno
+            scope.locate()
             raise UnsupportedCode(f"the use of a caught exception, `{handler.name}`")
         return block(handler.body, scope)
     return True

@@ -271,7 +271,7 @@ class Scope:
             yield
         except UnsupportedCode as error:
             rewind()
-            self.locate()
+            self._write_place()
             del self.frame.cleanups[cleanups:]
             self.bail_out(error)
             if is_obstacle and self.frame.place and not error.reason:
@@ -285,6 +285,10 @@ class Scope:
         """Records the current line at run time, so that a bailout can report it."""
         if self.is_user_code and self.line:
             self.frame.place = self.location(self.line)
+            self._write_place()
+
+    def _write_place(self) -> None:
+        if self.frame.place:
             self.run(instructions.write, at.LOCATION, self.unit.number_of_location(self.frame.place))
 
     def probe(self, node: ast.AST, arm: str = "", part: ast.expr | None = None) -> int | None:

@@ -23,10 +23,10 @@ from cardproof.jit.runtime.keys import mixed_in
 from cardproof.jit.runtime.memory import (
     allocate,
     allocate_cached,
-    is_cache_full,
     allocate_permanent,
     as_fields,
     header,
+    is_cache_full,
     item,
     kind_of,
     size,

@@ -1,13 +1,18 @@
 """`study --against`, for house rules and for switches."""
 
+import ast
 import json
 
 import pytest
 
-from cardproof.games import ENTRIES
+from cardproof.games import ENTRIES, find_entry
+from cardproof.jit import layout
+from cardproof.jit.codegen import expressions
 from cardproof.tools.study.match import MatchOptions
 from cardproof.tools.study.sides import Side
-from tests.loaders.house.samples import JACK, PHOENIX, written
+from cardproof.tools.study.spec_match import SpecMatch
+from cardproof.workers.tasks import StartOver
+from tests.loaders.house.samples import JACK, PHOENIX, SAMPLES, written
 
 
 @pytest.fixture
@@ -37,16 +42,52 @@ def test_a_known_change_is_measured(study):
     assert (doubles > 0, found["moves"]["change"]["value"]) == (True, 0)
 
 
+def compiled_and_plain(sides, policies=(), whole_games=False):
+    """The same deals, of a study that is long enough to compile."""
+    match = SpecMatch(sides, MatchOptions(policies, 10_000, whole_games, most_moves=250))
+    runs = (next(match.play(compiles, 0, 1, 4)) for compiles in (True, False))
+    return [[(side.games, side.remark) for side in run] for run in runs]
+
+
+def sides_of(path):
+    entry = find_entry(str(path))
+    return [Side.of(each.space, each.game.rules()) for each in (entry, entry.original)]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "variant", "policy"),
-    [("tichu", "chaos", "random"), ("teech", "first-draft", "random"), ("tower-siege", "add-up", "greedy")],
+    [("tichu", "chaos", "random"), ("teech", "first-draft", "random"), ("tower-siege", "add-up", "keeper")],
 )
-def test_the_engine_plays_the_games_of_the_spec(name, variant, policy):
-    entry = ENTRIES[name]
-    sides = [Side.of(entry.space, entry.game.rules(each)) for each in (None, variant)]
-    match = entry.match(sides, MatchOptions([policy], 2, whole_games=True, most_moves=150))
-    spec, engine = (match.dealer(compiles)(0, 0) for compiles in (False, True))
-    assert spec == engine
+def test_a_compiled_spec_plays_the_same_games(name, variant, policy):
+    sides = [Side.of(ENTRIES[name].space, ENTRIES[name].game.rules(each)) for each in (None, variant)]
+    compiled, plain = compiled_and_plain(sides, [policy], whole_games=True)
+    assert compiled == plain
+
+
+@pytest.mark.parametrize(
+    "name",
+    [each if each == "equal_covers" else pytest.param(each, marks=pytest.mark.slow) for each in SAMPLES],
+)
+def test_a_house_rule_compiles_and_plays_the_same_games(tmp_path, name):
+    compiled, plain = compiled_and_plain(sides_of(written(tmp_path, name)))
+    assert compiled == plain
+
+
+@pytest.mark.slow
+def test_a_house_rule_that_does_not_compile_is_played_in_python(tmp_path):
+    rule = "def covers(a, b, usual):\n    with open(__file__):\n        return usual(a, b)"
+    compiled, plain = compiled_and_plain(sides_of(written(tmp_path, "opens", "teech", rule)))
+    assert [games for games, _ in compiled] == [games for games, _ in plain]
+    assert "opens.py, line 3: the compiler does not support `with`" in compiled[0][1]
+
+
+@pytest.mark.slow
+def test_python_notices_a_wrongly_compiled_house_rule(tmp_path, monkeypatch):
+    monkeypatch.setitem(expressions.ORDERINGS, ast.GtE, layout.GREATER)
+    rule = "def covers(play, table): return len(play.cards) >= len(table.cards)"
+    with pytest.raises(StartOver, match="disagree on how a game goes"):
+        compiled_and_plain(sides_of(written(tmp_path, "longer", "teech", rule)))
 
 
 def test_games_that_are_cut_off_widen_the_intervals(study):
