@@ -162,7 +162,7 @@ def tidy(log):\n try: return log[:]\n finally: log.append(1)\nu = []; return tid
 try:\n try: checked(n)\n except Refused as error: raise KeyError(n) from error\nexcept KeyError:\n try:\n  try: assert n > 5, "small"\n  except AssertionError: raise\n except Exception: return 1
 u = list(nums)\ntry: u.sort(key=checked)\nexcept Refused: pass\nreturn u
 it, got = iter(nums), []\ntry:\n for _ in range(9): got.append(next(it))\nexcept StopIteration: got.append(0)\nreturn got
-options(n), options(n, c=1, d=2), options(**{"a": n, "z": 1}), options(1, x=0, **{"b": n}, c=5, **POINTS), options(*nums[:2], **POINTS), exactly(**{"b": 1, "a": 2})
+options(n), options(n, c=1, d=2), options(**{"a": n, "z": 1}), options(1, x=0, **{"b": n}, c=5, **POINTS), options(*nums[:2], **POINTS), exactly(**{"b": 1, "a": 2}), exactly(*nums[:1], **{"b": n})
 Table(**{"turn": n}), Bid(**{"seat": n}), Bid(1)._replace(**{"size": n}), replace(Bomb(1), rank=2, **{"power": n}), dict(POINTS, x=n), dict(**POINTS), "{h}".format(**POINTS), Seat(**{"number": n})
 d = {}; d.update(a=1); d.update({"b": 2}, c=n); return d.popitem(), d
 fs = [lambda y=1, *more, k=x, **named: (y, more, k, named) for x in nums]; return fs[0](), fs[2](5, 6, z=1), sorted(nums, key=lambda v, m=n: v % m)

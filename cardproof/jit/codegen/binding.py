@@ -3,6 +3,7 @@
 import ast
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from inspect import Parameter
 from itertools import takewhile
 
@@ -68,14 +69,14 @@ def bind_arguments(
 ) -> dict[str, Operand]:
     """Binds the arguments to the parameters, in the order of the signature."""
     parameters = list(signature.parameters.values())
-    positional, rest = _spread(parameters, arguments, scope, default_of)
+    # The keywords that no parameter has taken yet.
+    more = arguments.more and Word(scope.run(dicts.merged, scope.run(dicts.new_dict), arguments.more))
+    positional, rest = _spread(parameters, replace(arguments, more=more), scope, default_of)
     try:
         given = signature.bind_partial(*positional, **arguments.keywords).arguments
     except TypeError:
         raise UnsupportedCode("a call with these arguments") from None
     found: dict[str, Operand] = {}
-    # The keywords that no parameter has taken yet.
-    more = arguments.more and Word(scope.run(dicts.merged, scope.run(dicts.new_dict), arguments.more))
     for each in parameters:
         if each.kind is each.VAR_POSITIONAL:
             found[each.name] = _joined(given.get(each.name, ()), rest, scope)
@@ -143,7 +144,7 @@ def _spread(
             code.store(slot, scope.run(memory.item, seq, index))
         with scope.when(code.get(f"icmp sle i64 {length}, {index}")):
             if arguments.more and each.kind in _NAMED:
-                scope.bail_out(UnsupportedCode("both * and ** for the parameters of one call"))
+                code.store(slot, _taken(arguments.more, each, scope, default_of).name)
             elif each.default is each.empty:
                 scope.bail_out(Reason.EXCEPTION)
             else:

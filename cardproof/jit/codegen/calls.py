@@ -213,9 +213,10 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
     if (other := extension.stand_in(function)) is not function:
         return call(Constant(other), arguments, scope)
     if function in extension.constant_functions:
-        if not all(isinstance(each, Constant) for each in arguments.flattened()[0]):
-            raise UnsupportedCode(f"{function.__name__}() of a value that is computed at run time")
-        return Constant(arguments.apply(function, [each.value for each in arguments.flattened()[0]]))
+        operands = arguments.flattened()[0]
+        if len(values := [each.value for each in operands if isinstance(each, Constant)]) < len(operands):
+            raise UnsupportedCode("this call with a value that is computed at run time")
+        return Constant(arguments.apply(function, values))
     if (found := special_form(function, arguments, scope)) is not None:
         return found
     if overloads := OVERLOADS.get(function) or extension.overloads.get(function):

@@ -36,7 +36,7 @@ class HouseSpec:
             assert usual(function) is not function, f"{function.__name__}() is not marked with @hook"
             hooks[function.__name__] = replacement
 
-        def reduce_rules(rules: object) -> tuple[object, ...]:
+        def reduce_rules(rules: object) -> tuple[Callable[..., object], tuple[object, ...]]:
             return _restore, (load, "Rules", (), fields_of(rules))
 
         def reduce_rule(rule: Rulebook, protocol: int) -> tuple[object, ...]:

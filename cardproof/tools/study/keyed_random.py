@@ -1,10 +1,10 @@
 """The `KeyedRandom` of a study, which gives the same numbers in Python and compiled."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from cardproof.native.runtime import splitmix
 from cardproof_spec.cards import Card
@@ -30,7 +30,7 @@ def extended(digest: int, part: int) -> int:
 
 def digest_of(value: object) -> int:
     """Of a move: a dataclass whose fields are atoms, such as cards, or tuples of them."""
-    found = digest_of_atom(type(value))
+    found = digest_of_atom(cast(Hashable, type(value)))
     for name in getattr(value, "__match_args__"):  # noqa: B009
         field = getattr(value, name)
         for atom in field if type(field) is tuple else (field,):
