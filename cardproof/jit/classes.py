@@ -28,7 +28,8 @@ class ClassLayout(NamedTuple):
     first: Field[Tagged] = at.FIELDS  # the offset of the first field
 
     own: frozenset[str] = frozenset()  # the special methods that are not the usual ones for such a class
-    is_plain: bool = False  # its fields are the attributes that its methods set, and may be ABSENT
+    is_plain: bool = False  # it is neither a dataclass, a named tuple nor an enum
+    optional: tuple[str, ...] = ()  # the fields that are only set by its methods, and may be ABSENT
 
     @property
     def tag(self) -> Tag:
@@ -46,7 +47,7 @@ class ClassLayout(NamedTuple):
     @property
     def is_ordinary(self) -> bool:
         """Whether it is a dataclass, a named tuple or an enum that behaves as those do by default."""
-        return not (self.own or self.is_plain or self.head & at.BY_IDENTITY)
+        return not (self.own or self.is_plain or self.optional or self.head & at.BY_IDENTITY)
 
     @property
     def is_record(self) -> bool:
@@ -94,7 +95,9 @@ class Classes:
             is_written_in_python or dataclasses.is_dataclass(kind)
         ):
             raise UnsupportedCode(f"a value of the class {kind.__name__}")
-        return self._add(_of_dataclass(kind) if dataclasses.is_dataclass(kind) else _of_plain_class(kind))
+        if not dataclasses.is_dataclass(kind):
+            return self._add(_of_plain_class(kind))
+        return self._add(_of_dataclass(kind, self._allows_own_methods))
 
 
 def _of_enum(kind: type) -> ClassLayout:
@@ -111,7 +114,7 @@ def _of_named_tuple(kind: type, names: tuple[str, ...]) -> ClassLayout:
     return ClassLayout(kind, 0, at.TUPLE, names, own=own)
 
 
-def _of_dataclass(kind: type) -> ClassLayout:
+def _of_dataclass(kind: type, allows_optional: bool) -> ClassLayout:
     own = special.own_methods(kind, special.is_dataclass_method, special.OVERRIDABLE)
     options, fields = getattr(kind, "__dataclass_params__"), dataclasses.fields(kind)  # noqa: B009
     has_init_var = any("InitVar" in str(each.type) for each in getattr(kind, "__dataclass_fields__").values())  # noqa: B009
@@ -122,11 +125,15 @@ def _of_dataclass(kind: type) -> ClassLayout:
     ):
         raise UnsupportedCode(f"{kind.__name__}.__post_init__, which its `__init__` does not call")
     _require_standard_fields(kind, names := tuple(each.name for each in fields), _is_stored_as_given)
+    stored = (
+        _stored_attributes(kind) if allows_optional and not options.frozen and kind.__dictoffset__ else ()
+    )
+    names += (optional := tuple(name for name in stored if name not in names))
     for name in ("__eq__", "__hash__", *(special.ORDERINGS if options.order else ())):
         if special.is_generated(getattr(kind, name), name) and compared_fields(kind, name) != names:
             own |= {name}
     flags = _equality_flags(kind, own, not options.frozen) | (at.ORDERABLE if options.order else 0)
-    return ClassLayout(kind, 0, at.RECORD | at.ALWAYS_TRUE | flags, names, own=own)
+    return ClassLayout(kind, 0, at.RECORD | at.ALWAYS_TRUE | flags, names, own=own, optional=optional)
 
 
 def compared_fields(kind: type, method: str) -> tuple[str, ...]:
@@ -141,10 +148,9 @@ def compared_fields(kind: type, method: str) -> tuple[str, ...]:
 
 def _of_plain_class(kind: type) -> ClassLayout:
     own = special.own_methods(kind, special.is_initialiser, special.OVERRIDABLE)
-    stored = dict.fromkeys(_stored_attributes(kind))
-    names = tuple(name for name in stored if _is_stored_as_given(inspect.getattr_static(kind, name, None)))
+    names = _stored_attributes(kind)
     head = at.RECORD | at.ALWAYS_TRUE | _equality_flags(kind, own, is_mutable=True)
-    return ClassLayout(kind, 0, head, names, own=own, is_plain=True)
+    return ClassLayout(kind, 0, head, names, own=own, is_plain=True, optional=names)
 
 
 def _equality_flags(kind: type, own: frozenset[str], is_mutable: bool) -> int:
@@ -160,7 +166,7 @@ def _equality_flags(kind: type, own: frozenset[str], is_mutable: bool) -> int:
     return flags | (at.MUTABLE if is_mutable else 0)
 
 
-def _stored_attributes(kind: type) -> Iterator[str]:
+def _stored_attributes(kind: type) -> tuple[str, ...]:
     """Those that its methods assign to `self`, as nearly as can be told in the order of `__init__`."""
     members = [pair for base in kind.__mro__[:-1] for pair in vars(base).items()]
     waiting = [(name, each.fset if type(each) is property else each) for name, each in members]
@@ -178,9 +184,11 @@ def _stored_attributes(kind: type) -> Iterator[str]:
             elif step.opname in ("LOAD_METHOD", "LOAD_ATTR", "LOAD_SUPER_ATTR"):
                 yield from stored_by(step.argval)
 
-    for name in ("__init__", *dict(members), *dict(members)):
-        yield from stored_by(name)
-    yield from (name for name, member in members if type(member) is MemberDescriptorType)
+    found = [each for name in ("__init__", *(name for name, _ in members)) for each in stored_by(name)]
+    found += [name for name, member in members if type(member) is MemberDescriptorType]
+    return tuple(
+        name for name in dict.fromkeys(found) if _is_stored_as_given(inspect.getattr_static(kind, name, None))
+    )
 
 
 def _require_standard_fields(kind: type, names: tuple[str, ...], is_usual: Callable[[object], bool]) -> None:

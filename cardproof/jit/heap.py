@@ -279,8 +279,6 @@ class Heap:
         head = _TABLE_KINDS.get(type(table)) or self.classes.layout_of(type(table)).head
         words = [self._write(each, permanent) for each in (*table, *getattr(table, "values", tuple)())]
         factory = getattr(table, "default_factory", None)
-        if factory not in (None, int, list, set):
-            raise UnsupportedCode("a defaultdict of anything but int, list or set")
         extra = self.constant(table.maxlen) if type(table) is deque else factory and self.constant(factory)
         first = (start := self._allocate(at.TABLE_ITEMS // 8 + len(words), permanent)) + at.TABLE_ITEMS
         self._fill(
@@ -305,13 +303,15 @@ class Heap:
                 type(member) is cached_property and self._gives(member, value, held)
             ):
                 raise UnsupportedCode(f"{layout.kind.__name__}.{name}, which is set but is not a field")
-        if layout.is_plain:
-            stored = getattr(value, "__dict__", {})
-            slots = [n for n in layout.fields if type(getattr(layout.kind, n, None)) is MemberDescriptorType]
-            return [getattr(value, n, ABSENT) if n in slots else stored.get(n, ABSENT) for n in layout.fields]
-        if unset := [name for name in layout.fields if not hasattr(value, name)]:
+        if unset := [
+            name for name in layout.fields if name not in layout.optional and not hasattr(value, name)
+        ]:
             raise UnsupportedCode(f"the field {unset[0]}, which is left unset")
-        return [getattr(value, name) for name in layout.fields]
+        lacking = {
+            n for n in layout.optional if type(getattr(layout.kind, n, None)) is not MemberDescriptorType
+        }
+        lacking -= getattr(value, "__dict__", {}).keys()  # a class attribute does not count
+        return [ABSENT if name in lacking else getattr(value, name, ABSENT) for name in layout.fields]
 
     def _gives(self, member: cached_property[object], owner: object, held: object) -> bool:
         try:

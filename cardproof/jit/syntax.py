@@ -40,7 +40,17 @@ def tree_of(function: FunctionType, text: str | None = None) -> Function:
 
 @lru_cache(maxsize=64)
 def nodes_of(text: str) -> tuple[ast.AST, ...]:
-    return tuple(ast.walk(ast.parse(text)))
+    """Private attributes are renamed, as Python does."""
+    nodes = tuple(ast.walk(ast.parse(text)))
+    for owner in reversed([each for each in nodes if isinstance(each, ast.ClassDef)]):  # the innermost first
+        for node in (each for statement in owner.body for each in ast.walk(statement)):
+            if (
+                isinstance(node, ast.Attribute)
+                and node.attr[:2] == "__" != node.attr[-2:]
+                and owner.name.lstrip("_")
+            ):
+                node.attr = f"_{owner.name.lstrip('_')}{node.attr}"
+    return nodes
 
 
 def _parts(node: Function) -> Iterator[ast.expr]:

@@ -3,7 +3,7 @@
 # ruff: noqa: E501
 
 PRELUDE = """
-import abc, bisect, functools
+import abc, bisect, functools, heapq
 from collections import deque
 from functools import partial, total_ordering
 
@@ -98,6 +98,17 @@ class Colour(Enum):
     BLUE = 1
     def __lt__(self, other): return self.value < other.value
 
+@dataclass
+class Counted:
+    cards: tuple
+    limit = 0
+    def __post_init__(self): self.size = len(self.cards)
+    def cap(self): self.limit = self.size; return self
+
+class Private:
+    def __init__(self): self.__n = 1
+    def get(self): return self.__n
+
 class Refused(ValueError): pass
 class Detailed(Exception):
     def __init__(self, n): super().__init__(f"no {12 // n}"); self.n = n
@@ -176,6 +187,14 @@ a, b = tee(evens(nums)); return next(a), list(b), list(a), list(islice(nums, 1, 
 operator.neg(n), operator.not_(n), operator.truth(nums), operator.contains(nums, 4), operator.countOf(nums, 1), operator.indexOf(nums, 4), operator.concat(nums, nums), operator.is_(n, None), +n, reduce(operator.iadd, [[1], [2]], [])
 operator.itemgetter(n)(nums), operator.itemgetter(0, n)(nums), operator.attrgetter(word[:0] + "rank")(hand[0]), operator.methodcaller("do_add", n)(Seat(1))
 u = sorted(nums); bisect.insort(u, 2); return u, bisect.bisect_left(u, 1), bisect.bisect(u, 1)
+c = Counted(nums); c.size = 0; return c, c == Counted(nums), c.limit, Counted(hand).cap().limit, replace(c, cards=(1,)), copy.deepcopy(c), Private().get(), Private()
+a, b, c = defaultdict(lambda: n), defaultdict(dict), defaultdict(Counter); a[1] += 1; b[1][2] = 3; c[1][2] += 1; return dict(a), b, c
+u = list(nums); del u[:2]; del u[-1:]; return u, nums.index(1, 2), nums.index(1, -3, -1), error_of(nums.index, 3, 1), bin(n).count("1"), callable(fib), callable(n), bool(), Counter(a=n)
+set(nums).intersection(nums, [1, 4]), set(nums).difference([1], [4]), set.union(*[set(nums), {9}]), {1}.intersection(), POINTS.keys() - {"h"}, KINDS | POINTS.keys(), POINTS.keys() & POINTS.keys()
+heapq.nlargest(2, nums), heapq.nsmallest(n, hand, key=lambda c: c.suit), heapq.nlargest(n, hand, key=lambda c: c.suit)
+import math as m\nfrom itertools import chain as joined\nreturn m.floor(2.5), [list(joined(nums)) for _ in word]
+calls = []\n@cache\ndef paths(k): calls.append(k); return 1 if k < 2 else paths(k - 1) + paths(k - 2)\n@functools.lru_cache(maxsize=9)\ndef same(a): return a\nreturn paths(30), len(calls), same(1), same(True), same(1.0)
+try: a, b = nums\nexcept ValueError: return 0
 match POINTS:\n case {"x": _}: return 0\n case {"h": 1, "s": points}: return points
 best = 99\nfor x in set(nums): best = min(best, x * 2)\ntop = 0\nfor x in set(nums):\n if x % 4 > top: top = x % 4\nreturn best, top
 best = None\nfor c in set(hand):\n if c.suit != "x" and (best is None or c.rank > best.rank): best = c\nreturn best
@@ -219,6 +238,10 @@ try: return list(map(next, [iter(())]))\nexcept StopIteration: return 0 ~ leaves
 try: checked(n)\nexcept Refused as error: return error.args ~ caught exception
 try: return [12 // (x - 1) + checked(x) for x in set(nums)]\nexcept Refused: return 1\nexcept ZeroDivisionError: return 2 ~ loop over a set
 [x for items in ((1,), (2,)) for x in last_odd(items)] ~ exception
+@functools.lru_cache(2)\ndef same(a): return a\nreturn list(map(same, nums)) ~ this large
+it = iter(nums)\ntry: a, b = it\nexcept ValueError: return list(it) ~ exception
+if n: import math\nreturn math.pi ~ `import`
+a = b = {"x"}; a |= POINTS.keys(); return b ~ exception
 exactly(1, **{"a": 2}) ~ exception
 exactly(1, **{"z": 2}) ~ exception
 options(1, z=1, **{"z": 2}) ~ exception

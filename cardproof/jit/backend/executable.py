@@ -1,6 +1,5 @@
 """Compiles a list of functions and runs them."""
 
-import ast
 import ctypes
 import inspect
 import struct
@@ -17,12 +16,11 @@ from cardproof.jit.codegen.unit import FIRST_CONSTRUCT, CompilationUnit
 from cardproof.jit.decoder import Decoder
 from cardproof.jit.errors import CONSTRUCTS, Mismatch, Reason, UnsupportedCode
 from cardproof.jit.extension import Extension
+from cardproof.jit.features import features_of
 from cardproof.jit.heap import Heap
 from cardproof.jit.host import Host
-from cardproof.jit.runtime.instructions import CATCHES, SPECIAL_METHODS, SURVEYS, Feature
+from cardproof.jit.runtime.instructions import CATCHES, SPECIAL_METHODS, SURVEYS
 from cardproof.jit.runtime.twister import WORDS
-from cardproof.jit.special_methods import OVERRIDABLE
-from cardproof.jit.syntax import nodes_of
 
 _WORD = ctypes.c_int64
 _ENTRY, _HOST = ctypes.PYFUNCTYPE(_WORD, _WORD), ctypes.PYFUNCTYPE(_WORD, _WORD, _WORD)
@@ -38,17 +36,6 @@ def _twister_start() -> bytes:
     for index in range(1, WORDS):
         words.append((1812433253 * (words[-1] ^ words[-1] >> 30) + index) & 0xFFFFFFFF)
     return struct.pack(f"{WORDS}I", *words)
-
-
-def _features_of(sources: Mapping[str, str]) -> set[Feature]:
-    found = set()
-    for node in (node for text in sources.values() for node in nodes_of(text)):
-        match node:
-            case ast.Try():
-                found.add(CATCHES)
-            case ast.FunctionDef(name) | ast.keyword(name) if name in (*OVERRIDABLE, "compare", "hash", "eq"):
-                found.add(SPECIAL_METHODS)
-    return found
 
 
 class Executable:
@@ -74,7 +61,7 @@ class Executable:
     ) -> None:
         extension, features = (
             extension or Extension(),
-            _features_of(sources),
+            features_of(sources),
         )
         features |= {SURVEYS} if surveys else set()
         features |= {SPECIAL_METHODS} if extension.has_special_methods else set()

@@ -25,6 +25,7 @@ declare i64 @llvm.ctlz.i64(i64, i1)
 declare i64 @llvm.cttz.i64(i64, i1)
 declare i64 @llvm.ctpop.i64(i64)
 declare ptr @llvm.stacksave.p0()
+declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
 """
 
 

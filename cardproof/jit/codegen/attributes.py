@@ -45,7 +45,7 @@ def attribute_in(
         return _cached_property(scope, layout, owner, member)
     if name in layout.fields:
         found = loaded(scope, layout, owner, name)
-        return _if_set(found, layout, member, default, scope) if layout.is_plain else found
+        return _if_set(found, layout, member, default, scope) if name in layout.optional else found
     if issubclass(layout.kind, Enum) and any(name in vars(each) for each in layout.kind):
         return by_host((getattr, name), lambda each: getattr(each, name), [owner], scope, is_new=False)
     if member is NOT_FOUND or layout.is_built_in:
@@ -58,7 +58,7 @@ def attribute_in(
 
 
 def _if_set(found: Word, layout: ClassLayout, member: object, default: Operand | None, scope: Scope) -> Word:
-    """An attribute that a plain object lacks is looked for in its class."""
+    """An attribute that an object lacks is looked for in its class."""
     code = scope.code
     code.store(slot := code.slot(Tagged), found.name)
     with scope.when(is_absent(found, scope)), scope.or_bail_out():

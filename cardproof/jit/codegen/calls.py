@@ -31,7 +31,7 @@ from cardproof.jit.codegen.operands import (
 )
 from cardproof.jit.codegen.scopes import Scope, call, evaluate, expression
 from cardproof.jit.codegen.special_forms import special_form
-from cardproof.jit.codegen.targets import INITIALISERS, is_fresh, is_initialiser, is_unseen
+from cardproof.jit.codegen.targets import INITIALISERS, is_fresh, is_initialiser, is_unseen, unpack
 from cardproof.jit.errors import Reason, UnsupportedCode
 from cardproof.jit.runtime import comparisons, copies, dicts, keys, memory, sequences, set_loops
 from cardproof.jit.runtime.instructions import ATTRIBUTES
@@ -39,7 +39,7 @@ from cardproof.jit.stdlib.builtins import OVERLOADS
 from cardproof.jit.syntax import parameters_of, yields_in
 from cardproof.jit.words import Tagged
 
-_BY_HOST = (str, repr, format, ord, chr, round, pow)
+_BY_HOST = (str, repr, format, ord, chr, round, pow, bin, hex, oct)
 _CACHED = type(functools.cache(len))
 _MOST_UNPACKED = 3
 _FILLING_METHODS = ("extend", "extendleft", "update", "subtract", "difference_update")
@@ -295,6 +295,10 @@ def _unwrapped(function: object, arguments: Arguments, scope: Scope) -> Operand 
         return dynamic_calls.call_method(
             owner, function.__name__, dataclasses.replace(arguments, positional=others), scope
         )
+    if type(function) is MethodDescriptorType and arguments.rest and not arguments.positional:
+        first, later = unpack(arguments.rest, 2, 1, scope)
+        rest = Word(scope.run(sequences.as_tuple, later))
+        return call(Constant(function), dataclasses.replace(arguments, positional=[first], rest=rest), scope)
     if type(function) is BuiltinMethodType and isinstance(
         function.__self__, str | tuple | list | dict | frozenset
     ):

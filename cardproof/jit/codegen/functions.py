@@ -253,8 +253,6 @@ def call_inline(function: FunctionType, given: Mapping[str, Operand], scope: Sco
 
 
 def closure(node: Function, scope: Scope) -> Closure:
-    if getattr(node, "decorator_list", None):
-        raise UnsupportedCode("an inner function with a decorator")
     names, (signature, expressions) = parameters_of(node), signature_of(node)
     defaults = [scope.held(Word(scope.word(evaluate(each, scope)))) for each in expressions]
 

@@ -52,6 +52,8 @@ def initialise(method: object, made: Word, arguments: Arguments, scope: Scope) -
 
 
 def _default(layout: ClassLayout, name: str, scope: Scope) -> Operand:
+    if name in layout.optional:
+        return Constant(ABSENT)
     [field] = (each for each in fields(layout.kind) if each.name == name)
     if field.default_factory is not MISSING:
         return call(Constant(field.default_factory), Arguments([]), scope)
@@ -65,7 +67,7 @@ def _new_record(layout: ClassLayout, given: Mapping[str, Operand], scope: Scope)
     if check := getattr(layout.kind, "__post_init__", None) if layout.tag == at.OBJECT else None:
         call(Constant(check), Arguments([made]), scope)
     for name, part in parts.items():
-        if isinstance(part, Constant) and part.value is ABSENT:
+        if isinstance(part, Constant) and part.value is ABSENT and name not in layout.optional:
             with scope.when(is_absent(loaded(scope, layout, made, name), scope)):
                 scope.bail_out(UnsupportedCode(f"the field {name}, which is left unset"))
     return made

@@ -1,6 +1,7 @@
 """Statements, other than `match` and those for exceptions."""
 
 import ast
+import sys
 from functools import partial
 
 from cardproof.jit import layout as at
@@ -10,8 +11,8 @@ from cardproof.jit.codegen.expressions import operation_of
 from cardproof.jit.codegen.frames import Target
 from cardproof.jit.codegen.functions import closure
 from cardproof.jit.codegen.loops import for_each, loop
-from cardproof.jit.codegen.operands import Constant, Flag, Operand, Word
-from cardproof.jit.codegen.scopes import Scope, block, evaluate, execute
+from cardproof.jit.codegen.operands import Arguments, Constant, Flag, Operand, Word
+from cardproof.jit.codegen.scopes import Scope, block, call, evaluate, execute
 from cardproof.jit.codegen.set_order import RESULT, LoopEffects, Role, loop_effects
 from cardproof.jit.codegen.targets import (
     assign,
@@ -26,6 +27,7 @@ from cardproof.jit.codegen.targets import (
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.runtime import containers, copies, memory, operators, set_loops
 from cardproof.jit.stdlib import intrinsics
+from cardproof.jit.syntax import name_bound_by, parameters_of, statements_of
 
 
 @execute.register
@@ -91,14 +93,43 @@ def _change(node: ast.AugAssign, scope: Scope) -> None:
 @execute.register
 def _delete(node: ast.Delete, scope: Scope) -> None:
     for target in node.targets:
-        if not isinstance(target, ast.Subscript):
-            raise UnsupportedCode("`del` of a variable")
-        scope.run(containers.delete_item, mutation_target(target.value, scope), evaluate(target.slice, scope))
+        match target:
+            case ast.Subscript(_, ast.Slice(step=None)):
+                assign(target, Constant(()), scope)
+            case ast.Subscript(container, key):
+                scope.run(containers.delete_item, mutation_target(container, scope), evaluate(key, scope))
+            case _:
+                raise UnsupportedCode("`del` of a variable or an attribute")
+
+
+@execute.register
+def _import(node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
+    """It gives constants, if it always runs and nothing else assigns to its names."""
+    assert scope.node
+    bound = [name_bound_by(each) for each in ast.walk(scope.node)] + parameters_of(scope.node)
+    for alias in node.names:
+        module, name = getattr(node, "module", None) or alias.name, str(name_bound_by(alias))
+        is_standard = module in (*sys.stdlib_module_names, scope.unit.extension.package) and not getattr(
+            node, "level", 0
+        )
+        if not (
+            is_standard
+            and module in sys.modules
+            and node in statements_of(scope.node)
+            and bound.count(name) == 1
+        ):
+            raise UnsupportedCode("this `import`")
+        found = Constant(sys.modules[module])
+        scope.names[name] = attribute(found, alias.name, scope) if isinstance(node, ast.ImportFrom) else found
 
 
 @execute.register
 def _definition(node: ast.FunctionDef, scope: Scope) -> None:
-    bind(node.name, closure(node, scope), scope)
+    decorators = [evaluate(each, scope) for each in node.decorator_list]
+    function: Operand = closure(node, scope)
+    for decorator in reversed(decorators):
+        function = call(decorator, Arguments([Word(scope.word(function))]), scope)
+    bind(node.name, function, scope)
 
 
 @execute.register

@@ -20,6 +20,7 @@ from cardproof.jit.runtime.memory import (
     is_mutable,
     items,
     kind_of,
+    lasting_factory,
     new_fields,
     size,
 )
@@ -68,7 +69,7 @@ def _durable_copy(value: Tagged, where: int) -> Tagged:
     store(found + at.ITEMS, found + head)
     _copy_words(found + head, items(seq), size(seq))
     if at.SET <= kind <= at.DEQUE:
-        store(found + at.FACTORY, load(seq - SEQUENCE + at.FACTORY))
+        store(found + at.FACTORY, lasting_factory(seq))
         store(found + at.CAPACITY, size(seq))
         drop_index(found + SEQUENCE)
     if kind == at.DICT:

@@ -1,6 +1,7 @@
 """Dicts and sets, stored as arrays in the order of insertion. A set is a dict without values."""
 
 from cardproof.jit import layout as at
+from cardproof.jit.errors import Reason
 from cardproof.jit.layout import SEQUENCE
 from cardproof.jit.runtime.comparisons import (
     are_few_atoms,
@@ -12,6 +13,8 @@ from cardproof.jit.runtime.comparisons import (
 )
 from cardproof.jit.runtime.indexes import drop_index, index_last, position_in
 from cardproof.jit.runtime.instructions import (
+    FACTORIES,
+    Upcall,
     address_of,
     inline,
     is_below,
@@ -28,6 +31,7 @@ from cardproof.jit.runtime.instructions import (
 )
 from cardproof.jit.runtime.memory import (
     allocate,
+    bail_out,
     class_of,
     copy_blocks,
     guard,
@@ -55,6 +59,7 @@ from cardproof.jit.words import Address, Tagged
 
 _COUNTER = at.DICT | at.COUNTER_CLASS << at.CLASS_SHIFT
 _DEFAULTDICT = at.DICT | at.DEFAULTDICT_CLASS << at.CLASS_SHIFT
+_call_factory = Upcall("result_of")
 
 
 @inline
@@ -86,7 +91,7 @@ def new_counter() -> Tagged:
 
 
 def new_defaultdict(factory: Tagged) -> Tagged:
-    guard(factory in (_type(at.INT), _type(at.LIST), _type(at.SET)))
+    guard(kind_of(factory) == at.FUNCTION)
     table = new_table(_DEFAULTDICT, 8)
     store(table - SEQUENCE + at.FACTORY, factory)
     return table
@@ -275,6 +280,11 @@ def _made_by_factory(table: Tagged, key: Tagged) -> Tagged:
         raise KeyError
     guard_mutation(table)
     found = new_list() if factory == _type(at.LIST) else new_set() if factory == _type(at.SET) else at.ZERO
+    if found == at.ZERO and factory != _type(at.INT):
+        if FACTORIES:
+            found = _call_factory(factory)
+        else:
+            bail_out(Reason.EXCEPTION)
     set_value(table, key, found)
     return found
 

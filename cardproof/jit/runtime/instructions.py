@@ -40,10 +40,11 @@ class Feature(Enum):
 
     CATCHES = auto()  # it has a `try` statement
     SPECIAL_METHODS = auto()  # it defines methods such as `__eq__` or `__len__`
+    FACTORIES = auto()  # it has a defaultdict of something other than int, list or set
     SURVEYS = auto()  # it is run only to list its obstacles, and its results are not used
 
 
-CATCHES, SPECIAL_METHODS, SURVEYS = Feature
+CATCHES, SPECIAL_METHODS, FACTORIES, SURVEYS = Feature
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,7 @@ from cardproof.jit.runtime.memory import (
     item,
     items,
     kind_of,
+    lasting_factory,
     size,
 )
 from cardproof.jit.words import Address, Field, Tagged
@@ -147,7 +148,7 @@ def _write_rare(value: Tagged, end: Address[int]) -> Address[int]:
         end = _write_word(_HEADER, header(value) & ~at.FROZEN, end)
     end = _write_each(_in_fixed_order(seq) if kind in (at.SET, at.FROZENSET) else items(seq), size(seq), end)
     if kind in (at.DICT, at.DEQUE):
-        end = _write_word(_WORD, load(seq - SEQUENCE + at.FACTORY).bits, end)
+        end = _write_word(_WORD, lasting_factory(seq).bits, end)
     if kind == at.DICT:
         end = _write_each(load(seq - SEQUENCE + at.VALUES), size(seq), end)
     return end

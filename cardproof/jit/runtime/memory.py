@@ -245,6 +245,11 @@ def note_attribute(owner: Tagged, index: int) -> None:
 
 
 @inline
+def is_function(value: Tagged) -> bool:
+    return kind_of(value) == at.FUNCTION
+
+
+@inline
 def is_closure(value: Tagged, number: int) -> bool:
     return (
         value & 7 == at.OBJECT and kind_of(value) == at.FUNCTION and load(value - OBJECT + at.CODE) == number
@@ -284,6 +289,14 @@ def guard_container_mutation(value: Tagged) -> None:
 @inline
 def note_effect() -> None:
     write(at.EFFECTS, read(at.EFFECTS) + 1)
+
+
+@inline
+def lasting_factory(table: Tagged) -> Tagged:
+    """Of a defaultdict, or the maximum length of a deque. A closure's address may later be another's."""
+    factory = load(table - SEQUENCE + at.FACTORY)
+    guard(not factory or factory & at.SIMPLE)
+    return factory
 
 
 def freeze(value: Tagged) -> Tagged:

@@ -11,6 +11,7 @@ from cardproof.jit.runtime.dicts import (
     intersection,
     merged,
     new_counter,
+    new_set,
     refill,
     set_value,
     symmetric_difference,
@@ -157,6 +158,8 @@ def _operate_on_others(operation: int, one: Tagged, other: Tagged) -> Tagged:
     kind, other_kind = kind_of(one), kind_of(other)
     if operation == MULTIPLY and other_kind <= at.LIST:
         return repeated(other, as_int(one))
+    if _is_keys_view(one) or _is_keys_view(other):
+        return _on_sets(operation, _as_set(one), _as_set(other))
     if is_set(one):
         return _on_sets(operation, one, other)
     if kind == at.DICT:
@@ -232,6 +235,16 @@ def _rounding_error(total: Tagged, number: Tagged, error: Tagged) -> Tagged:
     return new_float(float_sum(float_bits(error), lost))
 
 
+@inline
+def _is_keys_view(value: Tagged) -> bool:
+    return kind_of(value) == at.VIEW and header(value) & (at.PAIRS | at.OF_VALUES) == 0
+
+
+def _as_set(members: Tagged) -> Tagged:
+    guard(is_set(members) or _is_keys_view(members))
+    return union(new_set(), members)
+
+
 def _on_sets(operation: int, one: Tagged, other: Tagged) -> Tagged:
     guard(is_set(other) and (operation == SUBTRACT or AND <= operation <= XOR))
     if operation == SUBTRACT:
@@ -270,6 +283,7 @@ def operate_in_place(operation: int, one: Tagged, other: Tagged, is_fresh: int) 
         return operate(operation, one, other)
     if not is_fresh:
         guard_mutation(one)
+    guard(kind_of(other) != at.VIEW or kind_of(one) == at.LIST)  # a set would be replaced, not changed
     if kind_of(one) != at.LIST:
         refill(one, operate(operation, one, other))
     elif operation == ADD:

@@ -241,11 +241,14 @@ def checked_index(seq: Tagged, index: Tagged) -> int:
     return pos
 
 
+@raising
 @inline
 def unpacked(value: Tagged, length: int) -> Address[Tagged]:
-    """The address of the items. Bails out unless there are exactly `length`."""
+    """The address of the items, of which there must be exactly `length`."""
     seq = value if likely(is_indexable(value)) else _as_ordered_slow(value)
-    guard(size(seq) == length)
+    if size(seq) != length:
+        guard(seq == value)  # Python would have read less of an iterator
+        raise ValueError
     return items(seq)
 
 

@@ -3,6 +3,7 @@
 import bisect
 import copy
 import functools
+import heapq
 import itertools
 import operator
 import sys
@@ -23,7 +24,7 @@ from cardproof.jit.runtime import (
     sequences,
 )
 from cardproof.jit.runtime.instructions import outlined
-from cardproof.jit.stdlib import deques, iterators, operator_functions
+from cardproof.jit.stdlib import deques, iterators, libraries, operator_functions
 from cardproof.jit.stdlib.intrinsics import (
     Value,
     bail_out,
@@ -214,50 +215,34 @@ def sorted_(items: Value, *, key: Value = None, reverse: Value = False) -> Value
     return fresh(found)
 
 
-def reduce(function: Value, items: Value, initial: Value = ABSENT) -> Value:
-    found = initial
-    for item in items:
-        found = item if found is ABSENT else function(found, item)
-    guard(found is not ABSENT)
-    return found
-
-
-@outlined
-def partial(function: Value, /, *first: Value, **named: Value) -> Value:
-    return lambda *rest, **more: function(*first, *rest, **(named | more))
-
-
-def bisect_left(items: Value, value: Value) -> Value:
-    low, high = 0, len(items)
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if items[middle] < value else (low, middle)
-    return low
-
-
-def bisect_right(items: Value, value: Value) -> Value:
-    low, high = 0, len(items)
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (low, middle) if value < items[middle] else (middle + 1, high)
-    return low
-
-
-def insort(items: Value, value: Value) -> None:
-    memory.guard_mutation(items)
-    items.insert(bisect_right(items, value), value)
-
-
 OVERLOADS: dict[object, tuple[Callable[..., object], ...]] = {
     **{list: (list_,), tuple: (tuple_,), set: (set_,), frozenset: (frozenset_,), dict: (dict_, dict_with)},
-    **{dict.fromkeys: (from_keys,), Counter: (counter,), defaultdict: (dicts.new_defaultdict,)},
-    **{any: (any_,), all: (all_,), sum: (sum_,), sorted: (sorted_,), functools.reduce: (reduce,)},
+    **{
+        dict.fromkeys: (from_keys,),
+        Counter: (counter, lambda **named: counter(named)),
+        defaultdict: (dicts.new_defaultdict,),
+    },
+    **{any: (any_,), all: (all_,), sum: (sum_,), sorted: (sorted_,), functools.reduce: (libraries.reduce,)},
     **{min: (min_of, min_of_two, min_of_many), max: (max_of, max_of_two, max_of_many)},
-    **{len: (containers.length,), abs: (operators.absolute,), type: (memory.type_of,), bool: (memory.truth,)},
+    **{
+        len: (containers.length,),
+        abs: (operators.absolute,),
+        type: (memory.type_of,),
+        bool: (memory.truth, lambda: False),
+    },
     **{int: (operators.to_int, lambda: 0), float: (operators.to_float,)},
     **{divmod: (lambda one, other: (one // other, one % other),), deque: (deques.new,)},
-    **{functools.partial: (partial,), bisect.insort: (insort,)},
-    **{bisect.bisect_left: (bisect_left,), bisect.bisect_right: (bisect_right,)},
+    **{functools.partial: (libraries.partial,), bisect.insort: (libraries.insort,)},
+    **{
+        functools.cache: (lambda function: libraries.cached(function),),
+        functools.lru_cache: (libraries.lru_cache,),
+    },
+    **{
+        heapq.nsmallest: (libraries.smallest,),
+        heapq.nlargest: (libraries.largest,),
+        callable: (memory.is_function,),
+    },
+    **{bisect.bisect_left: (libraries.bisect_left,), bisect.bisect_right: (libraries.bisect_right,)},
     **{getattr(operator, name): (function,) for name, function in operator_functions.FUNCTIONS.items()},
     **{copy.copy: (copies.shallow_copy,), copy.deepcopy: (copies.deep_copy,)},
     **{iter: (iterators.iter_,), next: (iterators.next_,), reversed: (iterators.reversed_,)},

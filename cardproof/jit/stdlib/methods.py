@@ -42,6 +42,28 @@ def union(members: Value, *others: Value) -> Value:
     return found
 
 
+def intersection(members: Value, *others: Value) -> Value:
+    found = members if others else dicts.copied_table(members)
+    for other in others:
+        found = _shared_with(found, other)
+    return found
+
+
+def difference(members: Value, *others: Value) -> Value:
+    found = members if others else dicts.copied_table(members)
+    for other in others:
+        found = dicts.difference(found, other)
+    return found
+
+
+def index(items: Value, value: Value, start: Value = ABSENT, stop: Value = at.MAX_INT) -> Value:
+    if start is ABSENT:
+        return sequences.index_of(items, value)
+    guard(isinstance(items, tuple | list) and start is not None and stop is not None)
+    within: Value = sequences.index_of(items[start:stop], value)
+    return len(items[:start]) + within
+
+
 def _shared_with(members: Value, other: Value) -> Value:
     """`intersection`. As in Python, a generator is read only until all members have appeared."""
     if not iteration.is_generator(other):
@@ -152,9 +174,9 @@ def randrange(rng: Value, start: Value, stop: Value = None) -> Value:
 
 def shuffle(rng: Value, items: Value) -> None:
     memory.guard_mutation(items)
-    for index in range(len(items) - 1, 0, -1):
-        other = twister.below(rng, index + 1)
-        items[index], items[other] = items[other], items[index]
+    for last in range(len(items) - 1, 0, -1):
+        other = twister.below(rng, last + 1)
+        items[last], items[other] = items[other], items[last]
 
 
 @takes_keywords("population", "k")
@@ -188,7 +210,7 @@ _COUNTER, _DEFAULTDICT = at.KINDS + at.COUNTER_CLASS, at.KINDS + at.DEFAULTDICT_
 _SETS, _DICTS = (at.SET, at.FROZENSET), (at.DICT, _COUNTER, _DEFAULTDICT)
 
 _BY_TYPES: dict[tuple[int, ...], dict[str, Callable[..., object]]] = {
-    (at.TUPLE, at.LIST, at.RANGE): {"index": sequences.index_of, "count": sequences.count_of},
+    (at.TUPLE, at.LIST, at.RANGE): {"index": index, "count": sequences.count_of},
     (at.LIST,): {
         "append": sequences.append,
         "extend": sequences.extend,
@@ -203,8 +225,8 @@ _BY_TYPES: dict[tuple[int, ...], dict[str, Callable[..., object]]] = {
     (at.DEQUE,): deques.METHODS,
     _SETS: {
         "union": union,
-        "intersection": _shared_with,
-        "difference": dicts.difference,
+        "intersection": intersection,
+        "difference": difference,
         "symmetric_difference": dicts.symmetric_difference,
         "copy": dicts.copied_table,
         "issubset": is_subset,

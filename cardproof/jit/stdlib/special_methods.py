@@ -115,3 +115,7 @@ def item(container: Value, key: Value) -> Value:
 
 def set_item(container: Value, key: Value, value: Value) -> None:
     guard(call_special(container, "__setitem__", key, value) is not NotImplemented)
+
+
+def result_of(factory: Value) -> Value:
+    return factory()
