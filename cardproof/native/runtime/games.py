@@ -33,6 +33,7 @@ from cardproof.jit.runtime.sequences import (
 )
 from cardproof.jit.words import Tagged
 from cardproof.native import shared
+from cardproof.native.runtime.piles import card_fingerprint, is_pooled, pile_fingerprint
 
 
 @high_level
@@ -114,10 +115,15 @@ def _gather_each(value: Tagged, cards: Tagged) -> Tagged:
 
 def fingerprint(value: Tagged) -> Tagged:
     """A hash of the multiset of cards in the value. Two multisets collide with probability 2**-62."""
+    if is_pooled(value):
+        return Tagged(pile_fingerprint(value) + 1)
     if _is_plain_sequence(value):
         total = 1
         for index in range(size(value)):
             each = item(value, index)
+            if is_pooled(each):
+                total += pile_fingerprint(each)
+                continue
             if not _is_plain_sequence(each):
                 total += _item_fingerprint(each)
                 continue
@@ -125,7 +131,7 @@ def fingerprint(value: Tagged) -> Tagged:
                 total += _item_fingerprint(item(each, inner))
         return Tagged(total)
     if value & at.SIMPLE:
-        return Tagged(_card_fingerprint(value) + 1) if value & 7 == at.INTERNED_TAG else at.ZERO
+        return Tagged(card_fingerprint(value) + 1) if value & 7 == at.INTERNED_TAG else at.ZERO
     return fingerprint(gather_cards(value, new_list()))
 
 
@@ -136,12 +142,7 @@ def _is_plain_sequence(value: Tagged) -> bool:
 
 @inline
 def _item_fingerprint(value: Tagged) -> int:
-    return _card_fingerprint(value) if likely(value & 7 == at.INTERNED_TAG) else fingerprint(value).bits - 1
-
-
-@inline
-def _card_fingerprint(card: Tagged) -> int:
-    return load(card - at.INTERNED_TAG + at.FINGERPRINT)
+    return card_fingerprint(value) if likely(value & 7 == at.INTERNED_TAG) else fingerprint(value).bits - 1
 
 
 @inline

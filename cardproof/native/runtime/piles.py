@@ -27,6 +27,7 @@ from cardproof.native import shared
 _LONGEST = 30  # items; longer piles seldom recur
 _UNIT_BITS, _SLOT_BITS = 6, 16
 _UNIT = 1 << _UNIT_BITS  # bytes; a pile's number is its offset in these units, and is below 2**15
+_START = 8  # bytes before a pile, which hold the sum of its cards' fingerprints
 POOL_SIZE, INDEX_SIZE = _UNIT << 15, 2 << _SLOT_BITS  # the hash index follows the pool
 
 
@@ -41,6 +42,16 @@ def number_of(pile: Tagged) -> int:
 
 
 @inline
+def card_fingerprint(card: Tagged) -> int:
+    return load(card - at.INTERNED_TAG + at.FINGERPRINT)
+
+
+@inline
+def pile_fingerprint(pile: Tagged) -> int:
+    return load(pile - SEQUENCE - _START)
+
+
+@inline
 def pooled(pile: Tagged) -> Tagged:
     """The pooled copy of a plain tuple. NULL if an item is not simple, and the tuple itself if no room."""
     first, hashed = items(pile), size(pile)
@@ -51,7 +62,7 @@ def pooled(pile: Tagged) -> Tagged:
         hashed = mixed_in(hashed, load(address).bits)
     index, slot = read(shared.PILES) + POOL_SIZE, shift_down(mixed_in(hashed, 0), 64 - _SLOT_BITS)
     while load16(index + 2 * slot):
-        found = read(shared.PILES) + (load16(index + 2 * slot) << _UNIT_BITS)
+        found = read(shared.PILES) + (load16(index + 2 * slot) << _UNIT_BITS) + _START
         if load(found) == header(pile):
             differs = 0
             for offset in range(0, end - first, 8):
@@ -65,14 +76,17 @@ def pooled(pile: Tagged) -> Tagged:
 def _added(pile: Tagged, slot: Address[int]) -> Tagged:
     """The pool only grows, so a pile that is refused once is always refused, and has only one key."""
     offset = read(shared.PILES_USED) + _UNIT  # no pile has the number 0, which marks a free slot
-    length = (at.FIELDS + 8 * size(pile) + _UNIT - 1) & -_UNIT
+    length = (_START + at.FIELDS + 8 * size(pile) + _UNIT - 1) & -_UNIT
     if size(pile) > _LONGEST or offset + length > POOL_SIZE:
         return pile
     write(shared.PILES_USED, read(shared.PILES_USED) + length)
-    found = read(shared.PILES) + offset
+    found, fingerprint = read(shared.PILES) + offset + _START, 0
     store(found, header(pile))
     store(found + at.ITEMS, found + at.FIELDS)
     for place in range(0, 8 * size(pile), 8):
-        store(found + at.FIELDS + place, load(items(pile) + place))
+        each = load(items(pile) + place)
+        store(found + at.FIELDS + place, each)
+        fingerprint += card_fingerprint(each) if each & 7 == at.INTERNED_TAG else 0
+    store(found - _START, fingerprint)
     store16(slot, offset >> _UNIT_BITS)
     return found + SEQUENCE
