@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardproof.jit import layout as at
-from cardproof.jit.words import Address, Tagged
+from cardproof.jit.words import Address
 
 _Function = Callable[..., object]
 
@@ -74,5 +74,3 @@ class Extension:
     # Runtime functions that instrument user code. `on_branch` gets the address of the branch's own word.
     on_branch: Callable[[Address[int]], None] | None = None
     probes: Probes | None = None
-    # By a user function of one argument. The hook gets the argument and result of each call by user code.
-    after_call: Mapping[object, Callable[[Tagged, Tagged], None]] = field(default_factory=dict)

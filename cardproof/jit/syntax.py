@@ -110,3 +110,8 @@ def assigned_in(node: Function) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def yields_in(node: Function | ast.stmt) -> int:
     return sum(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes(node))
+
+
+@lru_cache(maxsize=4096)
+def has_loop(node: Function) -> bool:
+    return any(isinstance(each, ast.For | ast.While | ast.comprehension) for each in ast.walk(node))

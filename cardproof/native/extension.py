@@ -9,11 +9,10 @@ from cardproof.loaders.file.identity import are_same
 from cardproof.loaders.file.values import spell
 from cardproof.native import shared
 from cardproof.native.cache import cached_code
-from cardproof.native.runtime import features, move_order, sampling
+from cardproof.native.runtime import features, sampling
 
 
-def game_extension(call: Caller, moves: object, has_probes: bool) -> Extension:
-    """`moves` is the game's function of that name."""
+def game_extension(call: Caller, has_probes: bool) -> Extension:
     return Extension(
         interned=InternedClass(kit.Card, ("name", "rank", "suit")),
         are_same=are_same,
@@ -28,7 +27,6 @@ def game_extension(call: Caller, moves: object, has_probes: bool) -> Extension:
         errors=(GameFault,),
         on_branch=sampling.pass_branch,
         probes=Probes(features.visit, shared.MAX_PROBES) if has_probes else None,
-        after_call={moves: move_order.cache_moves},
     )
 
 

@@ -54,7 +54,7 @@ def _surveyed(definition: Definition, rules: Rules, adopted: Sequence[str]) -> l
     own, found = definition.functions, list[UnsupportedCode]()
     functions = {name: own[name] for name in (*REQUIRED, "to_shuffle", "shuffled", *adopted) if name in own}
     del functions["deck"]
-    extension, memory = game_extension(definition.call, None, has_probes=False), share_of(_MEMORY) & -4096
+    extension, memory = game_extension(definition.call, has_probes=False), share_of(_MEMORY) & -4096
     values = [*functions.values(), rules]
     executable = Executable([_call], definition.call.texts(), memory, extension, values=values, surveys=True)
     for name, arguments in _calls(definition, rules):

@@ -93,7 +93,7 @@ class GameProgram:
             if isinstance(v, type) and issubclass(v, Enum) and len(v)
         ]
         values = [definition.deck(rules), rules, *enums]
-        extension = game_extension(definition.call, definition.functions["moves"], has_probes)
+        extension = game_extension(definition.call, has_probes)
         dump = _dump_for(definition, functions)
         try:
             self._require_constants()
@@ -163,7 +163,7 @@ class GameProgram:
 
     def _run(self, function: Callable[..., object], *arguments: object) -> object:
         heap = self.executable.heap
-        heap[shared.NOTE] = heap[shared.CACHED_STATE] = heap[shared.RUNNING_LAW] = 0
+        heap[shared.NOTE] = heap[shared.RUNNING_LAW] = 0
         try:
             return self.executable.run(function, *arguments)
         except UnsupportedCode as error:

@@ -12,7 +12,6 @@ SHAPE = Global[Tagged](_reserve())  # the parts of a state that make up its key 
 INTERCHANGEABLE = Global[Tagged](_reserve())  # the fields whose order that key ignores
 KEYED_STATE = Global[Tagged](_reserve())  # gives the state an address, as its parts have
 PILES, PILES_USED = Global[Address[int]](_reserve()), Global[int](_reserve())  # see `runtime/piles.py`
-CACHED_STATE, CACHED_MOVES = Global[Tagged](_reserve()), Global[Tagged](_reserve())  # see `cache_moves`
 RUNNING_LAW = Global[Tagged](_reserve())  # the key of the file's law that is being called, or None
 LAWS_LEFT_OUT = Global[Tagged](_reserve())  # a tuple of the keys of those that are never called
 

@@ -272,8 +272,7 @@ class NativeTree(Static):
     def moves(self, state: Value) -> Value:
         memory.begin_call()
         seat = self.turn(state)
-        listed: Value = move_order.cached_moves(state)
-        moves = move_order.in_text_order(collected(self._moves(state)) if listed is None else listed)
+        moves = move_order.in_text_order(collected(self._moves(state)))
         if sampling.is_due(_MOVES):
             sampling.check_step((_MOVES, (state,), (seat, moves)))
         return moves

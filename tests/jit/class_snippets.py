@@ -136,6 +136,9 @@ def last_odd(items):
     for item in items:
         if item % 2: odd = item
     yield odd
+def pairs_of(items): return [(x, x) for x in items]
+def nested(items): return [[x] for x in items]
+def as_it_is(items): return next(items for _ in items)
 def options(a, b=2, *, c=3, **more): return a, b, c, more
 def exactly(a, b=2): return a, b
 @cache
@@ -195,6 +198,9 @@ heapq.nlargest(2, nums), heapq.nsmallest(n, hand, key=lambda c: c.suit), heapq.n
 import math as m\nfrom itertools import chain as joined\nreturn m.floor(2.5), [list(joined(nums)) for _ in word]
 calls = []\n@cache\ndef paths(k): calls.append(k); return 1 if k < 2 else paths(k - 1) + paths(k - 2)\n@functools.lru_cache(maxsize=9)\ndef same(a): return a\nreturn paths(30), len(calls), same(1), same(True), same(1.0)
 try: a, b = nums\nexcept ValueError: return 0
+len([x for x in set(nums) if x > 1]), len(list(evens(nums))), len(list(word)), len([checked(2) for _ in nums]), 7 // n, -7 // n, n << 30, 1 << n * 20, -n << 2
+pairs_of(nums).pop(), pairs_of(nums), nested(nums)[0].append(1), nested(nums), as_it_is(PILE) is PILE, as_it_is(PILE) is PILE
+u = list(nums); a = pairs_of(u); u.pop(); return a, pairs_of(u)
 match POINTS:\n case {"x": _}: return 0\n case {"h": 1, "s": points}: return points
 best = 99\nfor x in set(nums): best = min(best, x * 2)\ntop = 0\nfor x in set(nums):\n if x % 4 > top: top = x % 4\nreturn best, top
 best = None\nfor c in set(hand):\n if c.suit != "x" and (best is None or c.rank > best.rank): best = c\nreturn best
@@ -207,7 +213,7 @@ chosen = None\nfor x in set(nums):\n if x > 4: chosen = x; break\nelse: chosen =
 sorted(s.number for s in [Seat(x) for x in set(nums)])
 big = {(x % 50, x % 7) for x in range(n * 200)}; big.discard((0, 0)); d = {x: x for x in range(2000)}; del d[5]; d[True] = 9; return len(big), (1, 1) in big, (0, 0) in big, d[1.0], 5 in d, d[1999], SQUARES[39], 40 in SQUARES, len(big - {(1, 1)})
 sorted([(x % 2, -x) for x in nums]), sorted([(1, n << 20), (1, 0)]), sorted([(1, 2), (1,), ()]), sorted([(hand[1], 0), (hand[0], 1)]), sorted([(True, 1), (0, 2)]), sorted(list(range(40)) + [n])
-[(k, len(list(g))) for k, g in groupby(nums, key=lambda x: x % 2)], [sum(g) if k else 0 for k, g in groupby(nums, key=lambda x: x % 2)], {"a": 1}[word[0]], n in {1, 3}
+[(k, len(list(g))) for k, g in groupby(nums, key=lambda x: x % 2)], [sum(g) if k else 0 for k, g in groupby(nums, key=lambda x: x % 2)], [(k, list(g)) for k, g in list(groupby(nums))], [(k, next(g)) for k, g in groupby(sorted(nums), key=float)], list(groupby(())), [list(g) for _, g in groupby(word * 2, key=len)], {"a": 1}[word[0]], n in {1, 3}
 """
 
 _UNSUPPORTED = r"""

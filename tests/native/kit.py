@@ -11,4 +11,4 @@ HEAD = head(PRELUDE)
 
 def with_kit(text, names):
     module, call = Source("program", "program.py", text).run()
-    return BothWays(text, names, vars(module), game_extension(call, None, has_probes=False))
+    return BothWays(text, names, vars(module), game_extension(call, has_probes=False))

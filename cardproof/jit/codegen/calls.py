@@ -19,6 +19,7 @@ from cardproof.jit.codegen.aliases import CHANGING_METHODS, may_have_effects
 from cardproof.jit.codegen.attributes import attribute, has_constant_attributes
 from cardproof.jit.codegen.binding import accepts_arguments, bind_arguments, new_dict
 from cardproof.jit.codegen.functions import call_generator, call_inline, call_routine
+from cardproof.jit.codegen.loops import counted
 from cardproof.jit.codegen.operands import (
     Arguments,
     Closure,
@@ -195,6 +196,14 @@ def _call(node: ast.Call, scope: Scope) -> Operand:
         case Constant(builtins.hash), [value] if _is_result_of_hash(node, scope):
             # Only equality of hashes matters, so a value stands for its own hash.
             return evaluate(value, scope)
+        case Constant(builtins.len), [ast.ListComp(element, clauses) as whole] if not node.keywords:
+            return counted(
+                evaluate(ast.copy_location(ast.GeneratorExp(element, clauses), whole), scope), scope
+            )
+        case Constant(builtins.len), [ast.Call(ast.Name() as outer, [items], [])] if (
+            not node.keywords and not isinstance(items, ast.Starred) and _names(outer, list, scope)
+        ):
+            return counted(evaluate(items, scope), scope)
         case Constant(typing.cast), [_, value]:
             return evaluate(value, scope)
     return call(callee, _arguments(node, scope), scope)
@@ -246,7 +255,7 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
     given_by_name = bind_arguments(inspect.signature(function, follow_wrapped=False), arguments, scope)
     if _is_in(function, runtime.__name__, extension.runtime):
         return _call_runtime(function, given_by_name.values(), scope)
-    if (overloads or _is_in(function, stdlib.__name__)) and function not in ATTRIBUTES:
+    if (overloads or _is_in(function, stdlib.__name__)) and ATTRIBUTES.get(function) != "noinline":
         return call_inline(function, given_by_name, scope)
     is_generator = yields_in(scope.unit.tree_of(function))
     return (call_generator if is_generator else call_routine)(function, given_by_name, scope)

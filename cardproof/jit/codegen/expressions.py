@@ -27,9 +27,10 @@ OPERATIONS = {
     **{ast.BitAnd: at.AND, ast.BitOr: at.OR, ast.BitXor: at.XOR},
 }
 ORDERINGS = {ast.Lt: at.LESS, ast.LtE: at.AT_MOST, ast.Gt: at.GREATER, ast.GtE: at.AT_LEAST}
-_INLINE = {
+INLINE = {
     **{at.ADD: operators.add, at.SUBTRACT: operators.subtract, at.MULTIPLY: operators.multiply},
     **{at.MODULO: operators.modulo, at.RIGHT: operators.shift_right},
+    **{at.FLOOR_DIVIDE: operators.floor_divide, at.LEFT: operators.shift_left},
     **{at.AND: operators.bits_and, at.OR: operators.bits_or, at.XOR: operators.bits_xor},
 }
 _CONVERSIONS: dict[int, Callable[[object], object]] = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
@@ -83,9 +84,9 @@ def _binary(node: ast.BinOp, scope: Scope) -> Operand:
             return Constant(one | other)  # for `isinstance`
         case VirtualTuple([only]), _ if operation == at.MULTIPLY:
             return Word(scope.run(sequences.copies_of, only, right))
-    if operation not in _INLINE:
+    if operation not in INLINE:
         return Word(scope.run(operators.operate, operation, left, right))
-    found = scope.run(_INLINE[operation], before := scope.word(left), right)
+    found = scope.run(INLINE[operation], before := scope.word(left), right)
     if operation in (at.SUBTRACT, at.AND):
         scope.probe_removals(node, before, found)
     return Word(found)

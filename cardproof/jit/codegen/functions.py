@@ -24,12 +24,13 @@ from cardproof.jit.codegen.operands import (
 from cardproof.jit.codegen.scopes import FunctionEnv, Scope, block, evaluate
 from cardproof.jit.codegen.unit import CompilationUnit, InnerFunction
 from cardproof.jit.errors import Reason, UnsupportedCode
-from cardproof.jit.runtime import iteration, memory
+from cardproof.jit.runtime import iteration, memory, recall, set_loops
 from cardproof.jit.runtime.instructions import ATTRIBUTES
 from cardproof.jit.syntax import (
     Function,
     assigned_in,
     declared_global,
+    has_loop,
     parameters_of,
     statements_of,
     yields_in,
@@ -171,11 +172,46 @@ def call_routine(
         n: each for n, each in given.items() if isinstance(each, Constant) and isinstance(each.value, Static)
     }
     words = [scope.word(each) for name, each in given.items() if name not in static]
-    found = scope.call_routine(routine_for(scope.unit, function, static, collects), words)
-    if (hook := scope.unit.extension.after_call.get(function)) and scope.is_user_code and len(words) == 1:
-        scope.run(hook, words[0], found)
+    name, unit = routine_for(scope.unit, function, static, collects), scope.unit
+    is_costly = unit.is_user_code(function) and has_loop(unit.tree_of(function))
+    is_plain = collects or not yields_in(unit.tree_of(function))
+    # Probes must count each call's branches.
+    if is_costly and is_plain and 1 <= len(words) <= 3 and not unit.extension.probes:
+        found = _call_remembering(name, words, scope)
+    else:
+        found = scope.call_routine(name, words)
     scope.locate()
     return Word(found, is_fresh=collects)
+
+
+def _call_remembering(name: str, words: Sequence[IrValue[Tagged]], scope: Scope) -> IrValue[Tagged]:
+    code, unit = scope.code, scope.unit
+
+    def write(code: IrFunction) -> None:
+        inner, credit = Scope(unit, Frame(code)), IrValue[Address[int]](unit.credit_of(name))
+        one, two, three = (*code.parameters, *[inner.literal(at.NULL)] * 2)[:3]
+        with code.when(code.is_set(known := inner.run(recall.recalled, credit, one, two, three))):
+            code.ret(known)
+        since, found = inner.run(set_loops.effects), inner.call_routine(name, code.parameters)
+        with code.when(code.get(f"icmp eq i64 {since}, {inner.run(set_loops.effects)}")):
+            inner.run_unchecked(recall.remember, (credit, one, two, three, found))
+        code.ret(found)
+        _finish(inner)
+        unit.lowlevel.add(code.name)  # it is no level of Python's recursion
+
+    remembering = unit.once(("remembering", name), "remembering", len(words), write, "noinline")
+    credit, slot = (
+        scope.run(recall.credit_left, IrValue[Address[int]](unit.credit_of(name))),
+        code.slot(Tagged),
+    )
+    code.branch(code.get(f"icmp sgt i64 {credit}, 0"), yes := code.label(), no := code.label())
+    after = code.label()
+    for label, routine in ((yes, remembering), (no, name)):
+        code.begin(label)
+        code.store(slot, scope.call_routine(routine, words))
+        code.jump(after)
+    code.begin(after)
+    return code.load(slot)
 
 
 def call_generator(function: FunctionType, given: Mapping[str, Operand], scope: Scope) -> Lazy:
@@ -239,7 +275,7 @@ def call_inline(function: FunctionType, given: Mapping[str, Operand], scope: Sco
     node, frame, env = scope.unit.tree_of(function), scope.frame, FunctionEnv.of(function, scope.unit)
     sources = {each.arg for each in node.args.args if getattr(each.annotation, "id", "") == "Source"}
     given = {name: start_iterator(each, scope) if name in sources else each for name, each in given.items()}
-    if yields_in(node) > 1:
+    if yields_in(node) > 1 and ATTRIBUTES.get(function) != "alwaysinline":
         return call_routine(function, given, scope)
     if not yields_in(node):
         _declare(inner := Scope(scope.unit, frame, env), node, given)
@@ -278,4 +314,5 @@ def closure(node: Function, scope: Scope) -> Closure:
             scope.code.store(scope.code.pointer(scope.code.address_of(made), at.DEFAULTS, index), word)
         return made
 
-    return Closure(inline, make)
+    free = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} - {*names}
+    return Closure(inline, make, is_closed=not defaults and not any(map(scope.binding, free)))

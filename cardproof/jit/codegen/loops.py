@@ -93,6 +93,21 @@ def collected(iterator: Lazy, scope: Scope) -> Word:
     return Word(seq, is_fresh=True)
 
 
+def counted(iterable: Operand, scope: Scope) -> Word:
+    """`len(list(iterable))`, without the list."""
+    if isinstance(iterable, Lazy) and iterable.collect:
+        return Word(scope.run(instructions.tagged, scope.run(memory.size, iterable.collect())))
+    code, length = scope.code, scope.code.slot(int)
+    code.store(length, 0)
+
+    def take_if(flag: str, item: Operand) -> None:
+        code.store(length, code.get(f"add i64 {code.load(length)}, {code.get(f'zext i1 {flag} to i64')}"))
+
+    with scope.frame.maybe():
+        for_each(scope, iterable, Consumer(partial(take_if, "true"), lambda flag: None, take_if))
+    return Word(scope.run(instructions.tagged, code.load(length)))
+
+
 def lazy_range(scope: Scope, bounds: Sequence[Operand]) -> Lazy:
     """`range`, as a lazy iterator."""
     code, frame = scope.code, scope.frame

@@ -7,7 +7,7 @@ from functools import partial
 from cardproof.jit import layout as at
 from cardproof.jit.codegen import reductions
 from cardproof.jit.codegen.attributes import attribute, set_attribute
-from cardproof.jit.codegen.expressions import operation_of
+from cardproof.jit.codegen.expressions import INLINE, operation_of
 from cardproof.jit.codegen.frames import Target
 from cardproof.jit.codegen.functions import closure
 from cardproof.jit.codegen.loops import for_each, loop
@@ -28,6 +28,7 @@ from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.runtime import containers, copies, memory, operators, set_loops
 from cardproof.jit.stdlib import intrinsics
 from cardproof.jit.syntax import name_bound_by, parameters_of, statements_of
+from cardproof.jit.words import Tagged
 
 
 @execute.register
@@ -63,19 +64,21 @@ def _assignment(node: ast.Assign | ast.AnnAssign, scope: Scope) -> None:
 @execute.register
 def _change(node: ast.AugAssign, scope: Scope) -> None:
     def changed(old: Operand) -> Word:
-        operation, other = operation_of(node.op), evaluate(node.value, scope)
-        is_own = int(is_fresh(node.target, scope))
-        if operation == at.ADD:
-            found = scope.run(operators.add_in_place, old, added := scope.word(other), is_own)
-            if not is_unseen(node.target, node, [node.value], scope):
-                scope.run(set_loops.guard_order_if_lazy, added)
-            return Word(found)
+        code, operation, before = scope.code, operation_of(node.op), scope.word(old)
+        other, slot = scope.word(evaluate(node.value, scope)), code.slot(Tagged)
         is_filter = scope.unit.extension.probes and operation in (at.SUBTRACT, at.AND)
-        before = scope.run(copies.copy_of_set, old) if is_filter else None
-        found = scope.run(operators.operate_in_place, operation, old, other, is_own)
-        if before:
-            scope.probe_removals(node, before, found)
-        return Word(found)
+        unchanged = scope.run(copies.copy_of_set, before) if is_filter else None
+        is_number, inline = code.get(f"trunc i64 {before} to i1"), INLINE.get(operation)
+        with scope.when(is_number if inline else "false"):
+            code.store(slot, scope.run(inline or operators.add, before, other))
+        with scope.when(code.get(f"xor i1 {is_number}, true") if inline else "true"):
+            is_own = int(is_fresh(node.target, scope))
+            code.store(slot, scope.run(operators.operate_in_place, operation, before, other, is_own))
+            if operation == at.ADD and not is_unseen(node.target, node, [node.value], scope):
+                scope.run(set_loops.guard_order_if_lazy, other)
+        if unchanged:
+            scope.probe_removals(node, unchanged, code.load(slot))
+        return Word(code.load(slot))
 
     match node.target:
         case ast.Name(name):

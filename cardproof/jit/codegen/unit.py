@@ -13,6 +13,7 @@ from cardproof.jit.extension import Extension
 from cardproof.jit.heap import Heap
 from cardproof.jit.host import Host
 from cardproof.jit.runtime.instructions import ATTRIBUTES, Feature, Upcall
+from cardproof.jit.runtime.recall import FIRST_CREDIT
 from cardproof.jit.syntax import Function, tree_of
 
 FIRST_CONSTRUCT = max(Reason) + 1  # a bailout reason from here up is an index into `constructs`
@@ -66,6 +67,7 @@ class CompilationUnit:
         self.parts: dict[Location, set[int]] = {}  # the probes of the subexpressions on each line
         self.marks: list[int] = []  # for each branch, the address of a word that is 0 until it is taken
         self.cached: dict[object, int] = {}  # a number for each cached function and call shape
+        self._credits: dict[str, int] = {}
         self._names: dict[Hashable, str] = {}
         self._waiting: list[Callable[[], None]] = []
 
@@ -129,6 +131,13 @@ class CompilationUnit:
         if error.reason:
             return int(error.reason)
         return self.constructs.setdefault(error.construct, FIRST_CONSTRUCT + len(self.constructs))
+
+    def credit_of(self, routine: str) -> int:
+        """The address of the word by which `recall` judges whether to remember the routine's results."""
+        if routine not in self._credits:
+            self._credits[routine] = address = self.heap.new_word()
+            self.heap[address - self.heap.base] = FIRST_CREDIT
+        return self._credits[routine]
 
     def new_mark(self) -> int:
         self.marks.append(self.heap.new_word())

@@ -43,11 +43,16 @@ def _is_constant(value: Tagged) -> bool:
 def claim_entry(entry: Address[int], operation: int, one: Tagged, two: Tagged, three: Tagged) -> bool:
     if not (_is_constant(one) and _is_constant(two) and _is_constant(three)):
         return False
+    fill_entry(entry, operation, one, two, three)
+    return True
+
+
+@inline
+def fill_entry(entry: Address[int], operation: int, one: Tagged, two: Tagged, three: Tagged) -> None:
     store(entry, operation)
     store(entry + _ONE, one)
     store(entry + _TWO, two)
     store(entry + _THREE, three)
-    return True
 
 
 @raising

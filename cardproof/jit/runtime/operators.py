@@ -118,6 +118,21 @@ def modulo(one: Tagged, other: Tagged) -> Tagged:
     return operate(at.MODULO, one, other)
 
 
+@raising
+@inline
+def floor_divide(one: Tagged, other: Tagged) -> Tagged:
+    if likely(one & other & 1 and is_below(one.bits | (other.bits - 3), 1 << 31)):
+        return tagged((untagged(one) & 0x7FFFFFFF) // (untagged(other) & 0x7FFFFFFF))
+    return operate(at.FLOOR_DIVIDE, one, other)
+
+
+@inline
+def shift_left(one: Tagged, other: Tagged) -> Tagged:
+    if likely(one & other & 1 and is_below(one.bits, 1 << 31) and is_below(other.bits, 2 * 31)):
+        return Tagged(((one.bits - 1) << untagged(other)) + 1)
+    return operate(at.LEFT, one, other)
+
+
 @inline
 def bits_and(one: Tagged, other: Tagged) -> Tagged:
     return Tagged(one & other) if likely(one & other & 1) else operate(AND, one, other)
@@ -297,13 +312,6 @@ def operate_in_place(operation: int, one: Tagged, other: Tagged, is_fresh: int) 
 @high_level
 def operate_on_shared(operation: Tagged, one: Tagged, other: Tagged) -> Tagged:
     return operate_in_place(untagged(operation), one, other, 0)
-
-
-@inline
-def add_in_place(one: Tagged, other: Tagged, is_fresh: int) -> Tagged:
-    if likely(one & other & 1 and sum_overflows(one.bits, other.bits - 1) == 0):
-        return Tagged(one.bits + (other.bits - 1))
-    return operate_in_place(ADD, one, other, is_fresh)
 
 
 @inline

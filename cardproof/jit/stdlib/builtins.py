@@ -24,7 +24,7 @@ from cardproof.jit.runtime import (
     sequences,
 )
 from cardproof.jit.runtime.instructions import outlined
-from cardproof.jit.stdlib import deques, iterators, libraries, operator_functions
+from cardproof.jit.stdlib import deques, groups, iterators, libraries, operator_functions
 from cardproof.jit.stdlib.intrinsics import (
     Value,
     bail_out,
@@ -256,7 +256,7 @@ OVERLOADS: dict[object, tuple[Callable[..., object], ...]] = {
         getattr(itertools, function.__name__): (function,)
         for function in (
             *(iterators.chain, iterators.combinations, iterators.combinations_with_replacement),
-            *(iterators.permutations, iterators.count, iterators.cycle, iterators.repeat, iterators.groupby),
+            *(iterators.permutations, iterators.count, iterators.cycle, iterators.repeat, groups.groupby),
             *(iterators.accumulate, iterators.pairwise, iterators.takewhile, iterators.dropwhile),
             *(
                 iterators.compress,

@@ -13,12 +13,10 @@ from cardproof.jit.runtime.instructions import (
     likely,
     load,
     ones,
-    read,
     shift_down,
     store,
     tagged,
     trailing_zeros,
-    write,
 )
 from cardproof.jit.runtime.keys import ask_host_once, mixed_in
 from cardproof.jit.runtime.memo import RESULT, claim_entry, is_entry_for, recent_entry
@@ -27,7 +25,6 @@ from cardproof.jit.runtime.memory import (
     as_fields,
     bail_out,
     class_of,
-    copied_as,
     copy_blocks,
     guard,
     header,
@@ -133,19 +130,6 @@ def text_hash(move: Tagged) -> Tagged:
         text += 8
         found = mixed_in(found, load(text))
     return tagged(mixed_in(found, 0) >> 1)
-
-
-@inline
-def cache_moves(state: Tagged, listed: Tagged) -> None:
-    """`winners` often calls `moves`, just before the search does. A state below FLOOR cannot have changed."""
-    if state.bits < read(at.FLOOR) and is_indexable(listed):
-        write(shared.CACHED_STATE, state)
-        write(shared.CACHED_MOVES, copied_as(at.TUPLE, listed))
-
-
-@inline
-def cached_moves(state: Tagged) -> Tagged:
-    return read(shared.CACHED_MOVES) if read(shared.CACHED_STATE) == state else at.NONE
 
 
 @inline

@@ -25,6 +25,7 @@ from cardproof.jit.runtime.instructions import (
 )
 from cardproof.jit.runtime.keys import mixed_in
 from cardproof.jit.runtime.memory import allocate_kept
+from cardproof.jit.runtime.recall import begin_epoch
 from cardproof.jit.words import Address, Field, Tagged
 from cardproof.native import shared
 from cardproof.native.runtime.state_keys import write_state
@@ -135,6 +136,7 @@ def forget() -> None:
     store(shared.VISITED + _COUNT, 0)
     write(at.KEPT, read(shared.PILES))
     write(at.LIMIT, read(shared.PILES) - at.SLACK)
+    begin_epoch()
 
 
 @high_level
@@ -147,4 +149,5 @@ def mark() -> Tagged:
 @inline
 def release(marked: Tagged) -> None:
     write(at.TOP, Address[int](untagged(marked)))
-    write(shared.CACHED_STATE, at.NULL)
+    write(at.FLOOR, read(at.TOP))
+    begin_epoch()

@@ -1,0 +1,78 @@
+"""Remembers the results of user functions whose arguments are older than the current call, and so read-only.
+
+A function is often asked again about a part of a value that the calls between did not replace. An entry is
+keyed by the arguments' addresses, so it lasts only until memory is next freed, which begins a new EPOCH.
+"""
+
+from cardproof.jit import layout as at
+from cardproof.jit.layout import SEQUENCE, SIMPLE
+from cardproof.jit.runtime.instructions import addresses, inline, load, read, store, write
+from cardproof.jit.runtime.memo import RESULT, fill_entry, is_entry_for, recent_entry
+from cardproof.jit.runtime.memory import as_fields, copied_as, is_mutable, items, kind_of, size
+from cardproof.jit.words import Address, Tagged
+
+# A function's credit rises with each hit and falls with each call. At 0 it is no longer worth remembering.
+FIRST_CREDIT, _HIT = 2000, 6
+
+
+@inline
+def begin_epoch() -> None:
+    write(at.EPOCH, read(at.EPOCH) + at.NEXT_EPOCH)
+
+
+@inline
+def _is_old(value: Tagged) -> bool:
+    return value & SIMPLE != 0 or value.bits < read(at.FLOOR) or value.bits > read(at.LIMIT)
+
+
+@inline
+def credit_left(credit: Address[int]) -> int:
+    return read(credit)
+
+
+def recalled(credit: Address[int], one: Tagged, two: Tagged, three: Tagged) -> Tagged:
+    """The result, or NULL. The address of the function's `credit` also identifies it."""
+    write(credit, read(credit) - 1)
+    key = read(at.EPOCH) + (credit & (at.NEXT_EPOCH - 1))
+    entry = recent_entry(key, one, two, three)
+    if not is_entry_for(entry, key, one, two, three):
+        return at.NULL
+    write(credit, read(credit) + _HIT)
+    found = load(entry + RESULT)
+    return copied_as(at.LIST, found) if kind_of(found) == at.LIST else found
+
+
+def remember(credit: Address[int], one: Tagged, two: Tagged, three: Tagged, found: Tagged) -> None:
+    """The call must have had no side effects."""
+    if not (_is_old(one) and _is_old(two) and _is_old(three)):
+        return
+    is_list = kind_of(found) == at.LIST
+    is_own_list = is_list and not _is_old(found) and _holds_only_values(found)
+    if not (is_own_list or (not is_list and _is_value(found))):
+        return
+    key = read(at.EPOCH) + (credit & (at.NEXT_EPOCH - 1))
+    entry = recent_entry(key, one, two, three)
+    store(entry + RESULT, copied_as(at.LIST, found) if is_list else found)
+    fill_entry(entry, key, one, two, three)
+
+
+@inline
+def _is_value(value: Tagged) -> bool:
+    """Whether a second call could return this very object."""
+    return _is_old(value) or _is_new_value(value)
+
+
+def _is_new_value(value: Tagged) -> bool:
+    kind = kind_of(value)
+    if kind in (at.TUPLE, at.FROZENSET, at.RANGE) or (kind == at.RECORD and not is_mutable(value)):
+        return _holds_only_values(as_fields(value))
+    return kind == at.FLOAT
+
+
+def _holds_only_values(seq: Tagged) -> bool:
+    if load(seq - SEQUENCE) & at.FROZEN:  # a cached function's result, which must stay read-only
+        return False
+    for address in addresses(items(seq), items(seq) + 8 * size(seq), 8):  # noqa: SIM110
+        if not _is_value(load(address)):
+            return False
+    return True
