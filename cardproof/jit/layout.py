@@ -42,7 +42,8 @@ FINGERPRINT = Field[int](8)  # of an interned value: a random even number
 KEY_BYTE = Field[int](16)  # its one-byte form in a key, or 0
 SORT_KEY = Field[int](24)  # of an interned value: its index in sorted order
 TEXT = Field[Address[int]](24)  # of a string
-SPARE, ATOM_FIELDS, ATOM_SIZE = 32, Field[Tagged](40), 64  # SPARE is left to the application
+SPARE_HALF, SPARE = 20, 32  # left to the application
+ATOM_FIELDS, ATOM_SIZE = Field[Tagged](40), 64
 
 # Fields of a frame, which holds a generator's variables, or those that a closure captures.
 CODE, PARENT, RESUME_POINT, SLOTS = Field[int](8), Field[Address[int]](16), Field[int](24), 32

@@ -18,6 +18,9 @@ LAWS_LEFT_OUT = Global[Tagged](_reserve())  # a tuple of the keys of those that 
 # Move text. That of an atom is cached in the atom itself.
 MOVE_TEXT, SMALL_MOVES = Field[Address[int]](at.SPARE), 128
 MOVE_TEXTS = Global[Address[int]](_reserve(SMALL_MOVES))  # of the moves that are small numbers
+# The deck's cards in the order of their texts, if there are few enough. Each card has its index plus one.
+CARD_INDEX, MAX_ORDERED = at.SPARE_HALF, 63
+ORDERED_CARDS = Global[Tagged](_reserve(MAX_ORDERED + 1))
 HEADS = Global[int](_reserve(16))  # the first eight bytes of each move that is being sorted
 # By class, the text that precedes a record's fields.
 VERBS = Global[Address[int]](_reserve(at.MAX_CLASSES + 1))

@@ -234,6 +234,7 @@ class NativeTree(Static):
         return splitmix.filled_twister(key)
 
     def start(self, deal: Value) -> Value:
+        games.prepare_deck()
         memory.begin_call()
         state = self._start(deal, games.the_rules())
         if sampling.is_due(_START):

@@ -33,6 +33,7 @@ from cardproof.jit.runtime.sequences import (
 )
 from cardproof.jit.words import Tagged
 from cardproof.native import shared
+from cardproof.native.runtime.move_order import order_deck
 from cardproof.native.runtime.piles import card_fingerprint, is_pooled, pile_fingerprint
 
 
@@ -186,9 +187,15 @@ def the_players() -> Tagged:
     return Tagged(read(shared.PLAYERS).bits | 1)
 
 
-def deck_fingerprint() -> Tagged:
+@inline
+def prepare_deck() -> None:
     if not read(shared.DECK_FINGERPRINT):
+        order_deck(the_deck())
         write(shared.DECK_FINGERPRINT, fingerprint(the_deck()))
+
+
+@inline
+def deck_fingerprint() -> Tagged:
     return read(shared.DECK_FINGERPRINT)
 
 

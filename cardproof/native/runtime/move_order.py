@@ -12,9 +12,11 @@ from cardproof.jit.runtime.instructions import (
     is_below,
     likely,
     load,
+    load32,
     ones,
     shift_down,
     store,
+    store32,
     tagged,
     trailing_zeros,
 )
@@ -29,6 +31,7 @@ from cardproof.jit.runtime.memory import (
     guard,
     header,
     item,
+    items,
     kind_of,
     new_fields,
     resize,
@@ -147,12 +150,43 @@ def _order_few(moves: Tagged, target: Address[Tagged]) -> bool:
     return True
 
 
+@inline
+def _order_cards(moves: Tagged, found: Address[int]) -> bool:
+    """Sorts them as a bit mask. False unless each is an ordered card."""
+    bits, first = 0, items(moves)
+    for index in range(size(moves)):
+        card = load(first + 8 * index)
+        if card & 7 != at.INTERNED_TAG:
+            return False
+        bits |= 1 << load32(card - at.INTERNED_TAG + shared.CARD_INDEX)
+    if bits & 1:
+        return False
+    resize(found + SEQUENCE, ones(bits))
+    for index in range(ones(bits)):
+        store(found + at.FIELDS + 8 * index, load(shared.ORDERED_CARDS + 8 * trailing_zeros(bits)))
+        bits &= bits - 1
+    return True
+
+
+def order_deck(deck: Tagged) -> None:
+    """Replaces the ordered cards."""
+    for address in addresses(shared.ORDERED_CARDS + 8, shared.ORDERED_CARDS + 8 + 8 * shared.MAX_ORDERED, 8):
+        if load(address):
+            store32(load(address) - at.INTERNED_TAG + shared.CARD_INDEX, 0)
+    cards = in_text_order(deck)
+    for index in range(size(cards) if size(cards) <= shared.MAX_ORDERED else 0):
+        store(shared.ORDERED_CARDS + 8 + 8 * index, item(cards, index))
+        store32(item(cards, index) - at.INTERNED_TAG + shared.CARD_INDEX, index + 1)
+
+
 def in_text_order(listed: Tagged) -> Tagged:
     """The moves without duplicates, in the order of `Position.moves`."""
     guard(listed & 7 == SEQUENCE)
     moves = as_sequence(listed)
     length = size(moves)
     found = new_fields(at.TUPLE, length)
+    if _order_cards(moves, found):
+        return found + SEQUENCE
     if 0 < length <= _VERY_FEW and _order_few(moves, found + at.FIELDS):
         return found + SEQUENCE
     if length <= _FEW_MOVES:
