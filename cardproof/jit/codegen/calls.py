@@ -255,7 +255,7 @@ def _call_known(callee: Constant, arguments: Arguments, scope: Scope) -> Operand
     given_by_name = bind_arguments(inspect.signature(function, follow_wrapped=False), arguments, scope)
     if _is_in(function, runtime.__name__, extension.runtime):
         return _call_runtime(function, given_by_name.values(), scope)
-    if (overloads or _is_in(function, stdlib.__name__)) and ATTRIBUTES.get(function) != "noinline":
+    if (overloads or _is_in(function, stdlib.__name__)) and function not in ATTRIBUTES:
         return call_inline(function, given_by_name, scope)
     is_generator = yields_in(scope.unit.tree_of(function))
     return (call_generator if is_generator else call_routine)(function, given_by_name, scope)

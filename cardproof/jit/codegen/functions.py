@@ -275,7 +275,7 @@ def call_inline(function: FunctionType, given: Mapping[str, Operand], scope: Sco
     node, frame, env = scope.unit.tree_of(function), scope.frame, FunctionEnv.of(function, scope.unit)
     sources = {each.arg for each in node.args.args if getattr(each.annotation, "id", "") == "Source"}
     given = {name: start_iterator(each, scope) if name in sources else each for name, each in given.items()}
-    if yields_in(node) > 1 and ATTRIBUTES.get(function) != "alwaysinline":
+    if yields_in(node) > 1:
         return call_routine(function, given, scope)
     if not yields_in(node):
         _declare(inner := Scope(scope.unit, frame, env), node, given)
@@ -314,5 +314,4 @@ def closure(node: Function, scope: Scope) -> Closure:
             scope.code.store(scope.code.pointer(scope.code.address_of(made), at.DEFAULTS, index), word)
         return made
 
-    free = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} - {*names}
-    return Closure(inline, make, is_closed=not defaults and not any(map(scope.binding, free)))
+    return Closure(inline, make)

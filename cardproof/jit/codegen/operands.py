@@ -104,7 +104,6 @@ class Closure(Emitted[Tagged]):
 
     inline: Callable[[Arguments], "Operand"]
     make: Callable[[], IrValue[Tagged]]
-    is_closed: bool  # it reads no variable of the enclosing function
 
 
 Operand = Word | Flag | Constant | VirtualTuple | Lazy | Closure

@@ -13,7 +13,6 @@ from cardproof.jit.codegen.attributes import attribute
 from cardproof.jit.codegen.loops import collected, lazy_range
 from cardproof.jit.codegen.operands import (
     Arguments,
-    Closure,
     Constant,
     Flag,
     Lazy,
@@ -105,9 +104,6 @@ def special_form(function: object, arguments: Arguments, scope: Scope) -> Operan
             return Constant(isinstance(value, Lazy))
         case [value] if function is intrinsics.collected:
             return collected(value, scope) if isinstance(value, Lazy) else value
-        case [value] if function is intrinsics.is_pure:
-            is_closed = isinstance(value, Constant) or (isinstance(value, Closure) and value.is_closed)
-            return Constant(is_closed and not scope.catches)
         case [value] if function is intrinsics.is_fresh:
             return Constant(isinstance(value, Word) and value.is_fresh)
         case [value] if function is intrinsics.fresh:

@@ -2,7 +2,7 @@
 
 from cardproof.jit import layout as at
 from cardproof.jit.layout import SEQUENCE
-from cardproof.jit.runtime.comparisons import equal, guard_order
+from cardproof.jit.runtime.comparisons import guard_order
 from cardproof.jit.runtime.dicts import keys_of
 from cardproof.jit.runtime.instructions import (
     SPECIAL_METHODS,
@@ -13,7 +13,6 @@ from cardproof.jit.runtime.instructions import (
     store,
     successor,
     tagged,
-    trailing_zeros,
     untagged,
 )
 from cardproof.jit.runtime.memory import (
@@ -125,41 +124,6 @@ def as_index(number: Tagged) -> Tagged:
 def slot(seq: Tagged, index: Tagged) -> Tagged:
     """An unchecked subscript, for lists of a fixed length that are private to the stdlib."""
     return load(seq - SEQUENCE + at.LIST_ITEMS + 8 * untagged(index))
-
-
-@inline
-def item_at(seq: Tagged, index: Tagged) -> Tagged:
-    """An unchecked subscript."""
-    return item(seq, untagged(index))
-
-
-@inline
-def is_tuple_of_atoms(value: Tagged) -> bool:
-    """It is short enough for `ends_of_runs`."""
-    if header(value) & 0xFFFF != at.TUPLE or size(value) > 60:
-        return False
-    objects = 0
-    for index in range(size(value)):
-        objects |= item(value, index) & at.SIMPLE == 0
-    return objects == 0
-
-
-def ends_of_runs(keys: Tagged) -> Tagged:
-    """A bit for each item that is the last, or differs from the next."""
-    ends, first = 1 << size(keys) >> 1, 0
-    for index in range(size(keys) - 1):
-        one, other = item(keys, index), item(keys, index + 1)
-        if likely(one & at.SIMPLE and other & at.SIMPLE):
-            ends |= (one != other) << index
-            first = first if one == other else index + 1
-        elif not equal(item(keys, first), other):
-            ends, first = ends | 1 << index, index + 1
-    return tagged(ends)
-
-
-@inline
-def lowest_end(ends: Tagged) -> Tagged:
-    return tagged(trailing_zeros(untagged(ends)) + 1)
 
 
 @high_level

@@ -38,7 +38,6 @@ iterated_set = _mark("iterated_set")  # whether the latest such loop did iterate
 is_lazy = _mark("is_lazy")  # an iterator that can be fused with a loop
 collected = _mark("collected")  # collects such an iterator into a list, and leaves any other value as it is
 fresh, is_fresh = _mark("fresh"), _mark("is_fresh")  # a list that nothing else refers to
-is_pure = _mark("is_pure")  # a function whose call on an atom may be made early, or needlessly
 with_field = _mark("with_field")  # a copy of a record with one field replaced, skipping `__post_init__`
 call_special = _mark("call_special")  # of an object, a name and arguments; NotImplemented if there is none
 bail_out: Callable[[Reason], Value] = _mark("bail_out")
