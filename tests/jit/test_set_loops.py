@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from cardproof.jit.codegen import reductions, set_order
+from cardproof.jit.codegen import loop_roles, reductions
 from cardproof.jit.errors import UnsupportedCode
 from tests.jit.both_ways import BothWays, is_same, run
 
@@ -94,7 +94,7 @@ def test_a_loop_gives_the_result_of_every_order_or_bails_out(seed):
     "plant",
     [
         lambda patch: patch.setattr(reductions, "_note_rival", lambda *_: None),
-        lambda patch: patch.setattr(set_order._Reader, "_give", lambda *_: None),
+        lambda patch: patch.setattr(loop_roles.BodyReader, "_give", lambda *_: None),
     ],
     ids=["ties are ignored", "a variable has any role"],
 )

@@ -7,7 +7,7 @@ import pytest
 from cardproof import standard_deck
 from cardproof.jit import layout
 from cardproof.jit.codegen import expressions, statements
-from cardproof.jit.codegen.set_order import LoopEffects
+from cardproof.jit.codegen.loop_roles import LoopEffects
 from cardproof.jit.errors import UnsupportedCode
 from tests.jit.both_ways import is_same
 from tests.native.kit import with_kit

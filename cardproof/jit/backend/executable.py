@@ -9,7 +9,7 @@ from types import FunctionType
 
 from cardproof.jit import layout as at
 from cardproof.jit.backend import linker
-from cardproof.jit.codegen import exceptions, expressions, patterns, statements, upcalls  # noqa: F401  (these register handlers)
+from cardproof.jit.codegen import exceptions, expressions, patterns, statements, static_calls, upcalls  # noqa: F401  (these register handlers)
 from cardproof.jit.codegen.functions import routine_for
 from cardproof.jit.codegen.operands import Constant, Static
 from cardproof.jit.codegen.unit import FIRST_CONSTRUCT, CompilationUnit

@@ -9,9 +9,9 @@ from cardproof.jit import layout as at
 from cardproof.jit.backend.ir import IrValue
 from cardproof.jit.codegen.aliases import closure_escapes
 from cardproof.jit.codegen.frames import Variable
-from cardproof.jit.codegen.operands import Constant, Consumer, Lazy, Operand, VirtualTuple, Word
-from cardproof.jit.codegen.scopes import Scope, SetLoop, evaluate
-from cardproof.jit.codegen.set_order import LoopEffects, Role
+from cardproof.jit.codegen.loop_roles import LoopEffects, Role
+from cardproof.jit.codegen.operands import Arguments, Constant, Consumer, Lazy, Operand, VirtualTuple, Word
+from cardproof.jit.codegen.scopes import Scope, SetLoop, call, evaluate
 from cardproof.jit.codegen.targets import assign, condition
 from cardproof.jit.errors import Reason
 from cardproof.jit.runtime import comparisons, instructions, iteration, memory, sequences, set_loops
@@ -91,6 +91,10 @@ def collected(iterator: Lazy, scope: Scope) -> Word:
         for_each(scope, iterator, Consumer(partial(take_if, "true"), on_unordered, take_if))
     scope.run(memory.resize, seq, code.load(length))
     return Word(seq, is_fresh=True)
+
+
+def as_list(iterable: Operand, scope: Scope) -> Operand:
+    return call(Constant(list), Arguments([iterable]), scope) if isinstance(iterable, Lazy) else iterable
 
 
 def counted(iterable: Operand, scope: Scope) -> Word:

@@ -8,9 +8,9 @@ from cardproof.jit.codegen.contests import contest_in
 from cardproof.jit.codegen.dynamic_calls import call_method
 from cardproof.jit.codegen.expressions import ORDERINGS, compare
 from cardproof.jit.codegen.frames import Target, Variable
+from cardproof.jit.codegen.loop_roles import RESULT, Role
 from cardproof.jit.codegen.operands import Arguments, Flag, Operand, VirtualTuple, Word
 from cardproof.jit.codegen.scopes import Scope, SetLoop, call, evaluate
-from cardproof.jit.codegen.set_order import RESULT, Role
 from cardproof.jit.codegen.targets import bind, condition
 from cardproof.jit.runtime import containers, set_loops
 from cardproof.jit.words import Tagged

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar, cast, overload
 from cardproof.jit import layout as at
 from cardproof.jit.backend.ir import Emitted, IrFunction, IrValue
 from cardproof.jit.codegen.frames import Frame, Handler, Target, Variable
+from cardproof.jit.codegen.loop_roles import LoopEffects
 from cardproof.jit.codegen.lowlevel import emit_call, has_raised, literal, may_raise
 from cardproof.jit.codegen.operands import (
     Arguments,
@@ -24,7 +25,6 @@ from cardproof.jit.codegen.operands import (
     VirtualTuple,
     Word,
 )
-from cardproof.jit.codegen.set_order import LoopEffects
 from cardproof.jit.codegen.unit import CompilationUnit, Location
 from cardproof.jit.errors import Reason, UnsupportedCode
 from cardproof.jit.runtime import instructions, memory, operators

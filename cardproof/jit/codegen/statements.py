@@ -10,10 +10,11 @@ from cardproof.jit.codegen.attributes import attribute, set_attribute
 from cardproof.jit.codegen.expressions import INLINE, operation_of
 from cardproof.jit.codegen.frames import Target
 from cardproof.jit.codegen.functions import closure
+from cardproof.jit.codegen.loop_roles import RESULT, LoopEffects, Role
 from cardproof.jit.codegen.loops import for_each, loop
 from cardproof.jit.codegen.operands import Arguments, Constant, Flag, Operand, Word
 from cardproof.jit.codegen.scopes import Scope, block, call, evaluate, execute
-from cardproof.jit.codegen.set_order import RESULT, LoopEffects, Role, loop_effects
+from cardproof.jit.codegen.set_order import loop_effects
 from cardproof.jit.codegen.targets import (
     assign,
     bind,
