@@ -11,11 +11,19 @@ from cardproof.tools.bench.random_games import bare_games, random_games
 from tests.loaders.file import tutorial
 from tests.tables import ROOT
 
-GAMES = {"hearts": 20_000, "black_hole": 100_000, "follow": 200_000, "bum_game": 1500}  # in a turn
+GAMES = {
+    "hearts": 20_000,
+    "black_hole": 100_000,
+    "follow": 200_000,
+    "bum_game": 1500,
+    "big_two": 450,
+}  # in a turn
 
 
 def loaded(name, folder):
     file = ROOT / "examples" / f"{name}.py"
+    if name == "big_two":
+        file = ROOT / "tests/data/games/big_two.py"
     if name == "follow":
         list(tutorial.follow(tutorial.PAGE.read_text(), file := folder / "follow.py"))
     return find_game(str(file))
@@ -52,4 +60,4 @@ def test_beside_openspiel(race, report, tmp_path):
         return len([pyspiel.evaluate_bots(hearts.new_initial_state(), bots, seed) for seed in range(games)])
 
     ours = compiled(loaded("hearts", tmp_path), GAMES["hearts"], report)
-    race("A random game of `hearts.py`", ours, "OpenSpiel's Hearts", cost_of(theirs), "4")
+    race("A random game of `hearts.py`", ours, "OpenSpiel's Hearts", cost_of(theirs), "8")

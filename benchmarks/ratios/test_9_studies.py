@@ -29,3 +29,18 @@ def test_beside_bench(race, report, file, deals, target):
     piece()
     work, bench = f"A deal of a study of `{entry.game.name}.py`", compiled(entry.game, deals, report)
     race(work, cost_of(piece), "A game of `bench`", bench, target)
+
+
+def test_a_house_rule_beside_python(race):
+    entry, numbers = find_entry(str(ROOT / "examples/house/phoenix_bombs.py")), count(0, 500)
+    match = entry.match(
+        [Side.of(each.space, each.game.rules()) for each in (entry, entry.original)], MatchOptions()
+    )
+
+    def deals(compiles, number):
+        start = next(numbers)
+        return len(next(match.play(compiles, 0, start, start + number))[0].games)
+
+    deals(True, 500)
+    compiled, plain = cost_of(lambda: deals(True, 500)), cost_of(lambda: deals(False, 20))
+    race("A deal of a study of `phoenix_bombs.py`", compiled, "The spec in Python", plain, "10")

@@ -16,7 +16,7 @@ MISTAKES = {
         "item(source, untagged(index)))",
         "item(source, index))",
     ),
-    "runtime: raw store": ("runtime/dicts.py", "8 * length, at.ZERO)", "8 * length, 0)"),
+    "runtime: raw store": ("runtime/sets.py", "8 * length, at.ZERO)", "8 * length, 0)"),
     "runtime: an address for a value": ("runtime/memory.py", "return start + at.OBJECT", "return start"),
     "codegen: no tag": ("codegen/loops.py", "Word(scope.run(instructions.tagged, now))", "Word(now)"),
     "codegen: no untag": ("codegen/statements.py", "memory.size, value)", "memory.item, value, value)"),

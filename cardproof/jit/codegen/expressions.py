@@ -17,7 +17,7 @@ from cardproof.jit.codegen.scopes import Scope, call, evaluate, expression
 from cardproof.jit.codegen.targets import bind, bounds_of, condition
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.heap import ABSENT
-from cardproof.jit.runtime import comparisons, containers, dicts, operators, ordering, sequences
+from cardproof.jit.runtime import comparisons, containers, dicts, operators, ordering, sequences, sets
 from cardproof.jit.runtime.instructions import SPECIAL_METHODS
 from cardproof.jit.words import Tagged
 
@@ -222,7 +222,7 @@ def _list(node: ast.List, scope: Scope) -> Operand:
 
 @expression.register
 def _set(node: ast.Set, scope: Scope) -> Operand:
-    return Word(scope.run(dicts.union, scope.run(dicts.new_set), _tuple(ast.Tuple(node.elts), scope)))
+    return Word(scope.run(sets.union, scope.run(dicts.new_set), _tuple(ast.Tuple(node.elts), scope)))
 
 
 @expression.register

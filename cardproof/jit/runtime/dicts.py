@@ -7,7 +7,6 @@ from cardproof.jit.runtime.comparisons import (
     are_few_atoms,
     guard_hashable,
     guard_interchangeable,
-    is_set,
     matches_in,
     value_at,
 )
@@ -15,19 +14,14 @@ from cardproof.jit.runtime.indexes import drop_index, index_last, position_in
 from cardproof.jit.runtime.instructions import (
     FACTORIES,
     Upcall,
-    address_of,
     inline,
-    is_below,
     likely,
     load,
-    load8,
     raising,
     read,
     store,
-    store8,
     successor,
     trailing_zeros,
-    untagged,
 )
 from cardproof.jit.runtime.memory import (
     allocate,
@@ -45,19 +39,16 @@ from cardproof.jit.runtime.memory import (
     set_flags,
     size,
     unordered_flag,
-    use_fuel,
 )
 from cardproof.jit.runtime.sequences import (
     append,
-    as_sequence,
     close_gap,
     enlarge,
-    is_indexable,
     new_list,
 )
 from cardproof.jit.words import Address, Tagged
 
-_COUNTER = at.DICT | at.COUNTER_CLASS << at.CLASS_SHIFT
+COUNTER = at.DICT | at.COUNTER_CLASS << at.CLASS_SHIFT
 _DEFAULTDICT = at.DICT | at.DEFAULTDICT_CLASS << at.CLASS_SHIFT
 _call_factory = Upcall("result_of")
 
@@ -87,7 +78,7 @@ def new_dict() -> Tagged:
 
 @inline
 def new_counter() -> Tagged:
-    return new_table(_COUNTER, 13)
+    return new_table(COUNTER, 13)
 
 
 def new_defaultdict(factory: Tagged) -> Tagged:
@@ -311,122 +302,6 @@ def refill(table: Tagged, fresh: Tagged) -> Tagged:
     set_flags(table, unordered_flag(fresh))
     note_resize(table)
     return at.NONE
-
-
-def _members(values: Tagged) -> Tagged:
-    return values if is_set(values) else union(new_set(), values)
-
-
-@inline
-def _bit_of(value: Tagged) -> int:
-    return 1 << load(value - at.INTERNED_TAG + at.SORT_KEY)
-
-
-def _as_bits(seq: Tagged) -> int:
-    """A bit mask of the items, or -1 unless all are among the first 63 interned values."""
-    bits = 0
-    for index in range(size(seq)):
-        value = item(seq, index)
-        if value & 7 != at.INTERNED_TAG or load(value - at.INTERNED_TAG + at.SORT_KEY) > 62:
-            return -1
-        bits |= _bit_of(value)
-    return bits
-
-
-@inline
-def _tally(values: Tagged, head: int) -> Tagged:
-    """Builds a set or a Counter with no data-dependent branches. NULL unless each item has a one-byte key."""
-    if not is_indexable(values):
-        return at.NULL
-    first, number, length = items(values), size(values), 0
-    found = new_table(head, number + 1)
-    members, counts = items(found), load(found - SEQUENCE + at.VALUES)
-    for index in range(number):
-        value = load(first + 8 * index)
-        if likely(value & 1 and is_below(value.bits, 128)):
-            byte = untagged(value)
-        elif value & 3 != 2 or not load8(address_of(value) + at.KEY_BYTE):
-            return at.NULL
-        else:
-            byte = load8(address_of(value) + at.KEY_BYTE)
-        store(members + 8 * length, value)
-        pos = load8(
-            at.POSITIONS + byte
-        )  # it is left over from an earlier call, unless it points to the value
-        pos = pos if pos < length else length
-        pos = pos if load(members + 8 * pos) == value else length
-        store8(at.POSITIONS + byte, pos)
-        if head == _COUNTER:
-            store(counts + 8 * length, at.ZERO)
-            store(counts + 8 * pos, successor(load(counts + 8 * pos)))
-        length += pos == length
-    resize(found, length)
-    return found
-
-
-def set_of_atoms(values: Tagged) -> Tagged:
-    found = _tally(values, at.SET | at.UNORDERED)
-    return found if found else at.NONE
-
-
-def counter_of_atoms(values: Tagged) -> Tagged:
-    found = _tally(values, _COUNTER)
-    return found if found else at.NONE
-
-
-@inline
-def _add_if(members: Tagged, length: int, value: Tagged, is_wanted: int) -> int:
-    """A branch-free conditional append. Returns the new length."""
-    store(items(members) + 8 * length, value)
-    return length + is_wanted
-
-
-def union(members: Tagged, values: Tagged) -> Tagged:
-    more = as_sequence(values)
-    use_fuel(size(more))
-    bits, length = _as_bits(members), size(members)
-    if bits < 0 or _as_bits(more) < 0:
-        found = copied_table(members)
-        for index in range(size(more)):
-            add_member(found, item(more, index))
-        return found
-    found = new_table(kind_of(members) | at.UNORDERED, length + size(more))
-    copy_blocks(items(found), items(members), length)
-    for index in range(size(more)):
-        length = _add_if(found, length, item(more, index), bits & _bit_of(item(more, index)) == 0)
-        bits |= _bit_of(item(more, index))
-    resize(found, length)
-    return found
-
-
-def _filter_members(members: Tagged, others: Tagged, if_shared: int) -> Tagged:
-    found, bits, length = new_table(kind_of(members) | at.UNORDERED, size(members) + 1), _as_bits(others), 0
-    for index in range(size(members)):
-        each = item(members, index)
-        if likely(
-            bits >= 0 and each & 7 == at.INTERNED_TAG and load(each - at.INTERNED_TAG + at.SORT_KEY) <= 62
-        ):
-            length = _add_if(found, length, each, (bits & _bit_of(each) != 0) == if_shared)
-        else:
-            pos = position_in(others, each)
-            if if_shared and pos >= 0:  # which one Python keeps depends on the sizes of the sets
-                guard_interchangeable(each, item(others, pos))
-            length = _add_if(found, length, each, (pos >= 0) == if_shared)
-    resize(found, length)
-    return found
-
-
-def intersection(members: Tagged, values: Tagged) -> Tagged:
-    return _filter_members(members, _members(values), 1)
-
-
-def difference(members: Tagged, values: Tagged) -> Tagged:
-    return _filter_members(members, _members(values), 0)
-
-
-def symmetric_difference(members: Tagged, values: Tagged) -> Tagged:
-    others = _members(values)
-    return union(_filter_members(members, others, 0), _filter_members(others, members, 0))
 
 
 def merged(one: Tagged, other: Tagged) -> Tagged:

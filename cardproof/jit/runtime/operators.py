@@ -7,15 +7,11 @@ from cardproof.jit.errors import Reason
 from cardproof.jit.layout import ADD, AND, DIVIDE, MULTIPLY, OR, SEQUENCE, SUBTRACT, XOR
 from cardproof.jit.runtime.comparisons import float_bits, is_set, unwrap
 from cardproof.jit.runtime.dicts import (
-    difference,
-    intersection,
     merged,
     new_counter,
     new_set,
     refill,
     set_value,
-    symmetric_difference,
-    union,
     value_of,
 )
 from cardproof.jit.runtime.instructions import (
@@ -63,6 +59,7 @@ from cardproof.jit.runtime.sequences import (
     repeated,
     take_storage,
 )
+from cardproof.jit.runtime.sets import difference, intersection, symmetric_difference, union
 from cardproof.jit.words import Tagged
 
 _EXPONENT, _LARGE_FLOAT = 0x7FF << 52, (1023 + 61) << 52

@@ -22,6 +22,7 @@ from cardproof.jit.runtime import (
     operators,
     ordering,
     sequences,
+    sets,
 )
 from cardproof.jit.runtime.instructions import outlined
 from cardproof.jit.stdlib import deques, groups, iterators, libraries, operator_functions
@@ -61,7 +62,7 @@ def set_(items: Value = ()) -> Value:
 
 @outlined
 def _set_of(items: Value) -> Value:
-    found: Value = dicts.set_of_atoms(items)
+    found: Value = sets.set_of_atoms(items)
     if found is None:
         found = dicts.new_set()
         for item in in_any_order(items):
@@ -104,7 +105,7 @@ def counter(items: Value = ()) -> Value:
 
 @outlined
 def _counter_of(items: Value) -> Value:
-    found: Value = dicts.counter_of_atoms(items)
+    found: Value = sets.counter_of_atoms(items)
     if found is not None:
         return found
     found = dicts.new_counter()

@@ -6,7 +6,7 @@ from math import ceil, log
 
 from cardproof.jit import layout as at
 from cardproof.jit.heap import ABSENT
-from cardproof.jit.runtime import copies, dicts, iteration, memory, operators, sequences, twister
+from cardproof.jit.runtime import copies, dicts, iteration, memory, operators, sequences, sets, twister
 from cardproof.jit.stdlib import deques
 from cardproof.jit.stdlib.builtins import sort
 from cardproof.jit.stdlib.intrinsics import Value, Values, guard, in_any_order, iterated_set, takes_keywords
@@ -38,7 +38,7 @@ def pop_member(members: Value) -> Value:
 def union(members: Value, *others: Value) -> Value:
     found = dicts.copied_table(members)
     for other in in_any_order(others):
-        found = dicts.union(found, other)
+        found = sets.union(found, other)
     return found
 
 
@@ -52,7 +52,7 @@ def intersection(members: Value, *others: Value) -> Value:
 def difference(members: Value, *others: Value) -> Value:
     found = members if others else dicts.copied_table(members)
     for other in others:
-        found = dicts.difference(found, other)
+        found = sets.difference(found, other)
     return found
 
 
@@ -67,19 +67,19 @@ def index(items: Value, value: Value, start: Value = ABSENT, stop: Value = at.MA
 def _shared_with(members: Value, other: Value) -> Value:
     """`intersection`. As in Python, a generator is read only until all members have appeared."""
     if not iteration.is_generator(other):
-        return dicts.intersection(members, other)
+        return sets.intersection(members, other)
     found: Value = dicts.new_set()
     for item in in_any_order(other):
         if item in members:
             dicts.add_member(found, item)
             if len(found) == len(members) and not iterated_set():
                 break
-    return dicts.intersection(members, found)
+    return sets.intersection(members, found)
 
 
 def is_subset(members: Value, other: Value) -> bool:
     shared: Value = (
-        _shared_with(members, other) if _ISSUBSET_STOPS_EARLY else dicts.intersection(members, other)
+        _shared_with(members, other) if _ISSUBSET_STOPS_EARLY else sets.intersection(members, other)
     )
     return len(shared) == len(members)
 
@@ -87,18 +87,18 @@ def is_subset(members: Value, other: Value) -> bool:
 def is_disjoint(members: Value, other: Value) -> bool:
     if iteration.is_generator(other):
         return not any(item in members for item in other)
-    return not dicts.intersection(members, other)
+    return not sets.intersection(members, other)
 
 
 def is_superset(members: Value, other: Value) -> bool:
     if iteration.is_generator(other):
         return all(item in members for item in other)
-    return not dicts.difference(dicts.union(dicts.new_set(), other), members)
+    return not sets.difference(sets.union(dicts.new_set(), other), members)
 
 
 def discard_all(members: Value, other: Value) -> None:
     if not iteration.is_generator(other):
-        dicts.refill(members, dicts.difference(members, other))
+        dicts.refill(members, sets.difference(members, other))
         return
     for item in in_any_order(other):
         dicts.discard(members, item)
@@ -227,7 +227,7 @@ _BY_TYPES: dict[tuple[int, ...], dict[str, Callable[..., object]]] = {
         "union": union,
         "intersection": intersection,
         "difference": difference,
-        "symmetric_difference": dicts.symmetric_difference,
+        "symmetric_difference": sets.symmetric_difference,
         "copy": dicts.copied_table,
         "issubset": is_subset,
         "issuperset": is_superset,
@@ -241,7 +241,7 @@ _BY_TYPES: dict[tuple[int, ...], dict[str, Callable[..., object]]] = {
         "update": add_members,
         "difference_update": discard_all,
         "symmetric_difference_update": lambda members, other: dicts.refill(
-            members, dicts.symmetric_difference(members, other)
+            members, sets.symmetric_difference(members, other)
         ),
         "intersection_update": lambda members, other: dicts.refill(members, _shared_with(members, other)),
         "clear": lambda members: dicts.refill(members, dicts.new_set()),
