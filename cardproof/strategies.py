@@ -15,7 +15,7 @@ from cardproof.tools.conform.levels import queries
 from cardproof.tools.conform.playouts import LONGEST_PLAYOUT, RandomCases
 from cardproof.tools.conform.protocol import Message
 from cardproof.tools.conform.wire import as_json
-from cardproof.tools.verify.strategies import drawn, orders, shuffles
+from cardproof.tools.verify.strategies import chance_moves, drawn, orders
 from cardproof_spec.errors import BadInput
 
 __all__ = ["games", "hands", "positions"]
@@ -78,8 +78,8 @@ def games(
         while len(case.moves) < length:
             if spec.to_act(state) is not None:
                 move = draw(drawn(partial(conformance.cases.any_move, state)))
-            elif spec.LONGEST_ROUND is None and spec.to_shuffle(state):
-                move = draw(shuffles(conformance.game, state))
+            elif spec.LONGEST_ROUND is None and conformance.game.is_chance_due(state):
+                move = draw(chance_moves(conformance.game, state))
             else:
                 break
             state, case = spec.apply(state, move), replace(case, moves=(*case.moves, move))

@@ -1,8 +1,11 @@
 """`cardproof moves`."""
 
+from fractions import Fraction
+
+from cardproof.base import figures
 from cardproof.base.text import count
 from cardproof.cli.options import GameName, Json, Settings, Variant
-from cardproof.cli.output import say, write_json
+from cardproof.cli.output import say, say_table, write_json
 from cardproof.cli.situation import Hand, Position, Seat, Table, Using, Wish, situation
 
 _MOST_SHOWN = 20  # of the moves that play no card
@@ -32,6 +35,8 @@ def moves(
     # A hand alone does not show whether its holder may still call.
     others = sorted(spec.write_move(move) for move, play in described.items() if position and not play)
     may_pass = any(map(rulings.is_pass, legal))
+    total = sum((weights := at.game.rolls(at.state)).values())
+    rolls = {spec.write_move(roll): str(Fraction(weight, total)) for roll, weight in weights.items()}
     if as_json:
         write_json(
             {
@@ -39,8 +44,15 @@ def moves(
                 "moves": [play.to_json() for play in plays],
                 "may_pass": may_pass,
                 "other_moves": others,
+                **({"rolls": rolls} if rolls else {}),
             }
         )
+        return
+    if rolls:
+        say_table(
+            figures.Table(("outcome", "probability"), sorted(rolls.items(), key=lambda row: len(row[0])))
+        )
+        say("A roll is due.")
         return
     for text in [play.text for play in plays] + others[-_MOST_SHOWN:]:
         say(text)

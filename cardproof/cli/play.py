@@ -34,7 +34,8 @@ def play(
         typer.Option(metavar="FILE", help="Load a saved game. Type 'next' to step through its moves."),
     ] = None,
     seed: Annotated[
-        int | None, typer.Option(metavar="S", help="Random seed for the deal, shuffles and random moves.")
+        int | None,
+        typer.Option(metavar="S", help="Random seed for the deal, shuffles, rolls and random moves."),
     ] = None,
     variant: Variant = None,
     settings: Settings = None,

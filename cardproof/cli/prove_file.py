@@ -59,7 +59,8 @@ def prove_file(
         f"{results.count(each)} {each}" for each in ("proved", "refuted", "unknown") if each in results
     )
     took = perf_counter() - started
-    summary = f"Of {count(len(results), 'claim')} about every deal, move and shuffle: {tally}."
+    steps = "move, shuffle and roll" if inquiry.definition.has_rolls else "move and shuffle"
+    summary = f"Of {count(len(results), 'claim')} about every deal, {steps}: {tally}."
     if to.smt2:
         write_whole(to.smt2, as_one_script(found.queries))
     sentences = [*(_sentence(each, inquiry.statements) for each in conclusions), summary]

@@ -1,7 +1,7 @@
 """The REPL of `cardproof play`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from random import Random
 
 from cardproof.base.figures import Table
@@ -21,8 +21,9 @@ _HELP = Table(
         ("A, B, ...", "make these moves; 'seat 2: ...' says whose"),
         ("moves [WORDS]", "list the legal moves, or those with these words"),
         ("#N", "make move N of that list"),
-        ("random [N]", "make a random move or shuffle, or N of them"),
+        ("random [N]", "make a random move, shuffle or roll, or N of them"),
         ("shuffle", "make the shuffle or deal that is due"),
+        ("roll", "make the roll that is due"),
         ("undo [N]", "take moves back"),
         ("next [N]", "redo moves, or step through a record"),
         ("show", "see the position again"),
@@ -77,6 +78,8 @@ class Repl:
         if cards := self.spec.to_shuffle(self.state):
             verb = self.spec.write_move(self.spec.shuffled(cards)).partition(" ")[0]
             hint = f" To continue, type shuffle, or {verb} and the cards in their order."
+        elif self.game.rolls(self.state):
+            hint = " To continue, type roll, or an outcome that moves lists."
         say(f"\n{standing.sentence}{hint}")
         self._has_moved = False
 
@@ -88,7 +91,8 @@ class Repl:
             "random": self._random,
         }
         plain: dict[str, Callable[[], None]] = {
-            "shuffle": self._shuffle,
+            "shuffle": lambda: self._chance("shuffle", self.spec.to_shuffle(self.state)),
+            "roll": lambda: self._chance("roll", self.game.rolls(self.state)),
             "show": self.show,
             "position": lambda: say(self.spec.write_state(self.state)),
             "history": lambda: say_moves([ruling.move for ruling in self.made] or ["none yet"]),
@@ -126,7 +130,8 @@ class Repl:
         """The seat to act comes first."""
         to_act = self.spec.to_act(self.state)
         seats = sorted(self.spec.seats(self.state), key=lambda seat: seat != to_act)
-        return [move for seat in seats for move in self.spec.legal_moves(self.state, seat)]
+        moves = [move for seat in seats for move in self.spec.legal_moves(self.state, seat)]
+        return [*moves, *self.game.rolls(self.state)]
 
     def _list(self, wanted: Sequence[str]) -> None:
         texts = enumerate(map(self.spec.write_move, self._legal_moves()), start=1)
@@ -143,18 +148,18 @@ class Repl:
             raise BadInput("nobody has a move")
         self._make(legal[read_number(number, 1, len(legal), "a move's number") - 1])
 
-    def _shuffle(self) -> None:
-        if not (cards := self.spec.to_shuffle(self.state)):
-            raise BadInput("no shuffle is due")
-        self._make(self.spec.shuffled(self.rng.sample(cards, len(cards))))
+    def _chance(self, kind: str, due: Sized) -> None:
+        if not due:
+            raise BadInput(f"no {kind} is due")
+        self._make(self.game.chance_move(self.state, self.rng))
 
     def _random(self, steps: int) -> None:
         for step in range(steps):
             seat = self.spec.to_act(self.state)
             if seat is not None and (legal := self.spec.legal_moves(self.state, seat)):
                 self._make(self.rng.choice(legal))
-            elif self.spec.to_shuffle(self.state):
-                self._shuffle()
+            elif self.game.is_chance_due(self.state):
+                self._make(self.game.chance_move(self.state, self.rng))
             elif not step:
                 raise BadInput("nobody has a move")
             else:

@@ -27,7 +27,7 @@ class Engine(Protocol[_S_out, M]):
     def copy(self) -> Self: ...
 
     def play_out(self, seed: int) -> list[M]:
-        """Play at random to the next shuffle or the end, and return the moves."""
+        """Play at random to the next shuffle, roll or the end, and return the moves."""
 
 
 LoadEngine = Callable[[S], Engine[S, M]]

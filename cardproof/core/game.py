@@ -1,12 +1,13 @@
 """`Game`, the interface that every tool works on."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Generic
 
 from cardproof.base.values import HoldsModules
 from cardproof.core.engine import LoadEngine
+from cardproof.core.node import random_roll
 from cardproof.core.parts import Coverage, Generators, Laws, M, R, S
 from cardproof.core.rulings import Rulings
 from cardproof_spec.cards import Card
@@ -42,6 +43,20 @@ class Game(HoldsModules, Generic[R, S, M]):
         cards = list(self.spec.deck(rules))
         Random(seed).shuffle(cards)
         return self.as_dealt(cards)
+
+    def rolls(self, state: S) -> Mapping[M, int]:
+        """The outcomes of the roll that is due, with their weights. Only a user's game has any."""
+        return {}
+
+    def is_chance_due(self, state: S) -> bool:
+        return bool(self.spec.to_shuffle(state) or self.rolls(state))
+
+    def chance_move(self, state: S, rng: Random) -> M:
+        """The shuffle or the roll that is due, drawn with its true probabilities."""
+        if rolls := self.rolls(state):
+            return random_roll(rolls, rng)
+        cards = self.spec.to_shuffle(state)
+        return self.spec.shuffled(rng.sample(cards, len(cards)))
 
     def load_engine(self) -> LoadEngine[S, M]:
         if not self.engine:

@@ -72,6 +72,8 @@ class Standing:
             return cls(f"{winning(score.ahead)} this deal: {gains}.", None, score)
         if cards := spec.to_shuffle(after):
             return cls(f"A shuffle of {count(len(cards), 'card')} is due.", None, score)
+        if rolls := game.rolls(after):
+            return cls(f"A roll with {count(len(rolls), 'outcome')} is due.", None, score)
         return cls(f"Seat {spec.to_act(after)} is to act.", None, score)
 
     def to_json(self) -> dict[str, object]:

@@ -4,10 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NamedTuple
 
 from cardproof.core.parts import M, R, S
-from cardproof_spec.cards import Card
 from cardproof_spec.interface import Spec
-
-Shuffler = Callable[[Sequence[Card]], Sequence[Card]]
 
 
 class Transition(NamedTuple, Generic[S, M]):
@@ -17,14 +14,17 @@ class Transition(NamedTuple, Generic[S, M]):
 
 
 def play(
-    spec: Spec[R, S, M], state: S, pick: Callable[[S, Sequence[M]], M], shuffler: Shuffler | None = None
+    spec: Spec[R, S, M],
+    state: S,
+    pick: Callable[[S, Sequence[M]], M],
+    chance: Callable[[S], M | None] = lambda state: None,
 ) -> Iterator[Transition[S, M]]:
-    """Plays until nobody can move or, without a shuffler, until a shuffle is due. It may never end."""
+    """Plays until nobody can move and `chance` gives no shuffle or roll. It may never end."""
     while True:
         if (seat := spec.to_act(state)) is not None and (legal := spec.legal_moves(state, seat)):
             move = pick(state, legal)
-        elif shuffler and (cards := spec.to_shuffle(state)):
-            move = spec.shuffled(shuffler(cards))
+        elif (drawn := chance(state)) is not None:
+            move = drawn
         else:
             return
         before, state = state, spec.apply(state, move)

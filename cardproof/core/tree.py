@@ -2,6 +2,9 @@
 
 An algorithm over a `GameTree` runs in Python and can also be compiled, so it keeps to the Python that the
 compiler takes.
+
+A roll is a move of CHANCE, so a search that tries every move also tries every outcome, each of them once.
+Only random play needs their `weights`.
 """
 
 from collections.abc import Hashable, Sequence
@@ -15,7 +18,8 @@ T = TypeVar("T")
 _S_in = TypeVar("_S_in", contravariant=True)
 _M_in = TypeVar("_M_in", contravariant=True)
 
-Choice = int | Order  # the index of a move among those listed, or the order after a shuffle
+CHANCE = -1  # the seat on turn while a roll is due
+Choice = int | Order  # the index of a move or roll among those listed, or the order after a shuffle
 Line = tuple["Line | None", Choice]  # a linked list of choices, the last first; it ends with the deal
 Root = Sequence[Choice]  # where a search begins: a deal, and any choices since
 
@@ -91,6 +95,9 @@ class GameTree(Protocol[S, M]):
 
     def moves(self, state: S) -> Sequence[M]:
         """Of the seat on turn, in a fixed order. The game must go on, and no shuffle be due."""
+
+    def weights(self, moves: Sequence[M]) -> Sequence[int]:
+        """Those of a state's moves if they are rolls, and otherwise nothing."""
 
     def move_key(self, move: M) -> Hashable:
         """Equal for the same move in different states."""

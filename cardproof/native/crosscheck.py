@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import Any, cast
 
-from cardproof.core.node import Order, Shuffle
+from cardproof.core.node import Order
 from cardproof.jit import layout as at
 from cardproof.jit.backend.executable import Executable
 from cardproof.jit.decoder import Comparison, Decoder
@@ -24,7 +24,7 @@ from cardproof.native import shared
 from cardproof.native.relevance import Need, Projector
 from cardproof.native.runtime.sampling import MERGES, watch_slot
 from cardproof.native.symmetry import Symmetry
-from cardproof.native.tree import Call
+from cardproof.native.tree import Call, NativeRoll
 from cardproof_spec.errors import BadInput
 
 # After N steps of one kind, the next sample is about N / _SAMPLE_DIVISOR steps later, so a very short run is
@@ -32,7 +32,7 @@ from cardproof_spec.errors import BadInput
 _SAMPLE_DIVISOR, _MAX_GAP = 16, 500_000
 _CHECKS, _CHECKS_AT_A_BRANCH = 3, 20  # how many merges into a watched entry are checked
 _FUNCTIONS = {Call.EXAMINE: "ZONES", Call.IS_SEALED: SEALED}  # where it differs from the step's name
-_OF_A_NEW_STATE = (Call.WINNERS, Call.MOVES)
+_OF_A_NEW_STATE = (Call.WINNERS, Call.TO_ROLL, Call.MOVES)
 _ADOPTED = (Call.MEASURE, Call.PRIZES, Call.CHOOSE)  # these steps get the function's name as an argument
 
 
@@ -123,6 +123,8 @@ class CrossCheck:
                 return position.winners and tuple(map(int, position.winners))
             case Call.TO_SHUFFLE:
                 return position.to_shuffle
+            case Call.TO_ROLL:
+                return tuple(NativeRoll(roll.value, roll.weight) for roll in position.rolls.values())
             case Call.MOVES:
                 return int(plain.turn(position)), tuple(move.value for move in plain.moves(position))
             case Call.IS_SEALED:
@@ -183,7 +185,7 @@ class CrossCheck:
         problem = ""
         if (one.winners, one.to_shuffle) != (other.winners, other.to_shuffle):
             problem = "the outcome or the cards to shuffle differ between these states"
-        first, second = ({move: key(at.after(move)) for move in at.moves.values()} for at in (one, other))
+        first, second = ({move: key(at.after(move)) for move in at.options} for at in (one, other))
         for which, ours, theirs in (("first", first, second), ("second", second, first)):
             for move, found in ours.items():
                 if found not in theirs.values() and not any(
@@ -206,9 +208,8 @@ class CrossCheck:
         return len(ours) == len(theirs) and all(map(are_alike, ours, theirs))
 
     def _future(self, position: Position) -> list[Hashable]:
-        """The position's outcome, moves, laws and prizes, and the key of each successor."""
-        moves = list(position.moves.values())
-        steps = [Shuffle(position.to_shuffle)] if position.to_shuffle else moves
+        """The position's outcome, moves or rolls, laws and prizes, and the key of each successor."""
+        moves, steps = position.options, position.steps
         now = position.winners, position.to_shuffle, position.turn, tuple(move.value for move in moves)
         verdicts = [position.ask(name) for name in self._definition.laws.values()]
         queries, seats = FileTree(self._definition, self.rules).queries, range(self.rules.players)

@@ -6,9 +6,9 @@ from functools import cache, partial
 from typing import NamedTuple, Self, cast
 
 from cardproof.core.engine import LoadEngine
-from cardproof.core.node import Move, Order, Shuffle, Step
+from cardproof.core.node import Move, Order, Roll, Shuffle, Step
 from cardproof.core.parts import M, S
-from cardproof.core.tree import GameTree, Root
+from cardproof.core.tree import CHANCE, GameTree, Root
 from cardproof.loaders.file import generators
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.game import FileGame, load_game
@@ -18,6 +18,7 @@ from cardproof.loaders.file.source import Source
 from cardproof.loaders.file.spec import listed_among
 from cardproof.loaders.file.tree import FileTree
 from cardproof.native.runner import NativeRunner
+from cardproof.native.tree import NativeRoll
 from cardproof.search.node_tree import root_of
 from cardproof.search.playouts import reached
 from cardproof.search.runner import Fallback
@@ -26,7 +27,7 @@ from cardproof.search.runner import Fallback
 class Sight(NamedTuple):
     state: object
     turn: int | None
-    moves: Sequence[object]
+    moves: Sequence[object]  # or the rolls, if nobody is on turn
     to_shuffle: Order
     winners: tuple[int, ...] | None
 
@@ -37,13 +38,15 @@ def sight(tree: GameTree[S, M], root: Root) -> Sight:
     cards = tree.to_shuffle(state) if winners is None else ()
     if cards or winners is not None:
         return Sight(state, None, (), cards, winners)
-    return Sight(state, tree.turn(state), tree.moves(state), (), None)
+    turn = tree.turn(state)
+    return Sight(state, None if turn == CHANCE else turn, tree.moves(state), (), None)
 
 
 def random_choices(tree: GameTree[S, M], root: Root, seed: str, most: int) -> list[int]:
     state, rng, made = reached(tree, root)[0], tree.rng(seed), cast(list[int], [])
     while len(made) < most and tree.winners(state) is None and not tree.to_shuffle(state):
-        moves = tree.moves(state) or tree.stuck(state)
+        if tree.weights(moves := tree.moves(state) or tree.stuck(state)):
+            break
         made.append(rng.randrange(len(moves)))
         state = tree.apply(state, moves[made[-1]])
     return made
@@ -85,9 +88,14 @@ class CompiledEngine:
             self._sight = self._runner.run(sight, self._rules, self._root)
         except Fallback:
             plain = sight(FileTree(self._definition, self._rules), self._root)
-            values = [cast(Move, move).value for move in plain.moves]
+            values = [
+                NativeRoll(each.value, each.weight) if isinstance(each, Roll) else cast(Move, each).value
+                for each in plain.moves
+            ]
             self._sight = plain._replace(state=cast(Position, plain.state).state, moves=values)
-        named = ((*self._definition.call(key_and_text, value), value) for value in self._sight.moves)
+        moves, rolls = ((), self._sight.moves) if self._sight.turn is None else (self._sight.moves, ())
+        self._rolls = self.state().keyed_rolls(cast(list[tuple[object, int]], rolls)) if rolls else {}
+        named = ((*self._definition.call(key_and_text, value), value) for value in moves)
         self._moves = {key: Move(self._sight.turn or 0, key, text, value) for key, text, value in named}
 
     def state(self) -> Position:
@@ -102,8 +110,8 @@ class CompiledEngine:
         return list(self._moves.values()) if seat == self._sight.turn else []
 
     def push(self, move: Step) -> None:
-        step = listed_among(move, self._sight.turn, self._moves, self._sight.to_shuffle)
-        choice = step.cards if isinstance(step, Shuffle) else list(self._moves).index(step.key)
+        step = listed_among(move, self._sight.turn, self._moves, self._sight.to_shuffle, self._rolls)
+        choice = step.cards if isinstance(step, Shuffle) else [*self._moves, *self._rolls].index(step.key)
         self._root, self._steps = (*self._root, choice), (*self._steps, step)
         self._look()
 

@@ -6,13 +6,13 @@ from contextlib import suppress
 from random import Random
 
 from cardproof.base.memory import share_of
-from cardproof.core.node import Move
+from cardproof.core.node import Move, Shuffle
 from cardproof.jit.backend.executable import Executable
 from cardproof.jit.errors import Reason, UnsupportedCode
 from cardproof.jit.stdlib.intrinsics import Value
 from cardproof.jit.syntax import nodes_of
 from cardproof.loaders.file.calls import GameFault
-from cardproof.loaders.file.definition import REQUIRED, Definition
+from cardproof.loaders.file.definition import REQUIRED, ROLLING, Definition
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.variants import Rules
 from cardproof.native.extension import game_extension
@@ -36,23 +36,23 @@ def _calls(definition: Definition, rules: Rules) -> Iterator[tuple[str, tuple[ob
         with suppress(GameFault):
             while at.depth < _MOVES:
                 yield "winners", (at.state,)
-                if not (at.to_shuffle or at.moves):
+                if not (step := at.random_step(rng)):
                     break
-                step = at.shuffle(rng) if at.to_shuffle else rng.choice(at.options)
-                yield from (
-                    (name, (at.state,)) for name in ("to_shuffle", "moves")[: 1 + isinstance(step, Move)]
-                )
-                yield (
-                    ("apply", (at.state, step.value))
-                    if isinstance(step, Move)
-                    else ("shuffled", (at.state, step.cards))
-                )
+                yield "to_shuffle", (at.state,)
+                if isinstance(step, Shuffle):
+                    yield "shuffled", (at.state, step.cards)
+                else:
+                    yield "to_roll", (at.state,)
+                    if isinstance(step, Move):
+                        yield "moves", (at.state,)
+                    yield "apply" if isinstance(step, Move) else "rolled", (at.state, step.value)
                 at = at.after(step)
 
 
 def _surveyed(definition: Definition, rules: Rules, adopted: Sequence[str]) -> list[UnsupportedCode]:
     own, found = definition.functions, list[UnsupportedCode]()
-    functions = {name: own[name] for name in (*REQUIRED, "to_shuffle", "shuffled", *adopted) if name in own}
+    names = (*REQUIRED, "to_shuffle", "shuffled", *(ROLLING if definition.has_rolls else ()), *adopted)
+    functions = {name: own[name] for name in names if name in own}
     del functions["deck"]
     extension, memory = game_extension(definition.call, has_probes=False), share_of(_MEMORY) & -4096
     values = [*functions.values(), rules]

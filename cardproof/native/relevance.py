@@ -18,7 +18,7 @@ from typing import Literal, NamedTuple, cast
 from cardproof.jit.classes import ClassLayout
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.syntax import name_bound_by, parameters_of, statements_of, tree_of, yields_in
-from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.definition import ROLLING, Definition
 from cardproof.loaders.file.identity import Reader
 from cardproof.loaders.file.kit import Card
 
@@ -67,7 +67,8 @@ def need_of_states(definition: Definition, layouts: Sequence[ClassLayout], goals
     if any(layout.own or _is_computed(layout, "turn") for layout in layouts):
         return True
     need: Need = Part(fields=(("turn", True),))
-    for name in ("moves", "winners", "to_shuffle", *goals):
+    to_roll, rolled = ([name] * definition.has_rolls for name in ROLLING)
+    for name in ("moves", "winners", "to_shuffle", *to_roll, *goals):
         need = joined(need, reader.of_first_argument(own[name], True) if name in own else None)
     for name in definition.laws.values():
         need = joined(need, reader.of_first_argument(own[name], True))
@@ -75,7 +76,11 @@ def need_of_states(definition: Definition, layouts: Sequence[ClassLayout], goals
         found = list((reader.of_arguments(own[name], True) or {}).values())
         need = joined(need, joined(found[0], found[2]) if found else True)  # of `before` and `after`
     while True:
-        makers = (reader.of_first_argument(own[name], need) for name in ("apply", "shuffled") if name in own)
+        makers = (
+            reader.of_first_argument(own[name], need)
+            for name in ("apply", "shuffled", *rolled)
+            if name in own
+        )
         if (more := reduce(joined, makers, need)) == need:
             return need
         need = more

@@ -6,16 +6,18 @@ It falls back wherever a Position would find a fault, and leaves the message to 
 
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
-from typing import NoReturn, cast
+from typing import NamedTuple, NoReturn, cast
 
+from cardproof.core.tree import CHANCE
 from cardproof.jit.codegen.operands import Static
 from cardproof.jit.errors import Reason
 from cardproof.jit.runtime import memory, twister
 from cardproof.jit.runtime.instructions import inline
 from cardproof.jit.stdlib.intrinsics import Value, bail_out, collected, with_field
-from cardproof.loaders.file.definition import SEALED, Audience, Definition
+from cardproof.loaders.file.definition import ROLLING, SEALED, Audience, Definition
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.laws import is_verdict
+from cardproof.loaders.file.rolls import outcomes_in, weighted
 from cardproof.loaders.file.values import spell
 from cardproof.native.runtime import features, games, move_order, sampling, splitmix
 from cardproof.native.runtime.games import guard_result
@@ -23,14 +25,19 @@ from cardproof.native.table import NativeArena, NativeTable
 
 
 class Call(IntEnum):
-    START, WINNERS, TO_SHUFFLE, MOVES, APPLY, SHUFFLED, IS_SEALED, EXAMINE, MEASURE, PRIZES, CHOOSE = range(
-        11
-    )
+    START, WINNERS, TO_SHUFFLE, MOVES, APPLY, SHUFFLED, TO_ROLL, ROLLED = range(8)
+    IS_SEALED, EXAMINE, MEASURE, PRIZES, CHOOSE = range(8, 13)
 
 
-_START, _WINNERS, _TO_SHUFFLE, _MOVES, _APPLY, _SHUFFLED, _IS_SEALED, _EXAMINE, _MEASURE, _PRIZES, _CHOOSE = (
-    map(int, Call)
-)
+_START, _WINNERS, _TO_SHUFFLE, _MOVES, _APPLY, _SHUFFLED, _TO_ROLL, _ROLLED = map(int, list(Call)[:8])
+_IS_SEALED, _EXAMINE, _MEASURE, _PRIZES, _CHOOSE = map(int, list(Call)[8:])
+
+
+class NativeRoll(NamedTuple):
+    """A move of chance. No move of a game can have this class."""
+
+    outcome: Value
+    weight: int
 
 
 @inline
@@ -209,6 +216,7 @@ class NativeTree(Static):
         self._start, self._moves, self._apply = own["start"], own["moves"], own["apply"]
         self._winners, self._zones = own["winners"], _Zones(definition.zones)
         self._to_shuffle, self._shuffled = own.get("to_shuffle"), own.get("shuffled")
+        self._to_roll, self._rolled = (own[name] if definition.has_rolls else None for name in ROLLING)
         self._laws, self._step_laws = (
             _Laws(definition, list(each.values())) if each else None
             for each in (definition.laws, definition.step_laws)
@@ -264,15 +272,46 @@ class NativeTree(Static):
             sampling.check_step((_TO_SHUFFLE, (state,), cards))
         return cards
 
+    def _rolls(self, state: Value) -> Value:
+        """In the order of `Position.rolls`."""
+        memory.begin_call()
+        rolls: Value = ()
+        if self._to_roll is not None and (found := games.drained(self._to_roll(state))):
+            pairs: Value = weighted(found)
+            guard_result(pairs is not None)
+            totals: Value = {}
+            for outcome, weight in pairs:
+                key = move_order.text_hash(outcome)
+                totals[key] = totals.get(key, 0) + weight
+            outcomes: Value = move_order.in_text_order(collected(outcomes_in(pairs)))
+            rolls = tuple([NativeRoll(each, totals[move_order.text_hash(each)]) for each in outcomes])
+        return _sampled(_TO_ROLL, (state,), rolls)
+
+    @inline
+    def _is_roll(self, move: Value) -> bool:
+        return self._rolled is not None and isinstance(move, NativeRoll)
+
+    @inline
+    def weights(self, moves: Value) -> Value:
+        if self._rolled is not None and moves and isinstance(moves[0], NativeRoll):
+            return [roll.weight for roll in moves]
+        return ()
+
     @inline
     def turn(self, state: Value) -> Value:
+        return CHANCE if self._to_roll is not None and self._rolls(state) else self._seat(state)
+
+    @inline
+    def _seat(self, state: Value) -> Value:
         turn: Value = getattr(state, "turn", 0 if games.the_players() == 1 else None)
         return games.as_seat(turn)
 
     @inline
     def moves(self, state: Value) -> Value:
+        if self._to_roll is not None and (rolls := self._rolls(state)):
+            return rolls
         memory.begin_call()
-        seat = self.turn(state)
+        seat = self._seat(state)
         moves = move_order.in_text_order(collected(self._moves(state)))
         if sampling.is_due(_MOVES):
             sampling.check_step((_MOVES, (state,), (seat, moves)))
@@ -281,6 +320,8 @@ class NativeTree(Static):
     @inline
     def apply(self, state: Value, move: Value) -> Value:
         memory.begin_call()
+        if self._rolled is not None and self._is_roll(move):
+            return _sampled(_ROLLED, (state, move.outcome), self._rolled(state, move.outcome))
         after = self._apply(state, move)
         if sampling.is_due(_APPLY):
             sampling.check_step((_APPLY, (state, move), after))
@@ -292,7 +333,7 @@ class NativeTree(Static):
         return _sampled(_SHUFFLED, (state, order), after)
 
     def move_key(self, move: Value) -> Value:
-        return move_order.text_hash(move)
+        return move_order.text_hash(move.outcome if self._is_roll(move) else move)
 
     def examine(self, state: Value) -> None:
         memory.begin_call()
@@ -304,7 +345,7 @@ class NativeTree(Static):
 
     @inline
     def examine_move(self, before: Value, move: Value, after: Value) -> None:
-        if self._step_laws is not None:
+        if self._step_laws is not None and not self._is_roll(move):
             self._step_laws.check_move(before, move, after)
 
     def stuck(self, state: Value) -> NoReturn:  # type: ignore[misc]

@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Hashable, Sequence
 from random import Random
-from typing import Generic, NoReturn, TypeVar
+from typing import Generic, NoReturn, TypeVar, cast
 
 from cardproof.base.memory import MemoryLimit, OutOfMemory
-from cardproof.core.node import Move, Node, Order, Shuffle, Step
-from cardproof.core.tree import Choice, Line, Queries, Root
+from cardproof.core.node import Node, Option, Order, Roll, Shuffle, Step
+from cardproof.core.tree import CHANCE, Choice, Line, Queries, Root
 
 T = TypeVar("T")
 N = TypeVar("N", bound=Node)
@@ -33,7 +33,7 @@ def root_of(node: Node) -> Root:
     steps = [(each.before, each.move) for each in node.line() if each.before and each.move][::-1]
     return (
         node.deal,
-        *(at.options.index(step) if isinstance(step, Move) else step.cards for at, step in steps),
+        *(step.cards if isinstance(step, Shuffle) else at.options.index(step) for at, step in steps),
     )
 
 
@@ -96,7 +96,7 @@ class NodeTree(ABC, Generic[N]):
     @abstractmethod
     def examine(self, state: N) -> None: ...
 
-    def examine_move(self, before: N, move: Move, after: N) -> None:
+    def examine_move(self, before: N, move: Option, after: N) -> None:
         """By default, `apply` has done this."""
 
     @abstractmethod
@@ -119,12 +119,16 @@ class NodeTree(ABC, Generic[N]):
         return state.to_shuffle
 
     def turn(self, state: N) -> int:
-        return state.turn or 0
+        return CHANCE if state.rolls else state.turn or 0
 
-    def moves(self, state: N) -> Sequence[Move]:
+    def moves(self, state: N) -> Sequence[Option]:
         return state.options
 
-    def move_key(self, move: Move) -> str:
+    def weights(self, moves: Sequence[Option]) -> Sequence[int]:
+        are_rolls = moves and isinstance(moves[0], Roll)
+        return [roll.weight for roll in cast(Sequence[Roll], moves)] if are_rolls else ()
+
+    def move_key(self, move: Option) -> str:
         return move.key
 
     def apply(self, state: N, move: Step) -> N:

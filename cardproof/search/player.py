@@ -4,13 +4,13 @@ from collections.abc import Hashable, Sequence
 from random import Random
 
 from cardproof.core.parts import M, S
-from cardproof.core.tree import PlayerTree
+from cardproof.core.tree import CHANCE, PlayerTree
 from cardproof.core.violations import Fault
 from cardproof.search.playouts import any_order, played_out
 
 PLAYOUTS = 200  # for each choice, by default
 _LONGEST_PLAYOUT = 500  # moves
-Made = tuple[int, Hashable]  # a seat and the key of its move; the seat of a shuffle is -1
+Made = tuple[int, Hashable]  # a seat or CHANCE, and the key of its move or roll; a shuffle has none
 
 
 def _index_of(tree: PlayerTree[S, M], key: Hashable, moves: Sequence[M]) -> int:
@@ -21,7 +21,8 @@ def _world(tree: PlayerTree[S, M], opened: S, sealed: Sequence[Made], seat: int,
     """A state that the seat cannot tell from the real one. The others' sealed moves are drawn anew."""
     state = tree.queries.redealt(opened, seat, rng)
     for mover, key in (*sealed, (seat, None)):
-        if tree.winners(state) is not None or (mover < 0) != bool(cards := tree.to_shuffle(state)):
+        is_shuffle = mover == CHANCE and key is None
+        if tree.winners(state) is not None or is_shuffle != bool(cards := tree.to_shuffle(state)):
             return None
         if cards:
             state = tree.shuffled(state, any_order(cards, rng))
@@ -29,7 +30,7 @@ def _world(tree: PlayerTree[S, M], opened: S, sealed: Sequence[Made], seat: int,
             return None
         elif key is not None:
             moves = tree.moves(state) or tree.stuck(state)
-            index = _index_of(tree, key, moves) if mover == seat else rng.randrange(len(moves))
+            index = _index_of(tree, key, moves) if mover in (seat, CHANCE) else rng.randrange(len(moves))
             if index < 0:
                 return None
             state = tree.apply(state, moves[index])

@@ -3,7 +3,7 @@
 from random import Random
 from typing import cast
 
-from cardproof.core.node import Order
+from cardproof.core.node import Order, weighted_index
 from cardproof.core.parts import M, S
 from cardproof.core.tree import GameTree, Line, Root
 
@@ -40,7 +40,11 @@ def played_out(tree: GameTree[S, M], state: S, rng: Random, most_moves: int) -> 
         if cards := tree.to_shuffle(state):
             state = tree.shuffled(state, any_order(cards, rng))
         elif moves := tree.moves(state):
-            state = tree.apply(state, moves[rng.randrange(len(moves))])
+            weights = tree.weights(moves)
+            index = (
+                weighted_index(weights, rng.randrange(sum(weights))) if weights else rng.randrange(len(moves))
+            )
+            state = tree.apply(state, moves[index])
         else:
             tree.stuck(state)
     return state

@@ -79,6 +79,10 @@ class StateSpace(ABC, Generic[R, S, M, N]):
         """Whether a search may meet one."""
 
     @property
+    def has_rolls(self) -> bool:
+        return False
+
+    @property
     def digest(self) -> str | None:
         """A hash of the user's code, if the game has any."""
         return None

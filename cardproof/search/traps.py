@@ -11,7 +11,7 @@ _STATES_IN_A_TRAP = 2000
 
 
 def is_trapped(tree: GameTree[S, M], state: S) -> bool:
-    """Whether a short search shows that no play and no shuffle ends the game. It uses the table."""
+    """Whether a short search shows that no play and no luck ends the game. It uses the table."""
     tree.table.clear()
     waiting, left = [state], _STATES_IN_A_TRAP
     while waiting:

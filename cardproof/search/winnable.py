@@ -1,4 +1,4 @@
-"""Deciding whether any play, with any shuffles, leads to a win."""
+"""Deciding whether any play, with any shuffles and rolls, leads to a win."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass

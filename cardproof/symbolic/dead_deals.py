@@ -47,10 +47,12 @@ def forced_loss(model: GameModel, deadline: float) -> DeadDeal | None:
         loss = Event([circuit.both(at.is_over, -win(at).ways[0])], win(at).axioms)
         if (end := unrolling.game_with(loss, patience=_PATIENCE)) and (found := _confirmed_loss(end)):
             return found
-        is_due, _, moves = at.choices
+        moves = at.choices.moves
         if any(isinstance(each, Others) for each in moves.values) or not unrolling.deepen():
             return None
-        unrolling.solver.add([unrolling.frames[-1].is_reached, -is_due, circuit.at_most_one(moves.guards)])
+        unrolling.solver.add(
+            [unrolling.frames[-1].is_reached, -at.is_chance, circuit.at_most_one(moves.guards)]
+        )
         if depth % 8 == 0 and not unrolling.solver.can_hold():
             return None
     return None

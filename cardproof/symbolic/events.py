@@ -113,7 +113,7 @@ def crash(at: TimeFrame) -> Event:
     tasks += [
         (partial(audiences, *each), TRUE) for each in model.definition.zones.items() if callable(each[1])
     ]
-    tasks += [(partial(own_texts, value=move), guard) for guard, move in at.move[0]]
+    tasks += [(partial(own_texts, value=move), guard) for guard, move in (*at.move[0], *at.roll[0])]
     found, extras = exception(at.step), [at.evaluate(task, when) for task, when in tasks]
     stops = [*found.stops, *(stop for each in extras for stop in each.stops)]
     return Event.of(stops, [*found.axioms, *(axiom for each in extras for axiom in each.axioms)])
@@ -147,7 +147,7 @@ def own_texts(run: Evaluation, value: object) -> object:
 
 
 def stuck(at: TimeFrame) -> Event:
-    is_stuck = at.circuit.all([at.is_choosing, -at.choices[0], -at.has_move])
+    is_stuck = at.circuit.all([at.is_choosing, -at.is_chance, -at.has_move])
     return Event([is_stuck], [*at.ending.axioms, *at.options.axioms])
 
 
@@ -216,7 +216,7 @@ def law_broken(at: TimeFrame, name: str) -> Event:
 
 @once_per_frame
 def step_law_broken(at: TimeFrame, name: str) -> Event:
-    is_moved = at.circuit.both(at.step.is_made, -at.choices[0])
+    is_moved = at.circuit.both(at.step.is_made, -at.is_chance)
     cases = [(guard, [at.state, move, at.step.value]) for guard, move in at.move[0]]
     found = _answered(at, name, is_moved, cases, is_law=True)
     return replace(found, axioms=[*at.step.axioms, *found.axioms])

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.rolls import outcomes_in, weighted
 from cardproof.loaders.file.variants import Rules
 from cardproof.symbolic.circuit import FALSE, TRUE, Circuit
 from cardproof.symbolic.evaluator import comparisons, methods, numbers, sequences
@@ -21,6 +23,7 @@ from cardproof.symbolic.evaluator.values import (
     Given,
     Instance,
     Items,
+    IteratorCell,
     Kept,
     Others,
     merge,
@@ -34,6 +37,19 @@ from cardproof.symbolic.writing import StateWriter, settled
 
 _SAMPLED_GAMES, _SAMPLED_POSITIONS = 200, 3000
 _SHORT_ROW = 4  # cards, or one for each seat, that are kept in order
+
+Forms = Sequence[tuple[int, object]]  # a value for each form that it may have, with the condition for that
+
+
+class Choices(NamedTuple):
+    """What may happen next: a shuffle, or else a roll, or else a move."""
+
+    is_shuffle: int
+    cards: Items
+    is_roll: int
+    odds: Items  # pairs of an outcome and its weight
+    outcomes: Items
+    moves: Items
 
 
 class NotModelled(Exception):
@@ -143,7 +159,7 @@ class GameModel:
 
 
 class SymbolicStep:
-    """The making of a state, by `start`, `apply` or `shuffled`."""
+    """The making of a state, by `start`, `apply`, `shuffled` or `rolled`."""
 
     def __init__(self, model: GameModel, made: Evaluated, is_tried: int, given: object) -> None:
         self.model, self.axioms, self.stops, self.given = model, made.axioms, made.stops, given
@@ -251,7 +267,7 @@ class TimeFrame:
 
     @cached_property
     def options(self) -> Evaluated:
-        """Its value is the cards to shuffle, and the moves if there are none."""
+        """Its value is the `Choices`."""
         model, nothing = self.model, Items(tuple, ())
 
         def cards(run: Evaluation) -> Items:
@@ -271,6 +287,22 @@ class TimeFrame:
         def listed(run: Evaluation, found: object) -> Items:
             return iterate(run, found) if found else nothing  # it may be None or False on other paths
 
+        def odds(run: Evaluation) -> Items:
+            found = run.each(
+                model.call(run, "to_roll", self.state),
+                lambda each: iterate(run, each) if isinstance(each, IteratorCell) else each,
+            )
+            pairs = run.call(weighted, found)
+            run.place = model.definition.place("to_roll")
+            run.give_up_if(comparisons.is_same(run, pairs, None), "a result of to_roll() that is not valid")
+            return items_of(
+                settled(run, run.each(pairs, lambda each: iterate(run, each) if each else nothing))
+            )
+
+        def items_of(found: object) -> Items:
+            assert found is None or isinstance(found, Items)  # None if no path gets there
+            return found or nothing
+
         def moves(run: Evaluation) -> object:
             has_turn = model.rules.players > 1 or hasattr(model.games[0][0].state, "turn")
             self._require_seat(run, methods.attribute(run, self.state, "turn") if has_turn else 0)
@@ -281,10 +313,17 @@ class TimeFrame:
             )
             return settled(run, iterate(run, found, allows_others=True))
 
-        def task(run: Evaluation) -> tuple[int, Items, object]:
+        def task(run: Evaluation) -> Choices:
             due = cards(run) if "to_shuffle" in model.definition.functions else nothing
-            is_due = sequences.has_any(run, due)
-            return is_due, due, run.where(-is_due, partial(moves, run)) or nothing
+            is_shuffle, is_roll, pairs, outcomes = sequences.has_any(run, due), FALSE, nothing, nothing
+            if model.definition.has_rolls:
+                pairs = items_of(run.where(-is_shuffle, partial(odds, run)))
+                is_roll = self.circuit.both(-is_shuffle, sequences.has_any(run, pairs))
+                outcomes = items_of(
+                    run.where(is_roll, lambda: settled(run, iterate(run, run.call(outcomes_in, pairs))))
+                )
+            legal = run.where(-self.circuit.either(is_shuffle, is_roll), partial(moves, run))
+            return Choices(is_shuffle, due, is_roll, pairs, outcomes, items_of(legal))
 
         return self.evaluate(task, self._plays_on)
 
@@ -293,21 +332,34 @@ class TimeFrame:
         return self.circuit.both(self.ending.alive, -self.is_over)
 
     @property
-    def choices(self) -> tuple[int, Items, Items]:
-        """Whether a shuffle is due, its cards, and else the moves."""
-        found = self.options.value
-        return found if isinstance(found, tuple) else (FALSE, Items(tuple, ()), Items(tuple, ()))
+    def choices(self) -> Choices:
+        found, nothing = self.options.value, Items(tuple, ())
+        return (
+            found if isinstance(found, Choices) else Choices(FALSE, nothing, FALSE, nothing, nothing, nothing)
+        )
+
+    @property
+    def is_chance(self) -> int:
+        return self.circuit.either(self.choices.is_shuffle, self.choices.is_roll)
 
     @cached_property
     def has_move(self) -> int:
         return self.circuit.any(
-            [guard for guard, move in self.choices[2].entries if not isinstance(move, Others)]
+            [guard for guard, move in self.choices.moves.entries if not isinstance(move, Others)]
         )
 
     @cached_property
-    def move(self) -> tuple[list[tuple[int, object]], Sequence[int]]:
-        """A choice of any move, as a value for each form that moves have; and its axioms."""
-        entries = [entry for entry in self.choices[2].entries if not isinstance(entry[1], Others)]
+    def move(self) -> tuple[Forms, Sequence[int]]:
+        """A choice of any move, and its axioms."""
+        return self._any_of(self.choices.moves)
+
+    @cached_property
+    def roll(self) -> tuple[Forms, Sequence[int]]:
+        """Likewise of any outcome, however unlikely."""
+        return ((), ()) if self.choices.is_roll == FALSE else self._any_of(self.choices.outcomes)
+
+    def _any_of(self, items: Items) -> tuple[Forms, Sequence[int]]:
+        entries = [entry for entry in items.entries if not isinstance(entry[1], Others)]
         found = self.evaluate(lambda run: sequences.any_entry(run, [guard for guard, _ in entries], {}, ()))
         assert isinstance(found.value, list)
         by_form: dict[Hashable, list[tuple[int, object]]] = {}
@@ -327,24 +379,22 @@ class TimeFrame:
     @cached_property
     def order(self) -> Items:
         """The cards that are to be shuffled, in any order."""
-        cards = self.choices[1]
+        cards = self.choices.cards
         return as_dealt(Items(tuple, cards.entries, is_ordered=False, origin=Kept(cards, (), None, True)))
 
-    def stepped(
-        self, forms: Sequence[tuple[int, object]], order: Items, axioms: Sequence[int]
-    ) -> SymbolicStep:
-        model, circuit, is_due = self.model, self.circuit, self.choices[0]
+    def stepped(self, moves: Forms, rolls: Forms, order: Items, axioms: Sequence[int]) -> SymbolicStep:
+        model, circuit, due = self.model, self.circuit, self.choices
 
         def task(run: Evaluation) -> object:
-            moves = [(guard, partial(model.call, run, "apply", self.state, move)) for guard, move in forms]
-            return model.written(
-                run,
-                run.if_else(
-                    is_due, partial(model.call, run, "shuffled", self.state, order), partial(run.fork, moves)
-                ),
-            )
+            def made_by(name: str, forms: Forms) -> Callable[[], object]:
+                calls = [(guard, partial(model.call, run, name, self.state, each)) for guard, each in forms]
+                return partial(run.fork, calls)
 
-        is_tried = circuit.both(self.is_choosing, circuit.either(is_due, self.has_move))
+            listed = partial(run.if_else, due.is_roll, made_by("rolled", rolls), made_by("apply", moves))
+            shuffled = partial(model.call, run, "shuffled", self.state, order)
+            return model.written(run, run.if_else(due.is_shuffle, shuffled, listed))
+
+        is_tried = circuit.both(self.is_choosing, circuit.either(self.is_chance, self.has_move))
         made = self.evaluate(task, is_tried)
         earlier = [self.ending, self.options]
         made = replace(made, axioms=[*axioms, *(axiom for each in (*earlier, made) for axiom in each.axioms)])
@@ -353,8 +403,8 @@ class TimeFrame:
 
     @cached_property
     def step(self) -> SymbolicStep:
-        forms, axioms = self.move
-        return self.stepped(forms, self.order, axioms)
+        (moves, axioms), (rolls, more) = self.move, self.roll
+        return self.stepped(moves, rolls, self.order, [*axioms, *more])
 
 
 def _form(move: object) -> Hashable:

@@ -14,7 +14,7 @@ from cardproof.symbolic.evaluator.iterators import iterate
 from cardproof.symbolic.evaluator.natives import Evaluation
 from cardproof.symbolic.evaluator.values import Cell, Items, IteratorCell
 from cardproof.symbolic.events import Claim, Event, once_per_frame, own_texts
-from cardproof.symbolic.model import GameModel, NotModelled, SymbolicStep, TimeFrame
+from cardproof.symbolic.model import Forms, GameModel, NotModelled, SymbolicStep, TimeFrame
 from cardproof.symbolic.reading import StateReader
 from cardproof.symbolic.writing import SHARED_OBJECT, StateWriter, mutables, settled
 
@@ -123,16 +123,25 @@ def _difference(old: TimeFrame, rewritten: GameModel) -> Event:
     compared.flags(old.is_over, new.is_over)
     compared.flags(old.is_choosing, new.is_choosing)
     compared.sets(old.is_over, old.winners, new.winners)
-    (is_due, cards, moves), (is_due_too, new_cards, new_moves) = old.choices, new.choices
-    compared.flags(is_due, is_due_too, old.is_choosing)
-    compared.test(circuit.both(old.is_choosing, is_due), partial(_miscounts, cards, new_cards))
-    compared.sets(circuit.both(old.is_choosing, -is_due), moves, new_moves)
-    forms = compared.evaluate(
-        lambda run: [(g, compared.translated(run, move)) for g, move in old.move[0]]
-    ).value
-    forms = forms if isinstance(forms, list) else []
-    compared.steps(old.step, new.stepped(forms, old.order, ()))
-    for (guard, move), (_, new_move) in zip(old.move[0], forms, strict=False):
+    ours, theirs = old.choices, new.choices
+    compared.flags(ours.is_shuffle, theirs.is_shuffle, old.is_choosing)
+    compared.flags(ours.is_roll, theirs.is_roll, old.is_choosing)
+    compared.test(
+        circuit.both(old.is_choosing, ours.is_shuffle), partial(_miscounts, ours.cards, theirs.cards)
+    )
+    if ours.is_roll != FALSE:
+        compared.values(circuit.both(old.is_choosing, ours.is_roll), lambda run: (ours.odds, theirs.odds))
+    compared.sets(circuit.both(old.is_choosing, -old.is_chance), ours.moves, theirs.moves)
+
+    def translated(forms: Forms) -> Forms:
+        found = compared.evaluate(
+            lambda run: [(g, compared.translated(run, each)) for g, each in forms]
+        ).value
+        return found if isinstance(found, list) else []
+
+    moves, rolls = translated(old.move[0]), translated(old.roll[0])
+    compared.steps(old.step, new.stepped(moves, rolls, old.order, ()))
+    for (guard, move), (_, new_move) in zip((*old.move[0], *old.roll[0]), (*moves, *rolls), strict=False):
         compared.values(
             guard, partial(lambda pair, run: [own_texts(run, each) for each in pair], (move, new_move))
         )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from random import Random
+from typing import cast
 
 from cardproof.core.node import Step
 from cardproof.loaders.file import laws
@@ -21,18 +22,21 @@ def random_game(definition: Definition, rules: Rules, rng: Random) -> Iterator[P
 
 
 def played_on(at: Position, rng: Random) -> Iterator[Position]:
-    """It stops quietly at a fault. In half of the games each kind of move has a random weight."""
+    """It stops quietly at a fault. In half of the games each kind of move has a random weight.
+
+    In those, all the outcomes of a roll are equally likely.
+    """
     is_biased, last = rng.random() < 0.5, at.depth + _LONGEST
     weights: dict[str, float] = defaultdict(lambda: 10 ** rng.uniform(-1, 1) if is_biased else 1)
     try:
         while True:
             yield at
-            if at.winners is not None or at.depth == last or not (at.to_shuffle or at.moves):
+            if at.winners is not None or at.depth == last or not at.steps:
                 return
-            moves = list(at.moves.values())
-            step: Step = (
-                rng.choices(moves, [weights[move.kind] for move in moves])[0] if moves else at.shuffle(rng)
-            )
+            if moves := list(at.moves.values()):
+                step: Step = rng.choices(moves, [weights[move.kind] for move in moves])[0]
+            else:
+                step = rng.choice(at.steps) if at.rolls and is_biased else cast(Step, at.chance_step(rng))
             at = at.after(step)
     except GameFault:
         return

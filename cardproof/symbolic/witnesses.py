@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import compress
 from time import monotonic
 from typing import cast
 
@@ -70,17 +71,19 @@ class Unrolling:
         return self.latest_game()
 
     def watch(self) -> None:
-        self.solver.watch(
-            [*self.deal_flags, *(flag for at in self.frames for flag in at.vector.flags.values())]
-        )
+        flags = [flag for at in self.frames for flag in at.vector.flags.values()]
+        counters = [at.vector.amount(name) for at in self.frames for name in self.model.layout.counters]
+        self.solver.watch([*self.deal_flags, *flags], counters)
 
     def latest_game(self) -> Position:
         """A real one like that of the solver's latest answer, before which `watch` was called."""
         return replayed(self.model, self.deal(), [self._true_flags(frame.vector) for frame in self.frames])
 
     def _true_flags(self, vector: Vector) -> set[Name]:
-        truths = self.solver.truths([*vector.flags.values()])
-        return {name for name, holds in zip(vector.flags, truths, strict=True) if holds}
+        """With the value of each counter, which may be all that tells two rolls apart."""
+        truths, counters = self.solver.truths([*vector.flags.values()]), self.model.layout.counters
+        values = self.solver.numbers([vector.amount(name) for name in counters])
+        return {*compress(vector.flags, truths), *zip(counters, values, strict=True)}
 
     def deal(self) -> Order:
         """In the solver's latest answer."""
@@ -116,8 +119,10 @@ def replayed(model: GameModel, deal: Order, trace: Sequence[set[Name]]) -> Posit
     """Takes each step that comes nearest to the trace, as far as the rules allow."""
 
     def distance(flags: set[Name], position: Position) -> float:
-        vector = model.vector_of(position)
-        return len(flags ^ {name for name, flag in vector.flags.items() if flag == TRUE}) if vector else 1e9
+        if not (vector := model.vector_of(position)):
+            return 1e9
+        own = {name for name, flag in vector.flags.items() if flag == TRUE}
+        return len(flags ^ {*own, *((name, vector.amount(name)) for name in model.layout.counters)})
 
     start = partial(Position, model.definition, model.rules, watched=False)
     at = start(deal)
@@ -126,7 +131,7 @@ def replayed(model: GameModel, deal: Order, trace: Sequence[set[Name]]) -> Posit
         for number, flags in enumerate(trace[1:], start=1):
             if cards := at.to_shuffle:
                 at = at.after(Shuffle(_arranged(model, at.after(Shuffle(cards)), cards, trace[number:])))
-            elif following := [each for move in at.moves.values() for each in _after(at, move)]:
+            elif following := [each for step in at.options for each in _after(at, step)]:
                 at = min(following, key=partial(distance, flags))
     return at
 

@@ -64,7 +64,7 @@ def test_teech_on_random_hands():
 def test_a_game_of_ones_own():
     game, rng = find_game(str(ROOT / "examples/hollywood.py")), Random(1)
     start = game.spec.start(game.deal(game.rules(), 1), game.rules())
-    steps = list(islice(play(game.spec, start, lambda _, legal: rng.choice(legal), list), 150))
+    steps = list(islice(play(game.spec, start, lambda _, legal: rng.choice(legal)), 150))
     scores = [game.rulings.score(step.before, step.after) for step in steps]
     assert list(map(sums, scores)) == [step.after.state.scores for step in steps]
     assert 1 < sum(score.settled for score in scores) < len(steps)

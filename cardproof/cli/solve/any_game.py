@@ -7,7 +7,7 @@ from cardproof.cli.game_output import game_fields, say_fallback, write_games
 from cardproof.cli.options import Html, Json, Players, Settings, Variant
 from cardproof.cli.output import Exit, progress, say_moves, say_wrapped, write_json
 from cardproof.cli.search_options import Deal, DealSeed, From, Memory, States, Using, compiles, opening
-from cardproof.core.node import Shuffle
+from cardproof.core.node import Roll, Shuffle
 from cardproof.games import find_entry
 from cardproof.search.node_tree import root_of
 from cardproof.search.runner import MEMORY
@@ -77,9 +77,10 @@ def _sentence(decision: Decision, players: int) -> str:
             if decision.reason
             else f"Dead. No play wins, in any of the {searched} that play can reach."
         )
-    has_shuffles = any(isinstance(step, Shuffle) for step in decision.win.history)
+    kinds = set(map(type, decision.win.history))
+    luck = " and ".join(["shuffles"] * (Shuffle in kinds) + ["rolls"] * (Roll in kinds))
     seats = " and ".join(map(str, decision.win.winners or ()))
     won = f"Seat {seats} wins" if seats.isdigit() else f"Seats {seats} win"
-    way = f"if play goes as below{', shuffles included' * has_shuffles}"
+    way = f"if play goes as below{luck and f', {luck} included'}"
     rivals = " This assumes that all seats cooperate; `search --force win` does not." * (players > 1)
     return f"Winnable. {won} {way}. Python replayed it.{rivals}"

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Generic, Self, cast
 
 from cardproof.core.game import Game
-from cardproof.core.node import Move, Node, Order, Step
+from cardproof.core.node import Move, Node, Order, Shuffle, Step
 from cardproof.core.parts import M, R, S
 from cardproof.core.violations import Fault
 from cardproof_spec.errors import Ambiguous, IllegalMove
@@ -111,7 +111,7 @@ class SpecNode(Node, Generic[R, S, M]):
         return _step_for(self.spec, move)
 
     def move_for(self, step: Step) -> M:
-        return cast(M, step.value) if isinstance(step, Move) else self.spec.shuffled(step.cards)
+        return self.spec.shuffled(step.cards) if isinstance(step, Shuffle) else cast(M, step.value)
 
     @cached_property
     def _asked(self) -> Sequence[int]:

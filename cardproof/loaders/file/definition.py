@@ -28,6 +28,7 @@ SCORES, RANGES = "scores", "MEASURE_RANGES"
 LAWS, STEP_LAWS, REVEALS = "LAWS", "STEP_LAWS", "REVEALS"
 BUILT_IN_CLAIMS = ("progress", "crash", "conservation", "ending", "same")  # a law may not take these names
 OPTIONAL = {"view": "state, seat", "to_shuffle": "state", "shuffled": "state, order", SEALED: "state"}
+ROLLING = {"to_roll": "state", "rolled": "state, outcome"}  # either alone is taken for a helper
 AUDIENCES = ("everyone", "owner", "nobody")
 Audience = str | Callable[[object, object], object]
 MOST_CARDS = 1000
@@ -46,6 +47,9 @@ class Definition:
                 self.functions[name] = self.function(name, parameters)
         if ("to_shuffle" in self.functions) != ("shuffled" in self.functions):
             raise BadInput(f"{self.file}: a shuffle needs both to_shuffle(state) and shuffled(state, order)")
+        self.has_rolls = all(callable(getattr(self.module, name, None)) for name in ROLLING)
+        if self.has_rolls:
+            self.functions |= {name: self.function(name, parameters) for name, parameters in ROLLING.items()}
         self.zones, self.measures = self._zones(), self._measures()
         self.ranges = self._ranges()
         self.laws = self._laws(LAWS, "state", taken=())
@@ -88,7 +92,7 @@ class Definition:
         found = getattr(self.module, name, None)
         if not callable(found):
             defined = [n for n, f in vars(self.module).items() if inspect.isfunction(f) and self._defines(f)]
-            spare = [other for other in defined if other not in REQUIRED and other not in OPTIONAL]
+            spare = [other for other in defined if other not in REQUIRED | OPTIONAL | ROLLING]
             close = get_close_matches(name, spare, n=1)
             hint = f"; it has {close[0]}()" if close else ""
             raise BadInput(f"{self.file} has no function {name}({parameters}){hint}")

@@ -86,6 +86,9 @@ class FileGame(Game[Rules, Position, Step]):
     def definition(self) -> Definition:
         return self.spec.definition
 
+    def rolls(self, state: Position) -> Mapping[Step, int]:
+        return {roll: roll.weight for roll in state.rolls.values()}
+
     def __reduce__(self) -> tuple[object, ...]:
         """Other processes run the same source text as this one, and do not need the file."""
         return load_game, (self.definition.source,)

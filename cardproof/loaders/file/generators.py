@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from cardproof.core.node import Move, Shuffle, Step
+from cardproof.core.node import Move, Roll, Shuffle, Step
 from cardproof.core.parts import Scenario
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position
@@ -35,8 +35,10 @@ class FileGenerators:
         return 1
 
     def near_misses(self, state: Position, legal: Sequence[Step], rng: Random, /) -> list[Step]:
-        """A move by another seat, one of an earlier turn, and a shuffle of the wrong cards."""
+        """A move by another seat, one of an earlier turn, a wrong shuffle, and an earlier roll."""
         earlier = [move.key for move in state.history[-4:] if isinstance(move, Move)]
         key, seat = rng.choice([*earlier, *state.moves, "nothing at all"]), state.turn or 0
         other = (seat + 1) % max(state.rules.players, 2)
-        return [Move(seat, key, key), Move(other, key, key), Shuffle(state.to_shuffle[1:] or state.deal[:1])]
+        shuffle = Shuffle(state.to_shuffle[1:] or state.deal[:1])
+        rolls = [step for step in state.history if isinstance(step, Roll)]
+        return [Move(seat, key, key), Move(other, key, key), shuffle, *rolls[-1:]]

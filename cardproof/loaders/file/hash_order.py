@@ -12,7 +12,7 @@ from itertools import takewhile
 from math import factorial
 from typing import NamedTuple
 
-from cardproof.core.node import Move, Shuffle
+from cardproof.core.node import Shuffle
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.imports import nodes_in
@@ -155,17 +155,20 @@ def _twins_of(position: Position) -> Sequence[Position]:
             twins.append(twin)
             found["winners"] = twin.winners
             found["to_shuffle"] = names(twin.to_shuffle)
+            found["to_roll"] = tuple((roll.key, roll.weight) for roll in twin.rolls.values())
             found["moves"] = twin.turn, *twin.moves
         seen.append(found)
-    for name in (position.maker, "winners", "to_shuffle", "moves"):
+    for name in (position.maker, "winners", "to_shuffle", "to_roll", "moves"):
         if len({found.get(name, GameFault) for found in seen}) > 1:
             raise _fault(position.definition, name)
     if "moves" not in seen[0]:
         return ()
-    if (twins[0].winners, *twins[0].moves) == (position.winners, *position.moves):
+    asked = (("winners", "winners"), ("to_roll", "rolls"), ("moves", "moves"))
+    odd = [name for name, answer in asked if getattr(twins[0], answer) != getattr(position, answer)]
+    if not odd:
         return twins[: len(copies)]
     if copies[0].order.was_asked:  # this process's own order may differ from all those tried
-        raise _fault(position.definition, "moves" if twins[0].winners == position.winners else "winners")
+        raise _fault(position.definition, odd[0])
     return ()
 
 
@@ -174,7 +177,9 @@ def _twin(position: Position, number: int, copy: _Copy) -> Position:
         rules = copy.definition.rules_from(position.definition.write_rules(position.rules))
         return Position(copy.definition, rules, copy.cards(position.deal, rules), watched=False)
     before, step = position.before.twins[number], position.move
-    own = before.moves[step.key] if isinstance(step, Move) else Shuffle(copy.cards(step.cards, before.rules))
-    twin = before.after(own)
+    if isinstance(step, Shuffle):
+        twin = before.after(Shuffle(copy.cards(step.cards, before.rules)))
+    else:
+        twin = before.after((before.moves or before.rolls)[step.key])
     twin.before = None  # it needs no history, which would hold on to memory
     return twin

@@ -1,7 +1,7 @@
 """Sampling a seat's information set: the games in which it sees the same cards and moves as in the real one.
 
-Each is the real game played again, with the same moves, after some cards change places in the deal or in one
-shuffle. The choice of cards is a guess. What makes a sample valid is that every step is compared.
+Each is the real game played again, with the same moves and rolls, after some cards change places in the deal
+or in one shuffle. The choice of cards is a guess. A sample is valid because every step is compared.
 """
 
 from collections import Counter
@@ -12,7 +12,7 @@ from itertools import takewhile
 from random import Random
 from typing import Self, TypeVar
 
-from cardproof.core.node import Move, Order, Shuffle, Step
+from cardproof.core.node import Move, Option, Order, Shuffle, Step
 from cardproof.loaders.file import zones
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.position import Position
@@ -63,7 +63,7 @@ class Reordering:
 
 def random_reordering(end: Position, seat: int, rng: Random) -> Reordering | None:
     """It mostly moves cards that the seat has not seen. With duplicates, it may have seen another copy."""
-    chances = [at for at in end.line() if not isinstance(at.move, Move)]
+    chances = [at for at in end.line() if not isinstance(at.move, Option)]
     number = rng.randrange(len(chances)) * rng.randrange(2)  # the latest, at least half of the time
     hidden = {card.name for place in zones.hidden_from(end, seat) for card in place.cards}
     if rng.randrange(4):
@@ -110,7 +110,7 @@ def _seen(position: Position) -> Sequence[frozenset[str]]:
         if isinstance(at.move, Move):
             named = [card.name for card in cards_within(at.move.value)]
             seen = [cards.union(named) for cards in seen]
-        else:
+        elif not isinstance(at.move, Option):
             seen = [cards.difference(card.name for card in order_of(at)) for cards in seen]
         at.seen = [
             cards.union([card.name for p in zones.places(at) if seat in p.seen_by for card in p.cards])
@@ -122,8 +122,8 @@ def _seen(position: Position) -> Sequence[frozenset[str]]:
 def _after(position: Position, step: Step | None) -> Position | None:
     """None if the step cannot be made. A shuffle of other cards takes them in place of the missing ones."""
     with suppress(GameFault):  # it is reported if `check` plays this game itself
-        if isinstance(step, Move):
-            return position.after(position.moves[step.key]) if step.key in position.moves else None
+        if isinstance(step, Option):
+            return position.after(own) if (own := position.own_option(step)) else None
         if step and len(step.cards) == len(position.to_shuffle):
             left = Counter(position.to_shuffle)
             spare = (left - Counter(step.cards)).elements()

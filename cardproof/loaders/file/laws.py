@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
-from cardproof.core.node import Move
+from cardproof.core.node import Move, Option
 from cardproof.loaders.file import hash_order, zones
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import Definition, brief, called
@@ -14,7 +14,9 @@ from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.variants import Rules
 
 _OPENINGS = 100  # deals that must all be over at once for winners() to be blamed
-_NO_CHANCE = "take all randomness from the deal or from to_shuffle(), and keep nothing outside the state"
+_NO_CHANCE = (
+    "take all randomness from the deal, to_shuffle() or to_roll(), and keep nothing outside the state"
+)
 
 
 def play_begins(definition: Definition, rules: Rules, may_deal_decide: bool = False) -> None:
@@ -60,6 +62,8 @@ def step_is_repeatable(position: Position) -> None:
 
 def answers_are_repeatable(position: Position) -> None:
     def answer(at: Position, name: str) -> object:
+        if name == "to_roll":
+            return [(roll.key, roll.weight) for roll in at.rolls.values()]
         return getattr(at, name).keys() if name == "moves" else getattr(at, name)
 
     def are_same_again(*names: str) -> bool:
@@ -67,7 +71,7 @@ def answers_are_repeatable(position: Position) -> None:
         again.watched = False
         return all(answer(position, name) == answer(again, name) for name in names)
 
-    definition, names = position.definition, ("winners", "to_shuffle", "moves")
+    definition, names = position.definition, ("winners", "to_shuffle", "to_roll", "moves")
     for name in names:
         answer(position, name)
     if _is_repeatable(definition, partial(are_same_again, *names)):
@@ -158,6 +162,6 @@ def _require_true(position: Position, law: str, name: str, result: object) -> No
 
 
 def _step(position: Position) -> str:
-    if isinstance(position.move, Move):
+    if isinstance(position.move, Option):
         return f"'{position.move.text}'"
-    return "shuffled()" if position.move else "start()"
+    return f"{position.maker}()"

@@ -5,7 +5,7 @@ from typing import cast
 
 from cardproof.core.node import Node
 from cardproof.loaders.file import hash_order
-from cardproof.loaders.file.definition import LAWS, REVEALS, STEP_LAWS, Definition
+from cardproof.loaders.file.definition import LAWS, REVEALS, ROLLING, STEP_LAWS, Definition
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.reveals import reveals_at
 from cardproof.search.space import Observer, Reveal
@@ -44,4 +44,9 @@ class FileObserver(Observer):
         ):
             if not is_read and definition.call(bool, getattr(definition.module, name, None)):
                 sentences.append(f"{name} is not {due}, so it was ignored.")
+        for name, parameters in () if definition.has_rolls else ROLLING.items():
+            if definition.takes(name, parameters) and name not in definition.outside.names:
+                sentences.append(
+                    f"{name}() was ignored: a roll needs both to_roll(state) and rolled(state, outcome)."
+                )
         return {"laws": laws}, sentences

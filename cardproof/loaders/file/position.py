@@ -1,22 +1,24 @@
 """A moment in a user's game, with the way to it."""
 
 import re
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from typing import NamedTuple, Self, TypeGuard
 
-from cardproof.core.node import Move, Node, Order, Step
+from cardproof.core.node import Move, Node, Order, Roll, Shuffle, Step
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import SEALED, Definition, brief, called
 from cardproof.loaders.file.identity import Reader, are_alike, changed_fields, key_of
 from cardproof.loaders.file.kit import Card
+from cardproof.loaders.file.rolls import outcomes_in, requirement, weighted
 from cardproof.loaders.file.values import parts, show, spell
 from cardproof.loaders.file.variants import Rules
 from cardproof_spec.cards import names
 from cardproof_spec.text import words
 
 _RESERVED = re.compile(r"[\s,;#]+")  # these set moves apart in a position's text
+_MAKERS = {type(None): "start", Move: "apply", Shuffle: "shuffled", Roll: "rolled"}
 
 
 class Place(NamedTuple):
@@ -85,7 +87,7 @@ class Position(Node):
     @property
     def maker(self) -> str:
         """The function that made the state."""
-        return "start" if self.move is None else "apply" if isinstance(self.move, Move) else "shuffled"
+        return _MAKERS[type(self.move)]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self.rules == other.rules and self.key == other.key
@@ -120,9 +122,32 @@ class Position(Node):
             raise self.definition.fault("interface", "to_shuffle", problem)
         return tuple(sorted(found))
 
+    @property
+    def rolls(self) -> dict[str, Roll]:
+        return self._rolls if self.definition.has_rolls else {}
+
+    @cached_property
+    def _rolls(self) -> dict[str, Roll]:
+        if self.winners is not None or self.to_shuffle:
+            return {}
+        found = self.ask("to_roll")
+        if (pairs := self.definition.call(weighted, found, at=self.definition.functions["to_roll"])) is None:
+            problem = f"to_roll() must return {requirement(found)}, not {brief(found)}"
+            raise self.definition.fault("interface", "to_roll", problem)
+        return self.keyed_rolls(pairs)
+
+    def keyed_rolls(self, pairs: list[tuple[object, int]]) -> dict[str, Roll]:
+        """From the game's own outcomes and their weights, in the order of the keys. Repeats add up."""
+        found: dict[str, Roll] = {}
+        named = self._named("to_roll", outcomes_in(pairs))
+        for (key, text, value), (_, weight) in zip(named, pairs, strict=True):
+            earlier = found[key].weight if (key := f"roll {key}".rstrip()) in found else 0
+            found[key] = Roll(key, f"roll {text}", value, earlier + weight)
+        return dict(sorted(found.items()))
+
     @cached_property
     def turn(self) -> int | None:
-        if self.winners is not None or self.to_shuffle:
+        if self.winners is not None or self.to_shuffle or self.rolls:
             return None
         turn: object = self.definition.call(
             getattr, self.state, "turn", 0 if self.rules.players == 1 else None
@@ -144,17 +169,22 @@ class Position(Node):
 
     def keyed(self, values: Sequence[object]) -> dict[str, Move]:
         """The moves of the seat on turn, from the game's own values."""
-        lister, seat = self.definition.functions["moves"], self.turn or 0
-        found: dict[str, Move] = {}
+        seat = self.turn or 0
+        found = {key: Move(seat, key, text, value) for key, text, value in self._named("moves", values)}
+        return dict(sorted(found.items()))
+
+    def _named(self, name: str, values: Sequence[object]) -> Iterator[tuple[str, str, object]]:
+        """The key and the text of each value that the function listed. A repeat stands for the first."""
+        lister, found = self.definition.functions[name], dict[str, tuple[str, str, object]]()
         texts: list[tuple[str, str]] = self.definition.call(list, map(key_and_text, values), at=lister)
         for value, (key, text) in zip(values, texts, strict=True):
-            first = found.setdefault(key, Move(seat, key, text, value)).value
+            first = (named := found.setdefault(key, (key, text, value)))[2]
             if first is not value and not are_alike(
                 *self.definition.call(list, map(key_of, (first, value)), at=lister)
             ):
                 problem = f"{brief(first)} and {brief(value)} are both written '{text}'; add a word to one"
-                raise self.definition.fault("notation", "moves", problem)
-        return dict(sorted(found.items()))
+                raise self.definition.fault("notation", name, problem)
+            yield named
 
     @cached_property
     def is_sealed(self) -> bool:
@@ -169,7 +199,7 @@ class Position(Node):
         following = self.holding(None)
         following.before, following.move, following.depth = self, move, self.depth + 1
         try:
-            made = self.ask(following.maker, move.value if isinstance(move, Move) else move.cards)
+            made = self.ask(following.maker, move.cards if isinstance(move, Shuffle) else move.value)
         except GameFault as fault:
             if fault.check != "refusal" or not isinstance(move, Move):
                 raise
@@ -191,7 +221,7 @@ class Position(Node):
 
     def shed(self) -> None:
         self.state, self.places, self.twins = None, None, ()
-        for name in ("key", "moves"):
+        for name in ("key", "moves", "_rolls"):
             vars(self).pop(name, None)
 
     def holding(self, state: object) -> Self:

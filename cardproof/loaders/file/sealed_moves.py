@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from itertools import takewhile
 from random import Random
 
-from cardproof.core.node import Move, Step
+from cardproof.core.node import Move, Shuffle, Step
 from cardproof.loaders.file import zones
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.position import Position
@@ -31,7 +31,7 @@ def _followed(position: Position, steps: Sequence[Step]) -> Position | None:
     """None if a step cannot be made, or reveals the moves."""
     try:
         for step in steps:
-            matching = position.moves.get(step.key) if isinstance(step, Move) else step
+            matching = step if isinstance(step, Shuffle) else position.own_option(step)
             if not matching or matching != step:
                 return None
             position = position.after(matching)

@@ -7,7 +7,7 @@ from random import Random
 from typing import cast
 
 from cardproof.base.memory import MemoryLimit
-from cardproof.core.node import Move, Order, Step
+from cardproof.core.node import Order, Shuffle, Step
 from cardproof.core.violations import Fault
 from cardproof.loaders.file import examination, laws
 from cardproof.loaders.file.definition import Definition
@@ -49,6 +49,10 @@ class FileSpace(StateSpace[Rules, Position, Step, Position]):
     @property
     def has_shuffles(self) -> bool:
         return "to_shuffle" in self.definition.functions
+
+    @property
+    def has_rolls(self) -> bool:
+        return self.definition.has_rolls
 
     def check_start(self, rules: Rules, may_deal_decide: bool = False) -> None:
         laws.play_begins(self.definition, rules, may_deal_decide)
@@ -125,7 +129,7 @@ class FileSpace(StateSpace[Rules, Position, Step, Position]):
         return played_out(tree, state, tree.rng(seed), most_moves).winners
 
     def cards_of(self, move: Step) -> Sequence[Card]:
-        return cast(Order, cards_within(move.value)) if isinstance(move, Move) else move.cards
+        return move.cards if isinstance(move, Shuffle) else cast(Order, cards_within(move.value))
 
     def summary(self, rules: Rules) -> Summary:
         return summary_of(self.definition, rules)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 
-from cardproof.core.node import Move, Shuffle, Step
+from cardproof.core.node import Move, Roll, Shuffle, Step
 from cardproof.loaders.file import zones
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position, move_key
@@ -15,12 +16,17 @@ from cardproof_spec.text import choose, quote, read_number, tidy, within, words,
 from cardproof_spec.zones import View, Zone, glimpses
 
 _SUIT_LETTERS = str.maketrans("♣♧♦♢♥♡♠♤", "ccddhhss")
+_ROLLS_SHOWN = 12
 
 
 class Rule(Rulebook):
-    TURN = "turn.order", "Only the seat on turn moves, and nobody while a shuffle is due or after the end."
+    TURN = (
+        "turn.order",
+        "Only the seat on turn moves, and nobody while a shuffle or roll is due or after the end.",
+    )
     LISTED = "move.listed", "A move is legal if the game's moves() lists it."
     SHUFFLE = "shuffle.cards", "A shuffle puts in order just the cards that the game's to_shuffle() gives."
+    ROLL = "roll.outcome", "A roll has one of the outcomes that the game's to_roll() gives."
 
 
 class FileSpec:
@@ -74,7 +80,7 @@ class FileSpec:
 
     def listed(self, position: Position, move: Step) -> Step:
         """The position's own form of a legal move."""
-        return listed_among(move, position.turn, position.moves, position.to_shuffle)
+        return listed_among(move, position.turn, position.moves, position.to_shuffle, position.rolls)
 
     def outcome(self, position: Position) -> Outcome | None:
         return None if position.winners is None else Outcome(position.winners)
@@ -96,6 +102,11 @@ class FileSpec:
             raise BadInput("the move is empty")
         if first == "shuffle" and rest and key not in position.moves:
             return Shuffle(self.read_cards(rest, position.rules))
+        if first == "roll" and self.definition.has_rolls and key not in position.moves:
+            if roll := position.rolls.get(key) or position.rolls.get(_plain_cards(key)):
+                return roll
+            if rest or position.rolls:
+                return Roll(key, key)
         if seat is None:
             seat = position.turn or 0
         named = re.fullmatch(r"(?:seat )?(\d+):? (.+)", key)
@@ -140,14 +151,27 @@ class FileSpec:
         return position
 
 
-def listed_among(move: Step, turn: int | None, moves: Mapping[str, Move], to_shuffle: Sequence[Card]) -> Step:
+def listed_among(
+    move: Step,
+    turn: int | None,
+    moves: Mapping[str, Move],
+    to_shuffle: Sequence[Card],
+    rolls: Mapping[str, Roll],
+) -> Step:
+    if isinstance(move, Roll):
+        if move.key not in rolls:
+            some = ", ".join(
+                [*(roll.text for roll in islice(rolls.values(), _ROLLS_SHOWN)), "..."][: len(rolls)]
+            )
+            raise IllegalMove(Rule.ROLL, f"the outcomes are: {some}" if rolls else "no roll is due")
+        return rolls[move.key]
     if isinstance(move, Shuffle):
         if not move.cards or tuple(sorted(move.cards)) != to_shuffle:
             due = names(to_shuffle)
             raise IllegalMove(Rule.SHUFFLE, f"the cards to shuffle are {due}" if due else "no shuffle is due")
         return move
     if move.seat != turn:
-        raise IllegalMove(Rule.TURN, f"it is not seat {move.seat}'s turn")
+        raise IllegalMove(Rule.TURN, "a roll is due" if rolls else f"it is not seat {move.seat}'s turn")
     if not (listed := moves.get(move.key)):
         raise IllegalMove(Rule.LISTED, f"seat {move.seat} has no move {quote(move.text)}")
     return listed

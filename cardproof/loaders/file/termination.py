@@ -19,7 +19,7 @@ def play_ends(position: Position) -> None:
     visits = [other for other in visits if other.key == position.key]
     if len(visits) > 1 and not definition.may_repeat:
         circle = position.history[visits[1].depth :]
-        if all(isinstance(move, Move) for move in circle):  # a shuffle could break the cycle
+        if all(isinstance(move, Move) for move in circle):  # chance could break the cycle
             last = "move leads" if len(circle) == 1 else f"{len(circle)} moves lead"
             problem = (
                 f"the last {last} back to the same state, so the players can go on for ever; "
@@ -27,7 +27,9 @@ def play_ends(position: Position) -> None:
             )
             raise definition.fault("ending", "winners", problem)
     if len(visits) == _VISITS_BEFORE_SEARCH and _is_trapped(position):
-        problem = "from here no play and no shuffle ever ends the game"
+        problem = (
+            f"from here no play and no {'luck' if definition.has_rolls else 'shuffle'} ever ends the game"
+        )
         _abandon(position, "ending", f"{problem}; if that is a loss, set STALEMATE_LOSES = True")
     elif position.depth >= definition.most_moves:
         problem = f"the game is not over after {position.depth:,} moves; if it may be longer, set MOST_MOVES"

@@ -6,7 +6,7 @@ from random import Random
 from typing import NoReturn, cast
 
 from cardproof.base.memory import MemoryLimit
-from cardproof.core.node import Move, Order, Step
+from cardproof.core.node import Option, Order, Step
 from cardproof.loaders.file import hash_order, laws, zones
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import Definition, brief
@@ -61,7 +61,7 @@ class _Queries:
     def is_sealed(self, state: Position) -> bool:
         return state.is_sealed
 
-    def choose(self, policy: str, state: Position, moves: Sequence[Move], rng: Random) -> int:
+    def choose(self, policy: str, state: Position, moves: Sequence[Option], rng: Random) -> int:
         if state.watched:
             hash_order.answer_is_steady(state, policy, lambda twin: _chosen(policy, twin, copy(rng)))
         return _chosen(policy, state, rng)
@@ -126,7 +126,7 @@ class FileTree(NodeTree[Position]):
             laws.cards_are_conserved(state)
             laws.state_laws_hold(state)
 
-    def examine_move(self, before: Position, move: Move, after: Position) -> None:
+    def examine_move(self, before: Position, move: Option, after: Position) -> None:
         if not self.watch:
             laws.step_laws_hold(after)
 

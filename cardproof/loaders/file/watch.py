@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from cardproof.core.node import Move
+from cardproof.core.node import Roll, Shuffle
 from cardproof.loaders.file import hash_order, laws
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.position import Position
@@ -79,8 +79,8 @@ def examine_game(end: Position, is_first: bool) -> Position:
     watch.examine(at)
     for step in end.history:
         # The original moves may share objects with states that have since been mutated.
-        if (again := at.moves.get(step.key) if isinstance(step, Move) else step) is None:
-            raise laws.unsteady(end.definition, "moves")
+        if (again := step if isinstance(step, Shuffle) else at.own_option(step)) is None:
+            raise laws.unsteady(end.definition, "to_roll" if at.rolls or isinstance(step, Roll) else "moves")
         with located(at):
             at = at.after(again)
         watch.examine(at)

@@ -34,7 +34,11 @@ from cardproof.symbolic.evaluator.values import (
 SETS = (set, frozenset)
 DICTS = (dict, Counter, defaultdict)
 MOST_KEYS = 3000  # real values that one symbolic value is spelt out as
-_TRUSTED = ("cardproof.loaders.file.kit", "cardproof.symbolic.evaluator.prelude")
+_TRUSTED = (
+    "cardproof.loaders.file.kit",
+    "cardproof.loaders.file.rolls",
+    "cardproof.symbolic.evaluator.prelude",
+)
 NOT_CONSTANT = object()
 
 

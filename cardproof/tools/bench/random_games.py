@@ -39,6 +39,7 @@ def bare_games(definition: Definition, rules: Rules, rng: Random, games: int) ->
     own: Mapping[str, Callable[..., Any]] = definition.functions
     start, moves, apply, winners = own["start"], own["moves"], own["apply"], own["winners"]
     deck, to_shuffle = definition.deck(rules), own.get("to_shuffle")
+    to_roll = own["to_roll"] if definition.has_rolls else None
     for _ in range(games):
         state = start(any_order(deck, rng), rules)
         for _ in range(definition.most_moves):
@@ -46,6 +47,9 @@ def bare_games(definition: Definition, rules: Rules, rng: Random, games: int) ->
                 break
             if to_shuffle and (cards := tuple(to_shuffle(state) or ())):
                 state = own["shuffled"](state, any_order(cards, rng))
+            elif to_roll and (outcomes := list((found := to_roll(state)) or ())):
+                weights = list(found.values()) if isinstance(found, dict) else None
+                state = own["rolled"](state, rng.choices(outcomes, weights)[0])
             else:
                 state = apply(state, rng.choice(list(moves(state))))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from random import Random
 from typing import Self
 
@@ -16,7 +17,7 @@ from cardproof_spec.errors import BadInput, IllegalMove
 class SpecMove:
     """A hashable value. Get one from `Board.legal_moves` or `Board.parse_move`; `str(move)` reads back."""
 
-    seat: int | None  # None for a shuffle
+    seat: int | None  # None for a shuffle or a roll
     _text: str
     cards: tuple[str, ...] = field(compare=False)
 
@@ -56,7 +57,7 @@ class SpecBoard:
 
     @property
     def to_act(self) -> int | None:
-        """The seat that play waits for, or None at a shuffle or the end."""
+        """The seat that play waits for, or None at a shuffle, a roll or the end."""
         return self._spec.to_act(self._states[-1])
 
     def is_game_over(self) -> bool:
@@ -128,10 +129,28 @@ class SpecBoard:
 
     def shuffle(self, seed: int | None = None) -> SpecMove:
         """Make the shuffle that is due at random, and return it."""
-        if not (cards := self._spec.to_shuffle(self._states[-1])):
+        if not self.is_shuffle_due():
             raise BadInput("no shuffle is due")
-        order = Random(seed_or_chance(seed)).sample(cards, len(cards))
-        return self.push(self._spec.write_move(self._spec.shuffled(order)))
+        return self._push_chance(seed)
+
+    def is_roll_due(self) -> bool:
+        return bool(self._space.game.rolls(self._states[-1]))
+
+    @property
+    def rolls(self) -> dict[SpecMove, Fraction]:
+        """The outcomes of the roll that is due, each with its probability."""
+        total = sum((rolls := self._space.game.rolls(self._states[-1])).values())
+        return {self._shown(roll): Fraction(weight, total) for roll, weight in rolls.items()}
+
+    def roll(self, seed: int | None = None) -> SpecMove:
+        """Make the roll that is due at random, and return it."""
+        if not self.is_roll_due():
+            raise BadInput("no roll is due")
+        return self._push_chance(seed)
+
+    def _push_chance(self, seed: int | None) -> SpecMove:
+        move = self._space.game.chance_move(self._states[-1], Random(seed_or_chance(seed)))
+        return self.push(self._spec.write_move(move))
 
     def play_out(self, seed: int | None = None, max_moves: int = 1000) -> tuple[int, ...] | None:
         """The winners after a random finish, or None if the moves run out. The board stays as it is."""

@@ -69,7 +69,7 @@ def _is_plain(result: object) -> bool:
     return result is None or isinstance(result, int | float | dict)
 
 
-# A game so far: its state, its line, the keys of its steps, its shuffles with the deal, and its branches.
+# A game so far: its state, its line, the keys of its steps, its chance steps with the deal, and its branches.
 _Progress = tuple[S, Line, list[Hashable], int, int]
 
 
@@ -80,7 +80,7 @@ def _play(
 
     Falls back at whatever may be a violation.
     """
-    (state, line, taken, shuffles, branches), (most_moves, may_repeat, asked) = at, terms
+    (state, line, taken, chances, branches), (most_moves, may_repeat, asked) = at, terms
     taken, length = list(taken), len(script.steps)
     tree.note(line)
     while len(taken) != stop:
@@ -89,11 +89,11 @@ def _play(
         if (is_over := tree.winners(state) is not None) or len(taken) == most_moves:
             if is_over and not all(_is_plain(tree.queries.measure(name, state)) for name in asked):
                 tree.stuck(state)
-            return (state, line, taken, shuffles, branches + tree.features.count(state, 0)), True
+            return (state, line, taken, chances, branches + tree.features.count(state, 0)), True
         if not may_repeat:
-            if tree.table.label(entry := tree.table.entry(state)) == shuffles:
+            if tree.table.label(entry := tree.table.entry(state)) == chances:
                 tree.stuck(state)
-            tree.table.set_label(entry, shuffles)
+            tree.table.set_label(entry, chances)
         due = script.steps[len(taken)] if len(taken) < length and len(taken) not in free else None
         if cards := tree.to_shuffle(state):
             fits = isinstance(due, tuple) and tuple(sorted(due)) == cards
@@ -101,7 +101,7 @@ def _play(
             taken.append(order := order if rng.randrange(4) else _with_swaps(order, rng))
             branches += tree.features.count(state, 0)
             tree.note(line := (line, order))
-            state, shuffles = tree.shuffled(state, order), shuffles + 1
+            state, chances = tree.shuffled(state, order), chances + 1
             continue
         moves = tree.moves(state) or tree.stuck(state)
         index = next((i for i, move in enumerate(moves) if tree.move_key(move) == due), -1)
@@ -110,7 +110,9 @@ def _play(
         branches += tree.features.count(state, len(moves))
         tree.note(line := (line, index))
         state = checked_apply(tree, state, moves[index])
-    return (state, line, taken, shuffles, branches), False
+        if tree.weights(moves):  # they are ignored, so that a rare roll is as likely as any other
+            chances += 1
+    return (state, line, taken, chances, branches), False
 
 
 def _mutate(

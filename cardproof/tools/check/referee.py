@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
+from typing import cast
 
-from cardproof.core.node import Move, Node, Shuffle, Step
+from cardproof.core.node import Node, Option, Shuffle, Step
 from cardproof.core.violations import Fault, History, Violation
 from cardproof.search.space import Observer, SomeSpace
 
@@ -54,12 +55,14 @@ class Referee:
             if at.to_shuffle:
                 fits = isinstance(step, Shuffle) and tuple(sorted(step.cards)) == at.to_shuffle
                 at = self.advance(at, step if fits else Shuffle(at.to_shuffle))
-            elif isinstance(step, Move) and step.key in at.moves:
-                at = self.advance(at, at.moves[step.key])
+            elif own := isinstance(step, Option) and at.own_option(step):
+                at = self.advance(at, own)
         return at
 
     def play(self, rng: Random, longest: int | None = None) -> NodeViolation | None:
-        """One game. In half of them each kind of move has a random weight, which reaches rarer states."""
+        """One game. In half of them each kind of move has a random weight and all rolls are equally likely,
+        which reaches rarer states.
+        """
         is_biased = rng.random() < 0.5
         biases: dict[str, float] = defaultdict(lambda: 30 ** rng.uniform(-1, 1))
         if self.start:
@@ -68,20 +71,25 @@ class Referee:
             at = self.begin(self.space.random_start(self.rules, rng))
         while isinstance(at, Node) and at.winners is None and not at.is_abandoned and at.depth != longest:
             if at.to_shuffle:
-                at = self.advance(at, at.shuffle(rng))
+                at = self.advance(at, cast(Step, at.chance_step(rng)))
                 continue
-            moves = list(at.moves.values())
+            moves: list[Option] = [*at.moves.values(), *at.rolls.values()]
             if found := next(self._side_faults(at, rng.sample(moves, min(_SIDE_MOVES, len(moves)))), None):
                 return found
             has_bias = is_biased and at.depth < _BIASED_MOVES
-            weights = [at.weight(move) * (biases[move.kind] if has_bias else 1) for move in moves]
+            if at.rolls:
+                weights: list[float] = [1 if has_bias else roll.weight for roll in at.rolls.values()]
+            else:
+                weights = [
+                    at.weight(move) * (biases[move.kind] if has_bias else 1) for move in at.moves.values()
+                ]
             at = self.advance(at, rng.choices(moves, weights)[0])
         if not isinstance(at, Node):
             return at
         self.cut_off += at.is_abandoned and at.winners is None
         return None
 
-    def _side_faults(self, node: Node, moves: list[Move]) -> Iterator[NodeViolation]:
+    def _side_faults(self, node: Node, moves: list[Option]) -> Iterator[NodeViolation]:
         for move in moves:
             try:
                 self.space.examine_step(node.after(move))

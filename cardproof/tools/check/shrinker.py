@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from random import Random
 
-from cardproof.core.node import Node, Order, Shuffle, Step
+from cardproof.core.node import Node, Order, Step
 from cardproof.core.violations import Violation
 from cardproof.search.space import SomeSpace
 from cardproof.tools.check.referee import NodeViolation, Referee, steps_to
@@ -78,7 +78,7 @@ class _Shrinker:
             at = waiting.popleft()
             if isinstance(at, Node) and at.key not in seen and at.depth + 1 < length:
                 seen.add(at.key)
-                for step in [Shuffle(at.to_shuffle)] if at.to_shuffle else at.moves.values():
+                for step in at.steps:
                     waiting.append(self.referee.advance(at, step))
                     if self._keep(waiting[-1]) or not self.has_effort:
                         return

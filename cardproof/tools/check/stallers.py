@@ -38,9 +38,9 @@ def stalled_games(
 
 
 def _played(at: Node, limit: int, rng: Random) -> Iterator[Node]:
-    while (at.moves or at.to_shuffle) and at.depth < limit:
+    while at.depth < limit and (step := at.random_step(rng)):
         yield at
-        at = at.after(at.shuffle(rng) if at.to_shuffle else rng.choice(list(at.moves.values())))
+        at = at.after(step)
 
 
 def _kinds(node: Node, cards: Collection[str], rng: Random) -> list[str]:
@@ -52,7 +52,7 @@ def _kinds(node: Node, cards: Collection[str], rng: Random) -> list[str]:
 
 
 def _stalled(referee: Referee, at: Node, kind: str, limit: int, rng: Random) -> NodeViolation | None:
-    """It stops at a shuffle, which would give chance a way out."""
+    """It stops at a shuffle or a roll, which would give chance a way out."""
     missed, patience = 0, _PATIENCE * len(referee.space.seats(referee.rules))
     made: set[str] = set()  # these are tried first, as they did not end the game
     if 2 * at.depth > limit:

@@ -113,7 +113,7 @@ def position(spec: Spec[R, S, M], unordered: Collection[str], state: S, order: i
 
 
 def sent_move(spec: Spec[R, S, M], move: M, order: int) -> Message:
-    sent = {name: as_json(value) for name, value in fields_of(move).items() if name != "key"}
+    sent = {name: as_json(value) for name, value in fields_of(move).items() if name not in ("key", "weight")}
     if "cards" in sent and spec.seat_of(move) is not None:
         sent["cards"] = shuffled([card.name for card in spec.cards_of(move)], order)
     return {"type": type_of(move), **sent, "text": spec.write_move(move)}

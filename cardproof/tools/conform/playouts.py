@@ -12,7 +12,6 @@ from cardproof.core.play import Transition, play
 from cardproof.tools.conform.cases import Case, verdict
 from cardproof.tools.conform.corpus import Family, repeatedly
 from cardproof.tools.conform.protocol import Level
-from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput, IllegalMove
 
 LONGEST_PLAYOUT = 150  # legal moves
@@ -62,15 +61,12 @@ class RandomCases(Generic[R, S, M]):
         def player(state: S, legal: Sequence[M]) -> M:
             return rng.choices(legal, [self.weight(state, move) for move in legal])[0]
 
-        def shuffler(cards: Sequence[Card]) -> list[Card]:
-            return rng.sample(cards, len(cards))
+        def chance(state: S) -> M | None:
+            goes_on = game.spec.LONGEST_ROUND is None and game.is_chance_due(state)
+            return game.chance_move(state, rng) if goes_on else None
 
-        spec = self.game.spec
-        return list(
-            islice(
-                play(spec, start, player, shuffler if spec.LONGEST_ROUND is None else None), LONGEST_PLAYOUT
-            )
-        )
+        game = self.game
+        return list(islice(play(game.spec, start, player, chance), LONGEST_PLAYOUT))
 
     def _misses(self, state: S, playout: _Playout[S, M], rng: Random) -> list[M]:
         """Moves from other points in the same game, unchanged or reassigned to the seat on turn."""

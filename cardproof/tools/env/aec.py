@@ -51,13 +51,12 @@ class CardEnv(BaseEnv, Generic[R, S, M]):
         self._engine, self._start = cast("_MatchEngine[S, M]", engine), engine.copy()
 
     def _settle(self) -> Sequence[float] | None:
-        spec, engine = self._game.spec, self._engine
+        engine = self._engine
         while not (to_ask := self._kernels.to_ask(engine.match.words, self._out_of_turn)):
             state = engine.state()
             if (rewards := self._encoding.rewards(self._start.state, state)) is not None:
                 return rewards
-            cards = spec.to_shuffle(state)
-            engine.push(spec.shuffled(self._rng.sample(cards, len(cards))))
+            engine.push(self._game.chance_move(state, self._rng))
         self._to_ask = to_ask
         return None
 

@@ -62,7 +62,7 @@ class BaseEnv(HoldsModules, AECEnv):  # type: ignore[misc]
         raise NotImplementedError
 
     def _settle(self) -> Sequence[float] | None:
-        """Makes the shuffles that are due, and finds the seats to ask. At the end it gives the rewards."""
+        """Makes the chance steps that are due, and finds the seats to ask. At the end it gives rewards."""
         raise NotImplementedError
 
     def _next_seat(self) -> tuple[int, bool]:

@@ -85,8 +85,8 @@ def _sample(space: FileSpace, rules: Rules) -> Iterator[Position]:
     for rng in map(Random, count()):
         at = space.random_start(rules, rng).unchecked()
         yield at
-        while (at.moves or at.to_shuffle) and at.depth < _LONGEST_GAME:
-            yield (at := at.after(at.shuffle(rng) if at.to_shuffle else rng.choice(at.options)))
+        while at.depth < _LONGEST_GAME and (step := at.random_step(rng)):
+            yield (at := at.after(step))
 
 
 class FileEncoding:

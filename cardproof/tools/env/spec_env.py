@@ -11,7 +11,7 @@ from cardproof.tools.env.base import BaseEnv, read_position
 from cardproof.tools.env.encoding import EnvOptions, StateEncoding
 from cardproof_spec.errors import BadInput
 
-_MOST_SHUFFLES = 1000  # in a row
+_MOST_CHANCE_STEPS = 1000  # in a row
 
 
 class SpecEnv(BaseEnv):
@@ -44,7 +44,7 @@ class SpecEnv(BaseEnv):
 
     def _settle(self) -> Sequence[float] | None:
         spec = self._space.game.spec
-        for _ in range(_MOST_SHUFFLES):
+        for _ in range(_MOST_CHANCE_STEPS):
             if (rewards := self._encoding.rewards(*self._states)) is not None:
                 return rewards
             if (actor := spec.to_act(state := self._states[-1])) is not None:
@@ -53,9 +53,10 @@ class SpecEnv(BaseEnv):
                     actor,
                 ]
                 return None
-            cards = spec.to_shuffle(state)
-            self._states[-1] = spec.apply(state, spec.shuffled(self._rng.sample(cards, len(cards))))
-        raise BadInput(f"{self._space.game.name} asks for over {_MOST_SHUFFLES:,} shuffles in a row")
+            self._states[-1] = spec.apply(state, self._space.game.chance_move(state, self._rng))
+        raise BadInput(
+            f"{self._space.game.name} asks for over {_MOST_CHANCE_STEPS:,} shuffles or rolls in a row"
+        )
 
     def _next_seat(self) -> tuple[int, bool]:
         self._spelled = None

@@ -1,7 +1,7 @@
 """The definition of perft on the spec, and counting with either the spec or an engine.
 
 A line is a sequence of legal moves by any seats, on turn or not. Each form of a move counts separately.
-Shuffles are not moves, so a line stops at a shuffle.
+Shuffles and rolls are not moves, so a line stops at either.
 """
 
 from collections.abc import Callable, Iterator
@@ -64,8 +64,12 @@ def count_lines(tree: GameTree[S, M], root: Root, depth: int) -> list[int]:
 
 
 def _count_lines(tree: GameTree[S, M], state: S, counts: list[int], depth: int) -> None:
-    if tree.winners(state) is None and not tree.to_shuffle(state):
-        counts[depth] += len(moves := tree.moves(state))
+    if (
+        tree.winners(state) is None
+        and not tree.to_shuffle(state)
+        and not tree.weights(moves := tree.moves(state))
+    ):
+        counts[depth] += len(moves)
         for move in moves if depth + 1 < len(counts) else ():
             mark = tree.arena.mark()
             _count_lines(tree, tree.apply(state, move), counts, depth + 1)

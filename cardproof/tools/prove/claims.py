@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
-from cardproof.core.node import Move, Node, Shuffle, Step
+from cardproof.core.node import Node, Shuffle, Step
 from cardproof.core.violations import Violation
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position
@@ -82,7 +82,7 @@ class Trail(NamedTuple):
 
     @classmethod
     def to(cls, end: Position) -> Self:
-        steps = [(False, s.key) if isinstance(s, Move) else (True, names(s.cards)) for s in end.history]
+        steps = [(True, names(s.cards)) if isinstance(s, Shuffle) else (False, s.key) for s in end.history]
         return cls(names(end.deal), steps)
 
     def followed(self, definition: Definition, rules: Rules) -> Position:
@@ -90,7 +90,9 @@ class Trail(NamedTuple):
         at = Position(definition, rules, tuple(by_name[name] for name in self.deal.split()))
         for is_shuffle, text in self.steps:
             at = at.after(
-                Shuffle(tuple(by_name[name] for name in text.split())) if is_shuffle else at.moves[text]
+                Shuffle(tuple(by_name[name] for name in text.split()))
+                if is_shuffle
+                else (at.moves or at.rolls)[text]
             )
         return at
 

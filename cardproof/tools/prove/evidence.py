@@ -3,10 +3,11 @@
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 from itertools import takewhile
 
-from cardproof.core.node import Move, Shuffle, Step
+from cardproof.core.node import Shuffle, Step
 from cardproof.core.violations import History, Violation
 from cardproof.loaders.file import laws, measures, secrecy, termination, zones
 from cardproof.loaders.file.calls import GameFault
@@ -62,7 +63,7 @@ def _violations(at: Position, tries_moves: bool) -> Iterator[Shown]:
 
 def _steps_from(at: Position) -> list[Step]:
     try:
-        return [Shuffle(at.to_shuffle)] if at.to_shuffle else list(at.moves.values())
+        return list(at.steps)
     except GameFault:
         return []
 
@@ -98,6 +99,12 @@ def _observations(at: Position) -> Iterator[tuple[str, str, object]]:
             measures.read_values(at.definition, {SCORES: "score"}, [at.ask(SCORES)], at.rules.players),
         )
     yield "to_shuffle", "the cards to shuffle", at.to_shuffle
+    total = sum(roll.weight for roll in at.rolls.values())
+    yield (
+        "to_roll",
+        "the roll",
+        ", ".join(f"{r} ({Fraction(r.weight, total)})" for r in at.rolls.values()) or "none",
+    )
     yield at.maker, "the seat on turn", at.turn
     yield "moves", "the moves", set(at.moves)
     for place in zones.places(at):
@@ -139,6 +146,7 @@ def _differences(inquiry: Inquiry, at: Position, tries_moves: bool) -> Iterator[
 
 def _after(at: Position, step: Step) -> Position | None:
     try:
-        return at.after(at.moves[step.key] if isinstance(step, Move) else step)
-    except (GameFault, KeyError):
+        own = step if isinstance(step, Shuffle) else at.own_option(step)
+        return at.after(own) if own else None
+    except GameFault:
         return None

@@ -3,9 +3,9 @@
 from random import Random
 from typing import NamedTuple, Protocol
 
-from cardproof.core.node import Order
+from cardproof.core.node import Order, weighted_index
 from cardproof.core.parts import M, S
-from cardproof.core.tree import Line, PlayerTree
+from cardproof.core.tree import CHANCE, Line, PlayerTree
 from cardproof.search.player import Made, best_move
 from cardproof.search.playouts import checked_apply
 from cardproof.search.traps import first_trapped
@@ -19,6 +19,7 @@ WATCHED_EVERY = 50  # deals, of which one is checked at every move
 IS_FINISHED, MOVES, BLIND, WINS = range(4)
 
 _CHOICES, _POLICIES, _SHUFFLES = range(3)  # a deal's random streams; the deal itself is shuffle 0
+_ROLLS = -1
 
 
 class StudyTree(PlayerTree[S, M], Protocol[S, M]):
@@ -61,7 +62,8 @@ def play_deal(
 ) -> tuple[S, Line]:
     """Writes its row at `at`, except for the measures. Gives the state to measure, and the line of play.
 
-    Each shuffle has its own stream, so both sides of a study get the same later deals.
+    Each shuffle has its own stream, and the rolls have one, so both sides of a study get the same later deals
+    and rolls.
     """
     key, searches, most_moves = tree.rng_key(terms.key, number), terms.searches, terms.most_moves
     deal, choices = _shuffled(tree, tree.deck(), tree.rng_key(key, _SHUFFLES)), tree.rng_key(key, _CHOICES)
@@ -69,19 +71,23 @@ def play_deal(
     line: Line = (None, deal)
     state = opened = tree.start(deal)
     sealed: tuple[Made, ...] = ()
-    moves_made = shuffles = 0
+    moves_made = shuffles = rolls = 0
     states, lengths = [state], [0]  # kept only if a stalemate loses
     is_watched, stalemate_loses = number % WATCHED_EVERY == 0, terms.stalemate_loses
-    while (winners := tree.winners(state)) is None and moves_made + shuffles < most_moves:
+    while (winners := tree.winners(state)) is None and moves_made + shuffles + rolls < most_moves:
         if is_watched:
             tree.examine(state)
-        made: Made = (-1, None)
+        made: Made = (CHANCE, None)
         if cards := tree.to_shuffle(state):
             shuffles += 1
             order = _shuffled(tree, cards, tree.rng_key(key, _SHUFFLES + shuffles))
             state, line = tree.shuffled(state, order), (line, order)
+        elif weights := tree.weights(moves := tree.moves(state) or tree.stuck(state)):
+            index = weighted_index(weights, tree.rng_below(tree.rng_key(key, _ROLLS), rolls, sum(weights)))
+            made = (CHANCE, tree.move_key(moves[index])) if searches else made
+            state, line, rolls = tree.apply(state, moves[index]), (line, index), rolls + 1
         else:
-            moves, index = tree.moves(state) or tree.stuck(state), -1
+            index = -1
             if rng is not None:
                 if isinstance(policy := terms.policies[tree.turn(state)], str):
                     index = tree.queries.choose(policy, state, moves, rng)

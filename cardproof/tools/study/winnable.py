@@ -39,6 +39,7 @@ class WinnableResult(SidesResult):
     dead: int
     unknown: int
     has_shuffles: bool
+    has_rolls: bool
     handed_back: str | None
     rows: list[OutcomeRow]
 
@@ -55,6 +56,7 @@ def planned(sides: Sequence[Side], deals: int | None, limits: Limits) -> Study[W
             dead=totals[f"0 {DEAD}"],
             unknown=totals[f"0 {UNKNOWN}"],
             has_shuffles=space.has_shuffles,
+            has_rolls=space.has_rolls,
             handed_back=remark_in(totals),
             rows=[_row(verdict, totals, len(sides), due) for verdict in _VERDICTS],
         )
@@ -118,9 +120,10 @@ def _row(verdict: str, totals: Counter[str], sides: int, deals: int) -> OutcomeR
 
 
 def _figures(game: str, result: WinnableResult, seed: int) -> Iterator[Figure]:
-    shuffles = " and the luckiest shuffles" * result["has_shuffles"]
+    chances = " and ".join(["shuffles"] * result["has_shuffles"] + ["rolls"] * result["has_rolls"])
+    luck = chances and f" and the luckiest {chances}"
     deals = count(result["deals"], "deal")
-    yield f"{game}: {deals} with seed {seed}, solved with open cards{shuffles}. Intervals are 95%."
+    yield f"{game}: {deals} with seed {seed}, solved with open cards{luck}. Intervals are 95%."
     yield from sentences(result)
     shown = columns(result)
     yield Table(

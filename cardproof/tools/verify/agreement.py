@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 from cardproof.core.lockstep import Lockstep
 from cardproof.core.parts import M, R, S, Scenario
 from cardproof.core.violations import Fault
-from cardproof.tools.verify.strategies import SEEDS, drawn, near_misses, shuffles, some_moves
+from cardproof.tools.verify.strategies import SEEDS, chance_moves, drawn, near_misses, some_moves
 from cardproof.tools.verify.trial import HypothesisTest, Trial
 
 _MOST_PLAYOUTS = 30  # in one game; with random Grand Tichus, Tichu Chaos goes on for ever
-_MOVES_TRIED, _SHUFFLES_TRIED, _ROUNDS_OF_MISSES = 6, 5, 2  # in one position
+_MOVES_TRIED, _CHANCES_TRIED, _ROUNDS_OF_MISSES = 6, 5, 2  # in one position
 
 
 def same_moves(trial: Trial[R, S, M], scenario: Scenario[S]) -> HypothesisTest:
-    game, spec = trial.subject.game, trial.subject.game.spec
+    game = trial.subject.game
 
     @given(drawn(scenario.draw), st.data())
     def spec_and_engine_list_and_judge_the_same_moves(position: S, data: st.DataObject) -> None:
@@ -22,8 +22,10 @@ def same_moves(trial: Trial[R, S, M], scenario: Scenario[S]) -> HypothesisTest:
         both.compare_moves()
         legal = both.every_move
         offers = [some_moves(game, position, legal, _MOVES_TRIED)]
-        if spec.to_shuffle(position):
-            offers += [st.lists(shuffles(game, position), min_size=_SHUFFLES_TRIED, max_size=_SHUFFLES_TRIED)]
+        if game.is_chance_due(position):
+            offers += [
+                st.lists(chance_moves(game, position), min_size=_CHANCES_TRIED, max_size=_CHANCES_TRIED)
+            ]
         else:
             offers += [near_misses(trial.generators, position, legal)] * _ROUNDS_OF_MISSES
         for moves in offers:
@@ -42,7 +44,7 @@ def legal_playouts(trial: Trial[R, S, M], scenario: Scenario[S]) -> HypothesisTe
 
 
 def whole_games(trial: Trial[R, S, M], scenario: Scenario[S]) -> HypothesisTest:
-    game, spec = trial.subject.game, trial.subject.game.spec
+    game = trial.subject.game
 
     @given(drawn(scenario.draw), st.data())
     def spec_and_engine_stay_in_step_from_shuffle_to_shuffle(position: S, data: st.DataObject) -> None:
@@ -50,9 +52,9 @@ def whole_games(trial: Trial[R, S, M], scenario: Scenario[S]) -> HypothesisTest:
         for _ in range(_MOST_PLAYOUTS):
             _follow_engine(both, data.draw(SEEDS, "the engine's seed"))
             both.compare_moves()
-            if not spec.to_shuffle(both.state):
+            if not game.is_chance_due(both.state):
                 return
-            both.make_legal(data.draw(shuffles(game, both.state)), "chance")
+            both.make_legal(data.draw(chance_moves(game, both.state)), "chance")
 
     return spec_and_engine_stay_in_step_from_shuffle_to_shuffle
 

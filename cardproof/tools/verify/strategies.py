@@ -58,7 +58,10 @@ def orders(cards: Sequence[Card]) -> st.SearchStrategy[list[Card]]:
     return drawn(lambda rng: rng.sample(cards, len(cards)))
 
 
-def shuffles(game: Game[R, S, M], state: S) -> st.SearchStrategy[M]:
+def chance_moves(game: Game[R, S, M], state: S) -> st.SearchStrategy[M]:
+    """The shuffle or the roll that is due. A rare roll is drawn as often as any other."""
+    if rolls := game.rolls(state):
+        return st.sampled_from(list(rolls))
     return orders(game.spec.to_shuffle(state)).map(game.spec.shuffled)
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from cardproof.core.parts import M, R, S, Scenario
-from cardproof.tools.verify.strategies import drawn, moves_among, near_misses, shuffles
+from cardproof.tools.verify.strategies import chance_moves, drawn, moves_among, near_misses
 from cardproof.tools.verify.trial import Trial
 
 
@@ -35,7 +35,7 @@ def trick_flow(trial: Trial[R, S, M], scenario: Scenario[S]) -> type[RuleBasedSt
                     data.draw(moves_among(trial, state, self.both.legal[seat])), "the move list"
                 )
             elif spec.to_shuffle(state):
-                self.both.make_legal(data.draw(shuffles(game, state)), "chance")
+                self.both.make_legal(data.draw(chance_moves(game, state)), "chance")
                 self.is_over = spec.LONGEST_ROUND is not None
             else:
                 self.is_over = True
