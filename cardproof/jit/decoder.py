@@ -30,6 +30,13 @@ class Decoder:
         except RecursionError:
             raise UnsupportedCode(Reason.DEPTH) from None
 
+    @property
+    def has_made_mutable(self) -> bool:
+        return any(
+            head & 0xFF in (at.LIST, at.SET, at.DICT, at.DEQUE) or head & at.MUTABLE
+            for head in self._flags.values()
+        )
+
     def has_flag(self, value: object, flag: int) -> bool:
         return bool(self._flags.get(id(value), 0) & flag)
 

@@ -32,10 +32,13 @@ CONSTRUCTS = {
     Reason.BAD_RESULT: "a result of this shape",
     Reason.IDENTITY: "`is` between equal values",
     Reason.CHANGED_KEY: "a change to an object that has been in a set or a key of a dict",
-    Reason.INCONSISTENT: "comparison methods that contradict each other or `__hash__`, or have side effects",
+    Reason.INCONSISTENT: "special methods that contradict each other, or have side effects",
     Reason.ESCAPING: "an exception that leaves a generator, or a loop over a set",
     Reason.MEMORY: "work that needs more memory than is allowed",
 }
+
+
+_OF_BUGS = (Reason.EXCEPTION, Reason.BAD_RESULT, Reason.MUTATION, Reason.FUEL, Reason.DEPTH, Reason.MEMORY)
 
 
 class UnsupportedCode(Exception):
@@ -46,6 +49,11 @@ class UnsupportedCode(Exception):
         self.reason = construct if isinstance(construct, Reason) else None
         self.construct = CONSTRUCTS[construct] if isinstance(construct, Reason) else construct
         self.place = place
+
+    @property
+    def may_be_a_bug(self) -> bool:
+        """Whether a fault in the user's code is likelier than a limit of the compiler."""
+        return self.reason in _OF_BUGS
 
     def __str__(self) -> str:
         return f"{self.place}: the compiler does not support {self.construct}, so Python runs it instead"

@@ -13,7 +13,7 @@ def features_of(sources: Mapping[str, str]) -> set[Feature]:
     declared = {ast.unparse(node.target) for node in nodes if isinstance(node, ast.AnnAssign)}
     for node in nodes:
         match node:
-            case ast.Try():
+            case ast.Try() | ast.With():
                 found.add(CATCHES)
             case ast.FunctionDef(name) | ast.keyword(name) if name in (*OVERRIDABLE, "compare", "hash", "eq"):
                 found.add(SPECIAL_METHODS)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from typing import cast
 
 from cardproof.jit import layout as at
-from cardproof.jit.decoder import Decoder
+from cardproof.jit.decoder import Comparison, Decoder
 from cardproof.jit.errors import Reason, UnsupportedCode
 from cardproof.jit.extension import Extension
 from cardproof.jit.heap import Heap
@@ -71,11 +71,16 @@ class Host:
         heap = self._heap
         if callback := self.callbacks.get(number):
             return callback(word) or heap.constant(None)
-        value = Decoder(heap, accepts_sets=False).read(word)
+        value = (decoder := Decoder(heap, accepts_sets=False)).read(word)
         if number == at.SEED:
             return self._seed(" ".join(map(str, cast(tuple[object, ...], value))).encode())
         work = self._operations[number], *cast(tuple[object, ...], value)
-        return heap.constant(self._call(_result_or_error, *work) if self._catches else self._call(*work))
+        found = self._call(_result_or_error, *work) if self._catches else self._call(*work)
+        if decoder.has_made_mutable:
+            again = Decoder(heap, accepts_sets=False)
+            if not Comparison(again).agrees(again.read(word), value):
+                raise UnsupportedCode("a `__str__`, or an exception's `__init__`, that changes a value")
+        return heap.constant(found)
 
     def _seed(self, text: bytes) -> int:
         """Expands a string seed as `Random` does. Returns the number of 32-bit words written."""

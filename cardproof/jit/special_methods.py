@@ -4,6 +4,7 @@ import dataclasses
 import enum
 import functools
 import inspect
+import sys
 from abc import ABCMeta
 from collections.abc import Callable, Collection
 
@@ -39,7 +40,11 @@ def own_methods(
             if name[:2] == name[-2:] == "__" and name not in _HARMLESS and not is_usual(base, name, member):
                 is_function = inspect.isfunction(member) or (name == "__hash__" and member is None)
                 if name not in allowed or not is_function:
-                    raise UnsupportedCode(f"{base.__name__}.{name}")
+                    is_standard = kind.__module__.partition(".")[0] in sys.stdlib_module_names
+                    what = (
+                        f"a value of the class {kind.__name__}" if is_standard else f"{base.__name__}.{name}"
+                    )
+                    raise UnsupportedCode(what)
                 found.add(name)
     return frozenset(found)
 

@@ -8,7 +8,7 @@ from random import Random
 from cardproof.base.memory import share_of
 from cardproof.core.node import Move, Shuffle
 from cardproof.jit.backend.executable import Executable
-from cardproof.jit.errors import Reason, UnsupportedCode
+from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.stdlib.intrinsics import Value
 from cardproof.jit.syntax import nodes_of
 from cardproof.loaders.file.calls import GameFault
@@ -20,8 +20,6 @@ from cardproof.native.runtime import games
 from cardproof.search.playouts import any_order
 
 _GAMES, _MOVES, _MEMORY = 4, 100, 200  # the last is in megabytes
-# These are more likely a bug in the rules than a limit of the compiler.
-_FAULTS = (Reason.EXCEPTION, Reason.BAD_RESULT, Reason.MUTATION, Reason.FUEL, Reason.DEPTH, Reason.MEMORY)
 
 
 def _call(function: Value, arguments: Value) -> None:
@@ -62,7 +60,7 @@ def _surveyed(definition: Definition, rules: Rules, adopted: Sequence[str]) -> l
             if name in functions:
                 executable.run(_call, functions[name], arguments)
         except UnsupportedCode as error:
-            found += [error] if error.place and error.reason not in _FAULTS else []
+            found += [error] if error.place and not error.may_be_a_bug else []
     return [*executable.obstacles(), *found]
 
 
@@ -82,7 +80,7 @@ def remark_on(
     executable: Executable | None,
 ) -> str:
     """`first` is why compiled code fell back. `executable` is that code, unless it did not compile at all."""
-    if type(first) is not UnsupportedCode or first.reason in _FAULTS:
+    if type(first) is not UnsupportedCode or first.may_be_a_bug:
         return str(first)
     found = executable.obstacles() if executable else []
     if not executable or _has_sets(definition):

@@ -53,6 +53,10 @@ class NativeRunner(Runner):
             )
         return self._remarks[self._first] if self._first else None
 
+    @property
+    def may_have_met_a_bug(self) -> bool:
+        return bool(self._first and self._first.may_be_a_bug)
+
     def run(self, algorithm: Callable[..., T], rules: object, *arguments: object) -> T:
         if not self.program or self.is_discredited:
             raise Fallback

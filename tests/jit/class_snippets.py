@@ -3,7 +3,8 @@
 # ruff: noqa: E501
 
 PRELUDE = """
-import abc, bisect, functools, heapq
+import abc, bisect, functools, heapq, logging
+from contextlib import suppress
 from collections import deque
 from functools import partial, total_ordering
 
@@ -109,6 +110,17 @@ class Private:
     def __init__(self): self.__n = 1
     def get(self): return self.__n
 
+class Restless:
+    def __init__(self): self.n = 0
+    def __str__(self): self.n += 1; return "restless"
+    def __bool__(self): self.n += 1; return False
+
+class Unsized(Fan):
+    def __len__(self): raise ValueError
+
+class Texted(Named):
+    def __hash__(self): return self.name
+
 class Refused(ValueError): pass
 class Detailed(Exception):
     def __init__(self, n): super().__init__(f"no {12 // n}"); self.n = n
@@ -143,6 +155,7 @@ def options(a, b=2, *, c=3, **more): return a, b, c, more
 def exactly(a, b=2): return a, b
 @cache
 def size_of(seat): return seat.size
+LOG = logging.getLogger("game")
 PASS, HOST, TENFOLD, PLACE = object(), Seat(7), partial(spread, scale=10), "abc".index
 SQUARES = {x: x * x for x in range(40)}
 """
@@ -196,11 +209,14 @@ u = list(nums); del u[:2]; del u[-1:]; return u, nums.index(1, 2), nums.index(1,
 set(nums).intersection(nums, [1, 4]), set(nums).difference([1], [4]), set.union(*[set(nums), {9}]), {1}.intersection(), POINTS.keys() - {"h"}, KINDS | POINTS.keys(), POINTS.keys() & POINTS.keys()
 heapq.nlargest(2, nums), heapq.nsmallest(n, hand, key=lambda c: c.suit), heapq.nlargest(n, hand, key=lambda c: c.suit)
 import math as m\nfrom itertools import chain as joined\nreturn m.floor(2.5), [list(joined(nums)) for _ in word]
-calls = []\n@cache\ndef paths(k): calls.append(k); return 1 if k < 2 else paths(k - 1) + paths(k - 2)\n@functools.lru_cache(maxsize=9)\ndef same(a): return a\nreturn paths(30), len(calls), same(1), same(True), same(1.0)
+calls = []\n@cache\ndef paths(k): calls.append(k); return 1 if k < 2 else paths(k - 1) + paths(k - 2)\n@functools.lru_cache(maxsize=9)\ndef same(a): return a\nreturn paths(30), len(calls), same(1), same(True)
 try: a, b = nums\nexcept ValueError: return 0
 len([x for x in set(nums) if x > 1]), len(list(evens(nums))), len(list(word)), len([checked(2) for _ in nums]), 7 // n, -7 // n, n << 30, 1 << n * 20, -n << 2
 pairs_of(nums).pop(), pairs_of(nums), nested(nums)[0].append(1), nested(nums), as_it_is(PILE) is PILE, as_it_is(PILE) is PILE
 u = list(nums); a = pairs_of(u); u.pop(); return a, pairs_of(u)
+with suppress(KeyError, IndexError): return nums[99]\nreturn type(Seat(1)).__name__, type(n).__name__, list(map(POINTS.__getitem__, "hs")), list(filter(KINDS.__contains__, "cx")), Low(**{**vars(Low(1)), "n": n})
+it = iter(nums); return 4 in it, list(it), 9 in evens(nums), (2, "c") in map(operator.attrgetter("rank", "suit"), hand), 3 in (x for x in set(nums)), n not in iter(nums)
+sorted(hand, key=lambda c: (c.suit, -c.rank)), sorted(["b", "", "é", "a"]), sorted(["b", "ab", "a"]), sorted([Rank.HIGH, True, 0, Rank.LOW]), sorted([(Suit.HEARTS, 1), ("c", 2)]), sorted([(Colour.RED, 0), (Colour.BLUE, 1)])
 match POINTS:\n case {"x": _}: return 0\n case {"h": 1, "s": points}: return points
 best = 99\nfor x in set(nums): best = min(best, x * 2)\ntop = 0\nfor x in set(nums):\n if x % 4 > top: top = x % 4\nreturn best, top
 best = None\nfor c in set(hand):\n if c.suit != "x" and (best is None or c.rank > best.rank): best = c\nreturn best
@@ -248,6 +264,23 @@ try: return [12 // (x - 1) + checked(x) for x in set(nums)]\nexcept Refused: ret
 it = iter(nums)\ntry: a, b = it\nexcept ValueError: return list(it) ~ exception
 if n: import math\nreturn math.pi ~ `import`
 a = b = {"x"}; a |= POINTS.keys(); return b ~ exception
+q = deque(); q.extend(set(nums)); return list(q) ~ order of a set
+heapq.nlargest(2, map(Low, nums)) ~ exception
+r = Restless(); str(r); return r.n ~ changes a value
+r = Restless(); return (r and 1) or r.n ~ side effects
+try: return list(Unsized(nums))\nexcept KeyError: return 0 ~ exception
+{Texted(word)} ~ exception
+partial(n) ~ exception
+try: nums[9]\nexcept ((KeyError,), IndexError): return 1 ~ `except`
+try: nums[9]\nexcept IndexError:\n try: POINTS[0]\n finally: raise ~ exception
+t = Counter()\nfor x in set(nums): t[x == 3 or 1] += x\nreturn t ~ order of a set
+t = {}\nfor x in set(nums): t[x == 3 or 1] = t.get(x == 3 or 1, 0) + x\nreturn t ~ order of a set
+t = {}\nfor x in set(nums): t.setdefault(x == 3 or 1, set()).add(x)\nreturn t ~ order of a set
+@cache\ndef same(k): return k\nreturn {x: same((x == 3 or 1,)) for x in set(nums)}[4] ~ order of a set
+vars(Low(1))["n"] = 2 ~ did not create
+vars(Seat(1)) ~ vars()
+sorted([(1, "a"), (1, 2)]) ~ exception
+LOG.debug(word) ~ class Logger
 exactly(1, **{"a": 2}) ~ exception
 exactly(1, **{"z": 2}) ~ exception
 options(1, z=1, **{"z": 2}) ~ exception

@@ -5,7 +5,7 @@ import pytest
 GAME = """\
 import heapq, re
 from dataclasses import dataclass, replace
-from contextlib import suppress
+from contextlib import nullcontext
 from cardproof import standard_deck
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def moves(state):
             or re.match("x", c.name)]
 
 def apply(state, card):
-    with suppress(KeyError):
+    with nullcontext():
         pass
     hands = tuple(h - {card} for h in state.hands)
     low = heapq.nsmallest(1, hands[0])

@@ -2,13 +2,16 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from dataclasses import fields
 from enum import Enum
 from functools import cached_property
+from operator import attrgetter
 from types import FunctionType, MemberDescriptorType, ModuleType
 
 from cardproof.jit import layout as at
 from cardproof.jit.backend.ir import IrPointer, IrValue
 from cardproof.jit.classes import ClassLayout
+from cardproof.jit.codegen.binding import new_dict
 from cardproof.jit.codegen.dispatch import NOT_FOUND, by_class, by_host
 from cardproof.jit.codegen.operands import Arguments, Constant, Operand, Static, Word
 from cardproof.jit.codegen.scopes import Scope, call
@@ -39,6 +42,8 @@ def attribute_in(
         member = NOT_FOUND
     if name == "__class__":
         return Constant(layout.kind)
+    if name == "__dict__":
+        return _attributes_as_dict(scope, layout, owner)
     if type(member) is property:
         return call(Constant(member.fget), Arguments([owner]), scope)
     if type(member) is cached_property:
@@ -55,6 +60,22 @@ def attribute_in(
     if hasattr(member, "__get__"):
         raise UnsupportedCode(f".{name} as a value")
     return Constant(member)
+
+
+def _has_cached_property(kind: type) -> bool:
+    return any(isinstance(each, cached_property) for base in kind.__mro__ for each in vars(base).values())
+
+
+def _attributes_as_dict(scope: Scope, layout: ClassLayout, owner: Word) -> Word:
+    """A read-only copy, which is as good as the dict itself if only `__init__` sets that."""
+    kind = layout.kind
+    is_frozen = layout.head & 0xFF == at.RECORD and not layout.head & at.MUTABLE and kind.__dictoffset__
+    is_simple = is_frozen and not hasattr(kind, "__post_init__") and all(each.init for each in fields(kind))
+    if not is_simple or _has_cached_property(kind) or hasattr(kind, "__slots__"):
+        raise UnsupportedCode(f"vars() of a {kind.__name__}, or of any but a simple frozen dataclass")
+    table = new_dict({name: loaded(scope, layout, owner, name) for name in layout.fields}, scope)
+    scope.run(memory.set_flags, table, at.FROZEN)
+    return table
 
 
 def _if_set(found: Word, layout: ClassLayout, member: object, default: Operand | None, scope: Scope) -> Word:
@@ -98,6 +119,9 @@ def _get_attribute(owner: Operand, name: str, scope: Scope) -> Operand:
             return False
         done.append(True)
         code, owner = scope.code, Word(scope.code.parameters[0])
+        if name == "__name__":
+            with scope.when(code.is_set(scope.run(memory.is_function, owner))):
+                code.ret(by_host(name, attrgetter(name), [owner], scope).name)
         types = {number for numbers, _ in METHODS.get(name, ()) for number in numbers}
         types |= (
             {at.DEQUE}
@@ -193,9 +217,7 @@ def _store(
     is_frozen = not layout.is_plain and getattr(getattr(kind, "__dataclass_params__", None), "frozen", True)
     if type(member) is property and member.fset and not is_frozen:
         return call(Constant(member.fset), Arguments([owner, value]), scope)
-    has_cache = any(
-        isinstance(each, cached_property) for base in kind.__mro__ for each in vars(base).values()
-    )
+    has_cache = _has_cached_property(kind)
     if (
         name not in layout.fields
         or layout.head & 0xFF != at.RECORD

@@ -172,8 +172,8 @@ def _call_function(node: ast.Call, callee: Operand, scope: Scope) -> Operand:
                 )
             return call(callee, Arguments([holds, Constant("")]), scope)
         case Constant(builtins.hash), [value] if _is_result_of_hash(node, scope):
-            # Only equality of hashes matters, so a value stands for its own hash.
-            return evaluate(value, scope)
+            # Only equality of hashes matters, so a marked value stands for its own hash.
+            return VirtualTuple((Constant(NotImplemented), evaluate(value, scope)))
         case Constant(builtins.len), [ast.ListComp(element, clauses) as whole] if not node.keywords:
             lazily = ast.copy_location(ast.GeneratorExp(element, clauses), whole)
             return counted(evaluate(lazily, scope), scope)

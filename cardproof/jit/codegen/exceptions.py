@@ -1,18 +1,19 @@
-"""`raise`, `assert` and `try`.
+"""`raise`, `assert`, `try` and `with suppress`.
 
 Only the class of an exception is kept. It propagates by early returns, and only in a program with a `try`.
 Wherever it is not certain which exception Python would raise, compiled code bails out instead.
 """
 
 import ast
+from contextlib import suppress
 from types import WrapperDescriptorType
+from typing import cast
 
 from cardproof.jit import layout as at
 from cardproof.jit.backend.ir import IrValue
 from cardproof.jit.codegen.dispatch import by_host
-from cardproof.jit.codegen.operands import Constant, Word
+from cardproof.jit.codegen.operands import Constant, VirtualTuple, Word
 from cardproof.jit.codegen.scopes import Scope, block, evaluate, execute
-from cardproof.jit.codegen.special_forms import classes_in
 from cardproof.jit.codegen.targets import condition
 from cardproof.jit.errors import Reason, UnsupportedCode
 from cardproof.jit.runtime import instructions
@@ -41,8 +42,10 @@ def _raise_new(maker: ast.expr, scope: Scope) -> None:
         raise UnsupportedCode("raising this value")
     if issubclass(kind, _NEVER_RAISED) or (issubclass(kind, StopIteration) and kind is not StopIteration):
         raise UnsupportedCode(Reason.EXCEPTION)
+    if any("__new__" in vars(base) and base.__module__ != "builtins" for base in kind.__mro__):
+        raise UnsupportedCode(f"{kind.__name__}.__new__")
     parts = [evaluate(each, scope) for each in given]
-    if type(getattr(kind, "__init__")) is not WrapperDescriptorType or "__new__" in vars(kind):  # noqa: B009
+    if type(getattr(kind, "__init__")) is not WrapperDescriptorType:  # noqa: B009
         by_host(("raise", id(kind)), lambda *values: kind(*values) is None, parts, scope)
     _throw(scope.word(Constant(kind)), scope)
 
@@ -90,11 +93,12 @@ def _try(node: ast.Try, scope: Scope) -> None:
     frame, outer = scope.frame, list(scope.frame.handlers)
 
     def finish() -> None:
-        inner, frame.handlers = frame.handlers, list(outer)
+        inner = frame.handlers, scope.caught
+        frame.handlers, scope.caught = list(outer), None  # a bare `raise` here bails out
         try:
             block(node.finalbody, scope)
         finally:
-            frame.handlers = inner
+            frame.handlers, scope.caught = inner
 
     def finish_and_raise() -> None:
         kind = frame.variable(_take_raised(scope))
@@ -106,6 +110,18 @@ def _try(node: ast.Try, scope: Scope) -> None:
         _try_except(node, scope)
         frame.cleanups.pop()
     finish()
+
+
+@execute.register
+def _with(node: ast.With, scope: Scope) -> None:
+    match node.items:
+        case [ast.withitem(ast.Call(maker, kinds, []), None)] if (
+            getattr(evaluate(maker, scope), "value", None) is suppress
+        ):
+            handler = ast.ExceptHandler(ast.Tuple(kinds, ast.Load()), None, [])
+            _try_except(ast.Try(node.body, [ast.copy_location(handler, node)], [], []), scope)
+        case _:
+            raise UnsupportedCode("`with`")
 
 
 def _try_except(node: ast.Try, scope: Scope) -> None:
@@ -140,11 +156,14 @@ def _try_except(node: ast.Try, scope: Scope) -> None:
 
 
 def _classes_of(handler: ast.ExceptHandler, scope: Scope) -> tuple[type, ...]:
-    kinds = classes_in(evaluate(handler.type, scope)) if handler.type else (BaseException,)
-    is_union = any(isinstance(each, ast.BinOp) for each in ast.walk(handler.type or ast.Pass()))
-    if is_union or not all(type(kind) is type and issubclass(kind, BaseException) for kind in kinds):
+    named = evaluate(handler.type, scope) if handler.type else Constant(BaseException)
+    found = [
+        getattr(each, "value", None) for each in (named.parts if isinstance(named, VirtualTuple) else [named])
+    ]
+    kinds = found[0] if isinstance(named, Constant) and type(found[0]) is tuple else tuple(found)
+    if not all(type(kind) is type and issubclass(kind, BaseException) for kind in kinds):
         raise UnsupportedCode("`except` of this value")
-    return kinds
+    return cast(tuple[type, ...], kinds)
 
 
 def _catches(handler: ast.ExceptHandler, kind: type, scope: Scope) -> bool:

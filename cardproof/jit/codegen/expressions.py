@@ -19,6 +19,7 @@ from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.heap import ABSENT
 from cardproof.jit.runtime import comparisons, containers, dicts, operators, ordering, sequences, sets
 from cardproof.jit.runtime.instructions import SPECIAL_METHODS
+from cardproof.jit.stdlib import iterators
 from cardproof.jit.words import Tagged
 
 OPERATIONS = {
@@ -176,6 +177,12 @@ def compare(left: Operand, operator: ast.cmpop, right: Operand, scope: Scope) ->
             return _identical(left, right, scope)
         case ast.In() if isinstance(right, VirtualTuple):
             return _is_among(Word(scope.word(left)), right, scope)
+        case ast.In() if isinstance(right, Lazy) and not right.is_range:
+            return Flag(
+                scope.flag(
+                    call(Constant(iterators.includes), Arguments([right, Word(scope.word(left))]), scope)
+                )
+            )
         case ast.In():
             return Flag(scope.code.is_set(scope.run(containers.contains, right, left)))
         case ast.Eq():

@@ -196,12 +196,12 @@ class BodyReader:
             case ast.AugAssign(ast.Subscript(ast.Name(name), key), ast.Add() | ast.Sub(), value) if (
                 name in own
             ):
-                self._give(name, Role.COUNTS)
+                self._give(name, Role.COUNTS, node)
                 return [key, value]
             case ast.Assign([ast.Subscript(ast.Name(name), key)], ast.BinOp(old, ast.Add(), value)) if (
                 name in own and ast.unparse(old) == f"{name}.get({ast.unparse(key)}, 0)"
             ):
-                self._give(name, Role.COUNTS)
+                self._give(name, Role.COUNTS, node)
                 return [key, value]
             case ast.Assign([ast.Subscript(ast.Name(name), key)], value) if name in own and not isinstance(
                 key, ast.Slice

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Iterator
 
 from cardproof.jit import layout as at
+from cardproof.jit.backend.ir import IrValue
 from cardproof.jit.codegen.contests import contest_in
 from cardproof.jit.codegen.dynamic_calls import call_method
 from cardproof.jit.codegen.expressions import ORDERINGS, compare
@@ -65,13 +66,22 @@ def is_better(node: ast.If, scope: Scope) -> Flag:
     return Flag(code.is_set(code.load(slot)))
 
 
+def guard_key(node: ast.AST, table: IrValue[Tagged], key: IrValue[Tagged], scope: Scope) -> None:
+    for _ in _over_sets(node, scope):
+        scope.run(set_loops.guard_first_key, table, key)
+
+
 def assign_noted(node: ast.AST, target: ast.expr, value: ast.expr, scope: Scope) -> None:
     """`table[key] = value`, or `best = min(best, value)`."""
     if isinstance(target, ast.Subscript):
         entry, table, key = (
             scope.word(evaluate(each, scope)) for each in (value, target.value, target.slice)
         )
-        for note in _over_sets(node, scope):
+        guard_key(node, table, key, scope)
+        is_count = Role.COUNTS in (
+            each.effects.roles[each.effects.statements[node]] for each in loops_noting(node, scope)
+        )
+        for note in () if is_count else _over_sets(node, scope):
             scope.frame.store(
                 note, scope.run(set_loops.noted_entry, scope.frame.load(note), table, key, entry)
             )
@@ -92,11 +102,16 @@ def add_to_group(node: ast.AST, addition: ast.Call, scope: Scope) -> None:
     lookup = addition.func.value
     if isinstance(lookup, ast.Subscript):
         table, key = (scope.word(evaluate(each, scope)) for each in (lookup.value, lookup.slice))
+        guard_key(node, table, key, scope)
         since = scope.run(set_loops.effects)
         group = Word(scope.run(containers.get_item, table, key))
         scope.run(set_loops.restore_effects, since)
     else:
-        group = Word(scope.word(evaluate(lookup, scope)))
+        assert isinstance(lookup, ast.Call)
+        assert isinstance(lookup.func, ast.Attribute)
+        table, key, empty = (scope.word(evaluate(each, scope)) for each in (lookup.func.value, *lookup.args))
+        guard_key(node, table, key, scope)
+        group = call_method(Word(table), lookup.func.attr, Arguments([Word(key), Word(empty)]), scope)
     call_method(group, addition.func.attr, Arguments([evaluate(addition.args[0], scope)]), scope)
     for _ in _over_sets(node, scope):
         scope.run(set_loops.mark_unordered, group)

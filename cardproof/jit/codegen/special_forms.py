@@ -77,6 +77,8 @@ def special_form(function: object, arguments: Arguments, scope: Scope) -> Operan
             return attribute(owner, name, scope)
         case [owner, named] | [owner, named, _] if function is getattr:
             return attributes.get_named(owner, named, given[2] if given[2:] else None, scope)
+        case [owner] if function is vars:
+            return attribute(Word(scope.word(owner)), "__dict__", scope)
         case [owner, named] if function is hasattr:
             is_absent = attributes.is_absent(
                 attributes.get_named(owner, named, Constant(ABSENT), scope), scope

@@ -89,6 +89,7 @@ def _change(node: ast.AugAssign, scope: Scope) -> None:
             set_attribute(owner, Constant(name), changed(attribute(owner, name, scope)), scope)
         case ast.Subscript(owner_node, key_node):
             owner, key = mutation_target(owner_node, scope), scope.word(evaluate(key_node, scope))
+            reductions.guard_key(node, owner.name, key, scope)
             scope.run(
                 containers.set_item, owner, key, changed(Word(scope.run(containers.get_item, owner, key)))
             )
@@ -211,6 +212,11 @@ def _while(node: ast.While, scope: Scope) -> None:
     _after_loop(node, after, scope)
 
 
+def _calls_for_effect(loop: ast.For) -> bool:
+    """Only in user code are side effects counted at run time."""
+    return any(isinstance(each, ast.Expr) and isinstance(each.value, ast.Call) for each in ast.walk(loop))
+
+
 @execute.register
 def _for(node: ast.For, scope: Scope) -> None:
     assert scope.node
@@ -223,7 +229,7 @@ def _for(node: ast.For, scope: Scope) -> None:
             if any(isinstance(each, ast.Return) for each in ast.walk(node)):
                 effects.roles[RESULT] = Role.RESULT
             source = inner
-        case _:
+        case _ if scope.is_user_code or not _calls_for_effect(node):
             effects = loop_effects(node, scope.node, fresh_in(scope), shadowed_in(scope))
     iterable, frame, on_return = evaluate(source, scope), scope.frame, scope.on_return
     after, ends_early = frame.target(), effects and effects.roles.get(RESULT)

@@ -61,7 +61,7 @@ def _usual(layout: ClassLayout, name: str, words: Sequence[Word], scope: Scope) 
         return VirtualTuple(tuple(loaded(scope, layout, word, each) for each in names))
 
     if name == "__hash__":
-        return plain(words[0])
+        return VirtualTuple((Constant(NotImplemented), plain(words[0])))  # as `hash` marks it
     with scope.when(is_of(layout, words[1], scope)):
         one, other = map(plain, words)
         if name == "__eq__":

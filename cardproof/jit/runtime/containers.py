@@ -2,7 +2,7 @@
 
 from cardproof.jit import layout as at
 from cardproof.jit.layout import SEQUENCE
-from cardproof.jit.runtime.comparisons import find, guard_order
+from cardproof.jit.runtime.comparisons import equal, find, guard_order
 from cardproof.jit.runtime.dicts import discard, key_index, note_resize, set_value, value_of
 from cardproof.jit.runtime.instructions import (
     SPECIAL_METHODS,
@@ -17,6 +17,7 @@ from cardproof.jit.runtime.instructions import (
     tagged,
     untagged,
 )
+from cardproof.jit.runtime.iteration import advance
 from cardproof.jit.runtime.memo import ask_about, ask_about_all
 from cardproof.jit.runtime.memory import (
     class_of,
@@ -76,6 +77,11 @@ def _other_contains(container: Tagged, value: Tagged) -> bool:
     kind = kind_of(container)
     if kind <= at.LIST or kind in (at.DEQUE, at.RANGE) or header(container) & (at.PAIRS | at.OF_VALUES):
         return find(container, value) >= 0
+    if kind == at.GENERATOR:
+        each = advance(container)
+        while each != at.ABSENT and not equal(each, value):
+            each = advance(container)
+        return each != at.ABSENT
     guard(kind < at.STALE)
     return key_index(container, value) >= 0
 

@@ -3,7 +3,7 @@
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
 from cardproof.jit.layout import SEQUENCE
-from cardproof.jit.runtime.comparisons import are_interchangeable, is_unordered
+from cardproof.jit.runtime.comparisons import are_interchangeable, flags_of, is_unordered, unwrap
 from cardproof.jit.runtime.instructions import (
     SPECIAL_METHODS,
     address_of,
@@ -11,11 +11,23 @@ from cardproof.jit.runtime.instructions import (
     eight_below,
     inline,
     is_below,
+    likely,
     load,
     ones,
+    shift_down,
     store,
 )
-from cardproof.jit.runtime.memory import allocate, bail_out, copy_blocks, header, item, items, size, use_fuel
+from cardproof.jit.runtime.memory import (
+    allocate,
+    bail_out,
+    copy_blocks,
+    header,
+    item,
+    items,
+    kind_of,
+    size,
+    use_fuel,
+)
 from cardproof.jit.runtime.ordering import compare, compare_texts, own_orderings
 from cardproof.jit.runtime.sequences import as_int
 from cardproof.jit.words import Address, Field, Tagged
@@ -23,6 +35,7 @@ from cardproof.jit.words import Address, Field, Tagged
 BY_NUMBER, BY_VALUE, BY_TEXT = range(3)
 _SHORT_RUN, _SHORT_TAIL = 16, 2
 _PACKED_ITEMS, _PACKED_BITS = 4, 14
+_NO_NUMBER = 1 << 60  # too large for any use
 ITEM = Field[Tagged](8)  # in a pair, after the sort key, whose type depends on `key_type`
 
 
@@ -71,14 +84,26 @@ def _copy_pair(target: Address[int], source: Address[int]) -> None:
 
 
 @inline
-def _number(key: Tagged) -> int:
-    """The sort key of an integer or an interned value."""
-    return key.bits if key & 1 else load(address_of(key) + at.SORT_KEY)
+def _number(key: Tagged, model: Tagged) -> int:
+    """A number that sorts like the key among values of the model's type, or _NO_NUMBER."""
+    if likely(key & model & 1):
+        return key.bits
+    if key & 7 == at.INTERNED_TAG and model & 7 == at.INTERNED_TAG:
+        return load(address_of(key) + at.SORT_KEY)
+    return _other_number(key, model)
 
 
-@inline
-def _is_like(key: Tagged, model: Tagged) -> bool:
-    return key & 1 != 0 if model & 1 else key & 7 == at.INTERNED_TAG and model & 7 == at.INTERNED_TAG
+def _other_number(key: Tagged, model: Tagged) -> int:
+    """For a bool, an enum member or a letter."""
+    if (flags_of(key) | flags_of(model)) & at.OWN_ORDER:
+        return _NO_NUMBER
+    key, model = unwrap(key), unwrap(model)
+    if key & model & 1:
+        return key.bits
+    if kind_of(key) != at.STRING or kind_of(model) != at.STRING:
+        return _NO_NUMBER
+    text = load(load(address_of(key) + at.TEXT))
+    return _NO_NUMBER if text << 8 else shift_down(text, 56)
 
 
 @inline
@@ -88,9 +113,7 @@ def _packed(key: Tagged, model: Tagged) -> int:
         return -1
     found, bits = 0, 0
     for offset in range(0, 8 * size(key), 8):
-        if not _is_like(load(items(key) + offset), load(items(model) + offset)):
-            return -1
-        number = _number(load(items(key) + offset)) + (1 << (_PACKED_BITS - 1))
+        number = _number(load(items(key) + offset), load(items(model) + offset)) + (1 << (_PACKED_BITS - 1))
         found, bits = found << _PACKED_BITS | number, bits | number
     return found if is_below(bits, 1 << _PACKED_BITS) else -1
 
@@ -108,9 +131,7 @@ def _as_numbers(target: Address[int], step: int, keys: Tagged) -> bool:
             bits |= number
         return bits >= 0
     for index in range(size(keys)):
-        if not _is_like(load(first + 8 * index), model):
-            return False
-        number = _number(load(first + 8 * index)) + (1 << 57)
+        number = _number(load(first + 8 * index), model) + (1 << 57)
         store(target + step * index, number)
         bits |= number
     return is_below(bits, 1 << 58) != 0

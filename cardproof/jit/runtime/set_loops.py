@@ -75,12 +75,16 @@ def mark_keys_unordered(container: Tagged) -> None:
         set_flags(container, at.UNORDERED)
 
 
+def guard_first_key(container: Tagged, key: Tagged) -> None:
+    if kind_of(container) == at.DICT:
+        guard_same_key(container, key)
+
+
 def noted_entry(entries: Tagged, container: Tagged, key: Tagged, value: Tagged) -> Tagged:
     """`entries` are those that the loop has stored in the container so far, or NULL. None may be replaced."""
     if kind_of(container) != at.DICT and as_int(key) < 0:
         depend_on_order()
     entries = entries if entries else new_dict()
-    guard_same_key(entries, key)
     guard_interchangeable(value_or(entries, key, value), value)
     set_value(entries, key, value)
     return entries

@@ -43,6 +43,13 @@ def next_(items: Value, default: Value = ABSENT) -> Value:
     return found
 
 
+def includes(items: Value, value: Value) -> bool:
+    for item in in_any_order(items):  # noqa: SIM110
+        if item == value:
+            return True
+    return False
+
+
 @takes_keywords("iterable", "start")
 def enumerate_(iterable: Value, start: Value = 0) -> Value:
     return _numbered(iterable, iteration.as_index(start))

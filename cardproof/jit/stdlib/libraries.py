@@ -2,7 +2,7 @@
 
 from cardproof.jit.errors import Reason
 from cardproof.jit.heap import ABSENT
-from cardproof.jit.runtime import comparisons, memory
+from cardproof.jit.runtime import comparisons, dicts, memory, ordering
 from cardproof.jit.runtime.instructions import outlined
 from cardproof.jit.stdlib.intrinsics import Value, bail_out, guard, takes_keywords
 
@@ -17,6 +17,7 @@ def reduce(function: Value, items: Value, initial: Value = ABSENT) -> Value:
 
 @outlined
 def partial(function: Value, /, *first: Value, **named: Value) -> Value:
+    guard(memory.is_function(function))
     return lambda *rest, **more: function(*first, *rest, **(named | more))
 
 
@@ -50,6 +51,7 @@ def cached(function: Value, size: Value = None) -> Value:
         # Python stores a lone int or str apart from the equal values of other types.
         key: Value = given, len(given) == 1 and type(given[0]) in (int, str)
         comparisons.guard_immutable(key)
+        dicts.guard_same_key(known, key)  # which came first may depend on the order of a set
         if key not in known:
             found = function(*given)
             if size is not None and len(known) >= size:  # Python would evict an entry
@@ -69,13 +71,18 @@ def lru_cache(maxsize: Value = 128) -> Value:
     return cached(maxsize, 128)
 
 
+def _first(n: Value, items: Value, key: Value, reverse: Value) -> Value:
+    """`heapq` agrees with `sorted` unless a class has its own comparisons."""
+    orderings, found = ordering.own_orderings(), sorted(items, key=key, reverse=reverse)
+    guard(type(n) is int and n > 0 and ordering.own_orderings() == orderings)
+    return found[:n]
+
+
 @takes_keywords("key")
 def smallest(n: Value, items: Value, key: Value = None) -> Value:
-    guard(type(n) is int and n > 0)
-    return sorted(items, key=key)[:n]
+    return _first(n, items, key, False)
 
 
 @takes_keywords("key")
 def largest(n: Value, items: Value, key: Value = None) -> Value:
-    guard(type(n) is int and n > 0)
-    return sorted(items, key=key, reverse=True)[:n]
+    return _first(n, items, key, True)

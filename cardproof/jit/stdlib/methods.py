@@ -6,7 +6,17 @@ from math import ceil, log
 
 from cardproof.jit import layout as at
 from cardproof.jit.heap import ABSENT
-from cardproof.jit.runtime import copies, dicts, iteration, memory, operators, sequences, sets, twister
+from cardproof.jit.runtime import (
+    containers,
+    copies,
+    dicts,
+    iteration,
+    memory,
+    operators,
+    sequences,
+    sets,
+    twister,
+)
 from cardproof.jit.stdlib import deques
 from cardproof.jit.stdlib.builtins import sort
 from cardproof.jit.stdlib.intrinsics import Value, Values, guard, in_any_order, iterated_set, takes_keywords
@@ -211,6 +221,8 @@ _SETS, _DICTS = (at.SET, at.FROZENSET), (at.DICT, _COUNTER, _DEFAULTDICT)
 
 _BY_TYPES: dict[tuple[int, ...], dict[str, Callable[..., object]]] = {
     (at.TUPLE, at.LIST, at.RANGE): {"index": index, "count": sequences.count_of},
+    (at.TUPLE, at.LIST, at.RANGE, at.STRING, *_DICTS): {"__getitem__": containers.get_item},
+    (at.TUPLE, at.LIST, at.RANGE, at.STRING, *_SETS, *_DICTS): {"__contains__": containers.contains},
     (at.LIST,): {
         "append": sequences.append,
         "extend": sequences.extend,

@@ -41,8 +41,11 @@ def hashed(value: Value) -> Value:
     found = call_special(value, "__hash__")
     if found is NotImplemented:
         return value
+    if type(found) is int:
+        return found
+    guard(type(found) is tuple and found[0] is NotImplemented)  # as `hash` marks its argument
     comparisons.guard_hashable(found)
-    return found
+    return found[1]
 
 
 def _by(operation: Value, one: Value, other: Value) -> Value:
@@ -82,14 +85,23 @@ def derived(found: Value, root: Value, operation: Value, one: Value, other: Valu
     return (found or one == other) if operation & at.AT_MOST else (found and one != other)
 
 
+def _length_if_any(value: Value) -> Value:
+    """Python may ask for a length or a truth value more often than compiled code does, or less."""
+    since, found = set_loops.effect_count(), call_special(value, "__len__")
+    guard(found is NotImplemented or (type(found) is int and found >= 0))
+    _require(set_loops.effect_count() == since)
+    return found
+
+
 def length(value: Value) -> Value:
-    found = call_special(value, "__len__")
-    guard(type(found) is int and found >= 0)
+    found = _length_if_any(value)
+    guard(found is not NotImplemented)
     return found
 
 
 def truth(value: Value) -> Value:
-    found = call_special(value, "__bool__")
+    since, found = set_loops.effect_count(), call_special(value, "__bool__")
+    _require(set_loops.effect_count() == since)
     if found is NotImplemented:
         return length(value) > 0
     guard(found is True or found is False)
@@ -97,6 +109,7 @@ def truth(value: Value) -> Value:
 
 
 def iterator(value: Value) -> Value:
+    _length_if_any(value)  # as `list` does
     found = call_special(value, "__iter__")
     guard(iteration.is_generator(found))
     return found

@@ -107,5 +107,9 @@ def measure(definition: Definition, rules: Rules, compiles: bool, tell: Callable
         "plain_games_per_s": plain,
         "handed_back": remark,
     }
-    advice = f"{remark}; if the rules fail there, `check` shows how" if remark else None
+    advice = (
+        f"{remark}; if the rules fail there, `check` shows how"
+        if native and native.may_have_met_a_bug
+        else remark
+    )
     return Race(measured, sentences=[sentence], fields=fields, remark=advice)
