@@ -1,5 +1,7 @@
 """A call is answered from memory only where a second call would give the same."""
 
+# ruff: noqa: E501
+
 import pytest
 
 from cardproof.jit.runtime import recall
@@ -8,10 +10,19 @@ from tests.jit.both_ways import BothWays, run
 TEXT = """
 def doubled(items): return [2 * x for x in items]
 def boxed(items): return [[x] for x in items]
+def growing(items):
+    seen = []
+    yield seen
+    for x in items:
+        seen.append(x)
+        yield seen
+def signs(items):
+    yield 0
+    for x in items: yield -x
 def twice(items):
     doubled(items).append(0)
     boxed(items)[0].append(0)
-    return doubled(items), boxed(items)
+    return doubled(items), boxed(items), [len(x) for x in growing(items)], [x for _ in "ab" for x in signs(items)]
 """
 
 

@@ -24,7 +24,7 @@ from cardproof.jit.codegen.operands import (
 from cardproof.jit.codegen.scopes import FunctionEnv, Scope, block, evaluate
 from cardproof.jit.codegen.unit import CompilationUnit, InnerFunction
 from cardproof.jit.errors import Reason, UnsupportedCode
-from cardproof.jit.runtime import iteration, memory, recall, set_loops
+from cardproof.jit.runtime import iteration, memory, recall
 from cardproof.jit.runtime.instructions import ATTRIBUTES
 from cardproof.jit.syntax import (
     Function,
@@ -168,20 +168,34 @@ def routine_for(
 def call_routine(
     function: FunctionType, given: Mapping[str, Operand], scope: Scope, collects: bool = False
 ) -> Word:
-    static = {
-        n: each for n, each in given.items() if isinstance(each, Constant) and isinstance(each.value, Static)
-    }
+    unit, static = scope.unit, _static_among(given)
     words = [scope.word(each) for name, each in given.items() if name not in static]
-    name, unit = routine_for(scope.unit, function, static, collects), scope.unit
-    is_costly = unit.is_user_code(function) and has_loop(unit.tree_of(function))
-    is_plain = collects or not yields_in(unit.tree_of(function))
-    # Probes must count each call's branches.
-    if is_costly and is_plain and 1 <= len(words) <= 3 and not unit.extension.probes:
-        found = _call_remembering(name, words, scope)
-    else:
-        found = scope.call_routine(name, words)
+    name = routine_for(unit, function, static, collects)
+    is_remembered = _is_remembered(function, given, unit) and (
+        collects or not yields_in(unit.tree_of(function))
+    )
+    found = _call_remembering(name, words, scope) if is_remembered else scope.call_routine(name, words)
     scope.locate()
     return Word(found, is_fresh=collects)
+
+
+def _static_among(given: Mapping[str, object]) -> dict[str, Operand]:
+    return {
+        n: each for n, each in given.items() if isinstance(each, Constant) and isinstance(each.value, Static)
+    }
+
+
+def _is_remembered(function: FunctionType, given: Mapping[str, object], unit: CompilationUnit) -> bool:
+    """Never with probes, which must count each call's branches."""
+    is_costly = unit.is_user_code(function) and has_loop(unit.tree_of(function))
+    return is_costly and 1 <= len(given) <= 3 and not _static_among(given) and not unit.extension.probes
+
+
+def _three(
+    words: Sequence[IrValue[Tagged]], scope: Scope
+) -> tuple[IrValue[Tagged], IrValue[Tagged], IrValue[Tagged]]:
+    one, two, three, *_ = *words, *[scope.literal(at.NULL)] * 2
+    return one, two, three
 
 
 def _call_remembering(name: str, words: Sequence[IrValue[Tagged]], scope: Scope) -> IrValue[Tagged]:
@@ -189,12 +203,11 @@ def _call_remembering(name: str, words: Sequence[IrValue[Tagged]], scope: Scope)
 
     def write(code: IrFunction) -> None:
         inner, credit = Scope(unit, Frame(code)), IrValue[Address[int]](unit.credit_of(name))
-        one, two, three = (*code.parameters, *[inner.literal(at.NULL)] * 2)[:3]
+        one, two, three = _three(code.parameters, inner)
         with code.when(code.is_set(known := inner.run(recall.recalled, credit, one, two, three))):
             code.ret(known)
-        since, found = inner.run(set_loops.effects), inner.call_routine(name, code.parameters)
-        with code.when(code.get(f"icmp eq i64 {since}, {inner.run(set_loops.effects)}")):
-            inner.run_unchecked(recall.remember, (credit, one, two, three, found))
+        found = inner.call_routine(name, code.parameters)
+        inner.run_unchecked(recall.remember, (credit, one, two, three, found))
         code.ret(found)
         _finish(inner)
         unit.lowlevel.add(code.name)  # it is no level of Python's recursion
@@ -227,10 +240,26 @@ def call_generator(function: FunctionType, given: Mapping[str, Operand], scope: 
             function, {name: scope.taken(each) for name, each in held.items()}, scope, collects
         )
 
+    def listed_if_alike() -> Word:
+        """A list, which can be remembered, if nothing could tell it from the generator."""
+        code, words = scope.code, [scope.word(scope.taken(each)) for each in held.values()]
+        credit = IrValue[Address[int]](
+            scope.unit.credit_of(routine_for(scope.unit, function, {}, collects=True))
+        )
+        code.store(slot := code.slot(Tagged), scope.literal(at.NULL))
+        with scope.when(code.is_set(scope.run(recall.may_recall, credit, *_three(words, scope)))):
+            code.store(slot, scope.run(recall.if_only_values, call(collects=True)))
+        with scope.when(code.get(f"icmp eq i64 {code.load(slot)}, 0")):
+            code.store(slot, call().name)
+        return Word(code.load(slot))
+
     def feed(consumer: Consumer) -> None:
         inlined = scope.frame.inlined
         if node in inlined or len(inlined) > 1 or not _can_share_a_frame(node):
-            for_each(scope, call(), consumer)
+            may_list = (
+                consumer.reads_all and not scope.catches and _is_remembered(function, given, scope.unit)
+            )
+            for_each(scope, listed_if_alike() if may_list else call(), consumer)
             return
         inlined.append(node)
         try:

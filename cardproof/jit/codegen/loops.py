@@ -88,7 +88,7 @@ def collected(iterator: Lazy, scope: Scope) -> Word:
             scope.run(memory.set_flags, seq, at.UNORDERED)
 
     with frame.maybe():
-        for_each(scope, iterator, Consumer(partial(take_if, "true"), on_unordered, take_if))
+        for_each(scope, iterator, Consumer(partial(take_if, "true"), on_unordered, take_if, reads_all=True))
     scope.run(memory.resize, seq, code.load(length))
     return Word(seq, is_fresh=True)
 
@@ -108,7 +108,9 @@ def counted(iterable: Operand, scope: Scope) -> Word:
         code.store(length, code.get(f"add i64 {code.load(length)}, {code.get(f'zext i1 {flag} to i64')}"))
 
     with scope.frame.maybe():
-        for_each(scope, iterable, Consumer(partial(take_if, "true"), lambda flag: None, take_if))
+        for_each(
+            scope, iterable, Consumer(partial(take_if, "true"), lambda flag: None, take_if, reads_all=True)
+        )
     return Word(scope.run(instructions.tagged, code.load(length)))
 
 
@@ -154,11 +156,12 @@ def loop(
     take: Callable[[Operand], None],
     effects: LoopEffects | None,
     consumer: Consumer | None,
+    reads_all: bool,
 ) -> None:
     """Emits a loop. `consumer` receives what the body yields."""
     passes_on = consumer.on_unordered if consumer and effects and effects.yields else None
     if effects is None or (effects.yields and not passes_on):
-        for_each(scope, iterable, Consumer(take, None))
+        for_each(scope, iterable, Consumer(take, None, reads_all=reads_all))
         return
     code, frame = scope.code, scope.frame
     scope.saw_set = saw_set = frame.variable(scope.literal(0))
@@ -190,7 +193,7 @@ def loop(
     scope.set_loops = (*outer, SetLoop(effects, saw_set, notes))
     try:
         with scope.on_exception(on_exception):
-            for_each(scope, iterable, Consumer(take, on_unordered))
+            for_each(scope, iterable, Consumer(take, on_unordered, reads_all=reads_all))
     finally:
         scope.set_loops = outer
     frame.cleanups.pop()()
@@ -278,6 +281,7 @@ def emit_comprehension(
                 scope.probe(clause, "skipped")
             scope.code.begin(after)
 
-        loop(scope, evaluate(clause.iter, scope) if depth else scope.taken(first), take, effects, consumer)
+        items = evaluate(clause.iter, scope) if depth else scope.taken(first)
+        loop(scope, items, take, effects, consumer, consumer.reads_all)
 
     nest(0)

@@ -50,6 +50,7 @@ class Consumer:
     take: Callable[["Operand"], None]
     on_unordered: Callable[[str], None] | None
     take_if: Callable[[str, "Operand"], None] | None = None
+    reads_all: bool = False  # it never stops early
 
 
 @dataclass(frozen=True)

@@ -252,7 +252,10 @@ def _for(node: ast.For, scope: Scope) -> None:
             scope.on_return = on_return
         scope.code.begin(again.label)
 
-    loop(scope, iterable, take, effects, scope.consumer)
+    may_stop = any(
+        isinstance(each, ast.Break | ast.Return | ast.Yield | ast.YieldFrom) for each in ast.walk(node)
+    )
+    loop(scope, iterable, take, effects, scope.consumer, reads_all=not may_stop)
     if result and effects:
         with scope.when(scope.code.is_set(word := frame.load(result))):
             frame.jump(after) if effects.breaks else on_return(Word(word))

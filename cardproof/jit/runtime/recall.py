@@ -22,12 +22,26 @@ def begin_epoch() -> None:
 
 @inline
 def _is_old(value: Tagged) -> bool:
-    return value & SIMPLE != 0 or value.bits < read(at.FLOOR) or value.bits > read(at.LIMIT)
+    """Generators, closures and random number generators are never read-only."""
+    if value & SIMPLE or not value:
+        return True
+    is_earlier = value.bits < read(at.FLOOR) or value.bits > read(at.LIMIT)
+    return is_earlier and kind_of(value) not in (at.GENERATOR, at.FUNCTION, at.RANDOM)
 
 
 @inline
 def credit_left(credit: Address[int]) -> int:
     return read(credit)
+
+
+@inline
+def may_recall(credit: Address[int], one: Tagged, two: Tagged, three: Tagged) -> bool:
+    return read(credit) > 0 and _is_old(one) and _is_old(two) and _is_old(three)
+
+
+def if_only_values(listed: Tagged) -> Tagged:
+    """NULL if an item could have been changed after it was yielded."""
+    return listed if _holds_only_values(listed) else at.NULL
 
 
 def recalled(credit: Address[int], one: Tagged, two: Tagged, three: Tagged) -> Tagged:
@@ -43,7 +57,6 @@ def recalled(credit: Address[int], one: Tagged, two: Tagged, three: Tagged) -> T
 
 
 def remember(credit: Address[int], one: Tagged, two: Tagged, three: Tagged, found: Tagged) -> None:
-    """The call must have had no side effects."""
     if not (_is_old(one) and _is_old(two) and _is_old(three)):
         return
     is_list = kind_of(found) == at.LIST
