@@ -59,6 +59,11 @@ class Decoder:
             self._flags[id(value)] = head
         return self._made[word]
 
+    def _read_each(self, words: list[int]) -> list[object]:
+        """Inlines the commonest case of `_read`, since a call is slow."""
+        atoms = self._heap.objects
+        return [atoms[word] if word & 7 == at.INTERNED_TAG else self._read(word) for word in words]
+
     def _object(self, word: int, head: int) -> object:
         heap, kind, number = self._heap, head & 0xFF, head >> at.CLASS_SHIFT & 0xFF
         offset, is_set = (word & -8) - heap.base, kind in (at.SET, at.FROZENSET)
@@ -72,7 +77,7 @@ class Decoder:
         if head & at.UNORDERED and head >> 32 > 1 and not is_readable:
             raise UnsupportedCode(Reason.SET_ORDER)
         # Fill equal sets in the same order, so that Python iterates over them alike.
-        values = list(map(self._read, sorted(heap.items(word)) if is_set else heap.items(word)))
+        values = self._read_each(sorted(heap.items(word)) if is_set else heap.items(word))
         if kind == at.DICT:
             pairs = dict(zip(values, map(self._read, heap.items(word, at.VALUES)), strict=True))
             if number == at.DEFAULTDICT_CLASS:

@@ -59,7 +59,7 @@ class Heap:
         self.classes = Classes(extension.interned, allows_own_methods)
         self.callables: list[object] = []  # the functions and classes that are used as values
         self._constants: dict[int, int] = {}  # words by id
-        self._objects: dict[int, object] = {}  # the inverse, which also keeps the ids from being reused
+        self.objects: dict[int, object] = {}  # the inverse, which also keeps the ids from being reused
         self._written: dict[int, tuple[int, object]] = {}  # by id, during one `write`
         self._strings: dict[str, int] = {}
         self._interned: dict[object, int] = {}
@@ -108,9 +108,9 @@ class Heap:
         self.clear()
         advise(self[at.TOP], self.base + len(self.bytes), "MADV_DONTNEED")
 
-    def new_word(self) -> int:
-        """The address of a new permanent word, which is 0."""
-        return self._allocate(1, permanent=True)
+    def new_words(self, number: int = 1) -> int:
+        """The address of new permanent words, which are 0."""
+        return self._allocate(number, permanent=True)
 
     def name_types(self) -> None:
         for kind, head in _BUILT_IN.items():
@@ -144,7 +144,7 @@ class Heap:
         return start
 
     def _remember(self, value: object, word: int) -> int:
-        self._constants[id(value)], self._objects[word] = word, value
+        self._constants[id(value)], self.objects[word] = word, value
         return word
 
     def _atom(self, value: object, head: int, tag: int, start: int = 0) -> int:
@@ -166,7 +166,7 @@ class Heap:
         layout = self.classes.interned
         fields = [self.constant(getattr(value, name)) for name in layout.fields]
         if word := self._interned.get(value):
-            if not self._are_same(value, self._objects[word]):
+            if not self._are_same(value, self.objects[word]):
                 raise UnsupportedCode(f"two {layout.kind.__name__} values that are equal but differ, {value}")
             self[word - at.INTERNED_TAG - self.base] |= at.HAS_COPIES
             return word
@@ -293,7 +293,7 @@ class Heap:
 
     def object_at(self, word: int) -> object:
         """The constant with this word, or ABSENT."""
-        return self._objects.get(word, ABSENT)
+        return self.objects.get(word, ABSENT)
 
     def _fields_of(self, value: object, layout: ClassLayout) -> list[object]:
         """Each attribute must be a field, or a cached property that can be recomputed."""

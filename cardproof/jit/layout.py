@@ -80,7 +80,7 @@ REASON, LOCATION, FUEL, DEPTH, STACK_END, TICKS, EFFECTS, HAS_COPIED = (
 )
 RAISED = Global[Tagged](_reserve())  # the class of the exception that is propagating, or NULL
 HAS_OWN_KEYS = Global[int](_reserve())  # whether a dict or a set may hold an object with its own `__eq__`
-EPOCH, NEXT_EPOCH = Global[int](_reserve()), 1 << 28  # it changes whenever memory is freed
+EPOCH = Global[int](_reserve())  # it changes whenever memory is freed
 OWN_ORDERINGS = Global[int](_reserve())  # counts the calls of methods such as `__lt__`
 CALL_HOST, SET_JUMP, LONG_JUMP, CHECK_SIGNALS, RELEASE_GIL, ACQUIRE_GIL = (
     Global[int](_reserve()) for _ in range(6)

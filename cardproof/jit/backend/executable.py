@@ -91,7 +91,7 @@ class Executable:
         heap = self.heap
         heap[at.TOP], heap[at.DEPTH], heap[at.LOCATION] = heap[at.POOL_START], 0, 0
         heap[at.RAISED], heap[at.REASON] = 0, Reason.EXCEPTION
-        heap[at.EPOCH] = heap[at.EPOCH] % (1 << 62) + at.NEXT_EPOCH
+        heap[at.EPOCH] += 1
         if 2 * heap[at.CACHE_TOP] > heap[at.PERMANENT_END] + heap[at.POOL_START]:
             heap.clear_cache()
         try:

@@ -12,8 +12,8 @@ from cardproof.jit.errors import Reason, UnsupportedCode
 from cardproof.jit.extension import Extension
 from cardproof.jit.heap import Heap
 from cardproof.jit.host import Host
+from cardproof.jit.runtime import recall
 from cardproof.jit.runtime.instructions import ATTRIBUTES, Feature, Upcall
-from cardproof.jit.runtime.recall import FIRST_CREDIT
 from cardproof.jit.syntax import Function, tree_of
 
 FIRST_CONSTRUCT = max(Reason) + 1  # a bailout reason from here up is an index into `constructs`
@@ -135,12 +135,12 @@ class CompilationUnit:
     def credit_of(self, routine: str) -> int:
         """The address of the word by which `recall` judges whether to remember the routine's results."""
         if routine not in self._credits:
-            self._credits[routine] = address = self.heap.new_word()
-            self.heap[address - self.heap.base] = FIRST_CREDIT
+            self._credits[routine] = address = self.heap.new_words(recall.WORDS)
+            self.heap[address - self.heap.base] = recall.FIRST_CREDIT
         return self._credits[routine]
 
     def new_mark(self) -> int:
-        self.marks.append(self.heap.new_word())
+        self.marks.append(self.heap.new_words())
         return self.marks[-1]
 
     def probe(self, node: ast.AST, arm: str, limit: int) -> int:

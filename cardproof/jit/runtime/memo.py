@@ -23,9 +23,13 @@ _MIX = 0x9E3779B97F4A7C15 - (1 << 64)
 
 
 @inline
+def hash_of(operation: int, one: Tagged, two: Tagged, three: Tagged) -> int:
+    return (operation + (one.bits << 8) + two.bits * 0x1F3D5B79 + three.bits * 0x2545F4914F6CDD1D) * _MIX
+
+
+@inline
 def recent_entry(operation: int, one: Tagged, two: Tagged, three: Tagged) -> Address[int]:
-    hashed = (operation + (one.bits << 8) + two.bits * 0x1F3D5B79 + three.bits * 0x2545F4914F6CDD1D) * _MIX
-    return at.RECENT + 64 * shift_down(hashed, 64 - at.RECENT_BITS)
+    return at.RECENT + 64 * shift_down(hash_of(operation, one, two, three), 64 - at.RECENT_BITS)
 
 
 @inline

@@ -6,18 +6,20 @@ keyed by the arguments' addresses, so it lasts only until memory is next freed, 
 
 from cardproof.jit import layout as at
 from cardproof.jit.layout import SEQUENCE, SIMPLE
-from cardproof.jit.runtime.instructions import addresses, inline, load, read, store, write
-from cardproof.jit.runtime.memo import RESULT, fill_entry, is_entry_for, recent_entry
-from cardproof.jit.runtime.memory import as_fields, copied_as, is_mutable, items, kind_of, size
+from cardproof.jit.runtime.instructions import addresses, inline, load, load8, read, shift_down, store, write
+from cardproof.jit.runtime.memo import RESULT, fill_entry, hash_of, is_entry_for
+from cardproof.jit.runtime.memory import as_fields, copied_as, is_mutable, item, items, kind_of, size
 from cardproof.jit.words import Address, Tagged
 
 # A function's credit rises with each hit and falls with each call. At 0 it is no longer worth remembering.
 FIRST_CREDIT, _HIT = 2000, 6
+_BITS = 5
+WORDS = 1 + (8 << _BITS)  # for each function: its credit, and then a direct-mapped cache
 
 
 @inline
 def begin_epoch() -> None:
-    write(at.EPOCH, read(at.EPOCH) + at.NEXT_EPOCH)
+    write(at.EPOCH, read(at.EPOCH) + 1)
 
 
 @inline
@@ -27,6 +29,11 @@ def _is_old(value: Tagged) -> bool:
         return True
     is_earlier = value.bits < read(at.FLOOR) or value.bits > read(at.LIMIT)
     return is_earlier and kind_of(value) not in (at.GENERATOR, at.FUNCTION, at.RANDOM)
+
+
+@inline
+def _entry(credit: Address[int], one: Tagged, two: Tagged, three: Tagged) -> Address[int]:
+    return credit + 8 + 64 * shift_down(hash_of(0, one, two, three), 64 - _BITS)
 
 
 @inline
@@ -44,11 +51,11 @@ def if_only_values(listed: Tagged) -> Tagged:
     return listed if _holds_only_values(listed) else at.NULL
 
 
+@inline
 def recalled(credit: Address[int], one: Tagged, two: Tagged, three: Tagged) -> Tagged:
-    """The result, or NULL. The address of the function's `credit` also identifies it."""
+    """The result, or NULL."""
     write(credit, read(credit) - 1)
-    key = read(at.EPOCH) + (credit & (at.NEXT_EPOCH - 1))
-    entry = recent_entry(key, one, two, three)
+    key, entry = read(at.EPOCH), _entry(credit, one, two, three)
     if not is_entry_for(entry, key, one, two, three):
         return at.NULL
     write(credit, read(credit) + _HIT)
@@ -56,6 +63,7 @@ def recalled(credit: Address[int], one: Tagged, two: Tagged, three: Tagged) -> T
     return copied_as(at.LIST, found) if kind_of(found) == at.LIST else found
 
 
+@inline
 def remember(credit: Address[int], one: Tagged, two: Tagged, three: Tagged, found: Tagged) -> None:
     if not (_is_old(one) and _is_old(two) and _is_old(three)):
         return
@@ -63,8 +71,7 @@ def remember(credit: Address[int], one: Tagged, two: Tagged, three: Tagged, foun
     is_own_list = is_list and not _is_old(found) and _holds_only_values(found)
     if not (is_own_list or (not is_list and _is_value(found))):
         return
-    key = read(at.EPOCH) + (credit & (at.NEXT_EPOCH - 1))
-    entry = recent_entry(key, one, two, three)
+    key, entry = read(at.EPOCH), _entry(credit, one, two, three)
     store(entry + RESULT, copied_as(at.LIST, found) if is_list else found)
     fill_entry(entry, key, one, two, three)
 
@@ -82,10 +89,21 @@ def _is_new_value(value: Tagged) -> bool:
     return kind == at.FLOAT
 
 
+@inline
+def _is_tuple_of_atoms(value: Tagged) -> bool:
+    if value & 7 != SEQUENCE or load8(value - SEQUENCE) != at.TUPLE:
+        return False
+    objects = 0
+    for index in range(size(value)):
+        objects |= item(value, index) & SIMPLE == 0
+    return objects == 0
+
+
 def _holds_only_values(seq: Tagged) -> bool:
     if load(seq - SEQUENCE) & at.FROZEN:  # a cached function's result, which must stay read-only
         return False
-    for address in addresses(items(seq), items(seq) + 8 * size(seq), 8):  # noqa: SIM110
-        if not _is_value(load(address)):
+    for address in addresses(items(seq), items(seq) + 8 * size(seq), 8):
+        each = load(address)
+        if not (each & SIMPLE or _is_tuple_of_atoms(each) or _is_value(each)):
             return False
     return True
