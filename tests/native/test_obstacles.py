@@ -33,7 +33,7 @@ def apply(state, card):
     with nullcontext():
         pass
     hands = tuple(h - {card} for h in state.hands)
-    low = heapq.nsmallest(1, hands[0])
+    low = heapq.heapify([])
     return replace(state, hands=hands, pile=(*state.pile, card), turn=1 - state.turn)
 
 def winners(state):
@@ -49,7 +49,7 @@ def test_every_obstacle_is_named_at_its_line_in_one_run(cli, tmp_path):
     assert remark == (
         f"{file}, line 15: the compiler does not support print(), so Python runs it instead. "
         "Other obstacles: a result that may depend on the order of a set (line 20, line 21); "
-        "re.match() (line 25); `with` (line 28); heapq.nsmallest() (line 31); "
+        "re.match() (line 25); `with` (line 28); heapq.heapify() (line 31); "
         ".frobnicate() of this value (line 36)"
     )
 
