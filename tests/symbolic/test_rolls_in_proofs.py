@@ -23,7 +23,7 @@ def results(file):
 
 
 def test_a_sound_game_is_proved(dice):
-    law = "LAWS = {'in range': lambda state: state.total <= 12}"
+    law = "LAWS = {'in range': lambda state: state.pips <= 12}"
     assert results(dice(more=law)) == dict.fromkeys([*CLAIMS, "in range"], "proved")
 
 
@@ -37,10 +37,10 @@ def test_an_outcome_of_weight_zero_cannot_happen(dice):
     [
         ({"rolling": "assert outcome != 77"}, "crash"),
         ({"rolling": "if outcome == 77: state = replace(state, pile=state.hand)"}, "conservation"),
-        ({"moves": "[] if state.total == 77 else state.hand"}, "progress"),
+        ({"moves": "[] if state.pips == 77 else state.hand"}, "progress"),
         ({"rolling": "if outcome == 77: return state"}, "ending"),
-        ({"ranks": "23", "outcomes": "{1: 1, 77: 1 - 2 * (state.total == 77)}"}, "crash"),
-        ({"ranks": "234", "applying": "assert state.total != 297"}, "crash"),
+        ({"ranks": "23", "outcomes": "{1: 1, 77: 1 - 2 * (state.pips == 77)}"}, "crash"),
+        ({"ranks": "234", "applying": "assert state.pips != 297"}, "crash"),
     ],
 )
 def test_what_a_rare_roll_breaks_is_never_proved(dice, parts, claim, monkeypatch):
@@ -56,8 +56,8 @@ def test_what_a_rare_roll_breaks_is_never_proved(dice, parts, claim, monkeypatch
     ("outcomes", "largest"),
     [
         ("range(1, 3 + len(state.pile))", 5),
-        ("{1, 2 + state.total}", 6),
-        ("(n for n in range(5) if n != state.total)", 7),
+        ("{1, 2 + state.pips}", 6),
+        ("(n for n in range(5) if n != state.pips)", 7),
         ("{1: 1, 9: len(state.pile)}", 10),
         ("Counter([1, 1, 4])", 8),
         ("[card.rank for card in state.hand]", 6),
@@ -65,7 +65,7 @@ def test_what_a_rare_roll_breaks_is_never_proved(dice, parts, claim, monkeypatch
     ],
 )
 def test_the_model_has_exactly_the_outcomes_of_each_state(dice, outcomes, largest):
-    laws = f"LAWS = {{'true': lambda s: s.total <= {largest}, 'false': lambda s: s.total < {largest}}}"
+    laws = f"LAWS = {{'true': lambda s: s.pips <= {largest}, 'false': lambda s: s.pips < {largest}}}"
     found = results(dice(ranks="23", outcomes=outcomes, more=laws))
     assert (found["true"], found["false"]) == ("proved", "unknown")
 

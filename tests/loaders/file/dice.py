@@ -26,7 +26,7 @@ class State:
     hand: tuple
     pile: tuple = ()
     is_due: bool = True
-    total: int = 0
+    pips: int = 0
     note: int = 0
     turn: int = 0
 
@@ -49,7 +49,7 @@ def to_roll(state):
 
 def rolled(state, outcome):
     $rolling
-    return replace(state, is_due=False, total=state.total + $value)
+    return replace(state, is_due=False, pips=state.pips + $value)
 
 
 def moves(state):
@@ -76,7 +76,7 @@ _PARTS = {
     "value": "outcome",
     "moves": "state.hand",
     "applying": "pass",
-    "wins": "state.total >= state.rules.goal",
+    "wins": "state.pips >= state.rules.goal",
     "more": "",
 }
 

@@ -5,26 +5,25 @@ import json
 import pickle
 from fractions import Fraction
 from pathlib import Path
-from random import Random
 
 import pytest
 
 import cardproof
+from cardproof.conform import check
 from cardproof.envs import env
 from cardproof.games import find_entry
 from cardproof.jit import layout
 from cardproof.jit.codegen import expressions
-from cardproof.tools.conform import plain
-from cardproof.tools.conform.playouts import RandomCases
 from cardproof_spec.errors import BadInput, IllegalMove
 from tests.loaders.file.dice import dice as dice
 from tests.tables import ROOT
+from tests.tools.conform.reference import SpecEngine
 
 EXAMPLE = ROOT / "examples" / "shut_the_hand.py"
 PYTHON = "--using", "spec"
 BOTH = pytest.mark.parametrize("using", ["spec", pytest.param("engine", marks=pytest.mark.slow)])
 RARE = "{0: 999_999, 1: 1}"
-TOTALS = "MEASURES = {str(n): lambda state, n=n: state.total == n for n in range(2, 13)}"
+TOTALS = "MEASURES = {str(n): lambda state, n=n: state.pips == n for n in range(2, 13)}"
 
 
 def checked(cli, file, *flags, games=6, hunt=0):
@@ -53,7 +52,7 @@ def test_the_forms_of_a_roll(cli, dice, outcomes, odds):
 
 
 @pytest.mark.parametrize(
-    ("outcomes", "check", "words"),
+    ("outcomes", "kind", "words"),
     [
         ("{1: 0.3, 2: 0.7}", "interface", "whole numbers"),
         ("{1: Fraction(1, 2)}", "interface", "whole numbers"),
@@ -69,12 +68,12 @@ def test_the_forms_of_a_roll(cli, dice, outcomes, odds):
         ("{1: len(next(iter({'a', 'bb'}))), 2: 1}", "determinism", "order of a set"),
     ],
 )
-def test_a_bad_roll_is_reported_at_its_line(cli, dice, outcomes, check, words):
+def test_a_bad_roll_is_reported_at_its_line(cli, dice, outcomes, kind, words):
     file = dice(outcomes=outcomes)
-    line = file.read_text().splitlines().index("def to_roll(state):") + 1 + (check == "crash")
+    line = file.read_text().splitlines().index("def to_roll(state):") + 1 + (kind == "crash")
     found = violation(checked(cli, file))
     assert (found["check"], words in found["message"], f"line {line}" in found["place"]) == (
-        check,
+        kind,
         True,
         True,
     )
@@ -101,10 +100,9 @@ def test_a_rare_crash_is_shrunk_saved_and_replayed(cli, dice):
 
 
 @BOTH
+@pytest.mark.slow
 def test_the_fuzzer_finds_a_run_of_rare_rolls(cli, dice, using):
-    file = dice(
-        ranks="23456789", outcomes="{0: 10**6, 1: 1, -1: 1, -2: 1}", applying="assert state.total < 8"
-    )
+    file = dice(ranks="23456789", outcomes="{0: 10**6, 1: 1, -1: 1, -2: 1}", applying="assert state.pips < 8")
     assert checked(cli, file).code == 0
     found = violation(checked(cli, file, "--using", using, hunt=3000))
     assert json.loads(Path(found["record"]).read_text())["moves"].count("roll 1") == 8
@@ -124,10 +122,11 @@ def test_an_endless_reroll_is_a_trap(cli, dice):
 def test_laws_see_a_roll_but_step_laws_do_not(cli, dice):
     step_law = "STEP_LAWS = {'a card': lambda before, move, after: move in after.pile}"
     assert checked(cli, dice(more=step_law), *PYTHON, hunt=20).code == 0
-    file = dice(more="LAWS = {'low': lambda state: state.total < 12}")
+    file = dice(more="LAWS = {'low': lambda state: state.pips < 12}")
     assert "'roll 12' breaks the law" in violation(checked(cli, file, games=30))["message"]
 
 
+@pytest.mark.slow
 def test_a_leak_through_a_roll_is_found(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     sound = EXAMPLE.read_text() + "\nREVEALS = []\n"
@@ -149,7 +148,7 @@ def test_a_study_has_the_true_probabilities(cli, dice, using):
 
 
 def test_both_sides_get_the_same_rolls(cli, dice):
-    file = dice(ranks="23", more="MEASURES = {'total': lambda state: state.total}")
+    file = dice(ranks="23", more="MEASURES = {'total': lambda state: state.pips}")
     ran = cli("study", file, "--against", "goal=3", "--deals", 50, "--jobs", 1, *PYTHON, "--json")
     [row] = [row for row in ran.json["rows"] if row["measure"] == "total"]
     assert row["estimate"] == row["against"]
@@ -180,17 +179,12 @@ def test_chance_is_against_a_forced_win(cli, dice, using):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "parts",
-    [
-        {"outcomes": "[12 * (state.note == $rank)]"},
-        {"outcomes": "[0]", "value": "12 * (state.note == $rank)"},
-    ],
-)
-@pytest.mark.parametrize("rank", ["234", "324"])
-def test_states_that_only_a_roll_tells_apart_are_not_merged(cli, dice, parts, rank):
-    parts = {name: text.replace("$rank", rank) for name, text in parts.items()}
-    file = dice(ranks="2345", applying="state = replace(state, note=10 * state.note + card.rank)", **parts)
+@pytest.mark.parametrize("part", ["outcomes", "value"])
+@pytest.mark.parametrize("rank", [2, 3])
+def test_states_that_only_a_roll_tells_apart_are_not_merged(cli, dice, part, rank):
+    luck = f"12 * (state.note == {rank} and [card.rank for card in state.hand] == [4, 5])"
+    parts = {"outcomes": f"[{luck}]"} if part == "outcomes" else {"outcomes": "[0]", "value": luck}
+    file = dice(ranks="2345", applying="state = replace(state, note=card.rank)", **parts)
     ran = cli("solve", file, "--deal", "2c 3c 4c 5c", "--json")
     assert (ran.json["verdict"], ran.err) == ("winnable", "")
 
@@ -245,10 +239,15 @@ def test_the_environment_rolls_by_itself(dice):
 
 
 def test_conform_sends_rolls(dice):
-    game = find_entry(str(dice())).game
-    [family] = RandomCases(game, game.rules()).families("round")
-    roll, _ = next(iter(family.make(Random(0)))).moves
-    assert plain.sent_move(game.spec, roll, 0) == {"type": "roll", "value": roll.value, "text": str(roll)}
+    class Loaded(SpecEngine):
+        def move(self, request):
+            if (move := request["move"])["type"] == "roll":
+                move["text"] = f"roll {min(move['value'], 6)}"
+            return super().move(request)
+
+    spec = find_entry(file := str(dice(ranks="23"))).game.spec
+    assert check(file, SpecEngine(spec), levels=["round"], examples=10).ok
+    assert check(file, Loaded(spec), levels=["round"], examples=10).failures
 
 
 @pytest.mark.slow
