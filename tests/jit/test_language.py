@@ -59,6 +59,7 @@ def test_other_code_bails_out_with_its_line_and_reason():
     assert program.wrong_bailouts(snippets.UNSUPPORTED, arguments) == {}
 
 
+@pytest.mark.slow
 def test_classes_exceptions_and_loops_over_sets_give_pythons_result():
     program, arguments = compiled(class_snippets.SUPPORTED, more=class_snippets.PRELUDE)
     assert program.wrong_results(class_snippets.SUPPORTED, arguments) == {}

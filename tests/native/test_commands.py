@@ -15,6 +15,7 @@ from cardproof.native.runner import NativeRunner
 from cardproof.tools.bench.random_games import random_games
 from tests.loaders.file.tutorial import line_with
 from tests.native.games import edited
+from tests.sampling import some_in_each_run
 from tests.tables import ROOT
 
 EXAMPLES = [
@@ -53,12 +54,15 @@ def test_a_policy_draws_the_same_random_numbers(cli, game):
 
 @pytest.mark.parametrize(
     ("code", "construct"),
-    [
-        ("sys.getsizeof(state)", "getsizeof()"),
-        ("3 ** 20 * 3 ** (5 * len(state.pile))", "a number beyond 62 bits"),
-        ("len(state.pile) < 6 or state.pile * 30_000", "a value this large"),
-        ("list({card.suit for card in state.pile})[0]", "the order of a set"),
-    ],
+    some_in_each_run(
+        [
+            ("sys.getsizeof(state)", "getsizeof()"),
+            ("3 ** 20 * 3 ** (5 * len(state.pile))", "a number beyond 62 bits"),
+            ("len(state.pile) < 6 or state.pile * 30_000", "a value this large"),
+            ("list({card.suit for card in state.pile})[0]", "the order of a set"),
+        ],
+        3,
+    ),
 )
 def test_what_cannot_be_compiled_runs_in_python_and_is_named(cli, game, code, construct):
     line = "    seat, hand = state.turn, state.hands[state.turn]\n"

@@ -49,7 +49,7 @@ def test_every_obstacle_is_named_at_its_line_in_one_run(cli, tmp_path):
     assert remark == (
         f"{file}, line 15: the compiler does not support print(), so Python runs it instead. "
         "Other obstacles: a result that may depend on the order of a set (line 20, line 21); "
-        "re.match() (line 25); `with` (line 28); heapq.heapify() (line 31); "
+        "re.match() (line 25); `with` (line 28); heapify() (line 31); "
         ".frobnicate() of this value (line 36)"
     )
 

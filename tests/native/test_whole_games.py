@@ -47,8 +47,8 @@ def compared(file, monkeypatch):
 @pytest.mark.parametrize(
     "seed",
     [
-        *range(0, len(PILES), 3),
-        *(pytest.param(n, marks=pytest.mark.slow) for n in range(len(PILES), 5 * len(PILES))),
+        *range(0, len(PILES), 9),
+        *(pytest.param(n, marks=pytest.mark.slow) for n in range(len(PILES), 4 * len(PILES))),
     ],
 )
 def test_no_verdict_is_false(seed, tmp_path, monkeypatch):

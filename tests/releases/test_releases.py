@@ -10,12 +10,14 @@ from pathlib import Path
 import pytest
 
 from tests.releases import surface
+from tests.sampling import some_in_each_run
 
 
-def each(name):
+def each(name, step=None):
     entries = surface.stored(name)
     ids = [f"{release.name} {key:.60}" for release, key, _ in entries]
-    return pytest.mark.parametrize(("release", "key", "kept"), entries, ids=ids, indirect=["release"])
+    cases = some_in_each_run(entries, step) if step else entries
+    return pytest.mark.parametrize(("release", "key", "kept"), cases, ids=ids, indirect=["release"])
 
 
 def each_with(name):
@@ -33,7 +35,7 @@ def test_flags(cli, release, key, kept):
     assert surface.lacks(kept, surface.flags(cli(*key.split(), "--help").out)) == []
 
 
-@each("commands.json")
+@each("commands.json", 3)
 def test_json_fields_and_exit_codes(cli, release, key, kept, monkeypatch):
     monkeypatch.setattr("cardproof.tools.bench.timer.RUN_SECONDS", 0.002)
     ran = cli(*surface.words(key))
@@ -66,7 +68,7 @@ def test_a_certificate(cli, release):
     assert cli("solve", "tower-siege", "--check", "certificate.json", "--json").json["verdict"] == "dead"
 
 
-@each("checkpoints.json")
+@each("checkpoints.json", 3)
 def test_a_half_done_study_resumes_to_the_result_of_a_whole_one(cli, release, key, kept):
     command = [*kept["command"].split(), "--jobs", 1, "--json"]
     *done, _torn = Path(key).read_text().split("\n")

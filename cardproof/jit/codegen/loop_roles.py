@@ -51,7 +51,7 @@ class LoopEffects:
         return set(self.statements.values())
 
 
-class OrderMatters(Exception):
+class OrderDependence(Exception):
     pass
 
 
@@ -99,20 +99,20 @@ class BodyReader:
 
     def bound(self, target: ast.expr) -> set[str]:
         if any(isinstance(node, ast.Subscript | ast.Attribute) for node in ast.walk(target)):
-            raise OrderMatters
+            raise OrderDependence
         self.assigned |= (names := names_in(target))
         return names
 
     def expression(self, node: ast.AST, sure: set[str]) -> None:
         if isinstance(node, ast.NamedExpr | ast.Yield | ast.YieldFrom):
-            raise OrderMatters
+            raise OrderDependence
         if isinstance(node, ast.Attribute) and node.attr in CHANGING_METHODS and self._is_fresh(node.value):
             if ast.unparse(node.value) not in sure:
-                raise OrderMatters
+                raise OrderDependence
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id not in sure:
             self.read.add(node.id)
             if node.id in self._changing:
-                raise OrderMatters
+                raise OrderDependence
         elif isinstance(node, COMPREHENSIONS):
             self.expression(node.generators[0].iter, sure)
             sure = sure.union(*(names_in(each.target) for each in node.generators))
@@ -140,7 +140,7 @@ class BodyReader:
         if (values := assignments(before)) is None or not isinstance(last, ast.Break):
             return False
         if self.found.breaks and values.keys() != self.found.roles.keys() - {RESULT}:
-            raise OrderMatters
+            raise OrderDependence
         for name, value in values.items():
             self._rebind(name, Role.FOUND, sure)
             self.expression(value, sure)
@@ -150,13 +150,13 @@ class BodyReader:
 
     def _give(self, name: str, role: Role, checked: ast.AST | None = None) -> None:
         if self.found.roles.setdefault(name, role) is not role:
-            raise OrderMatters
+            raise OrderDependence
         if checked:
             self.found.statements[checked] = name
 
     def _rebind(self, name: str, role: Role, sure: set[str], checked: ast.AST | None = None) -> None:
         if name in sure or (role in (Role.BEST, Role.COMPANION) and name in self.found.roles):
-            raise OrderMatters
+            raise OrderDependence
         self._give(name, role, checked)
         self.rebound.add(name)
 
@@ -168,7 +168,7 @@ class BodyReader:
                 name not in sure and type(operator) in _FOLDS
             ):
                 if isinstance(operator, ast.Sub) and name in self.fresh:  # it does not commute with a union
-                    raise OrderMatters
+                    raise OrderDependence
                 self._give(name, _FOLDS[type(operator)])
                 return [value]
             case ast.Assign([ast.Name(name)], ast.BinOp(ast.Name(same), operator, value)) if (
@@ -190,7 +190,7 @@ class BodyReader:
                     self._rebind(name, Role.COMPANION if index else Role.BEST, sure, None if index else node)
                 best = contest.test.left if contest.is_reversed else contest.test.comparators[0]
                 if not sure.isdisjoint(mentioned(best)):  # it must mean the same in each iteration
-                    raise OrderMatters
+                    raise OrderDependence
                 self.expression(best, set(contest.values))
                 return [*contest.filters, contest.rival, *contest.values.values()]
             case ast.AugAssign(ast.Subscript(ast.Name(name), key), ast.Add() | ast.Sub(), value) if (
@@ -276,7 +276,7 @@ class BodyReader:
                 self.block(body, sure | (self.bound(node.target) if isinstance(node, ast.For) else set()))
                 self._depth -= 1
             case _:
-                raise OrderMatters
+                raise OrderDependence
         for part in filter(None, parts):
             self.expression(part, sure)
         return set()

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Iterable
 
 from cardproof.jit.codegen.aliases import closure_escapes, is_captured, is_private, names_in
-from cardproof.jit.codegen.loop_roles import RESULT, BodyReader, LoopEffects, OrderMatters, Role
+from cardproof.jit.codegen.loop_roles import RESULT, BodyReader, LoopEffects, OrderDependence, Role
 from cardproof.jit.syntax import COMPREHENSIONS, Function, name_bound_by
 
 
@@ -15,7 +15,7 @@ def loop_effects(
     reader = BodyReader(loop, function, fresh, is_shadowed)
     try:
         reader.block(loop.body, reader.bound(loop.target))
-    except OrderMatters:
+    except OrderDependence:
         return None
     found = reader.found
     kept = found.roles.keys() - {RESULT}

@@ -54,6 +54,8 @@ class Position(Node):
     If `watched`, each call is also checked to leave the state as it was.
     """
 
+    _found_alike: tuple[Hashable, Hashable] | None = None
+
     def __init__(self, definition: Definition, rules: Rules, deal: Order, watched: bool = True) -> None:
         self.definition, self.rules, self.deal, self.watched = definition, rules, deal, watched
         self.places: list[Place] | None = None  # kept here by `zones.places`
@@ -250,12 +252,16 @@ class Position(Node):
 
     def require_unchanged(self, key: Hashable, name: str) -> None:
         """`key` is from before the call of the function `name`."""
-        if (now := self._snapshot()) is not key and not are_alike(key, now):
+        now = self._snapshot()
+        if now is key or now == key or (key, now) == self._found_alike:
+            return
+        if not are_alike(key, now):
             changed = ", ".join(f"`{field}`" for field in changed_fields(key, now)) or "a part"
             problem = (
                 f"{called(name)} changes {changed} of the state that it was given; change a copy instead"
             )
             raise self.definition.fault("in-place", name, problem)
+        self._found_alike = key, now  # a filled cache stays filled, and `are_alike` is slow
 
     def describe(self) -> dict[str, str]:
         """The state's fields as text. Nothing, if it could not be made or has since been changed."""

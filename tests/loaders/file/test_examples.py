@@ -7,13 +7,14 @@ from dataclasses import replace
 import pytest
 
 import cardproof
+from tests.sampling import some_in_each_run
 from tests.tables import ROOT
 
 BUM, HOLLYWOOD = ROOT / "examples/bum_game.py", ROOT / "examples/hollywood.py"
 
 
 @pytest.mark.parametrize(("file", "games"), [(BUM, 2), (HOLLYWOOD, 10)], ids=["bum", "hollywood"])
-@pytest.mark.parametrize("seats", [0, 1, 2])
+@pytest.mark.parametrize("seats", some_in_each_run([0, 1, 2], 3))
 def test_no_violation(cli, tmp_path, file, games, seats):
     players = seats + (3 if file == BUM else 2)
     ran = cli("check", file, "--players", players, "--games", games, "--seed", 1, "--failures", tmp_path)
@@ -41,6 +42,7 @@ def test_bum_game_plays():
     assert plays("333444555", "triple-sequence") == ["3 3 3 4 4 4 5 5 5"]
 
 
+@pytest.mark.slow
 def test_the_bum_game_can_be_studied(cli):
     flags = ("--policy", "thrifty", "--against", "tribute=0", "--deals", 4, "--jobs", 1, "--json")
     rows = {row["measure"]: row for row in cli("study", BUM, *flags).json["rows"]}

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from tests.sampling import some_in_each_run
 from tests.tables import ROOT
 
 GAME = """
@@ -94,7 +95,7 @@ def written(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("using", ["spec", pytest.param("engine", marks=pytest.mark.slow)])
-@pytest.mark.parametrize(("function", "parts"), FAULTS.values(), ids=FAULTS)
+@pytest.mark.parametrize(("function", "parts"), some_in_each_run(FAULTS.values(), 4), ids=FAULTS)
 def test_a_dependence_is_a_violation(cli, written, function, parts, using):
     said, file = f"{function}() gives a result that depends on the order of a set", written(parts)
     ran = cli("search", file, "--reach", "asked", "--using", using)
@@ -105,16 +106,19 @@ def test_a_dependence_is_a_violation(cli, written, function, parts, using):
 
 @pytest.mark.parametrize(
     ("words", "parts"),
-    [
-        (("search", "--reach", "asked"), {"asked": "next(iter(set(state.hand))).suit == 'h'"}),
-        (("study", "--jobs", 1), {"measure": "next(iter(set(state.pile))).suit == 'h'"}),
-        (("study", "--jobs", 1), FAULTS["a constant"][1]),
-        (
-            ("study", "--jobs", 1, "--policy", "first"),
-            {"top": "def first(state, moves, rng): return set(moves).pop()"},
-        ),
-        (("solve", "--seed", 0), FAULTS["a middle member"][1]),
-    ],
+    some_in_each_run(
+        [
+            (("search", "--reach", "asked"), {"asked": "next(iter(set(state.hand))).suit == 'h'"}),
+            (("study", "--jobs", 1), {"measure": "next(iter(set(state.pile))).suit == 'h'"}),
+            (("study", "--jobs", 1), FAULTS["a constant"][1]),
+            (
+                ("study", "--jobs", 1, "--policy", "first"),
+                {"top": "def first(state, moves, rng): return set(moves).pop()"},
+            ),
+            (("solve", "--seed", 0), FAULTS["a middle member"][1]),
+        ],
+        3,
+    ),
 )
 def test_no_command_answers(cli, written, words, parts):
     ran = cli(words[0], written(parts), *words[1:])

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from cardproof.games import find_game
+from tests.sampling import some_in_each_run
 from tests.tables import ROOT
 
 FAULTS = ROOT / "tests/data/faults"
@@ -93,7 +94,7 @@ def test_a_worker_needs_no_copy_of_the_modules(folder):
     assert "lib" not in sys.modules
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("jobs", some_in_each_run([1, 2], 2))
 def test_a_variant_keeps_its_class(cli, jobs):
     command = "study", FAULTS / "variant_subclass.py", "--deals", 100, "--jobs", jobs, "--json"
     assert winner(cli(*command, "--variant", "misere").json) == 1

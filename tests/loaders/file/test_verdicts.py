@@ -9,6 +9,7 @@ import pytest
 
 from cardproof import Card
 from cardproof.loaders.file import calls
+from tests.sampling import some_in_each_run
 from tests.tables import ROOT
 
 FAULTS, FREECELL = ROOT / "tests/data/faults", ROOT / "tests/data/freecell.py"
@@ -26,16 +27,24 @@ def rows(result):
 @pytest.mark.parametrize("using", ["engine", "spec"])
 @pytest.mark.parametrize(
     ("name", "words", "field", "right"),
-    [
-        ("dead_post_init", "solve --seed 0", "verdict", "winnable"),
-        ("dead_len_replace", "solve --seed 0", "verdict", "winnable"),
-        ("mutual_recursion", "solve --seed 0", "verdict", "winnable"),
-        ("instance_attribute", "search --reach is_low", "answer", "yes"),
-        ("set_comprehension", "search --reach seat_0_has_the_six --deal c1,c2,c3,c4,c5,c6", "answer", "yes"),
-        ("cached_shared_parts", "search --reach q --seed 0", "answer", "no"),
-        ("keyword_default", "search --reach scored", "exit_code", 2),
-        ("score_crash", "study --deals 50 --jobs 1", "exit_code", 2),
-    ],
+    some_in_each_run(
+        [
+            ("dead_post_init", "solve --seed 0", "verdict", "winnable"),
+            ("dead_len_replace", "solve --seed 0", "verdict", "winnable"),
+            ("mutual_recursion", "solve --seed 0", "verdict", "winnable"),
+            ("instance_attribute", "search --reach is_low", "answer", "yes"),
+            (
+                "set_comprehension",
+                "search --reach seat_0_has_the_six --deal c1,c2,c3,c4,c5,c6",
+                "answer",
+                "yes",
+            ),
+            ("cached_shared_parts", "search --reach q --seed 0", "answer", "no"),
+            ("keyword_default", "search --reach scored", "exit_code", 2),
+            ("score_crash", "study --deals 50 --jobs 1", "exit_code", 2),
+        ],
+        3,
+    ),
 )
 def test_the_right_result(cli, name, words, field, right, using):
     command, *flags = words.split()
@@ -65,6 +74,7 @@ def test_an_endless_loop_is_named(cli, monkeypatch):
     assert (ran.code, "still running in" in ran.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_mean_says_what_it_assumes(cli, tmp_path):
     file = shutil.copy(FAULTS / "rare_payout.py", tmp_path)
     assert "payout from -2 to 2" in " ".join(cli("study", file, "--jobs", 1, "--seed", 1).out.split())

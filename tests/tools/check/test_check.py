@@ -7,6 +7,7 @@ import pytest
 
 from cardproof.loaders.file import calls
 from tests.loaders.file.tutorial import line_with
+from tests.sampling import some_in_each_run
 from tests.tables import ROOT
 
 DRAW, PLAY = '    if move == "draw":\n', "    return replace(state, hands=put(state.hands, seat, without"
@@ -87,13 +88,16 @@ def test_a_planted_fault(cli, game, check, line, words, longest, edits, more):
 
 @pytest.mark.parametrize(
     ("edits", "more"),
-    [
-        ((), RESHUFFLE),
-        (("or [", '+ ["pass"] * bool(state.stock) + ['), "MAY_REPEAT = True"),
-        (KEEPS_DRAWN, "def view(state, seat):\n    return state.drawn if seat != state.turn else None"),
-        ((*DRAWN_FIELD, "(*state.pile, move)", "(*state.pile, move), drawn=move"), ""),
-        (('"hands": "owner"', '"hands": lambda state, seat: [0, seat]'), "print('hello')"),
-    ],
+    some_in_each_run(
+        [
+            ((), RESHUFFLE),
+            (("or [", '+ ["pass"] * bool(state.stock) + ['), "MAY_REPEAT = True"),
+            (KEEPS_DRAWN, "def view(state, seat):\n    return state.drawn if seat != state.turn else None"),
+            ((*DRAWN_FIELD, "(*state.pile, move)", "(*state.pile, move), drawn=move"), ""),
+            (('"hands": "owner"', '"hands": lambda state, seat: [0, seat]'), "print('hello')"),
+        ],
+        3,
+    ),
     ids=["reshuffle", "circle with a way out", "own card in view", "played card in a field", "open hand"],
 )
 def test_sound_rules_pass(cli, game, edits, more):

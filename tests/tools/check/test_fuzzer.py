@@ -3,6 +3,7 @@ import pytest
 from cardproof.tools.check import shrinker
 from tests.loaders.file.tutorial import line_with
 from tests.native.games import edited
+from tests.sampling import some_in_each_run
 
 SPENT = "    spent = (*state.spent"
 SIX_TIES = "goofspiel", SPENT, f"    assert len(prizes) < 6\n{SPENT}"
@@ -90,14 +91,17 @@ def test_slow_rules_get_fewer_games_by_default(cli, game, monkeypatch):
 
 @pytest.mark.parametrize(
     "more",
-    [
-        "def scores(state):\n    return [1 // (len(state.pile) != 9)] * 2",
-        "MEASURES = {'m': lambda state: 'many' if len(state.pile) == 9 else 0}",
-        "def view(state, seat):\n    return 1 // (len(state.pile) != 9 or seat)",
-        "def view(state, seat):\n    return 1 // (winners(state) is None)",
-        "def scores(state):\n    return state.no_such_field",
-        "def scores(state):\n    [0, 0]",
-    ],
+    some_in_each_run(
+        [
+            "def scores(state):\n    return [1 // (len(state.pile) != 9)] * 2",
+            "MEASURES = {'m': lambda state: 'many' if len(state.pile) == 9 else 0}",
+            "def view(state, seat):\n    return 1 // (len(state.pile) != 9 or seat)",
+            "def view(state, seat):\n    return 1 // (winners(state) is None)",
+            "def scores(state):\n    return state.no_such_field",
+            "def scores(state):\n    [0, 0]",
+        ],
+        3,
+    ),
 )
 def test_scores_measures_and_views_are_asked_for(cli, game, more):
     found = cli("check", game(more=more), "--games", 1, "--seed", 0, "--json").json

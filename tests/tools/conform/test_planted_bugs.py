@@ -3,6 +3,7 @@
 import pytest
 
 from cardproof.conform import check
+from tests.sampling import some_in_each_run
 from tests.tools.conform.bugs import BUGS, SEEN_IN_PUBLIC_ENGINES
 from tests.tools.conform.hits import hits
 from tests.tools.conform.planting import planted, with_wish_step
@@ -25,13 +26,6 @@ ALSO_BLAMED = {
     "last player keeps tricks": ["score.last"],
     "a tie ends the game": ["game.end"],
 }
-
-
-def some_in_each_run(bugs, step):
-    return [
-        bug if place % step == 1 else pytest.param(bug, marks=pytest.mark.slow)
-        for place, bug in enumerate(bugs)
-    ]
 
 
 def rules_blamed(engine, level):

@@ -10,6 +10,7 @@ from cardproof.games import find_entry
 from cardproof.loaders.file.identity import key_of
 from cardproof.search.searcher import Limits
 from cardproof.tools.search.questions import Search
+from tests.sampling import some_in_each_run
 
 GAME = """
 import datetime, functools, random, threading
@@ -146,24 +147,27 @@ def test_a_value_made_again_is_merged(tmp_path):
 
 @pytest.mark.parametrize(
     ("value", "more", "named"),
-    [
-        ("threading.Lock()", "", "holds a lock"),
-        ("SEEN.add(move)", "SEEN = set()", "changes `SEEN`"),
-        ("Plain.log.add(move)", "Plain.log = set()", "changes `Plain.log`"),
-        ("log(1).add(move)", "log = functools.cache(lambda n: set())", "a result of `log`"),
-        (
-            "log((1,), m=2).add(move)",
-            "log = functools.lru_cache(typed=True)(lambda n, m: set())",
-            "a result of `log`",
-        ),
-        (
-            "log(1, 2).update({move: 1})",
-            "log = functools.lru_cache(9, True)(lambda n, m: {})",
-            "a result of `log`",
-        ),
-        ("late().SEEN.add(move)", "def late():\n    import late\n    return late", "changes `late.SEEN`"),
-        ("note(move)", "def note(move, log=set()):\n    log.add(move)", "changes `note`"),
-    ],
+    some_in_each_run(
+        [
+            ("threading.Lock()", "", "holds a lock"),
+            ("SEEN.add(move)", "SEEN = set()", "changes `SEEN`"),
+            ("Plain.log.add(move)", "Plain.log = set()", "changes `Plain.log`"),
+            ("log(1).add(move)", "log = functools.cache(lambda n: set())", "a result of `log`"),
+            (
+                "log((1,), m=2).add(move)",
+                "log = functools.lru_cache(typed=True)(lambda n, m: set())",
+                "a result of `log`",
+            ),
+            (
+                "log(1, 2).update({move: 1})",
+                "log = functools.lru_cache(9, True)(lambda n, m: {})",
+                "a result of `log`",
+            ),
+            ("late().SEEN.add(move)", "def late():\n    import late\n    return late", "changes `late.SEEN`"),
+            ("note(move)", "def note(move, log=set()):\n    log.add(move)", "changes `note`"),
+        ],
+        4,
+    ),
 )
 def test_what_cannot_be_seen_proves_nothing(tmp_path, value, more, named):
     (tmp_path / "late.py").write_text("SEEN = set()")
@@ -202,9 +206,7 @@ is_goal = lambda state: state.held[0] == 3 and bits(state) == {rng.randrange(4)}
 """
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(2), *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 25))]
-)
+@pytest.mark.parametrize("seed", some_in_each_run(range(25), 25))
 def test_against_a_search_that_merges_nothing(tmp_path, seed):
     asking = inquiry(tmp_path, generated(Random(seed)))
     game = runpy.run_path(tmp_path / "game.py")

@@ -9,6 +9,7 @@ from cardproof import Card
 from cardproof.games import find_game
 from cardproof.native.relevance import need_of_states
 from cardproof.search.permutations import count_orders, orders
+from tests.sampling import some_in_each_run
 from tests.tables import ROOT
 
 SMALL = ("--set", "ranks=23", "--set", "hand=2")
@@ -91,7 +92,7 @@ def test_a_search_cut_short_is_unknown(cli, game, question):
     assert (ran.code, ran.json["answer"], ran.json["evidence"]) == (4, "unknown", "bounded")
 
 
-@pytest.mark.parametrize("size", range(3, 8))
+@pytest.mark.parametrize("size", some_in_each_run(range(3, 8), 3))
 def test_who_wins_at_nim(cli, tmp_path, size):
     (file := tmp_path / "nim.py").write_text(NIM)
     command = ("search", file, "--force", "win", "--set", f"size={size}", "--json")

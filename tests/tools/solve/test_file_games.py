@@ -11,6 +11,7 @@ from cardproof.search import winnable
 from cardproof.search.searcher import Limits
 from cardproof.search.solver import solve, solver_for
 from tests.native.games import edited, small_black_hole
+from tests.sampling import some_in_each_run
 from tests.tables import ROOT
 
 BLACK_HOLE = ROOT / "examples/black_hole.py"
@@ -61,7 +62,7 @@ def true_verdicts(file, deals):
 
 
 @pytest.mark.parametrize("compiles", [True, pytest.param(False, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("edits", RULES.values(), ids=RULES)
+@pytest.mark.parametrize("edits", some_in_each_run(RULES.values(), 3), ids=RULES)
 def test_against_a_search_that_leaves_nothing_out(tmp_path, monkeypatch, edits, compiles):
     monkeypatch.setattr(winnable, "_PATIENCE", 20)
     monkeypatch.setattr("cardproof.search.solver._CONFIRMED_STATES", 1)
@@ -70,6 +71,7 @@ def test_against_a_search_that_leaves_nothing_out(tmp_path, monkeypatch, edits, 
     assert set(truth) == {"winnable", "dead"}
 
 
+@pytest.mark.slow
 def test_leaving_out_too_much_is_caught_while_searching(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("cardproof.search.solver._CONFIRMED_STATES", 1)
     game = find_game(str(small_black_hole(tmp_path)))

@@ -7,6 +7,7 @@ from cardproof.tools.study.dealer import FileStudyTree, seed_key
 from cardproof.tools.study.file_play import PlayTerms, play_deal
 from cardproof.workers.tasks import Piece, Task
 from tests.native.games import edited
+from tests.sampling import some_in_each_run
 
 # Seat 0 picks one of its two cards, and seat 1 then guesses it, or the top of the stock.
 GUESS = """
@@ -37,12 +38,15 @@ def rows(cli, file, *flags):
 
 @pytest.mark.parametrize(
     ("seen_by", "target", "more", "share"),
-    [
-        ("everyone", "state.stock[0].suit", "", 1),
-        ("nobody", "state.stock[0].suit", "", 0.5),
-        ("nobody", "state.said[0]", "", 1),
-        ("nobody", "state.said[0]", "SEALED = lambda state: len(state.said) == 1", 0.5),
-    ],
+    some_in_each_run(
+        [
+            ("everyone", "state.stock[0].suit", "", 1),
+            ("nobody", "state.stock[0].suit", "", 0.5),
+            ("nobody", "state.said[0]", "", 1),
+            ("nobody", "state.said[0]", "SEALED = lambda state: len(state.said) == 1", 0.5),
+        ],
+        2,
+    ),
 )
 def test_the_player_uses_what_it_sees_and_nothing_else(cli, tmp_path, seen_by, target, more, share):
     (file := tmp_path / "guess.py").write_text(
