@@ -6,7 +6,7 @@ import pytest
 def some_in_each_run(cases, step):
     """Marks all but every `step`th case as slow. A tuple holds the values of several parameters."""
     return [
-        case if place % step == 1 else pytest.param(*_values(case), marks=pytest.mark.slow)
+        pytest.param(*_values(case), marks=() if place % step == 1 else pytest.mark.slow)
         for place, case in enumerate(cases)
     ]
 

@@ -62,7 +62,7 @@ def true_verdicts(file, deals):
 
 
 @pytest.mark.parametrize("compiles", [True, pytest.param(False, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("edits", some_in_each_run(RULES.values(), 3), ids=RULES)
+@pytest.mark.parametrize("edits", some_in_each_run([(edits,) for edits in RULES.values()], 3), ids=RULES)
 def test_against_a_search_that_leaves_nothing_out(tmp_path, monkeypatch, edits, compiles):
     monkeypatch.setattr(winnable, "_PATIENCE", 20)
     monkeypatch.setattr("cardproof.search.solver._CONFIRMED_STATES", 1)
