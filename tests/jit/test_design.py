@@ -19,7 +19,7 @@ MISTAKES = {
     "runtime: raw store": ("runtime/sets.py", "8 * length, at.ZERO)", "8 * length, 0)"),
     "runtime: an address for a value": ("runtime/memory.py", "return start + at.OBJECT", "return start"),
     "codegen: no tag": ("codegen/loops.py", "Word(scope.run(instructions.tagged, now))", "Word(now)"),
-    "codegen: no untag": ("codegen/statements.py", "memory.size, value)", "memory.item, value, value)"),
+    "codegen: no untag": ("codegen/patterns.py", "memory.size, value)", "memory.item, value, value)"),
 }
 
 

@@ -89,12 +89,17 @@ def test_a_loop_gives_the_result_of_every_order_or_bails_out(seed):
     assert (wrong, exact > 100) == (None, True)
 
 
+def give_any_role(reader, name, role, checked=None):
+    if name == loop_roles.RESULT:
+        reader.found.roles[name] = role
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "plant",
     [
         lambda patch: patch.setattr(reductions, "_note_rival", lambda *_: None),
-        lambda patch: patch.setattr(loop_roles.BodyReader, "_give", lambda *_: None),
+        lambda patch: patch.setattr(loop_roles.BodyReader, "_give", give_any_role),
     ],
     ids=["ties are ignored", "a variable has any role"],
 )

@@ -4,6 +4,7 @@
 
 import re
 from random import Random
+from textwrap import indent
 
 from tests.native.kit import HEAD
 
@@ -53,8 +54,7 @@ COMPOUND = (
     "if B:; if B:; for x in G:; for x in G:; for j, x in enumerate(G):; while (fuel := fuel - 1) > 0 and B:"
 )
 START = """i, j, x, b, t, s, d = 1, n, 2, True, nums[1:], set(nums), {n: 1, 0: 2}
-u, v, out, total, fuel, later = list(nums), [n], [], 0, 9, iter(())
-q = deque(nums)"""
+u, v, out, total, fuel, later = list(nums), [n], [], 0, 9, iter(())"""
 
 
 def _one_of(rng, forms):
@@ -92,20 +92,20 @@ def _block(rng, depth, in_loop):
     return lines
 
 
-def generated(seed, number):
-    """The text, and the names of its functions."""
+def _body(rng):
+    # Each variable that is returned must be exact, so fewer let more loops go through a set.
+    result = ", ".join(
+        rng.sample(["i", "t", "u", "v", "s", "d", "out", "total", "sorted(u)"], rng.randint(1, 4))
+    )
+    text = "\n".join([*_block(rng, rng.randrange(3), False), _filled(rng, f"return {result}, V", 3)])
+    return "\n".join([START, *["q = deque(nums)"] * bool(re.search(r"\bq\b", text)), text])
+
+
+def generated(seed, number, without=()):
+    """The text, and the names of its functions. None of them contains a string in `without`."""
     rng, functions = Random(seed), []
-    for index in range(number):
-        # Each variable that is returned must be exact, so fewer let more loops go through a set.
-        result = ", ".join(
-            rng.sample(["i", "t", "u", "v", "s", "d", "out", "total", "sorted(u)"], rng.randint(1, 4))
-        )
-        lines = [
-            *START.splitlines(),
-            *_block(rng, rng.randrange(3), False),
-            _filled(rng, f"return {result}, V", 3),
-        ]
-        functions.append("\n ".join([f"def f{index}(n, nums, hand, word):", *lines]))
-    return "\n".join([HEAD, "from collections import deque", *functions]), [
-        f"f{index}" for index in range(number)
-    ]
+    while len(functions) < number:
+        if not any(map((body := _body(rng)).__contains__, without)):
+            functions.append(f"def f{len(functions)}(n, nums, hand, word):\n{indent(body, ' ')}")
+    names = [f"f{index}" for index in range(number)]
+    return "\n".join([HEAD, "from collections import deque", *functions]), names

@@ -74,7 +74,7 @@ def test_one_step_through_a_rare_branch(cli, faulty, monkeypatch, words, field, 
     [
         ({"apply": RARE}, (), "`apply`"),
         ({"apply": "bonus ^= 3 * (state.code > 7_000)"}, (), "`apply`"),
-        ({"measure": "state.code ^ 1 if state.code > 7_600_000 else 0"}, (), "MEASURES"),
+        ({"measure": "state.bonus ^ 1 if state.code > 7_600_000 else 0"}, (), "MEASURES"),
         ({"pick": "(rng.randrange(9) ^ 1) % len(moves)"}, ("--policy", "pick"), "`pick`"),
     ],
     ids=["a rare branch", "no branch", "a measure", "a policy"],

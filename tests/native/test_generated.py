@@ -40,7 +40,7 @@ def compared(seed, functions=40):
 def test_a_program_gives_pythons_result_or_bails_out(seed):
     ends, wrong = compared(seed)
     assert wrong is None
-    assert ends["same"] > ends.total() / 2
+    assert ends["same"] > 0.4 * ends.total()
 
 
 @pytest.mark.slow

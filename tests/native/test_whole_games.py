@@ -77,7 +77,7 @@ def test_a_planted_fault_shows_and_the_cross_check_notices(pile, plant, tmp_path
     for seed in range(list(PILES).index(pile), 6 * len(PILES), len(PILES)):
         with monkeypatch.context() as blind:
             blind.setattr(crosscheck, "_passes", lambda *_: True)
-            blind.setattr("cardproof.search.solver.confirmed_win", lambda searcher: None)
+            blind.setattr("cardproof.search.solver.confirmed_win", lambda *_: None)
             blind.setattr("cardproof.native.program._TRIAL_GAMES", 0)
             found, truth, _ = compared(file := generated(seed, tmp_path), blind)
         if found != truth:

@@ -80,7 +80,8 @@ def test_it_allows_what_python_does_on_the_snippets_of_the_compiler():
 @slow
 @pytest.mark.parametrize("style", [CHOICES, PILES])
 def test_it_allows_what_python_does_on_generated_functions(style, small_circuits):
-    assert share_followed(all_verdicts(Program(*generated(STYLES.index(style), 15)), style, cases=7)) > 0.5
+    program = Program(*generated(STYLES.index(style), 15, without=("deque", "try:", "**{")))  # not modelled
+    assert share_followed(all_verdicts(program, style, cases=7)) > 0.5
 
 
 @slow
