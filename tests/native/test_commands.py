@@ -1,10 +1,8 @@
 import ast
 import gc
 import os
-import signal
 import subprocess
 import sys
-import threading
 
 import pytest
 
@@ -173,12 +171,16 @@ def test_bench_says_whether_it_compiled(cli, game, monkeypatch):
     assert (ran.json["compiled"], ran.json["compile_s"], ran.err.count("\n")) == (False, None, 1)
 
 
+def ctrl_c_soon():
+    """From another process, since a thread would wait for the GIL, which compiled code holds."""
+    gc.collect()  # Python ignores a KeyboardInterrupt in a finaliser, such as that of an earlier test's code
+    return subprocess.Popen(["sh", "-c", f"sleep 0.3; kill -INT {os.getpid()}"])
+
+
 def test_ctrl_c_stops_compiled_code(tmp_path):
     own = find_game(str(edited(tmp_path, "goofspiel")))
     runner = NativeRunner(own.definition, own.rules(), [random_games])
-    gc.collect()  # Python ignores a KeyboardInterrupt in a finaliser, such as that of an earlier test's code
-    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt), ctrl_c_soon():
         runner.run(random_games, own.rules(), 0, 10**6, 2000)
 
 
@@ -188,7 +190,5 @@ def test_ctrl_c_stops_slow_calls(game):
     slow = "    assert sum(n % 7 for n in range(90_000_000))\n"
     own = find_game(str(game(line, line + slow)))
     runner = NativeRunner(own.definition, own.rules(), [random_games], is_checked=False)
-    gc.collect()  # Python ignores a KeyboardInterrupt in a finaliser, such as that of an earlier test's code
-    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt), ctrl_c_soon():
         runner.run(random_games, own.rules(), 0, 10**6, 2000)
