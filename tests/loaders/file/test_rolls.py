@@ -232,6 +232,7 @@ def test_the_board(dice):
 
 
 def test_the_environment_rolls_by_itself(dice):
+    pytest.importorskip("pettingzoo")
     game = env(dice(outcomes="{12: 10**6, 2: 1}"))
     game.reset(seed=0)
     game.step(int(game.last()[0]["action_mask"].argmax()))
