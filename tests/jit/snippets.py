@@ -293,7 +293,6 @@ Fixed(1)._replace(size=n) ~ Fixed._replace
 Shelf.TOP.books.append(1) ~ did not create
 cached(n) is cached(n) ~ `is`
 len({doubled(60)}) ~ loop
-dict(items=[(1, 2)]) ~ these arguments
 POINTS.get("x", default=0) ~ these arguments
 list(nums).pop(index=0) ~ these arguments
 next(iter(()), default=1) ~ these arguments
