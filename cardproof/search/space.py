@@ -11,6 +11,7 @@ from cardproof.base.memory import MemoryLimit
 from cardproof.core.game import Game
 from cardproof.core.node import Node, Order, Step
 from cardproof.core.parts import M, R, S
+from cardproof.core.players import PlayerFactory
 from cardproof.core.violations import Fault
 from cardproof.pages.scenes import Story
 from cardproof.search.node_tree import N, NodeTree
@@ -193,6 +194,10 @@ class StateSpace(ABC, Generic[R, S, M, N]):
         """The winners after random play, or None if the moves run out."""
         tree = self.tree(self.game.spec.rules_of(state), node := self.node_of(state), is_replay=True)
         return played_out(tree, node, tree.rng(seed), most_moves).winners
+
+    def search_players(self, rules: R, playouts: int | None, compiles: bool) -> PlayerFactory[M]:
+        """The `search` policy. Without `playouts`, its budget is the game's default."""
+        raise NotImplementedError
 
     def cards_of(self, move: M) -> Sequence[Card]:
         return self.game.spec.cards_of(move)
