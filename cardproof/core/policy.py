@@ -1,10 +1,11 @@
-"""How the seats choose their moves in a study."""
+"""How the seats choose their moves in a study, a match or `play`."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from cardproof.core.parts import M, S
+from cardproof.core.players import PlayerFactory
 from cardproof.core.rule_hooks import Replacement
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
@@ -37,13 +38,17 @@ class Policy(Generic[S, M]):
 
     name: str  # as `--policy` takes it
     choose: Callable[[S, int, Moves[M], KeyedRandom], M] | None = None  # from the state and the seat to act
+    interrupt: Callable[[S, int, Moves[M], KeyedRandom], M | None] | None = None  # for a seat out of turn
     function: str | None = None  # the name of a user's function that chooses
-    playouts: int = 0  # for each choice of the Monte Carlo player
+    # For a policy that sees only its seat's views. It takes a `StateSpace`, rules and whether it may compile.
+    players: Callable[..., PlayerFactory[M]] | None = None
+    code: str = ""  # stands for the players' code in a checkpoint
+    is_slow: bool = False  # a move may take a tenth of a second
     caveat: str = ""  # for the reader of a result
 
     @property
     def is_uniform(self) -> bool:
-        return not (self.choose or self.function or self.playouts)
+        return not (self.choose or self.function or self.players)
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,7 @@ class Lineup(Generic[S, M]):
         """Each text is `NAME` or `SEAT=NAME`, or several with commas between them."""
         found: dict[int | None, Policy[S, M]] = {}
         for text in (part for each in texts for part in each.split(",")):
-            typed, _, name = text.rpartition("=")
+            typed, _, name = text.partition("=") if "=" in text else ("", "", text)
             number = tidy(typed).removeprefix("seat").strip()
             seat, policy = read_number(number, 0, players - 1, "a seat") if typed else None, find(name)
             if found.setdefault(seat, policy) != policy:
@@ -77,12 +82,22 @@ class Lineup(Generic[S, M]):
     def policies(self) -> list[Policy[S, M]]:
         return [*self.by_seat.values(), *([] if None in self.by_seat else [self.default])]
 
+    @property
+    def has_players(self) -> bool:
+        return any(policy.players for policy in self.policies)
+
+    @property
+    def caveats(self) -> list[str]:
+        return list(dict.fromkeys(policy.caveat for policy in self.policies if policy.caveat))
+
+    def written(self, names: Mapping[str, str]) -> str:
+        """As `--policy` takes it. `names` replace those of some policies."""
+        named = {seat: names.get(each.name, each.name) for seat, each in self.by_seat.items()}
+        own = [f"{seat}={named[seat]}" for seat in sorted(seat for seat in named if seat is not None)]
+        return ",".join([*own, *([named[None]] if None in named else [])]) or self.default.name
+
     def __str__(self) -> str:
-        seats = sorted(seat for seat in self.by_seat if seat is not None)
-        others = [self.by_seat[None].name] if None in self.by_seat else []
-        return (
-            ",".join([*(f"{seat}={self.by_seat[seat].name}" for seat in seats), *others]) or self.default.name
-        )
+        return self.written({})
 
 
 @dataclass(frozen=True, kw_only=True)

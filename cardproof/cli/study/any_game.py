@@ -1,4 +1,4 @@
-"""`cardproof study FILE.py`, and `cardproof study GAME --against` for a built-in game."""
+"""`cardproof study FILE.py`, and `cardproof study GAME` with --against or --policy for a built-in game."""
 
 from pathlib import Path
 from typing import Annotated
@@ -49,20 +49,23 @@ Instead = Annotated[
     ),
 ]
 WholeGames = Annotated[
-    bool, typer.Option("--whole-games", help="In a comparison, play whole games instead of one round.")
+    bool,
+    typer.Option("--whole-games", help="With --against or --policy, play whole games instead of one round."),
 ]
 Policies = Annotated[
     list[str] | None,
     typer.Option(
         "--policy",
         metavar="[SEAT=]NAME",
-        help="How to play. In your own game: random, search, or your NAME(state, moves, rng). In Tower "
-        "Siege: greedy, keeper or random. Repeatable.",
+        help="How to play: random, search or search:PLAYOUTS. Also greedy or keeper in Tower Siege, or a "
+        "NAME(state, moves, rng) in your game's file. Repeatable.",
     ),
 ]
 MostMoves = Annotated[
     int | None,
-    typer.Option(min=1, max=10**6, metavar="N", help="In a comparison, stop a game after this many moves."),
+    typer.Option(
+        min=1, max=10**6, metavar="N", help="With --against or --policy, stop a game after this many moves."
+    ),
 ]
 
 
@@ -74,7 +77,8 @@ def command(
             min=1,
             max=10**9,
             metavar="N",
-            help="Number of deals. Default: 1,000, or about a minute's worth for a house rule.",
+            help="Number of deals. Default: 1,000, 100 with `search`, or about a minute's worth for a "
+            "house rule.",
         ),
     ] = None,
     seed: Seed = 0,
@@ -118,14 +122,14 @@ def command(
     _study(context, find_entry(context.info_name or ""))
 
 
-def compares(context: typer.Context, name: str, *only_then: str) -> bool:
-    """Runs a comparison in place of a built-in game's own study, if --against asks for it."""
-    if against := context.params["against"]:
-        refuse_flags(context, "--against runs a different study", but=(*_SHARED, *_OF_EVERY_STUDY))
+def studies_wins(context: typer.Context, name: str, *only_then: str) -> bool:
+    """Runs the study of wins in place of a built-in game's own, if --against or --policy asks for it."""
+    if flag := next(filter(context.params.get, ("against", "policy")), None):
+        refuse_flags(context, f"--{flag} runs a different study", but=(*_SHARED, *_OF_EVERY_STUDY))
         _study(context, find_entry(name))
     else:
-        refuse_flags(context, "without --against there is no comparison", "whole_games", "moves", *only_then)
-    return bool(against)
+        refuse_flags(context, "there is no --against or --policy", "whole_games", "moves", *only_then)
+    return bool(flag)
 
 
 def _study(context: typer.Context, entry: SomeEntry) -> None:

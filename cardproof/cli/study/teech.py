@@ -4,7 +4,7 @@ import typer
 
 from cardproof.cli.checkpoint import CheckpointFile
 from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed, Settings, Variant
-from cardproof.cli.study.any_game import Instead, MostMoves, WholeGames, compares
+from cardproof.cli.study.any_game import Instead, MostMoves, Policies, WholeGames, studies_wins
 from cardproof.cli.study.common import Output, run_study, study_workers
 
 
@@ -13,6 +13,7 @@ def command(
     deals: Deals = 400,
     seed: Seed = 0,
     against: Instead = None,
+    policy: Policies = None,
     whole_games: WholeGames = False,
     moves: MostMoves = None,
     variant: Variant = None,
@@ -28,7 +29,7 @@ def command(
 
     Example: cardproof study teech --deals 2000 --seed 1
     """
-    if compares(context, "teech", "variant", "settings"):
+    if studies_wins(context, "teech", "variant", "settings"):
         return
     workers = study_workers(jobs, cluster)
     from cardproof.games.teech.study import planned

@@ -6,7 +6,7 @@ import typer
 
 from cardproof.cli.checkpoint import CheckpointFile
 from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed, Settings, Variant
-from cardproof.cli.study.any_game import Instead, MostMoves, WholeGames, compares
+from cardproof.cli.study.any_game import Instead, MostMoves, Policies, WholeGames, studies_wins
 from cardproof.cli.study.common import Output, run_study, study_workers
 
 
@@ -27,6 +27,7 @@ def command(
     ] = 100,
     seed: Seed = 0,
     against: Instead = None,
+    policy: Policies = None,
     whole_games: WholeGames = False,
     moves: MostMoves = None,
     variant: Variant = None,
@@ -42,7 +43,7 @@ def command(
 
     Example: cardproof study tichu --deals 1000000 --output tichu.csv
     """
-    if compares(context, "tichu", "variant", "settings"):
+    if studies_wins(context, "tichu", "variant", "settings"):
         return
     workers = study_workers(jobs, cluster)
     from cardproof.games.tichu.study import planned

@@ -17,7 +17,7 @@ from cardproof.cli.options import (
     Variant,
     rules_from,
 )
-from cardproof.cli.study.any_game import Instead, MostMoves, Policies, compares
+from cardproof.cli.study.any_game import Instead, MostMoves, Policies, studies_wins
 from cardproof.cli.study.common import Output, run_study, study_workers
 from cardproof.games.tower_siege.findings import SiegeResult
 from cardproof.games.tower_siege.game import GAME
@@ -63,7 +63,7 @@ def command(
 
     Example: cardproof study tower-siege --variant original --deals 20000 --output original.csv
     """
-    if compares(context, "tower-siege", "policy"):
+    if studies_wins(context, "tower-siege"):
         return
     workers = study_workers(jobs, cluster)
     run_study(

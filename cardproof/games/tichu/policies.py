@@ -8,7 +8,7 @@ from cardproof_spec.tichu import variations
 from cardproof_spec.tichu.combinations import playable
 from cardproof_spec.tichu.reading import combination_of
 from cardproof_spec.tichu.scoring import is_double_win
-from cardproof_spec.tichu.state import Exchange, Grand, Move, Phase, Play, State, Take, Tichu, after
+from cardproof_spec.tichu.state import Exchange, Grand, Move, Phase, Play, State, Take, Tichu
 
 
 def _choose(state: State, seat: int, moves: Moves[Move], rng: KeyedRandom) -> Move:
@@ -17,11 +17,15 @@ def _choose(state: State, seat: int, moves: Moves[Move], rng: KeyedRandom) -> Mo
         return Grand(seat, called=Grand(seat, called=False) not in moves(seat))
     if state.phase is Phase.EXCHANGE:
         return Exchange(seat, tuple(rng.shuffled(state.hands[seat])[:3]))
-    for other in (after(seat, steps) for steps in (1, 2, 3)):
-        if rng.coin(f"bomb {other}") and (bombs := [move for move in moves(other) if isinstance(move, Play)]):
-            return _wished(state, rng.pick(bombs), rng)
     move = rng.pick(move for move in moves(seat) if not isinstance(move, Tichu))
     return _wished(state, move, rng)
+
+
+def _bomb(state: State, seat: int, moves: Moves[Move], rng: KeyedRandom) -> Move | None:
+    if state.phase is Phase.GRAND or state.phase is Phase.EXCHANGE or not rng.coin(f"bomb {seat}"):
+        return None
+    bombs = [move for move in moves(seat) if isinstance(move, Play)]
+    return _wished(state, rng.pick(bombs), rng) if bombs else None
 
 
 def _wished(state: State, move: Move, rng: KeyedRandom) -> Move:
@@ -44,7 +48,7 @@ def _wins_double(before: State, move: Move, then: State) -> bool:
 STUDY_PRESET = StudyPreset[State, Move](
     deals=2000,
     house_deals=300,
-    policies=[Policy("random", _choose, caveat="Nobody calls unless forced.")],
+    policies=[Policy("random", _choose, _bomb, caveat="Random play calls only if forced.")],
     tallies=(
         ("bombs", _is_bomb),
         ("tricks taken", _is_take),

@@ -78,7 +78,6 @@ def add_deals(
     for row in dict.fromkeys(row for side in sides for row in side.measures):
         codes = [side.measures.get(row, np.zeros(len(side.wins.has), np.int64)) for side in sides]
         _add_measure(counts, extremes, measures.label_in(row, list(terms.measures)), row, codes)
-    counts["blind"] += sum(each.blind for each in sides)
     pairs = zip(sides[0].games, sides[-1].games, strict=True) if terms.compares_moves else ()
     counts["differ"] += sum(a != b for a, b in pairs)
 

@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from random import Random
 from threading import get_ident
+from typing import cast
 
 import numpy as np
 
+from cardproof.core.node import Option
 from cardproof.core.policy import Lineup
+from cardproof.core.seating import Seating
 from cardproof.jit.layout import MAX_ITEMS
 from cardproof.jit.runtime.twister import WORDS
 from cardproof.loaders.file import measures
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import SCORES, Definition
+from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.tree import FileTree
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.watch import Watch, examine_game, located
@@ -24,8 +29,10 @@ from cardproof.search.node_tree import UnknownStep
 from cardproof.search.runner import Fallback
 from cardproof.tools.study import file_play
 from cardproof.tools.study.columns import Numbers
-from cardproof.tools.study.file_play import BLIND, IS_FINISHED, MOVES, WINS, PlayTerms, row_width
+from cardproof.tools.study.file_play import IS_FINISHED, MOVES, WINS, PlayTerms, row_width
+from cardproof.tools.study.keyed_random import key_at
 from cardproof.tools.study.match import NumberGroup, PlayedDeals
+from cardproof.tools.study.seats import SideSeats
 from cardproof.workers.tasks import StartOver
 
 _WATCHED_FIRST = 5  # deals played again under the laws, which takes several times as long
@@ -75,32 +82,33 @@ class Dealer:
         if SCORES in labels:
             definition.adopt(SCORES, "state")
         settings = definition.write_rules(sides[0])
+        compiles &= not lineup.has_players
         self._runner = _runner(definition, settings, (*named, *labels), get_ident()) if compiles else None
 
     def play(
-        self, outcomes: Sequence[Sequence[str]], seed: int, start: int, stop: int
+        self, outcomes: Sequence[Sequence[str]], seats: Sequence[SideSeats], seed: int, start: int, stop: int
     ) -> Iterator[list[PlayedDeals]]:
         terms = [self._terms(rules, seed) for rules in self._sides]
         at_once = max(1, (MAX_ITEMS - 1) // max(map(row_width, terms)))
         for first in range(start, stop, at_once):
-            yield [
-                self._in_columns(self._rows(rules, each, first, min(first + at_once, stop)), rules, names)
-                for rules, each, names in zip(self._sides, terms, outcomes, strict=True)
-            ]
+            found = []
+            for rules, each, names, own in zip(self._sides, terms, outcomes, seats, strict=True):
+                rows = self._rows(rules, each, own, first, min(first + at_once, stop))
+                found.append(replace(self._in_columns(rows, rules, names), notes=own.notes()))
+            yield found
 
     def _terms(self, rules: Rules, seed: int) -> PlayTerms:
         definition, seats = self._definition, list(map(self._lineup.of, range(rules.players)))
         return PlayTerms(
             key=seed_key(seed),
-            policies=tuple(each.function or each.playouts for each in seats),
+            policies=tuple(each.function for each in seats),
             measures=tuple(
                 (name, *measures.range_of(definition, label), name != SCORES)
                 for name, label in self._labels.items()
             ),
             most_moves=definition.most_moves,
             stalemate_loses=definition.stalemate_loses,
-            searches=any(each.playouts for each in seats),
-            is_uniform=all(each.is_uniform for each in seats),
+            is_uniform=not any(each.function for each in seats),
         )
 
     def _places(self, players: int) -> dict[str, int]:
@@ -117,18 +125,17 @@ class Dealer:
             NumberGroup(is_finished, dict(zip(outcomes, wins, strict=True))),
             NumberGroup(is_finished, {"moves": columns[MOVES]}),
             {row: columns[place] for row, place in self._places(rules.players).items()},
-            blind=int(columns[BLIND].sum()),
             remark=self._runner.remark if self._runner else None,
         )
 
-    def _rows(self, rules: Rules, terms: PlayTerms, start: int, stop: int) -> Numbers:
+    def _rows(self, rules: Rules, terms: PlayTerms, seats: SideSeats, start: int, stop: int) -> Numbers:
         rows, number = np.empty((stop - start, row_width(terms)), np.int64), start
         while number < stop:
             # The first deals go one at a time, so that a common violation shows at once.
             until = number + 1 if number < _WATCHED_FIRST else stop
             done = self._compiled_rows(rules, terms, number, rows[number - start : until - start])
             if (number := number + done) < until:
-                rows[number - start] = self._row_in_python(rules, terms, number)
+                rows[number - start] = self._row_in_python(rules, terms, seats, number)
                 number += 1
         return rows
 
@@ -155,7 +162,7 @@ class Dealer:
                 return
         runner.discredit("how a game ends")
 
-    def _row_in_python(self, rules: Rules, terms: PlayTerms, number: int) -> list[int]:
+    def _row_in_python(self, rules: Rules, terms: PlayTerms, seats: SideSeats, number: int) -> list[int]:
         definition, row = self._definition, [0] * row_width(terms)
         tree, rng_state = FileStudyTree(definition, rules), definition.outside.rng_state()
         # Compiled code may have fallen back on a rare deal for just what a law forbids.
@@ -164,8 +171,9 @@ class Dealer:
             or number % file_play.WATCHED_EVERY == 0
             or 0 < (self._runner.fallbacks if self._runner else 0) <= _WATCHED_FALLBACKS
         )
+        seating = cast(Seating[object, Position, Option] | None, seats.seating(key_at(terms.key, number)))
         try:
-            end, _ = file_play.play_deal(tree, terms, number, row, 0)
+            end, _ = file_play.play_deal(tree, terms, number, row, 0, seating)
             results = [end.ask(name) for name in self._labels if row[IS_FINISHED]]
         except GameFault:
             assert tree.last

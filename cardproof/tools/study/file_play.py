@@ -5,8 +5,8 @@ from typing import NamedTuple, Protocol
 
 from cardproof.core.node import Order, weighted_index
 from cardproof.core.parts import M, S
-from cardproof.core.tree import CHANCE, Line, PlayerTree
-from cardproof.search.player import Made, best_move
+from cardproof.core.seating import Seating
+from cardproof.core.tree import Line, PlayerTree
 from cardproof.search.playouts import checked_apply
 from cardproof.search.traps import first_trapped
 from cardproof.tools.study.match import BOOL, KIND_BITS, NUMBER, UNIT
@@ -16,7 +16,7 @@ WATCHED_EVERY = 50  # deals, of which one is checked at every move
 
 # A deal's result is a row of integers. These come first, then 1 for each seat that wins, and then for each
 # measure its value and a value for each seat.
-IS_FINISHED, MOVES, BLIND, WINS = range(4)
+IS_FINISHED, MOVES, WINS = range(3)
 
 _CHOICES, _POLICIES, _SHUFFLES = range(3)  # a deal's random streams; the deal itself is shuffle 0
 _ROLLS = -1
@@ -37,12 +37,11 @@ class PlayTerms(NamedTuple):
     """Compiled code is given a plain tuple, since it knows only the classes that it has met."""
 
     key: int  # of the study's seed
-    policies: tuple[str | int, ...]  # by seat: a function's name, or a number of playouts, 0 for random play
+    policies: tuple[str | None, ...]  # by seat, the name of any function that chooses
     measures: tuple[tuple[str, float, float, bool], ...]  # a name, a range, and whether it may give None
     most_moves: int
     stalemate_loses: bool
-    searches: bool  # some seat has playouts
-    is_uniform: bool  # all seats play at random
+    is_uniform: bool  # no seat has such a function
 
 
 def row_width(terms: PlayTerms) -> int:
@@ -58,48 +57,48 @@ def _shuffled(tree: StudyTree[S, M], cards: Order, key: int) -> Order:
 
 
 def play_deal(
-    tree: StudyTree[S, M], terms: PlayTerms, number: int, rows: list[int], at: int
+    tree: StudyTree[S, M],
+    terms: PlayTerms,
+    number: int,
+    rows: list[int],
+    at: int,
+    seating: Seating[object, S, M] | None = None,
 ) -> tuple[S, Line]:
     """Writes its row at `at`, except for the measures. Gives the state to measure, and the line of play.
 
     Each shuffle has its own stream, and the rolls have one, so both sides of a study get the same later deals
     and rolls.
     """
-    key, searches, most_moves = tree.rng_key(terms.key, number), terms.searches, terms.most_moves
+    key, most_moves = tree.rng_key(terms.key, number), terms.most_moves
     deal, choices = _shuffled(tree, tree.deck(), tree.rng_key(key, _SHUFFLES)), tree.rng_key(key, _CHOICES)
     rng = None if terms.is_uniform else tree.rng_from(tree.rng_key(key, _POLICIES))
     line: Line = (None, deal)
-    state = opened = tree.start(deal)
-    sealed: tuple[Made, ...] = ()
+    state = tree.start(deal)
     moves_made = shuffles = rolls = 0
     states, lengths = [state], [0]  # kept only if a stalemate loses
     is_watched, stalemate_loses = number % WATCHED_EVERY == 0, terms.stalemate_loses
     while (winners := tree.winners(state)) is None and moves_made + shuffles + rolls < most_moves:
         if is_watched:
             tree.examine(state)
-        made: Made = (CHANCE, None)
+        if seating is not None:
+            seating.show(state)
         if cards := tree.to_shuffle(state):
             shuffles += 1
             order = _shuffled(tree, cards, tree.rng_key(key, _SHUFFLES + shuffles))
             state, line = tree.shuffled(state, order), (line, order)
         elif weights := tree.weights(moves := tree.moves(state) or tree.stuck(state)):
             index = weighted_index(weights, tree.rng_below(tree.rng_key(key, _ROLLS), rolls, sum(weights)))
-            made = (CHANCE, tree.move_key(moves[index])) if searches else made
             state, line, rolls = tree.apply(state, moves[index]), (line, index), rolls + 1
         else:
-            index = -1
-            if rng is not None:
-                if isinstance(policy := terms.policies[tree.turn(state)], str):
-                    index = tree.queries.choose(policy, state, moves, rng)
-                elif policy and len(moves) > 1:
-                    index = best_move(tree, opened, sealed, tree.turn(state), moves, rng, policy)
-                    rows[at + BLIND] += index < 0
-            move = moves[index := index if index >= 0 else tree.rng_below(choices, moves_made, len(moves))]
-            made = (tree.turn(state), tree.move_key(move)) if searches else made
+            if seating is not None and tree.turn(state) in seating.players:
+                index = moves.index(seating.ask(state, tree.turn(state)))
+            elif rng is not None and (policy := terms.policies[tree.turn(state)]) is not None:
+                index = tree.queries.choose(policy, state, moves, rng)
+            else:
+                index = tree.rng_below(choices, moves_made, len(moves))
+            move = moves[index]
             state = checked_apply(tree, state, move) if is_watched else tree.apply(state, move)
             line, moves_made = (line, index), moves_made + 1
-        if searches:
-            opened, sealed = (opened, (*sealed, made)) if tree.queries.is_sealed(state) else (state, ())
         if stalemate_loses:
             states.append(state)
             lengths.append(moves_made)

@@ -1,9 +1,10 @@
 """How the deals of a study of wins are played. Each kind of game has its own `Match`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from cardproof.core.policy import Lineup
 from cardproof.tools.study.pairs import Measures
 from cardproof.tools.study.ranges import Range
 from cardproof.tools.study.sides import Side
@@ -49,7 +50,7 @@ class PlayedDeals:
     totals: NumberGroup  # moves, points and the like
     measures: Mapping[str, "NDArray[np.int64]"] = field(default_factory=dict)  # the user's, encoded
     games: Sequence[PlayedDeal] = ()  # where the sides' moves are compared
-    blind: int = 0  # choices at which the Monte Carlo player could play no redeal
+    notes: Collection[str] = ()  # of the players, as `SideSeats` gives them
     remark: str | None = None  # why compiled code fell back
 
 
@@ -62,8 +63,8 @@ class MatchTerms:
     task: str
     deals: int
     piece_size: int
-    policy: str | None  # None for the random play of a user's game
-    caveat: str = ""
+    lineup: Lineup[object, object]
+    names_policy: bool  # false for the random play of a user's game
     unit: str = "game"
     most_moves: int
     # For each side, the outcomes: who wins, then perhaps "shared", and last that nobody does.

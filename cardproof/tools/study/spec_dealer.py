@@ -8,7 +8,8 @@ from cardproof.jit.errors import Mismatch, UnsupportedCode
 from cardproof.loaders.builtin.space import SomeSpecSpace
 from cardproof.native.runtime import splitmix
 from cardproof.tools.study.keyed_random import digest_of_atom, key_at
-from cardproof.tools.study.spec_play import Choose, SpecDeal, SpecSetup, play_deal
+from cardproof.tools.study.seats import SideSeats
+from cardproof.tools.study.spec_play import Choosers, SpecDeal, SpecSetup, play_deal
 from cardproof.workers.tasks import StartOver
 from cardproof_spec.hooks import HasHooks
 
@@ -16,14 +17,14 @@ _CHECKED_EVERY = 500  # deals, which Python plays again. So it does with each th
 
 
 class SpecDealer:
-    """`rules` and `policies` are by side. `space` has the house rule, if either side has one."""
+    """`rules` are by side, and `policies` by seat. `space` has the house rule, if either side has one."""
 
     def __init__(
         self,
         space: SomeSpecSpace,
         setup: SpecSetup,
         rules: Sequence[object],
-        policies: tuple[Choose | None, ...],
+        policies: tuple[Choosers, ...],
         compiles: bool,
     ) -> None:
         self._place, self._setup, self._rules, self._policies = space.place, setup, rules, policies
@@ -51,8 +52,9 @@ class SpecDealer:
         error.place = error.place or self._place
         self.remark = self.remark or str(error)
 
-    def play(self, side: int, key: int, number: int) -> SpecDeal:
-        arguments = self._rules[side], self._policies, key_at(key, number)
+    def play(self, side: int, key: int, number: int, seats: SideSeats) -> SpecDeal:
+        key = key_at(key, number)
+        arguments = self._rules[side], self._policies, key, seats.seating(key)
         try:
             found, is_new = self._program.run(*arguments) if self._program else (None, True)
         except UnsupportedCode as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from threading import get_ident
 from typing import cast
 
@@ -10,10 +10,12 @@ from cardproof.base.values import fields_of
 from cardproof.core.policy import Lineup
 from cardproof.core.scores import winning
 from cardproof.loaders.builtin.space import SomeSpecSpace
+from cardproof.loaders.policies import SEARCH, find_policy
 from cardproof.tools.study.match import MatchOptions, MatchTerms, PlayedDeal, PlayedDeals
+from cardproof.tools.study.seats import SideSeats, identity_of_players, paced
 from cardproof.tools.study.sides import Side, described
 from cardproof.tools.study.spec_dealer import SpecDealer
-from cardproof.tools.study.spec_play import SpecDeal, SpecSetup
+from cardproof.tools.study.spec_play import Choosers, SpecDeal, SpecSetup
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
 
@@ -37,7 +39,8 @@ def _players(sides: Sequence[Side]) -> int:
 def _lineup(sides: Sequence[Side], texts: Sequence[str]) -> Lineup[object, object]:
     policies, what = _space(sides[0]).preset.policies, f"{sides[0].space.game.spec.NAME} policy"
     named = {each.name: each for each in policies}
-    return Lineup.read(texts, _players(sides), lambda name: named[choose(name, named, what)], policies[0])
+    find = partial(find_policy, find_own=lambda name: named[choose(name, [*named, SEARCH], what)])
+    return Lineup.read(texts, _players(sides), find, policies[0])
 
 
 def _teams(side: Side) -> tuple[Sequence[Sequence[int]], bool]:
@@ -65,14 +68,17 @@ class SpecMatch:
         if len(sides) == 2 and sides[0] == sides[1]:
             raise BadInput("--against changes nothing: both sides have the same rules")
         self._sides, self._teams = sides, list(map(_teams, sides))
-        self._policies = options.policies
+        self._lineup = lineup = _lineup(sides, options.policies)
         self._is_whole = (
             options.whole_games or not has_rounds or not _differences(sides).isdisjoint(preset.between_rounds)
         )
         rounds = preset.rounds_in_a_game if self._is_whole else 1
         usual = (preset.house_deals if any(_space(side).hooks for side in sides) else preset.deals) // rounds
-        self._is_long = 2 * rounds * (options.deals or usual) >= preset.house_deals
-        lineup, shown = _lineup(sides, options.policies), described(sides)
+        deals, piece_size = options.deals or usual, max(1, usual // _PIECES)
+        if lineup.has_players:
+            deals, piece_size = paced(lineup, options.deals, preset.house_deals // rounds, rounds)
+        self._compiles = 2 * rounds * deals >= preset.house_deals and not lineup.has_players
+        shown = described(sides)
         unit, most_moves = (
             "game" if self._is_whole else preset.round_name,
             options.most_moves or preset.most_moves,
@@ -86,35 +92,39 @@ class SpecMatch:
             "a": shown["a"],
             "b": shown["b"],
             "code": [side.space.digest for side in sides],
+            **identity_of_players([lineup]),
         }
         self.terms = MatchTerms(
             game=spec.NAME,
             identity=identity | {"unit": unit, "policy": str(lineup), "most_moves": most_moves},
             task="pairs",
-            deals=options.deals or usual,
-            piece_size=max(1, usual // _PIECES),
-            policy=str(lineup),
-            caveat=" ".join({policy.caveat for policy in lineup.policies}).strip(),
+            deals=deals,
+            piece_size=piece_size,
+            lineup=lineup,
+            names_policy=True,
             unit=unit,
             most_moves=most_moves,
             outcomes=outcomes,
             totals=dict.fromkeys(self._points, (-_MOST_POINTS, _MOST_POINTS))
             | dict.fromkeys(["moves", *(name for name, _ in preset.tallies)], (0, most_moves)),
             counts_cut_off=True,
-            compares_moves=True,
+            compares_moves=len(sides) == 2,
         )
 
     def play(self, compiles: bool, seed: int, start: int, stop: int) -> Iterator[Sequence[PlayedDeals]]:
         from cardproof.tools.study.columns import in_columns
         from cardproof.tools.study.dealer import seed_key
 
-        terms = tuple(self._sides), tuple(self._policies), self._is_whole, self.terms.most_moves
-        dealer, key = _dealer(*terms, compiles and self._is_long, get_ident()), seed_key(seed)
-        sides = [
-            [self._played(side, dealer.play(side, key, number)) for number in range(start, stop)]
-            for side in range(len(self._sides))
-        ]
-        yield [replace(in_columns(games), remark=dealer.remark) for games in sides]
+        policies = map(self._lineup.of, range(_players(self._sides)))
+        choosers = tuple((each.choose, each.interrupt) for each in policies)
+        terms = tuple(self._sides), choosers, self._is_whole, self.terms.most_moves
+        dealer, key = _dealer(*terms, compiles and self._compiles, get_ident()), seed_key(seed)
+        found = []
+        for index, side in enumerate(self._sides):
+            seats = SideSeats(side, self._lineup, compiles, seed)
+            games = [self._played(index, dealer.play(index, key, each, seats)) for each in range(start, stop)]
+            found.append(replace(in_columns(games), remark=dealer.remark, notes=seats.notes()))
+        yield found
 
     def _played(self, side: int, deal: SpecDeal) -> PlayedDeal:
         space = _space(self._sides[side])
@@ -138,14 +148,13 @@ class SpecMatch:
 @lru_cache(maxsize=4)
 def _dealer(
     sides: tuple[Side, ...],
-    policies: tuple[str, ...],
+    choosers: tuple[Choosers, ...],
     is_whole: bool,
     most_moves: int,
     compiles: bool,
     thread: int,
 ) -> SpecDealer:
     """A thread compiles once for all its pieces of a study."""
-    space, lineup = max(map(_space, sides), key=lambda each: len(each.hooks)), _lineup(sides, policies)
-    by_seat = tuple(lineup.of(seat).choose for seat in range(_players(sides)))
+    space = max(map(_space, sides), key=lambda each: len(each.hooks))
     rules = [side.space.game.spec.rules_of(_start(side)) for side in sides]
-    return SpecDealer(space, SpecSetup(space, is_whole, most_moves), rules, by_seat, compiles)
+    return SpecDealer(space, SpecSetup(space, is_whole, most_moves), rules, choosers, compiles)

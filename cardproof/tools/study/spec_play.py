@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cardproof.core.policy import KeyedRandom, Moves
+from cardproof.core.seating import Seating
 from cardproof.jit.codegen.operands import Static
 from cardproof.loaders.builtin.space import SomeSpecSpace
 from cardproof.tools.study.keyed_random import KeyedStream, digest_of, extended, key_at
 
 Choose = Callable[[object, int, Moves[object], KeyedRandom], object]
+Choosers = tuple[Choose | None, Choose | None]  # a seat's, on turn and out of turn
 
 
 class SpecSetup(Static):
@@ -28,7 +30,13 @@ class SpecDeal(NamedTuple):
     tallies: list[int]
 
 
-def play_deal(setup: SpecSetup, rules: object, policies: Sequence[Choose | None], key: int) -> SpecDeal:
+def play_deal(
+    setup: SpecSetup,
+    rules: object,
+    policies: Sequence[Choosers],
+    key: int,
+    seating: Seating[object, object, object] | None,
+) -> SpecDeal:
     """Each shuffle brings the two sides' random choices into step again. `policies` are by seat."""
     stream = key_at(key, 0)
     start = state = setup.spec.start(
@@ -36,10 +44,13 @@ def play_deal(setup: SpecSetup, rules: object, policies: Sequence[Choose | None]
     )
     made = steps = shuffles = digest = 0
     tallies = [0] * len(setup.tallies)
+    policies = policies[: len(setup.spec.seats(state))]
     while made < setup.most_moves:
+        if seating is not None:
+            seating.show(state)
         if (seat := setup.spec.to_act(state)) is not None:
             made, steps, before = made + 1, steps + 1, state
-            move = _chosen(setup, state, seat, policies[seat], KeyedStream(key_at(stream, steps)))
+            move = next_move(setup, state, seat, policies, KeyedStream(key_at(stream, steps)), seating)
             state, digest = setup.spec.apply(state, move), extended(digest, digest_of(move))
             for index, is_one in enumerate(setup.tallies):
                 tallies[index] += is_one(before, move, state)
@@ -52,7 +63,23 @@ def play_deal(setup: SpecSetup, rules: object, policies: Sequence[Choose | None]
     return SpecDeal(start, state, made, digest, tallies)
 
 
-def _chosen(setup: SpecSetup, state: object, seat: int, choose: Choose | None, rng: KeyedStream) -> object:
-    if choose is None:
-        return rng.pick(setup.spec.legal_moves(state, seat))
-    return choose(state, seat, lambda other: setup.spec.legal_moves(state, other), rng)
+def next_move(
+    setup: SpecSetup,
+    state: object,
+    turn: int,
+    policies: Sequence[Choosers],
+    rng: KeyedStream,
+    seating: Seating[object, object, object] | None,
+) -> object:
+    """The seats that are not on turn are asked first, clockwise."""
+    for step in range(1, len(policies) + 1):
+        seat = (turn + step) % len(policies)
+        if seating is not None and seat in seating.players:
+            move = seating.ask(state, seat)
+        elif (choose := policies[seat][0 if seat == turn else 1]) is not None:
+            move = choose(state, seat, lambda other: setup.spec.legal_moves(state, other), rng)
+        else:
+            move = None
+        if move is not None:
+            return move
+    return rng.pick(setup.spec.legal_moves(state, turn))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from cardproof.base.intervals import Estimate, difference, mean, share
-from cardproof.tools.study import measures, ranges
+from cardproof.tools.study import measures, ranges, seats
 from cardproof.tools.study.match import COLUMNS, TOTALS, WINS, Match, MatchTerms
 from cardproof.tools.study.pairs import OutcomeRow, change_of_share
 from cardproof.tools.study.plan import Study, Totals
@@ -36,14 +36,14 @@ def planned(sides: Sequence[Side], match: Match, compiles: bool = True) -> Study
         return WinsResult(
             **described(sides),
             deals=terms.deals,
-            policy=terms.policy,
+            policy=terms.lineup.written(seats.names_in(counts)) if terms.names_policy else None,
             unit=terms.unit,
             most_moves=terms.most_moves,
             played_differently=share(counts["differ"], terms.deals) if terms.compares_moves else None,
             rows=rows,
             shares=shares,
             ranges=assumed | {label: ends[label] for row, label in own.items() if row not in shares},
-            blind_choices=counts["blind"],
+            remarks=[*terms.lineup.caveats, *seats.remarks_in(counts)],
             handed_back=remark_in(counts),
         )
 
@@ -69,23 +69,27 @@ def _count(
 ) -> Counter[str]:
     from cardproof.tools.study.columns import add_deals
 
-    counts, extremes = Counter[str](), ranges.Extremes()
+    counts, extremes, notes = Counter[str](), ranges.Extremes(), set[str]()
     for sides in match.play(compiles, seed, start, stop):
         add_deals(counts, extremes, match.terms, sides)
         remark = remark or sides[-1].remark
-    counts.update(remark_key(remark))
+        notes.update(*(each.notes for each in sides))
+    counts.update([*remark_key(remark), *sorted(notes)])
     counts.update(extremes.counts())
     return counts
 
 
 def _upgraded(counts: Counts) -> Counts:
-    """In a checkpoint of 0.1.0, the counts of a user's game have no group in their names."""
+    """In a checkpoint of 0.1.0, the counts of a user's game have no group in their names.
+
+    Up to 0.4.0, every piece has a count "blind", which is 0 unless an earlier `search` played.
+    """
     found: dict[str, int] = {}
     for name, number in counts.items():
         if old := re.fullmatch(r"(0|1|change) (finished|moves|seat \d+ wins|shared|nobody)( squared)?", name):
             groups = {"finished": (WINS, TOTALS), "moves": (TOTALS,)}.get(old[2], (WINS,))
             found |= {name.replace(" ", f" {group} ", 1): number for group in groups}
-        else:
+        elif name != "blind":
             found[name] = number
     return found
 
@@ -94,7 +98,7 @@ def _audit(terms: MatchTerms, audit: Audit) -> None:
     ranges.audit_extremes(audit)
     audit_remarks(audit)
     measures.audit_values(audit, _columns(terms))
-    audit.tally("blind", 2 * terms.most_moves * audit.deals)
+    seats.audit_notes(audit)
     differing = audit.tally("differ")
     ended = [audit.tally(f"{side} {WINS} finished") for side in range(len(terms.outcomes))]
     counted = [audit.deals if terms.counts_cut_off else games for games in ended]

@@ -22,7 +22,7 @@ class WinsResult(sides.SidesResult):
     rows: list[OutcomeRow]
     shares: list[str]  # those of the user's measures that are true or false
     ranges: dict[str, ranges.Range]  # that the intervals of the means assume
-    blind_choices: int
+    remarks: list[str]  # on the policies
     handed_back: str | None
 
 
@@ -30,12 +30,7 @@ def figures(terms: MatchTerms, result: WinsResult, seed: int) -> Iterator[Figure
     deals, unit, policy = count(result["deals"], "deal"), result["unit"], result["policy"] or "random"
     play = "random play" if policy == "random" else f"play by {policy}"
     scope = f"Each is one {unit}." if unit != "game" else ""
-    opening = [
-        f"{terms.game}: {play} on {deals} with seed {seed}.",
-        scope,
-        terms.caveat,
-        "Intervals are 95%.",
-    ]
+    opening = [f"{terms.game}: {play} on {deals} with seed {seed}.", scope, "Intervals are 95%."]
     yield " ".join(filter(None, opening))
     yield from sides.sentences(result)
 
@@ -66,8 +61,7 @@ def figures(terms: MatchTerms, result: WinsResult, seed: int) -> Iterator[Figure
             f"A {unit} that reached {count(result['most_moves'], 'move')} is unfinished. The intervals of "
             f"the shares allow for any end to it, and the means {means}."
         )
-    if blind := result["blind_choices"]:
-        yield f"At {count(blind, 'choice')} no redeal could be played, so `search` chose at random."
+    yield from result["remarks"]
     yield from filter(None, [result["handed_back"]])
     series = {name or "wins": column for column, name in columns.items() if column != "change"}
     wins = {

@@ -130,7 +130,7 @@ def test_a_checkpoint_resumes_and_is_tied_to_the_rule(study, tmp_path):
     [
         (("teech", "--against", "standard"), "changes nothing"),
         (("teech", "--against", "frist-draft"), "did you mean first-draft?"),
-        (("teech", "--variant", "long"), "without --against there is no comparison"),
+        (("teech", "--variant", "long"), "there is no --against or --policy"),
         (("tichu", "--against", "chaos", "--games", 5), "leave out --games"),
         (("tichu", "--against", PHOENIX), "a house rule comes first"),
         ((JACK, "--whole-games"), "`study --whole-games` is not available"),

@@ -61,21 +61,6 @@ def test_the_player_beats_random_play(cli, tmp_path):
     assert found["seat 1 wins"]["estimate"]["low"] > 0.5
 
 
-def test_a_redeal_that_breaks_the_rules_is_said_and_is_no_hole(cli, tmp_path):
-    text = (
-        GUESS.replace("SEEN_BY", "'nobody'")
-        .replace("TARGET", "'c'")
-        .replace('"cd")', '"cd") + standard_deck("345")')
-    )
-    text = text.replace("State(deal)", "State(tuple(sorted(deal)))")
-    checked = (
-        "\ndef moves(state):\n    assert list(state.stock) == sorted(state.stock)\n    return ['c', 'd']"
-    )
-    (file := tmp_path / "guess.py").write_text(text + checked)
-    found = cli("study", file, "--deals", 3, "--jobs", 1, "--policy", "search:4", "--json")
-    assert (found.code, found.json["blind_choices"]) == (0, 6)
-
-
 @pytest.mark.parametrize(
     ("policies", "said"),
     [
@@ -113,7 +98,7 @@ def test_scores_and_measures_are_the_means_over_the_games(cli, game):
 
     def ends(*settings):
         tree = FileStudyTree(own.definition, own.rules(None, settings))
-        terms = PlayTerms(seed_key(0), (0, 0), (), 99, False, False, True)
+        terms = PlayTerms(seed_key(0), (None, None), (), 99, False, True)
         return [play_deal(tree, terms, number, [0] * 5, 0)[0].state for number in range(60)]
 
     three, four = ends(), ends("hand=4")

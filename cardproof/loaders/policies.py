@@ -1,0 +1,38 @@
+"""The policies that every game has, by the names that `--policy` takes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from cardproof.core.players import PlayerFactory
+from cardproof.core.policy import Policy
+from cardproof.search.space import SomeSpace
+from cardproof_spec.text import read_number, tidy
+
+SEARCH = "search"
+_SEARCH_METHOD = "2"  # change it with the player, so that no checkpoint mixes the games of two
+_NOT_BEST = (
+    "`search` sees only its own seat's view. It is not best play, and a better player may give other figures."
+)
+
+SomePolicy = Policy[object, object]
+
+
+@dataclass(frozen=True)
+class _Search:
+    playouts: int | None
+
+    def __call__(self, space: SomeSpace, rules: object, compiles: bool) -> PlayerFactory[object]:
+        return space.search_players(rules, self.playouts, compiles)
+
+
+def search_policy(playouts: int | None = None) -> SomePolicy:
+    name = f"{SEARCH}:{playouts}" if playouts else SEARCH
+    return Policy(name, players=_Search(playouts), code=_SEARCH_METHOD, is_slow=True, caveat=_NOT_BEST)
+
+
+def find_policy(text: str, find_own: Callable[[str], SomePolicy]) -> SomePolicy:
+    """`find_own` knows the game's own policies, and refuses any other name."""
+    word, has_number, number = (part.strip() for part in tidy(text).partition(":"))
+    if word == SEARCH:
+        return search_policy(read_number(number, 1, 10**6, "the number of playouts") if has_number else None)
+    return find_own(text)
