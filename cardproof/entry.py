@@ -70,7 +70,9 @@ class Entry(Generic[R, S, M, N]):
     def features(self) -> Mapping[str, bool]:
         """Whether it supports each command, flag or function. The manual's table is made from this."""
         for_all = ("deal", "moves", "judge", "play", "perft", "check", "search", "solve", "study", "conform")
-        found = dict.fromkeys([*for_all, "replay", "report", "cardproof.board", "cardproof.envs.env"], True)
+        found = dict.fromkeys(
+            [*for_all, "match", "replay", "report", "cardproof.board", "cardproof.envs.env"], True
+        )
         return found | {
             "verify": bool(self.game.engine),
             "--using engine": bool(self.game.engine),

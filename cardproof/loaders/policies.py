@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from cardproof.core.players import PlayerFactory
 from cardproof.core.policy import Policy
+from cardproof.loaders.bots import Bot
+from cardproof.loaders.file.source import is_path
 from cardproof.search.space import SomeSpace
 from cardproof_spec.text import read_number, tidy
 
@@ -32,6 +34,9 @@ def search_policy(playouts: int | None = None) -> SomePolicy:
 
 def find_policy(text: str, find_own: Callable[[str], SomePolicy]) -> SomePolicy:
     """`find_own` knows the game's own policies, and refuses any other name."""
+    if is_path(text) or is_path(text.rpartition(":")[0]):
+        bot = Bot.named(text)
+        return Policy(str(bot), players=bot, code=bot.source.digest())
     word, has_number, number = (part.strip() for part in tidy(text).partition(":"))
     if word == SEARCH:
         return search_policy(read_number(number, 1, 10**6, "the number of playouts") if has_number else None)

@@ -72,7 +72,8 @@ def test_a_certificate(cli, release):
 def test_a_half_done_study_resumes_to_the_result_of_a_whole_one(cli, release, key, kept):
     command = [*kept["command"].split(), "--jobs", 1, "--json"]
     *done, _torn = Path(key).read_text().split("\n")
-    if "search" in kept["command"] and "policy code" not in done[0]:  # up to 0.4.0, another player had the name
+    # Up to 0.4.0, another player had the name.
+    if "search" in kept["command"] and "policy code" not in done[0]:
         before, ran = Path(key).read_text(), cli(*command, "--checkpoint", key)
         assert (ran.code, "policy code" in ran.err, Path(key).read_text()) == (2, True, before)
         return

@@ -1,11 +1,11 @@
 """A user's function of a built-in game's state, as the goal of a search."""
 
-import inspect
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from cardproof.loaders.file.calls import Caller, GameFault
 from cardproof.loaders.file.definition import brief
+from cardproof.loaders.file.lookup import file_and_name, name_in, takes
 from cardproof.loaders.file.source import Source, file_source, is_path, with_helpers
 from cardproof.loaders.file.values import spell
 from cardproof_spec.errors import BadInput
@@ -46,31 +46,13 @@ class Goal:
         return first
 
 
-def _takes(function: object, parameters: str) -> bool:
-    try:
-        return inspect.isfunction(function) and bool(
-            inspect.signature(function).bind(*parameters.split(", "))
-        )
-    except TypeError:
-        return False
-
-
 def find_goal(text: str, parameters: str, home: Source | None) -> Goal:
     """`FILE.py:NAME`, `FILE.py` if it has only one such function, or the `NAME` of one in `home`."""
-    file, _, name = (text, "", "") if text.strip().lower().endswith(".py") else text.rpartition(":")
+    file, name = file_and_name(text)
     if not (source := with_helpers(file_source(file)) if is_path(file) else home):
         raise BadInput(
             f"{quote(text)} is no goal here: write `win`, or FILE.py:NAME for a function NAME({parameters})"
         )
+    name = name_in(source, name, lambda value: takes(value, parameters), f"function {{}}({parameters})")
     module, call = source.load()
-    fitting = {each: function for each, function in vars(module).items() if _takes(function, parameters)}
-    own = [each for each in fitting if call.place_of(fitting[each]) != call.file and not each.startswith("_")]
-    name = name.strip().removesuffix("()").replace("-", "_") or (own[0] if len(own) == 1 else "")
-    if name not in fitting:
-        problem = (
-            f"has no function {name}({parameters})"
-            if name
-            else "needs the name of a function, as FILE.py:NAME"
-        )
-        raise BadInput(f"{call.file} {problem}" + (f"; it has {', '.join(own)}" if own else ""))
-    return Goal(name, fitting[name], call)
+    return Goal(name, getattr(module, name), call)

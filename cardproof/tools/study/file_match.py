@@ -6,7 +6,7 @@ from typing import cast
 
 from cardproof.core.policy import Lineup, Policy
 from cardproof.loaders.file import measures as own_measures
-from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.definition import SCORES, Definition
 from cardproof.loaders.file.space import FileSpace
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.policies import find_policy
@@ -45,6 +45,7 @@ class FileMatch:
         piece_size = min(max(_SMALLEST_PIECE, deals // _PIECES), _LARGEST_PIECE)
         if self._lineup.has_players:
             deals, piece_size = paced(self._lineup, options.deals, _DEALS)
+        label = self._labels.get(SCORES)
         self.terms = MatchTerms(
             game=self._space.game.name,
             identity={
@@ -62,6 +63,9 @@ class FileMatch:
             outcomes=[
                 [*(f"seat {seat} wins" for seat in range(each.players)), "shared", "nobody"] for each in rules
             ],
+            teams=[[seat] for seat in range(rules[0].players)],
+            declares_teams=False,
+            scores=own_measures.rows_of(label, rules[0].players)[1:] if label else (),
             totals={"moves": (0, definition.most_moves)},
             measures={label: definition.ranges.get(label) for label in self._labels.values()},
         )

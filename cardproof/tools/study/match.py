@@ -69,6 +69,9 @@ class MatchTerms:
     most_moves: int
     # For each side, the outcomes: who wins, then perhaps "shared", and last that nobody does.
     outcomes: Sequence[Sequence[str]]
+    teams: Sequence[Sequence[int]]  # on side A, the seats of each outcome that names a winner
+    declares_teams: bool  # if not, each of those is one seat
+    scores: Sequence[str]  # each team's, by its name among the totals or the measures; or none
     totals: Mapping[str, tuple[int, int]]  # the least and the most that each can be
     counts_cut_off: bool = False  # the totals include games that were cut off
     compares_moves: bool = False

@@ -38,12 +38,12 @@ def cells(row: OutcomeRow, columns: Iterable[str], is_share: bool, digits: int =
         if (estimate := estimates_in(row).get(column)) is None:
             yield "-"
         elif column == "change":
-            yield _signed(estimate.times(100), "%") if is_share else _signed(estimate, "")
+            yield signed(estimate.times(100), "%") if is_share else signed(estimate, "")
         else:
             yield estimate.percent() if is_share else estimate.plain(digits)
 
 
-def _signed(change: Estimate, unit: str) -> str:
+def signed(change: Estimate, unit: str) -> str:
     digits = max(
         1, -floor(log10((change.high - change.low) / 2))
     )  # enough for the interval to show its width

@@ -105,6 +105,9 @@ class SpecMatch:
             unit=unit,
             most_moves=most_moves,
             outcomes=outcomes,
+            teams=self._teams[0][0],
+            declares_teams=True,
+            scores=self._points,
             totals=dict.fromkeys(self._points, (-_MOST_POINTS, _MOST_POINTS))
             | dict.fromkeys(["moves", *(name for name, _ in preset.tallies)], (0, most_moves)),
             counts_cut_off=True,
