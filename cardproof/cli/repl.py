@@ -15,31 +15,32 @@ from cardproof_spec.text import quote, read_number, words
 
 _MOST_LISTED = 40
 _MOST_STEPS = 10_000
-_HELP = Table(
-    ("type", "to"),
-    [
-        ("A, B, ...", "make these moves; 'seat 2: ...' says whose"),
-        ("moves [WORDS]", "list the legal moves, or those with these words"),
-        ("#N", "make move N of that list"),
-        ("random [N]", "make a random move, shuffle or roll, or N of them"),
-        ("shuffle", "make the shuffle or deal that is due"),
-        ("roll", "make the roll that is due"),
-        ("undo [N]", "take moves back"),
-        ("next [N]", "redo moves, or step through a record"),
-        ("show", "see the position again"),
-        ("position", "see it as --position reads it"),
-        ("history", "see the moves so far, as judge --moves reads them"),
-        ("quit", "stop, as Ctrl-D does"),
-        ("/WORD", "give a command that is also a move of the game"),
-    ],
-)
 
 
-class _Halt(Exception):
+class Halt(Exception):
     """Skips the rest of the line, which assumed a different position."""
 
 
 class Repl:
+    HELP = Table(
+        ("type", "to"),
+        [
+            ("A, B, ...", "make these moves; 'seat 2: ...' says whose"),
+            ("moves [WORDS]", "list the legal moves, or those with these words"),
+            ("#N", "make move N of that list"),
+            ("random [N]", "make a random move, shuffle or roll, or N of them"),
+            ("shuffle", "make the shuffle or deal that is due"),
+            ("roll", "make the roll that is due"),
+            ("undo [N]", "take moves back"),
+            ("next [N]", "redo moves, or step through a record"),
+            ("show", "see the position again"),
+            ("position", "see it as --position reads it"),
+            ("history", "see the moves so far, as judge --moves reads them"),
+            ("quit", "stop, as Ctrl-D does"),
+            ("/WORD", "give a command that is also a move of the game"),
+        ],
+    )
+
     def __init__(self, game: SomeGame, start: object, ahead: Sequence[str], rng: Random) -> None:
         self.game, self.spec, self.start, self.rng = game, game.spec, start, rng
         self.made: list[Ruling[object]] = []
@@ -59,7 +60,7 @@ class Repl:
                     goes_on = False
                     break
                 self._do(text)
-        except _Halt:
+        except Halt:
             pass
         except BadInput as error:
             say(f"Not done: {error}.")
@@ -90,25 +91,32 @@ class Repl:
             "next": self._next,
             "random": self._random,
         }
-        plain: dict[str, Callable[[], None]] = {
-            "shuffle": lambda: self._chance("shuffle", self.spec.to_shuffle(self.state)),
-            "roll": lambda: self._chance("roll", self.game.rolls(self.state)),
-            "show": self.show,
-            "position": lambda: say(self.spec.write_state(self.state)),
-            "history": lambda: say_moves([ruling.move for ruling in self.made] or ["none yet"]),
-            **dict.fromkeys(["help", "?"], lambda: say_table(_HELP)),
-        }
+        plain = self._commands()
         is_command = word in (*counted, "moves") or (word in plain and not rest)
         if text.startswith("#"):
             self._pick(text[1:])
         elif not is_command or self._is_a_move(text):
-            self._make(MoveReader(self.game, self.state).read(text))
+            self._make(self._read(text))
         elif word == "moves":
             self._list(words(rest))
         elif word in counted:
             counted[word](read_number(rest or "1", 1, _MOST_STEPS, f"what follows {word}"))
         else:
             plain[word]()
+
+    def _commands(self) -> dict[str, Callable[[], None]]:
+        """Those that take no number."""
+        return {
+            "shuffle": lambda: self._chance("shuffle", self.spec.to_shuffle(self.state)),
+            "roll": lambda: self._chance("roll", self.game.rolls(self.state)),
+            "show": self.show,
+            "position": lambda: say(self.spec.write_state(self.state)),
+            "history": lambda: say_moves([ruling.move for ruling in self.made] or ["none yet"]),
+            **dict.fromkeys(["help", "?"], lambda: say_table(self.HELP)),
+        }
+
+    def _read(self, text: str) -> object:
+        return MoveReader(self.game, self.state).read(text)
 
     def _is_a_move(self, text: str) -> bool:
         """A user's game may have a move with the name of a command."""
@@ -121,7 +129,7 @@ class Repl:
         ruling = rule_on(self.game, self.state, move)
         say_step(len(self.made) + 1, ruling)
         if not ruling.legal:
-            raise _Halt
+            raise Halt
         self.made.append(ruling)
         self._has_moved = True
         self.ahead = self.ahead[:-1] if self.ahead[-1:] == [ruling.move] else []

@@ -20,6 +20,9 @@ class Player(Protocol[_M_in]):
         It is asked even if it has only one. Out of turn it `may_wait`, and does so by returning None.
         """
 
+    def made(self, moves: Sequence[_M_in], index: int) -> None:
+        """Called in place of `choose` if somebody else chose for the seat, as a person does."""
+
 
 class PlayerFactory(Protocol[_M_in]):
     """Makes the players of one policy under one set of rules."""

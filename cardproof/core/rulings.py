@@ -50,6 +50,9 @@ class Rulings(Protocol[_R_in, S, _M_in]):
 
     def is_pass(self, move: _M_in, /) -> bool: ...
 
+    def is_public(self, move: _M_in, /) -> bool:
+        """Whether every seat is sure to see the whole move, and the score after it."""
+
     def score(self, before: S, after: S, /) -> Score | None:
         """The points scored by this step, or else the score so far. None in a game without points."""
 

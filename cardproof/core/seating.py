@@ -29,8 +29,15 @@ class Seating(Generic[R, S, M]):
 
     def ask(self, state: S, seat: int) -> M | None:
         """The move of the seat's player. None if it has none, or waits."""
-        spec = self._spec
-        moves = [form for move in spec.legal_moves(state, seat) for form in spec.variations(state, move)]
-        may_wait = seat != spec.to_act(state)
+        moves, may_wait = self._moves(state, seat), seat != self._spec.to_act(state)
         index = self.players[seat].choose(moves, may_wait) if moves else None
         return None if index is None else moves[index]
+
+    def tell(self, state: S, seat: int, move: M) -> None:
+        """Tells the seat's player of a listed move that was chosen for it."""
+        moves = self._moves(state, seat)
+        self.players[seat].made(moves, moves.index(move))
+
+    def _moves(self, state: S, seat: int) -> list[M]:
+        spec = self._spec
+        return [form for move in spec.legal_moves(state, seat) for form in spec.variations(state, move)]

@@ -57,6 +57,12 @@ class MoveReader(Generic[R, S, M]):
             raise Ambiguous(quote(text), map(spec.write_move, (move, other)))
         return other
 
+    def read_own(self, text: str, seat: int) -> M:
+        """Unlike `read`, it never asks who holds the cards, which would give that away."""
+        if self.game.spec.seat_of(move := self._by(seat, tidy(text))) != seat:
+            raise BadInput(f"{quote(text)} is no move of your seat, {seat}")
+        return move
+
     def _by_anyone(self, text: str, seat: int | None) -> M:
         """If the seat to act lacks the cards, their holder plays them, as with a bomb out of turn."""
         if seat is not None:

@@ -91,6 +91,9 @@ class _BotPlayer:
         if self._see:
             self._call(self._see, self._own_view(spell))
 
+    def made(self, moves: Sequence[object], index: int) -> None:
+        """A bot learns of it from the next view."""
+
     def _own_view(self, text: Callable[[object], str]) -> SeatView:
         facts = {name: _detached(value) for name, value in self._view.facts.items()}
         places = {name: _detached(glimpse) for name, glimpse in self._view.places.items()}

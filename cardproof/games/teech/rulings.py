@@ -5,6 +5,7 @@ from collections.abc import Collection
 from cardproof.core.rulings import ListedPlay, is_pass, listed
 from cardproof.core.scores import Score, ScoreItem
 from cardproof_spec.cards import Card
+from cardproof_spec.climbing import Deal
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.teech import Rule, Rules, write_state
 from cardproof_spec.teech.cards import DECK, FULL_HAND, Pile, without
@@ -15,7 +16,7 @@ from cardproof_spec.teech.reading import combination_of, spell
 from cardproof_spec.teech.state import SEATS, Move, Play, State
 from cardproof_spec.text import within, words
 
-__all__ = ["KEY", "describe_play", "draw", "is_pass", "position_of", "reworded", "score"]
+__all__ = ["KEY", "describe_play", "draw", "is_pass", "is_public", "position_of", "reworded", "score"]
 
 KEY = "Seat 0 plays against seat 1, and its score comes first. `T` is the Ten and `X` a Joker."
 
@@ -66,6 +67,10 @@ def score(before: State, after: State) -> Score:
     gain = sum(after.scores) - sum(before.scores)
     items = [ScoreItem(seat, gain, f"seat {seat} wins the hand", Rule.HAND_END) for seat in won]
     return Score([[seat] for seat in SEATS], before.scores, items, after.scores, settled=bool(won))
+
+
+def is_public(move: Move) -> bool:
+    return not isinstance(move, Deal)
 
 
 def draw(state: State, marked: Collection[Card]) -> str:

@@ -15,10 +15,10 @@ from cardproof_spec.tichu.cards import DOG, FULL_HAND, SUITED
 from cardproof_spec.tichu.combinations import Kind
 from cardproof_spec.tichu.notation import read_loose_cards, read_typed, read_wish, split_wish, table_of
 from cardproof_spec.tichu.reading import combination_of, spell
-from cardproof_spec.tichu.state import Move, Play, State, Tichu
+from cardproof_spec.tichu.state import Deal, Exchange, Move, Play, State, Tichu
 from cardproof_spec.tichu.suits import give_suits
 
-__all__ = ["KEY", "describe_play", "draw", "is_pass", "position_of", "reworded", "score"]
+__all__ = ["KEY", "describe_play", "draw", "is_pass", "is_public", "position_of", "reworded", "score"]
 
 KEY = (
     "Seats 0 and 2 play against 1 and 3, and their score comes first. Suits: `j` jade ♣, `s` sword ♠, "
@@ -84,6 +84,10 @@ def describe_play(state: State, move: Move) -> ListedPlay | None:
         return None
     play = combination_of(move, state.rules, state.table)
     return listed(play, spell(play), phoenix=play.phoenix)
+
+
+def is_public(move: Move) -> bool:
+    return not isinstance(move, Exchange | Deal)
 
 
 def draw(state: State, marked: Collection[Card]) -> str:

@@ -7,7 +7,7 @@ from cardproof.core.rulings import ListedPlay
 from cardproof_spec.cards import Card, names
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.tower_siege import Rules, write_move
-from cardproof_spec.tower_siege.state import Attack, EndTurn, Move, State
+from cardproof_spec.tower_siege.state import Attack, EndTurn, Move, Reshuffle, State
 
 KEY = (
     "Each seat plays for itself. Suits: `c` clubs ♣, `d` diamonds ♦, `h` hearts ♥, `s` spades ♠. `T` is the "
@@ -36,6 +36,10 @@ def is_pass(move: Move) -> bool:
 
 def score(before: State, after: State) -> None:
     """There are no points, only a winner."""
+
+
+def is_public(move: Move) -> bool:
+    return not isinstance(move, Reshuffle)
 
 
 def draw(state: State, marked: Collection[Card]) -> str:

@@ -57,6 +57,10 @@ class _Rulings:
     def is_pass(self, move: Step) -> bool:
         return isinstance(move, Move) and move.key == "pass"
 
+    def is_public(self, move: Step) -> bool:
+        """Only the file's views say what is seen."""
+        return False
+
     def score(self, before: Position, after: Position) -> Score | None:
         """The file gives no reasons for its scores, so each item is the change made by one move."""
         old, new = _scores(before), _scores(after)
