@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 from cardproof.games.tichu.board import Board, random_rounds
 from cardproof.games.tichu.move import Move
 
-__all__ = ["Batch", "Board", "Move", "Round", "card_names", "card_set", "leads", "random_rounds"]
+__all__ = ["Batch", "Board", "Move", "Round", "Tracker", "card_names", "card_set", "leads", "random_rounds"]
 
 if TYPE_CHECKING:
     from cardproof.games.tichu.batch import Batch
     from cardproof.games.tichu.card_sets import card_names, card_set, leads
     from cardproof.games.tichu.round import Round
+    from cardproof.games.tichu.tracker import Tracker
 else:
 
     def __getattr__(name: str) -> object:
@@ -25,6 +26,8 @@ else:
         from cardproof.games.tichu.batch import Batch
         from cardproof.games.tichu.card_sets import card_names, card_set, leads
         from cardproof.games.tichu.round import Round
+        from cardproof.games.tichu.tracker import Tracker
 
-        globals().update(Batch=Batch, Round=Round, card_names=card_names, card_set=card_set, leads=leads)
+        globals().update(Batch=Batch, Round=Round, Tracker=Tracker)
+        globals().update(card_names=card_names, card_set=card_set, leads=leads)
         return globals()[name]

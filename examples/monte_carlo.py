@@ -6,7 +6,7 @@ import numba
 import numpy as np
 
 from cardproof.kernels import tichu
-from cardproof.tichu import Batch
+from cardproof.tichu import Batch, Tracker
 
 WORLDS = 16  # guesses at the unseen cards, for each decision
 
@@ -45,6 +45,22 @@ def monte_carlo(state, seat, rng, out):
                 tichu.push(trial, actor, greedy(trial, actor, rng, out), 0)
             gains[number] += tichu.score(trial, seat) - tichu.score(trial, seat ^ 1)
     return moves[gains.argmax()]
+
+
+class MonteCarlo:
+    """The same player as a policy: cardproof match tichu examples/monte_carlo.py random"""
+
+    tracker = None
+
+    def see(self, view):
+        self.tracker = self.tracker or Tracker(view.seat)
+        self.tracker.see(view)
+
+    def choose(self, view, moves, rng):
+        if view.may_wait:
+            return None
+        world, generator = self.tracker.round(rng.getrandbits(63)), tichu.new_generator(rng.getrandbits(63))
+        return str(world.describe(monte_carlo(world.state, view.seat, generator, tichu.new_buffer())))
 
 
 def lead_of_monte_carlo(state, team, rng, out):

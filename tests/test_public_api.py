@@ -25,7 +25,7 @@ MODULES = {
     "cardproof.strategies": "games hands positions",
     "cardproof.teech": "Board Move",
     "cardproof.tower_siege": "Board Move",
-    "cardproof.tichu": "Batch Board Move Round card_names card_set leads random_rounds",
+    "cardproof.tichu": "Batch Board Move Round Tracker card_names card_set leads random_rounds",
 }
 TICHU_CLASSES = {
     "Batch": (
@@ -39,6 +39,7 @@ TICHU_CLASSES = {
     ),
     "Move": "action cards give_to is_bomb kind phoenix rank seat wish with_wish",
     "Round": "board copy describe hand legal_moves play_out push redeal scores state to_act",
+    "Tracker": "round see",
 }
 EVERY_BOARD = (
     "copy from_position hand is_game_over is_legal known_cards legal_moves legal_moves_of move_stack "

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
@@ -28,6 +28,7 @@ _PARAMETERS = "view, moves, rng"
 _WANTED = f"function {{0}}({_PARAMETERS}), nor class {{0}} with a method choose(self, {_PARAMETERS})"
 _ATOMS = frozenset({int, bool, str, float, type(None), Card, cards.Card})
 _MOVES_SHOWN = 8
+_MOST_SECONDS = 120  # in one call, which may have to compile the engine or load a model
 
 
 def _is_a_bot(value: object) -> bool:
@@ -69,7 +70,9 @@ class _BotFactory:
 
 class _BotPlayer:
     def __init__(self, bot: Bot, write_move: Callable[[object], str], seat: int, seed: int) -> None:
-        module, self._caller = bot.source.load()
+        module, caller = bot.source.load()
+        self._caller = copy(caller)  # the file may be a game's too
+        self._caller.most_seconds = _MOST_SECONDS
         self._name, self._write_move, self._seat, self._rng = bot.name, write_move, seat, random.Random(seed)
         self._seeds = random.Random(f"module {seed}")
         self._choose, self._see = getattr(module, bot.name), None

@@ -22,22 +22,30 @@ SomePolicy = Policy[object, object]
 @dataclass(frozen=True)
 class _Search:
     playouts: int | None
+    is_general: bool
 
     def __call__(self, space: SomeSpace, rules: object, compiles: bool) -> PlayerFactory[object]:
-        return space.search_players(rules, self.playouts, compiles)
+        make = space.general_players if self.is_general else space.search_players
+        return make(rules, self.playouts, compiles)
 
 
-def search_policy(playouts: int | None = None) -> SomePolicy:
+def search_policy(playouts: int | None = None, is_general: bool = False) -> SomePolicy:
     name = f"{SEARCH}:{playouts}" if playouts else SEARCH
-    return Policy(name, players=_Search(playouts), code=_SEARCH_METHOD, is_slow=True, caveat=_NOT_BEST)
+    return Policy(
+        name, players=_Search(playouts, is_general), code=_SEARCH_METHOD, is_slow=True, caveat=_NOT_BEST
+    )
 
 
-def find_policy(text: str, find_own: Callable[[str], SomePolicy]) -> SomePolicy:
-    """`find_own` knows the game's own policies, and refuses any other name."""
+def find_policy(text: str, find_own: Callable[[str], SomePolicy], is_general: bool = False) -> SomePolicy:
+    """`find_own` knows the game's own policies, and refuses any other name.
+
+    If `is_general`, `search` is the same player as in every other game.
+    """
     if is_path(text) or is_path(text.rpartition(":")[0]):
         bot = Bot.named(text)
         return Policy(str(bot), players=bot, code=bot.source.digest())
     word, has_number, number = (part.strip() for part in tidy(text).partition(":"))
     if word == SEARCH:
-        return search_policy(read_number(number, 1, 10**6, "the number of playouts") if has_number else None)
+        playouts = read_number(number, 1, 10**6, "the number of playouts") if has_number else None
+        return search_policy(playouts, is_general)
     return find_own(text)

@@ -206,6 +206,10 @@ class StateSpace(ABC, Generic[R, S, M, N]):
         """A legal move with what its text may have left out, such as its kind."""
         return move
 
+    def general_players(self, rules: R, playouts: int | None, compiles: bool) -> PlayerFactory[M]:
+        """The `search` policy that every game has, even if this one has a better one of its own."""
+        return self.search_players(rules, playouts, compiles)
+
     def summary(self, rules: R) -> Summary:
         """For the report of a game that has no page in the explorer."""
         return Summary([], {}, {})

@@ -114,6 +114,12 @@ RARE_FAULTS = [
         "popcount(hand) >= popcount(table & DECK)",
         "popcount(hand) > popcount(table & DECK)",
     ),
+    Planted(
+        "a trial's lead is five points out",
+        "tichu/bots/trials.py",
+        "= state.scores[1] = 0",
+        "= 0; state.scores[1] = 5",
+    ),
     Planted("a straight bomb's top card is merged", "tichu/bots/suit_symmetry.py", " | feet << 16", ""),
     Planted(
         "the endgame table forgets which rank is the Kings",

@@ -1,17 +1,30 @@
-"""The mid-play positions and candidate plays that `check` tries."""
+"""Tichu as a state space: the positions and plays that `check` tries, and its own `search` player."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
+from cardproof.core.players import PlayerFactory
 from cardproof.games.tichu import positions
 from cardproof.games.tichu.conformance.rounds import ruled_endgame
 from cardproof.games.tichu.shapes import with_phoenix
+from cardproof.loaders.builtin.space import SpecSpace
 from cardproof_spec.cards import Card, put
 from cardproof_spec.tichu import Rules
 from cardproof_spec.tichu.cards import PHOENIX
 from cardproof_spec.tichu.combinations import readings
 from cardproof_spec.tichu.state import Move, Play, State
+
+
+class TichuSpace(SpecSpace[Rules, State, Move]):
+    def search_players(self, rules: Rules, playouts: int | None, compiles: bool) -> PlayerFactory[Move]:
+        """Playouts on the spec would be far too slow."""
+        from cardproof.games.tichu.player import PLAYOUTS, SearchPlayers
+
+        return SearchPlayers(playouts or PLAYOUTS)
+
+    def general_players(self, rules: Rules, playouts: int | None, compiles: bool) -> PlayerFactory[Move]:
+        return super().search_players(rules, playouts, compiles)
 
 
 def late(rules: Rules, rng: Random) -> State:

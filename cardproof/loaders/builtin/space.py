@@ -187,7 +187,7 @@ class SpecSpace(StateSpace[R, S, M, SpecNode[R, S, M]]):
 
     def __reduce__(self) -> tuple[object, ...]:
         """Without the goals, which are the user's functions."""
-        return SpecSpace, (self.game, self.read_cards, self.late, self.plays_of, self.preset)
+        return type(self), (self.game, self.read_cards, self.late, self.plays_of, self.preset)
 
     def story(self, title: str, end: SpecNode[R, S, M], failing: Step | None = None) -> Story:
         moves = list(map(end.move_for, end.history))

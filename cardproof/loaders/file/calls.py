@@ -33,13 +33,13 @@ class _Overdue(BaseException):
 
 
 class _Timer:
-    seconds = used_at_first = 0.0
+    seconds = used_at_first = most_seconds = 0.0
     memory: MemoryLimit | None = None
 
     def tick(self, *_: object) -> None:
         self.seconds += _TICK
-        if self.seconds >= MOST_SECONDS:
-            raise _Overdue(f"after {MOST_SECONDS:g} seconds")
+        if self.seconds >= self.most_seconds:
+            raise _Overdue(f"after {self.most_seconds:g} seconds")
         used = self.memory.used() if self.memory else 0
         if self.seconds == _TICK:
             self.used_at_first = used
@@ -64,6 +64,7 @@ class Caller:
         self._is_timed = is_timed and hasattr(signal, "setitimer")
         self._has_handler = False
         self.memory: MemoryLimit | None = None  # of a search that is under way
+        self.most_seconds: float | None = None  # in place of the usual limit
 
     def place_of(self, function: object) -> str:
         code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
@@ -100,6 +101,7 @@ class Caller:
             signal.signal(signal.SIGVTALRM, _timer.tick)
             self._has_handler = True
         _timer.seconds, _timer.memory = 0, self.memory
+        _timer.most_seconds = self.most_seconds or MOST_SECONDS
         signal.setitimer(signal.ITIMER_VIRTUAL, _TICK, _TICK)
 
     def texts(self) -> dict[str, str]:

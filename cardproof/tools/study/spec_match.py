@@ -40,7 +40,9 @@ def _lineup(sides: Sequence[Side], texts: Sequence[str]) -> Lineup[object, objec
     policies, what = _space(sides[0]).preset.policies, f"{sides[0].space.game.spec.NAME} policy"
     named = {each.name: each for each in policies}
     find = partial(find_policy, find_own=lambda name: named[choose(name, [*named, SEARCH], what)])
-    return Lineup.read(texts, _players(sides), find, policies[0])
+    # A house rule has only the general player, and a change of player must not pass for the rule's effect.
+    has_hooks = any(_space(side).hooks for side in sides)
+    return Lineup.read(texts, _players(sides), partial(find, is_general=has_hooks), policies[0])
 
 
 def _teams(side: Side) -> tuple[Sequence[Sequence[int]], bool]:

@@ -12,6 +12,7 @@ from cardproof.games.tichu.checks import (
     predicates,
     random_play,
     redeals,
+    search_player,
     shortcuts,
     solver,
 )
@@ -26,6 +27,7 @@ CHECKS: list[Check] = [
     random_play.DEALS,
     redeals.REDEALS,
     policy.POLICY,
+    search_player.SEARCH_PLAYER,
     predicates.PREDICATES,
     logs.LOGS,
     *solver.CHECKS,

@@ -8,7 +8,7 @@ from typing import Annotated, Protocol
 import numba
 import numpy as np
 
-from cardproof_engine.jit import Words, kernel, record_view
+from cardproof_engine.jit import Words, inline_kernel, kernel, record_view
 from cardproof_engine.tichu.cards import DECK, MAH_JONG, of_rank
 from cardproof_engine.tichu.game import make_move
 from cardproof_engine.tichu.moves import PASS, SINGLE
@@ -62,13 +62,13 @@ def start_memory(state: State, memory: Memory) -> None:
     memory.count = state.table != 0
 
 
-@kernel
-def make_and_remember(state: State, memory: Memory, seat: int, move: int, wish: int) -> None:
-    """The move must be legal."""
-    is_bound = state.wish != 0 and seat == state.turn != state.owner and (move >= SINGLE or move == PASS)
-    if is_bound and not keeps_wish(move, state.table, state.wish, state.switches):
-        memory.wished, cards = state.wish, of_rank(state.wish)
-        if can_grant(cards & -cards, state.table, state.wish):  # any one card would have done
+@inline_kernel
+def _remember(
+    memory: Memory, seat: int, move: int, wish: int, binding: int, table: int, switches: int
+) -> None:
+    if binding and (move >= SINGLE or move == PASS) and not keeps_wish(move, table, binding, switches):
+        memory.wished, cards = binding, of_rank(binding)
+        if can_grant(cards & -cards, table, binding):  # any one card would have done
             memory.void |= 1 << seat
         else:
             memory.seats[memory.count - 1] |= DENIED << seat
@@ -79,6 +79,19 @@ def make_and_remember(state: State, memory: Memory, seat: int, move: int, wish: 
     if move >= SINGLE:
         memory.plays[memory.count], memory.seats[memory.count] = move, seat
         memory.count += 1
+
+
+@kernel
+def note_move(row: Words, seat: int, move: int, wish: int, binding: int, table: int, switches: int) -> None:
+    """Leaves the row's state alone. `binding` is the wish that stood, if the move was the seat's turn."""
+    _remember(memory_in(row), seat, move, wish, binding, table, switches)
+
+
+@kernel
+def make_and_remember(state: State, memory: Memory, seat: int, move: int, wish: int) -> None:
+    """The move must be legal."""
+    binding = state.wish if seat == state.turn != state.owner else 0
+    _remember(memory, seat, move, wish, binding, state.table, state.switches)
     make_move(state, seat, move, wish)
 
 
