@@ -27,6 +27,7 @@ _PRIOR = 10  # points in all, for each unit of the heuristic's cost
 # Points a round that an option must gain, for what it gives up and playouts do not show: a later Tichu in
 # place of a Grand Tichu, or a later bomb out of turn.
 _GRAND_MARGIN, _BOMB_MARGIN = 40, 5
+_TICHU_MARGIN = 45  # playouts flatter a caller: in self-play, calls that promise less mostly fail
 
 
 class _Option(NamedTuple):
@@ -76,7 +77,7 @@ class _SearchPlayer:
         if best.move == WAIT:
             return None
         is_play, call = best.move >= words.SINGLE, Tichu(self._seat)
-        with_and_without = [_Option(best.move), _Option(best.move, call=TICHU_CALL)]
+        with_and_without = [_Option(best.move), _Option(best.move, call=TICHU_CALL, margin=_TICHU_MARGIN)]
         if is_play and call in moves and self._best(with_and_without).call:
             return moves.index(call)
         if is_play and move_of(self._seat, best.move, 2) in moves:
