@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cardproof.core.game import Game
-from cardproof.loaders.builtin.space import SpecSpace
+from cardproof.games.tichu.space import TichuSpace
 from cardproof_spec.tichu.notation import read_cards
 from tests.cli.test_play import play as play
 from tests.tables import ROOT
@@ -85,7 +85,7 @@ def test_a_hint_knows_the_views_and_the_moves_of_the_seat(tichu, monkeypatch):
             self.made = lambda moves, index: log.append(type(moves[index]).__name__)
             self.choose = lambda moves, may_wait: 0
 
-    monkeypatch.setattr(SpecSpace, "search_players", lambda *_: Spy, raising=False)
+    monkeypatch.setattr(TichuSpace, "search_players", lambda *_: Spy)
     assert tichu("decline\nhint").replies[1].startswith("Hint: 0 exchange")
     assert log == [8, "Grand", 8, 8, 8, 14]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import islice
-from typing import Any
+from typing import TypedDict, cast
 
 import numpy as np
 
@@ -17,12 +17,27 @@ from cardproof_engine.tichu.cards import DOG
 from cardproof_engine.tichu.moves import PASS, SINGLE
 from cardproof_engine.tichu.position import pack
 from cardproof_engine.tichu.state import STATE_WORDS
-from cardproof_spec.cards import Cards
+from cardproof_spec.cards import Card, Cards
 from cardproof_spec.tichu.cards import DECK, MAH_JONG
-from cardproof_spec.tichu.state import SEATS, Phase, State
+from cardproof_spec.tichu.combinations import Combination
+from cardproof_spec.tichu.rules import Rules
+from cardproof_spec.tichu.state import SEATS, Call, Phase, State
 from cardproof_spec.zones import View
 
-_PUBLIC = ("rules", "phase", "scores", "calls", "turn", "table", "played_by", "wish", "out")
+
+class _Facts(TypedDict):
+    rules: Rules
+    phase: Phase
+    scores: tuple[int, int]
+    calls: tuple[Call, ...]
+    turn: int
+    table: Combination | None
+    played_by: int | None
+    wish: int | None
+    out: tuple[int, ...]
+    has_given: tuple[bool, ...]
+    gave: tuple[Card, ...]
+    received: Mapping[int, Card]
 
 
 class Tracker:
@@ -36,7 +51,7 @@ class Tracker:
     def see(self, view: View | SeatView) -> None:
         """Takes the seat's view at the deal, and after every move."""
         before, self._view = self._view, view
-        facts: Mapping[str, Any] = view.facts
+        facts = cast(_Facts, view.facts)
         if facts["phase"] in (Phase.GRAND, Phase.EXCHANGE):
             self._opener = None
             begin(self._filled_row())
@@ -49,8 +64,8 @@ class Tracker:
 
     def _note_step(self, before: View | SeatView, view: View | SeatView) -> None:
         """Only plays and passes say anything of hidden cards."""
-        old: Mapping[str, Any] = before.facts
-        new: Mapping[str, Any] = view.facts
+        old = cast(_Facts, before.facts)
+        new = cast(_Facts, view.facts)
         if players := [seat for seat in SEATS if _size(view, seat) < _size(before, seat)]:
             seat, move = players[0], table_word(new["table"]) if new["table"] else SINGLE | DOG
         elif new["table"] and new["calls"] == old["calls"]:
@@ -77,7 +92,7 @@ class Tracker:
         if self._view is None:
             raise ValueError("a Tracker must see a view first")
         places, seat = self._view.places, self._seat
-        facts: Mapping[str, Any] = self._view.facts
+        facts = cast(_Facts, self._view.facts)
         known = {place: list(glimpse.known) for place, glimpse in places.items()}
         hidden = {place: glimpse.hidden for place, glimpse in places.items()}
         unseen = sorted(set(DECK).difference(*known.values()))
@@ -91,7 +106,7 @@ class Tracker:
         def by_seat(name: str) -> tuple[Cards, ...]:
             return tuple(cards[f"{name} {each}"] for each in SEATS)
 
-        def gifts_of(giver: int) -> tuple[Any, ...]:
+        def gifts_of(giver: int) -> tuple[Card, ...]:
             if giver == seat or not facts["has_given"][giver]:
                 return facts["gave"] if giver == seat else ()
             given = facts["received"].get(giver)
@@ -103,7 +118,15 @@ class Tracker:
             tricks=by_seat("tricks"),
             beneath=cards["beneath"],
             gifts=tuple(map(gifts_of, SEATS)),
-            **{name: facts[name] for name in _PUBLIC},
+            rules=facts["rules"],
+            phase=facts["phase"],
+            scores=facts["scores"],
+            calls=facts["calls"],
+            turn=facts["turn"],
+            table=facts["table"],
+            played_by=facts["played_by"],
+            wish=facts["wish"],
+            out=facts["out"],
         )
 
 
