@@ -15,7 +15,7 @@ from tests.tables import ROOT
 
 SLOW = {
     *("chardet", "distributed", "gymnasium", "hypothesis", "jinja2", "matplotlib", "numba", "numpy"),
-    *("filelock", "llvmlite", "pettingzoo", "psutil", "pygments", "rich", "z3"),
+    *("filelock", "llvmlite", "pettingzoo", "psutil", "pygments", "rich", "scipy", "z3"),
 }
 # Each of these says beside its import why it cannot stand at the top.
 STARTS_LIGHT = ("cardproof", "cardproof.__main__", "cardproof.pytest_plugin", "cardproof.loaders.file.kit")

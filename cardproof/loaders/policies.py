@@ -7,14 +7,21 @@ from cardproof.core.players import PlayerFactory
 from cardproof.core.policy import Policy
 from cardproof.loaders.bots import Bot
 from cardproof.loaders.file.source import is_path
+from cardproof.search.equilibrium.figures import remarks_on
+from cardproof.search.equilibrium.payoffs import PAYOFFS
+from cardproof.search.equilibrium.player import EquilibriumPlayers
+from cardproof.search.equilibrium.solution import Unsolved, solve_equilibrium
 from cardproof.search.space import SomeSpace
-from cardproof_spec.text import read_number, tidy
+from cardproof_spec.errors import BadInput
+from cardproof_spec.text import choose, read_number, tidy
 
-SEARCH = "search"
+SEARCH, EQUILIBRIUM = "search", "equilibrium"
 _SEARCH_METHOD = "2"  # change it with the player, so that no checkpoint mixes the games of two
 _NOT_BEST = (
     "`search` sees only its own seat's view. It is not best play, and a better player may give other figures."
 )
+_EQUILIBRIUM_METHOD = "1"
+_NOT_GREEDY = "`equilibrium` is best play against a perfect opponent. It does not adapt to a weak one."
 
 SomePolicy = Policy[object, object]
 
@@ -36,6 +43,24 @@ def search_policy(playouts: int | None = None, is_general: bool = False) -> Some
     )
 
 
+@dataclass(frozen=True)
+class _Equilibrium:
+    name: str
+    payoff: str | None
+
+    def __call__(self, space: SomeSpace, rules: object, compiles: bool) -> PlayerFactory[object]:
+        try:
+            solved = solve_equilibrium(space, rules, self.payoff)
+        except Unsolved as reason:
+            raise BadInput(f"`{self.name}` cannot play: {reason}") from None
+        return EquilibriumPlayers(self.name, solved, remarks_on(solved))
+
+
+def _equilibrium_policy(payoff: str | None) -> SomePolicy:
+    name = f"{EQUILIBRIUM}:{payoff}" if payoff else EQUILIBRIUM
+    return Policy(name, players=_Equilibrium(name, payoff), code=_EQUILIBRIUM_METHOD, caveat=_NOT_GREEDY)
+
+
 def find_policy(text: str, find_own: Callable[[str], SomePolicy], is_general: bool = False) -> SomePolicy:
     """`find_own` knows the game's own policies, and refuses any other name.
 
@@ -48,4 +73,6 @@ def find_policy(text: str, find_own: Callable[[str], SomePolicy], is_general: bo
     if word == SEARCH:
         playouts = read_number(number, 1, 10**6, "the number of playouts") if has_number else None
         return search_policy(playouts, is_general)
+    if word == EQUILIBRIUM:
+        return _equilibrium_policy(choose(number, PAYOFFS, "payoff") if has_number else None)
     return find_own(text)

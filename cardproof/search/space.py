@@ -14,10 +14,12 @@ from cardproof.core.parts import M, R, S
 from cardproof.core.players import PlayerFactory
 from cardproof.core.violations import Fault
 from cardproof.pages.scenes import Story
+from cardproof.search.equilibrium.extensive_form import Expander, FormNode
 from cardproof.search.node_tree import N, NodeTree
 from cardproof.search.playouts import played_out
 from cardproof.search.runner import MEMORY, Algorithm, Groups, Runner
 from cardproof_spec.cards import Card
+from cardproof_spec.errors import BadInput
 
 
 class NoLongerLegal(Exception):
@@ -198,6 +200,10 @@ class StateSpace(ABC, Generic[R, S, M, N]):
     def search_players(self, rules: R, playouts: int | None, compiles: bool) -> PlayerFactory[M]:
         """The `search` policy. Without `playouts`, its budget is the game's default."""
         raise NotImplementedError
+
+    def expander(self, rules: R, most_states: int) -> Expander[FormNode]:
+        """For an equilibrium of a game for two."""
+        raise BadInput(f"{self.game.name} is too large to solve for an equilibrium")
 
     def cards_of(self, move: M) -> Sequence[Card]:
         return self.game.spec.cards_of(move)

@@ -1,20 +1,29 @@
 """`cardproof solve FILE.py`."""
 
+from typing import Annotated
+
 import typer
 
 from cardproof.base.text import count
+from cardproof.cli.command import refuse_flags
 from cardproof.cli.game_output import game_fields, say_fallback, write_games
 from cardproof.cli.options import Html, Json, Players, Settings, Variant
 from cardproof.cli.output import Exit, progress, say_moves, say_wrapped, write_json
 from cardproof.cli.search_options import Deal, DealSeed, From, Memory, States, Using, compiles, opening
+from cardproof.cli.solve.equilibrium import say_equilibrium
 from cardproof.core.node import Roll, Shuffle
 from cardproof.games import find_entry
+from cardproof.search.equilibrium.extensive_form import MOST_STATES
+from cardproof.search.equilibrium.payoffs import PAYOFFS
+from cardproof.search.equilibrium.solution import SECONDS, EquilibriumLimits
 from cardproof.search.node_tree import root_of
 from cardproof.search.runner import MEMORY
 from cardproof.search.searcher import Limits
 from cardproof.search.solver import Decision, solve, solver_for
 from cardproof.search.winnable import DEAD, UNKNOWN
+from cardproof_proofs.deadline import check_timeout
 from cardproof_spec.errors import BadInput
+from cardproof_spec.text import choose
 
 
 def command(
@@ -22,6 +31,24 @@ def command(
     deal: Deal = None,
     seed: DealSeed = None,
     position: From = None,
+    equilibrium: Annotated[
+        bool,
+        typer.Option(
+            "--equilibrium",
+            help="Find best play with hidden cards, for two players, over all deals. "
+            f"--states is then {MOST_STATES:,} by default.",
+        ),
+    ] = False,
+    payoff: Annotated[
+        str | None,
+        typer.Option(
+            metavar="|".join(PAYOFFS),
+            help="What the seats play for in an equilibrium. Default: the score, or wins if there is none.",
+        ),
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Time limit for an equilibrium's linear program.")
+    ] = SECONDS,
     states: States = None,
     memory: Memory = MEMORY,
     using: Using = None,
@@ -31,12 +58,22 @@ def command(
     html: Html = None,
     as_json: Json = False,
 ) -> Exit:
-    """Decide whether anybody can win a deal or a position. All cards are open.
+    """Decide whether anybody can win a deal or a position with open cards, or find an equilibrium.
 
     Example: cardproof solve examples/black_hole.py --seed 1
     """
     entry = find_entry(context.info_name or "")
+    if equilibrium:
+        refuse_flags(context, "an equilibrium covers every deal", "deal", "seed", "position")
+        refuse_flags(context, "an equilibrium's tree is always built in Python", "using")
+        check_timeout(timeout, "--timeout")
+    else:
+        refuse_flags(context, "there is no --equilibrium", "payoff", "timeout")
     rules, start, what = opening(entry, variant, settings, players, deal, position, seed)
+    if equilibrium:
+        name = None if payoff is None else choose(payoff, PAYOFFS, "payoff")
+        bounds = EquilibriumLimits(states or MOST_STATES, memory, timeout)
+        return say_equilibrium(entry.space, rules, name, bounds, html, as_json)
     if not start:
         raise BadInput(
             f"give --deal, --seed or --position; 'cardproof deal {context.info_name}' prints a deal"

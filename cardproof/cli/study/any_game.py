@@ -57,8 +57,8 @@ Policies = Annotated[
     typer.Option(
         "--policy",
         metavar="[SEAT=]NAME",
-        help="How to play: random, search, search:PLAYOUTS or BOT.py:NAME. Also greedy or keeper in "
-        "Tower Siege, or a NAME(state, moves, rng) in your game's file. Repeatable.",
+        help="How to play: random, search, search:PLAYOUTS, equilibrium or BOT.py:NAME. Also greedy or "
+        "keeper in Tower Siege, or a NAME(state, moves, rng) in your game's file. Repeatable.",
     ),
 ]
 MostMoves = Annotated[

@@ -24,6 +24,7 @@ from types import (
 from typing import NamedTuple
 
 from cardproof.loaders.file.kit import Card
+from cardproof.loaders.file.undrawn import Undrawn
 
 _PLAIN = frozenset({int, str, type(None)})  # equal only to values of the same type
 _SCALARS = (int, float, complex, str, bytes)
@@ -75,7 +76,7 @@ def _layout(kind: type) -> _Layout:
         native,
         tuple(member for _, member in members if isinstance(member, MemberDescriptorType)),
         frozenset(name for name, member in members if isinstance(member, cached_property)),
-        issubclass(kind, type | Enum | ModuleType | CodeType),
+        issubclass(kind, type | Enum | ModuleType | CodeType | Undrawn),
         not is_value or getattr(kind, "__eq__") is object.__eq__,  # noqa: B009
     )
 

@@ -11,6 +11,7 @@ from cardproof.core.node import Order, Shuffle, Step
 from cardproof.core.violations import Fault
 from cardproof.loaders.file import examination, laws
 from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.expander import FileExpander
 from cardproof.loaders.file.game import FileGame
 from cardproof.loaders.file.guidance import guidance_of
 from cardproof.loaders.file.observer import FileObserver
@@ -23,6 +24,7 @@ from cardproof.loaders.file.values import cards_within
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.watch import Watch
 from cardproof.pages.scenes import Story
+from cardproof.search.equilibrium.extensive_form import Expander, FormNode
 from cardproof.search.playouts import any_order, played_out
 from cardproof.search.space import Guidance, StateSpace, Summary
 from cardproof_spec.cards import Card
@@ -127,6 +129,9 @@ class FileSpace(StateSpace[Rules, Position, Step, Position]):
     def play_out(self, state: Position, seed: str, most_moves: int) -> tuple[int, ...] | None:
         tree = FileTree(self.definition, state.rules)
         return played_out(tree, state, tree.rng(seed), most_moves).winners
+
+    def expander(self, rules: Rules, most_states: int) -> Expander[FormNode]:
+        return cast(Expander[FormNode], FileExpander(self.definition, rules, most_states))
 
     def cards_of(self, move: Step) -> Sequence[Card]:
         return move.cards if isinstance(move, Shuffle) else cast(Order, cards_within(move.value))

@@ -13,6 +13,7 @@ from cardproof.loaders.file.identity import key_of
 from cardproof.loaders.file.kit import Card
 
 _ATOMS = frozenset({int, bool, str, float, type(None)})
+_OWN_SNAPSHOTS = _ATOMS - {bool} | {Card}
 _ROWS = (tuple, list, deque)
 _SETS = (set, frozenset)
 
@@ -48,10 +49,12 @@ def with_parts(value: object, changes: Mapping[str, object]) -> object:
 
 def snapshot(value: object) -> Hashable:
     """A hashable copy of what a seat is shown, in which a dict or a set has no order."""
-    if type(value) in _ATOMS or type(value) is Card:
+    if (kind := type(value)) in _ATOMS or kind is Card:
+        return (bool, value) if kind is bool else value  # True is not 1 to a reader
+    if kind is tuple and _OWN_SNAPSHOTS.issuperset(map(type, cast(Iterable[object], value))):
         return value
-    if isinstance(value, _ROWS):
-        return tuple(map(snapshot, value))
+    if kind is tuple or (isinstance(value, _ROWS) and not hasattr(kind, "_fields")):
+        return tuple(map(snapshot, cast(Iterable[object], value)))
     if isinstance(value, _SETS):
         return frozenset(map(snapshot, value))
     if isinstance(value, Mapping):
