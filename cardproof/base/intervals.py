@@ -18,12 +18,12 @@ class Estimate:
         return Estimate(factor * self.value, factor * self.low, factor * self.high)
 
     def percent(self, digits: int = 1) -> str:
-        return "{:.{d}f}% ({:.{d}f}-{:.{d}f})".format(
+        return "{:z.{d}f}% ({:z.{d}f}-{:z.{d}f})".format(
             100 * self.value, 100 * self.low, 100 * self.high, d=digits
         )
 
     def plain(self, digits: int = 1) -> str:
-        return "{:.{d}f} ({:.{d}f} to {:.{d}f})".format(self.value, self.low, self.high, d=digits)
+        return "{:z.{d}f} ({:z.{d}f} to {:z.{d}f})".format(self.value, self.low, self.high, d=digits)
 
 
 def _z_among(intervals: int) -> float:
@@ -70,6 +70,12 @@ def difference(total: int, squares: int, count: int, step: float = 1, among: int
     return Estimate(total / count, total / count - reach, total / count + reach)
 
 
+def contrast(value: float, variance: float, count: float, step: float, among: int) -> Estimate:
+    """An estimate with this variance, which rests on as much data as a mean of `count` values would."""
+    reach = _score_reach(variance, count, step, _z_among(among))
+    return Estimate(value, value - reach, value + reach)
+
+
 def _reach(total: int, squares: int, count: int, step: float, z: float = Z) -> float:
     """The width of one side of a score interval, like Wilson's.
 
@@ -78,8 +84,12 @@ def _reach(total: int, squares: int, count: int, step: float, z: float = Z) -> f
     solves `count * reach**2 == z**2 * (variance + step * reach)`.
     """
     variance = (count * squares - total**2) / (count * (count - 1))
+    return _score_reach(variance / count, count, step, z)
+
+
+def _score_reach(variance_of_mean: float, count: float, step: float, z: float) -> float:
     slack = z**2 * step / (2 * max(count - 2, 1))  # tiny samples need a little more slack
-    return slack + sqrt(slack**2 + z**2 * variance / count)
+    return slack + sqrt(slack**2 + z**2 * variance_of_mean)
 
 
 def estimates_in(row: Mapping[str, object]) -> dict[str, Estimate]:

@@ -23,20 +23,22 @@ from cardproof.cli.options import (
 )
 from cardproof.cli.search_options import Memory, States, Using, compiles
 from cardproof.cli.study.common import Output, run_study, study_workers
+from cardproof.cli.study.sweep import swept_sides
 from cardproof.core.game import SomeGame
 from cardproof.entry import SomeEntry
 from cardproof.games import find_entry
 from cardproof.loaders.file.source import is_path
 from cardproof.search.runner import MEMORY
 from cardproof.search.searcher import Limits
-from cardproof.tools.study import winnable, wins
+from cardproof.tools.study import breakdown, sweep, winnable, wins
 from cardproof.tools.study.match import MatchOptions
 from cardproof.tools.study.sides import Side
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, tidy, within
 
 ORIGINAL = "original"
-_SHARED = ("deals", "seed", "against", "policy", "whole_games", "moves", "variant", "settings", "players")
+_OF_PLAY = ("against", "policy", "sweep", "breakdown")  # each asks for a study of wins
+_SHARED = (*_OF_PLAY, "deals", "seed", "whole_games", "moves", "variant", "settings", "players")
 _OF_EVERY_STUDY = ("jobs", "cluster", "output", "checkpoint", "html", "as_json")
 
 Instead = Annotated[
@@ -48,9 +50,23 @@ Instead = Annotated[
         "about a minute by default.",
     ),
 ]
+Sweep = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME=A,B,C",
+        help="Play the same deals with each of these values of a setting, or of `variant`, and compare the "
+        "seats' chances.",
+    ),
+]
+Breakdown = Annotated[
+    bool,
+    typer.Option(
+        "--breakdown", help="Also show how a seat's result differs with each card and each kind of move."
+    ),
+]
 WholeGames = Annotated[
     bool,
-    typer.Option("--whole-games", help="With --against or --policy, play whole games instead of one round."),
+    typer.Option("--whole-games", help="In a study of wins, play whole games instead of one round."),
 ]
 Policies = Annotated[
     list[str] | None,
@@ -64,7 +80,7 @@ Policies = Annotated[
 MostMoves = Annotated[
     int | None,
     typer.Option(
-        min=1, max=10**6, metavar="N", help="With --against or --policy, stop a game after this many moves."
+        min=1, max=10**6, metavar="N", help="In a study of wins, stop a game after this many moves."
     ),
 ]
 
@@ -90,6 +106,8 @@ def command(
             f"default is '{ORIGINAL}', which leaves the rule out.",
         ),
     ] = None,
+    sweep: Sweep = None,
+    breakdown: Breakdown = False,
     policy: Policies = None,
     whole_games: WholeGames = False,
     moves: MostMoves = None,
@@ -116,15 +134,17 @@ def command(
     Example: cardproof study examples/bum_game.py --policy thrifty --against tribute=0
     """
     if solve:
-        refuse_flags(context, "--solve tries every play", "policy", "whole_games", "moves")
+        refuse_flags(
+            context, "--solve tries every play", "policy", "whole_games", "moves", "sweep", "breakdown"
+        )
     else:
         refuse_flags(context, "only --solve searches", "states", "memory")
     _study(context, find_entry(context.info_name or ""))
 
 
 def studies_wins(context: typer.Context, name: str, *only_then: str) -> bool:
-    """Runs the study of wins in place of a built-in game's own, if --against or --policy asks for it."""
-    if flag := next(filter(context.params.get, ("against", "policy")), None):
+    """Runs the study of wins in place of a built-in game's own, if a flag asks for it."""
+    if flag := next((name for name in _OF_PLAY if is_given(context, name)), None):
         refuse_flags(context, f"--{flag} runs a different study", but=(*_SHARED, *_OF_EVERY_STUDY))
         _study(context, find_entry(name))
     else:
@@ -138,8 +158,16 @@ def _study(context: typer.Context, entry: SomeEntry) -> None:
     for name in filter(flags.get, ("whole_games", "moves", "solve")):
         entry.require(f"study --{name.replace('_', '-')}")
     switches = with_players(list(flags["settings"] or ()), flags.get("players"))
-    against = list(flags["against"] or [ORIGINAL] * bool(entry.original))
-    sides = study_sides(entry, flags["variant"], switches, against)
+    if flags["sweep"] is not None:
+        refuse_flags(context, "--sweep compares its own values", "against", "breakdown")
+        swept = swept_sides(entry, flags["variant"], switches, flags["sweep"])
+        sides = list(swept.values())
+    elif flags["breakdown"]:
+        refuse_flags(context, "--breakdown is for one set of rules", "against")
+        sides = study_sides(entry, flags["variant"], switches, [])
+    else:
+        against = list(flags["against"] or [ORIGINAL] * bool(entry.original))
+        sides = study_sides(entry, flags["variant"], switches, against)
     deals, is_compiled = (
         flags["deals"] if is_given(context, "deals") else None,
         compiles(entry, flags.get("using")),
@@ -159,8 +187,13 @@ def _study(context: typer.Context, entry: SomeEntry) -> None:
         run_study(winnable.planned(sides, deals, Limits(is_compiled, flags["states"], flags["memory"])), *run)
         return
     options = MatchOptions(flags.get("policy") or (), deals, bool(flags.get("whole_games")), flags["moves"])
-    match = entry.match(sides, options)
-    run_study(wins.planned(sides, match, is_compiled), *run)
+    match = entry.match(sides, options._replace(traces=flags["breakdown"]))
+    if flags["sweep"]:
+        run_study(sweep.planned(list(swept), sides, match, is_compiled), *run)
+    elif flags["breakdown"]:
+        run_study(breakdown.planned(sides[0], match, is_compiled), *run)
+    else:
+        run_study(wins.planned(sides, match, is_compiled), *run)
 
 
 def study_sides(entry: SomeEntry, variant: str | None, switches: list[str], against: list[str]) -> list[Side]:

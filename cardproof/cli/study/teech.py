@@ -4,7 +4,15 @@ import typer
 
 from cardproof.cli.checkpoint import CheckpointFile
 from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed, Settings, Variant
-from cardproof.cli.study.any_game import Instead, MostMoves, Policies, WholeGames, studies_wins
+from cardproof.cli.study.any_game import (
+    Breakdown,
+    Instead,
+    MostMoves,
+    Policies,
+    Sweep,
+    WholeGames,
+    studies_wins,
+)
 from cardproof.cli.study.common import Output, run_study, study_workers
 
 
@@ -13,6 +21,8 @@ def command(
     deals: Deals = 400,
     seed: Seed = 0,
     against: Instead = None,
+    sweep: Sweep = None,
+    breakdown: Breakdown = False,
     policy: Policies = None,
     whole_games: WholeGames = False,
     moves: MostMoves = None,

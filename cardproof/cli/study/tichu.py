@@ -6,7 +6,15 @@ import typer
 
 from cardproof.cli.checkpoint import CheckpointFile
 from cardproof.cli.options import Cluster, Deals, Html, JobsOnAllCores, Json, Seed, Settings, Variant
-from cardproof.cli.study.any_game import Instead, MostMoves, Policies, WholeGames, studies_wins
+from cardproof.cli.study.any_game import (
+    Breakdown,
+    Instead,
+    MostMoves,
+    Policies,
+    Sweep,
+    WholeGames,
+    studies_wins,
+)
 from cardproof.cli.study.common import Output, run_study, study_workers
 
 
@@ -27,6 +35,8 @@ def command(
     ] = 100,
     seed: Seed = 0,
     against: Instead = None,
+    sweep: Sweep = None,
+    breakdown: Breakdown = False,
     policy: Policies = None,
     whole_games: WholeGames = False,
     moves: MostMoves = None,

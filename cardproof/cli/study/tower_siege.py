@@ -17,7 +17,7 @@ from cardproof.cli.options import (
     Variant,
     rules_from,
 )
-from cardproof.cli.study.any_game import Instead, MostMoves, Policies, studies_wins
+from cardproof.cli.study.any_game import Breakdown, Instead, MostMoves, Policies, Sweep, studies_wins
 from cardproof.cli.study.common import Output, run_study, study_workers
 from cardproof.games.tower_siege.findings import SiegeResult
 from cardproof.games.tower_siege.game import GAME
@@ -48,6 +48,8 @@ def command(
     ] = TURNS,
     seed: Seed = 0,
     against: Instead = None,
+    sweep: Sweep = None,
+    breakdown: Breakdown = False,
     policy: Policies = None,
     moves: MostMoves = None,
     jobs: JobsOnAllCores = None,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
+from cardproof.core.players import Player
 from cardproof.search.equilibrium.extensive_form import NO_ACTION
 from cardproof.search.equilibrium.solution import Equilibrium
 from cardproof_spec.errors import BadInput
@@ -23,7 +24,7 @@ class _Player:
             self._history = self._solved.form.histories.get((self._history, self._action, sight))
         self._action = NO_ACTION
 
-    def choose(self, moves: Sequence[object], may_wait: bool) -> int:
+    def choose(self, moves: Sequence[object], may_wait: bool) -> int | None:
         at = None if self._history is None else self._solved.form.sets.get(self._history)
         if not at or len(at.moves) != len(moves):
             raise BadInput(
@@ -38,5 +39,5 @@ class EquilibriumPlayers:
     def __init__(self, name: str, solved: Equilibrium, remarks: Sequence[str]) -> None:
         self.name, self._solved, self.remarks = name, solved, remarks
 
-    def __call__(self, seat: int, seed: int) -> _Player:
+    def __call__(self, seat: int, seed: int) -> Player[object]:
         return _Player(self._solved, seat, seed)

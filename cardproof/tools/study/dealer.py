@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 from random import Random
 from threading import get_ident
 from typing import cast
@@ -19,6 +20,7 @@ from cardproof.loaders.file import measures
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import SCORES, Definition
 from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.space import FileSpace
 from cardproof.loaders.file.tree import FileTree
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.watch import Watch, examine_game, located
@@ -27,12 +29,14 @@ from cardproof.native.runner import NativeRunner
 from cardproof.native.runtime import splitmix
 from cardproof.search.node_tree import UnknownStep
 from cardproof.search.runner import Fallback
+from cardproof.search.space import SomeSpace
 from cardproof.tools.study import file_play
 from cardproof.tools.study.columns import Numbers
 from cardproof.tools.study.file_play import IS_FINISHED, MOVES, WINS, PlayTerms, row_width
 from cardproof.tools.study.keyed_random import key_at
 from cardproof.tools.study.match import NumberGroup, PlayedDeals
 from cardproof.tools.study.seats import SideSeats
+from cardproof.tools.study.traces import Feature, SeatTraces
 from cardproof.workers.tasks import StartOver
 
 _WATCHED_FIRST = 5  # deals played again under the laws, which takes several times as long
@@ -65,7 +69,7 @@ def _runner(definition: Definition, settings: str, functions: tuple[str, ...], t
 
 
 class Dealer:
-    """`labels` are those of the measures, by function."""
+    """`labels` are those of the measures, by function. Given a space, it traces each game."""
 
     def __init__(
         self,
@@ -74,6 +78,7 @@ class Dealer:
         lineup: Lineup[object, object],
         labels: Mapping[str, str],
         compiles: bool,
+        traced: FileSpace | None = None,
     ) -> None:
         self._definition, self._sides, self._lineup, self._labels = definition, sides, lineup, labels
         named = sorted({policy.function for policy in lineup.policies if policy.function})
@@ -82,7 +87,8 @@ class Dealer:
         if SCORES in labels:
             definition.adopt(SCORES, "state")
         settings = definition.write_rules(sides[0])
-        compiles &= not lineup.has_players
+        self._traced, self._traces = traced, list[list[set[Feature]]]()
+        compiles &= not lineup.has_players and not traced
         self._runner = _runner(definition, settings, (*named, *labels), get_ident()) if compiles else None
 
     def play(
@@ -94,7 +100,8 @@ class Dealer:
             found = []
             for rules, each, names, own in zip(self._sides, terms, outcomes, seats, strict=True):
                 rows = self._rows(rules, each, own, first, min(first + at_once, stop))
-                found.append(replace(self._in_columns(rows, rules, names), notes=own.notes()))
+                traces, self._traces = self._traces, []
+                found.append(replace(self._in_columns(rows, rules, names), notes=own.notes(), traces=traces))
             yield found
 
     def _terms(self, rules: Rules, seed: int) -> PlayTerms:
@@ -184,6 +191,12 @@ class Dealer:
             assert tree.last
             with located(end := examine_game(tree.last, is_first=number == 0)):
                 measures.can_be_taken(end)
+        if self._traced:
+            traces = SeatTraces(cast(SomeSpace, self._traced), rules.players)
+            for before, at in pairwise(list(end.line())[::-1]):
+                traces.step(before, at.move, at)
+            traces.see(end)
+            self._traces.append(traces.by_seat)
         places = self._places(rules.players)
         for name, value in measures.read_values(definition, self._labels, results, rules.players).items():
             row[places[name]] = file_play.encoded(value)

@@ -17,6 +17,7 @@ from cardproof.tools.study.sides import Side, identity_of
 from cardproof_spec.text import tidy
 
 _DEALS = 1000  # by default
+_TRACED_PIECE = 250
 _SMALLEST_PIECE, _LARGEST_PIECE, _PIECES = 50, 200_000, 200
 
 
@@ -45,7 +46,9 @@ class FileMatch:
         piece_size = min(max(_SMALLEST_PIECE, deals // _PIECES), _LARGEST_PIECE)
         if self._lineup.has_players:
             deals, piece_size = paced(self._lineup, options.deals, _DEALS)
-        label = self._labels.get(SCORES)
+        elif options.traces:
+            piece_size = _TRACED_PIECE
+        self._traces, label = options.traces, self._labels.get(SCORES)
         self.terms = MatchTerms(
             game=self._space.game.name,
             identity={
@@ -76,6 +79,7 @@ class FileMatch:
     def play(self, compiles: bool, seed: int, start: int, stop: int) -> Iterator[Sequence[PlayedDeals]]:
         from cardproof.tools.study.dealer import Dealer
 
-        dealer = Dealer(self._space.definition, self._rules(), self._lineup, self._labels, compiles)
+        traced = self._space if self._traces else None
+        dealer = Dealer(self._space.definition, self._rules(), self._lineup, self._labels, compiles, traced)
         seats = [SideSeats(side, self._lineup, compiles, seed) for side in self._sides]
         return dealer.play(self.terms.outcomes, seats, seed, start, stop)

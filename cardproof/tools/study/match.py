@@ -8,6 +8,7 @@ from cardproof.core.policy import Lineup
 from cardproof.tools.study.pairs import Measures
 from cardproof.tools.study.ranges import Range
 from cardproof.tools.study.sides import Side
+from cardproof.tools.study.traces import Feature
 
 if TYPE_CHECKING:  # NumPy is slow to load
     import numpy as np
@@ -26,6 +27,7 @@ class MatchOptions(NamedTuple):
     deals: int | None = None
     whole_games: bool = False
     most_moves: int | None = None
+    traces: bool = False  # whether to note what each seat holds and does, which needs Python
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class PlayedDeals:
     measures: Mapping[str, "NDArray[np.int64]"] = field(default_factory=dict)  # the user's, encoded
     games: Sequence[PlayedDeal] = ()  # where the sides' moves are compared
     notes: Collection[str] = ()  # of the players, as `SideSeats` gives them
+    traces: Sequence[Sequence[Collection[Feature]]] = ()  # by deal and seat, if they were asked for
     remark: str | None = None  # why compiled code fell back
 
 

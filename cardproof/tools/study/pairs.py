@@ -47,4 +47,7 @@ def signed(change: Estimate, unit: str) -> str:
     digits = max(
         1, -floor(log10((change.high - change.low) / 2))
     )  # enough for the interval to show its width
-    return f"{change.value:+.{digits}f}{unit} ({change.low:+.{digits}f} to {change.high:+.{digits}f})"
+    nearest = max(change.low, -change.high)
+    if 0 < nearest < 0.5 / 10**digits:  # and to show that it excludes 0
+        digits = min(-floor(log10(nearest)), digits + 3)
+    return f"{change.value:+z.{digits}f}{unit} ({change.low:+z.{digits}f} to {change.high:+z.{digits}f})"

@@ -1,4 +1,4 @@
-"""The one or two sets of rules that a study plays on the same deals."""
+"""The sets of rules that a study plays on the same deals."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,6 +1,7 @@
 """Plays the deals of a built-in game or a house rule: compiled if they can be, and else in Python."""
 
 from collections.abc import Sequence
+from copy import copy
 from types import ModuleType
 from typing import cast
 
@@ -10,6 +11,7 @@ from cardproof.native.runtime import splitmix
 from cardproof.tools.study.keyed_random import digest_of_atom, key_at
 from cardproof.tools.study.seats import SideSeats
 from cardproof.tools.study.spec_play import Choosers, SpecDeal, SpecSetup, play_deal
+from cardproof.tools.study.traces import SeatTraces
 from cardproof.workers.tasks import StartOver
 from cardproof_spec.hooks import HasHooks
 
@@ -52,9 +54,17 @@ class SpecDealer:
         error.place = error.place or self._place
         self.remark = self.remark or str(error)
 
-    def play(self, side: int, key: int, number: int, seats: SideSeats) -> SpecDeal:
+    def play(
+        self, side: int, key: int, number: int, seats: SideSeats, traces: SeatTraces | None = None
+    ) -> SpecDeal:
         key = key_at(key, number)
         arguments = self._rules[side], self._policies, key, seats.seating(key)
+        if traces:
+            setup = copy(self._setup)
+            setup.tallies += (traces.step,)
+            deal = play_deal(setup, *arguments)
+            traces.see(deal.start)
+            return deal._replace(tallies=deal.tallies[:-1])
         try:
             found, is_new = self._program.run(*arguments) if self._program else (None, True)
         except UnsupportedCode as error:

@@ -16,6 +16,7 @@ from cardproof.tools.study.seats import SideSeats, identity_of_players, paced
 from cardproof.tools.study.sides import Side, described
 from cardproof.tools.study.spec_dealer import SpecDealer
 from cardproof.tools.study.spec_play import Choosers, SpecDeal, SpecSetup
+from cardproof.tools.study.traces import SeatTraces
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
 
@@ -54,11 +55,10 @@ def _teams(side: Side) -> tuple[Sequence[Sequence[int]], bool]:
 
 def _differences(sides: Sequence[Side]) -> set[str]:
     """The switches and hooks in which the sides differ."""
-    first, last = (
-        {*fields_of(side.rules).items(), *dict.fromkeys(_space(side).hooks).items()}
-        for side in (sides[0], sides[-1])
+    first, *others = (
+        {*fields_of(side.rules).items(), *dict.fromkeys(_space(side).hooks).items()} for side in sides
     )
-    return {name for name, _ in first ^ last}
+    return {name for other in others for name, _ in first ^ other}
 
 
 class SpecMatch:
@@ -80,7 +80,8 @@ class SpecMatch:
         if lineup.has_players:
             deals, piece_size = paced(lineup, options.deals, preset.house_deals // rounds, rounds)
         self._compiles = 2 * rounds * deals >= preset.house_deals and not lineup.has_players
-        shown = described(sides)
+        self._traces, shown = options.traces, described(sides)
+        self._compiles &= not options.traces
         unit, most_moves = (
             "game" if self._is_whole else preset.round_name,
             options.most_moves or preset.most_moves,
@@ -127,8 +128,12 @@ class SpecMatch:
         found = []
         for index, side in enumerate(self._sides):
             seats = SideSeats(side, self._lineup, compiles, seed)
-            games = [self._played(index, dealer.play(index, key, each, seats)) for each in range(start, stop)]
-            found.append(replace(in_columns(games), remark=dealer.remark, notes=seats.notes()))
+            games, traces = [], []
+            for number in range(start, stop):
+                traced = SeatTraces(side.space, _players([side])) if self._traces else None
+                games.append(self._played(index, dealer.play(index, key, number, seats, traced)))
+                traces += [traced.by_seat] if traced else []
+            found.append(replace(in_columns(games), remark=dealer.remark, notes=seats.notes(), traces=traces))
         yield found
 
     def _played(self, side: int, deal: SpecDeal) -> PlayedDeal:

@@ -19,7 +19,7 @@ Row = Mapping[str, object]
 def plain(value: object) -> object:
     """The same value with each estimate as a dictionary."""
     if isinstance(value, Estimate):
-        return {name: round(number, 8) for name, number in asdict(value).items()}
+        return {name: round(number, 8) + 0 for name, number in asdict(value).items()}  # never -0.0
     if isinstance(value, Mapping):
         return {name: plain(item) for name, item in value.items()}
     return [plain(item) for item in value] if isinstance(value, list | tuple) else value
@@ -48,9 +48,6 @@ def check_output(path: Path) -> None:
 
 
 def write_output(path: Path, result: Mapping[str, object]) -> None:
-    text = (
-        as_csv(cast(Sequence[Row], result["rows"]))
-        if path.suffix.lower() == ".csv"
-        else json.dumps(plain(result), indent=2) + "\n"
-    )
+    rows = [row for name in ("rows", "breakdown") for row in cast(Sequence[Row], result.get(name, ()))]
+    text = as_csv(rows) if path.suffix.lower() == ".csv" else json.dumps(plain(result), indent=2) + "\n"
     write_whole(path, text)

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from cardproof.base.intervals import Estimate, difference, mean, share
 from cardproof.tools.study import measures, ranges, seats
-from cardproof.tools.study.match import COLUMNS, TOTALS, WINS, Match, MatchTerms
+from cardproof.tools.study.match import COLUMNS, TOTALS, WINS, Match, MatchTerms, PlayedDeals
 from cardproof.tools.study.pairs import OutcomeRow, change_of_share
 from cardproof.tools.study.plan import Study, Totals
 from cardproof.tools.study.sides import Side, audit_remarks, described, remark_in, remark_key
@@ -16,48 +16,67 @@ from cardproof.tools.study.wins_figures import WinsResult, figures
 from cardproof.workers.audit import Audit
 from cardproof.workers.tasks import Counts, Task
 
+# Adds a run of deals, as played on every side, to the counts of a piece.
+AddDeals = Callable[[Counter[str], ranges.Extremes, MatchTerms, Sequence[PlayedDeals]], None]
+
 
 def planned(sides: Sequence[Side], match: Match, compiles: bool = True) -> Study[WinsResult]:
     terms = match.terms
 
     def summarise(totals: Totals) -> WinsResult:
-        counts, labels = totals[terms.task], list(terms.measures)
-        own = {row: measures.label_in(row, labels) for row in measures.rows_in(counts)}
-        # In the order of the file, whichever piece came first.
-        own = dict(sorted(own.items(), key=lambda pair: (labels.index(pair[1]), len(pair[0]), pair[0])))
-        shares = [row for row in own if measures.is_share(counts, row)]
-        ends = {label: terms.measures[label] or measures.range_of(counts, label) for label in own.values()}
-        assumed = {name: ranges.assumed_range(counts, name) for name in terms.totals}
-        rows = _rows(terms, counts, assumed)
-        for row, label in own.items():
-            rows.append(
-                _row(row, *(measures.estimate_of(counts, each, row, ends[label]) for each in _columns(terms)))
-            )
-        return WinsResult(
-            **described(sides),
-            deals=terms.deals,
-            policy=terms.lineup.written(seats.names_in(counts)) if terms.names_policy else None,
-            unit=terms.unit,
-            most_moves=terms.most_moves,
-            played_differently=share(counts["differ"], terms.deals) if terms.compares_moves else None,
-            rows=rows,
-            shares=shares,
-            ranges=assumed | {label: ends[label] for row, label in own.items() if row not in shares},
-            remarks=[*terms.lineup.caveats, *seats.remarks_in(counts)],
-            handed_back=remark_in(counts),
-        )
+        return summary(sides, terms, totals[terms.task])
 
-    task = Task(
-        terms.task,
-        partial(_count, match, compiles, None),
-        terms.deals,
-        terms.piece_size,
-        partial(_audit, terms),
+    task = task_of(match, compiles, add_sides, partial(_audit, terms))
+    return Study(terms.game, terms.identity, [task], summarise, partial(figures, terms))
+
+
+def task_of(match: Match, compiles: bool, add: AddDeals, audit: Callable[[Audit], None]) -> Task:
+    return Task(
+        match.terms.task,
+        partial(_count, match, add, compiles, None),
+        match.terms.deals,
+        match.terms.piece_size,
+        audit,
         keeps_extremes=True,
-        slow_work=partial(partial, _count, match, False),
+        slow_work=partial(partial, _count, match, add, False),
         upgrade=_upgraded,
     )
-    return Study(terms.game, terms.identity, [task], summarise, partial(figures, terms))
+
+
+def summary(sides: Sequence[Side], terms: MatchTerms, counts: Counter[str]) -> WinsResult:
+    labels = list(terms.measures)
+    own = {row: measures.label_in(row, labels) for row in measures.rows_in(counts)}
+    # In the order of the file, whichever piece came first.
+    own = dict(sorted(own.items(), key=lambda pair: (labels.index(pair[1]), len(pair[0]), pair[0])))
+    shares = [row for row in own if measures.is_share(counts, row)]
+    ends = {label: terms.measures[label] or measures.range_of(counts, label) for label in own.values()}
+    assumed = {name: ranges.assumed_range(counts, name) for name in terms.totals}
+    rows = _rows(terms, counts, assumed)
+    for row, label in own.items():
+        rows.append(
+            _row(row, *(measures.estimate_of(counts, each, row, ends[label]) for each in _columns(terms)))
+        )
+    return WinsResult(
+        **described(sides),
+        deals=terms.deals,
+        policy=terms.lineup.written(seats.names_in(counts)) if terms.names_policy else None,
+        unit=terms.unit,
+        most_moves=terms.most_moves,
+        played_differently=share(counts["differ"], terms.deals) if terms.compares_moves else None,
+        rows=rows,
+        shares=shares,
+        ranges=assumed | {label: ends[label] for row, label in own.items() if row not in shares},
+        remarks=[*terms.lineup.caveats, *seats.remarks_in(counts)],
+        handed_back=remark_in(counts),
+    )
+
+
+def add_sides(
+    counts: Counter[str], extremes: ranges.Extremes, terms: MatchTerms, sides: Sequence[PlayedDeals]
+) -> None:
+    from cardproof.tools.study.columns import add_deals
+
+    add_deals(counts, extremes, terms, sides)
 
 
 def _columns(terms: MatchTerms) -> Sequence[str]:
@@ -65,13 +84,11 @@ def _columns(terms: MatchTerms) -> Sequence[str]:
 
 
 def _count(
-    match: Match, compiles: bool, remark: str | None, seed: int, start: int, stop: int
+    match: Match, add: AddDeals, compiles: bool, remark: str | None, seed: int, start: int, stop: int
 ) -> Counter[str]:
-    from cardproof.tools.study.columns import add_deals
-
     counts, extremes, notes = Counter[str](), ranges.Extremes(), set[str]()
     for sides in match.play(compiles, seed, start, stop):
-        add_deals(counts, extremes, match.terms, sides)
+        add(counts, extremes, match.terms, sides)
         remark = remark or sides[-1].remark
         notes.update(*(each.notes for each in sides))
     counts.update([*remark_key(remark), *sorted(notes)])
@@ -95,10 +112,19 @@ def _upgraded(counts: Counts) -> Counts:
 
 
 def _audit(terms: MatchTerms, audit: Audit) -> None:
+    audit_notes(audit)
+    audit_sides(terms, audit)
+
+
+def audit_notes(audit: Audit) -> None:
+    """Of what a task counts beside what it is given to add."""
     ranges.audit_extremes(audit)
     audit_remarks(audit)
-    measures.audit_values(audit, _columns(terms))
     seats.audit_notes(audit)
+
+
+def audit_sides(terms: MatchTerms, audit: Audit) -> None:
+    measures.audit_values(audit, _columns(terms))
     differing = audit.tally("differ")
     ended = [audit.tally(f"{side} {WINS} finished") for side in range(len(terms.outcomes))]
     counted = [audit.deals if terms.counts_cut_off else games for games in ended]

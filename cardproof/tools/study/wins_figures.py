@@ -1,6 +1,7 @@
 """What a study of wins shows."""
 
 from collections.abc import Iterator
+from typing import TypedDict
 
 from cardproof.base.figures import Figure, Plot, Table
 from cardproof.base.intervals import Estimate, estimates_in
@@ -10,43 +11,64 @@ from cardproof.tools.study.match import MatchTerms
 from cardproof.tools.study.pairs import OutcomeRow, cells
 
 _LABELS = {"shared": "the win is shared", "nobody": "nobody wins"}
-_SELDOM = ("shared", "nobody", "nobody wins", "unfinished")  # left out of the table where they never happen
+SELDOM = ("shared", "nobody", "nobody wins", "unfinished")  # left out of the table where they never happen
 
 
-class WinsResult(sides.SidesResult):
+class PlayResult(TypedDict):
     deals: int
     policy: str | None
     unit: str
     most_moves: int
-    played_differently: Estimate | None
-    rows: list[OutcomeRow]
     shares: list[str]  # those of the user's measures that are true or false
     ranges: dict[str, ranges.Range]  # that the intervals of the means assume
     remarks: list[str]  # on the policies
     handed_back: str | None
 
 
-def figures(terms: MatchTerms, result: WinsResult, seed: int) -> Iterator[Figure]:
+class WinsResult(sides.SidesResult, PlayResult):
+    played_differently: Estimate | None
+    rows: list[OutcomeRow]
+
+
+def label_of(measure: str, unit: str) -> str:
+    return f"moves in a {unit}" if measure == "moves" else _LABELS.get(measure, measure)
+
+
+def opening(terms: MatchTerms, result: PlayResult, seed: int) -> str:
     deals, unit, policy = count(result["deals"], "deal"), result["unit"], result["policy"] or "random"
     play = "random play" if policy == "random" else f"play by {policy}"
     scope = f"Each is one {unit}." if unit != "game" else ""
-    opening = [f"{terms.game}: {play} on {deals} with seed {seed}.", scope, "Intervals are 95%."]
-    yield " ".join(filter(None, opening))
+    parts = [f"{terms.game}: {play} on {deals} with seed {seed}.", scope, "Intervals are 95%."]
+    return " ".join(filter(None, parts))
+
+
+def closing(terms: MatchTerms, result: PlayResult, has_unfinished: bool) -> Iterator[str]:
+    if has_unfinished:
+        means = "count it up to there" if terms.counts_cut_off else "leave it out"
+        yield (
+            f"A {result['unit']} that reached {count(result['most_moves'], 'move')} is unfinished. The "
+            f"intervals of the shares allow for any end to it, and the means {means}."
+        )
+    yield from result["remarks"]
+    yield from filter(None, [result["handed_back"]])
+
+
+def figures(terms: MatchTerms, result: WinsResult, seed: int) -> Iterator[Figure]:
+    unit = result["unit"]
+    yield opening(terms, result, seed)
     yield from sides.sentences(result)
 
     columns, outcomes = sides.columns(result), len(max(terms.outcomes, key=len)) + 1  # with "unfinished"
     shares = [
         row
         for row in result["rows"][:outcomes]
-        if row["measure"] not in _SELDOM or any(each.value for each in estimates_in(row).values())
+        if row["measure"] not in SELDOM or any(each.value for each in estimates_in(row).values())
     ]
-    lines = [
-        (_LABELS.get(row["measure"], row["measure"]), *cells(row, columns, is_share=True)) for row in shares
-    ]
+    lines = [(label_of(row["measure"], unit), *cells(row, columns, is_share=True)) for row in shares]
     for number, row in enumerate(result["rows"][outcomes:]):
         name, is_own = row["measure"], number >= len(terms.totals)
         digits = 2 if is_own or (row["estimate"] and abs(row["estimate"].value) < 10) else 1
-        label = f"moves in a {unit}" if name == "moves" and not is_own else name
+        label = name if is_own else label_of(name, unit)
         lines.append((label, *cells(row, columns, is_own and name in result["shares"], digits)))
     yield Table(("", *columns.values()), lines)
 
@@ -55,18 +77,11 @@ def figures(terms: MatchTerms, result: WinsResult, seed: int) -> Iterator[Figure
         yield f"The two sides played differently on {differing.percent()} of the deals."
     elif differing:
         yield "The two sides played the same way on every deal, so this policy never met a difference."
-    if any(row["measure"] == "unfinished" for row in shares):
-        means = "count it up to there" if terms.counts_cut_off else "leave it out"
-        yield (
-            f"A {unit} that reached {count(result['most_moves'], 'move')} is unfinished. The intervals of "
-            f"the shares allow for any end to it, and the means {means}."
-        )
-    yield from result["remarks"]
-    yield from filter(None, [result["handed_back"]])
+    yield from closing(terms, result, any(row["measure"] == "unfinished" for row in shares))
     series = {name or "wins": column for column, name in columns.items() if column != "change"}
     wins = {
         row["measure"]: {name: estimates_in(row).get(column) for name, column in series.items()}
         for row in shares
-        if row["measure"] not in _SELDOM
+        if row["measure"] not in SELDOM
     }
     yield Plot("Wins", "share of the deals", wins)
