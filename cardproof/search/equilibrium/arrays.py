@@ -34,6 +34,11 @@ class FormArrays:
             found[level] *= found[self.parents[level]]
         return found
 
+    def typical_stake(self) -> float:
+        """A scale for the gains, which a rare jackpot does not inflate."""
+        weights = self.reach(self.chances)[self.leaves]
+        return float(np.average(np.abs(self.gains - np.median(self.gains)), weights=weights))
+
     def by_node(self, strategy: Floats) -> Floats:
         """The probability of the action that leads to each node, or 1 if there is none."""
         return np.append(strategy, 1.0)[self.actions]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from cardproof.core.players import Player
-from cardproof.search.equilibrium.extensive_form import NO_ACTION
+from cardproof.search.equilibrium.extensive_form import NO_ACTION, InformationSet
 from cardproof.search.equilibrium.solution import Equilibrium
 from cardproof_spec.errors import BadInput
 from cardproof_spec.zones import View
@@ -24,15 +24,19 @@ class _Player:
             self._history = self._solved.form.histories.get((self._history, self._action, sight))
         self._action = NO_ACTION
 
-    def choose(self, moves: Sequence[object], may_wait: bool) -> int | None:
-        at = None if self._history is None else self._solved.form.sets.get(self._history)
-        if not at or len(at.moves) != len(moves):
-            raise BadInput(
-                "`equilibrium` is in a position that it has not solved. It must follow the game from the "
-                "deal and make all of its seat's moves; if it did, run `cardproof check` on the game"
-            )
+    def choose(self, moves: Sequence[object], may_wait: bool) -> int:
+        at = self._information_set(moves)
         [self._action] = self._rng.choices(at.actions, [self._solved.strategy[each] for each in at.actions])
         return self._action - at.first
+
+    def made(self, moves: Sequence[object], index: int) -> None:
+        self._action = self._information_set(moves).first + index
+
+    def _information_set(self, moves: Sequence[object]) -> InformationSet:
+        found = None if self._history is None else self._solved.form.sets.get(self._history)
+        if not found or len(found.moves) != len(moves):
+            raise BadInput("`equilibrium` met a position that it did not solve; run `check` on the game")
+        return found
 
 
 class EquilibriumPlayers:

@@ -20,7 +20,7 @@ from cardproof.search.space import SomeSpace
 from cardproof_spec.errors import BadInput
 
 SECONDS = 600.0  # for the linear program, by default
-_EXACT = 1e-7  # an exploitability below this share of the range of payoffs is rounding
+_EXACT = 1e-7  # an exploitability below this share of a typical stake is rounding
 
 
 class Unsolved(Exception):
@@ -74,6 +74,6 @@ def solve_equilibrium(
         raise Unsolved(strategy)
     low, high = sorted(payoff.sign * best_response_gain(tree, strategy, seat) + 0.0 for seat in (0, 1))
     value = payoff.sign * expected_gain(tree, strategy) + 0.0
-    is_exact = bool(high - low <= _EXACT * (tree.gains.max() - tree.gains.min()) + 1e-12 * abs(value))
+    is_exact = high - low <= _EXACT * tree.typical_stake() + 1e-12 * abs(value)
     seconds += perf_counter() - started
     return Equilibrium(expander, form, payoff, strategy.tolist(), value, (low, high), is_exact, seconds)

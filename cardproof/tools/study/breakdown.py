@@ -143,7 +143,13 @@ def planned(side: Side, match: Match, compiles: bool) -> Study[BreakdownResult]:
         return BreakdownResult(**found, breakdown=sorted(rows, key=place))
 
     task = wins.task_of(match, compiles, _add, partial(_audit, terms, seats))
-    return Study(terms.game, {**terms.identity, "breakdown": 1}, [task], summarise, partial(_figures, terms))
+    return Study(
+        terms.game,
+        {**terms.identity, "breakdown": 1},
+        [task],
+        summarise,
+        partial(_figures, replace(terms, game=side.space.game.name)),
+    )
 
 
 def _cell(change: Estimate | None, is_share: bool) -> str:

@@ -111,4 +111,10 @@ def planned(labels: Sequence[str], sides: Sequence[Side], match: Match, compiles
 
     task = wins.task_of(match, compiles, _add, partial(_audit, terms))
     identity = {**terms.identity, "sweep": [side.text for side in sides]}
-    return Study(terms.game, identity, [task], summarise, partial(figures, terms))
+    return Study(
+        terms.game,
+        identity,
+        [task],
+        summarise,
+        partial(figures, replace(terms, game=sides[0].space.game.name)),
+    )
