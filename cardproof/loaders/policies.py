@@ -7,6 +7,7 @@ from cardproof.core.players import PlayerFactory
 from cardproof.core.policy import Policy
 from cardproof.loaders.bots import Bot
 from cardproof.loaders.file.source import is_path
+from cardproof.search.equilibrium.extensive_form import TreeTooLarge
 from cardproof.search.equilibrium.figures import remarks_on
 from cardproof.search.equilibrium.payoffs import PAYOFFS
 from cardproof.search.equilibrium.player import EquilibriumPlayers
@@ -51,6 +52,8 @@ class _Equilibrium:
     def __call__(self, space: SomeSpace, rules: object, compiles: bool) -> PlayerFactory[object]:
         try:
             solved = solve_equilibrium(space, rules, self.payoff)
+        except TreeTooLarge as error:
+            raise BadInput(f"the game is too large for `{self.name}`: {error.reason}") from None
         except Unsolved as reason:
             raise BadInput(f"`{self.name}` cannot play: {reason}") from None
         return EquilibriumPlayers(self.name, solved, remarks_on(solved))

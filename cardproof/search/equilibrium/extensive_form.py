@@ -22,6 +22,7 @@ class TreeTooLarge(BadInput):
         super().__init__(
             f"the game is too large to solve: {reason}. Make it smaller with --set, or raise --states"
         )
+        self.reason = reason
 
 
 class GameEnd(NamedTuple):

@@ -16,7 +16,7 @@ _SLOW_DEALS, _FEWEST_DEALS = 100, 20  # by default, where a move may take a tent
 _PIECE = 10  # deals
 _PIECES = 1000  # of a study with slow players, if that keeps them below `_PIECE`
 _NAME, _REMARK = "player: ", "player's remark: "  # a worker returns only counts, so these go in counts' names
-_MOST_KEPT = 16
+_MOST_KEPT = 40  # two policies under each value of the longest sweep
 
 _made = local()  # a thread makes each factory once for all its pieces of a study
 
