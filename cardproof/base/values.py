@@ -1,6 +1,8 @@
 """Helpers for frozen values of an unknown class."""
 
 from dataclasses import fields, is_dataclass, replace
+from enum import Enum
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import Self, TypeVar
@@ -13,6 +15,21 @@ def fields_of(value: object) -> dict[str, object]:
     if isinstance(value, type) or not is_dataclass(value):
         return {}
     return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
+@cache
+def _field_names(kind: type) -> tuple[str, ...] | None:
+    return (
+        tuple(field.name for field in fields(kind)) if is_dataclass(kind) else getattr(kind, "_fields", None)
+    )
+
+
+def parts(value: object) -> dict[str, object]:
+    """The attributes of a dataclass, a named tuple or a plain object. Other values have none."""
+    kind: type = type(value)
+    if (names := _field_names(kind)) is not None:
+        return {name: getattr(value, name) for name in names}
+    return {} if isinstance(value, Enum) or callable(value) else getattr(value, "__dict__", {})
 
 
 def changed(value: T, /, **changes: object) -> T:

@@ -60,14 +60,11 @@ class Queries(Protocol[_S_in]):
         """Whether a move has been made that the other seats must not know yet."""
 
 
-class PlayerQueries(Queries[S], Protocol[S, _M_in]):
-    def choose(self, policy: str, state: S, moves: Sequence[_M_in], rng: Random) -> int:
+class PlayerQueries(Queries[_S_in], Protocol[_S_in, _M_in]):
+    def choose(self, policy: str, state: _S_in, moves: Sequence[_M_in], rng: Random) -> int:
         """The index of the move that the user's policy picks."""
 
-    def measure(self, name: str, state: S) -> object: ...
-
-    def redealt(self, state: S, seat: int, rng: Random) -> S:
-        """The state with the cards that the seat cannot see dealt again."""
+    def measure(self, name: str, state: _S_in) -> object: ...
 
 
 class GameTree(Protocol[S, M]):

@@ -14,7 +14,7 @@ from typing import NamedTuple, cast
 from cardproof.jit import layout as at
 from cardproof.jit import special_methods as special
 from cardproof.jit.errors import UnsupportedCode
-from cardproof.jit.extension import InternedClass
+from cardproof.jit.extension import Extension, InternedClass
 from cardproof.jit.words import Field, Tag, Tagged
 
 _HEAP_TYPE = 1 << 9
@@ -164,6 +164,11 @@ def _equality_flags(kind: type, own: frozenset[str], is_mutable: bool) -> int:
     flags = at.OWN_EQUALITY if own.intersection(special.OF_EQUALITY) else 0
     flags |= at.HASHABLE if methods["__hash__"] and (flags or is_mutable) else 0
     return flags | (at.MUTABLE if is_mutable else 0)
+
+
+def attribute_names(kind: type) -> tuple[str, ...]:
+    """Those that a compiled object of the class can have."""
+    return Classes(Extension().interned, allows_own_methods=True).layout_of(kind).fields
 
 
 def _stored_attributes(kind: type) -> tuple[str, ...]:

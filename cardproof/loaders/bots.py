@@ -8,6 +8,7 @@ from enum import Enum
 from functools import cache
 from typing import TypeVar
 
+from cardproof.base.values import parts
 from cardproof.core.node import Move
 from cardproof.core.seat_view import SeatView
 from cardproof.loaders.file.calls import GameFault
@@ -15,7 +16,7 @@ from cardproof.loaders.file.definition import brief
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.lookup import file_and_name, name_in, takes
 from cardproof.loaders.file.source import Source, file_source, with_helpers
-from cardproof.loaders.file.values import parts, spell
+from cardproof.loaders.file.values import spell
 from cardproof.search.space import SomeSpace
 from cardproof_spec import cards
 from cardproof_spec.errors import BadInput

@@ -1,5 +1,6 @@
 """What cardproof adds to the compiler: cards, the kit's functions, and instrumentation."""
 
+from cardproof.core.digests import PURE_FUNCTIONS
 from cardproof.jit.extension import Extension, InternedClass, Probes
 from cardproof.jit.runtime import sequences
 from cardproof.jit.stdlib.intrinsics import Value, in_any_order, takes_keywords
@@ -10,6 +11,7 @@ from cardproof.loaders.file.values import spell
 from cardproof.native import shared
 from cardproof.native.cache import cached_code
 from cardproof.native.runtime import features, sampling
+from cardproof.native.seat_tree import fact_names
 
 
 def game_extension(call: Caller, has_probes: bool) -> Extension:
@@ -20,7 +22,7 @@ def game_extension(call: Caller, has_probes: bool) -> Extension:
         runtime="cardproof.native.runtime",
         globals_end=shared.GLOBALS_END,
         overloads={kit.put: (put,), kit.without: (without_one, without), kit.require: (require,)},
-        pure_functions=(kit.Card, kit.standard_deck, spell),
+        pure_functions=(kit.Card, kit.standard_deck, spell, fact_names, *PURE_FUNCTIONS),
         assertions=(kit.require,),
         call=call,
         cached=cached_code,

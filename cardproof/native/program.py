@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum
+from functools import partial
 from itertools import count
 from pathlib import Path
 from time import perf_counter
@@ -24,6 +25,7 @@ from cardproof.loaders.file.definition import SEALED, Definition
 from cardproof.loaders.file.guidance import HINT
 from cardproof.loaders.file.identity import are_alike, key_of
 from cardproof.loaders.file.position import key_and_text
+from cardproof.loaders.file.seat_tree import cards_by_word, described
 from cardproof.loaders.file.tree import FileTree
 from cardproof.loaders.file.values import has_own_text, verb_of
 from cardproof.loaders.file.variants import Rules
@@ -32,10 +34,12 @@ from cardproof.native.crosscheck import CrossCheck
 from cardproof.native.extension import game_extension
 from cardproof.native.relevance import describe, need_of_states, shape_of
 from cardproof.native.runtime import piles
+from cardproof.native.seat_tree import NativeSeatTree
 from cardproof.native.symmetry import Symmetry
-from cardproof.native.tree import NativeTree
+from cardproof.native.tree import NativeRoll
 from cardproof.search.playouts import random_end
 from cardproof.search.runner import Groups
+from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
 
 T = TypeVar("T")
@@ -101,7 +105,7 @@ class GameProgram:
                 raise UnsupportedCode(
                     f"`{name}`, which depends on the order of a set", definition.place(name)
                 )
-            tree = NativeTree(definition, adopted)
+            tree = NativeSeatTree(definition, adopted)
             self.executable = Executable(
                 list(dict.fromkeys([*functions, random_end])),
                 definition.call.texts(),
@@ -132,6 +136,7 @@ class GameProgram:
             ) from error
         self.executable.host.callbacks |= {
             shared.SPELL: self._spell,
+            shared.DESCRIBE: partial(self._describe, cards_by_word(definition.deck(rules))),
             shared.CHECK_STEP: self._check.step if is_checked else self._check.turn_off,
             shared.CHECK_MERGE: self._check.merge,
         }
@@ -146,6 +151,13 @@ class GameProgram:
     def _spell(self, move: int) -> int:
         heap = self.executable.heap
         return heap.text(self.definition.call(key_and_text, Decoder(heap).read(move))[0])
+
+    def _describe(self, named: Mapping[str, Card], word: int) -> int:
+        heap = self.executable.heap
+        move = Decoder(heap).read(word)
+        verb, move = ("roll ", move.outcome) if isinstance(move, NativeRoll) else ("", move)
+        key = f"{verb}{self.definition.call(key_and_text, move)[0]}".rstrip()
+        return heap.constant(described(key, move, named))
 
     def _require_constants(self) -> None:
         if name := self.definition.outside.changed():

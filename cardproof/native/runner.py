@@ -82,6 +82,10 @@ class NativeRunner(Runner):
                 raise OutOfMemory from None
             raise
 
+    def hold(self, value: object) -> None:
+        if self.program:
+            self.program.executable.heap.constant(value)
+
     def noted(self) -> list[Choice]:
         return self.program.noted() if self.program else []
 

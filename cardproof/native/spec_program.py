@@ -1,12 +1,14 @@
-"""Compiles a function that plays a built-in game on its spec, with or without a house rule."""
+"""Compiles functions that play a built-in game on its spec, with or without a house rule."""
 
 import inspect
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
 from types import ModuleType
+from typing import cast
 
 from cardproof.base.memory import share_of
+from cardproof.core.digests import PURE_FUNCTIONS
 from cardproof.core.rule_hooks import STAND_IN, Replacement
 from cardproof.jit.backend.executable import Executable
 from cardproof.jit.codegen.operands import Static
@@ -14,9 +16,11 @@ from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.extension import Extension, InternedClass
 from cardproof.jit.runtime import iteration
 from cardproof.jit.stdlib.intrinsics import Value
+from cardproof.loaders.builtin.space import SomeSpecSpace
 from cardproof.native import shared
 from cardproof.native.cache import cached_code
 from cardproof.native.runtime import sampling
+from cardproof.native.table import NativeArena
 from cardproof.search.runner import MEMORY
 from cardproof_spec.cards import Card
 from cardproof_spec.hooks import HasHooks, in_force, usual
@@ -69,15 +73,15 @@ def _texts_of(spec: ModuleType) -> dict[str, str]:
 
 
 class SpecProgram:
-    """Raises UnsupportedCode if `function` cannot be compiled at all.
+    """Raises UnsupportedCode if `functions` cannot be compiled at all.
 
-    `first` is its first argument, and `values` holds all that its other arguments do. `rules` are those it
+    `first` is their first argument, and `values` holds all that their others do. `rules` are those they
     will play by, with at most one house rule among them. `texts` has that rule's code.
     """
 
     def __init__(
         self,
-        function: _Function,
+        functions: Sequence[_Function],
         first: Static,
         values: Sequence[object],
         spec: ModuleType,
@@ -102,17 +106,24 @@ class SpecProgram:
             on_branch=sampling.pass_branch,
         )
         sources = {**_texts_of(spec), **texts}
-        self._function = function
         try:
             self._executable = Executable(
-                [function], sources, share_of(MEMORY) & -4096, extension, first, [*rules, *values]
+                functions, sources, share_of(MEMORY) & -4096, extension, first, [*rules, *values]
             )
         except (OSError, AttributeError) as error:  # without POSIX, or with too little memory
             raise UnsupportedCode(f"this system ({error!s:.80})", spec.__name__) from error
+        self.heap = self._executable.heap
 
-    def run(self, *arguments: object) -> tuple[object, bool]:
+    def run(self, function: _Function, *arguments: object) -> tuple[object, bool]:
         """The result, and whether the run took a branch that no earlier run did."""
-        heap = self._executable.heap
-        found = self._executable.run(self._function, *arguments)
+        heap = self.heap
+        found = self._executable.run(function, *arguments)
         is_new, heap[shared.HAS_NEW_BRANCH] = bool(heap[shared.HAS_NEW_BRANCH]), 0
         return found, is_new
+
+
+def seat_program(space: SomeSpecSpace, rules: object, algorithms: Sequence[_Function]) -> SpecProgram:
+    """Of algorithms on a `SeatTree`."""
+    tree, spec = space.seat_tree(rules, NativeArena()), cast(ModuleType, space.usual_spec)
+    played_by, shortcuts = [cast(HasHooks, rules)], space.preset.shortcuts
+    return SpecProgram(algorithms, tree, [], spec, played_by, space.texts, shortcuts, {}, PURE_FUNCTIONS)

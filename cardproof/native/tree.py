@@ -13,7 +13,7 @@ from cardproof.jit.codegen.operands import Static
 from cardproof.jit.errors import Reason
 from cardproof.jit.runtime import memory, twister
 from cardproof.jit.runtime.instructions import inline
-from cardproof.jit.stdlib.intrinsics import Value, bail_out, collected, with_field
+from cardproof.jit.stdlib.intrinsics import Value, bail_out, collected
 from cardproof.loaders.file.definition import ROLLING, SEALED, Audience, Definition
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.laws import is_verdict
@@ -75,27 +75,31 @@ class _Zones(Static):
         own = games.fingerprint(held)
         return own if self.rest is None else games.add_fingerprints(own, self.rest.weight(state))
 
-    def gather_hidden(self, state: Value, seat: int, cards: Value) -> None:
+    def gather_places(self, state: Value, seat: int, places: Value) -> None:
+        """As `SeatTree.sight` gives them."""
         held = getattr(state, self.field)
-        if self.is_hidden:
-            games.gather_cards(held, cards)
-        elif not self.is_whole:
-            for entry in self.entries(held):
-                if seat not in self.seats(state, entry):
-                    games.gather_cards(held[entry], cards)
+        if self.is_whole:
+            places.append(_place(held, not self.is_hidden))
+        else:
+            places += [_place(held[each], seat in self.seats(state, each)) for each in self.entries(held)]
         if self.rest is not None:
-            self.rest.gather_hidden(state, seat, cards)
+            self.rest.gather_places(state, seat, places)
 
-    def refilled(self, state: Value, so_far: Value, seat: int, cards: Value) -> Value:
+    def gather_hand(self, state: Value, seat: int, cards: Value) -> None:
         held = getattr(state, self.field)
-        if self.is_hidden:
-            held = games.refilled(held, cards)
-        elif not self.is_whole:
+        if self.audience is not None:
             for entry in self.entries(held):
-                if seat not in self.seats(state, entry):
-                    held = games.with_entry(held, entry, games.refilled(held[entry], cards))
-        so_far = with_field(so_far, self.field, held)
-        return so_far if self.rest is None else self.rest.refilled(state, so_far, seat, cards)
+                if seat in (seats := self.seats(state, entry)) and len(set(seats)) < games.the_players():
+                    games.gather_cards(held[entry], cards)
+        elif not self.is_whole and games.the_players() > 1:
+            games.gather_cards(held[seat], cards)
+        if self.rest is not None:
+            self.rest.gather_hand(state, seat, cards)
+
+
+def _place(held: Value, is_seen: bool) -> Value:
+    cards: Value = games.gather_cards(held, cast(Value, []))
+    return (cards, 0) if is_seen else ((), len(cards))
 
 
 class _Laws(Static):
@@ -139,7 +143,7 @@ class _Queries(Static):
     def __init__(self, definition: Definition, functions: Sequence[str]) -> None:
         own: Mapping[str, Value] = definition.functions
         self._adopted = {name: own[name] for name in functions if name != "view"}
-        self._sealed, self._zones = own.get(SEALED), _Zones(definition.zones)
+        self._sealed = own.get(SEALED)
 
     def holds(self, name: str, state: Value) -> Value:
         found = self.measure(name, state)
@@ -167,12 +171,6 @@ class _Queries(Static):
             return False
         memory.begin_call()
         return cast(bool, _sampled(_IS_SEALED, (state,), bool(self._sealed(state))))
-
-    def redealt(self, state: Value, seat: int, rng: Value) -> Value:
-        cards: Value = []
-        memory.begin_call()
-        self._zones.gather_hidden(state, seat, cards)
-        return self._zones.refilled(state, state, seat, rng.sample(sorted(cards), len(cards))[::-1])
 
 
 class _Features(Static):

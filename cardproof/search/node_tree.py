@@ -46,6 +46,11 @@ def step_of(node: Node, choice: Choice) -> Step:
     raise UnknownStep(f"at move {node.depth + 1}")
 
 
+def weights_of(moves: Sequence[Option]) -> Sequence[int]:
+    are_rolls = moves and isinstance(moves[0], Roll)
+    return [roll.weight for roll in cast(Sequence[Roll], moves)] if are_rolls else ()
+
+
 class _Table:
     def __init__(self, limit: MemoryLimit | None) -> None:
         self._limit, self._entries = limit, 0
@@ -67,7 +72,7 @@ class _Table:
         self._labels.clear()
 
 
-class _NoArena:
+class NoArena:
     def mark(self) -> int:
         return 0
 
@@ -80,7 +85,7 @@ class _NoArena:
 
 class NodeTree(ABC, Generic[N]):
     def __init__(self, limit: MemoryLimit | None) -> None:
-        self.table, self.arena = _Table(limit), _NoArena()
+        self.table, self.arena = _Table(limit), NoArena()
         self.line: Line | None = None
 
     @property
@@ -125,8 +130,7 @@ class NodeTree(ABC, Generic[N]):
         return state.options
 
     def weights(self, moves: Sequence[Option]) -> Sequence[int]:
-        are_rolls = moves and isinstance(moves[0], Roll)
-        return [roll.weight for roll in cast(Sequence[Roll], moves)] if are_rolls else ()
+        return weights_of(moves)
 
     def move_key(self, move: Option) -> str:
         return move.key

@@ -38,6 +38,9 @@ class Runner:
         """As `run`, but out of memory it raises OutOfMemory, since Python would need even more."""
         raise Fallback
 
+    def hold(self, value: object) -> None:
+        """Says that this very object, which never changes, will be an argument of many runs."""
+
     def noted(self) -> list[Choice]:
         """The line that the last run noted."""
         return []

@@ -197,9 +197,9 @@ class StateSpace(ABC, Generic[R, S, M, N]):
         tree = self.tree(self.game.spec.rules_of(state), node := self.node_of(state), is_replay=True)
         return played_out(tree, node, tree.rng(seed), most_moves).winners
 
+    @abstractmethod
     def search_players(self, rules: R, playouts: int | None, compiles: bool) -> PlayerFactory[M]:
         """The `search` policy. Without `playouts`, its budget is the game's default."""
-        raise NotImplementedError
 
     def expander(self, rules: R, most_states: int) -> Expander[FormNode]:
         """For an equilibrium of a game for two."""

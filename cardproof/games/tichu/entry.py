@@ -14,6 +14,7 @@ from cardproof.games.tichu.game import GAME, load_engine
 from cardproof.games.tichu.house import RULE_HOOKS
 from cardproof.games.tichu.policies import STUDY_PRESET
 from cardproof.games.tichu.space import TichuSpace, late, plays_of
+from cardproof.native.spec_runner import SpecRunner
 from cardproof.tools.bench import race
 from cardproof.tools.bench.workloads import Speed
 from cardproof.tools.perft.checks import perft_check
@@ -64,7 +65,7 @@ def _vocabulary() -> "Vocabulary[spec.Rules, State, Move]":
 
 
 ENTRY = Entry(
-    TichuSpace(GAME, read_cards, late, plays_of, STUDY_PRESET),
+    TichuSpace(GAME, read_cards, late, plays_of, STUDY_PRESET, SpecRunner),
     match=SpecMatch,
     benchmark=lambda rules, compiles, tell: race.alone(GAME, _speed(), rules, tell),
     checks=_checks,

@@ -10,7 +10,7 @@ import numpy as np
 
 from cardproof.games.tichu.conversion import move_of
 from cardproof.games.tichu.tracker import Tracker
-from cardproof.search.halving import best_of
+from cardproof.search.halving import rounds_of
 from cardproof_engine.chance import generator
 from cardproof_engine.tichu import moves as words
 from cardproof_engine.tichu.bots.heuristic import exchange_of, spare_card, turn_cost
@@ -103,14 +103,12 @@ class _SearchPlayer:
 
     def _best(self, options: Sequence[_Option]) -> _Option:
         totals, trial = [each.prior for each in options], np.zeros(STATE_WORDS, dtype=np.int64)
-
-        def try_each(alive: list[int], start: int, stop: int) -> None:
+        for alive, start, stop in rounds_of(totals, self._playouts):
             rows = np.array([(options[i].call, options[i].move, options[i].wish, 0) for i in alive], np.int64)
             try_options(self._round.state, self._seat, rows, stop - start, self._rng, trial, buffers.moves)
             for index, total in zip(alive, rows[:, -1].tolist(), strict=True):
                 totals[index] += total - options[index].margin * (stop - start)
-
-        return options[best_of(totals, self._playouts, try_each)]
+        return options[max(alive, key=totals.__getitem__)]
 
 
 def _exchanges(hand: int) -> list[int]:

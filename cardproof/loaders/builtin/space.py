@@ -5,20 +5,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import combinations
 from random import Random
-from typing import Generic, NoReturn
+from typing import Generic, NoReturn, cast
 
 from cardproof.base.memory import MemoryLimit
 from cardproof.core import laws
 from cardproof.core.game import Game
 from cardproof.core.node import Move, Order, Shuffle, Step
 from cardproof.core.parts import M, R, S
+from cardproof.core.players import PlayerFactory
 from cardproof.core.policy import StudyPreset
+from cardproof.core.tree import Arena
 from cardproof.core.violations import Fault
 from cardproof.loaders.builtin.goals import Goal, find_goal
 from cardproof.loaders.builtin.node import SpecNode
+from cardproof.loaders.builtin.seat_tree import SpecSeatTree
 from cardproof.loaders.file.source import Source
 from cardproof.pages.scenes import Story, story_of
-from cardproof.search.node_tree import NodeTree
+from cardproof.search.ismcts.player import SearchPlayers
+from cardproof.search.ismcts.preparation import ALGORITHMS
+from cardproof.search.node_tree import NoArena, NodeTree
+from cardproof.search.runner import Algorithm, Runner
 from cardproof.search.space import StateSpace
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import Ambiguous, BadInput, IllegalMove
@@ -40,6 +46,8 @@ class SpecSpace(StateSpace[R, S, M, SpecNode[R, S, M]]):
     # Every way in which a seat might try to play these cards, lowest first.
     plays_of: Callable[[S, int, tuple[Card, ...]], Iterable[M]]
     preset: StudyPreset[S, M]
+    # Compiles algorithms on its `SeatTree`.
+    compiled: Callable[["SomeSpecSpace", object, Sequence[Algorithm]], Runner] | None = None
     _goals: dict[str, Goal] = field(default_factory=dict, init=False)
 
     python_states = 50_000
@@ -177,6 +185,16 @@ class SpecSpace(StateSpace[R, S, M, SpecNode[R, S, M]]):
             raise BadInput("in this position the round is over, so there is nothing to search")
         return _SpecTree(self, rules, root, _Queries(self._goals), limit)
 
+    def seat_tree(self, rules: R, arena: Arena) -> SpecSeatTree[R, S, M]:
+        return SpecSeatTree(self.usual_spec, rules, len(self.seats(rules)), arena)
+
+    def search_players(self, rules: R, playouts: int | None, compiles: bool) -> PlayerFactory[M]:
+        spec = self.game.spec
+        rules = spec.rules_of(spec.start(spec.deck(rules), rules))  # with any house rule
+        space = cast(SomeSpecSpace, self)
+        runner = self.compiled(space, rules, ALGORITHMS) if compiles and self.compiled else Runner()
+        return SearchPlayers(self.seat_tree(rules, NoArena()), runner, rules, playouts)
+
     def in_full(self, state: S, move: M) -> M:
         spec, node = self.game.spec, self.node_of(state)
         if spec.seat_of(move) is None or node.step_for(move).key in node.moves:
@@ -187,7 +205,7 @@ class SpecSpace(StateSpace[R, S, M, SpecNode[R, S, M]]):
 
     def __reduce__(self) -> tuple[object, ...]:
         """Without the goals, which are the user's functions."""
-        return type(self), (self.game, self.read_cards, self.late, self.plays_of, self.preset)
+        return type(self), (self.game, self.read_cards, self.late, self.plays_of, self.preset, self.compiled)
 
     def story(self, title: str, end: SpecNode[R, S, M], failing: Step | None = None) -> Story:
         moves = list(map(end.move_for, end.history))

@@ -12,6 +12,7 @@ from itertools import islice
 from random import Random
 from typing import NoReturn, cast
 
+from cardproof.base.values import parts
 from cardproof.core.node import Move, Order, Shuffle
 from cardproof.loaders.file import laws, measures
 from cardproof.loaders.file.calls import GameFault
@@ -23,7 +24,7 @@ from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.sights import Sights
 from cardproof.loaders.file.tree import FileTree
 from cardproof.loaders.file.undrawn import Looked, Undrawn, looked_at
-from cardproof.loaders.file.values import cards_within, parts
+from cardproof.loaders.file.values import cards_within
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.watch import Watch, examine_game, located
 from cardproof.search.equilibrium.extensive_form import OVERRUN, GameEnd, TreeTooLarge

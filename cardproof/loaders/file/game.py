@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NoReturn, cast
 
+from cardproof.base.values import parts
 from cardproof.core.game import Game
 from cardproof.core.node import Move, Step
 from cardproof.core.rulings import ListedPlay
@@ -14,7 +15,7 @@ from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.source import Source
 from cardproof.loaders.file.spec import FileSpec
-from cardproof.loaders.file.values import cards_within, parts
+from cardproof.loaders.file.values import cards_within
 from cardproof.loaders.file.variants import Rules
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput, IllegalMove

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from random import Random
 
+from cardproof.base.values import parts
 from cardproof.loaders.file.definition import Definition, brief
 from cardproof.loaders.file.position import Position
-from cardproof.loaders.file.values import parts
 from cardproof.loaders.file.variants import Rules
 from cardproof.search.space import Guidance
 from cardproof_spec.text import quote

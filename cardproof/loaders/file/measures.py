@@ -40,13 +40,13 @@ def _gives_scores(definition: Definition, settings: str) -> bool:
             if end.winners is None:
                 break
             result = end.ask(SCORES)
-            if any(isinstance(each, Real) for each in _by_seat(result, rules.players) or ()):
+            if any(isinstance(each, Real) for each in by_seat(result, rules.players) or ()):
                 return True
             has_answered |= result is not None
     return not has_answered and SCORES not in definition.outside.names
 
 
-def _by_seat(value: object, players: int) -> list[object] | None:
+def by_seat(value: object, players: int) -> list[object] | None:
     if isinstance(value, Mapping) and set(value) == set(range(players)):
         return [value[seat] for seat in range(players)]
     return list(value) if isinstance(value, tuple | list) and len(value) == players else None
@@ -67,8 +67,8 @@ def read_values(
     """The values, keyed by their row in the output. None leaves the game out of that row."""
     found = {}
     for (name, label), result in zip(labels.items(), results, strict=False):
-        by_seat, (least, most) = _by_seat(result, players), range_of(definition, label)
-        rows = dict(zip(rows_of(label, players)[1:], by_seat, strict=True)) if by_seat else {label: result}
+        values, (least, most) = by_seat(result, players), range_of(definition, label)
+        rows = dict(zip(rows_of(label, players)[1:], values, strict=True)) if values else {label: result}
         for row, value in rows.items():
             if isinstance(value, Real) and least <= float(value) <= most:
                 found[row] = value if isinstance(value, bool) else float(value)

@@ -13,8 +13,8 @@ from hashlib import blake2b
 from types import FunctionType, ModuleType
 from typing import Any, cast
 
+from cardproof.base.values import parts
 from cardproof.loaders.file.kit import Card
-from cardproof.loaders.file.values import parts
 
 _MAKE_SET = "__reordered__"
 _OPERATORS = [f"__{side}{name}__" for name in ("and", "or", "sub", "xor") for side in ("", "r")]

@@ -6,13 +6,14 @@ from copy import copy
 from functools import cached_property
 from typing import NamedTuple, Self, TypeGuard
 
+from cardproof.base.values import parts
 from cardproof.core.node import Move, Node, Order, Roll, Shuffle, Step
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import SEALED, Definition, brief, called
 from cardproof.loaders.file.identity import Reader, are_alike, changed_fields, key_of
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.rolls import outcomes_in, requirement, weighted
-from cardproof.loaders.file.values import parts, show, spell
+from cardproof.loaders.file.values import show, spell
 from cardproof.loaders.file.variants import Rules
 from cardproof_spec.cards import names
 from cardproof_spec.text import words

@@ -3,12 +3,13 @@
 from collections.abc import Hashable
 from random import Random
 
+from cardproof.base.values import parts
 from cardproof.core.node import Move
 from cardproof.loaders.file import zones
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.position import Place, Position
-from cardproof.loaders.file.values import cards_within, parts, refilled, snapshot
+from cardproof.loaders.file.values import cards_within, refilled, snapshot
 
 
 def views_keep_secrets(position: Position) -> None:

@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
+from cardproof.base.values import parts
 from cardproof.loaders.file import zones
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.position import Position
-from cardproof.loaders.file.values import cards_within, parts, show, snapshot
+from cardproof.loaders.file.values import cards_within, show, snapshot
 from cardproof_spec.zones import View
 
 _Zone = tuple[str, tuple[str, ...], int]  # a place, the names of its known cards, and the number hidden

@@ -8,14 +8,16 @@ from typing import cast
 
 from cardproof.base.memory import MemoryLimit
 from cardproof.core.node import Order, Shuffle, Step
+from cardproof.core.players import PlayerFactory
 from cardproof.core.violations import Fault
 from cardproof.loaders.file import examination, laws
-from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.definition import SCORES, Definition
 from cardproof.loaders.file.expander import FileExpander
 from cardproof.loaders.file.game import FileGame
 from cardproof.loaders.file.guidance import guidance_of
 from cardproof.loaders.file.observer import FileObserver
 from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.seat_tree import FileSeatTree
 from cardproof.loaders.file.source import is_path
 from cardproof.loaders.file.stories import story_to
 from cardproof.loaders.file.summary import summary_of
@@ -25,7 +27,10 @@ from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.watch import Watch
 from cardproof.pages.scenes import Story
 from cardproof.search.equilibrium.extensive_form import Expander, FormNode
+from cardproof.search.ismcts.player import SearchPlayers
+from cardproof.search.ismcts.preparation import ALGORITHMS
 from cardproof.search.playouts import any_order, played_out
+from cardproof.search.runner import Runner
 from cardproof.search.space import Guidance, StateSpace, Summary
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
@@ -132,6 +137,12 @@ class FileSpace(StateSpace[Rules, Position, Step, Position]):
 
     def expander(self, rules: Rules, most_states: int) -> Expander[FormNode]:
         return cast(Expander[FormNode], FileExpander(self.definition, rules, most_states))
+
+    def search_players(self, rules: Rules, playouts: int | None, compiles: bool) -> PlayerFactory[Step]:
+        tree = FileSeatTree(self.definition, rules)
+        functions = [SCORES] * tree.has_scores + ["view"] * ("view" in self.definition.functions)
+        runner = self.runner(rules, ALGORITHMS, functions) if compiles else Runner()
+        return cast(PlayerFactory[Step], SearchPlayers(tree, runner, rules, playouts))
 
     def cards_of(self, move: Step) -> Sequence[Card]:
         return move.cards if isinstance(move, Shuffle) else cast(Order, cards_within(move.value))

@@ -7,7 +7,7 @@ from typing import NoReturn, cast
 
 from cardproof.base.memory import MemoryLimit
 from cardproof.core.node import Option, Order, Step
-from cardproof.loaders.file import hash_order, laws, zones
+from cardproof.loaders.file import hash_order, laws
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import Definition, brief
 from cardproof.loaders.file.guidance import HINT, hint_at
@@ -71,11 +71,6 @@ class _Queries:
             return state.ask(name)
         with located(state):
             return hint_at(state)
-
-    def redealt(self, state: Position, seat: int, rng: Random) -> Position:
-        hidden = [place for place in zones.places(state) if seat not in place.seen_by]
-        cards = sorted(card for place in hidden for card in place.cards)
-        return zones.refilled_with(state, hidden, rng.sample(cards, len(cards)))
 
 
 class FileTree(NodeTree[Position]):

@@ -4,11 +4,12 @@ import copy
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from enum import Enum
 from functools import cache
 from typing import cast
 
+from cardproof.base.values import parts
 from cardproof.loaders.file.identity import key_of
 from cardproof.loaders.file.kit import Card
 
@@ -19,23 +20,8 @@ _SETS = (set, frozenset)
 
 
 @cache
-def _field_names(kind: type) -> tuple[str, ...] | None:
-    return (
-        tuple(field.name for field in fields(kind)) if is_dataclass(kind) else getattr(kind, "_fields", None)
-    )
-
-
-@cache
 def has_own_text(kind: type) -> bool:
     return any("__str__" in vars(base) for base in kind.__mro__[:-1])
-
-
-def parts(value: object) -> dict[str, object]:
-    """The attributes of a dataclass, a named tuple or a plain object. Other values have none."""
-    kind: type = type(value)
-    if (names := _field_names(kind)) is not None:
-        return {name: getattr(value, name) for name in names}
-    return {} if isinstance(value, Enum) or callable(value) else getattr(value, "__dict__", {})
 
 
 def with_parts(value: object, changes: Mapping[str, object]) -> object:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from random import Random
 
+from cardproof.base.values import parts
 from cardproof.loaders.file.definition import brief
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.position import Place, Position
-from cardproof.loaders.file.values import cards_within, parts, rebuilt, refilled, with_parts
+from cardproof.loaders.file.values import cards_within, rebuilt, refilled, with_parts
 
 
 def places(position: Position) -> list[Place]:

@@ -87,7 +87,7 @@ class HouseSpace(SpecSpace[object, object, object]):
 
 def house_space(game: HouseGame) -> HouseSpace:
     usual = game.pair.usual
-    return HouseSpace(game, usual.read_cards, usual.late, usual.plays_of, usual.preset)
+    return HouseSpace(game, usual.read_cards, usual.late, usual.plays_of, usual.preset, usual.compiled)
 
 
 @lru_cache(maxsize=4)  # it is called by both the laws and the observer

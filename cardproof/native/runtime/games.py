@@ -1,25 +1,23 @@
-"""Operations on a game's values: validating seats, and finding, fingerprinting and redealing cards."""
+"""Operations on a game's values: validating seats, and finding and fingerprinting cards."""
 
 from cardproof.jit import layout as at
 from cardproof.jit.errors import Reason
 from cardproof.jit.layout import SEQUENCE
 from cardproof.jit.runtime.comparisons import guard_order, is_set, unwrap
-from cardproof.jit.runtime.copies import shallow_copy
-from cardproof.jit.runtime.dicts import add_member, max_length_of, new_set, set_value
+from cardproof.jit.runtime.dicts import add_member, new_set
 from cardproof.jit.runtime.instructions import (
-    addresses,
     high_level,
     inline,
     is_below,
     likely,
     load,
     read,
-    store,
     tagged,
     untagged,
     write,
 )
-from cardproof.jit.runtime.memory import as_fields, bail_out, class_of, guard, item, items, kind_of, size
+from cardproof.jit.runtime.keys import ask_host_once
+from cardproof.jit.runtime.memory import as_fields, bail_out, class_of, guard, item, kind_of, size
 from cardproof.jit.runtime.mergesort import sort_by
 from cardproof.jit.runtime.sequences import (
     append,
@@ -28,7 +26,6 @@ from cardproof.jit.runtime.sequences import (
     extend,
     index_of,
     new_list,
-    pop_at,
     retag_as_tuple,
 )
 from cardproof.jit.words import Tagged
@@ -75,16 +72,6 @@ def index_among(moves: Tagged, chosen: Tagged) -> Tagged:
         if item(moves, index) == chosen:
             return tagged(index)
     return index_of(moves, chosen)
-
-
-def with_entry(held: Tagged, entry: Tagged, value: Tagged) -> Tagged:
-    found = shallow_copy(held)
-    if kind_of(found) == at.DICT:
-        guard(not class_of(found))
-        set_value(found, entry, value)
-    else:
-        store(items(found) + 8 * untagged(entry), value)
-    return found
 
 
 def gather_cards(value: Tagged, cards: Tagged) -> Tagged:
@@ -151,24 +138,9 @@ def add_fingerprints(one: Tagged, other: Tagged) -> Tagged:
     return Tagged(one.bits + other.bits - 1)
 
 
-def refilled(value: Tagged, cards: Tagged) -> Tagged:
-    """Replaces each card in the value with one popped from `cards`, as in `loaders/file/values.py`."""
-    if value & 7 == at.INTERNED_TAG:
-        return pop_at(cards, tagged(-1))
-    if not size(gather_cards(value, new_list())):
-        return value
-    guard(kind_of(value) != at.DEQUE or max_length_of(value) == at.NONE)
-    found = shallow_copy(value)
-    seq = as_fields(found)
-    if kind_of(value) == at.DICT:
-        first = load(seq - SEQUENCE + at.VALUES)
-        guard(fingerprint(as_list(value)) == at.ZERO and not class_of(value))
-    else:
-        first = items(seq)
-    for address in addresses(first, first + 8 * size(seq), 8):
-        guard(not is_set(value) or load(address) & 7 == at.INTERNED_TAG)
-        store(address, refilled(load(address), cards))
-    return found
+@inline
+def described(move: Tagged) -> Tagged:
+    return ask_host_once(shared.DESCRIBE, move)
 
 
 @inline

@@ -24,7 +24,7 @@ from cardproof.jit.runtime.instructions import (
     write,
 )
 from cardproof.jit.runtime.keys import mixed_in
-from cardproof.jit.runtime.memory import allocate_kept
+from cardproof.jit.runtime.memory import allocate_kept, begin_call
 from cardproof.jit.runtime.recall import begin_epoch
 from cardproof.jit.words import Address, Field, Tagged
 from cardproof.native import shared
@@ -149,5 +149,5 @@ def mark() -> Tagged:
 @inline
 def release(marked: Tagged) -> None:
     write(at.TOP, Address[int](untagged(marked)))
-    write(at.FLOOR, read(at.TOP))
+    begin_call()
     begin_epoch()

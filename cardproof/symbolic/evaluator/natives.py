@@ -9,13 +9,13 @@ from itertools import product
 from math import prod
 from types import FunctionType, ModuleType
 
+from cardproof.base.values import parts
 from cardproof.jit.classes import Classes
 from cardproof.jit.errors import UnsupportedCode
 from cardproof.jit.extension import InternedClass
 from cardproof.jit.syntax import Function, tree_of
 from cardproof.loaders.file.identity import are_same
 from cardproof.loaders.file.kit import Card
-from cardproof.loaders.file.values import parts
 from cardproof.symbolic.circuit import TRUE, Circuit, Integer
 from cardproof.symbolic.evaluator import numbers, sequences
 from cardproof.symbolic.evaluator.paths import Paths

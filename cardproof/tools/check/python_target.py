@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import cast
 
+from cardproof.base.values import parts
 from cardproof.core.node import Order
 from cardproof.core.tree import Choice
 from cardproof.loaders.file import measures
@@ -13,7 +14,6 @@ from cardproof.loaders.file.definition import SCORES, SEALED, Definition
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.probes import BranchCounters, SourceLine
 from cardproof.loaders.file.tree import FileTree
-from cardproof.loaders.file.values import parts
 from cardproof.loaders.file.variants import Rules
 from cardproof.native.runtime.features import CAP
 from cardproof.search.node_tree import UnknownStep, choices_in

@@ -9,12 +9,13 @@ from random import Random
 from typing import TYPE_CHECKING, TypeVar, cast
 from zlib import crc32
 
+from cardproof.base.values import parts
 from cardproof.core.node import Move
 from cardproof.loaders.file import zones
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.position import Position, move_key
 from cardproof.loaders.file.space import FileSpace
-from cardproof.loaders.file.values import parts, spell
+from cardproof.loaders.file.values import spell
 from cardproof.loaders.file.variants import Rules
 
 if TYPE_CHECKING:

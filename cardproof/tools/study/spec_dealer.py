@@ -37,7 +37,7 @@ class SpecDealer:
 
             try:
                 self._program = SpecProgram(
-                    play_deal,
+                    [play_deal],
                     setup,
                     [policies],
                     cast(ModuleType, space.usual_spec),
@@ -66,7 +66,7 @@ class SpecDealer:
             traces.see(deal.start)
             return deal._replace(tallies=deal.tallies[:-1])
         try:
-            found, is_new = self._program.run(*arguments) if self._program else (None, True)
+            found, is_new = self._program.run(play_deal, *arguments) if self._program else (None, True)
         except UnsupportedCode as error:
             self._note(error)
             found, is_new = None, True

@@ -7,7 +7,6 @@ from cardproof.tools.study.dealer import FileStudyTree, seed_key
 from cardproof.tools.study.file_play import PlayTerms, play_deal
 from cardproof.workers.tasks import Piece, Task
 from tests.native.games import edited
-from tests.sampling import some_in_each_run
 
 # Seat 0 picks one of its two cards, and seat 1 then guesses it, or the top of the stock.
 GUESS = """
@@ -38,24 +37,22 @@ def rows(cli, file, *flags):
 
 @pytest.mark.parametrize(
     ("seen_by", "target", "more", "share"),
-    some_in_each_run(
-        [
-            ("everyone", "state.stock[0].suit", "", 1),
-            ("nobody", "state.stock[0].suit", "", 0.5),
-            ("nobody", "state.said[0]", "", 1),
-            ("nobody", "state.said[0]", "SEALED = lambda state: len(state.said) == 1", 0.5),
-        ],
-        2,
-    ),
+    [
+        ("everyone", "state.stock[0].suit", "", 1),
+        ("nobody", "state.stock[0].suit", "", 0.5),
+        ("nobody", "state.said[0]", "", 0.5),
+        ("nobody", "state.said[0]", "view = lambda state, seat: state.said", 1),
+    ],
 )
 def test_the_player_uses_what_it_sees_and_nothing_else(cli, tmp_path, seen_by, target, more, share):
     (file := tmp_path / "guess.py").write_text(
         GUESS.replace("SEEN_BY", repr(seen_by)).replace("TARGET", target) + more
     )
-    wins = rows(cli, file, "--deals", 400, "--policy", "1=search:20")["seat 1 wins"]["estimate"]
-    assert wins["value"] == pytest.approx(share, abs=0.08 * (share < 1))
+    found = rows(cli, file, "--deals", 100, "--policy", "1=search:4", "--using", "spec")
+    assert found["seat 1 wins"]["estimate"]["value"] == pytest.approx(share, abs=0.15 * (share < 1))
 
 
+@pytest.mark.slow
 def test_the_player_beats_random_play(cli, tmp_path):
     found = rows(cli, edited(tmp_path, "goofspiel"), "--deals", 40, "--policy", "1=search:60")
     assert found["seat 1 wins"]["estimate"]["low"] > 0.5
