@@ -1,8 +1,8 @@
 """A built-in game or a house rule as a `SeatTree`. It runs in Python and compiled."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from functools import lru_cache
-from typing import Any, Generic, cast
+from typing import Generic, Protocol, cast
 
 from cardproof.core.digests import class_digest, digest_of
 from cardproof.core.node import Order
@@ -15,14 +15,17 @@ from cardproof_spec.interface import Spec
 from cardproof_spec.zones import View
 
 
+class _State(Protocol):
+    hands: Sequence[Collection[Card]]
+    scores: Sequence[int]  # by team, in a game of rounds
+
+
 @lru_cache(maxsize=1 << 16)
 def _described(move: object, cards: Order) -> Description:
     return description(digest_of(move), class_digest(cast(Hashable, type(move)))[0], cards)
 
 
 class SpecSeatTree(Static, Generic[R, S, M]):
-    """It reads a state's `hands`, and in a game of rounds its `scores`, which are by team."""
-
     def __init__(self, spec: Spec[R, S, M], rules: R, seats: int, arena: Arena) -> None:
         self._spec, self._rules, self._seats, self.arena = spec, rules, seats, arena
         self._deck, self._has_rounds = spec.deck(rules), spec.LONGEST_ROUND is not None
@@ -41,11 +44,12 @@ class SpecSeatTree(Static, Generic[R, S, M]):
             return outcome.winners
         return tuple(range(self._seats)) if self._has_rounds and self._spec.to_shuffle(state) else None
 
-    def scores(self, state: Any, since: Any) -> Sequence[int] | None:
+    def scores(self, state: S, since: S) -> Sequence[int] | None:
         """Each seat's lead in the round."""
         if not self._has_rounds:
             return None
-        gains = [new - old for old, new in zip(since.scores, state.scores, strict=True)]
+        before, after = cast(_State, since).scores, cast(_State, state).scores
+        gains = [new - old for old, new in zip(before, after, strict=True)]
         return [2 * gains[seat % len(gains)] - sum(gains) for seat in range(self._seats)]
 
     def to_shuffle(self, state: S) -> Order:
@@ -79,8 +83,8 @@ class SpecSeatTree(Static, Generic[R, S, M]):
         facts = {name: value for name, value in view.facts.items() if name != "rules"}
         return [(each.known, each.hidden) for each in view.places.values()], facts
 
-    def hand(self, state: Any, seat: int) -> Sequence[Card]:
-        return sorted(state.hands[seat])
+    def hand(self, state: S, seat: int) -> Sequence[Card]:
+        return sorted(cast(_State, state).hands[seat])
 
     def described(self, move: M) -> Description:
         return _described(move, self._spec.cards_of(move))

@@ -23,7 +23,7 @@ from cardproof.search.ismcts.worlds import Saved
 from cardproof.search.runner import Runner
 from cardproof_spec.zones import View
 
-_STALLS, _FAILURES = 4, 3  # runs that add no step to a world, before it is begun again; and how often
+_STALLS, _FAILURES = 4, 10  # runs that add no step to a world, before it is begun again; and how often
 
 _LOW_WINS = "`search` plays for a low score, since that is what wins this game."
 _UNLEARNT = "In self-play, no choice changed a result, so `search` learnt nothing and may play badly."

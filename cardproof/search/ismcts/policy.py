@@ -16,11 +16,12 @@ POINT = 1000  # the payoff of one point, or of a win in a game without scores
 
 MOST_COMPARED = 64  # of a state's moves
 _RARE = 3  # copies of a feature that seldom occurs, so that it is learnt as soon as the others
+_CAUTION = (-3, 1, 0, -2, -3, -4, -5)  # the logit of each level of risk, before training
 _STEP = ONE // 16
 _EXP = tuple(max(1, round(ONE * exp(-each * _STEP / ONE))) for each in range(128))
 
 # For a seat and a move that may lose at once: the paths to a few parts of its sight, and by the digest of
-# those parts how likely that is, on a scale from 1.
+# those parts how likely that is, from 1 to 6. Level 0 is unknown.
 Risks = Mapping[int, tuple[tuple[int, ...], Mapping[int, int]]]
 
 
@@ -65,6 +66,7 @@ def risk_key(paths: Sequence[int], parts: Parts) -> int:
 
 def _add_risks(
     features: list[list[int]],
+    logits: list[int],
     moves: Sequence[Description],
     model: Model,
     seat: int,
@@ -81,6 +83,7 @@ def _add_risks(
             key = risk_key(risk[0], parts)
             level = risk[1].get(key, 0)
             features[index] = [verb + 300 + level] * _RARE + [digest ^ key] * 2
+            logits[index] = _CAUTION[level] * ONE
             found += [key, mixed(digest, level)]
     for index, (digest, _, _, _) in enumerate(moves):
         if digest + seat not in model.risks:
@@ -94,12 +97,13 @@ def odds_of(tree: SeatTree[S, M], model: Model, state: S, seat: int, moves: Sequ
     for _, verb, cards, _ in described:
         verbs, names_cards = verbs | 1 << (verb & 31), names_cards or len(cards) > 0
     context = mixed(verbs, 0)
-    features = [_features(each, hand, context, names_cards) for each in described]
+    features, logits = [_features(each, hand, context, names_cards) for each in described], [0] * len(moves)
     if model.risks:
         parts: Parts = {}
         sight_digest(tree.sight(state, seat), seat, parts)
-        _add_risks(features, described, model, seat, parts, hand)
-    logits = [sum([model.weights[each & (FEATURES - 1)] for each in own]) for own in features]
+        _add_risks(features, logits, described, model, seat, parts, hand)
+    for index, own in enumerate(features):
+        logits[index] += sum([model.weights[each & (FEATURES - 1)] for each in own])
     return Odds(features, logits, softmax(logits))
 
 

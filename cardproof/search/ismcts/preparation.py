@@ -23,8 +23,8 @@ _FEWEST_STEPS, _MOST_STEPS = 300, 1000  # after which a playout is cut off
 _BUDGETS = (1000, 700, 500, 300, 200, 150, 100, 70, 50, 30, 20, 10)
 _MICROSECONDS = 60_000  # for a move, by a model of the cost that gives the same budget on any machine
 _TRIAL_BUDGET = 30  # whose policy shows how long good games are
-_DEALS_TRAINED, _STATES_TRIED = 40, 80  # for each playout of the budget
-_MOST_TRAINED = 60_000  # of either
+_DEALS_TRAINED, _STATES_TRIED = 80, 80  # for each playout of the budget
+_MOST_TRAINED = 40_000  # of either
 
 
 def _sign(games: Sequence[RandomGame]) -> int:

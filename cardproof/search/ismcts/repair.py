@@ -102,9 +102,9 @@ def _copies(world: World[S], order: int, card: Card, takes_pinned: bool = False)
     ]
 
 
-def _swap(world: World[S], one: Card, other: Card, rng: Stream) -> None:
+def _swap(world: World[S], one: Card, other: Card, rng: Stream, takes_pinned: bool = False) -> None:
     """In the last order that has both. Now and then it moves a pinned card, which may be pinned in error."""
-    takes_pinned = rng.below(8) == 0
+    takes_pinned = takes_pinned or rng.below(8) == 0
     for order in range(len(world.orders) - 1, world.first_order - 1, -1):
         firsts, seconds = _copies(world, order, one, takes_pinned), _copies(world, order, other, takes_pinned)
         if firsts and seconds:
@@ -130,6 +130,8 @@ def _change(world: World[S], near: Attempt[S], seen: Observation, rng: Stream) -
     if pairs and rng.below(4):
         for one, other in pairs if rng.below(3) == 0 else [rng.choice(pairs)]:
             _swap(world, one, other, rng)
+        if rng.below(3) == 0:  # the card may have had to arrive at another time
+            _swap(world, other, rng.choice(world.orders[order]), rng, True)
     elif near.playable and free and rng.below(4):  # such a card may forbid the move, as in following suit
         _swap(world, rng.choice(near.playable), world.orders[order][rng.choice(free)], rng)
     elif free and rng.below(4):

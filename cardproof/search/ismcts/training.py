@@ -1,6 +1,7 @@
 """Learns about a game by playing it: first at random, and then to improve the playout policy."""
 
 from collections.abc import Sequence
+from math import isqrt
 from typing import NamedTuple, cast
 
 from cardproof.core.digests import Stream, mixed
@@ -22,6 +23,7 @@ from cardproof.search.ismcts.tree import SeatTree, list_digest, sight_digest
 Decision = tuple[int, Odds, int]  # a seat, its odds, and the index that it drew
 
 _RATE = 4  # at the end, in 1000ths of a logit for a typical difference of payoffs; at first three times that
+_RAREST = 16 * 200  # one game in 200 has a result of its own
 _MOST_WEIGHT = 3 * ONE  # so that no move is ruled out
 
 
@@ -96,6 +98,7 @@ def trained(tree: SeatTree[S, M], given: Model, deals: int) -> tuple[list[int], 
         leads = [one - other for one, other in zip(ours, theirs, strict=True)]
         gaps, total = gaps + len([lead for lead in leads if lead]), total + sum([abs(lead) for lead in leads])
         spread, rate = max(1, total // gaps), ONE * _RATE * (3 * deals - 2 * deal) // (1000 * deals)
+        rate = rate * isqrt(min(16 * len(leads) * (deal + 1) // gaps, _RAREST)) // 4  # as if by the deviation
         steps = [rate * max(-3 * spread, min(lead, 3 * spread)) // spread for lead in leads]
         _reinforce(weights, first, steps)
         _reinforce(weights, second, [-step for step in steps])
