@@ -47,7 +47,7 @@ class SpecRunner(Runner):
 
     def forget(self, returns_memory: bool = False) -> None:
         if self._program:
-            self._program.heap.return_pages()
+            self._program.heap.return_pages() if returns_memory else self._program.heap.clear()
 
     def discredit(self, what: str, function: str | None = None) -> NoReturn:
         self._note(Mismatch(what, self._place))

@@ -67,9 +67,12 @@ class Prepared(Generic[S, M]):
         runner.hold(self.given)
 
     def run(self, algorithm: Callable[..., T], *arguments: object) -> T:
-        with suppress(Fallback):
+        try:
             return self._runner.run(algorithm, self._rules, *arguments)
-        return algorithm(self._tree, *arguments)
+        except Fallback:
+            return algorithm(self._tree, *arguments)
+        finally:
+            self._runner.forget(returns_memory=algorithm is learnt_risks)
 
     def _compare(self) -> None:
         """Compiled code must see in a game just what a player will be shown."""
@@ -89,7 +92,6 @@ class Prepared(Generic[S, M]):
 
     def _trained(self, model: Model, playouts: int) -> Model:
         risks = self.run(learnt_risks, min(_STATES_TRIED * playouts, _MOST_TRAINED))
-        self._runner.forget(returns_memory=True)
         model = model._replace(risks=risks, paths=sorted({path for own, _ in risks.values() for path in own}))
         weights, spread = self.run(trained, tuple(model), min(_DEALS_TRAINED * playouts, _MOST_TRAINED))
         return model._replace(weights=tuple(weights), spread=spread)

@@ -7,7 +7,15 @@ from typing import Generic
 from cardproof.core.digests import Stream, mixed
 from cardproof.core.parts import M, S
 from cardproof.core.tree import CHANCE
-from cardproof.search.ismcts.tree import Observation, Parts, SeatTree, cards_in, excess, sight_digest
+from cardproof.search.ismcts.tree import (
+    Observation,
+    Parts,
+    SeatTree,
+    cards_in,
+    excess,
+    is_a_size,
+    sight_digest,
+)
 from cardproof.search.ismcts.worlds import (
     SHUFFLE,
     Saved,
@@ -15,6 +23,7 @@ from cardproof.search.ismcts.worlds import (
     World,
     WorldStep,
     after_shuffle,
+    kept,
     likeness,
     matches,
     replays,
@@ -23,6 +32,7 @@ from cardproof_spec.cards import Card
 
 _TRIES = 600  # changes to a world, after which a run returns, since compiled code has to free its memory
 _FAR = 1 << 30
+_WRONG_SIZE = 1000  # of a place. It counts most, since no swap of cards mends it.
 _MOVES_COMPARED = 200
 _PROBES = 3  # failed moves of a card, after which it is pinned
 
@@ -40,8 +50,8 @@ class Attempt(Generic[S]):
 
     def cost(self, seen: Observation) -> int:
         """Where the distance stays the same, it helps to give the mover the cards, and less choice."""
-        lacking = len(excess(seen.new, self.hand))
-        return self.distance and 16 * (self.distance + 4 * lacking) + min(15, len(set(self.playable)))
+        lacking, weight = len(excess(seen.new, self.hand)), 8 if self.distance < _WRONG_SIZE else 256
+        return self.distance and 16 * self.distance + weight * lacking + min(15, len(set(self.playable)))
 
 
 def _misplaced(shown: Sequence[Card], seen: Observation) -> list[tuple[Card, Card]]:
@@ -56,7 +66,8 @@ def _consider(
     if not matches(tree, after, known, number):
         parts: Parts = {}
         sight_digest(sight, tree.actor(after), parts)
-        distance = 1 + len([path for path, digest in parts.items() if seen.parts.get(path) != digest])
+        differing = [path for path, digest in parts.items() if seen.parts.get(path) != digest]
+        distance = 1 + len(differing) + _WRONG_SIZE * len([path for path in differing if is_a_size(path)])
         wrong = len(excess(shown, seen.cards)) + len(excess(seen.cards, shown))
         distance += 2 * (len(seen.cards) + 2 * wrong if wrong else len(_misplaced(shown, seen)))
     if distance < best.distance:
@@ -162,10 +173,10 @@ def _pinned(tree: SeatTree[S, M], world: World[S], card: Card, known: Seen, rng:
         mark, other, target = tree.arena.mark(), world.copy(), rng.choice(free)
         other.permute(order, (place, target), (target, place))
         if replays(tree, other, known, rng):
-            world, failures = other, 0
+            world, failures = kept(tree, other), 0
         else:
             failures += 1
-            tree.arena.release(mark)
+        tree.arena.release(mark)
     return world
 
 
@@ -191,12 +202,10 @@ def extended(
             if replays(tree, other, known, rng):
                 found = _attempt(tree, other, known, rng)
                 if found.cost(seen) <= near.cost(seen) + (0 if rng.below(32) else 256):
-                    world, near = other, found
-                    continue
+                    world, near = kept(tree, other), tree.arena.keep(found)
             tree.arena.release(mark)
         if not near.distance:
-            world.steps.append(near.step)
-            world.state = near.state
+            world.steps, world.state = [*world.steps, near.step], near.state
             for card in seen.new:
                 world, tries = _pinned(tree, world, card, known, rng), tries + 1
     return world.orders, world.pinned, world.steps

@@ -7,7 +7,7 @@ from cardproof.core.parts import M, S
 from cardproof.core.tree import CHANCE
 from cardproof.search.ismcts.policy import MOST_COMPARED, Model, odds_of
 from cardproof.search.ismcts.tree import SeatTree
-from cardproof.search.ismcts.worlds import Seen, World, replays
+from cardproof.search.ismcts.worlds import Seen, World, kept, replays
 
 _ALL = 256  # the share of the free cards that moves at a time is in 256ths
 _MOST_PROPOSALS = 12  # for each sample
@@ -60,8 +60,7 @@ def sampled(
             if fits and (new := _likelihood(tree, model, other, known.seat)) << 10 > weight * rng.below(
                 1 << 10
             ):
-                world, weight = other, new
-            else:
-                tree.arena.release(mark)
+                world, weight = kept(tree, other), new
+            tree.arena.release(mark)
         states.append(cast(S, world.state))
     return rng.shuffled(states), world  # neighbours in the chain are alike

@@ -96,6 +96,11 @@ def sight_digest(sight: Sight, actor: int, parts: Parts | None = None) -> int:
     return found
 
 
+def is_a_size(path: int) -> bool:
+    """Whether this part of a sight is the size of a place. The path to a fact is a large number."""
+    return 0 < path < 1 << 16 and path % 2 == 0
+
+
 def cards_in(sight: Sight) -> list[Card]:
     return [card for cards, _ in sight[0] for card in cards]
 

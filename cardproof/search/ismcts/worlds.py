@@ -79,6 +79,12 @@ class Seen:
     history: Sequence[Observation]
 
 
+def kept(tree: SeatTree[S, M], world: World[S]) -> World[S]:
+    """A copy that outlives `arena.release`, so that the replay's states can be freed. Its lists cannot grow."""
+    world.recent = ()
+    return tree.arena.keep(world)
+
+
 def matches(tree: SeatTree[S, M], state: S, known: Seen, step: int) -> bool:
     seen = known.history[step]
     if sight_digest(tree.sight(state, known.seat), tree.actor(state)) != seen.digest:
