@@ -37,7 +37,7 @@ class Model(NamedTuple):
     spread: int  # the typical difference between two payoffs from one deal
 
 
-class Odds(NamedTuple):
+class Preferences(NamedTuple):
     features: list[list[int]]  # by move
     logits: list[int]
     weights: list[int]
@@ -90,7 +90,9 @@ def _add_risks(
             features[index] += [digest ^ each for each in found]
 
 
-def odds_of(tree: SeatTree[S, M], model: Model, state: S, seat: int, moves: Sequence[M]) -> Odds:
+def preferences_of(
+    tree: SeatTree[S, M], model: Model, state: S, seat: int, moves: Sequence[M]
+) -> Preferences:
     """The verbs on offer stand for the situation: whether the seat may pass, say."""
     described, hand = [tree.described(move) for move in moves], tree.hand(state, seat)
     verbs, names_cards = 0, False
@@ -104,7 +106,7 @@ def odds_of(tree: SeatTree[S, M], model: Model, state: S, seat: int, moves: Sequ
         _add_risks(features, logits, described, model, seat, parts, hand)
     for index, own in enumerate(features):
         logits[index] += sum([model.weights[each & (FEATURES - 1)] for each in own])
-    return Odds(features, logits, softmax(logits))
+    return Preferences(features, logits, softmax(logits))
 
 
 def softmax(logits: Sequence[int]) -> list[int]:

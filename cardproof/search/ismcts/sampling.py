@@ -5,7 +5,7 @@ from typing import cast
 from cardproof.core.digests import Stream
 from cardproof.core.parts import M, S
 from cardproof.core.tree import CHANCE
-from cardproof.search.ismcts.policy import MOST_COMPARED, Model, odds_of
+from cardproof.search.ismcts.policy import MOST_COMPARED, Model, preferences_of
 from cardproof.search.ismcts.tree import SeatTree
 from cardproof.search.ismcts.worlds import Seen, World, kept, replays
 
@@ -21,7 +21,9 @@ def _likelihood(tree: SeatTree[S, M], model: Model, world: World[S], seat: int) 
         moves = tree.moves_of(state, mover) if mover != seat and mover == tree.actor(state) else ()
         if 0 < len(moves) <= MOST_COMPARED:
             weights = (
-                tree.weights(moves) if mover == CHANCE else odds_of(tree, model, state, mover, moves).weights
+                tree.weights(moves)
+                if mover == CHANCE
+                else preferences_of(tree, model, state, mover, moves).weights
             )
             share = (weights[[tree.described(move)[0] for move in moves].index(key)] << 16) // sum(weights)
             if mover != CHANCE:

@@ -8,7 +8,16 @@ from typing import cast
 from cardproof.core.digests import Stream, mixed
 from cardproof.core.parts import M, S
 from cardproof.search.halving import rounds_of
-from cardproof.search.ismcts.policy import ONE, Model, compared, drawn, next_choice, odds_of, payoffs, softmax
+from cardproof.search.ismcts.policy import (
+    ONE,
+    Model,
+    compared,
+    drawn,
+    next_choice,
+    preferences_of,
+    payoffs,
+    softmax,
+)
 from cardproof.search.ismcts.repair import restored
 from cardproof.search.ismcts.sampling import sampled
 from cardproof.search.ismcts.tree import Observation, SeatTree, sight_digest
@@ -62,7 +71,7 @@ def _playout(tree: SeatTree[S, M], search: _Search, start: S, state: S, line: in
             break
         index, is_own = 0, seat == search.seat
         if len(moves) > 1:
-            logits = odds_of(tree, model, state, seat, moves).logits
+            logits = preferences_of(tree, model, state, seat, moves).logits
             is_node = is_in_tree and steps < _DEEPEST and search.searching >> seat & 1
             if is_node:
                 node = mixed(sight_digest(tree.sight(state, seat), seat), line if is_own else steps)
@@ -88,7 +97,7 @@ def _candidates(
 ) -> list[tuple[int, int]]:
     """The digests of the moves that the policy likes best, each with its prior as a payoff."""
     moves = rng.shuffled(tree.moves_of(state, seat))
-    logits = odds_of(tree, model, state, seat, moves).logits
+    logits = preferences_of(tree, model, state, seat, moves).logits
     ranked = sorted(range(len(moves)), key=lambda index: -logits[index])
     weight = model.spread * (1 + isqrt(playouts) // 8)  # so that chance alone seldom overrules the policy
     found = [

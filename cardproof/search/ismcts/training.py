@@ -11,16 +11,16 @@ from cardproof.search.ismcts.policy import (
     ONE,
     POINT,
     Model,
-    Odds,
+    Preferences,
     compared,
     drawn,
     next_choice,
-    odds_of,
+    preferences_of,
     payoffs,
 )
 from cardproof.search.ismcts.tree import SeatTree, list_digest, sight_digest
 
-Decision = tuple[int, Odds, int]  # a seat, its odds, and the index that it drew
+Decision = tuple[int, Preferences, int]  # a seat, its preferences, and the index that it drew
 
 _RATE = 4  # at the end, in 1000ths of a logit for a typical difference of payoffs; at first three times that
 _RAREST = 16 * 200  # one game in 200 has a result of its own
@@ -58,8 +58,8 @@ def _self_play(tree: SeatTree[S, M], model: Model, start: S, rng: Stream, made: 
             break
         index = 0
         if len(moves) > 1:
-            odds = odds_of(tree, model, state, seat, moves)
-            made.append((seat, odds, index := drawn(odds.weights, rng)))
+            liked = preferences_of(tree, model, state, seat, moves)
+            made.append((seat, liked, index := drawn(liked.weights, rng)))
         state, steps = tree.apply(state, moves[index]), steps + 1
     return payoffs(tree, model, state, start, steps)
 
@@ -77,10 +77,10 @@ def work_of(tree: SeatTree[S, M], given: Model, games: int) -> tuple[int, int]:
 
 def _reinforce(weights: list[int], made: Sequence[Decision], steps: Sequence[int]) -> None:
     """`steps` are by seat."""
-    for seat, odds, chosen in made:
-        total = sum(odds.weights)
-        for index, features in enumerate(odds.features if steps[seat] else ()):
-            change = (steps[seat] * (total * (index == chosen) - odds.weights[index]) + total // 2) // total
+    for seat, liked, chosen in made:
+        total = sum(liked.weights)
+        for index, features in enumerate(liked.features if steps[seat] else ()):
+            change = (steps[seat] * (total * (index == chosen) - liked.weights[index]) + total // 2) // total
             for feature in features:
                 at = feature & (FEATURES - 1)
                 weights[at] = max(-_MOST_WEIGHT, min(weights[at] + change, _MOST_WEIGHT))

@@ -80,7 +80,7 @@ class Seen:
 
 
 def kept(tree: SeatTree[S, M], world: World[S]) -> World[S]:
-    """A copy that outlives `arena.release`, so that the replay's states can be freed. Its lists cannot grow."""
+    """A copy that outlives `arena.release`, which can then free the replay. Its lists cannot grow."""
     world.recent = ()
     return tree.arena.keep(world)
 
