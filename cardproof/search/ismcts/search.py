@@ -14,8 +14,8 @@ from cardproof.search.ismcts.policy import (
     compared,
     drawn,
     next_choice,
-    preferences_of,
     payoffs,
+    preferences_of,
     softmax,
 )
 from cardproof.search.ismcts.repair import restored

@@ -15,8 +15,8 @@ from cardproof.search.ismcts.policy import (
     compared,
     drawn,
     next_choice,
-    preferences_of,
     payoffs,
+    preferences_of,
 )
 from cardproof.search.ismcts.tree import SeatTree, list_digest, sight_digest
 
