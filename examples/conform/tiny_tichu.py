@@ -16,6 +16,7 @@ HOUSE_RULES = {
     "no_call_after_first_out": False,
     "no_grand": False,
     "last_dragon_kept": False,
+    "dragon_to_active": False,
     "double_win": 200,
     "target": 1000,
 }
@@ -199,6 +200,8 @@ class Round:
         return True
 
     def give(self, seat, to):
+        if self.rules["dragon_to_active"] and to in self.out:
+            return False
         if not seat == self.turn == self.owner or to not in ((seat + 1) % 4, (seat + 3) % 4):
             return False
         self.collect(to, seat)

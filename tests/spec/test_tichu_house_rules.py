@@ -50,6 +50,19 @@ def test_a_typed_grand_phase_has_no_grand_tichu_either(side):
     assert (table.moves(0), table.refusal("0 grand")) == (["decline"], "call.grand")
 
 
+def test_dragon_to_active(side):
+    rules = "rules: dragon_to_active; hand 0: DRG 4j; hand 2: 3j; hand 3: 2j"
+    table = side(rules)
+    table.play("DRG", "2 pass", "3 pass")
+    assert (table.moves(0), table.refusal("0 give 1")) == (["give 3"], "dragon.gift")
+    table = side(f"{rules}; hand 1: 5j")
+    table.play("DRG", "1 pass", "2 pass", "3 pass")
+    assert table.moves(0) == ["give 1", "give 3"]
+    last = side("rules: dragon_to_active; hand 0: DRG; hand 1: 5j; out: 2 3")
+    last.play("DRG")
+    assert last.moves(0) == ["give 1"]
+
+
 def test_last_dragon_kept(side):
     assert side(LAST_DRAGON).play("DRG").phase == "last-gift"
     state = side(f"rules: last_dragon_kept; {LAST_DRAGON}").play("DRG")

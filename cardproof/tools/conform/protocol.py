@@ -126,6 +126,7 @@ class Hello(Struct, frozen=True):
     phoenix: Literal["omitted", "highest", "stated"] = "omitted"
     out_of_turn: bool = False
     takes_tricks: bool = False
+    passes_to_take: bool = False
     wish_step: bool = False
     skips_opening: bool = False
     grand_any_order: bool = False

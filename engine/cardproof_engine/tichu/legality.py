@@ -4,7 +4,7 @@ from cardproof_engine.bits import popcount
 from cardproof_engine.jit import kernel
 from cardproof_engine.tichu.cards import DECK, DOG, DRAGON, MAH_JONG, PHOENIX, ranks_held_thrice
 from cardproof_engine.tichu.combinations import covers, phoenix_halves, readings
-from cardproof_engine.tichu.moves import BOMB, GIVE, KIND_BITS, PASS, SINGLE, TAKE
+from cardproof_engine.tichu.moves import BOMB, KIND_BITS, PASS, SINGLE, TAKE
 from cardproof_engine.tichu.rules import (
     BEAT_BOMB,
     BEAT_SAME_SHAPE,
@@ -28,6 +28,7 @@ from cardproof_engine.tichu.rules import (
     WRONG_PHASE,
 )
 from cardproof_engine.tichu.state import LAST_GIFT_PHASE, PLAY_PHASE, State
+from cardproof_engine.tichu.trick import gift_to
 from cardproof_engine.tichu.wish import can_grant, keeps_wish
 
 # A named kind is finer than a move's: it tells the Dog from a single, and the two kinds of bomb apart.
@@ -153,5 +154,5 @@ def judge_take(state: State, seat: int, move: int) -> int:
     if seat != state.turn or seat != state.owner:
         return TRICK_END
     if state.table & DRAGON:
-        return LEGAL if move in (GIVE | seat ^ 1, GIVE | seat ^ 3) else DRAGON_GIFT
+        return LEGAL if move in (gift_to(state, seat ^ 1), gift_to(state, seat ^ 3)) else DRAGON_GIFT
     return LEGAL if move == TAKE else DRAGON_GIFT

@@ -14,10 +14,11 @@ from cardproof_engine.jit import Words, kernel
 from cardproof_engine.tichu.buffers import buffers, state_from
 from cardproof_engine.tichu.cards import DECK, DRAGON, PHOENIX, SUITED
 from cardproof_engine.tichu.game import list_turn, to_act, try_move
-from cardproof_engine.tichu.moves import BOMB, EXCHANGE, GIVE, PASS, TAKE, rank_of
+from cardproof_engine.tichu.moves import BOMB, EXCHANGE, PASS, TAKE, rank_of
 from cardproof_engine.tichu.playout import deal_at_random, opening_move, play_out
 from cardproof_engine.tichu.rules import LEGAL
 from cardproof_engine.tichu.state import EXCHANGE_PHASE, GRAND_PHASE, NO_CALL, OVER_PHASE, SCORED_PHASE, State
+from cardproof_engine.tichu.trick import gift_to
 
 
 @kernel
@@ -43,7 +44,7 @@ def plain_move(state: State, seat: int, rng: Words, out: Words) -> int:
     if state.phase == EXCHANGE_PHASE:
         return plain_exchange(state.hands[seat], state.calls[seat] != NO_CALL)
     if seat == state.owner:
-        return GIVE | seat ^ 1 if state.table & DRAGON else TAKE
+        return gift_to(state, seat ^ 1) if state.table & DRAGON else TAKE
     helping = state.calls[seat ^ 2] != NO_CALL and state.out_count == 0
     best, least = PASS, 1 << 20
     for index in range(list_turn(state, out)):

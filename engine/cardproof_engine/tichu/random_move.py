@@ -12,7 +12,7 @@ from cardproof_engine.tichu.combinations import has_bomb
 from cardproof_engine.tichu.game import list_turn
 from cardproof_engine.tichu.lead_count import count_groups, count_stairs, count_straights
 from cardproof_engine.tichu.legality import brings_wish
-from cardproof_engine.tichu.moves import GIVE, PAIR, PASS, RANK_SHIFT, SINGLE, TAKE, TRIPLE, rank_of
+from cardproof_engine.tichu.moves import PAIR, PASS, RANK_SHIFT, SINGLE, TAKE, TRIPLE, rank_of
 from cardproof_engine.tichu.plays import (
     add_all_stairs,
     add_groups,
@@ -21,6 +21,7 @@ from cardproof_engine.tichu.plays import (
     list_covers,
 )
 from cardproof_engine.tichu.state import State
+from cardproof_engine.tichu.trick import gift_to
 
 # Lists put some singles last. Moved above the deck, their bits are in that order too.
 LATE = 56
@@ -89,7 +90,7 @@ def draw_turn(state: State, rng: Words, out: Words) -> int:
 
 @inline_kernel
 def draw_take(state: State, rng: Words) -> int:
-    return GIVE | state.turn ^ 1 + 2 * below(rng, 2) if state.table & DRAGON else TAKE
+    return gift_to(state, state.turn ^ 1 + 2 * below(rng, 2)) if state.table & DRAGON else TAKE
 
 
 @inline_kernel

@@ -15,6 +15,7 @@ SWITCH_NAMES = (
     "no_call_after_first_out",
     "no_grand",
     "last_dragon_kept",
+    "dragon_to_active",
 )
 (
     CHAOS,
@@ -29,6 +30,7 @@ SWITCH_NAMES = (
     NO_CALL_AFTER_FIRST_OUT,
     NO_GRAND,
     LAST_DRAGON_KEPT,
+    DRAGON_TO_ACTIVE,
 ) = (1 << bit for bit in range(len(SWITCH_NAMES)))
 
 # The two numbers are stored above those bits, each XORed with its usual value.

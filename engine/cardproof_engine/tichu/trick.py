@@ -2,7 +2,8 @@
 
 from cardproof_engine.jit import inline_kernel, kernel
 from cardproof_engine.tichu.cards import DECK, DOG, DRAGON, of_rank
-from cardproof_engine.tichu.rules import LAST_DRAGON_KEPT
+from cardproof_engine.tichu.moves import GIVE
+from cardproof_engine.tichu.rules import DRAGON_TO_ACTIVE, LAST_DRAGON_KEPT
 from cardproof_engine.tichu.scoring import score_round
 from cardproof_engine.tichu.state import LAST_GIFT_PHASE, NOBODY, State
 
@@ -47,6 +48,14 @@ def play_cards(state: State, seat: int, play: int, wish: int) -> None:
         sweep(state, seat)
         seat += 1
     move_turn(state, seat + 1)
+
+
+@inline_kernel
+def gift_to(state: State, opponent: int) -> int:
+    """The gift of the Dragon's trick to this opponent, or to the other if this one may not have it."""
+    if state.switches & DRAGON_TO_ACTIVE and not state.hands[opponent]:
+        return GIVE | opponent ^ 2
+    return GIVE | opponent
 
 
 @kernel

@@ -22,6 +22,7 @@ class Rules(HasHooks):
     no_call_after_first_out: bool = False  # no Tichu once a player is out
     no_grand: bool = False  # all 14 cards come at once, and there is no Grand Tichu
     last_dragon_kept: bool = False  # a Dragon's trick that ends the round is not given away
+    dragon_to_active: bool = False  # the Dragon's trick goes only to an opponent who still has cards
     double_win: int = field(default=200, metadata={"range": (0, 1000)})  # its points
     target: int = field(default=1000, metadata={"range": (1, 100_000)})  # the score that ends the game
 

@@ -109,11 +109,19 @@ def take_trick(state: State, move: Take) -> State:
         raise IllegalMove(Rule.TRICK_END, f"seat {move.seat} has not won a trick")
     if dragon_on_top(state) and (move.give_to is None or team(move.give_to) == team(move.seat)):
         raise IllegalMove(Rule.DRAGON_GIFT, "the Dragon's trick must go to an opponent")
+    if dragon_on_top(state) and move.give_to not in dragon_receivers(state):
+        raise IllegalMove(Rule.DRAGON_GIFT, f"seat {move.give_to} is out, and dragon_to_active is on")
     if not dragon_on_top(state) and move.give_to is not None:
         raise IllegalMove(Rule.DRAGON_GIFT, "the Dragon did not win this trick")
 
     state = collect(state, move.seat if move.give_to is None else move.give_to)
     return score_round(state) if state.phase is Phase.LAST_GIFT else lead_from(state, move.seat)
+
+
+def dragon_receivers(state: State) -> list[int]:
+    """The opponents who may get the Dragon's trick [dragon.gift]. Were both out, the round would be over."""
+    opponents = (after(state.turn, 1), after(state.turn, 3))
+    return [seat for seat in opponents if state.hands[seat] or not state.rules.dragon_to_active]
 
 
 def may_bomb(state: State, seat: int) -> bool:

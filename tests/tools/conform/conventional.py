@@ -10,7 +10,7 @@ VALUES = {
     **dict.fromkeys(
         ("skips_opening", "loads", "grand_any_order", "gives_dragon", "lists_all"), (False, True)
     ),
-    **dict.fromkeys(("deals_at_once", "deals_singly"), (False, True)),
+    **dict.fromkeys(("deals_at_once", "deals_singly", "passes_to_take"), (False, True)),
 }
 
 LISTED = "[combo._asdict() for combo in game.plays(seat)]"
@@ -33,7 +33,9 @@ def source_changes(ways):
     if ways["spares_phoenix"]:
         spare = "[RANKS[card] for card in self.hands[seat] if card not in combo.cards]"
         yield PLAYS, f"{PLAYS} combo.phoenix not in {spare} and"
-    if not ways["takes_tricks"]:
+    if ways["passes_to_take"]:
+        yield ENDS_THE_TRICK, f"{ENDS_THE_TRICK[:-1]} and not self.hands[self.owner]:"
+    elif not ways["takes_tricks"]:
         yield ENDS_THE_TRICK, "if False:"
         right = '((seat + 1) % 4, (seat + 3) % 4) if self.table.cards == ["DRG"] else (None,)'
         yield (
@@ -60,9 +62,13 @@ def conventional(declares=True, **given):
         getattr(adapter, name) for name in ("hello", "load", "start", "move", "list", "judge")
     )
 
+    def takes_by_itself(hand):
+        return not hand if ways["passes_to_take"] else ways["takes_tricks"]
+
     def loading(position):
         is_won = position["phase"] == "play" and position["turn"] == position["played_by"]
-        assert not (declares and ways["takes_tricks"] and is_won), "it is never in this position"
+        is_skipped = is_won and takes_by_itself(position["hands"][position["turn"]])
+        assert not (declares and is_skipped), "it is never in this position"
         return load(position)
 
     def on_turn(ask):
@@ -89,6 +95,7 @@ def conventional(declares=True, **given):
     def starting(request):
         assert request["deal"] or ways["loads"]
         assert request["position"]["phase"] == "play" or not ways["skips_opening"]
+        adapter.has_passed = False
         return start(request)
 
     def give_away():
@@ -102,14 +109,25 @@ def conventional(declares=True, **given):
         return getattr(game, "table", None) and game.turn == game.owner and game.table.cards == ["DRG"]
 
     def moving(request):
-        made = request["move"]
+        made, game = request["move"], adapter.game
+        waits = getattr(game, "table", None) and game.turn == game.owner and game.hands[game.turn]
+        if ways["passes_to_take"] and waits and not adapter.has_passed:
+            if made["type"] == "take":
+                return {"legal": False}
+            if (made["type"], made["seat"]) == ("pass", game.turn):
+                if not is_due_a_gift():
+                    game.collect(game.owner, game.owner)
+                elif ways["gives_dragon"]:
+                    give_away()
+                adapter.has_passed = bool(is_due_a_gift())
+                return {"legal": True, "state": adapter.state()}
         if not ways["gives_dragon"]:
             return move(request)
         if made["type"] == "take" and is_due_a_gift():
             assert made["give_to"] is None
             return {"legal": made["seat"] == adapter.game.owner and give_away(), "state": adapter.state()}
         reply = move(request)
-        if is_due_a_gift() and (ways["takes_tricks"] or adapter.game.is_over()):
+        if is_due_a_gift() and (takes_by_itself(game.hands[game.owner]) or game.is_over()):
             give_away()
         return reply | {"state": adapter.state()}
 

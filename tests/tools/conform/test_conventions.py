@@ -56,6 +56,7 @@ def test_an_engine_that_takes_tricks_is_not_asked_about_a_trick_that_waits():
         ("list", {"phoenix": "highest"}),
         ("round", {"gives_dragon": True}),
         ("round", {"deals_singly": True}),
+        ("round", {"passes_to_take": True}),
         pytest.param("list", {"merges_suits": True, "spares_phoenix": True}, marks=slow),
         pytest.param("round", {"deals_at_once": True}, marks=slow),
         pytest.param("round", {"takes_tricks": False, "wish_step": True, "skips_opening": True}, marks=slow),
@@ -88,6 +89,18 @@ def test_an_engine_that_gives_the_dragon_must_give_it_to_an_opponent():
     assert "scores" in str(check("tichu", keeps, levels=["round"], examples=3))
 
 
+@pytest.mark.parametrize("gives_dragon", [False, pytest.param(True, marks=slow)])
+def test_a_winner_who_passes_to_take_need_not_once_out(gives_dragon):
+    engine = conventional(passes_to_take=True, takes_tricks=False, gives_dragon=gives_dragon)
+    report = check("tichu", engine, switches=["dragon_to_active"], levels=["round", "judge"], examples=3)
+    assert report.ok, str(report)
+
+
+def test_an_engine_that_does_not_wait_for_the_winners_pass_fails():
+    report = check("tichu", planted(passes_to_take=True), levels=["round"], examples=1)
+    assert report.best_fit.changes == ['"passes_to_take": false']
+
+
 HOUSE = {"one_call_a_team": True, "no_call_after_first_out": True, "last_dragon_kept": True}
 NUMBERS = {"double_win": 100, "target": 555}
 
@@ -111,7 +124,7 @@ def test_the_example_engine_follows_the_house_rules_that_are_set(switches):
         ("round", {"no_call_after_first_out": True}),
         *(
             pytest.param("round", {name: True}, marks=slow)
-            for name in ("one_call_a_team", "last_dragon_kept", "no_grand")
+            for name in ("one_call_a_team", "last_dragon_kept", "no_grand", "dragon_to_active")
         ),
         pytest.param("round", HOUSE | {"double_win": 100}, marks=slow),
     ],

@@ -21,7 +21,6 @@ from cardproof_spec.tichu.game import is_legal
 from cardproof_spec.tichu.reading import combination_of
 from cardproof_spec.tichu.scoring import STAKES
 from cardproof_spec.tichu.state import Exchange, Grand, Move, Pass, Phase, Play, State, Take, partner
-from cardproof_spec.tichu.trick import dragon_on_top
 
 
 def _plain_moves(state: State, seat: int) -> list[Move]:
@@ -34,7 +33,8 @@ def _plain_moves(state: State, seat: int) -> list[Move]:
         best = next((card for card in (DRAGON, PHOENIX) if card in hand), suited[-1])
         return [Exchange(seat, (suited[0], suited[2] if state.calls[seat] in STAKES else best, suited[1]))]
     if seat == state.played_by:
-        return [Take(seat, seat ^ 1 if dragon_on_top(state) else None)]
+        takes = (Take(seat, seat ^ 1), Take(seat, seat ^ 3), Take(seat))
+        return [next(take for take in takes if is_legal(state, take))]
     is_helping = state.calls[partner(seat)] in STAKES and not state.out
 
     def cost(move: Play | Pass) -> tuple[int, float, int]:

@@ -44,7 +44,7 @@ def conformance(
             repair=_repair,
             under=_under,
             show=_show,
-            suspects=partial(blame.suspects, hello.takes_tricks),
+            suspects=partial(blame.suspects, hello),
             traits=traits.traits,
             decoys=traits.decoys,
             roots=traits.roots,

@@ -6,8 +6,10 @@ Shrinking removes the wish, the Phoenix, the table and the calls if it can, so w
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from cardproof.games.tichu.conformance.conventions import takes_by_itself
 from cardproof.games.tichu.coverage import rules_at_work
 from cardproof.tools.conform.cases import Finding, legal_steps
+from cardproof.tools.conform.protocol import Hello
 from cardproof_spec import tichu as spec
 from cardproof_spec.tichu import Rule, apply
 from cardproof_spec.tichu.cards import DOG, MAH_JONG, PHOENIX
@@ -29,7 +31,7 @@ _OF_THE_END = (
 Steps = Sequence[tuple[State, Move, State]]  # the legal moves of a case
 
 
-def suspects(takes_tricks: bool, finding: Finding[State, Move]) -> list[str]:
+def suspects(hello: Hello, finding: Finding[State, Move]) -> list[str]:
     if finding.rule:
         return [finding.rule]
     steps = legal_steps(spec, finding.case)
@@ -37,9 +39,7 @@ def suspects(takes_tricks: bool, finding: Finding[State, Move]) -> list[str]:
         return [Rule.CALL_GRAND]
     if not steps:
         return [Rule.LEAD_FIRST]
-    rules = (
-        _wrong_state(finding, steps, takes_tricks) if finding.check == "differs" else _refused(finding, steps)
-    )
+    rules = _wrong_state(finding, steps, hello) if finding.check == "differs" else _refused(finding, steps)
     return list(dict.fromkeys(rules))
 
 
@@ -78,10 +78,10 @@ def _refused(finding: Finding[State, Move], steps: Steps) -> Iterator[str]:
     yield from at_work
 
 
-def _wrong_state(finding: Finding[State, Move], steps: Steps, takes_tricks: bool) -> Iterator[str]:
+def _wrong_state(finding: Finding[State, Move], steps: Steps, hello: Hello) -> Iterator[str]:
     before, move, after = steps[-1]
     wrong = set(finding.fields)
-    if takes_tricks and isinstance(move, Pass) and after.turn == after.played_by and not dragon_on_top(after):
+    if isinstance(move, Pass) and takes_by_itself(hello, after) and not dragon_on_top(after):
         before, move, after = after, Take(after.turn), apply(after, Take(after.turn))
     at_work = rules_at_work(before, move, after)
     if after.phase is Phase.LAST_GIFT or (after.phase in ENDED and "turn" in wrong):

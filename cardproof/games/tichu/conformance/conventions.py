@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from cardproof.games.tichu.conformance.wire import CLIMBING
-from cardproof.tools.conform.cases import Case, Step, course, legal_steps
+from cardproof.tools.conform.cases import Case, Step, course, legal_steps, verdict
 from cardproof.tools.conform.protocol import Hello, Level
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import NO_CARDS, RANK_NAMES, put
@@ -29,7 +29,7 @@ from cardproof_spec.tichu.state import (
     Tichu,
     partner,
 )
-from cardproof_spec.tichu.trick import dragon_on_top
+from cardproof_spec.tichu.trick import dragon_on_top, dragon_receivers
 from cardproof_spec.tichu.wish import may_wish
 
 # The values left out here would only hide cases, so `guesses` suggests them only on evidence.
@@ -39,6 +39,7 @@ OPTIONS = (
     *((name, False) for name in ("out_of_turn", "lists_all", "skips_opening", "takes_tricks", "wish_step")),
     *(("grand_any_order", True), ("deals_at_once", False), ("deals_singly", False)),
     *(("gives_dragon", True), ("gives_dragon", False)),
+    *(("passes_to_take", True), ("passes_to_take", False)),
 )
 OPENING = (Phase.GRAND, Phase.EXCHANGE)
 
@@ -57,11 +58,20 @@ def _is_due_a_gift(state: State) -> bool:
     return state.phase is Phase.LAST_GIFT or (is_won(state) and dragon_on_top(state))
 
 
+def takes_by_itself(hello: Hello, state: State) -> bool:
+    """The trick is won, and the engine needs no move from the winner but the Dragon's gift."""
+    return is_won(state) and (not state.hands[state.turn] if hello.passes_to_take else hello.takes_tricks)
+
+
+def _takes_by_passing(hello: Hello, state: State, seat: int) -> bool:
+    return hello.passes_to_take and is_won(state) and seat == state.turn and bool(state.hands[seat])
+
+
 def _is_skipped(hello: Hello, state: State) -> bool:
     """The engine ends this trick by itself, and so is never in this state."""
     if state.phase is Phase.LAST_GIFT:
         return hello.gives_dragon
-    return hello.takes_tricks and is_won(state) and (hello.gives_dragon or not dragon_on_top(state))
+    return takes_by_itself(hello, state) and (hello.gives_dragon or not dragon_on_top(state))
 
 
 def _may_have_all_cards(hello: Hello, state: State, seat: int) -> bool:
@@ -83,7 +93,7 @@ def adapt(hello: Hello, case: Case[State, Move]) -> Case[State, Move] | None:
     if case.level == "round" and hello.skips_opening and state.phase is not Phase.PLAY:
         return _from_the_first_lead(case)
     if case.level == "round" and not case.deal:
-        plain = state.phase is Phase.PLAY and not (hello.takes_tricks and is_won(state))
+        plain = state.phase is Phase.PLAY and not takes_by_itself(hello, state)
         if not plain or not hello.loads:
             return None
     if case.level == "round" and not hello.grand_any_order and _decides_out_of_order(case):
@@ -102,10 +112,12 @@ def _decides_out_of_order(case: Case[State, Move]) -> bool:
 
 
 def _may_ask_list(hello: Hello, state: State, seat: int) -> bool:
+    if _takes_by_passing(hello, state, seat):
+        return False
     if not hello.lists_all:
         return state.phase is Phase.PLAY and _may_ask_seat(hello, state, seat)
     is_unknown = (
-        (hello.takes_tricks and is_won(state))
+        takes_by_itself(hello, state)
         or (hello.gives_dragon and _is_due_a_gift(state))
         or (hello.skips_opening and state.phase in OPENING)
         or _may_have_all_cards(hello, state, seat)
@@ -127,6 +139,8 @@ def may_ask(hello: Hello, level: Level, state: State, move: Move) -> bool:
         return True
     if isinstance(move, Play) and not _has_reading(hello, state, move, lasting=level == "round"):
         return False
+    if isinstance(move, Pass | Take) and _takes_by_passing(hello, state, move.seat):
+        return level == "round" and is_legal(state, move)
     if level == "judge":
         return isinstance(move, Play | Pass) and _may_ask_seat(hello, state, move.seat)
     if hello.wish_step and isinstance(move, Play) and move.wish and not is_legal(state, move):
@@ -139,17 +153,18 @@ def may_ask(hello: Hello, level: Level, state: State, move: Move) -> bool:
         return not _jumps_the_queue(state, move.seat)
     if _is_skipped(hello, state):
         return isinstance(move, Take) and is_legal(state, move)
+    has_take = not (hello.takes_tricks or hello.passes_to_take)
     if isinstance(move, Take) and hello.gives_dragon:
         is_bare = move.give_to is None and not _is_due_a_gift(state)
-        return not hello.takes_tricks and (is_bare or is_legal(state, move))
-    if not hello.takes_tricks:
+        return has_take and (is_bare or is_legal(state, move))
+    if has_take:
         return True
-    return move.give_to is not None if isinstance(move, Take) else not is_won(state)
+    return move.give_to is not None if isinstance(move, Take) else not takes_by_itself(hello, state)
 
 
 def _may_ask_seat(hello: Hello, state: State, seat: int) -> bool:
     if is_won(state):
-        return hello.out_of_turn and not hello.takes_tricks
+        return hello.out_of_turn and not takes_by_itself(hello, state)
     return hello.out_of_turn or seat == state.turn
 
 
@@ -173,14 +188,27 @@ def steps(
     elif _is_skipped(hello, state):
         return
     elif _is_skipped(hello, after):
-        opponent = (after.turn + 1) % 4 if dragon_on_top(after) else None  # the other is an alternative
+        opponent = dragon_receivers(after)[0] if dragon_on_top(after) else None  # the other is an alternative
         yield Step(sent, None, spec.apply(after, Take(after.turn, opponent)))
+    elif isinstance(move, Take) and _takes_by_passing(hello, state, move.seat):
+        yield from _passing_steps(hello, state, move, after)
     elif hello.gives_dragon and isinstance(move, Take):
         yield Step(CLIMBING.move(state, Take(move.seat), order), None, after)
     elif hello.wish_step and isinstance(move, Play) and may_wish(move, state.rules):
         yield from _wish_steps(state, move, after, order)
     else:
         yield Step(sent, None, after)
+
+
+def _passing_steps(hello: Hello, state: State, move: Take, after: State) -> Iterator[Step[State]]:
+    """The Dragon's trick is given after the pass, so that is the moment to offer it to the wrong seats."""
+    passing, is_done = CLIMBING.move(state, Pass(move.seat), 0), move.give_to is None or hello.gives_dragon
+    yield Step(passing, None, after if is_done else None, spec.Rule.TRICK_END)
+    if not is_done:
+        for gift in (Take(move.seat, seat) for seat in SEATS):
+            if isinstance(refusal := verdict(spec, state, gift), IllegalMove):
+                yield Step(CLIMBING.move(state, gift, 0), refusal)
+        yield Step(CLIMBING.move(state, move, 0), None, after)
 
 
 def _wish_steps(state: State, move: Play, after: State, order: int) -> Iterator[Step[State]]:
@@ -212,7 +240,7 @@ def _given_the_other_way(so_far: Case[State, Move], state: State) -> list[State]
     given = [step.before for step in steps if isinstance(step.move, Take) and step.move.give_to is not None]
     given += [step.after for step in steps[-1:] if _is_due_a_gift(step.after)]
     holder = next((seat for seat in SEATS if DRAGON in state.tricks[seat]), None)
-    if not given or holder is None:
+    if not given or holder is None or len(dragon_receivers(given[0])) == 1:
         return []
     pile, other = given[0].beneath | {DRAGON}, partner(holder)
     tricks = put(put(state.tricks, holder, state.tricks[holder] - pile), other, state.tricks[other] | pile)

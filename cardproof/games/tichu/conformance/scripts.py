@@ -28,6 +28,7 @@ from cardproof_spec.tichu.state import (
     partner,
     team,
 )
+from cardproof_spec.tichu.trick import dragon_on_top, dragon_receivers
 from cardproof_spec.tichu.wish import grants, may_wish, must_grant, satisfies_wish
 
 
@@ -72,6 +73,7 @@ def _temptations(state: State, style: PlayStyle, rng: Random) -> Iterator[Move]:
     hand = sorted(state.hands[seat])
     if state.table and state.table.cards == (DRAGON,) and state.played_by == turn:
         yield from (Take(turn), Take(turn, turn), Take(turn, partner(turn)), Take(seat, after(seat)))
+        yield from (Take(turn, out) for out in state.out if team(out) != team(turn))
     if not state.table and seat != turn and rng.random() < 0.5:
         yield from (
             Play(seat, bomb.cards)
@@ -110,8 +112,7 @@ def choice(state: State, style: PlayStyle, rng: Random) -> Move:
             if rng.random() < (0.9 if grants(bomb, state.wish) else 0.2) and is_legal(state, move):
                 return move
     if seat == state.played_by:
-        gift = after(seat, rng.choice([1, 3])) if state.table and state.table.cards == (DRAGON,) else None
-        return Take(seat, gift)
+        return Take(seat, rng.choice(dragon_receivers(state)) if dragon_on_top(state) else None)
     return _on_turn(state, style, rng)
 
 

@@ -6,7 +6,12 @@ from cardproof_engine.oracle.list_comparison import drop_repeats
 from cardproof_engine.tichu.cards import DECK, DRAGON, FULL_HAND, PHOENIX, SUITED
 from cardproof_engine.tichu.combinations import covers, readings
 from cardproof_engine.tichu.moves import BOMB, GIVE, PASS, SINGLE, TAKE, TICHU
-from cardproof_engine.tichu.rules import BOMB_ON_EMPTY_TABLE, WISH_BINDS_BOMBS, WISH_FREES_BOMB_LEAD
+from cardproof_engine.tichu.rules import (
+    BOMB_ON_EMPTY_TABLE,
+    DRAGON_TO_ACTIVE,
+    WISH_BINDS_BOMBS,
+    WISH_FREES_BOMB_LEAD,
+)
 from cardproof_engine.tichu.state import State, state_in
 
 
@@ -54,8 +59,12 @@ def _moves(state: State, seat: int, leads: Words, out: Words) -> int:
     if is_on_turn and state.wish:
         count = _bind_to_wish(state, out[:count])
     if seat == state.turn == state.owner:
-        out[count], out[count + 1] = GIVE | (seat + 1) % 4 if table & DRAGON else TAKE, GIVE | (seat + 3) % 4
-        count += 2 if table & DRAGON else 1
+        out[count] = TAKE
+        count += table & DRAGON == 0
+        for opponent in ((seat + 1) % 4, (seat + 3) % 4):
+            may_get = state.hands[opponent] != 0 or state.switches & DRAGON_TO_ACTIVE == 0
+            out[count] = GIVE | opponent
+            count += may_get and table & DRAGON != 0
     out[count] = TICHU
     return count + (popcount(state.hands[seat]) == FULL_HAND and not state.calls[seat])
 

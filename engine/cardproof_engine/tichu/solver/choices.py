@@ -10,10 +10,10 @@ from cardproof_engine.tichu.bots.suit_symmetry import merge_suits
 from cardproof_engine.tichu.cards import DECK, DRAGON, PHOENIX, above, of_rank, ranks_held_twice
 from cardproof_engine.tichu.combinations import has_bomb
 from cardproof_engine.tichu.game import list_bombs_out_of_turn, list_turn
-from cardproof_engine.tichu.moves import EXCHANGE, GIVE, KIND_BITS, ONE_RANK, PAIR, SINGLE, TAKE, rank_of
+from cardproof_engine.tichu.moves import EXCHANGE, KIND_BITS, ONE_RANK, PAIR, SINGLE, TAKE, rank_of
 from cardproof_engine.tichu.solver.shortcuts import BOMBLESS_SEATS, EQUAL_SUITS, FORCED_MOVES, SPENT_WISHES
 from cardproof_engine.tichu.state import PLAY_PHASE, State
-from cardproof_engine.tichu.trick import move_turn, take_trick
+from cardproof_engine.tichu.trick import gift_to, move_turn, take_trick
 
 WAIT = EXCHANGE + ONE_RANK  # the word after the game's own actions
 ALL_WAITED = 3
@@ -75,8 +75,8 @@ def list_choices(state: State, waited: int, out: Words, off: int) -> int:
         return merge_suits(out, count, hand) if ranks_held_twice(hand) and not off & EQUAL_SUITS else count
     count = list_bombs_out_of_turn(state, seat, out)
     if waited == ALL_WAITED and state.table & DRAGON:
-        out[count], out[count + 1] = GIVE | seat ^ 1, GIVE | seat ^ 3
-        return count + 2
+        out[count], out[count + 1] = gift_to(state, seat ^ 1), gift_to(state, seat ^ 3)
+        return count + 1 + (out[count] != out[count + 1])
     out[count] = TAKE if waited == ALL_WAITED else WAIT
     return count + 1
 

@@ -62,10 +62,11 @@ def is_legal(state: Round, move: Move) -> Formula:
     may_play = move.is_play is not False and _may_play(state, move, both(on_turn, no(state.is_won)))
     may_pass = both(on_turn, state.table.cards.any, no(state.is_won), no(state.must_grant))
     to_opponent = either(*(overlap(shifted(move.seat, steps), move.trick_to) for steps in (1, 3)))
+    may_receive = either(no(state.switches["dragon_to_active"]), overlap(move.trick_to, state.holds_cards))
     may_take = both(
         on_turn,
         state.is_won,
-        choice(state.table.cards[DRAGON], to_opponent, overlap(move.seat, move.trick_to)),
+        choice(state.table.cards[DRAGON], both(to_opponent, may_receive), overlap(move.seat, move.trick_to)),
     )
     return both(
         is_one_move,

@@ -170,6 +170,9 @@ def dragon_is_given(rules: Rules) -> Answer:
         prove(both(collected, on_top, no(later.is_double_win), no(is_kept)), goes_to(1, 3))
     with trail.step("last_dragon_kept spares only the trick that ends the round"):
         prove(both(collected, on_top, is_kept), both(later.is_over, goes_to(0)))
+    with trail.step("with dragon_to_active, that opponent still has cards"):
+        is_given = both(step, move.is_take, on_top, state.switches["dragon_to_active"])
+        prove(is_given, some(both(later.holds_cards[s], trick.within(later.tricks[s])) for s in SEATS))
     with trail.step("any other trick stays with its winner, even with a bombed Dragon in it"):
         prove(both(collected, no(on_top)), goes_to(0))
     with trail.step("the lead does not go with the gift"):
