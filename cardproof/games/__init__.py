@@ -18,8 +18,8 @@ from cardproof.native.engine import compiled_game
 from cardproof.native.space import NativeSpace
 from cardproof.search.space import SomeSpace
 from cardproof.tools.bench import random_games
-from cardproof.tools.check.fuzzer import FileFuzz, fuzzed_violations
-from cardproof.tools.conform import house_cases
+from cardproof.tools.check.fuzzer import FileFuzz, fuzzed_games, fuzzed_violations
+from cardproof.tools.conform import file_games, house_cases
 from cardproof.tools.env.file_encoding import FileEncoding
 from cardproof.tools.env.house_encoding import HouseEncoding
 from cardproof.tools.prove.claims import Inquiry
@@ -95,5 +95,6 @@ def _file_entry(source: Source) -> SomeEntry:
         state_encoding=partial(FileEncoding, space),
         inquiry=lambda rules: Inquiry(space, space.write_rules(rules), fuzz=fuzzed_violations),
         fuzzer=FileFuzz,
+        conformance=partial(file_games.conformance, partial(fuzzed_games, space)),
     )
     return cast(SomeEntry, entry)

@@ -44,9 +44,15 @@ def conformance(
         without_table=lambda state: replace(state, table=None),
     ).refine(plain.conformance(game, rules, hello))
     in_play = RandomCases(game, rules, generators.weight, _near_misses, _may_ask)
+    untested = [Rule.DECK, Rule.DEAL, *[Rule.MULTIPLE_SEQUENCE] * (not rules.multiple_sequences)]
     return replace(
         base,
-        cases=replace(base.cases, families=partial(_families, in_play), suspects=partial(_suspects, game)),
+        cases=replace(
+            base.cases,
+            rules=[rule for rule in Rule if rule not in untested],
+            families=partial(_families, in_play),
+            suspects=partial(_suspects, game),
+        ),
         wire=replace(base.wire, facts=_facts, unscored=_unscored),
         conventions=replace(base.conventions, may_ask=_may_ask),
         matching=replace(base.matching, group=_group),

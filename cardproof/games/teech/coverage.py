@@ -23,7 +23,7 @@ def rules_at_work(before: State, move: Move, after: State) -> dict[str, list[str
         Rule.MULTIPLE_SEQUENCE if kind in MULTIPLES else Rule(kind): (True, ["table", LISTING]),
         Rule.HAND_END: (after.hand_is_over, ["scores"]),
         Rule.NEXT_DEALER: (after.hand_is_over and not after.game_is_over, ["dealer", "turn"]),
-        Rule.GAME_END: (after.game_is_over, []),
+        Rule.GAME_END: (after.game_is_over, ["over"]),
     }
     return {rule: fields for rule, (applies, fields) in work.items() if applies}
 

@@ -66,7 +66,7 @@ def _ending(before: State, after: State) -> _Work:
         return
     yield (Rule.DOUBLE_WIN, "out scores") if is_double_win(after) else (Rule.ROUND_END, "out tricks")
     if max(after.scores) >= after.rules.target:
-        yield Rule.GAME_END, "phase"
+        yield Rule.GAME_END, "phase over"
     if not is_double_win(after):
         last = next(seat for seat, hand in enumerate(after.hands) if hand)
         if points(after.hands[last], after.rules) or points(after.tricks[last], after.rules):

@@ -34,11 +34,16 @@ def conformance(
     def families(level: Level) -> Sequence[Family[State, Move]]:
         return [*in_play.families(level), *in_play.families(level, partial(late, rules), "endgames")]
 
+    switched = {
+        Rule.ATTACK_TWO_CARDS: rules.two_card_attack != Rules().two_card_attack,
+        Rule.DUPLICATES: rules.duplicates != Rules().duplicates,
+    }
     return replace(
         base,
         cases=replace(
             base.cases,
             families=families,
+            rules=[rule for rule in Rule if switched.get(rule, True)],
             cuts_cards=True,
             show=partial(plain.lines_of, spec),
             suspects=partial(_suspects, game),

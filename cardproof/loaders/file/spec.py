@@ -114,7 +114,10 @@ class FileSpec:
         if named and (key not in position.moves or (int(named[1]) == seat and named[2] in position.moves)):
             seat, key = read_number(named[1], 0, position.rules.players - 1, "a seat"), named[2]
         listed = position.moves.get(key) or position.moves.get(_plain_cards(key))
-        return listed if listed and listed.seat == seat else Move(seat, key, key)
+        if listed and listed.seat == seat:
+            return listed
+        spelling = {tidy(card.name): card.name for card in self.deck(position.rules)}
+        return Move(seat, key, " ".join(spelling.get(word, word) for word in key.split()))
 
     def read_cards(self, text: str, rules: Rules) -> tuple[Card, ...]:
         known = {tidy(card.name): card for card in self.deck(rules)}

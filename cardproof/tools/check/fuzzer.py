@@ -15,6 +15,7 @@ from cardproof.core.tree import Choice
 from cardproof.loaders.file import measures
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.definition import Definition
+from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.probes import SourceLine
 from cardproof.loaders.file.space import FileSpace
 from cardproof.loaders.file.variants import Rules
@@ -39,6 +40,7 @@ _LONGEST_CAMPAIGN = 200_000  # games
 _BATCH, _BATCH_IN_PYTHON = 50, 10  # mutations of one game
 _MOST_ENDLESS = 3  # games that pass MOST_MOVES, which Python plays again to look for a trap
 _MOST_SUSPECTS = 10  # games that fell back or failed, each of which Python plays again
+_FOR_CASES, _STEPS_FOR_CASES = 40_000, 8_000  # games fuzzed for `conform`, and the steps of those it gets
 _MOST_LAW_FALLBACKS = 3  # in one law that holds, after which compiled code leaves it out
 
 
@@ -103,6 +105,26 @@ def fuzzed_violations(space: FileSpace, rules: Rules) -> list[NodeViolation]:
     return [game.violation for result in results for game in result.games if game.violation]
 
 
+def fuzzed_games(space: FileSpace, rules: Rules, seed: int) -> list[Position]:
+    """The ends of the games that a short run keeps. A game stops before any crash, which `check` reports."""
+    fuzzer, ends = _Fuzzer(Referee(cast(SomeSpace, space), rules), str(seed), inf, tell_nothing), []
+    for _ in FileFuzz(_FOR_CASES)._violations(fuzzer):
+        pass
+    steps = 0
+    for line in fuzzer.corpus():
+        if (steps := steps + len(line)) > _STEPS_FOR_CASES and ends:
+            break
+        end = None
+        with suppress(GameFault, UnknownStep):
+            at = Position(space.definition, rules, cast(Order, line[0]), watched=False)
+            for choice in line[1:]:
+                step, end = step_of(at, choice), at
+                at = at.after(step)
+            end = at if at.steps or at.winners is not None else end
+        ends += filter(None, [end])
+    return ends
+
+
 def _lines_of(function: object) -> Iterator[SourceLine]:
     if isinstance(code := getattr(function, "__code__", function), CodeType):
         yield from ((code.co_filename, line) for _, _, line in code.co_lines() if line)
@@ -148,6 +170,7 @@ class _Fuzzer:
         self.games = self._games_in_python = self._suspects = 0
         self.needs_python = True  # compiled code has not done all the work
         self._replayed: list[Sequence[Choice]] = []
+        self._records: dict[int, Sequence[Choice]] = {}  # the line that holds each
         self._law_fallbacks = Counter[str]()
         self._remark: str | None = None
         self._compiled: _CompiledTarget | None = None
@@ -156,6 +179,10 @@ class _Fuzzer:
     @property
     def _laws_left_out(self) -> list[str]:
         return [name for name, times in self._law_fallbacks.items() if times >= _MOST_LAW_FALLBACKS]
+
+    def corpus(self) -> list[Sequence[Choice]]:
+        """The games that first reached a branch, and then those that hold a record."""
+        return list(dict.fromkeys(map(tuple, [*self._replayed, *self._records.values()])))
 
     def compiled(self, budget: _FuzzBudget) -> Iterator[NodeViolation]:
         self._compiled = target = _CompiledTarget(self._definition, self._rules, has_extras=True)
@@ -236,6 +263,7 @@ class _Fuzzer:
                 holders[chosen] = parent
             if found:
                 beaten, is_new_branch = target.take_records()
+                self._records |= dict.fromkeys(beaten, target.noted())
                 for feature in beaten:
                     holders[feature], tries[feature] = found, 0
                 endless += (is_endless := len(found.steps) == self._definition.most_moves)

@@ -14,6 +14,8 @@ from cardproof_spec.cards import Card, put
 from cardproof_spec.errors import IllegalMove
 from cardproof_spec.interface import Spec
 
+Ruled = tuple[S, M, S | IllegalMove]  # a move, with the state before it and the state after it or its refusal
+
 
 @dataclass(frozen=True)
 class Case(Generic[S, M]):
@@ -30,10 +32,16 @@ class Case(Generic[S, M]):
     deal: tuple[Card, ...] | None = None  # where the start is that of a deal
     family: str = field(default="", compare=False)
     added: bool = field(default=False, compare=False)  # after the first release
+    is_shrunk: bool = field(default=False, compare=False)  # by the run that packed it
+    moves_in_id: tuple[M, ...] = field(default=(), compare=False)  # if they were once written otherwise
 
     def id(self, spec: Spec[R, S, M]) -> str:
         """A hash of the content, so an id always means the same case."""
-        lines = [spec.NAME, spec.write_state(self.start), *map(spec.write_move, self.moves)]
+        lines = [
+            spec.NAME,
+            spec.write_state(self.start),
+            *map(spec.write_move, self.moves_in_id or self.moves),
+        ]
         text = "\n".join([*lines, f"{self.seat} {self.order}"])
         return f"{self.level}-{sha256(text.encode()).hexdigest()[:10]}"
 
@@ -89,8 +97,7 @@ def verdict(spec: Spec[R, S, M], state: S, move: M) -> S | IllegalMove:
         return refusal
 
 
-def course(spec: Spec[R, S, M], case: Case[S, M]) -> Iterator[tuple[S, M, S | IllegalMove]]:
-    """Each move with the state before it, and the state after it or its refusal."""
+def course(spec: Spec[R, S, M], case: Case[S, M]) -> Iterator[Ruled[S, M]]:
     state = case.start
     for move in case.moves:
         yield state, move, (after := verdict(spec, state, move))

@@ -1,11 +1,15 @@
-"""Groups many differences into a few causes, each with a shrunk example."""
+"""Groups many differences into a few causes, each with a shrunk example.
 
-from collections import Counter
-from collections.abc import Callable, Hashable
+The grouping rests on experiments. Failures that look alike form a batch, and some of each batch are shrunk
+and traced to their roots. Those that end in examples with the same gist have one cause.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations, zip_longest
 from typing import Generic
 
 from cardproof.core.parts import M, R, S
@@ -15,12 +19,16 @@ from cardproof.tools.conform.comparison import is_cut_short
 from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.errors import IN_STEP, ErrorKind
 from cardproof.tools.conform.follow_up import Asking
-from cardproof.tools.conform.profiles import Index, Profile, Traits, bits_of, places_in
+from cardproof.tools.conform.profiles import Index, Traits, bits_of
 from cardproof.tools.conform.shrinker import Spent, error_signature, is_same, shrink
 from cardproof_spec.errors import IllegalMove
 
 _REQUESTS_EACH = 2_500
+_DEEPEST_ROOT = 4
+_MOST_TRACED = 12  # in a batch; more in a larger one, and in one that turns out to have several causes
+_WELL_SAMPLED = 200  # moves that the engine got right
 _DIRECTIONS = {"lists": "accepts", "omits": "refuses"}
+_UNRULED = ("trouble", "changes")  # the checks that concern no rule of the game
 
 
 @dataclass(eq=False)
@@ -30,9 +38,9 @@ class Cause(Generic[S, M]):
     rule: str
     shrunk: bool  # fully shrunk
     repeats: bool = True  # false if a rerun gave a different result
-    profile: Profile | None = None
     members: list[int] = field(default_factory=list)  # indexes of its failures
-    in_common: list[str] = field(default_factory=list)  # traits of the profile that all direct members have
+    broken: set[str] = field(default_factory=set)  # the rules of the failures that were traced to it
+    in_common: list[str] = field(default_factory=list)  # traits that set its direct members apart
 
 
 def size_of(conformance: Conformance[R, S, M], case: Case[S, M]) -> tuple[int, int]:
@@ -40,8 +48,6 @@ def size_of(conformance: Conformance[R, S, M], case: Case[S, M]) -> tuple[int, i
 
 
 class CauseFinder(Generic[R, S, M]):
-    """Shrinks a failure, learns what distinguishes it from passing moves, and groups similar failures."""
-
     def __init__(
         self,
         conformance: Conformance[R, S, M],
@@ -49,120 +55,141 @@ class CauseFinder(Generic[R, S, M]):
         asking: Asking,
         has_time: Callable[[], bool],
     ) -> None:
-        self._conformance, self._asking = conformance, asking
-        self._names = [name for name, _, _ in results.failed]
+        self._conformance, self._results, self._asking, self._has_time = (
+            conformance,
+            results,
+            asking,
+            has_time,
+        )
         self._findings = [finding for _, _, finding in results.failed]
         self._traits = [self._traits_of(finding) for finding in self._findings]
-        self._suspects = [conformance.cases.suspects(finding)[0] for finding in self._findings]
         self._symptoms = [self._symptom(finding) for finding in self._findings]
-        self._failed = Index(self._traits)
-        self._passed = Index(profiles.passed_moves(conformance, results, has_time))
-        self._open = set(range(len(self._findings)))
-        self._causes: list[Cause[S, M]] = []
+        self._by_gist: dict[Hashable, Cause[S, M]] = {}
+        self._traced: dict[int, Cause[S, M]] = {}
 
     def causes(self, tell: Callable[[str], None]) -> list[Cause[S, M]]:
-        for place in self._in_order():
-            if place in self._open:
-                tell(f"Shrinking: {len(self._causes):,} causes so far, {len(self._open):,} failures to go")
-                self._trace(place)
-        self._join()
-        for cause in self._causes:
+        batches = self._batches()
+        # Every batch has a turn before any has a second, in case the budget runs out.
+        for _ in chain.from_iterable(zip_longest(*map(self._tracing, batches))):
+            tell(f"Shrinking: {len(self._by_gist):,} causes so far, from {len(self._traced):,} failures")
+        for batch in batches:
+            self._assign(batch)
+        causes = [cause for cause in self._by_gist.values() if cause.members]
+        tell("Comparing the failures with what passed")
+        passed = Index(profiles.passed_moves(self._conformance, self._results, self._has_time))
+        if self._has_time():  # else the sample is incomplete, and would make any trait look telling
+            self._join(causes, passed)
+            failed = Index(self._traits)
+            for cause in causes:
+                cause.in_common = self._in_common(cause, failed, passed)
+        for cause in causes:
             cause.members.sort(key=lambda place: len(self._findings[place].case.moves))
-            alike = [self._traits[place] for place in self._direct(cause)]
-            traits = cause.profile.telling if cause.profile else []
-            cause.in_common = [trait for trait in traits if all(trait in each for each in alike)]
-        return self._causes
+        return causes
 
-    def _in_order(self) -> list[int]:
-        """Shortest first, but one of each kind before any second one, in case the request budget runs out."""
-        levels, seen, turns = self._conformance.levels, Counter[Hashable](), {}
+    def _batches(self) -> list[list[int]]:
+        """Shortest first, but one of each symptom and rule before any second one."""
+        levels, batches = self._conformance.levels, defaultdict[tuple[Hashable, Hashable], list[int]](list)
 
         def length(place: int) -> tuple[int, int, int]:
             finding = self._findings[place]
             hand = finding.exchange[0].get("hand") or finding.exchange[0].get("cards") or ()
             return len(finding.case.moves), levels.index(finding.case.level), len(hand)
 
-        for place in sorted(self._open, key=length):
-            sort = self._symptoms[place], self._suspects[place], self._findings[place].case.level
-            turns[place] = seen[sort]
+        for place in sorted(range(len(self._findings)), key=length):
+            finding = self._findings[place]
+            batches[(self._symptoms[place], finding.rule), self._gist(finding)].append(place)
+        seen, turns = Counter[Hashable](), {}
+        for sort, gist in batches:
+            turns[sort, gist] = seen[sort]
             seen[sort] += 1
-        return sorted(turns, key=turns.__getitem__)
+        return [batches[key] for key in sorted(turns, key=turns.__getitem__)]
 
-    def _trace(self, place: int) -> None:
+    def _tracing(self, batch: Sequence[int]) -> Iterator[int]:
+        """Traces the shortest, and then each time the failure that is least like those traced so far."""
+        likeness, found = dict.fromkeys(batch, 0.0), set[Cause[S, M]]()
+        for done in range(1, _MOST_TRACED + 1):
+            place = min(likeness, key=likeness.__getitem__)
+            if (cause := self._trace(place)) is None:
+                return
+            found.add(cause)
+            yield place
+            del likeness[place]
+            enough = len(batch).bit_length() // 2 + 3 * (len(found) - 1)
+            if not likeness or done >= enough or self._findings[place].check in _UNRULED:
+                return
+            likeness = {other: max(most, self._likeness(place, other)) for other, most in likeness.items()}
+
+    def _likeness(self, one: int, other: int) -> float:
+        return len(self._traits[one] & self._traits[other]) / (
+            len(self._traits[one] | self._traits[other]) or 1
+        )
+
+    def _trace(self, place: int) -> Cause[S, M] | None:
+        """None if the budget ran out before it could begin."""
+        if self._asking.is_spent:
+            return None
         finding = self._findings[place]
-        new = self._shrunk(self._names[place], finding)
-        traits = self._traits_of(new.example)
-        cause = next((each for each in self._causes if self._explains(each, new, traits)), None)
-        if cause is None:
-            self._causes.append(cause := new)
-            if new.rule != ErrorKind.CUT_SHORT:
-                # The shrunk case's extra traits are artefacts, unless it is a different failure.
-                is_akin = not self._symptom(new.example).isdisjoint(self._symptoms[place])
-                kept = traits & self._traits[place] if is_akin else traits
-                cause.profile = self._claim(cause, new.example, kept, self._suspects[place])
-        if place in self._open:  # it is another symptom of the cause, which others may share
-            self._claim(cause, finding, self._traits[place], self._suspects[place])
-        if place in self._open:
-            self._open.remove(place)
-            cause.members.append(place)
+        new = self._shrunk(self._results.failed[place][0], finding)
+        gist = new.rule if new.rule == ErrorKind.CUT_SHORT else self._gist(new.example)
+        self._traced[place] = cause = self._by_gist.setdefault(gist, new)
+        if new.shrunk and not cause.shrunk:
+            cause.name, cause.example, cause.rule = new.name, new.example, new.rule
+            cause.shrunk = cause.repeats = True
+        if new.shrunk and finding.rule:
+            cause.broken.add(str(finding.rule))
+        return cause
 
-    def _join(self) -> None:
-        """Merges two causes under one rule if the traits that they share nearly always lead to failure."""
-        for one, other in combinations([each for each in self._causes if each.profile and each.members], 2):
-            symptom = self._symptom(one.example)
-            is_akin = one.rule == other.rule and not symptom.isdisjoint(self._symptom(other.example))
-            if is_akin and one in self._causes and other in self._causes:
-                direct = self._direct(one) + self._direct(other)
-                shared = frozenset.intersection(*(self._traits[place] for place in direct))
-                profile = self._learn(one.example, shared, direct)
-                # Also merge if the later profile, which had more data, fits the earlier example.
-                if (
-                    not profile.is_sharp
-                    and other.profile
-                    and other.profile.fits(self._traits_of(one.example))
-                ):
-                    profile = other.profile
-                if profile.is_sharp:
-                    one.members, one.profile = one.members + other.members, profile
-                    self._causes.remove(other)
+    def _assign(self, batch: Sequence[int]) -> None:
+        """A failure goes with the likest one of its batch that was traced. Batches are never guessed at."""
+        traced = [place for place in batch if place in self._traced]
+        if not traced:
+            name, _, finding = self._results.failed[batch[0]]
+            unshrunk = Cause(name, finding, self._conformance.cases.suspects(finding)[0], shrunk=False)
+            self._by_gist.setdefault(self._gist(finding), unshrunk).members += batch
+            return
+        for place in batch:
+            likest = place if place in self._traced else max(traced, key=partial(self._likeness, place))
+            self._traced[likest].members.append(place)
+
+    def _join(self, causes: list[Cause[S, M]], passed: Index) -> None:
+        """Merges two causes under one rule if the engine is hardly ever right on their shared traits."""
+        ruled = [cause for cause in causes if cause.shrunk and cause.example.check not in _UNRULED]
+        for one, other in combinations(ruled, 2):
+            is_akin = one.rule == other.rule and self._symptom(one.example) & self._symptom(other.example)
+            if is_akin and one in causes and other in causes:
+                each = self._direct(one), self._direct(other)
+                shared = frozenset.intersection(*(self._traits[place] for part in each for place in part))
+                right = self._comparable(one, passed)
+                against = (passed.having(profiles.at_any_level(shared)) & right).bit_count()
+                if right.bit_count() >= _WELL_SAMPLED and profiles.is_rare(against, *map(len, each)):
+                    one.members, one.broken = one.members + other.members, one.broken | other.broken
+                    causes.remove(other)
+
+    def _in_common(self, cause: Cause[S, M], failed: Index, passed: Index) -> list[str]:
+        direct = self._direct(cause)
+        shared = self._traits_of(cause.example).intersection(*(self._traits[place] for place in direct))
+        return profiles.telling(shared, failed, bits_of(direct), passed, self._comparable(cause, passed))
+
+    def _comparable(self, cause: Cause[S, M], passed: Index) -> int:
+        levels = ("round", "score") if cause.example.check == "differs" else self._conformance.levels
+        return profiles.at_levels(passed, levels)
 
     def _direct(self, cause: Cause[S, M]) -> list[int]:
         """The members with the example's own symptom, not its consequences. Failing that, all members."""
-        symptom = self._symptom(cause.example)
-        return [place for place in cause.members if symptom & self._symptoms[place]] or cause.members
+        symptom, rule = self._symptom(cause.example), cause.example.rule
+        alike = [place for place in cause.members if symptom & self._symptoms[place]]
+        return [place for place in alike if self._findings[place].rule == rule] or alike or cause.members
 
-    def _learn(self, seed: Finding[S, M], traits: Traits, failures: list[int]) -> Profile:
-        levels = ("round", "score") if seed.check == "differs" else self._conformance.levels
-        passed = profiles.at_levels(self._passed, levels)
-        return profiles.learn(traits, self._failed, bits_of(failures), self._passed, passed)
-
-    def _claim(self, cause: Cause[S, M], seed: Finding[S, M], traits: Traits, suspect: str) -> Profile | None:
-        """Assigns the failures that resemble this one to the cause."""
-        profile, symptom = None, self._symptom(seed)
-        alike = [place for place in self._open if not symptom.isdisjoint(self._symptoms[place])]
-        if seed.check not in ("trouble", "changes"):
-            profile = self._learn(seed, traits, alike)
-            alike = places_in(self._failed.having(profile.traits) & bits_of(alike))
-            if not profile.is_sharp:  # the traits predict poorly, so similarity is weaker evidence
-                alike = [place for place in alike if self._suspects[place] in (suspect, cause.rule)]
-        self._open.difference_update(alike)
-        cause.members += alike
-        return profile
-
-    def _explains(self, cause: Cause[S, M], new: Cause[S, M], traits: Traits) -> bool:
-        if self._symptom(cause.example).isdisjoint(self._symptom(new.example)):
-            return False
-        if cause.profile and cause.profile.fits(traits):
-            return cause.profile.is_sharp or cause.rule == new.rule
-        return cause.rule == new.rule and (not cause.profile or not new.shrunk)
+    def _gist(self, finding: Finding[S, M]) -> Hashable:
+        if finding.check in _UNRULED:
+            return self._symptom(finding)
+        cases, direction = self._conformance.cases, _DIRECTIONS.get(finding.check, finding.check)
+        return cases.gist(finding, direction, cases.suspects(finding)[0])
 
     def _traits_of(self, finding: Finding[S, M]) -> Traits:
-        if finding.check in ("trouble", "changes"):
-            return frozenset()
-        return profiles.traits_of(self._conformance, finding)
+        return frozenset() if finding.check in _UNRULED else profiles.traits_of(self._conformance, finding)
 
     def _symptom(self, finding: Finding[S, M]) -> frozenset[Hashable]:
-        """Failures that share no symptom are not compared."""
         if finding.check == "trouble":
             return frozenset([(finding.rule, error_signature(finding))])
         if finding.check == "changes":
@@ -180,12 +207,26 @@ class CauseFinder(Generic[R, S, M]):
             self._asking.allow(_REQUESTS_EACH)
             with suppress(Spent):
                 if repeats := any(is_same(finding, again) for again in attempt(finding.case) or ()):
-                    finding, fully = shrink(conformance, finding, attempt)
-                    if root := self._root(finding):
-                        finding, fully = shrink(conformance, root, attempt)
+                    for simpler in self._ever_simpler(finding):
+                        finding, fully = simpler
         cut_short = fully and is_cut_short(conformance, finding)
         rule = ErrorKind.CUT_SHORT if cut_short else conformance.cases.suspects(finding)[0]
         return Cause(name, finding, rule, fully, repeats)
+
+    def _ever_simpler(self, finding: Finding[S, M]) -> Iterator[tuple[Finding[S, M], bool]]:
+        """The failure and then each root, shrunk, and whether fully."""
+        if finding.case.is_shrunk:
+            yield finding, True
+            return
+        root: Finding[S, M] | None = finding
+        for _ in range(_DEEPEST_ROOT):
+            if root:
+                yield (
+                    shrunk := shrink(
+                        self._conformance, root, partial(self._asking.attempt, self._conformance)
+                    )
+                )
+                root = self._root(shrunk[0]) if shrunk[1] and root.check not in _UNRULED else None
 
     def _root(self, finding: Finding[S, M]) -> Finding[S, M] | None:
         for case in self._conformance.cases.roots(finding):

@@ -25,6 +25,8 @@ class Cases(Generic[R, S, M]):
     """Generating cases, shrinking them, and finding the rule to blame."""
 
     families: Callable[[Level], Sequence[Family[S, M]]]
+    # The rules that cases can test, under these switches.
+    rules: Sequence[str]
     # A random legal move, in a position where some seat is to act.
     any_move: Callable[[S, Random], M]
     # Whether a position stays valid when cards are removed.
@@ -41,6 +43,8 @@ class Cases(Generic[R, S, M]):
     suspects: Callable[[Finding[S, M]], list[str]]
     # The traits of a move, given its outcome and the previous legal move. They distinguish causes.
     traits: Callable[[S, M, S | IllegalMove, M | None], Iterable[str]]
+    # What a failure is about, given its direction and suspect. Shrunk failures with one gist have one cause.
+    gist: Callable[[Finding[S, M], str, str], Hashable] = lambda finding, direction, rule: (direction, rule)
     # Moves that a seat's list might have by mistake. They may be legal.
     decoys: Callable[[S, int], Iterable[M]] = lambda state, seat: ()
     # Simpler cases whose failure would explain this difference as a consequence.

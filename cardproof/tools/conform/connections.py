@@ -10,7 +10,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import cast
 
-from cardproof.tools.conform.errors import IN_STEP, EngineError, ErrorKind, NotSupported
+from cardproof.tools.conform.errors import IN_STEP, EngineError, ErrorKind, HandshakeError, NotSupported
 from cardproof.tools.conform.process import Process
 from cardproof.tools.conform.protocol import LEVELS, VERSION, Hello, Message, parse_hello
 from cardproof_spec.errors import BadInput
@@ -42,11 +42,15 @@ class Connection:
     def interrupt(self) -> None:
         """Wakes another thread that is waiting for a reply."""
 
+    @property
+    def _greet(self) -> Message:
+        return {"op": "hello", "protocol": VERSION, **self.greeting}
+
     def hello(self) -> Hello:
         if not self._hello:
             self.starts += 1
             try:
-                self._hello = parse_hello(self._ask({"op": "hello", "protocol": VERSION, **self.greeting}))
+                self._hello = parse_hello(self._ask(self._greet))
             except NotSupported:
                 raise EngineError(
                     ErrorKind.MALFORMED, "it does not support hello, which every engine must"
@@ -57,6 +61,10 @@ class Connection:
         """The reply without its id. Raises EngineError or NotSupported."""
         try:
             self.hello()
+        except EngineError as trouble:
+            self.close()
+            raise HandshakeError(trouble, self._greet) from None
+        try:
             return self._ask(request)
         except EngineError as trouble:
             if trouble.kind not in IN_STEP:

@@ -17,6 +17,7 @@ from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.errors import ErrorKind
 from cardproof.tools.conform.follow_up import Asking
+from cardproof.tools.conform.packing import pack
 from cardproof.tools.conform.plan import Plan, switches_of
 from cardproof.tools.conform.protocol import VERSION, Hello
 from cardproof.tools.conform.report import BestFit, Example, Failure, Report
@@ -43,9 +44,8 @@ def diagnose(
     if not (known.predates_added_cases and any(case.added for _, case, _ in unlisted)):
         results = replace(results, failed=unlisted)
     if results.failed:
-        tell("Comparing the failures with what passed")
-        sampled = in_time(0.25)
-        asking = Asking(connection, _FOR_SHRINKING, in_time(0.65))
+        sampled = in_time(0.9)
+        asking = Asking(connection, _FOR_SHRINKING, in_time(0.8))
         causes = CauseFinder(conformance, results, asking, lambda: monotonic() < sampled).causes(tell)
     carried = _take_out_listed(plan, results, causes)
     causes = [cause for cause in causes if cause.members]
@@ -119,22 +119,40 @@ def _example(
 ) -> Example:
     finding, case = cause.example, cause.example.case
     failed = [results.failed[place] for place in cause.members]
+    named = ":".join(filter(None, [cause.name, pack(conformance, case, cause.shrunk)]))
     return Example(
         cause.name,
         case.level,
         finding.check,
         finding.message,
-        conformance.cases.show(case),
-        [conformance.spec.write_move(move) for move in case.moves] if case.level == "round" else [],
+        _position(conformance, finding),
+        [conformance.spec.write_move(move) for move in case.moves] if _has_moves(finding) else [],
         *finding.exchange,
         shrunk=cause.shrunk,
         reproduce=shlex.join(
-            ["cardproof", "conform", *plan.arguments(), "--case", cause.name, *connection.arguments]
+            ["cardproof", "conform", *plan.arguments(), "--case", named, *connection.arguments]
         ),
         cases=sorted({name for name, _, _ in failed}),
         in_common=list(cause.in_common),
-        also_breaks=sorted({str(each.rule) for _, _, each in failed if each.rule} - {cause.rule}),
+        also_breaks=sorted({str(each.rule) for _, _, each in failed} & cause.broken - {cause.rule}),
         repeats=cause.repeats,
+    )
+
+
+def _position(conformance: Conformance[R, S, M], finding: Finding[S, M]) -> list[str]:
+    """Where the engine gave no answer, nothing is shown but what it was sent."""
+    case, request = finding.case, finding.exchange[0]
+    if finding.check != "trouble" or request["op"] in ("judge", "list", "start", "move"):
+        return conformance.cases.show(case)
+    if request["op"] == "score":
+        return ["; ".join(request["position"]["text"].splitlines())]
+    return [f"cards: {' '.join(request['cards'])}"] if request["op"] == "name" else []
+
+
+def _has_moves(finding: Finding[S, M]) -> bool:
+    return finding.exchange[0]["op"] == "move" or (finding.check, finding.exchange[0]["op"]) == (
+        "trouble",
+        "judge",
     )
 
 

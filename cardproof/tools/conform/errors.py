@@ -1,5 +1,7 @@
 """The ways in which an engine can fail to answer at all."""
 
+from collections.abc import Mapping
+
 from cardproof_spec.errors import Rulebook
 
 
@@ -31,6 +33,14 @@ class EngineError(Exception):
     def __init__(self, kind: ErrorKind, message: str) -> None:
         super().__init__(message)
         self.kind = kind
+
+
+class HandshakeError(EngineError):
+    """A restarted engine failed at `hello`, so the request that was due was never sent."""
+
+    def __init__(self, cause: EngineError, request: Mapping[str, object]) -> None:
+        super().__init__(cause.kind, f"in the handshake after a restart {cause}")
+        self.request = request
 
 
 class NotSupported(Exception):

@@ -9,7 +9,7 @@ from cardproof.tools.conform.cases import Case, Finding
 from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.errors import NotSupported
-from cardproof.tools.conform.levels import Dialogue, dialogue, examine
+from cardproof.tools.conform.levels import Dialogue, Note, dialogue, examine
 from cardproof.tools.conform.protocol import Message
 
 Named = tuple[str, Case[S, M]]  # with its id
@@ -17,21 +17,27 @@ Examined = tuple[Named[S, M], list[Finding[S, M]] | NotSupported | None]
 
 
 def examine_all(
-    conformance: Conformance[R, S, M], connections: Sequence[Connection], cases: Iterator[Named[S, M]]
+    conformance: Conformance[R, S, M],
+    connections: Sequence[Connection],
+    cases: Iterator[Named[S, M]],
+    note: Note[S, M],
 ) -> Generator[Examined[S, M], None, None]:
     """Yields results as they finish. A case is taken only when an engine is free."""
     if len(connections) > 1:
-        yield from _side_by_side(conformance, connections, cases)
+        yield from _side_by_side(conformance, connections, cases, note)
         return
     for named in cases:
         try:
-            yield named, examine(conformance, connections[0], named[1], go_on=True)
+            yield named, examine(conformance, connections[0], named[1], note)
         except NotSupported as declined:
             yield named, declined
 
 
 def _side_by_side(
-    conformance: Conformance[R, S, M], connections: Sequence[Connection], cases: Iterator[Named[S, M]]
+    conformance: Conformance[R, S, M],
+    connections: Sequence[Connection],
+    cases: Iterator[Named[S, M]],
+    note: Note[S, M],
 ) -> Iterator[Examined[S, M]]:
     """Threads only wait for replies. The spec, which may be a user's file, runs only in this thread."""
     free = list(connections)
@@ -50,7 +56,7 @@ def _side_by_side(
         try:
             while True:
                 while free and (named := next(cases, None)):
-                    talk = dialogue(conformance, named[1], go_on=True)
+                    talk = dialogue(conformance, named[1], note)
                     yield from advance(free.pop(), named, talk, talk.__next__)
                 if not waiting:
                     return

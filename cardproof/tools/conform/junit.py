@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from cardproof.base.escape import printable
-from cardproof.tools.conform.report import Report, failure_lines, summary, verdict
+from cardproof.tools.conform.report import Report, failure_lines, gap_sentences, summary, verdict
 
 
 def junit(report: Report) -> str:
@@ -28,6 +28,8 @@ def junit(report: Report) -> str:
         test("known failures", "failure", "now passing: " + " ".join(report.now_passing))
     if report.cut_short:
         test("the rest of the cases", "skipped", f"cut short: {report.cut_short}")
+    if gaps := " ".join(gap_sentences(report.never_compared)):
+        test("never compared", "skipped", gaps)
     if not report.checked:
         test("anything checked", "error", verdict(report))
 

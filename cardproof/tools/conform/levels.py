@@ -1,7 +1,7 @@
 """Running one case on an engine. Each level is a series of queries, as are the test vectors."""
 
 import json
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,7 +9,7 @@ from typing import Generic, cast
 
 from cardproof.core.parts import M, R, S
 from cardproof.tools.conform import comparison, protocol
-from cardproof.tools.conform.cases import Case, Finding, Step, course, without_refusals
+from cardproof.tools.conform.cases import Case, Finding, Ruled, Step, course, without_refusals
 from cardproof.tools.conform.conformance import Conformance
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.errors import IN_STEP, EngineError, ErrorKind, NotSupported
@@ -30,6 +30,10 @@ class Query(Generic[S, M]):
     expected: Callable[[], Message]
     differences: Callable[[Message], Iterator[Finding[S, M]]]
     shown: S | None = None  # the state that the reply is compared with
+    moments: Sequence[Ruled[S, M]] = ()  # the moves that the reply depends on, and no earlier one did
+
+
+Note = Callable[[Query[S, M], Message], None]  # is told of each reply that was compared
 
 
 def queries(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query[S, M]]:
@@ -53,10 +57,13 @@ def moves_unasked(conformance: Conformance[R, S, M], case: Case[S, M]) -> int | 
 
 
 def examine(
-    conformance: Conformance[R, S, M], connection: Connection, case: Case[S, M], go_on: bool = False
+    conformance: Conformance[R, S, M],
+    connection: Connection,
+    case: Case[S, M],
+    note: Note[S, M] | None = None,
 ) -> list[Finding[S, M]] | None:
     """Runs `dialogue` with one engine, and returns its result."""
-    talk = dialogue(conformance, case, go_on)
+    talk = dialogue(conformance, case, note)
     try:
         request = next(talk)
         while True:
@@ -70,40 +77,44 @@ def examine(
         return cast(list[Finding[S, M]] | None, end.value)
 
 
-def dialogue(conformance: Conformance[R, S, M], case: Case[S, M], go_on: bool) -> Dialogue[S, M]:
+def dialogue(conformance: Conformance[R, S, M], case: Case[S, M], note: Note[S, M] | None) -> Dialogue[S, M]:
     """Returns None if no request was sent. Raises NotSupported if the engine declines before it fails.
 
-    A round ends at its first difference. With `go_on`, if an illegal move caused that difference, the round
-    is rerun without such moves.
+    A round ends at its first difference. In the main run, which has a `note`, if an illegal move caused that
+    difference, the round is rerun without such moves.
     """
-    found = yield from _once(conformance, case)
+    found = yield from _once(conformance, case, note)
     if not found or case.level != "round":
         return found
     found = [(yield from _traced_to_a_refusal(conformance, found[0]))]
     case = conformance.conventions.adapt(case) or case
-    while go_on and len(found) <= _MOST_SLIPS and (rest := _without_slip(conformance, case, found[-1])):
+    while note and len(found) <= _MOST_SLIPS and (rest := _without_slip(conformance, case, found[-1])):
         try:
-            more = yield from dialogue(conformance, case := rest, go_on=False)
+            more = yield from _once(conformance, case := rest, note)
         except NotSupported:
             break
         if not more:
             break
-        found += more
+        found.append((yield from _traced_to_a_refusal(conformance, more[0])))
     return found
 
 
-def _once(conformance: Conformance[R, S, M], case: Case[S, M]) -> Dialogue[S, M]:
+def _once(
+    conformance: Conformance[R, S, M], case: Case[S, M], note: Note[S, M] | None = None
+) -> Dialogue[S, M]:
     asked = False
     for query in queries(conformance, case):
-        asked, reply = True, None
+        asked, request, reply = True, query.request, None
         try:
             reply = yield query.request
             found = list(query.differences(reply))
+            if note:
+                note(query, reply)
         except (EngineError, BadInput) as error:
-            kind = getattr(error, "kind", ErrorKind.MALFORMED)
+            kind, request = getattr(error, "kind", ErrorKind.MALFORMED), getattr(error, "request", request)
             found = [Finding(query.case, "trouble", str(error), query.case.start, kind)]
         if found:
-            return [replace(finding, exchange=(query.request, reply)) for finding in found]
+            return [replace(finding, exchange=(request, reply)) for finding in found]
     return [] if asked else None
 
 
@@ -170,6 +181,7 @@ def _judge(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Quer
         {**_about(conformance, case, conformance.spec.seat_of(move) or 0), "move": step.move},
         lambda: _verdict(conformance, step),
         lambda reply: comparison.verdicts(conformance, case, state, step, parse(reply, protocol.Judged)),
+        moments=[(state, move, after)],
     )
 
 
@@ -192,7 +204,7 @@ def _list(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query
 
 
 def _score(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query[S, M]]:
-    [(before, _, after)] = course(conformance.spec, case)
+    [(before, move, after)] = course(conformance.spec, case)
     if isinstance(after, IllegalMove) or (
         conformance.spec.LONGEST_ROUND and conformance.spec.to_act(after) is not None
     ):
@@ -211,7 +223,7 @@ def _score(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Quer
         "op": "score",
         "position": conformance.wire.position(conformance.wire.unscored(before, after), case.order),
     }
-    yield Query(case, request, lambda: _known(results), differences)
+    yield Query(case, request, lambda: _known(results), differences, after, [(before, move, after)])
 
 
 def _round(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Query[S, M]]:
@@ -227,15 +239,22 @@ def _round(conformance: Conformance[R, S, M], case: Case[S, M]) -> Iterator[Quer
         lambda reply: _shown(conformance, bare, case.start, case.start, parse(reply, protocol.Started).state),
         case.start,
     )
+    moments: list[Ruled[S, M]] = []
     for count, (state, move, after) in enumerate(course(conformance.spec, case), start=1):
         if conformance.conventions.may_ask("round", state, move):
+            moments.append((state, move, after))
             so_far = replace(case, moves=case.moves[:count])
             for step in conformance.conventions.steps(state, move, after, case.order):
                 request, differences = (
                     {"op": "move", "move": step.move},
                     partial(_moved, conformance, so_far, state, step),
                 )
-                yield Query(so_far, request, partial(_verdict, conformance, step), differences, step.after)
+                if step.after is not None and not step.refusal:  # the engine may go on by itself
+                    moments[-1:] = [(state, move, step.after)]
+                yield Query(
+                    so_far, request, partial(_verdict, conformance, step), differences, step.after, moments
+                )
+                moments = []
         elif not isinstance(after, IllegalMove):
             return
 

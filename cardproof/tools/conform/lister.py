@@ -33,7 +33,7 @@ class EngineLister(Generic[R, S, M]):
     def check(self, state: S, seat: int) -> CheckedList | None:
         if seat != self._conformance.spec.to_act(state) and not self._conformance.declared.get("out_of_turn"):
             return None
-        case = Case[S, M]("list", state, seat=seat)
+        case = Case[S, M]("list", state, seat=seat, order=1)  # an engine must not rely on a sorted hand
         for query in queries(self._conformance, case):
             try:
                 with _as_no_answer():

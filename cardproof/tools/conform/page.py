@@ -11,7 +11,7 @@ from cardproof.core.game import SomeGame
 from cardproof.pages.render import render
 from cardproof.pages.scenes import Row, Story, row_of, still, story_of
 from cardproof.tools.conform.protocol import Message
-from cardproof.tools.conform.report import BestFit, fit_summary
+from cardproof.tools.conform.report import BestFit, Gaps, fit_summary, gap_sentences
 from cardproof_spec.errors import BadInput, IllegalMove
 
 _LONGEST_MESSAGE = 4000  # characters shown of a request or a reply
@@ -31,6 +31,7 @@ def conformance_page(game: SomeGame, rules: object, report: Message, verdict: st
         report=report,
         verdict=verdict,
         fit_summary=fit_summary(BestFit(**report["best_fit"])) if report.get("best_fit") else "",
+        gaps=list(gap_sentences(Gaps(**gaps) if (gaps := report.get("never_compared")) else None)),
         levels=Table(("level", *(name.replace("_", " ") for name in counts)), rows),
         story=lambda example: _story(game, rules, example),
         as_text=lambda message: json.dumps(message, ensure_ascii=False)[:_LONGEST_MESSAGE],
@@ -45,7 +46,7 @@ def _story(game: SomeGame, rules: object, example: Message) -> Story:
         if example["moves"] and list(fields) == ["deal"]:
             start = spec.start([deck[name] for name in fields["deal"].split()], rules)
             return story_of(game, "", start, example["moves"], at_end=True)
-        if example["moves"]:
+        if example["moves"] and example["level"] == "round":
             start = spec.read_state("\n".join(map(": ".join, fields.items())), lambda _: rules)
             return story_of(game, "", start, example["moves"], at_end=True)
     if cards := (example["request"] or {}).get("cards"):

@@ -23,6 +23,7 @@ def conformance(game: Game[R, S, M], rules: R, hello: Hello) -> Conformance[R, S
     spec = game.spec
     cases = Cases[R, S, M](
         families=RandomCases(game, rules).families,
+        rules=list(spec.Rule),
         any_move=RandomCases(game, rules).any_move,
         cuts_cards=False,
         simpler=lambda case: (),

@@ -1,6 +1,6 @@
 """What a run checks, and the handshake that decides which rules apply."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Generic, cast
@@ -29,7 +29,7 @@ class Plan(Generic[R, S, M]):
     levels: Collection[Level] = ()  # none means all
     seed: int = 0
     examples: int = corpus.DEFAULT_EXAMPLES
-    only: Collection[str] = ()  # ids of cases
+    only: Mapping[str, str] = field(default_factory=dict)  # ids of cases, each with any packed example
     known: Known = field(default_factory=Known)
     game_argument: str = ""  # where that is not its name
     jobs: int = 1
@@ -67,7 +67,10 @@ class Plan(Generic[R, S, M]):
             wanted,
             seed,
             examples,
-            set(map(case_id, _listed(only))),
+            {
+                case_id(name): word.strip()
+                for name, _, word in (each.partition(":") for each in _listed(only))
+            },
             listed,
             typed,
         )

@@ -1,15 +1,13 @@
 """The few traits that distinguish a failure from the moves that the engine gets right.
 
-This is the covering step of rule learning: from one failure's traits, keep taking the most informative until
-no passing move has them all. A set of moves is an int, with a bit for each.
+This is the covering step of rule learning: of the traits that the failures share, keep taking the most
+informative until no passing move has them all. A set of moves is an int, with a bit for each.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice
-from math import log
 
 from cardproof.core.parts import M, R, S
 from cardproof.tools.conform.cases import Case, Finding, Results, course, verdict
@@ -24,7 +22,7 @@ LEGAL, ILLEGAL = "a legal move", "an illegal move"
 _LEVEL, _TYPE, _RULE = "the level ", "a move of type ", "against "
 _PASSED_IN_A_LEVEL, _FROM_A_LIST = 12_000, 8  # moves
 _BEYOND_CHANCE = 8  # chi-squared threshold for p = 0.005
-_SHARP, _WELL_ATTESTED = 0.9, 4  # a share, and a number of failures
+_WELL_ATTESTED = 4  # failures
 
 
 class Index:
@@ -51,68 +49,34 @@ def bits_of(places: Collection[int]) -> int:
     return int.from_bytes(flags, "little")
 
 
-def places_in(bits: int) -> list[int]:
-    return [place for place, bit in enumerate(reversed(f"{bits:b}")) if bit == "1"]
+def is_rare(passes: int, *failures: int) -> bool:
+    """Whether so few passes leave the traits a good predictor, even beside the smaller group of failures."""
+    return passes <= min(sum(failures) / 10, min(failures) / 2) and sum(failures) > _WELL_ATTESTED
 
 
-@dataclass(frozen=True)
-class Profile:
-    traits: tuple[str, ...]
-    is_sharp: bool  # nearly every move with these traits fails
-
-    def fits(self, traits: Traits) -> bool:
-        """At whichever level."""
-        return traits >= set(self.plain)
-
-    @property
-    def plain(self) -> list[str]:
-        return [trait for trait in self.traits if not trait.startswith(_LEVEL)]
-
-    @property
-    def telling(self) -> list[str]:
-        """The traits that the report does not already state."""
-        return [trait for trait in self.plain if not trait.startswith((LEGAL, ILLEGAL, _TYPE, _RULE))]
+def at_any_level(traits: Iterable[str]) -> list[str]:
+    return [trait for trait in traits if not trait.startswith(_LEVEL)]
 
 
-def learn(seed: Traits, failed: Index, open_failures: int, passed: Index, candidates: int) -> Profile:
-    """`open_failures` and `candidates` are the moves of each index that count."""
+def telling(seed: Traits, failed: Index, failures: int, passed: Index, candidates: int) -> list[str]:
+    """Those that the report does not state anyway. `failures` and `candidates` are the moves that count."""
 
     def counts(traits: Sequence[str]) -> tuple[int, int]:
-        """The seed counts as a failure too."""
-        return (failed.having(traits) & open_failures).bit_count() + 1, (
-            passed.having(traits) & candidates
-        ).bit_count()
+        wrong, right = failed.having(traits) & failures, passed.having(traits) & candidates
+        return wrong.bit_count(), right.bit_count()
 
-    chosen = sorted(seed & {LEGAL, ILLEGAL})
-    fixed = len(chosen)
-    chosen += sorted(trait for trait in seed if trait.startswith((_TYPE, _RULE)))  # or other bugs would steer
-    given = tuple(chosen)
-    while (now := counts(chosen))[1]:
-        splits = {trait: counts([*chosen, trait]) for trait in sorted(seed)}
-        gains = {
-            trait: then[0] * log(_rate(then) / _rate(now))
-            for trait, then in splits.items()
-            if _rate(then) > _rate(now) and _chi_squared(now, then) > _BEYOND_CHANCE
-        }
-        if not gains:
+    given = sorted(trait for trait in seed if trait.startswith((LEGAL, ILLEGAL, _TYPE, _RULE, _LEVEL)))
+    chosen: list[str] = []
+    while (now := counts(given + chosen))[1]:
+        splits = {trait: counts([*given, *chosen, trait]) for trait in sorted(seed)}
+        fewer = {trait: then[1] for trait, then in splits.items() if _chi_squared(now, then) > _BEYOND_CHANCE}
+        if not fewer:
             break
-        chosen.append(max(gains, key=gains.__getitem__))
-    for trait in [*chosen[len(given) :], *given[fixed:]]:  # a later one may have made it needless
+        chosen.append(min(fewer, key=fewer.__getitem__))
+    for trait in list(chosen):  # a later one may have made it needless
         rest = [other for other in chosen if other != trait]
-        then, now = counts(rest), counts(chosen)
-        # Failures under two rules are one cause only if they share more than being accepted.
-        may_widen = ILLEGAL not in chosen or not set(given).issuperset(chosen)
-        if _rate(then) >= _rate(now) and (
-            not trait.startswith((_TYPE, _RULE))
-            or (may_widen and then[0] > now[0] > _WELL_ATTESTED and _rate(now) >= _SHARP)
-        ):
-            chosen = rest
-    now = counts(chosen)
-    return Profile(tuple(chosen), _rate(now) >= _SHARP and now[0] > _WELL_ATTESTED)
-
-
-def _rate(counts: tuple[int, int]) -> float:
-    return counts[0] / sum(counts)
+        chosen = rest if counts(given + rest) == counts(given + chosen) else chosen
+    return chosen
 
 
 def _chi_squared(whole: tuple[int, int], part: tuple[int, int]) -> float:

@@ -62,6 +62,15 @@ class BestFit:
 
 
 @dataclass(frozen=True)
+class Gaps:
+    """What a run never compared."""
+
+    rules: list[str]
+    fields: list[str]  # of states that the engine reported without them
+    result: bool  # that of any round or game
+
+
+@dataclass(frozen=True)
 class Failure:
     rule: str
     rule_text: str
@@ -97,6 +106,7 @@ class Report:
     seconds: dict[str, float] = field(default_factory=dict, compare=False, repr=False)  # by level, and `all`
     cut_short: str | None = None  # why
     best_fit: BestFit | None = None  # if it is not what the engine declares
+    never_compared: Gaps | None = None  # None if no case or only chosen cases were checked
 
     @property
     def checked(self) -> int:
@@ -128,6 +138,7 @@ class Report:
             "causes": self.causes,
             "cut_short": self.cut_short,
             "best_fit": self.best_fit and asdict(self.best_fit),
+            "never_compared": self.never_compared and asdict(self.never_compared),
         }
 
     def __str__(self) -> str:
@@ -152,8 +163,17 @@ def lines_of(report: Report) -> Iterator[str]:
         yield printable(f"  {json.dumps(fit.hello)}")
     if report.now_passing:
         yield _wrapped(" ".join(report.now_passing), "Listed as known, but now passing: ")
-    yield from map(_wrapped, report.notes)
+    yield from map(_wrapped, [*gap_sentences(report.never_compared), *report.notes])
     yield _wrapped(verdict(report))
+
+
+def gap_sentences(gaps: Gaps | None) -> Iterator[str]:
+    if gaps and gaps.result:
+        yield "Never compared: the result, as the engine reported none for any finished round or game."
+    if gaps and gaps.rules:
+        yield f"Never compared, as no answer depended on them: the rules {', '.join(gaps.rules)}."
+    if gaps and gaps.fields:
+        yield f"Never compared, as its replies omit them: the fields {', '.join(gaps.fields)}."
 
 
 def fit_summary(fit: BestFit) -> str:
@@ -206,10 +226,14 @@ def _example_lines(example: Example) -> Iterator[str]:
     yield from (_wrapped(line, "      ") for line in example.position)
     if example.moves:
         yield _wrapped(", ".join(map(unbroken, example.moves)), "      moves: ")
+    if example.check == "trouble" and example.request:
+        yield printable(f"      request: {json.dumps(example.request, ensure_ascii=False)}")
     if example.in_common:
         yield _wrapped("; ".join(example.in_common), "      in common: ")
     if example.also_breaks:
         yield _wrapped(", ".join(example.also_breaks), "      also breaks: ")
+    if example.repeats and example.cases and not example.shrunk and example.check != "trouble":
+        yield "      not shrunk: these cases look alike, but were not traced to a cause"
     if not example.repeats:
         yield "      asked again, it answered differently: it remembers earlier requests, or uses randomness"
     if example.needs_order and example.request:

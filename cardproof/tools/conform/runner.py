@@ -16,11 +16,12 @@ from cardproof.tools.conform.conformance import Conformance, fullest
 from cardproof.tools.conform.connections import Connection
 from cardproof.tools.conform.diagnosis import diagnose
 from cardproof.tools.conform.errors import IN_STEP, EngineError, NotSupported
+from cardproof.tools.conform.gaps import Comparisons
 from cardproof.tools.conform.jobs import Named, examine_all
 from cardproof.tools.conform.plan import MOST_EXAMPLES, Plan, greet, switches_of
 from cardproof.tools.conform.protocol import Level
 from cardproof.tools.conform.report import Report, Tally
-from cardproof.tools.conform.schedule import TimeShare, cases_of
+from cardproof.tools.conform.schedule import TimeShare, chosen_cases, packed_cases
 from cardproof_spec.errors import BadInput
 
 # Restarts after which the rest of a family is skipped. A level is skipped only if it never got an answer.
@@ -91,18 +92,22 @@ class _Run(Generic[R, S, M]):
 
     def all_levels(self, connections: Sequence[Connection]) -> None:
         plan, report, conformance = self.plan, self._report, self._conformance
-        of_cases = {name.partition("-")[0] for name in plan.only}
+        packed = packed_cases(plan, conformance)
+        of_cases = {packed[name].level if name in packed else name.partition("-")[0] for name in plan.only}
         wanted: Collection[str] = plan.levels or of_cases or conformance.levels
         asked = [level for level in conformance.levels if level in wanted]
         report.levels = {level: Tally(declared=level in conformance.hello.levels) for level in asked}
         levels = [level for level in asked if level in conformance.hello.levels]
         cases = self._by_time(levels, plan.seconds) if plan.seconds else self._by_level(levels)
-        last = monotonic()
-        with closing(examine_all(conformance, connections, self._still_wanted(cases))) as examined:
+        last, compared = monotonic(), Comparisons(conformance)
+        with closing(
+            examine_all(conformance, connections, self._still_wanted(cases), compared.note)
+        ) as examined:
             for (name, case), findings in examined:
                 self._note(name, case, findings)
                 spent = -last + (last := monotonic())
                 report.seconds[case.level] = report.seconds.get(case.level, 0) + spent
+        report.never_compared = compared.gaps() if report.checked and not plan.only else None
         # With several jobs they finish in any order, and the report must not depend on that.
         self.results.passed.sort(key=lambda named: self._places[named[0]])
         self.results.failed.sort(key=lambda failed: self._places[failed[0]])
@@ -120,11 +125,8 @@ class _Run(Generic[R, S, M]):
         for number, level in enumerate(levels, start=1):
             stage = f"Level {number} of {len(levels)}, {level}"
             self._tell(f"{stage}: making the cases")
-            cases = cases_of(
-                plan.conformance, plan.game, self._conformance.rules, level, plan.seed, plan.examples
-            )
-            chosen = [named for named in cases.items() if not plan.only or named[0] in plan.only]
-            for done, named in enumerate(chosen):
+            chosen = chosen_cases(plan, self._conformance, level)
+            for done, named in enumerate(chosen.items()):
                 self._show(f"{stage}: {done:,} of {len(chosen):,} cases")
                 yield named
 

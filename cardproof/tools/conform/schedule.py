@@ -3,15 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from time import monotonic
 from typing import Generic
 
 from cardproof.core.game import Game
 from cardproof.core.parts import M, R, S
 from cardproof.tools.conform.cases import Case
-from cardproof.tools.conform.conformance import MakeConformance, fullest
+from cardproof.tools.conform.conformance import Conformance, MakeConformance, fullest
 from cardproof.tools.conform.corpus import Family
+from cardproof.tools.conform.packing import unpack
+from cardproof.tools.conform.plan import Plan
 from cardproof.tools.conform.protocol import Level
+from cardproof_spec.text import within
 
 
 @lru_cache(maxsize=32)
@@ -24,6 +28,39 @@ def cases_of(
         for case in family.draw(seed, examples):
             cases.setdefault(case.id(game.spec), case)
     return cases
+
+
+def chosen_cases(
+    plan: Plan[R, S, M], conformance: Conformance[R, S, M], level: Level
+) -> dict[str, Case[S, M]]:
+    if not plan.only:
+        return cases_of(plan.conformance, plan.game, conformance.rules, level, plan.seed, plan.examples)
+    found = {name: case for name, case in packed_cases(plan, conformance).items() if case.level == level}
+    sought = {name for name, word in plan.only.items() if not word and name.startswith(f"{level}-")}
+    families = fullest(plan.conformance, plan.game, conformance.rules).cases.families(level) if sought else ()
+    for case in _smaller_runs_first(families, plan.seed, plan.examples):
+        if (name := case.id(plan.game.spec)) in sought:
+            found[name] = case
+            sought.remove(name)
+            if not sought:
+                break
+    return found
+
+
+def packed_cases(plan: Plan[R, S, M], conformance: Conformance[R, S, M]) -> dict[str, Case[S, M]]:
+    cases = {}
+    for name, word in plan.only.items():
+        if word:
+            with within(f"the case {name}"):
+                cases[name] = unpack(conformance, word)
+    return cases
+
+
+def _smaller_runs_first(families: Sequence[Family[S, M]], seed: int, examples: int) -> Iterator[Case[S, M]]:
+    draws = [(family, family.draw(seed, examples)) for family in families]
+    for size in range(examples):
+        for family, cases in draws:
+            yield from islice(cases, family.size(size + 1) - family.size(size))
 
 
 @dataclass

@@ -16,7 +16,10 @@ from cardproof_spec.cards import Card, put
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.interface import Spec
 
-_PARTICULARS = re.compile(r"""'[^']*'|"[^"]*"|\[.*\]|\b(?<!line )\d\w*|\b[TJQKA][a-z]\b|\b[A-Z]{3}\b""")
+_PARTICULARS = re.compile(
+    r"""'[^']*'|"[^"]*"|\[.*\]|\b(?<!line )\d\w*|\b[TJQKA][a-z]\b|\b[A-Z]{3}\b"""
+    r"|(?<!failed)(?<!Error)(?<!Exception): \w+$"  # the value that a message ends with
+)
 
 
 class Spent(Exception):

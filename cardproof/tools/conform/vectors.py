@@ -12,7 +12,7 @@ from cardproof.tools.conform.levels import Query, known_facts, queries
 from cardproof.tools.conform.plain import state_fields
 from cardproof.tools.conform.plan import Plan, greet, switches_of
 from cardproof.tools.conform.protocol import VERSION, Message
-from cardproof.tools.conform.schedule import cases_of
+from cardproof.tools.conform.schedule import chosen_cases
 from cardproof.tools.conform.wire import as_json
 from cardproof_spec.errors import BadInput
 
@@ -46,13 +46,9 @@ def vector_lines(plan: Plan[R, S, M], conformance: Conformance[R, S, M]) -> Iter
     yield json.dumps(header)
     for level in conformance.levels:
         if level in conformance.hello.levels and (not plan.levels or level in plan.levels):
-            for name, case in cases_of(
-                plan.conformance, plan.game, conformance.rules, level, plan.seed, plan.examples
-            ).items():
-                if not plan.only or name in plan.only:
-                    steps = [_step(conformance, query) for query in queries(conformance, case)]
-                    if steps:
-                        yield json.dumps({"id": name, "level": level, "steps": steps}, separators=(",", ":"))
+            for name, case in chosen_cases(plan, conformance, level).items():
+                if steps := [_step(conformance, query) for query in queries(conformance, case)]:
+                    yield json.dumps({"id": name, "level": level, "steps": steps}, separators=(",", ":"))
 
 
 def _sets(conformance: Conformance[R, S, M]) -> Iterator[str]:
@@ -67,7 +63,11 @@ def _step(conformance: Conformance[R, S, M], query: Query[S, M]) -> Message:
     """The fullest correct reply, plus what a test runner needs to accept any other correct reply."""
     step: Message = {"request": query.request, "expect": query.expected()}
     case, matching = query.case, conformance.matching
-    if query.shown is not None and (others := conformance.conventions.alternatives(case, query.shown)):
+    if (
+        case.level == "round"
+        and query.shown is not None
+        and (others := conformance.conventions.alternatives(case, query.shown))
+    ):
         step["other_states"] = [known_facts(conformance, other) for other in others]
     elif case.level == "name" and conformance.naming:
         step |= _needs(conformance, case.start, conformance.naming.readings(case.start, case.moves[0]))

@@ -318,6 +318,14 @@ ON_NO_LIST = {
             "[RANKS[card] for card in self.hands[seat]].count(self.wish) == 3)",
         ),
     ),
+    "a leader dodges the wish with a bomb": (
+        "list",
+        "wish.must-grant",
+        (
+            "(not bound or grants(combo, self.wish))",
+            '(not bound or grants(combo, self.wish) or combo.kind == "bomb")',
+        ),
+    ),
     "a gift need not be held": (
         "round",
         "play.not-held",
@@ -391,3 +399,16 @@ ON_NO_LIST = {
 }
 
 BUGS = SEEN_IN_PUBLIC_ENGINES | ON_NO_LIST
+
+# Each of these is wrong in both directions, or at every level, and so has many symptoms.
+WITH_MANY_SYMPTOMS = {
+    "full house ranked by its top card": ("counts.most_common(1)[0][0]", "top"),
+    "full house ranked by its pair": ("counts.most_common(1)[0][0]", "counts.most_common(2)[1][0]"),
+    "four and one make a full house": ("sizes == [2, 3]", "sizes in ([2, 3], [1, 4])"),
+    "stairs ranked by their foot": ('return "stairs", top', 'return "stairs", min(ranks)'),
+    "stairs need three pairs": ("set(sizes) == {2}:", "set(sizes) == {2} and len(ranks) > 4:"),
+    "straights of four": ("len(ranks) >= 5", "len(ranks) >= 4"),
+    "no straight bombs": ('            kind = "bomb"\n', "            pass\n"),
+    "the phoenix is never an ace": ("in range(2, 15) if", "in range(2, 14) if"),
+    "level plays cover": ("and combo.rank > table.rank\n", "and combo.rank >= table.rank\n"),
+}

@@ -122,7 +122,9 @@ def conventional(declares=True, **given):
                 adapter.has_passed = bool(is_due_a_gift())
                 return {"legal": True, "state": adapter.state()}
         if not ways["gives_dragon"]:
-            return move(request)
+            reply = move(request)
+            adapter.has_passed &= not reply["legal"]
+            return reply
         if made["type"] == "take" and is_due_a_gift():
             assert made["give_to"] is None
             return {"legal": made["seat"] == adapter.game.owner and give_away(), "state": adapter.state()}

@@ -11,6 +11,7 @@ from cardproof.games.tichu.conformance import (
     classes,
     conventions,
     cuts,
+    gists,
     guesses,
     positions,
     rounds,
@@ -47,7 +48,8 @@ def conformance(
             suspects=partial(blame.suspects, hello),
             traits=traits.traits,
             decoys=traits.decoys,
-            roots=traits.roots,
+            gist=gists.gist,
+            roots=gists.roots,
         ),
         wire=replace(base.wire, facts=wire.facts, agrees=wire.agrees, unscored=wire.unscored),
         conventions=Conventions(

@@ -2,19 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from random import Random
 
 from cardproof.games.tichu.conformance.offers import spelt, tempting_plays
 from cardproof.games.tichu.house_plays import likely_bombs
-from cardproof.tools.conform.cases import Case, Finding
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import ACE, Card, Cards
 from cardproof_spec.errors import IllegalMove
 from cardproof_spec.tichu.cards import DOG, DRAGON, FULL_HAND, MAH_JONG, PHOENIX
 from cardproof_spec.tichu.combinations import Combination, Kind, playable, readings
-from cardproof_spec.tichu.game import is_legal
 from cardproof_spec.tichu.scoring import STAKES, is_double_win
 from cardproof_spec.tichu.state import (
     Exchange,
@@ -25,7 +22,6 @@ from cardproof_spec.tichu.state import (
     State,
     Take,
     after,
-    is_on_turn,
     partner,
 )
 from cardproof_spec.tichu.wish import grants
@@ -118,7 +114,7 @@ def _table(state: State) -> Iterator[str]:
 
 
 @lru_cache(maxsize=1 << 12)
-def _granting(hand: Cards, table: Combination, wish: int, rules: spec.Rules) -> list[Combination]:
+def granting_plays(hand: Cards, table: Combination, wish: int, rules: spec.Rules) -> list[Combination]:
     return [play for play in playable(hand, table, rules) if grants(play, wish)]
 
 
@@ -129,7 +125,7 @@ def _wish(state: State, seat: int) -> Iterator[str]:
     holds = any(card.rank == state.wish for card in state.hands[seat])
     yield "the seat has the wished rank" if holds else "the seat lacks the wished rank"
     if holds and state.table:
-        plays = _granting(state.hands[seat], state.table, state.wish, state.rules)
+        plays = granting_plays(state.hands[seat], state.table, state.wish, state.rules)
         yield "it can grant the wish" if plays else "it cannot grant the wish"
         if plays:
             each = ({*_cards(play.cards), *_play(play, state.table, state.wish)} for play in plays)
@@ -184,21 +180,3 @@ def decoys(state: State, seat: int) -> Iterator[Move]:
         yield from tempting_plays(state, seat, rng)
         for cards in (hand, hand.intersection(_NAMES), rng.sample(sorted(hand), rng.randint(1, len(hand)))):
             yield from [spelt(state, seat, cards, rng)] if cards else []
-
-
-def roots(finding: Finding[State, Move]) -> Iterator[Case[State, Move]]:
-    """An engine that overlooks a play, or imagines one, is also wrong about who can grant a wish."""
-    state, move = finding.before, finding.move
-    if not (state.wish and state.table and isinstance(move, Play | Pass) and is_on_turn(state, move.seat)):
-        return
-    seat, free = move.seat, replace(state, wish=None)
-    granting = _granting(state.hands[seat], state.table, state.wish, state.rules)
-    plays: list[Move] = []
-    if finding.rule == spec.Rule.WISH_MUST_GRANT and len({play.cards for play in granting}) == 1:
-        plays = [Play(seat, play.cards, play.kind, play.phoenix) for play in granting[-1:]]
-    elif finding.check in ("refuses", "omits") and not granting:
-        hands = (state.hands[seat], state.hands[seat].difference(spec.cards_of(move)))
-        imagined = [spelt(free, seat, cards, Random(0)) for cards in hands if cards]
-        plays = [play for play in imagined if not is_legal(free, play)]
-    for level in ("judge", "list") if finding.case.level == "round" else [finding.case.level]:
-        yield from (Case(level, free, (play,), seat, finding.case.order) for play in plays)
