@@ -3,8 +3,13 @@
 python -m tests.tools.conform.crowds [SEED...]
 """
 
+# ruff: noqa: T201
+
+import shlex
+import sys
 from random import Random
 
+from cardproof.conform import check
 from tests.tools.conform.bugs import BUGS, WITH_MANY_SYMPTOMS
 from tests.tools.conform.planting import planted
 
@@ -25,3 +30,29 @@ def crowd(seed, size=13):
             except AssertionError:  # an earlier bug has changed the same text
                 continue
     return bugs
+
+
+def case_of(example):
+    """As its `again:` command names it."""
+    words = shlex.split(example.reproduce)
+    return words[words.index("--case") + 1]
+
+
+def culprits(report, bugs):
+    """Each cause's rule and example, with the bugs that fail that example by themselves."""
+    engines = {bug: engine_with([bug]) for bug in bugs}
+    for failure in report.failures:
+        for example in failure.examples:
+            cases = [case_of(example)]
+            failing = [bug for bug, engine in engines.items() if check("tichu", engine, cases=cases).failures]
+            yield failure.rule, example, failing
+
+
+if __name__ == "__main__":
+    for seed in map(int, sys.argv[1:] or range(4)):
+        bugs = crowd(seed)
+        found = list(culprits(check("tichu", engine_with(bugs)), bugs))
+        for rule, example, failing in found:
+            print(f"  {rule} ({len(example.cases)}): {'; '.join(failing) or 'only several bugs together'}")
+        unshown = [bug for bug in bugs if not any(bug in failing for _, _, failing in found)]
+        print(f"{len(found)} causes for {len(bugs)} bugs. Without an example: {unshown}", flush=True)
