@@ -107,10 +107,10 @@ def fuzzed_violations(space: FileSpace, rules: Rules) -> list[NodeViolation]:
 
 def fuzzed_games(space: FileSpace, rules: Rules, seed: int) -> list[Position]:
     """The ends of the games that a short run keeps. A game stops before any crash, which `check` reports."""
-    fuzzer, ends = _Fuzzer(Referee(cast(SomeSpace, space), rules), str(seed), inf, tell_nothing), []
+    fuzzer = _Fuzzer(Referee(cast(SomeSpace, space), rules), str(seed), inf, tell_nothing)
     for _ in FileFuzz(_FOR_CASES)._violations(fuzzer):
         pass
-    steps = 0
+    ends, steps = list[Position](), 0
     for line in fuzzer.corpus():
         if (steps := steps + len(line)) > _STEPS_FOR_CASES and ends:
             break

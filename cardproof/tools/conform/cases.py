@@ -31,7 +31,7 @@ class Case(Generic[S, M]):
     order: int = 0  # which shuffle the hands are sent in; 0 is lowest first
     deal: tuple[Card, ...] | None = None  # where the start is that of a deal
     family: str = field(default="", compare=False)
-    added: bool = field(default=False, compare=False)  # after the first release
+    edition: int = field(default=1, compare=False)  # of its family
     is_shrunk: bool = field(default=False, compare=False)  # by the run that packed it
     moves_in_id: tuple[M, ...] = field(default=(), compare=False)  # if they were once written otherwise
 

@@ -23,7 +23,7 @@ class Family(Generic[S, M]):
     name: str
     count: int  # in a default run
     make: Callable[[Random], Iterable[Case[S, M]]]
-    added: bool = False  # after the first release, whose known-failures files cannot list its cases
+    edition: int = 1  # that added it; the known-failures files of earlier editions cannot list its cases
     share: float = 1  # weight in the time budget: higher for a family that finds bugs faster
 
     def size(self, examples: int) -> int:
@@ -32,7 +32,7 @@ class Family(Generic[S, M]):
     def draw(self, seed: int, examples: int) -> Iterator[Case[S, M]]:
         orders = Random(f"{seed} {self.name} orders")
         for case in islice(self.make(Random(f"{seed} {self.name}")), self.size(examples)):
-            yield replace(case, order=orders.randint(1, _ORDERS), family=self.name, added=self.added)
+            yield replace(case, order=orders.randint(1, _ORDERS), family=self.name, edition=self.edition)
 
 
 def in_turn(

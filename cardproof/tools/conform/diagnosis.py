@@ -41,7 +41,7 @@ def diagnose(
 
     known, causes = plan.known, []
     unlisted = [failed for failed in results.failed if failed[0] not in known.cases]
-    if not (known.predates_added_cases and any(case.added for _, case, _ in unlisted)):
+    if not any(known.predates(case) for _, case, _ in unlisted):
         results = replace(results, failed=unlisted)
     if results.failed:
         sampled = in_time(0.9)
@@ -77,7 +77,7 @@ def diagnose(
         if known.rules
         else set()
     )
-    known.apply(report, carried, {name for name, case, _ in results.failed if case.added}, suspected)
+    known.apply(report, carried, {name for name, case, _ in results.failed if case.edition > 1}, suspected)
     if unshrunk := sum(
         not cause.shrunk and cause.repeats and cause.example.check != "trouble" for cause in causes
     ):
@@ -93,9 +93,10 @@ def _take_out_listed(plan: Plan[R, S, M], results: Results[S, M], causes: Sequen
     for cause in causes:
         failed = {place: results.failed[place] for place in cause.members}
         if any(name in listed for name, _, _ in failed.values()):
-            carried.update(name for name, case, _ in failed.values() if case.added)
+            newer = {name for name, case, _ in failed.values() if plan.known.predates(case)}
+            carried |= newer
             cause.members = [
-                place for place, (name, case, _) in failed.items() if not (case.added or name in listed)
+                place for place, (name, _, _) in failed.items() if not (name in newer or name in listed)
             ]
         left.update(failed[place][0] for place in cause.members)
     return carried - left - set(listed)
@@ -150,10 +151,9 @@ def _position(conformance: Conformance[R, S, M], finding: Finding[S, M]) -> list
 
 
 def _has_moves(finding: Finding[S, M]) -> bool:
-    return finding.exchange[0]["op"] == "move" or (finding.check, finding.exchange[0]["op"]) == (
-        "trouble",
-        "judge",
-    )
+    """In other cases the message names the move."""
+    op = finding.exchange[0]["op"]
+    return op == "move" or (op == "judge" and finding.check == "trouble")
 
 
 def _with_hints(

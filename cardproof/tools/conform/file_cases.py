@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import pairwise
 from random import Random
+from typing import cast
 
 from cardproof.core.node import Move, Shuffle, Step
 from cardproof.loaders.file.calls import GameFault
@@ -27,11 +28,11 @@ _LOOKS_BACK = 12  # steps
 
 def families(fuzzed: Fuzzed, rules: Rules, level: Level) -> list[Family[Position, Step]]:
     """All levels use one name, and so one random seed and one run of the fuzzer."""
-    return [Family("fuzzed games", _COUNTS[level], partial(_cases, fuzzed, rules, level), added=True)]
+    return [Family("fuzzed games", _COUNTS[level], partial(_cases, fuzzed, rules, level), edition=3)]
 
 
 def _cases(fuzzed: Fuzzed, rules: Rules, level: Level, rng: Random) -> Iterator[FileCase]:
-    ends, sorts = _corpus(fuzzed, rules, rng.getrandbits(32))
+    ends, sorts = _corpus(fuzzed, cast(Hashable, rules), rng.getrandbits(32))
     if level in ("round", "score"):
         return in_turn(ends, _round if level == "round" else _score)(rng)
     make = _lists if level == "list" else _offers

@@ -66,7 +66,7 @@ def _under(
     """A setting that deals other hands makes another case, which an engine may pass for no good reason."""
     other = usual(rules, case)
     old, new = (
-        [(zone.name, [card.name for card in zone.cards]) for zone in game.spec.zones(each.start)]
+        [(zone.place, [card.name for card in zone.cards]) for zone in game.spec.zones(each.start)]
         for each in (case, other)
     )
     is_moved = old != new

@@ -8,6 +8,7 @@ from pathlib import Path
 from cardproof.base.files import opened, read_whole
 from cardproof.base.text import count
 from cardproof.core.parts import M, R, S
+from cardproof.tools.conform.cases import Case
 from cardproof.tools.conform.errors import ErrorKind
 from cardproof.tools.conform.protocol import LEVELS
 from cardproof.tools.conform.report import Report
@@ -18,7 +19,8 @@ from cardproof_spec.text import choose, quote, read_number, within, words
 _CASE = re.compile(f"({'|'.join(LEVELS)})-[0-9a-f]{{10}}")
 _ENTRY = re.compile(r"(=|[^\s=:]+)(?:[ =:]+(\d+)(?: cases?)?(?!\S))?")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_MARK = "# cases of edition 2"
+_EDITION = 3  # the latest of any family of cases
+_MARK = "# cases of edition {}"
 
 
 def case_id(text: str) -> str:
@@ -31,11 +33,10 @@ def case_id(text: str) -> str:
 class Known:
     cases: Collection[str] = ()
     rules: Mapping[str, int | None] = field(default_factory=dict)  # with the number of cases, if pinned
-    is_marked: bool = False  # written by a release that has the added cases
+    edition: int = 1  # of the cases, when the file was written
 
-    @property
-    def predates_added_cases(self) -> bool:
-        return bool(self.cases) and not self.is_marked
+    def predates(self, case: Case[S, M]) -> bool:
+        return bool(self.cases) and case.edition > self.edition
 
     @classmethod
     def read(cls, path: Path, spec: Spec[R, S, M]) -> "Known":
@@ -54,7 +55,8 @@ class Known:
                         if rules.get(rule) not in (None, pinned):
                             raise BadInput(f"{rule} is pinned both at {rules[rule]} and at {pinned}")
                         rules[rule] = pinned
-        return cls(cases, rules, _MARK in map(str.strip, lines))
+        marked = [each for each in range(_EDITION + 1) if _MARK.format(each) in map(str.strip, lines)]
+        return cls(cases, rules, max(marked, default=1))
 
     def apply(
         self,
@@ -104,7 +106,8 @@ class Known:
 
 
 def known_text(report: Report) -> str:
-    lines = [f"# Known failures of a {report.game} engine, for cardproof conform --known.", _MARK]
+    lines = [f"# Known failures of a {report.game} engine, for cardproof conform --known."]
+    lines.append(_MARK.format(_EDITION))
     for failure in report.failures:
         lines += ["", f"# {failure.rule}", *failure.cases]
     return "\n".join(lines) + "\n"

@@ -36,6 +36,8 @@ def shrink(
         if not (case := _sound(conformance, cut, best.case)) or case in tried:
             return None
         tried.add(case)
+        if best.check == "trouble" and _is_refused(conformance, case) > _is_refused(conformance, best.case):
+            return None  # or the example would suggest that only illegal moves cause it
         return next((other for other in attempt(case) or () if is_same(best, other)), None)
 
     try:
@@ -72,6 +74,10 @@ def _sound(conformance: Conformance[R, S, M], cut: Case[S, M], whole: Case[S, M]
         return case
     except BadInput:
         return None
+
+
+def _is_refused(conformance: Conformance[R, S, M], case: Case[S, M]) -> bool:
+    return case.level in ("judge", "round") and bool(_refusals(list(course(conformance.spec, case))[-1:]))
 
 
 def _refusals(steps: Sequence[tuple[S, M, S | IllegalMove]]) -> int:

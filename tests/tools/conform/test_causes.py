@@ -140,4 +140,4 @@ def test_an_older_known_file_covers_added_cases_of_its_causes_only(tmp_path):
 def added_cases(level, examples):
     game = GAMES["tichu"]
     cases = cases_of(ENTRIES["tichu"].conformance, game, game.rules(), level, 0, examples)
-    return {name for name, case in cases.items() if case.added}
+    return {name for name, case in cases.items() if case.edition > 1}

@@ -10,21 +10,14 @@ from tests.tools.conform.planting import planted, with_wish_step
 
 # The rules of the further causes that a bug is taken for.
 ALSO_BLAMED = {
-    "dragon straight": ["special.alone"],
-    "straight with a gap": ["phoenix.wild"],
-    "straight with a pair": ["phoenix.wild", "special.alone", *["play.no-combination"] * 3],
+    "straight with a gap": ["phoenix.wild", "phoenix.wild", "play.no-combination"],
+    "straight with a pair": ["phoenix.wild", *["play.no-combination"] * 2],
     "phoenix of any rank": ["beat.same-shape"],
     "one card twice": ["engine.error"],
-    "trick ends a pass early": ["trick.end", "turn.order"],
-    "straight bomb on four": ["beat.bomb"],
-    "double win only in order": ["round.double-win"],
+    "trick ends a pass early": ["turn.order"],
     "the wish binds three of a rank and the phoenix": ["wish.must-grant"],
-    "wish in the pair of a phoenix full house": ["wish.must-grant"],
-    "wish, phoenix, pair": ["wish.must-grant"],
-    "phoenix grants the wish": ["wish.must-grant"] * 2,
+    "phoenix grants the wish": ["wish.must-grant"],
     "tens score five": ["score.last"],
-    "last player keeps tricks": ["score.last"],
-    "a tie ends the game": ["game.end"],
 }
 
 

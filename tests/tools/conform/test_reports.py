@@ -132,6 +132,7 @@ def test_a_wrong_handshake_is_explained(ways, words):
 def test_junit_has_a_test_for_each_broken_rule():
     suite = ElementTree.fromstring(junit(checked(with_bug("dragon pair"), "name", "score")))[0]
     results = {case.get("name"): [child.tag for child in case] for case in suite}
+    assert results.pop("never compared") == ["skipped"]
     assert results == {"level name": ["failure"], "level score": [], "special.alone": ["failure"]}
 
 

@@ -171,7 +171,7 @@ def test_ids_last(game, digest):
         name
         for level in levels
         for name, case in cases_of(entry.conformance, entry.game, entry.game.rules(), level, 0, 6).items()
-        if not case.added
+        if case.edition == 1
     ]
     assert sha256(" ".join(ids).encode()).hexdigest()[:12] == digest
     short, long = (cases_of(entry.conformance, entry.game, entry.game.rules(), "list", 0, n) for n in (1, 6))

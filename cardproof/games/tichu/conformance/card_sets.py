@@ -27,7 +27,7 @@ def families(rules: Rules) -> Sequence[Family[State, Move]]:
         Family("odd sets", 4000, partial(_named, rules, _odd_sets)),  # far fewer, so a short run has all
         Family("every shape", 2200, partial(_named, rules, _every_shape)),
         Family("near shapes", 2000, partial(_named, rules, _near_shapes)),
-        Family("special cards in shapes", 1000, partial(_named, rules, _with_specials), added=True, share=2),
+        Family("special cards in shapes", 1000, partial(_named, rules, _with_specials), edition=2, share=2),
     ]
 
 

@@ -104,7 +104,7 @@ def families(rules: Rules, level: Level) -> Sequence[Family[State, Move]]:
         name: str, classes: Sequence[T], make: Callable[[Rules, T, Random], Offer | None]
     ) -> Family[State, Move]:
         cases = in_turn(classes, partial(_cases, level, partial(make, rules)))
-        return Family(f"{level} {name}", len(classes), cases, added=True, share=2)
+        return Family(f"{level} {name}", len(classes), cases, edition=2, share=2)
 
     found = [family("every rival", list(_rivals()), _rival), family("every wish", list(_wishes()), _wished)]
     if level == "judge":

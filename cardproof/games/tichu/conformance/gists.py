@@ -10,6 +10,7 @@ from cardproof.games.tichu.conformance.offers import spelt
 from cardproof.games.tichu.conformance.traits import granting_plays
 from cardproof.games.tichu.shapes import SPECIALS, facing
 from cardproof.tools.conform.cases import Case, Finding, verdict
+from cardproof.tools.conform.plain import type_of
 from cardproof.tools.conform.protocol import Level
 from cardproof_spec import tichu as spec
 from cardproof_spec.cards import Card
@@ -21,7 +22,8 @@ from cardproof_spec.tichu.game import is_legal
 from cardproof_spec.tichu.scoring import STAKES, is_double_win
 from cardproof_spec.tichu.state import Move, Pass, Play, State, is_on_turn, partner
 
-_Finding, _Case = Finding[State, Move], Case[State, Move]
+_Finding = Finding[State, Move]
+_Case = Case[State, Move]
 
 _OF_READING = {
     *map(Rule, Kind),
@@ -37,26 +39,20 @@ def gist(finding: _Finding, direction: str, rule: str) -> Hashable:
     """A misread or misranked combination errs both ways and under several rules, so those are left out."""
     state, move = finding.before, finding.move
     if direction == "differs":
-        return rule, *_outcome(state, move)
+        return rule if rule == Rule.GAME_END else (rule, *_outcome(state, move))
     if rule == Rule.WISH_MUST_GRANT and move and state.wish:
         return direction, rule, *_wish(state, move, direction, is_cut=not finding.case.deal)
-    if not isinstance(move, Play) or rule not in _OF_CARDS or direction == "miscites":
-        return (
-            direction,
-            rule,
-            type(move),
-            len(set(cards := spec.cards_of(move) if move else ())) < len(cards),
-        )
+    trusts_the_phoenix = (finding.check, finding.rule) == ("accepts", Rule.PHOENIX_WILD)
+    if not isinstance(move, Play) or rule not in _OF_CARDS or direction == "miscites" or trusts_the_phoenix:
+        cards = spec.cards_of(move) if move else ()
+        return direction, rule, type_of(move), len(set(cards)) < len(cards)
     shape, table = _shape(move.cards), state.table
     specials = frozenset(() if finding.case.deal else SPECIALS)  # only shrinking shows that they matter
     if not table or (finding.rule in _OF_READING):
         return shape, specials.intersection(move.cards), bool(readings(move.cards, state.rules))
     is_other_length = shape == table.kind and len(move.cards) != table.length
-    return (
-        frozenset([shape, table.kind]),
-        is_other_length,
-        specials & {*move.cards, *table.cards[: table.length == 1]},
-    )
+    compared = {*move.cards, *table.cards} if shape == table.kind == Kind.SINGLE else set(move.cards)
+    return frozenset([shape, table.kind]), is_other_length, specials & compared
 
 
 def _shape(cards: Sequence[Card]) -> Kind:
@@ -82,7 +78,7 @@ def _wish(state: State, move: Move, direction: str, is_cut: bool) -> Iterator[Ha
     elif is_cut and direction == "accepts" and state.wish:
         plays = granting_plays(hand, table, state.wish, state.rules)
         yield frozenset("bomb" if play.is_bomb else play.kind for play in plays)
-        yield all(PHOENIX in play.cards for play in plays), type(move)
+        yield all(PHOENIX in play.cards for play in plays), type_of(move)
     elif is_cut:
         yield table.kind, PHOENIX in hand, any(card.rank == state.wish for card in hand)
 

@@ -66,7 +66,7 @@ def families(rules: Rules) -> Sequence[Family[State, Move]]:
         "wishes with a straight": (60, in_turn(wishes, partial(_wishing, rules))),
         "any order": (len(orders), in_turn(orders, partial(_in_order, rules))),
     }
-    return [Family(name, count, make, added=True, share=2) for name, (count, make) in makers.items()]
+    return [Family(name, count, make, edition=2, share=2) for name, (count, make) in makers.items()]
 
 
 def _dealt(rules: Rules, rng: Random) -> Round:

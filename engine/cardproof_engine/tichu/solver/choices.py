@@ -75,8 +75,9 @@ def list_choices(state: State, waited: int, out: Words, off: int) -> int:
         return merge_suits(out, count, hand) if ranks_held_twice(hand) and not off & EQUAL_SUITS else count
     count = list_bombs_out_of_turn(state, seat, out)
     if waited == ALL_WAITED and state.table & DRAGON:
-        out[count], out[count + 1] = gift_to(state, seat ^ 1), gift_to(state, seat ^ 3)
-        return count + 1 + (out[count] != out[count + 1])
+        one, other = gift_to(state, seat ^ 1), gift_to(state, seat ^ 3)
+        out[count], out[count + 1] = one, other
+        return count + 1 + (one != other)
     out[count] = TAKE if waited == ALL_WAITED else WAIT
     return count + 1
 
