@@ -48,6 +48,10 @@ def _kinds(given: tuple[Kinds, ...]) -> tuple[Kind, ...]:
     return chosen_kinds(given, _KINDS)
 
 
+def _length(cards: int) -> int:
+    return whole_number(cards, FULL_HAND, "a length", least=1)
+
+
 def _cards(*texts: Texts) -> tuple[Card | int, ...]:
     return checked_cards(read_loose_cards(card_text(*texts)))
 
@@ -69,13 +73,13 @@ class Hand:
     def has_at_most(self, count: int) -> Condition:
         return ~self._predicate("has_at_least", whole_number(count, FULL_HAND, "a number of cards") + 1)
 
-    def holds_a(self, *kinds: Kinds) -> Condition:
-        """The hand contains a play of one of these kinds, regardless of the table."""
-        return self._predicate("holds_a", _kinds(kinds))
+    def holds_a(self, *kinds: Kinds, at_least: int = 1) -> Condition:
+        """The hand contains such a play, of at least the given length, regardless of the table."""
+        return self._predicate("holds_a", _kinds(kinds), _length(at_least))
 
-    def can_play(self, *kinds: Kinds) -> Condition:
+    def can_play(self, *kinds: Kinds, at_least: int = 1) -> Condition:
         """The hand has a lead or cover of one of these kinds (by default any). Ignores the turn and wish."""
-        return self._predicate("can_play", _kinds(kinds))
+        return self._predicate("can_play", _kinds(kinds), _length(at_least))
 
     def can_grant(self, *kinds: Kinds) -> Condition:
         """As `can_play`, with a real card of the wished rank."""
@@ -95,14 +99,14 @@ class FirstEight(Hand):
 
 
 class Table:
-    is_empty = ~_predicate("table_is_a", tuple(Kind))
+    is_empty = ~_predicate("table_is_a", tuple(Kind), 1)
 
     def holds(self, cards: Texts, *more: str) -> Condition:
         """The play on top has at least these cards."""
         return _predicate("table_holds", _cards(cards, *more))
 
-    def is_a(self, *kinds: Kinds) -> Condition:
-        return _predicate("table_is_a", _kinds(kinds))
+    def is_a(self, *kinds: Kinds, at_least: int = 1) -> Condition:
+        return _predicate("table_is_a", _kinds(kinds), _length(at_least))
 
     def played_by(self, seat: int) -> Condition:
         return _predicate("played_by", whole_number(seat, 3, "a seat"))
@@ -129,8 +133,7 @@ class Players:
         return self._does("lays", _cards(*cards)) if cards else self.plays_a()
 
     def plays_a(self, *kinds: Kinds, at_least: int = 1) -> Condition:
-        length = whole_number(at_least, FULL_HAND, "a length", least=1)
-        return self._does("lays_a", _kinds(kinds)) & _event("lays_at_least", length)
+        return self._does("lays_a", _kinds(kinds)) & _event("lays_at_least", _length(at_least))
 
     @property
     def passes(self) -> Condition:

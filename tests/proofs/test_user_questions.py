@@ -65,6 +65,7 @@ def test_each_word_means_the_same_in_the_model_and_on_the_spec(state):
     words = [
         *(hand.holds("PHX"), hand.holds("2j 2"), hand.has_at_least(5), hand.has_at_most(3)),
         *(hand.holds_a("pair"), hand.can_play(), hand.can_play("bomb"), hand.can_grant()),
+        *(word(at_least=n) for word in (hand.holds_a, hand.can_play, table.is_a) for n in (2, 4, 5, 6)),
         *(hand.covers("5 5"), hand.covers("PHX=9.5"), table.is_empty, table.is_a("single", "stairs")),
         *(
             table.holds("PHX"),

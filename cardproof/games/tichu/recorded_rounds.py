@@ -75,10 +75,12 @@ class RandomPlay:
         hands: Words = self.before["hands"][:, seat]
         return hands
 
-    def _has(self, hands: Words, tables: Words | int, needs: Words | int, kinds: Collection[Kind]) -> Column:
+    def _has(
+        self, hands: Words, tables: Words | int, needs: Words | int, kinds: Collection[Kind], length: int = 1
+    ) -> Column:
         columns = [np.array(np.broadcast_to(column, len(hands))) for column in (hands, tables, needs)]
         found = np.empty_like(self.moves)
-        recorder.find_kinds(columns[0], columns[1], columns[2], self.switches, buffers.moves, found)
+        recorder.find_kinds(columns[0], columns[1], columns[2], length, self.switches, buffers.moves, found)
         has: Column = found & sum({1 << KIND_NAMES.index(kind) for kind in kinds}) != 0
         return has
 
@@ -91,11 +93,11 @@ class RandomPlay:
     def has_at_least(self, seat: int, count: int) -> Column:
         return np.bitwise_count(self._hand(seat)) >= count
 
-    def holds_a(self, seat: int, kinds: Collection[Kind]) -> Column:
-        return self._has(self._hand(seat), 0, bits.DECK, kinds)
+    def holds_a(self, seat: int, kinds: Collection[Kind], length: int) -> Column:
+        return self._has(self._hand(seat), 0, bits.DECK, kinds, length)
 
-    def can_play(self, seat: int, kinds: Collection[Kind]) -> Column:
-        return self._has(self._hand(seat), self.before["table"], bits.DECK, kinds)
+    def can_play(self, seat: int, kinds: Collection[Kind], length: int) -> Column:
+        return self._has(self._hand(seat), self.before["table"], bits.DECK, kinds, length)
 
     def can_grant(self, seat: int, kinds: Collection[Kind]) -> Column:
         return self._has(self._hand(seat), self.before["table"], _WISHED[self.before["wish"]], kinds)
@@ -108,8 +110,10 @@ class RandomPlay:
     def table_holds(self, cards: Sequence[Typed]) -> Column:
         return _includes(self.before["table"], cards)
 
-    def table_is_a(self, kinds: Collection[Kind]) -> Column:
-        return _is_a(self.before["table"], kinds)
+    def table_is_a(self, kinds: Collection[Kind], length: int) -> Column:
+        tables = self.before["table"]
+        is_long: Column = np.bitwise_count(tables & bits.DECK) >= length
+        return _is_a(tables, kinds) & is_long
 
     def played_by(self, seat: int) -> Column:
         return _among(self.before["owner"], [seat])

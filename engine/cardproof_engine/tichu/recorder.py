@@ -1,7 +1,9 @@
 """Records random rounds move by move, for questions about what happens in them."""
 
+from cardproof_engine.bits import popcount
 from cardproof_engine.chance import below
 from cardproof_engine.jit import Words, batch_kernel
+from cardproof_engine.tichu.cards import DECK
 from cardproof_engine.tichu.game import make_move, to_act
 from cardproof_engine.tichu.legality import named_kind
 from cardproof_engine.tichu.opening import house_forbids
@@ -42,12 +44,15 @@ def record_rounds(words: Words, with_calls: bool, rng: Words, out: Words, trace:
 
 
 @batch_kernel
-def find_kinds(hands: Words, tables: Words, needs: Words, switches: int, out: Words, kinds: Words) -> None:
-    """For each hand, a bit for each kind of play that it has for its table with one of the needed cards."""
+def find_kinds(
+    hands: Words, tables: Words, needs: Words, length: int, switches: int, out: Words, kinds: Words
+) -> None:
+    """For each hand, a bit for each kind of play for its table, with a needed card and `length` or more."""
     for row in range(len(hands)):
         hand, table, found = hands[row], tables[row], 0
         if hand & needs[row]:
             count = list_covers(out, hand, table, switches) if table else list_leads(out, hand, switches)
             for index in range(count):
-                found |= (out[index] & needs[row] != 0) << named_kind(out[index])
+                if out[index] & needs[row] and popcount(out[index] & DECK) >= length:
+                    found |= 1 << named_kind(out[index])
         kinds[row] = found

@@ -40,11 +40,11 @@ class InModel:
     def has_at_least(self, seat: int, count: int) -> Formula:
         return self.state.hands[seat].size.at_least(count)
 
-    def holds_a(self, seat: int, kinds: Collection[Kind]) -> Formula:
-        return self._options(seat, NO_PLAY).can_play(kinds)
+    def holds_a(self, seat: int, kinds: Collection[Kind], length: int) -> Formula:
+        return self._options(seat, NO_PLAY).can_play(kinds, length)
 
-    def can_play(self, seat: int, kinds: Collection[Kind]) -> Formula:
-        return self._options(seat, self.state.table).can_play(kinds)
+    def can_play(self, seat: int, kinds: Collection[Kind], length: int) -> Formula:
+        return self._options(seat, self.state.table).can_play(kinds, length)
 
     def can_grant(self, seat: int, kinds: Collection[Kind]) -> Formula:
         return self._options(seat, self.state.table).can_grant(self.state.wish, kinds)
@@ -55,8 +55,9 @@ class InModel:
     def table_holds(self, cards: Sequence[Typed]) -> Formula:
         return includes(self.state.table.cards.has, cards)
 
-    def table_is_a(self, kinds: Collection[Kind]) -> Formula:
-        return both(self.state.table.cards.any, some(self.state.table.of_kind[kind] for kind in kinds))
+    def table_is_a(self, kinds: Collection[Kind], length: int) -> Formula:
+        table = self.state.table
+        return both(table.cards.size.at_least(length), some(table.of_kind[kind] for kind in kinds))
 
     def played_by(self, seat: int) -> Formula:
         return self.state.played_by[seat]
@@ -89,11 +90,11 @@ class OnSpec:
     def has_at_least(self, seat: int, count: int) -> bool:
         return len(self.state.hands[seat]) >= count
 
-    def holds_a(self, seat: int, kinds: Collection[Kind]) -> bool:
-        return bool(self._plays(seat, None, kinds))
+    def holds_a(self, seat: int, kinds: Collection[Kind], length: int) -> bool:
+        return any(play.length >= length for play in self._plays(seat, None, kinds))
 
-    def can_play(self, seat: int, kinds: Collection[Kind]) -> bool:
-        return bool(self._plays(seat, self.state.table, kinds))
+    def can_play(self, seat: int, kinds: Collection[Kind], length: int) -> bool:
+        return any(play.length >= length for play in self._plays(seat, self.state.table, kinds))
 
     def can_grant(self, seat: int, kinds: Collection[Kind]) -> bool:
         return any(grants(play, self.state.wish) for play in self._plays(seat, self.state.table, kinds))
@@ -104,8 +105,9 @@ class OnSpec:
     def table_holds(self, cards: Sequence[Typed]) -> bool:
         return bool(includes(dict.fromkeys(self.state.table.cards if self.state.table else (), True), cards))
 
-    def table_is_a(self, kinds: Collection[Kind]) -> bool:
-        return self.state.table is not None and self.state.table.kind in kinds
+    def table_is_a(self, kinds: Collection[Kind], length: int) -> bool:
+        table = self.state.table
+        return table is not None and table.kind in kinds and table.length >= length
 
     def played_by(self, seat: int) -> bool:
         return self.state.played_by == seat

@@ -19,6 +19,9 @@ line = tower_siege.line
     [
         (hand(0).holds_a("bomb"), None, Fraction(294_663_199_638, 5_804_731_963_800)),
         (first_eight(2).holds_a("bomb"), None, Fraction(4_229_667, 1_420_494_075)),
+        # One of 4 suits, and 6 places for a run of 8 among its 13 ranks.
+        (first_eight(0).holds_a("bomb", at_least=8), None, Fraction(4 * 6, comb(56, 8))),
+        (hand(0).holds_a("single", "pair", at_least=3), None, 0),
         (hand(0).holds("DRG"), ~first_eight(0).holds("DRG"), Fraction(6, 48)),
         (hand(2).holds("PHX"), hand(0).holds("DRG"), Fraction(14, 55)),
         (hand(0).holds("DOG") & hand(1).holds("DOG"), None, 0),

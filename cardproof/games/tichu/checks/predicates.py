@@ -15,13 +15,15 @@ _BARE = "must_grant may_pass passes is_on_turn grants_wish takes_trick ends_tric
 
 def draw_predicates(rng: Random) -> list[Predicate]:
     seat, seats, ranks = rng.choice(SEATS), tuple(rng.sample(SEATS, 2)), tuple(rng.sample(RANKS, 7))
-    kinds = tuple(rng.sample(list(Kind), 4))
+    kinds, length = tuple(rng.sample(list(Kind), 4)), rng.choice([1, 1, 2, 3, 5, 6])
     cards = rng.choice([(rng.choice(DECK),), (ranks[0],), (ranks[0], ranks[0])])
     return [
         *((name, ()) for name in _BARE.split()),
-        *((name, (seat, kinds)) for name in ("holds_a", "can_play", "can_grant")),
+        *((name, (seat, kinds, length)) for name in ("holds_a", "can_play")),
+        ("can_grant", (seat, kinds)),
         *((name, (cards,)) for name in ("table_holds", "lays")),
-        *((name, (kinds,)) for name in ("table_is_a", "lays_a")),
+        ("table_is_a", (kinds, length)),
+        ("lays_a", (kinds,)),
         *((name, (ranks,)) for name in ("wish_is", "wishes")),
         ("holds", (seat, cards)),
         ("has_at_least", (seat, rng.randint(1, 14))),

@@ -89,9 +89,12 @@ class Options:
         self.lone_phoenix = Play(CardSet.known([PHOENIX]), KINDS.index(Kind.SINGLE), 1, halves, halves)
         self.has_lone_phoenix = both(hand[PHOENIX], may_follow(self.lone_phoenix, table))
 
-    def can_play(self, kinds: Collection[Kind] = KINDS) -> Formula:
-        shaped = some(open_ for shape, open_ in self.shapes.items() if shape.kind in kinds)
-        return either(shaped, Kind.SINGLE in kinds and self.has_lone_phoenix)
+    def can_play(self, kinds: Collection[Kind] = KINDS, length: int = 1) -> Formula:
+        """A play of one of these kinds, with at least `length` cards."""
+        shaped = some(
+            open_ for shape, open_ in self.shapes.items() if shape.kind in kinds and shape.length >= length
+        )
+        return either(shaped, Kind.SINGLE in kinds and length <= 1 and self.has_lone_phoenix)
 
     def can_grant(self, wish: Wish, kinds: Collection[Kind] = KINDS) -> Formula:
         return some(
