@@ -38,7 +38,7 @@ TICHU_CLASSES = {
         "to_act tricks winners wish"
     ),
     "Move": "action cards give_to is_bomb kind phoenix rank seat wish with_wish",
-    "Round": "board copy describe hand legal_moves play_out push redeal scores state to_act",
+    "Round": "board copy describe encode hand legal_moves play_out push redeal scores state to_act",
     "Tracker": "round see",
 }
 EVERY_BOARD = (

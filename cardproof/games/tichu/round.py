@@ -11,6 +11,7 @@ from cardproof.games.tichu.adapter import illegal
 from cardproof.games.tichu.board import Board
 from cardproof.games.tichu.move import Move
 from cardproof.tools.board.arguments import checked_seat, seed_or_chance
+from cardproof.tools.board.move import BaseMove
 from cardproof_engine.chance import generator
 from cardproof_engine.jit import unchecked
 from cardproof_engine.tichu import Match
@@ -20,6 +21,7 @@ from cardproof_engine.tichu.buffers import buffers, state_from
 from cardproof_engine.tichu.position import unpack
 from cardproof_engine.tichu.rules import RULE_IDS
 from cardproof_engine.tichu.state import NOBODY, STATE_WORDS
+from cardproof_spec.errors import BadInput
 
 _to_act, _legal_moves, _try_move = (
     unchecked(rows.to_act),
@@ -76,15 +78,36 @@ class Round:
         out, plain = buffers.both_ways
         return plain[: _legal_moves(self._state, NOBODY if seat is None else checked_seat(seat), merged, out)]
 
-    def push(self, move: int, wish: int = 0, seat: int | None = None) -> None:
+    def push(self, move: int | str | Move, wish: int = 0, seat: int | None = None) -> None:
+        """Make a move, given as an integer, as text or as a Move."""
+        if type(move) is not int:
+            seat, move, wish = self._parts_of(move, wish, seat)
         seat = NOBODY if seat is None else checked_seat(seat)
-        if verdict := _try_move(self._state, seat, index(move), index(wish)):
+        if verdict := _try_move(self._state, seat, move, index(wish)):
             raise illegal(RULE_IDS[verdict])
 
-    def describe(self, move: int, wish: int = 0, seat: int | None = None) -> Move:
+    def describe(self, move: int | str | Move, wish: int = 0, seat: int | None = None) -> Move:
         """A legal move as an object, which a Board also accepts."""
+        seat, move, wish = self._parts_of(move, wish, seat)
         self.copy().push(move, wish, seat)
-        return Move(_to_act(self._state) if seat is None else index(seat), index(move), index(wish))
+        return Move(_to_act(self._state) if seat is None else index(seat), move, index(wish))
+
+    def encode(self, move: str | Move, seat: int | None = None) -> int:
+        """A legal move as an integer, for a Batch or a kernel. That leaves out its seat and any wish."""
+        return self.describe(move, seat=seat)._parts()[1]
+
+    def _parts_of(self, move: int | str | Move, wish: int, seat: int | None) -> tuple[int | None, int, int]:
+        """The seat, the integer and the wish. Text or a Move may bring a seat and a wish of its own."""
+        if not isinstance(move, str | BaseMove):
+            return seat, index(move), wish
+        seat = None if seat is None else checked_seat(seat)
+        meant = move if isinstance(move, Move) else self.board()._meant(move, seat)
+        mover, word, wished = meant._parts()
+        if seat not in (None, mover):
+            raise BadInput(f"'{meant}' is a move of seat {mover}, but seat={seat}")
+        if wish and wished not in (0, wish):
+            raise BadInput(f"'{meant}' has its own wish, but wish={wish}")
+        return mover, word, wished or wish
 
     def redeal(self, seat: int, seed: int | None = None) -> None:
         """Redeal the cards that a seat cannot see, consistently with everything that it knows."""

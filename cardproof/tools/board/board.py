@@ -129,9 +129,9 @@ class BaseBoard(Generic[R, S, M, MatchT, MoveT]):
     def push(self, move: MoveT | str) -> MoveT:
         """Make a move, given as a Move or as text, and return it."""
         after = self._around(self._history[-1][0].copy())
+        made = move if isinstance(move, self._BINDING.move) else self._meant(move)
+        parts = made._parts()
         try:
-            made = move if isinstance(move, self._BINDING.move) else self._read(move)
-            parts = made._parts()
             after.push(*parts)  # type: ignore[arg-type]
         except Refused as refusal:
             raise self._illegal(refusal) from None
@@ -157,12 +157,15 @@ class BaseBoard(Generic[R, S, M, MatchT, MoveT]):
         twin._history = self._history.copy()
         return twin
 
-    def _read(self, text: object) -> MoveT:
+    def _meant(self, text: object, seat: int | None = None) -> MoveT:
         binding = self._BINDING
         if not isinstance(text, str):
             given = "a move of another game" if isinstance(text, BaseMove) else type(text).__name__
             raise TypeError(f"expected text or a Move of {binding.game.name}, not {given}")
-        return binding.move_of(self._match, binding.game.spec.read_move(text, self._state()))
+        try:
+            return binding.move_of(self._match, binding.game.spec.read_move(text, self._state(), seat))
+        except Refused as refusal:
+            raise self._illegal(refusal) from None
 
     def _seat(self, seat: int) -> int:
         return checked_seat(seat, self._players())

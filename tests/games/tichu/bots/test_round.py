@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pytest
 
+import cardproof
 from cardproof import BadInput, IllegalMove
 from cardproof.tichu import Board, Round, card_names, card_set, leads
 from tests.games.tichu.bots.games import lively_round
@@ -25,6 +26,22 @@ def test_a_round_keeps_step_with_a_board(seed):
         assert game.legal_moves(seat).tolist() == [move._parts()[1] for move in board.legal_moves_of(seat)]
         assert game.play_out(seed) == board.play_out(seed)
     assert (game.state == Round(board).state).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_text_and_moves_do_what_integers_do(seed):
+    boards = lively_round(seed)
+    game = Round(next(boards))
+    for board in boards:
+        seat, word, wish = (move := board.move_stack[-1])._parts()
+        bare, twins = str(game.describe(word, 0, seat)).partition(" ")[2], [game.copy() for _ in range(4)]
+        assert (game.encode(move), game.encode(bare, seat), game.describe(str(move))) == (word, word, move)
+        game.push(word, wish, seat)
+        twins[0].push(move)
+        twins[1].push(str(move))
+        twins[2].push(bare, wish, seat)
+        twins[3].push(np.int64(word), wish, seat)
+        assert all((twin.state == game.state).all() for twin in twins)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +71,15 @@ def test_leads_are_those_of_a_round():
         (lambda game: game.push(game.legal_moves()[0], seat=1), IllegalMove),
         (lambda game: game.push(game.legal_moves()[0], seat=-1), BadInput),
         (lambda game: game.push(float(game.legal_moves()[0])), TypeError),
-        (lambda game: game.push("5j"), TypeError),
+        (lambda game: game.push(None), TypeError),
+        (lambda game: game.push(cardproof.board("teech", seed=1).legal_moves[0]), TypeError),
+        (lambda game: game.push("5j 9j"), IllegalMove),
+        (lambda game: game.push("1 DRG"), IllegalMove),
+        (lambda game: game.push("5j", wish=8), IllegalMove),
+        (lambda game: game.push("no such move"), BadInput),
+        (lambda game: game.push("0 5j", seat=1), BadInput),
+        (lambda game: game.push("MAH wish 8", wish=9), BadInput),
+        (lambda game: game.encode("pass"), IllegalMove),
         (lambda game: game.describe(0), IllegalMove),
         (lambda game: game.legal_moves(4), BadInput),
         (lambda game: game.redeal(4), BadInput),
