@@ -9,6 +9,7 @@ from cardproof.cli.output import say, say_moves, say_table
 from cardproof.cli.ruling_output import say_score_so_far, say_step
 from cardproof.core.game import SomeGame
 from cardproof.core.judge import Ruling, Standing, rule_on
+from cardproof.core.scores import with_scores
 from cardproof.core.typed_moves import MoveReader, split_moves
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import quote, read_number, words
@@ -81,7 +82,7 @@ class Repl:
             hint = f" To continue, type shuffle, or {verb} and the cards in their order."
         elif self.game.rolls(self.state):
             hint = " To continue, type roll, or an outcome that moves lists."
-        say(f"\n{standing.sentence}{hint}")
+        say(f"\n{with_scores(standing.sentence, self.game.final_scores(self.state))}{hint}")
         self._has_moved = False
 
     def _do(self, text: str) -> None:

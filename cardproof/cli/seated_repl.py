@@ -11,7 +11,7 @@ from cardproof.cli.ruling_output import say_score_so_far, say_step
 from cardproof.cli.view_output import changes, fields_in
 from cardproof.core.game import SomeGame
 from cardproof.core.judge import Ruling, rule_on
-from cardproof.core.scores import winning
+from cardproof.core.scores import winning, with_scores
 from cardproof.core.typed_moves import MoveReader
 from cardproof_spec.errors import GAME_IS_OVER, BadInput
 
@@ -60,7 +60,7 @@ class SeatedRepl(Repl):
         if self._moves and self.game.rulings.is_public(self._moves[-1]):
             say_score_so_far(self.game.rulings.score(self.state, self.state))
         if outcome := self.spec.outcome(self.state):
-            say(f"\n{winning(outcome.winners)} the game.")
+            say(with_scores(f"\n{winning(outcome.winners)} the game.", self.game.final_scores(self.state)))
         elif (turn := self.spec.to_act(self.state)) == self.seat:
             say(f"\nYour move, as seat {self.seat}.")
         else:

@@ -48,6 +48,10 @@ class Game(HoldsModules, Generic[R, S, M]):
         """The outcomes of the roll that is due, with their weights. Only a user's game has any."""
         return {}
 
+    def final_scores(self, state: S) -> Sequence[float | None]:
+        """By seat, if the game is over and a user's file has `scores`."""
+        return ()
+
     def is_chance_due(self, state: S) -> bool:
         return bool(self.spec.to_shuffle(state) or self.rolls(state))
 

@@ -60,6 +60,12 @@ def winning(seats: Sequence[int]) -> str:
     return f"{who.capitalize()} {'win' if len(seats) > 1 else 'wins'}"
 
 
+def with_scores(sentence: str, scores: Sequence[float | None]) -> str:
+    """Adds each seat's final score, if there are any."""
+    told = [f"seat {seat} has {score:.12g}" for seat, score in enumerate(scores) if score is not None]
+    return f"{sentence} Scores: {', '.join(told)}." if told else sentence
+
+
 def seats_named(seats: Sequence[int]) -> str:
     *most, last = map(str, seats)
     return f"seats {', '.join(most)} and {last}" if most else f"seat {last}"

@@ -112,3 +112,12 @@ def test_on_a_terminal_it_ends_cleanly(ending, code):
                 process.wait(3)
         assert (process.communicate()[1], process.returncode) == (b"", code)
     os.close(ours)
+
+
+@pytest.mark.parametrize("against", [(), ("--policy", "random")], ids=["alone", "against a policy"])
+def test_a_files_scores_are_told_at_the_end_and_not_before(play, game, against):
+    file = game(more="def scores(state):\n    return [2.5 - 3.5 * seat for seat in range(Rules().players)]")
+    before, _, last = play("random 999", file, "--seed", 1, *against).out.rpartition(" the game. ")
+    assert last.startswith("Scores: seat 0 has 2.5, seat 1 has -1")
+    assert "Scores:" not in before
+    assert "Scores:" not in play("random 999", game(), "--seed", 1, *against).out

@@ -107,7 +107,11 @@ def test_a_sealed_bid_is_not_shown(play):
 )
 def test_a_game_is_played_to_its_end(play, game, flags):
     ended, position, hint = play("random 999\nposition\nhint", game, *flags, "--seed", 2).replies
-    assert (ended.endswith("the game."), "Not done" in position, "over" in hint) == (True, False, True)
+    assert ("the game." in ended.splitlines()[-1], "Not done" in position, "over" in hint) == (
+        True,
+        False,
+        True,
+    )
 
 
 def test_a_function_of_the_file_and_a_faulty_bot(play, game):

@@ -10,7 +10,7 @@ from cardproof.core.game import Game
 from cardproof.core.node import Move, Step
 from cardproof.core.rulings import ListedPlay
 from cardproof.core.scores import Score, ScoreItem
-from cardproof.loaders.file import examination, laws
+from cardproof.loaders.file import examination, laws, measures
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.source import Source
@@ -93,6 +93,9 @@ class FileGame(Game[Rules, Position, Step]):
 
     def rolls(self, state: Position) -> Mapping[Step, int]:
         return {roll: roll.weight for roll in state.rolls.values()}
+
+    def final_scores(self, state: Position) -> Sequence[float | None]:
+        return measures.final_scores(state)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Other processes run the same source text as this one, and do not need the file."""

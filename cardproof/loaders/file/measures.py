@@ -80,6 +80,15 @@ def read_values(
     return found
 
 
+def final_scores(position: Position) -> list[float | None]:
+    """By seat. Empty unless the game is over and has `scores`."""
+    if position.winners is None or not (label := labels_of(position.definition, position.rules).get(SCORES)):
+        return []
+    taken = _taken(position, SCORES, label)
+    found = [taken.get(row, taken.get(label)) for row in rows_of(label, position.rules.players)[1:]]
+    return [each if each is None or each % 1 else int(each) for each in found] if taken else []
+
+
 def can_be_taken(position: Position) -> None:
     """The law that the measures of a finished game can be computed."""
     if position.winners is None and not position.is_abandoned:
