@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import sys
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -17,23 +18,31 @@ from cardproof_spec.errors import BadInput
 _PROGRAM = re.compile(
     r"\.(c|cc|cpp|cs|go|h|hpp|hs|jar|java|jl|[cm]?[jt]s|kt|lua|php|pl|pyw?|r|rb|rs|scala|sh|swift|wasm)", re.I
 )
-# How our pages, JUnit files, known-failure files and vectors begin.
+# How our pages, JUnit files, known-failure files, vectors and exported decisions begin.
 _OUR_RESULT = re.compile(
     rb"""Policy" content="default-src 'none'; img-src data:|name="cardproof conform """
     rb"""|for cardproof conform --known|^\{"format": \d+, "protocol\""""
+    rb"""|^\{"game":"[^\n]*?","round":\d+,"line":"""
 )
+
+_HEAD = 1000  # bytes
 
 _watched: list[Path] = []
 
 
 @contextmanager
-def sparing_inputs(outputs: Sequence[Path], words: Sequence[str]) -> Iterator[None]:
-    """Checks the outputs up front, not after a long run. `words` are arguments that may name inputs."""
+def sparing_inputs(outputs: Sequence[Path], words: Sequence[str], takes_many: bool = False) -> Iterator[None]:
+    """Checks the outputs up front, not after a long run. `words` are arguments that may name inputs.
+
+    If the command `takes_many` files, a slip such as `--export logs/*` makes the first of them the output.
+    """
     named = [Path(name) for word in words for name in _names_in(word)] if outputs else []
     for number, output in enumerate(outputs):
         try:
             if problem := _problem(output, [*named, *outputs[:number]]):
                 raise BadInput(f"cannot write {output}: {problem}")
+            if takes_many and output.is_file() and _is_foreign(output):
+                raise BadInput(f"cannot write {output}: it already exists, and is not an earlier result")
         except OSError as error:
             raise BadInput(f"cannot write {output}: {reason(error)}") from None
     _watched[:] = [output for output in outputs if output.is_file() and _is_foreign(output)]
@@ -87,7 +96,10 @@ def _lies_in(file: Path, folder: Path) -> bool:
 
 def _head(file: Path) -> bytes:
     with file.open("rb") as stream:
-        return stream.read(1000)
+        head = stream.read(_HEAD)
+    with suppress(zlib.error):
+        return zlib.decompressobj(wbits=31).decompress(head, _HEAD) or head  # gzip
+    return head
 
 
 def _is_foreign(file: Path) -> bool:

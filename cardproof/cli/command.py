@@ -47,7 +47,7 @@ class Command(TyperCommand):
                     r"FILE|\.py", parameter.metavar or ""
                 ):
                     named += map(str, value if isinstance(value, list | tuple) else [value])
-        with sparing_inputs(outputs, named):
+        with sparing_inputs(outputs, named, any(each.metavar == "PATH..." for each in self.params)):
             return super().invoke(ctx)
 
 

@@ -1,6 +1,7 @@
 """`cardproof replay`."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,12 +13,17 @@ from cardproof.cli.options import Cluster, Html, Jobs, Json
 from cardproof.cli.output import Exit, progress, say, say_table, write_json
 from cardproof.games import ENTRIES, GAMES, find_entry
 from cardproof.search.space import SomeSpace
+from cardproof.tools.replay.export import exporting
 from cardproof.tools.replay.jobs import replay_with
 from cardproof.tools.replay.page import replay_page
 from cardproof.tools.replay.report import Note, ReplayReport
 from cardproof.tools.replay.run import Replayer
 from cardproof.workers import Workers
 from cardproof_spec.errors import BadInput
+
+
+class _NothingChecked(Exception):
+    """Leaves an earlier export as it is."""
 
 
 def replay(
@@ -30,15 +36,25 @@ def replay(
         Literal["both", "engine"],
         typer.Option(help="With engine, only the rounds that the engine rejects are replayed on the spec."),
     ] = "both",
+    export: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Also write each decision of each valid round as a line of JSON. A name that ends in .gz "
+            "compresses it.",
+        ),
+    ] = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
     html: Html = None,
     as_json: Json = False,
 ) -> Exit:
-    """Check Brettspielwelt logs or saved records.
+    """Check Brettspielwelt logs or saved records, and export their decisions.
 
     Example: cardproof replay examples/logs
     """
+    if export and using == "engine":
+        raise BadInput("--export takes its views and moves from the spec, so leave out --using engine")
     workers = Workers.chosen(jobs, cluster)
 
     games = dict(GAMES)
@@ -49,18 +65,28 @@ def replay(
         games[space.game.name] = space.game
     spaces = {name: entry.space for name, entry in ENTRIES.items()} | named
     readers = {name: entry.logs for name, entry in ENTRIES.items() if entry.logs}
-    with progress("replaying") as update:
+    with (
+        progress("replaying") as update,
+        suppress(_NothingChecked),
+        exporting(export) if export else nullcontext() as write,
+    ):
         replayer = Replayer(
-            games, readers, lambda so_far: update(count(so_far.rounds, "round")), using == "engine", spaces
+            games,
+            readers,
+            lambda so_far: update(count(so_far.rounds, "round")),
+            using == "engine",
+            spaces,
+            write,
         )
         report = replay_with(workers, replayer, paths)
+        if unused := [name for name in named if not report.games[name]]:
+            raise BadInput(
+                f"no record is of {unused[0]}, and --game applies only to its own records, so leave it out"
+            )
+        checked = report.rounds or report.records or any(problem.line for problem in report.problems)
+        if not checked:
+            raise _NothingChecked
 
-    if unused := [name for name in named if not report.games[name]]:
-        raise BadInput(
-            f"no record is of {unused[0]}, and --game applies only to its own records, so leave it out"
-        )
-
-    checked = report.rounds or report.records or any(problem.line for problem in report.problems)
     code = Exit.BAD_INPUT if not checked else Exit.FOUND_WRONG if report.problem_count else Exit.FINE
     error = {} if checked else {"error": _why_nothing(report, paths)}
     if html and checked:
@@ -69,6 +95,8 @@ def replay(
         write_json({"ok": code is Exit.FINE, "using": using, **error, **report.to_json()})
     elif checked:
         _say_report(report)
+        if export:
+            say(f"Wrote {count(report.exported, 'decision')} to {export}.")
     else:
         _say_all(_remarks("incomplete", report.incomplete_rounds), report.incomplete, err=True)
     if not checked:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from cardproof.core.seat_view import known_in
 from cardproof.loaders.file.values import show
 from cardproof_spec.cards import Card, names
 from cardproof_spec.zones import Glimpse, View
@@ -21,9 +22,7 @@ def changes(before: View, after: View) -> list[str]:
 
 
 def _cards_in(place: str, glimpse: Glimpse) -> str:
-    """A built-in game lists a hand zone by zone. In a user's game its order may matter."""
-    is_loose = place.startswith("hand ") and all(isinstance(card, Card) for card in glimpse.known)
-    known = names(sorted(glimpse.known) if is_loose else glimpse.known)
+    known = names(known_in(place, glimpse))
     return " and ".join(filter(None, [known, f"{glimpse.hidden} hidden" if glimpse.hidden else ""]))
 
 

@@ -76,6 +76,11 @@ class Standing:
             return cls(f"A roll with {count(len(rolls), 'outcome')} is due.", None, score)
         return cls(f"Seat {spec.to_act(after)} is to act.", None, score)
 
+    @property
+    def is_an_end(self) -> bool:
+        """Of the game or of a deal, given that nobody is to act."""
+        return self.winners is not None or bool(self.score and self.score.settled)
+
     def to_json(self) -> dict[str, object]:
         return {
             "standing": self.sentence,

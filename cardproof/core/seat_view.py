@@ -1,10 +1,16 @@
 """What a user's bot is given of the game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cardproof_spec.cards import Card
 from cardproof_spec.zones import Glimpse
+
+
+def known_in(place: str, glimpse: Glimpse) -> Sequence[Card]:
+    """A built-in game lists a hand zone by zone. In a user's game its order may matter."""
+    is_loose = place.startswith("hand ") and all(isinstance(card, Card) for card in glimpse.known)
+    return sorted(glimpse.known) if is_loose else glimpse.known
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Replaying on other workers. They are sent the files' bytes, so they need no shared disk."""
 
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -15,6 +16,7 @@ JOB_BYTES = 200_000  # about a second's work, with the spec
 LARGEST_FILE = 16_000_000
 
 Job = list[InputFile | ReplayReport]  # a report stands for a file that could not be sent
+Done = tuple[ReplayReport, list[bytes]]  # with the exported lines, compressed, since they dwarf their logs
 
 
 def replay_with(workers: Workers, replayer: Replayer, paths: Sequence[Path]) -> ReplayReport:
@@ -22,13 +24,16 @@ def replay_with(workers: Workers, replayer: Replayer, paths: Sequence[Path]) -> 
     if workers.are_here:
         return replayer.run(paths)
     check_paths(paths)
-    for report in workers.in_order(_jobs(replayer, paths)):
+    for report, packed in workers.in_order(_jobs(replayer, paths)):
+        if replayer.export:
+            for lines in packed:
+                replayer.export(zlib.decompress(lines))
         replayer.report.merge(report)
         replayer.on_progress(replayer.report)
     return replayer.report
 
 
-def _jobs(replayer: Replayer, paths: Sequence[Path]) -> Iterator[Callable[[], ReplayReport]]:
+def _jobs(replayer: Replayer, paths: Sequence[Path]) -> Iterator[Callable[[], Done]]:
     job: Job = []
     fresh = partial(
         Replayer,
@@ -38,17 +43,19 @@ def _jobs(replayer: Replayer, paths: Sequence[Path]) -> Iterator[Callable[[], Re
         spaces=replayer.spaces,
     )
     size, alone, most = 0, len(paths) == 1, JOB_BYTES * (20 if replayer.trusts_engine else 1)
+    replay = partial(_replay, alone=alone, fresh=fresh, exports=bool(replayer.export))
     for source in sources(paths):
         if (data := _bytes_of(source)) is None:
-            job.append(_replay([source], alone, fresh))
+            (here := fresh(export=replayer.export)).replay(source, alone)
+            job.append(here.report)
         else:
             job.append(InputFile(source.name, partial(BytesIO, data), source.named))
         size += 1000 + len(data or b"")
         if size >= most:
-            yield partial(_replay, job, alone, fresh)
+            yield partial(replay, job)
             job, size = [], 0
     if job:
-        yield partial(_replay, job, alone, fresh)
+        yield partial(replay, job)
 
 
 def _bytes_of(source: InputFile) -> bytes | None:
@@ -60,11 +67,12 @@ def _bytes_of(source: InputFile) -> bytes | None:
     return None
 
 
-def _replay(job: Job, alone: bool, fresh: Callable[[], Replayer]) -> ReplayReport:
-    replayer = fresh()
+def _replay(job: Job, alone: bool, fresh: Callable[..., Replayer], exports: bool) -> Done:
+    packed: list[bytes] = []
+    replayer = fresh(export=(lambda lines: packed.append(zlib.compress(lines, 1))) if exports else None)
     for item in job:
         if isinstance(item, ReplayReport):
             replayer.report.merge(item)
         else:
             replayer.replay(item, alone)
-    return replayer.report
+    return replayer.report, packed

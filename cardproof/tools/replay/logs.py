@@ -1,6 +1,6 @@
 """What a reader of some site's logs gives."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO, Generic, NamedTuple
 
@@ -26,6 +26,7 @@ class LoggedRound(Generic[S, M]):
     gap: str | None  # what an incomplete round lacks
     unread: Sequence[str]  # which lines of an incomplete round were left out, and why
     note: str | None
+    unordered: Collection[int] = ()  # the indexes of moves that may really have come before the previous one
     is_engine_only: bool = False  # it is sound, by the engine alone; it then has no start and no moves
 
 

@@ -51,6 +51,14 @@ class IncompleteRound(Note):
 
 
 @dataclass(frozen=True)
+class RefusedMove:
+    """The move that a round or a record breaks on."""
+
+    move: str
+    cards: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Played:
     """A round or a record, as far as it is legal. It is text, since a user's states may not pickle."""
 
@@ -60,6 +68,7 @@ class Played:
     start: str
     moves: tuple[str, ...]
     problem: Problem | None
+    refused: RefusedMove | None
 
 
 @dataclass(frozen=True)
@@ -80,6 +89,7 @@ class ReplayReport:
     incomplete: int = 0
     records: int = 0
     records_agreed: int = 0
+    exported: int = 0  # decisions
     problem_count: int = 0
     problems: list[Problem] = field(default_factory=list)
     incomplete_rounds: list[IncompleteRound] = field(default_factory=list)
@@ -105,11 +115,17 @@ class ReplayReport:
         start: object,
         moves: Iterable[object],
         problem: Problem | None,
+        refused: object | None,
     ) -> None:
         kept, spec = self.broken if problem else self.sound, game.spec
         if len(kept) < MOST_KEPT:
             texts = tuple(map(spec.write_move, moves))
-            kept.append(Played(file, round, game.name, spec.write_state(start), texts, problem))
+            refusal = (
+                None
+                if refused is None
+                else RefusedMove(spec.write_move(refused), tuple(map(str, spec.cards_of(refused))))
+            )
+            kept.append(Played(file, round, game.name, spec.write_state(start), texts, problem, refusal))
 
     def add_problem(self, problem: Problem) -> None:
         self.problem_count += 1

@@ -1,7 +1,7 @@
 """Stepping spec and engine through each log and record."""
 
 from collections.abc import Callable, Iterable, Mapping
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from pathlib import Path
 from typing import IO
 
@@ -13,11 +13,19 @@ from cardproof.core.parts import M, R, S
 from cardproof.core.records import FORMAT, NotARecord, Record, read_record
 from cardproof.core.violations import Fault
 from cardproof.search.space import SomeSpace
+from cardproof.tools.replay.decisions import MoveMade, decisions
+from cardproof.tools.replay.export import Export, as_lines
 from cardproof.tools.replay.logs import Flaw, LoggedRound, LogReader
 from cardproof.tools.replay.report import IncompleteRound, Note, Problem, RecordOutcome, ReplayReport
 from cardproof.tools.replay.sources import READ_ERRORS, InputFile, check_paths, sources
 from cardproof_spec.errors import BadInput, IllegalMove
 from cardproof_spec.text import choose, within
+
+
+class _Refused(Fault):
+    def __init__(self, number: int, move: object, refusal: IllegalMove) -> None:
+        super().__init__("record", refusal.rule, f"move {number} is illegal: {refusal.reason}")
+        self.move = move
 
 
 class Replayer:
@@ -30,9 +38,11 @@ class Replayer:
         on_progress: Callable[[ReplayReport], None] = lambda report: None,
         trusts_engine: bool = False,
         spaces: Mapping[str, SomeSpace] = {},
+        export: Export | None = None,
     ) -> None:
         self.games, self.readers, self.on_progress = games, readers, on_progress
         self.trusts_engine, self.spaces, self.report = trusts_engine, spaces, ReplayReport()
+        self.export = export
 
     def run(self, paths: Iterable[Path]) -> ReplayReport:
         paths = list(paths)
@@ -83,7 +93,13 @@ class Replayer:
             report.add_problem(problem)
         if logged.start is not None:
             legal = takewhile(lambda step: not flaw or step[0] <= flaw.line, logged.moves)
-            report.keep(file, number, game, logged.start, (move for _, move in legal), problem)
+            refused = logged.refused[1] if logged.refused and flaw is logged.flaw else None
+            report.keep(file, number, game, logged.start, (move for _, move in legal), problem, refused)
+            if self.export and not flaw and logged.gap is None:
+                lines, moves = zip(*logged.moves, strict=True)
+                states = list(accumulate(moves, game.spec.apply, initial=logged.start))
+                found = decisions(game, states, moves, logged.unordered)
+                self._export(game, logged.start, file, ((number, lines[each.step], each) for each in found))
         if logged.gap is None:
             report.rounds += 1
             report.agreed += not flaw
@@ -102,6 +118,19 @@ class Replayer:
             report.add_note(Note(file, number, logged.first_line, logged.note))
         self.on_progress(report)
 
+    def _export(
+        self, game: SomeGame, start: object, file: str, found: Iterable[tuple[int, int | None, MoveMade]]
+    ) -> None:
+        """Each decision comes with the number of its round, and of its line in a log."""
+        rules = self.spaces[game.name].write_rules(game.spec.rules_of(start))
+        rows = [
+            {"game": game.name, "file": file, "round": number, "line": line, "rules": rules, **each.fields}
+            for number, line, each in found
+        ]
+        if self.export:
+            self.export(as_lines(rows))
+        self.report.exported += len(rows)
+
     def _replay_record(self, file: str, record: Record) -> None:
         try:
             game = self.games[choose(record.game, self.games, "game")]
@@ -110,15 +139,19 @@ class Replayer:
         with within("position"):
             start = game.spec.read_state("\n".join(record.position))
         subject = Subject(game, game.engine() if game.engine else None)
-        lockstep, problem = None, None
+        lockstep, problem, refused = None, None, None
         try:
             states = _follow_record(lockstep := Lockstep(subject, start), record)
             if space := self.spaces.get(game.name):  # a record of `check` fails at its end
                 space.examine(space.node_of(states[-1]))
+            if self.export:
+                found = decisions(game, states, lockstep.moves[: len(record.moves)])
+                self._export(game, start, file, ((each.round, None, each) for each in found))
             self.report.add_outcome(RecordOutcome(file, len(record.moves), Standing.after(game, states)))
         except Fault as fault:
             self.report.add_problem(problem := Problem(file, None, None, fault.rule, fault.message))
-        self.report.keep(file, None, game, start, lockstep.moves if lockstep else (), problem)
+            refused = fault.move if isinstance(fault, _Refused) else None
+        self.report.keep(file, None, game, start, lockstep.moves if lockstep else (), problem, refused)
         self.report.records += 1
         self.report.games[game.name] += 1
 
@@ -150,9 +183,9 @@ def _follow_record(lockstep: Lockstep[R, S, M], record: Record) -> list[S]:
     for number, text in enumerate(record.moves, start=1):
         lockstep.inspect()
         with within(f"move {number}"):
-            refusal = lockstep.make(lockstep.spec.read_move(text, lockstep.state))
+            refusal = lockstep.make(move := lockstep.spec.read_move(text, lockstep.state))
             if isinstance(refusal, IllegalMove):
-                raise Fault("record", refusal.rule, f"move {number} is illegal: {refusal.reason}")
+                raise _Refused(number, move, refusal)
             if refusal:
                 raise refusal
         states.append(lockstep.state)

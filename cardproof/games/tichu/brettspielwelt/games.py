@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from cardproof.games.tichu.brettspielwelt.lines import SECTIONS, Event, What
+from cardproof_spec.tichu.position import SCORE_LIMIT
 from cardproof_spec.tichu.rules import Rules
 from cardproof_spec.tichu.scoring import is_game_over
 
@@ -86,15 +87,16 @@ class RunningScore:
     def __init__(self) -> None:
         self._scores = (0, 0)
 
-    def follow(self, logged: RoundLines) -> str | None:
-        """Returns a note if this round follows a won game with no separator."""
+    def follow(self, logged: RoundLines) -> tuple[tuple[int, int], str | None]:
+        """The totals before this round, and a note if it follows a won game with no separator."""
         note = None
         if is_game_over(self._scores, Rules()) and not logged.set_apart:
             note = "a new game is assumed here, as the last was won at {} to {}".format(*self._scores)
-        if note or logged.set_apart:
+        if note or logged.set_apart or max(map(abs, self._scores)) > SCORE_LIMIT // 2:
             self._scores = (0, 0)
+        before = self._scores
         if logged.complete and (scores := logged.events[-1].numbers):
             self._scores = (self._scores[0] + scores[0], self._scores[1] + scores[1])
         elif logged.section == len(SECTIONS) - 1:  # a round abandoned before play is just redealt
             self._scores = (0, 0)
-        return note
+        return before, note
