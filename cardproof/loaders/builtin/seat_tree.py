@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 from functools import lru_cache
 from typing import Generic, Protocol, cast
 
-from cardproof.core.digests import class_digest, digest_of
+from cardproof.core.digests import class_digest, digest_of, mixed
 from cardproof.core.node import Order
 from cardproof.core.parts import M, R, S
 from cardproof.core.tree import CHANCE, Arena
@@ -22,7 +22,9 @@ class _State(Protocol):
 
 @lru_cache(maxsize=1 << 16)
 def _described(move: object, cards: Order) -> Description:
-    return description(digest_of(move), class_digest(cast(Hashable, type(move)))[0], cards)
+    verb, names = class_digest(cast(Hashable, type(move)))
+    numbers = [value for name in names if name != "seat" and type(value := getattr(move, name)) is int]
+    return description(digest_of(move), verb, cards, mixed(verb, digest_of(numbers)))
 
 
 class SpecSeatTree(Static, Generic[R, S, M]):

@@ -31,7 +31,8 @@ def described(key: str, value: object, named: Mapping[str, Card]) -> Description
     first, *_ = words = key.split() or [""]
     cards = cast(Order, cards_within(value)) or [named[word] for word in words if word in named]
     verb = "" if first in named or first.isdecimal() else first
-    return description(text_digest(key), text_digest(verb), tuple(cards))
+    form = " ".join(word for word in words if word not in named)
+    return description(text_digest(key), text_digest(verb), tuple(cards), text_digest(form))
 
 
 def _at(state: Position, answer: Callable[[], T]) -> T:

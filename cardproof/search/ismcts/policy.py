@@ -1,13 +1,13 @@
 """The playout policy: a softmax over the features of each move. It sees only what the mover does."""
 
 from collections.abc import Mapping, Sequence
-from math import exp
+from math import exp, log
 from typing import NamedTuple
 
 from cardproof.core.digests import Stream, mixed, text_digest
 from cardproof.core.node import weighted_index
 from cardproof.core.parts import M, S
-from cardproof.search.ismcts.tree import Description, Parts, SeatTree, sight_digest
+from cardproof.search.ismcts.tree import Description, Parts, Pile, SeatTree, sight_digest
 from cardproof_spec.cards import Card
 
 FEATURES = 1 << 17
@@ -17,6 +17,8 @@ POINT = 1000  # the payoff of one point, or of a win in a game without scores
 MOST_COMPARED = 64  # of a state's moves
 _RARE = 3  # copies of a feature that seldom occurs, so that it is learnt as soon as the others
 _CAUTION = (-3, 1, 0, -2, -3, -4, -5)  # the logit of each level of risk, before training
+_SMALL = 4  # cards in a place
+_LOG = tuple(round(ONE * log(max(1, each))) for each in range(MOST_COMPARED + 1))
 _STEP = ONE // 16
 _EXP = tuple(max(1, round(ONE * exp(-each * _STEP / ONE))) for each in range(128))
 
@@ -44,7 +46,7 @@ class Preferences(NamedTuple):
 
 
 def _features(move: Description, hand: Sequence[Card], context: int, names_cards: bool) -> list[int]:
-    digest, verb, cards, groups = move
+    digest, verb, cards, groups, _ = move
     left = len(hand) - len(cards)
     found = [digest ^ context, (verb ^ context) + 1 + 8 * min(len(cards), 7) + min(max(0, left), 7)]
     for group, number, rank, suit in groups:
@@ -54,6 +56,15 @@ def _features(move: Description, hand: Sequence[Card], context: int, names_cards
             found.append((verb ^ context) + 200 + min(5, len([card for card in hand if card.suit == suit])))
     if not names_cards:  # as in a bid or a bet
         found += [digest ^ context ^ text_digest(card.name) for card in hand]
+    return found
+
+
+def _table_features(places: Sequence[Pile], hand: Sequence[Card]) -> list[int]:
+    """The size of each small place, and whether the hand has the rank of its last card."""
+    ranks, found = [card.rank for card in hand], []
+    for number, (cards, hidden) in enumerate(places):
+        if (size := len(cards) + hidden) <= _SMALL:
+            found.append(64 * number + 2 * size + (len(cards) > 0 and cards[-1].rank in ranks))
     return found
 
 
@@ -78,14 +89,14 @@ def _add_risks(
     found = [mixed(path + parts.get(path, 0), card) for path in model.paths for card in held]
     keys = [other + risk_key(paths, parts) for other, (paths, _) in model.risks.items()]
     found += [mixed(key, card) for key in keys for card in held] * _RARE
-    for index, (digest, verb, _, _) in enumerate(moves):
+    for index, (digest, verb, _, _, _) in enumerate(moves):
         if (risk := model.risks.get(digest + seat)) is not None:
             key = risk_key(risk[0], parts)
             level = risk[1].get(key, 0)
             features[index] = [verb + 300 + level] * _RARE + [digest ^ key] * 2
             logits[index] = _CAUTION[level] * ONE
             found += [key, mixed(digest, level)]
-    for index, (digest, _, _, _) in enumerate(moves):
+    for index, (digest, _, _, _, _) in enumerate(moves):
         if digest + seat not in model.risks:
             features[index] += [digest ^ each for each in found]
 
@@ -96,13 +107,23 @@ def preferences_of(
     """The verbs on offer stand for the situation: whether the seat may pass, say."""
     described, hand = [tree.described(move) for move in moves], tree.hand(state, seat)
     verbs, names_cards = 0, False
-    for _, verb, cards, _ in described:
+    for _, verb, cards, _, _ in described:
         verbs, names_cards = verbs | 1 << (verb & 31), names_cards or len(cards) > 0
     context = mixed(verbs, 0)
-    features, logits = [_features(each, hand, context, names_cards) for each in described], [0] * len(moves)
+    features, alike = (
+        [_features(each, hand, context, names_cards) for each in described],
+        [e[1] for e in described],
+    )
+    logits = [
+        -_LOG[min(alike.count(verb), MOST_COMPARED)] for verb in alike
+    ]  # each verb is as likely at first
+    sight = tree.sight(state, seat)
+    table = _table_features(sight[0], hand)
+    for index, each in enumerate(described):
+        features[index] += [each[4] + 1000 + feature for feature in table]
     if model.risks:
         parts: Parts = {}
-        sight_digest(tree.sight(state, seat), seat, parts)
+        sight_digest(sight, seat, parts)
         _add_risks(features, logits, described, model, seat, parts, hand)
     for index, own in enumerate(features):
         logits[index] += sum([model.weights[each & (FEATURES - 1)] for each in own])

@@ -22,9 +22,12 @@ _SURVEYED, _COMPARED = 40, 2  # random games; and those that both Python and com
 _FEWEST_STEPS, _MOST_STEPS = 300, 1000  # after which a playout is cut off
 _BUDGETS = (1000, 700, 500, 300, 200, 150, 100, 70, 50, 30, 20, 10)
 _MICROSECONDS = 60_000  # for a move, by a model of the cost that gives the same budget on any machine
-_TRIAL_BUDGET = 30  # whose policy shows how long good games are
-_DEALS_TRAINED, _STATES_TRIED = 80, 80  # for each playout of the budget
-_MOST_TRAINED = 40_000  # of either
+_TRIAL_BUDGET = 20  # whose policy shows how long good games are
+
+
+def _training(playouts: int) -> int:
+    """The deals of self-play, and the states tried for risks. A small budget is meant to start at once."""
+    return min(8 * playouts**2, 300 * playouts, 40_000)
 
 
 def _sign(games: Sequence[RandomGame]) -> int:
@@ -91,7 +94,7 @@ class Prepared(Generic[S, M]):
         return next((each for each in _BUDGETS if each * cost <= _MICROSECONDS), _BUDGETS[-1])
 
     def _trained(self, model: Model, playouts: int) -> Model:
-        risks = self.run(learnt_risks, min(_STATES_TRIED * playouts, _MOST_TRAINED))
+        risks = self.run(learnt_risks, _training(playouts))
         model = model._replace(risks=risks, paths=sorted({path for own, _ in risks.values() for path in own}))
-        weights, spread = self.run(trained, tuple(model), min(_DEALS_TRAINED * playouts, _MOST_TRAINED))
+        weights, spread = self.run(trained, tuple(model), _training(playouts))
         return model._replace(weights=tuple(weights), spread=spread)

@@ -90,7 +90,7 @@ def _attempt(tree: SeatTree[S, M], world: World[S], known: Seen, rng: Stream) ->
         ranked = sorted(rng.shuffled(moves), key=lambda m: -likeness(tree.described(m)[2], seen.new))
         nearest = found.distance
         for move in ranked[:_MOVES_COMPARED]:
-            digest, _, cards, _ = tree.described(move)
+            digest, _, cards, _, _ = tree.described(move)
             if found.distance:
                 named = cards if not seen.move and excess(cards, seen.cards) else None
                 _consider(tree, found, (mover, digest, named), tree.apply(state, move), known, number)

@@ -13,9 +13,8 @@ Pile = tuple[Sequence[Card], int]  # the cards that a seat sees in one place, an
 Sight = tuple[Sequence[Pile], Mapping[str, object]]  # a `View`: its places, and its facts
 Parts = dict[int, int]  # the digest of each part of a sight, by that of the path to it
 Group = tuple[int, int, object, object]  # a move's cards of one rank: a digest, their number, rank and suit
-Description = tuple[
-    int, int, Order, tuple[Group, ...]
-]  # digests of a move and its verb, its cards and groups
+# A move's digest, that of its verb, its cards, their groups, and the digest of all but its cards.
+Description = tuple[int, int, Order, tuple[Group, ...], int]
 
 
 class SeatTree(Protocol[S, M]):
@@ -74,13 +73,13 @@ class Observation(NamedTuple):
     parts: Parts
 
 
-def description(digest: int, verb: int, cards: Order) -> Description:
+def description(digest: int, verb: int, cards: Order, form: int) -> Description:
     groups: list[Group] = []
     for card in cards:
         if not any(card.rank == rank for _, _, rank, _ in groups):
             number = len([other for other in cards if other.rank == card.rank])
             groups.append((mixed(mixed(verb, number), digest_of(card.rank)), number, card.rank, card.suit))
-    return digest, verb, cards, tuple(groups)
+    return digest, verb, cards, tuple(groups), form
 
 
 def sight_digest(sight: Sight, actor: int, parts: Parts | None = None) -> int:

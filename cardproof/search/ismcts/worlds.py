@@ -116,7 +116,7 @@ def _after_move(
     )
     for move in ranked[:_OTHER_MOVES_TRIED]:
         if matches(tree, after := tree.apply(state, move), known, step):
-            digest, _, cards, _ = tree.described(move)
+            digest, _, cards, _, _ = tree.described(move)
             world.steps[step] = mover, digest, None if named is None else cards
             return after
     return None
