@@ -23,6 +23,7 @@ from cardproof.search.ismcts.tree import SeatTree, list_digest, sight_digest
 Decision = tuple[int, Preferences, int]  # a seat, its preferences, and the index that it drew
 
 _RATE = 4  # at the end, in 1000ths of a logit for a typical difference of payoffs; at first three times that
+_ENTROPY = 5  # per cent of that difference for a nat, so that the policy goes on exploring
 _RAREST = 16 * 200  # one game in 200 has a result of its own
 _MOST_WEIGHT = 3 * ONE  # so that no move is ruled out
 
@@ -78,9 +79,12 @@ def work_of(tree: SeatTree[S, M], given: Model, games: int) -> tuple[int, int]:
 def _reinforce(weights: list[int], made: Sequence[Decision], steps: Sequence[int]) -> None:
     """`steps` are by seat."""
     for seat, liked, chosen in made:
-        total = sum(liked.weights)
-        for index, features in enumerate(liked.features if steps[seat] else ()):
-            change = (steps[seat] * (total * (index == chosen) - liked.weights[index]) + total // 2) // total
+        total, step = sum(liked.weights), steps[seat]
+        mean = sum([weight * liked.logits[index] for index, weight in enumerate(liked.weights)]) // total
+        for index, features in enumerate(liked.features if step else ()):
+            spreading = abs(step) * _ENTROPY * (mean - liked.logits[index]) // 100  # in ONEs
+            change = step * total * (index == chosen) + (spreading - step * ONE) * liked.weights[index] // ONE
+            change = (change + total // 2) // total
             for feature in features:
                 at = feature & (FEATURES - 1)
                 weights[at] = max(-_MOST_WEIGHT, min(weights[at] + change, _MOST_WEIGHT))
