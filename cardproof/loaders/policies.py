@@ -17,7 +17,7 @@ from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose, read_number, tidy
 
 SEARCH, EQUILIBRIUM = "search", "equilibrium"
-_SEARCH_METHOD = "2"  # change it with the player, so that no checkpoint mixes the games of two
+_SEARCH_METHOD = "3"  # change it with the player, so that no checkpoint mixes the games of two
 _NOT_BEST = (
     "`search` sees only its own seat's view. It is not best play, and a better player may give other figures."
 )

@@ -21,7 +21,7 @@ ALGORITHMS = best_move, extended, trained, learnt_risks, random_game, work_of
 _SURVEYED, _COMPARED = 40, 2  # random games; and those that both Python and compiled code play
 _FEWEST_STEPS, _MOST_STEPS = 300, 1000  # after which a playout is cut off
 _BUDGETS = (1000, 700, 500, 300, 200, 150, 100, 70, 50, 30, 20, 10)
-_MICROSECONDS = 60_000  # for a move, by a model of the cost that gives the same budget on any machine
+_MICROSECONDS = 120_000  # for a move, by a model of the cost that gives the same budget on any machine
 _TRIAL_BUDGET = 20  # whose policy shows how long good games are
 
 

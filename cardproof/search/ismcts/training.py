@@ -23,7 +23,7 @@ from cardproof.search.ismcts.tree import SeatTree, list_digest, sight_digest
 Decision = tuple[int, Preferences, int]  # a seat, its preferences, and the index that it drew
 
 _RATE = 4  # at the end, in 1000ths of a logit for a typical difference of payoffs; at first three times that
-_ENTROPY = 5  # per cent of that difference for a nat, so that the policy goes on exploring
+_ENTROPY = 10  # per cent of that difference for a nat, so that the policy goes on exploring
 _RAREST = 16 * 200  # one game in 200 has a result of its own
 _MOST_WEIGHT = 3 * ONE  # so that no move is ruled out
 
