@@ -9,6 +9,7 @@ from cardproof.tools.check import fuzzer
 from tests.engine.whole import import_engine
 from tests.loaders.file.fixtures import game as game
 from tests.pages.browser import browser as browser
+from tests.pages.browser import viewed as viewed
 from tests.pages.browser import visit as visit
 from tests.tables import EngineTable, SpecTable
 

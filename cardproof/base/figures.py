@@ -1,4 +1,4 @@
-"""The elements of a result, for a terminal or a web page: sentences, tables and plots."""
+"""The elements of a result, for a terminal or a web page: sentences, tables, plots and terms."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from cardproof.base.intervals import Estimate
 class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
+    naming: int = 1  # how many of the first columns name a row
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Plot:
     in_percent: bool = True
     logarithmic: bool = False
     line: tuple[str, float] | None = None  # a value to compare with, and its name
+    rows_are: str = "measure"
 
     @property
     def series(self) -> list[str]:
@@ -39,7 +41,15 @@ class Plot:
             )
 
         rows = [(label, *(cell(row.get(name)) for name in self.series)) for label, row in self.rows.items()]
-        return Table(("", *self.series), rows)
+        return Table((self.rows_are, *self.series), rows)
 
 
-Figure = str | Table | Plot
+@dataclass(frozen=True)
+class Terms:
+    """What words mean. A web page explains those that its other figures use, and a terminal none."""
+
+    meanings: Mapping[str, str]
+    are_all_shown: bool = False  # even those that the other figures do not use
+
+
+Figure = str | Table | Plot | Terms

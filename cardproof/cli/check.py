@@ -2,6 +2,7 @@
 
 import random
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -9,16 +10,26 @@ import typer
 
 from cardproof.base.files import document
 from cardproof.cli.command import refuse_flags
-from cardproof.cli.game_output import game_fields, saved, say_fallback, say_game, say_history, write_games
+from cardproof.cli.game_output import (
+    game_fields,
+    saved,
+    say_fallback,
+    say_game,
+    say_history,
+    violation_story,
+    violation_title,
+    write_games,
+)
 from cardproof.cli.options import GameName, Html, Json, Players, Settings, Variant
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
 from cardproof.cli.search_options import Deal, From, Using, compiles, opening
 from cardproof.core.records import read_record
 from cardproof.games import find_entry
-from cardproof.search.space import Reveal
+from cardproof.pages.scenes import Story
+from cardproof.search.space import Reveal, SomeSpace
 from cardproof.tools.check.records import record_of
 from cardproof.tools.check.referee import NodeViolation
-from cardproof.tools.check.run import check_game, check_record
+from cardproof.tools.check.run import CheckResult, check_game, check_record
 from cardproof.workers import Workers, all_cores
 from cardproof_spec.errors import BadInput
 
@@ -105,11 +116,7 @@ def check(
 
     found = result.violations
     paths = [replay or saved(record_of(entry.space, each), failures) for each in found]
-    ends = [(str(each), each.history.start, each.history.offer) for each in found]
-    for each in result.reveals:
-        ends += [(f"{each.sentence}.", each.games[0], None)]
-        ends += [(f"The game in which `{each.field}` is {each.values[1]}.", each.games[1], None)]
-    write_games(html, entry.space, f"A check of {entry.game.name}", result.sentences, ends)
+    write_games(html, f"A check of {entry.game.name}", result.sentences, _stories(entry.space, result))
     if as_json:
         fields = (
             result.fields
@@ -127,6 +134,14 @@ def check(
     if not found:
         return Exit.FINE
     return Exit.UNKNOWN if all(each.is_undecided for each in found) else Exit.FOUND_WRONG
+
+
+def _stories(space: SomeSpace, result: CheckResult) -> Iterator[Story]:
+    for violation in result.violations:
+        yield violation_story(space, violation_title(violation), violation)
+    for each in result.reveals:
+        yield space.story(f"{each.sentence}.", each.games[0])
+        yield space.story(f"The game in which `{each.field}` is {each.values[1]}.", each.games[1])
 
 
 def _fields(violation: NodeViolation, path: Path | None) -> dict[str, object]:

@@ -1,6 +1,6 @@
 """Showing a game that a check or a search has played."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from textwrap import shorten
 
@@ -9,7 +9,9 @@ from cardproof.base.output_file import write_whole
 from cardproof.cli.output import say, say_moves, say_wrapped
 from cardproof.core.node import Node, Step
 from cardproof.core.records import Record, save
+from cardproof.core.violations import Fault, Violation
 from cardproof.pages.results import result_page
+from cardproof.pages.scenes import Stop, Story
 from cardproof.search.space import SomeSpace
 
 _MOST_MOVES_SHOWN = 60
@@ -41,16 +43,21 @@ def say_game(end: Node, failing: Step | None = None) -> None:
         say_wrapped(shorten(value or "-", _LONGEST_FIELD, placeholder=" ..."), "    ", f"{name}: ")
 
 
-def write_games(
-    path: Path | None,
-    space: SomeSpace,
-    title: str,
-    sentences: Sequence[str],
-    ends: Sequence[tuple[str, Node, Step | None]],
-) -> None:
-    """Writes a page of games to step through. Each has a title, a last node and maybe a failing move."""
+def violation_title(violation: Fault) -> str:
+    kind = "A limit was passed" if violation.is_undecided else "A violation"
+    return f"{kind}: {violation.rule or violation.check}"
+
+
+def violation_story(space: SomeSpace, title: str, violation: Violation[Node, Step]) -> Story:
+    end, failing = violation.history.start, violation.history.offer
+    move = f"{end.write(failing)} fails" if failing else ""
+    return space.story(title, end, Stop(violation.message, move))
+
+
+def write_games(path: Path | None, title: str, sentences: Sequence[str], games: Iterable[Story]) -> None:
+    """Writes a page of games to step through. `games` is read only if there is a path."""
     if path:
-        write_whole(path, result_page(title, sentences, [space.story(*end) for end in ends]))
+        write_whole(path, result_page(title, sentences, games))
 
 
 def say_fallback(remark: str | None) -> None:

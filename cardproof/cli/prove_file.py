@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 from cardproof.base.output_file import write_whole
 from cardproof.base.text import count
-from cardproof.cli.game_output import game_fields, saved, say_game, write_games
+from cardproof.cli.game_output import game_fields, saved, say_game, violation_story, write_games
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
 from cardproof.entry import SomeEntry
 from cardproof.tools.check.records import record_of
@@ -64,11 +64,8 @@ def prove_file(
     if to.smt2:
         write_whole(to.smt2, as_one_script(found.queries))
     sentences = [*(_sentence(each, inquiry.statements) for each in conclusions), summary]
-    ends = [
-        (f"{name}: {each.message}", each.history.start, each.history.offer)
-        for name, each in witnesses.items()
-    ]
-    write_games(to.html, entry.space, f"Proofs about {entry.game.name}", sentences, ends)
+    games = (violation_story(entry.space, f"A counterexample to {n}", each) for n, each in witnesses.items())
+    write_games(to.html, f"Proofs about {entry.game.name}", sentences, games)
     if to.as_json:
         theorems = [
             _fields(each, inquiry.statements, witnesses.get(each.name), records.get(each.name))

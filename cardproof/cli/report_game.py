@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cardproof.base.figures import Figure, Table
 from cardproof.base.output_file import write_whole
-from cardproof.cli.game_output import say_fallback
+from cardproof.cli.game_output import say_fallback, violation_story, violation_title
 from cardproof.cli.output import Exit, progress, say, write_json
 from cardproof.cli.study.any_game import ORIGINAL, study_sides
 from cardproof.entry import SomeEntry
@@ -38,9 +38,7 @@ def report_game(
         checked = check_game(space, rules, games, seed, None, entry.fuzzer and entry.fuzzer(_FUZZED), tell)
         found = checked.violations
         results: dict[str, list[Figure]] = {"Check": [*checked.sentences]}
-        stories = {
-            "Check": [space.story(str(each), each.history.start, each.history.offer) for each in found]
-        }
+        stories = {"Check": [violation_story(space, violation_title(each), each) for each in found]}
         if found:
             results["Check"].append(
                 Table(("where", "check", "what"), [(v.place, v.check, v.problem) for v in found])

@@ -99,10 +99,9 @@ def search(
     for prize, move in (found.forcing_moves or {}).items():
         by_move.setdefault(move, []).append(prize)
     forced |= {f"first move for {', '.join(prizes)}: ": move for move, prizes in by_move.items()}
-    witnesses = [("The witness", found.witness, None)] if found.witness else []
+    witnesses = (entry.space.story("The witness", end) for end in [found.witness] if end)
     write_games(
         html,
-        entry.space,
         f"A search of {entry.game.name}",
         [found.sentence, *map("".join, forced.items())],
         witnesses,

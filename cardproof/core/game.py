@@ -10,6 +10,7 @@ from cardproof.core.engine import LoadEngine
 from cardproof.core.node import random_roll
 from cardproof.core.parts import Coverage, Generators, Laws, M, R, S
 from cardproof.core.rulings import Rulings
+from cardproof.core.tableau import Item, tableau_of
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
 from cardproof_spec.interface import Spec
@@ -51,6 +52,10 @@ class Game(HoldsModules, Generic[R, S, M]):
     def final_scores(self, state: S) -> Sequence[float | None]:
         """By seat, if the game is over and a user's file has `scores`."""
         return ()
+
+    def tableau(self, state: S) -> Sequence[Item]:
+        """What a page draws."""
+        return tableau_of(self.spec, state)
 
     def is_chance_due(self, state: S) -> bool:
         return bool(self.spec.to_shuffle(state) or self.rolls(state))

@@ -1,7 +1,7 @@
 """How the seats choose their moves in a study, a match or `play`."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
 from cardproof.core.parts import M, S
@@ -45,6 +45,7 @@ class Policy(Generic[S, M]):
     code: str = ""  # stands for the players' code in a checkpoint
     is_slow: bool = False  # a move may take a tenth of a second
     caveat: str = ""  # for the reader of a result
+    meaning: str = "Picks one of the legal moves, each with the same chance."  # for a page's list of terms
 
     @property
     def is_uniform(self) -> bool:
@@ -115,4 +116,5 @@ class StudyPreset(Generic[S, M]):
     # The switches and replaceable rules whose effect no single round shows.
     between_rounds: Collection[str] = ()
     rounds_in_a_game: int = 1  # roughly
+    meanings: Mapping[str, str] = field(default_factory=dict)  # of the variants, switches and tallies
     most_moves: int  # after which a whole game is cut off

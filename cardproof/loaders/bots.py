@@ -16,6 +16,7 @@ from cardproof.loaders.file.definition import brief
 from cardproof.loaders.file.kit import Card
 from cardproof.loaders.file.lookup import file_and_name, name_in, takes
 from cardproof.loaders.file.source import Source, file_source, with_helpers
+from cardproof.loaders.file.summary import with_docstring
 from cardproof.loaders.file.values import spell
 from cardproof.search.space import SomeSpace
 from cardproof_spec import cards
@@ -54,6 +55,11 @@ class Bot:
 
     def __str__(self) -> str:
         return f"{self.source.file}:{self.name}"
+
+    @property
+    def meaning(self) -> str:
+        kind = f"The bot `{self.name}` in the file `{self.source.file}`. It sees only its own seat's view."
+        return with_docstring(kind, getattr(self.source.load()[0], self.name))
 
     def __call__(self, space: SomeSpace, rules: object, compiles: bool) -> "_BotFactory":
         return _BotFactory(self, space.game.spec.write_move)

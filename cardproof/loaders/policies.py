@@ -9,7 +9,7 @@ from cardproof.loaders.bots import Bot
 from cardproof.loaders.file.source import is_path
 from cardproof.search.equilibrium.extensive_form import TreeTooLarge
 from cardproof.search.equilibrium.figures import remarks_on
-from cardproof.search.equilibrium.payoffs import PAYOFFS
+from cardproof.search.equilibrium.payoffs import LEAD, PAYOFFS, SCORE, WINS
 from cardproof.search.equilibrium.player import EquilibriumPlayers
 from cardproof.search.equilibrium.solution import Unsolved, solve_equilibrium
 from cardproof.search.space import SomeSpace
@@ -23,6 +23,17 @@ _NOT_BEST = (
 )
 _EQUILIBRIUM_METHOD = "1"
 _NOT_GREEDY = "`equilibrium` is best play against a perfect opponent. It does not adapt to a weak one."
+_SEARCHES = (
+    "A player that guesses the hidden cards, plays its moves out, and picks the one that does best. The "
+    "number is its budget: how many games it plays out for each choice. More is stronger and slower."
+)
+_MIXES = "Solves the game, and mixes its moves to get the best mean result that can be guaranteed."
+_AIMS = {
+    None: "the score, or for wins if the game has no score",
+    SCORE: "its own score",
+    LEAD: "its score minus the opponent's",
+    WINS: "wins",
+}
 
 SomePolicy = Policy[object, object]
 
@@ -40,7 +51,12 @@ class _Search:
 def search_policy(playouts: int | None = None, is_general: bool = False) -> SomePolicy:
     name = f"{SEARCH}:{playouts}" if playouts else SEARCH
     return Policy(
-        name, players=_Search(playouts, is_general), code=_SEARCH_METHOD, is_slow=True, caveat=_NOT_BEST
+        name,
+        players=_Search(playouts, is_general),
+        code=_SEARCH_METHOD,
+        is_slow=True,
+        caveat=_NOT_BEST,
+        meaning=_SEARCHES,
     )
 
 
@@ -61,7 +77,13 @@ class _Equilibrium:
 
 def _equilibrium_policy(payoff: str | None) -> SomePolicy:
     name = f"{EQUILIBRIUM}:{payoff}" if payoff else EQUILIBRIUM
-    return Policy(name, players=_Equilibrium(name, payoff), code=_EQUILIBRIUM_METHOD, caveat=_NOT_GREEDY)
+    return Policy(
+        name,
+        players=_Equilibrium(name, payoff),
+        code=_EQUILIBRIUM_METHOD,
+        caveat=_NOT_GREEDY,
+        meaning=f"{_MIXES} It plays for {_AIMS[payoff]}.",
+    )
 
 
 def find_policy(text: str, find_own: Callable[[str], SomePolicy], is_general: bool = False) -> SomePolicy:
@@ -71,7 +93,7 @@ def find_policy(text: str, find_own: Callable[[str], SomePolicy], is_general: bo
     """
     if is_path(text) or is_path(text.rpartition(":")[0]):
         bot = Bot.named(text)
-        return Policy(str(bot), players=bot, code=bot.source.digest())
+        return Policy(str(bot), players=bot, code=bot.source.digest(), meaning=bot.meaning)
     word, has_number, number = (part.strip() for part in tidy(text).partition(":"))
     if word == SEARCH:
         playouts = read_number(number, 1, 10**6, "the number of playouts") if has_number else None

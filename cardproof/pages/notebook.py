@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from cardproof.core.game import Game
 from cardproof.core.parts import M, R, S
 from cardproof.pages.render import TEMPLATES, render
 from cardproof.pages.scenes import Story, in_use, row_of, scene_of
-from cardproof_spec.interface import Spec
 
 
 def draw_cards(cards: Iterable[object], label: str = "") -> str:
@@ -18,6 +18,6 @@ def draw_story(story: Story) -> str:
     return render(TEMPLATES / "notebook.html", rows=rows, sentence="")
 
 
-def draw_position(spec: Spec[R, S, M], state: S | None, sentence: str = "") -> str:
-    rows = [] if state is None else list(in_use(scene_of(spec, state)).values())
+def draw_position(game: Game[R, S, M], state: S | None, sentence: str = "") -> str:
+    rows = [] if state is None else list(in_use(scene_of(game, state)).values())
     return render(TEMPLATES / "notebook.html", rows=rows, sentence=sentence)

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from cardproof.base.escape import printable
 from cardproof.base.figures import Plot, Table
-from cardproof.pages.layout import blocks, is_glossary, pieces
+from cardproof.pages.layout import grid, in_page_order, is_glossary, pieces, terms_used
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -57,7 +57,8 @@ def _templates(folder: Path) -> "Environment":
     )
     templates.globals.update(asset=_asset, version=version("cardproof"))
     templates.filters.update(digest=_digest, picture=_picture, prose=_prose)
-    templates.filters.update(blocks=blocks, pieces=pieces, is_glossary=is_glossary)
+    templates.filters.update(grid=grid, pieces=pieces, is_glossary=is_glossary)
+    templates.filters.update(in_page_order=in_page_order, terms_used=terms_used)
     templates.tests.update(table=lambda item: isinstance(item, Table))
     return templates
 

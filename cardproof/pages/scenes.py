@@ -1,23 +1,30 @@
 """A position as rows of cards, and a game as a sequence of such scenes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import groupby
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from cardproof.base.figures import Table
 from cardproof.core.game import Game
 from cardproof.core.judge import Standing
 from cardproof.core.parts import M, R, S
+from cardproof.core.scores import with_scores
+from cardproof.core.violations import Fault
+from cardproof_proofs.answers import Sample
 from cardproof_spec.errors import IllegalMove
-from cardproof_spec.interface import Spec
 
+_SEAT = re.compile(r"^(\d+) ")
 _SUIT_LETTERS = "jsptcdh"
 
 
 class Face(NamedTuple):
     name: str
-    marked: bool = False
+    marked: bool = False  # it has just moved, or is about to
+    pinned: bool = False  # it is what the game is shown for
 
     @property
     def suit(self) -> str:
@@ -42,12 +49,20 @@ class Row(NamedTuple):
     def is_blank(self) -> bool:
         return not self.cards and not self.text
 
-    def marking(self, names: Iterable[str]) -> "Row":
-        """Among equal cards, only as many are marked as are named."""
-        left, faces = Counter(names), []
-        for face in self.cards or ():
-            faces.append(Face(face.name, left[face.name] > 0))
-            left[face.name] -= 1
+    def marking(self, names: Iterable[str], first: int = 0) -> "Row":
+        return self._with([face._replace(marked=is_named) for face, is_named in self._among(names, first)])
+
+    def pinning(self, names: Iterable[str]) -> "Row":
+        return self._with([face._replace(pinned=is_named) for face, is_named in self._among(names)])
+
+    def _among(self, names: Iterable[str], first: int = 0) -> Iterator[tuple[Face, bool]]:
+        """Among equal cards, only as many count as are named, from the index `first` on."""
+        left = Counter(names)
+        for index, face in enumerate(self.cards or ()):
+            yield face, (is_named := index >= first and left[face.name] > 0)
+            left[face.name] -= is_named
+
+    def _with(self, faces: Iterable[Face]) -> "Row":
         return self if self.cards is None else self._replace(cards=tuple(faces))
 
 
@@ -58,21 +73,11 @@ def row_of(name: str, cards: Iterable[object]) -> Row:
     return Row(name, tuple(Face(str(card)) for card in cards))
 
 
-def scene_of(spec: Spec[R, S, M], state: S) -> Scene:
-    """All cards are face up. The facts are the fields of the position's text that are not places."""
-    places: dict[str, list[str]] = {}
-    for zone in spec.zones(state):
-        places.setdefault(zone.place, []).extend(card.name for card in zone.cards)
-    scene = {name: row_of(name, cards) for name, cards in places.items()}
-    for line in spec.write_state(state).splitlines():
-        name, _, text = line.partition(": ")
-        if name not in places:
-            scene[name] = Row(name, text=text)
-        elif sorted(text.split()) == sorted(places[name]):
-            scene[name] = row_of(name, text.split())  # zones split a hand by who knows it; this is its order
-        else:
-            scene[name] = scene[name]._replace(text=text)
-    return scene
+def scene_of(game: Game[R, S, M], state: S) -> Scene:
+    return {
+        name: Row(name, None if cards is None else tuple(map(Face, cards)), text)
+        for name, cards, text in game.tableau(state)
+    }
 
 
 def in_use(scene: Scene) -> Scene:
@@ -88,7 +93,10 @@ def changes(before: Scene, after: Scene) -> Scene:
         old, new = (scene.get(name, Row(name)) for scene in (before, after))
         if old != new:
             arrived = Counter(new.cards or ()) - Counter(old.cards or ())
-            changed[name] = new.marking(face.name for face in arrived.elements())
+            # Of equal cards, one that was there before and has kept its place is not the one that arrived.
+            pairs = zip(old.cards or (), new.cards or (), strict=False)
+            kept = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+            changed[name] = new.marking((face.name for face in arrived.elements()), kept)
     return changed
 
 
@@ -100,6 +108,24 @@ class Stretch(NamedTuple):
     row: Row
 
 
+class Ending(NamedTuple):
+    """What is said at a step that ends a deal, the game or the story."""
+
+    step: int
+    sentence: str
+    score: Table | None = None
+    is_fault: bool = False
+
+
+class Stop(NamedTuple):
+    """Why a story goes no further. A `move` that was not made gets a last step of its own."""
+
+    sentence: str
+    move: str = ""  # as it is written, with any remark
+    cards: Sequence[str] = ()  # of that move
+    is_fault: bool = True
+
+
 @dataclass(frozen=True)
 class Story:
     """Scenes to step through. A row is stored once while it is unchanged, which keeps the page small."""
@@ -109,17 +135,28 @@ class Story:
     stretches: Sequence[Stretch]
     opens_at: int = 0
     key: str = ""
-    endings: Mapping[int, Standing] = field(default_factory=dict)  # by the step that ends a deal or the game
+    endings: Sequence[Ending] = ()
 
     @classmethod
-    def of(cls, title: str, frames: Sequence[tuple[str, Scene]], opens_at: int = 0) -> "Story":
+    def of(cls, title: str, frames: Sequence[tuple[str, Scene]]) -> "Story":
         scenes = [scene for _, scene in frames]
         used = list(map(in_use, scenes))
         names = dict.fromkeys(name for scene in used for name in scene)
         kinds = [name.partition(" ")[0] for name in (*scenes[0], *names)]  # hands go together, and so on
-        order = sorted(names, key=lambda name: (kinds.index(name.partition(" ")[0]), name))
+        order = sorted(names, key=lambda name: (kinds.index(name.partition(" ")[0]), _by_number(name)))
         stretches = [stretch for name in order for stretch in _stretches(name, scenes, used)]
-        return cls(title, [caption for caption, _ in frames], stretches, opens_at)
+        return cls(title, [caption for caption, _ in frames], stretches)
+
+    @property
+    def zones(self) -> list[tuple[int, list[Stretch]]]:
+        """The piles of each kind, with the most cards that one of them ever has."""
+        piles = (each for each in self.stretches if each.row.cards is not None)
+        kinds = [list(alike) for _, alike in groupby(piles, lambda each: each.row.kind)]
+        return [(max(len(each.row.cards or ()) for each in alike), alike) for alike in kinds]
+
+
+def _by_number(name: str) -> list[tuple[int, str]]:
+    return [(len(word) * word.isdecimal(), word) for word in name.split()]
 
 
 def _stretches(name: str, scenes: Sequence[Scene], used: Sequence[Scene]) -> Iterator[Stretch]:
@@ -132,8 +169,51 @@ def _stretches(name: str, scenes: Sequence[Scene], used: Sequence[Scene]) -> Ite
             yield Stretch(steps[0], steps[-1], row)
 
 
+def readable(move: str) -> str:
+    """`seat 0: 6` for a move that is written `0 6`."""
+    return _SEAT.sub(r"seat \1: ", move)
+
+
 def still(title: str, rows: Iterable[Row]) -> Story:
     return Story.of(title, [("", {row.name: row for row in rows})])
+
+
+def story_through(
+    game: Game[R, S, M],
+    title: str,
+    steps: Sequence[tuple[str, S]],
+    stop: Stop | None = None,
+    pinned: Iterable[object] = (),
+) -> Story:
+    """Each state comes with the text of the move that made it. A story with a fault opens there."""
+    names, states = [str(card) for card in pinned], [state for _, state in steps]
+    scenes = [scene_of(game, state) for state in states]
+    frames: list[tuple[str, Scene]] = []
+    for (move, _), before, scene in zip(steps, [scenes[0], *scenes], scenes, strict=False):
+        moved = changes(before, scene)
+        frames.append((readable(move), {n: moved.get(n, row).pinning(names) for n, row in scene.items()}))
+    endings = list(_endings(game, states, says_who_is_next=not stop))
+    if stop and stop.move:
+        hand = f"hand {stop.move.partition(' ')[0]}"
+        tried = {name: row.pinning(stop.cards if name == hand else names) for name, row in scenes[-1].items()}
+        frames.append((readable(stop.move), tried))
+    last = len(frames) - 1
+    endings += [Ending(last, stop.sentence, is_fault=stop.is_fault)] if stop else []
+    opens_at = last if stop and stop.is_fault else 0
+    return replace(Story.of(title, frames), opens_at=opens_at, key=game.rulings.KEY, endings=endings)
+
+
+def _endings(game: Game[R, S, M], states: Sequence[S], says_who_is_next: bool) -> Iterator[Ending]:
+    for step, state in enumerate(states):
+        is_due = says_who_is_next and 0 < step == len(states) - 1
+        with suppress(Fault):  # a user's rules may fail on the state
+            if is_due or game.spec.to_act(state) is None:
+                standing = Standing.after(game, states[max(step - 1, 0) : step + 1])
+                if standing.is_an_end and game.spec.to_act(state) is None:
+                    score = standing.score.table if standing.score and standing.score.settled else None
+                    yield Ending(step, with_scores(standing.sentence, game.final_scores(state)), score)
+                elif is_due:
+                    yield Ending(step, f"The game is not over. {standing.sentence}")
 
 
 def story_of(
@@ -142,8 +222,9 @@ def story_of(
     start: S,
     moves: Sequence[M | str] = (),
     *,
-    marked: Iterable[object] = (),
+    pinned: Iterable[object] = (),
     remarks: Mapping[int, str] = {},
+    stop: Stop | None = None,
     at_end: bool = False,
     under: str = "under these rules",
 ) -> Story:
@@ -151,29 +232,24 @@ def story_of(
 
     `remarks` are keyed by move number, from 1. `under` names the rules in a refusal.
     """
-    spec, endings = game.spec, {}
-    state, scene, wanted = start, scene_of(spec, start), [str(card) for card in marked]
-    frames: list[tuple[str, Scene]] = [
-        ("The start", {name: row.marking(wanted) for name, row in scene.items()})
-    ]
+    spec, state, steps = game.spec, start, [("The start", start)]
+    opens_at_end = at_end or bool(stop and stop.is_fault)
     for number, typed in enumerate(moves, start=1):
         move = spec.read_move(typed, state) if isinstance(typed, str) else typed
+        text = spec.write_move(move)
         try:
-            states = state, (state := spec.apply(state, move))
+            state = spec.apply(state, move)
         except IllegalMove as refusal:
             if number < len(moves):
                 raise
-            remarks = {number: f"is illegal {under}: {refusal}"}
+            cards = [str(card) for card in spec.cards_of(move)]
+            stop = Stop(f"This move is illegal {under}: {refusal}", f"{text} is illegal", cards)
         else:
-            if spec.to_act(state) is None and (ending := _ending(game, states)):
-                endings[number] = ending
-        before, scene = scene, scene_of(spec, state)
-        moved = {name: row for name, row in changes(before, scene).items() if name in scene}
-        frames.append((f"{spec.write_move(move)} {remarks.get(number, '')}".strip(), {**scene, **moved}))
-    story = Story.of(title, frames, len(moves) if at_end else 0)
-    return replace(story, key=game.rulings.KEY, endings=endings)
+            steps.append((f"{text} {remarks.get(number, '')}".strip(), state))
+    story = story_through(game, title, steps, stop, pinned)
+    return replace(story, opens_at=len(story.captions) - 1 if opens_at_end else 0)
 
 
-def _ending(game: Game[R, S, M], states: Sequence[S]) -> Standing | None:
-    standing = Standing.after(game, states)
-    return standing if standing.winners is not None or (standing.score and standing.score.settled) else None
+def sample_story(game: Game[R, S, M], title: str, start: S, sample: Sample) -> Story:
+    title, stop = f"{title}, and one way in which play can go", Stop(sample.ending, is_fault=False)
+    return story_of(game, title, start, sample.moves, pinned=sample.marked, remarks=sample.remarks, stop=stop)

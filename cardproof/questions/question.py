@@ -21,9 +21,7 @@ class DrawnAnswer(Answer):
     game: str = field(default="", repr=False)
 
     def _repr_html_(self) -> str:
-        return draw_position(
-            GAMES[self.game].spec, self.state, f"{self.answer.capitalize()}. {self.sentence}"
-        )
+        return draw_position(GAMES[self.game], self.state, f"{self.answer.capitalize()}. {self.sentence}")
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,16 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Sample:
+    """One game from a witness whose claim is about all play. It illustrates the claim, and is no evidence."""
+
+    moves: tuple[str, ...]
+    remarks: Mapping[int, str]  # by move number, from 1
+    marked: frozenset[Card]
+    ending: str
+
+
+@dataclass(frozen=True)
 class Answer:
     answer: Literal["yes", "no", "unknown"]
     evidence: Literal["proof", "witness", "bounded"]
@@ -28,6 +38,7 @@ class Answer:
     state: Any = None  # the witness as a state of the spec, for drawing
     marked: frozenset[Card] = field(default_factory=frozenset)  # the cards that matter in it
     details: tuple[str, ...] = ()  # further lines of evidence, to print
+    sample: Sample | None = None  # from `state`, for drawing
 
 
 class ProofFault(Exception):

@@ -80,7 +80,8 @@ def test_a_record_replays_only_with_its_game(cli, tmp_path, file, jobs):
     assert "add --game FILE.py" in cli("replay", "good.json").err
     found = cli("replay", ".", "--game", file, "--jobs", jobs, "--html", "page.html", "--json").json
     assert (found["records"], found["records_agreed"], found["problems"][0]["file"]) == (2, 1, "bad.json")
-    assert move in (tmp_path / "page.html").read_text()
+    page = (tmp_path / "page.html").read_text()
+    assert (f"<li>seat 0:{move[1:]}</li>" in page, f"seat 1:{move[1:]} is illegal" in page) == (True, True)
 
 
 def test_the_times_of_a_users_game_are_saved_and_compared(cli, tmp_path, monkeypatch):

@@ -53,3 +53,13 @@ def visit(browser):
     for context in contexts:
         context.close()
     assert troubles == []
+
+
+@pytest.fixture
+def viewed(cli, visit, tmp_path):
+    def view(*arguments, code=0):
+        ran = cli(*arguments, "--html", tmp_path / "page.html")
+        assert ran.code == code, ran.err
+        return ran, visit(tmp_path / "page.html")
+
+    return view

@@ -30,7 +30,9 @@ WIDE = Table(
             "110.5 (108.8 to 112.3)",
             "  ".join([ESTIMATE] * 4),
         ]
-    ],
+    ]
+    * 20,
+    naming=2,
 )
 
 
@@ -61,7 +63,7 @@ def test_stepping_through_a_round(page):
         assert story.locator("output").text_content().startswith(f"{step} of")
         hands = story.locator(".place:visible > b", has_text="hand")
         assert hands.all_text_contents() == [f"hand {seat}" for seat in range(4)]
-    ending = " ".join(story.locator(".ending").inner_text().split())
+    ending = " ".join(" ".join(story.locator(".ending, .score").all_inner_texts()).split())
     assert ending.startswith("Seats 0 and 2 win this deal: 200 to -100.")
     assert ending.endswith("+200 round.double-win seat 1's Tichu, lost -100 score.calls total 500 -100")
 
@@ -77,13 +79,17 @@ def test_a_long_line_shows_its_head(page, screen):
     assert story.locator(".ending").inner_text() == "Seat 0 wins the game."
 
 
-def test_a_wide_table_fits_a_desk_and_says_what_a_phone_hides(page):
+def test_a_wide_table_fits_a_desk_and_keeps_its_headings_on_a_phone(page):
     table = page.locator("main > .scroll")
-    hidden = [th for th in table.locator("th").all() if not is_in_view(th)]
-    page.wait_for_selector(f"main > [data-cue^='Scroll sideways for {len(hidden)} more columns']")
-    assert "Scroll sideways" in table.evaluate("box => getComputedStyle(box, '::before').content")
+    hidden = [th for th in table.locator("thead th").all() if not is_in_view(th)]
+    page.wait_for_selector(f".cue:has-text('Scroll sideways for {len(hidden)} more columns')")
+    table.evaluate("box => { box.scrollIntoView(); box.scrollTo(9999, 9999) }")
+    column, row = table.locator("thead th").last, table.locator("tbody th").last
+    assert (row.text_content(), is_in_view(row), is_in_view(column)) == ("per-turn-clockwise, 4", True, True)
     page.set_viewport_size(DESK)
-    page.wait_for_selector("main > .scroll:not([data-cue])")
+    page.wait_for_selector("main > .scroll.fits")
+    page.evaluate("scrollTo(0, 400)")
+    assert (page.locator("main > .cue").count(), is_in_view(column)) == (0, True)
     assert table.evaluate("box => box.scrollWidth - box.clientWidth") == 0
     assert table.locator(".piece > span").evaluate_all(
         "all => all.every(n => n.getClientRects().length == 1)"

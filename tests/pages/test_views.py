@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shlex
 
 import pytest
@@ -18,16 +19,6 @@ HOSTILE = "<img src=x onerror=alert(1)>&amp;\x1b[2J\u202e"
 AS_SHOWN = r"<img src=x onerror=alert(1)>&amp;\x1b[2J\u202e"
 
 
-@pytest.fixture
-def viewed(cli, visit, tmp_path):
-    def view(*arguments, code=0):
-        ran = cli(*arguments, "--html", tmp_path / "page.html")
-        assert ran.code == code, ran.err
-        return ran, visit(tmp_path / "page.html")
-
-    return view
-
-
 def fact(page, name):
     return page.locator(".story").first.locator(".fact:visible", has_text=name).text_content()
 
@@ -37,12 +28,35 @@ def test_a_broken_log_opens_where_it_breaks(viewed, tmp_path):
         LOG.replace("Ergebnis:", "<script>alert(1)</script>\nErgebnis:", 1)
     )
     ran, page = viewed("replay", tmp_path / f"{HOSTILE}.tch", code=1)
-    place, message = page.locator("main > .scroll td").all_text_contents()
+    place, message = page.locator("main > .scroll tbody :is(th, td)").all_text_contents()
     assert f"{AS_SHOWN}.tch:" in place
     assert "'<script>alert(1)</script>'" in message
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
     assert (fact(page, "phase"), page.locator(".story").count()) == ("phase scored", LOG.count("Ergebnis"))
     assert AS_SHOWN in ran.out
+
+
+def test_a_logs_rounds_add_up_and_a_broken_one_shows_its_illegal_move(viewed, tmp_path):
+    first, second = (list(map(int, each)) for each in re.findall(r"Ergebnis: (\S+) - (\S+)", LOG)[:2])
+    lines = LOG.splitlines(keepends=True)
+    third = [number for number, line in enumerate(lines) if "Ergebnis" in line][1]
+    singles = [n for n, line in enumerate(lines) if n > third and re.fullmatch(r"\(\d\)\w+: \w\d \n", line)]
+    lines.insert(singles[0], lines[singles[0]])
+    (tmp_path / "log.tch").write_text("".join(lines))
+    ran, page = viewed("replay", tmp_path / "log.tch", "--json", code=1)
+
+    [problem], broken = ran.json["problems"], page.locator(".story").first
+    seat, rank = lines[singles[0]][1], lines[singles[0]][-3]
+    assert re.fullmatch(
+        rf"(\d+) of \1: seat {seat}: .*{rank}. is illegal", broken.locator("output").inner_text()
+    )
+    assert broken.locator(".ending:visible").inner_text() == f"✗ {problem['rule']}: {problem['message']}"
+
+    story = page.locator(".story", has_text="log.tch, round 2")
+    story.get_by_role("slider").press("End")
+    before, *_, total = (row.split() for row in story.locator(".score tbody tr").all_inner_texts())
+    assert before == ["before", *map(str, first)] != ["before", "0", "0"]
+    assert total == ["total", *(str(one + other) for one, other in zip(first, second, strict=True))]
 
 
 def test_an_engines_failures_are_drawn_and_its_words_stay_text(viewed, tmp_path):
@@ -59,6 +73,9 @@ def test_an_engines_failures_are_drawn_and_its_words_stay_text(viewed, tmp_path)
     assert [h.split()[0] for h in page.locator("h2").all_text_contents()] == [
         f["rule"] for f in ran.json["failures"]
     ]
+    assert len(ran.json["failures"]) > 2
+    for failure in ran.json["failures"]:
+        assert page.locator(f"[id='{failure['rule']}'] .example").count() == len(failure["examples"])
     assert page.locator("[id='play.not-held'] .card").count() > 0
     assert AS_SHOWN in page.locator("[id='engine.error'] .lines").first.text_content()
     assert page.get_by_text(f"Engine: {AS_SHOWN}").count() == 1
@@ -71,10 +88,22 @@ def test_a_won_deal_of_tower_siege_steps_to_its_win(cli, viewed):
     assert fact(page, "winner") == "winner " + page.locator("main p").first.text_content().split()[2]
 
 
-def test_a_dead_deal_shows_its_lock(viewed):
+def test_a_dead_deal_steps_into_its_lock(viewed):
     _, page = viewed("solve", "tower-siege", "--check", ROOT / "tests/releases/0.1.0/certificate.json")
-    lines = page.locator(".story").last.locator(".place", has_text="line")
-    assert lines.count() == lines.filter(has=page.locator("mark")).count() > 0
+    lines = page.locator(".place:visible", has_text="line")
+    locked = lines.filter(has=page.locator(".pinned"))
+    assert locked.count() < lines.count() == 4
+    page.get_by_text("All moves").click()
+    page.get_by_role("link", name="the table is now locked").click()
+    assert locked.count() == 4
+    step = page.locator("output").text_content().split()[0]
+    page.get_by_role("slider").press("End")
+    assert locked.count() == 4
+    assert (
+        page.locator(".ending:visible")
+        .inner_text()
+        .startswith(f"The table has been locked since move {step}.")
+    )
 
 
 @pytest.mark.parametrize(("dealer", "scores"), [("9 9 A X", "scores 1 0"), ("A A A 2 X", "scores 0 1")])
@@ -86,7 +115,11 @@ def test_a_hand_of_teech_steps_to_its_winner(viewed, dealer, scores):
 
 def test_a_marked_game_of_teech(viewed):
     _, page = viewed("solve", "teech", "--record", ROOT / "tests/releases/0.1.0/records/teech.json")
-    assert page.locator("td").all_text_contents()[:3] == ["3", "0 pass", "0 sequence: A 2 X"]
+    assert page.locator("tbody :is(th, td)").all_text_contents()[:3] == [
+        "3",
+        "seat 0: pass",
+        "seat 0: sequence: A 2 X",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -95,10 +128,9 @@ def test_a_marked_game_of_teech(viewed):
 def test_a_study_has_the_figures_that_it_prints(viewed, monkeypatch, study, plots):
     monkeypatch.chdir(ROOT)
     ran, page = viewed("study", *shlex.split(study), "--jobs", 1)
-    assert (
-        " ".join(page.locator("main > p, main > .scroll :is(th, td)").all_text_contents()).split()
-        == ran.out.split()
-    )
+    shown = " ".join(page.locator("main > p, main > .scroll :is(th, td)").all_text_contents())
+    assert shown.replace("measure ", "").replace(",", "").split() == ran.out.replace(",", "").split()
+    assert page.locator("dt").count() > 5
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * plots
 
 

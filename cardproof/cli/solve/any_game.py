@@ -1,5 +1,6 @@
 """`cardproof solve FILE.py`."""
 
+from random import Random
 from typing import Annotated
 
 import typer
@@ -11,8 +12,9 @@ from cardproof.cli.options import Html, Json, Players, Settings, Variant
 from cardproof.cli.output import Exit, progress, say_moves, say_wrapped, write_json
 from cardproof.cli.search_options import Deal, DealSeed, From, Memory, States, Using, compiles, opening
 from cardproof.cli.solve.equilibrium import say_equilibrium
-from cardproof.core.node import Roll, Shuffle
+from cardproof.core.node import Node, Roll, Shuffle
 from cardproof.games import find_entry
+from cardproof.pages.scenes import Story
 from cardproof.search.equilibrium.extensive_form import MOST_STATES
 from cardproof.search.equilibrium.payoffs import PAYOFFS
 from cardproof.search.equilibrium.solution import SECONDS, EquilibriumLimits
@@ -20,10 +22,13 @@ from cardproof.search.node_tree import root_of
 from cardproof.search.runner import MEMORY
 from cardproof.search.searcher import Limits
 from cardproof.search.solver import Decision, solve, solver_for
+from cardproof.search.space import SomeSpace
 from cardproof.search.winnable import DEAD, UNKNOWN
 from cardproof_proofs.deadline import check_timeout
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import choose
+
+_MOVES_SHOWN = 200  # of a dead deal
 
 
 def command(
@@ -87,8 +92,9 @@ def command(
         solver.what_matters(start),
         _sentence(decision, len(entry.space.seats(rules))),
     )
-    shown = [("The game" if decision.win else f"The {what}", end, None)]
-    write_games(html, entry.space, f"A {what} of {entry.game.name}", [sentence], shown)
+    if html:
+        story = _story(entry.space, decision, start, what)
+        write_games(html, f"A {what} of {entry.game.name}", [sentence], [story])
     if as_json:
         found = {
             "verdict": decision.verdict,
@@ -104,6 +110,15 @@ def command(
         for field, part in kept.items() if decision.verdict == DEAD else ():
             say_wrapped(f"In `{field}`, only this can affect play: {part}.")
     return Exit.UNKNOWN if decision.verdict == UNKNOWN else Exit.FINE
+
+
+def _story(space: SomeSpace, decision: Decision, start: Node, what: str) -> Story:
+    if decision.verdict != DEAD:
+        return space.story("The game" if decision.win else f"The {what}", decision.win or start)
+    end, rng = start, Random(0)
+    while end.depth - start.depth < _MOVES_SHOWN and (step := end.random_step(rng)):
+        end = end.after(step)
+    return space.story(f"Random play from this {what}. No other play wins either.", end)
 
 
 def _sentence(decision: Decision, players: int) -> str:

@@ -112,11 +112,9 @@ class _Report:
     html: Path | None
     as_json: bool
 
-    def _page(
-        self, sentence: str, start: State, moves: Sequence[Move] = (), lock: State | None = None
-    ) -> None:
+    def _page(self, sentence: str, start: State, moves: Sequence[Move] = (), is_dead: bool = False) -> None:
         if self.html:
-            write_whole(self.html, siege_page(sentence, start, moves, lock, self.what))
+            write_whole(self.html, siege_page(sentence, start, moves, is_dead, self.what))
 
     def unknown(self, sentence: str, facts: dict[str, object]) -> None:
         self._page(sentence, self.start.state)
@@ -142,7 +140,7 @@ class _Report:
     def death(self, doom: Doom) -> None:
         lock = doom.first_lock
         sentence = f"Dead{', however the pile lies' if self.start.stand_ins else ''}. {explain(doom)}"
-        self._page(sentence, self.start.state, lock=lock)
+        self._page(sentence, self.start.state, is_dead=True)
         if self.as_json:
             checked = {
                 "positions": doom.forks,

@@ -1,6 +1,7 @@
 """Random play of Teech, for a comparison of two sets of rules."""
 
 from cardproof.core.policy import Policy, StudyPreset
+from cardproof.games.teech.glossary import RULES, TALLIES
 from cardproof_spec.climbing import Pass
 from cardproof_spec.teech.state import Move, State
 
@@ -17,5 +18,6 @@ STUDY_PRESET = StudyPreset[State, Move](
     round_name="hand",
     between_rounds=("points_to_win", "next_dealer"),
     rounds_in_a_game=5,
+    meanings=RULES | TALLIES,
     most_moves=12_000,  # more than the longest game to 99 points
 )

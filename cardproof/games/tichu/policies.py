@@ -3,6 +3,7 @@
 from functools import partial
 
 from cardproof.core.policy import KeyedRandom, Moves, Policy, StudyPreset
+from cardproof.games.tichu.glossary import POLICIES, RULES, TALLIES
 from cardproof.games.tichu.house_plays import held_in_usual_shapes, playable_among
 from cardproof_spec.tichu import variations
 from cardproof_spec.tichu.combinations import playable
@@ -48,7 +49,11 @@ def _wins_double(before: State, move: Move, then: State) -> bool:
 STUDY_PRESET = StudyPreset[State, Move](
     deals=2000,
     house_deals=300,
-    policies=[Policy("random", _choose, _bomb, caveat="Random play calls only if forced.")],
+    policies=[
+        Policy(
+            "random", _choose, _bomb, caveat="Random play calls only if forced.", meaning=POLICIES["random"]
+        )
+    ],
     tallies=(
         ("bombs", _is_bomb),
         ("tricks taken", _is_take),
@@ -57,5 +62,6 @@ STUDY_PRESET = StudyPreset[State, Move](
     shortcuts=[(playable, partial(playable_among, held_in_usual_shapes))],
     between_rounds=("target",),
     rounds_in_a_game=20,
+    meanings=RULES | TALLIES,
     most_moves=10_000,
 )

@@ -5,12 +5,14 @@ from functools import partial
 from itertools import product
 from typing import TypedDict
 
-from cardproof.base.figures import Figure, Plot, Table
+from cardproof.base.figures import Figure, Plot, Table, Terms
 from cardproof.base.intervals import Estimate
 from cardproof.base.text import count
 from cardproof.games.tichu import chaos_study, passing_study
 from cardproof.games.tichu.chaos_study import ChaosRow
+from cardproof.games.tichu.glossary import POLICIES, RULES, STUDY
 from cardproof.games.tichu.passing_study import PassingRow
+from cardproof.tools.study.glossary import ESTIMATES
 from cardproof.tools.study.plan import Study, Totals
 from cardproof.workers.tasks import Task
 
@@ -60,7 +62,7 @@ def figures(result: TichuResult, seed: int) -> Iterator[Figure]:
         spared.setdefault(_MEASURES[r["measure"]], {})[f"{r['spare']} cards spare"] = r["spared"]
     yield Plot("How the convention weakens the opponents' hands", "in 1000 deals", spared, in_percent=False)
     swings = {f"{r['variant']}, {r['policy']} play": {"swing": r["swing"]} for r in chaos}
-    yield Plot("The swing of a round", "points", swings, in_percent=False)
+    yield Plot("The swing of a round", "points", swings, in_percent=False, rows_are="variant and policy")
     for spare, heading in _SPARE.items():
         yield f"If {heading}, the two opponents have, in 1000 deals:"
         yield Table(
@@ -86,7 +88,9 @@ def figures(result: TichuResult, seed: int) -> Iterator[Figure]:
             ]
             for r in chaos
         ],
+        naming=2,
     )
+    yield Terms(ESTIMATES | POLICIES | RULES | STUDY)
     yield (
         "Every seat plays the policy, and calls only when forced. The plain policy leads its longest play, "
         "covers as low as it can, and makes way for a partner who has called."

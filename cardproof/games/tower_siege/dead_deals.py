@@ -9,7 +9,7 @@ from cardproof_proofs.answers import Answer
 from cardproof_proofs.solver import Trail
 from cardproof_proofs.tower_siege.theorems import dead_deal as by_logic
 from cardproof_proofs.tower_siege.theorems.lock import prove_lock
-from cardproof_proofs.tower_siege.witnesses import witness_of
+from cardproof_proofs.tower_siege.witnesses import dead_game, witness_of
 from cardproof_spec import tower_siege as spec
 
 DEALS, NODES = 30_000, 5000
@@ -17,7 +17,9 @@ DEALS, NODES = 30_000, 5000
 
 def find_dead_deal(rules: spec.Rules, kind: by_logic.DealKind) -> Answer:
     answer = by_logic.dead_deal(rules, kind)
-    return _by_search(rules, kind, answer) if answer.answer == "unknown" else answer
+    if answer.answer == "unknown":
+        answer = _by_search(rules, kind, answer)
+    return replace(answer, sample=dead_game(answer.state)) if answer.answer == "yes" else answer
 
 
 def _by_search(rules: spec.Rules, kind: by_logic.DealKind, so_far: Answer) -> Answer:

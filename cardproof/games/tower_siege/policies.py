@@ -3,6 +3,7 @@
 from functools import partial
 
 from cardproof.core.policy import KeyedRandom, Moves, Policy, StudyPreset
+from cardproof.games.tower_siege.glossary import POLICIES, SWITCHES, TALLIES, VARIANTS
 from cardproof_spec.tower_siege import cards_of
 from cardproof_spec.tower_siege.attacks import beats_guard
 from cardproof_spec.tower_siege.state import Assault, Attack, Discard, Move, PickLine, State
@@ -42,7 +43,11 @@ STUDY_PRESET = StudyPreset[State, Move](
     deals=1000,
     house_deals=1000,
     # Greedy comes first, since random play hardly ever wins.
-    policies=[*(Policy(name, partial(_choose, name)) for name in ("greedy", "keeper")), Policy("random")],
+    policies=[
+        *(Policy(name, partial(_choose, name), meaning=POLICIES[name]) for name in ("greedy", "keeper")),
+        Policy("random"),
+    ],
     tallies=(("attacks", partial(_is_a, Attack)), ("assaults", partial(_is_a, Assault))),
+    meanings=VARIANTS | SWITCHES | TALLIES,
     most_moves=500,
 )

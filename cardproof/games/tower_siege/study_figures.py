@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from cardproof.base.figures import Figure, Plot, Table
+from cardproof.base.figures import Figure, Plot, Table, Terms
 from cardproof.base.intervals import Estimate
 from cardproof.games.tower_siege.findings import POLICY, PolicyRow, SiegeResult, VariantRow, ranked
-from cardproof.games.tower_siege.glossary import POLICIES, VARIANTS
+from cardproof.games.tower_siege.glossary import POLICIES, STUDY, SWITCHES, TALLIES, VARIANTS
+from cardproof.tools.study.glossary import ESTIMATES
+
+_TERMS = ESTIMATES | SWITCHES | TALLIES | STUDY | {"greedy": POLICIES["greedy"]}
 
 
 def figures(result: SiegeResult, seed: int) -> Iterator[Figure]:
@@ -25,6 +28,7 @@ def figures(result: SiegeResult, seed: int) -> Iterator[Figure]:
             ]
             for r in rows
         ],
+        naming=2,
     )
     if dead := sum(row["dead"] for row in rows):
         yield f"The spec confirmed a sample of {result['dead_confirmed']:,} of the {dead:,} dead verdicts."
@@ -41,6 +45,7 @@ def figures(result: SiegeResult, seed: int) -> Iterator[Figure]:
                 "each seat's share of the wins",
             ],
             [[row["variant"], row["players"], *_cells(row["policies"][policy])] for row in rows],
+            naming=2,
         )
 
 
@@ -59,11 +64,13 @@ def overview(result: SiegeResult, seed: int) -> Iterator[Figure]:
     )
     policies = result["rows"][0]["policies"]
     yield Table(["policy", "how it plays"], [[name, POLICIES[name]] for name in policies])
+    yield Terms(_TERMS)
 
 
 def details(result: SiegeResult) -> Iterator[Figure]:
     yield from _plots(result["rows"])
     yield from result["findings"][1:]
+    yield Terms(_TERMS)
 
 
 def _cells(games: PolicyRow) -> list[str]:
@@ -76,7 +83,7 @@ def _plots(rows: Sequence[VariantRow]) -> Iterator[Plot]:
     dead: dict[str, dict[str, Estimate]] = {}
     for row in rows:
         dead.setdefault(row["variant"], {})[f"{row['players']} players"] = row["dead_share"]
-    yield Plot("Dead deals, by variant", "deals that nobody can win", dead)
+    yield Plot("Dead deals, by variant", "deals that nobody can win", dead, rows_are="variant")
     for players in sorted({row["players"] for row in rows}):
         shares = {
             row["variant"]: {
@@ -87,4 +94,4 @@ def _plots(rows: Sequence[VariantRow]) -> Iterator[Plot]:
             if row["players"] == players
         }
         title = f"Seat fairness with {players} {POLICY} players, by variant"
-        yield Plot(title, "share of the wins", shares, line=("fair", 1 / players))
+        yield Plot(title, "share of the wins", shares, line=("fair", 1 / players), rows_are="variant")

@@ -10,11 +10,13 @@ from cardproof.core.game import Game
 from cardproof.core.node import Move, Step
 from cardproof.core.rulings import ListedPlay
 from cardproof.core.scores import Score, ScoreItem
+from cardproof.core.tableau import Item
 from cardproof.loaders.file import examination, laws, measures
 from cardproof.loaders.file.definition import Definition
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.source import Source
 from cardproof.loaders.file.spec import FileSpec
+from cardproof.loaders.file.tableau import tableau
 from cardproof.loaders.file.values import cards_within
 from cardproof.loaders.file.variants import Rules
 from cardproof_spec.cards import Card
@@ -42,7 +44,7 @@ class _NoCoverage:
 
 
 class _Rulings:
-    KEY = ""
+    KEY = "Seats and piles count from 0. The first card of a pile in the state is on the left."
 
     def position_of(self, *_: object) -> NoReturn:
         raise BadInput("a game of your own takes --position, not --hand; `deal --as-position` prints one")
@@ -96,6 +98,9 @@ class FileGame(Game[Rules, Position, Step]):
 
     def final_scores(self, state: Position) -> Sequence[float | None]:
         return measures.final_scores(state)
+
+    def tableau(self, state: Position) -> Sequence[Item]:
+        return tableau(state)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Other processes run the same source text as this one, and do not need the file."""

@@ -19,13 +19,12 @@ from cardproof.loaders.file.observer import FileObserver
 from cardproof.loaders.file.position import Position
 from cardproof.loaders.file.seat_tree import FileSeatTree
 from cardproof.loaders.file.source import is_path
-from cardproof.loaders.file.stories import story_to
 from cardproof.loaders.file.summary import summary_of
 from cardproof.loaders.file.tree import FileTree
 from cardproof.loaders.file.values import cards_within
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.watch import Watch
-from cardproof.pages.scenes import Story
+from cardproof.pages.scenes import Stop, Story, story_through
 from cardproof.search.equilibrium.extensive_form import Expander, FormNode
 from cardproof.search.ismcts.player import SearchPlayers
 from cardproof.search.ismcts.preparation import ALGORITHMS
@@ -35,6 +34,8 @@ from cardproof.search.space import Guidance, StateSpace, Summary
 from cardproof_spec.cards import Card
 from cardproof_spec.errors import BadInput
 from cardproof_spec.text import tidy
+
+_MOST_SCENES = 500  # only the last ones are kept
 
 
 @dataclass(frozen=True)
@@ -153,5 +154,9 @@ class FileSpace(StateSpace[Rules, Position, Step, Position]):
     def observer(self) -> FileObserver:
         return FileObserver(self.definition)
 
-    def story(self, title: str, end: Position, failing: Step | None = None) -> Story:
-        return story_to(title, end, failing)
+    def story(self, title: str, end: Position, stop: Stop | None = None) -> Story:
+        """The states are shown as they were, since faulty rules may not give them again."""
+        first, *later = list(end.line())[:_MOST_SCENES][::-1]
+        opening = f"The position after move {first.depth:,}" if first.depth else "The start"
+        steps = [(opening, first), *((str(each.move), each) for each in later)]
+        return story_through(self.game, title, steps, stop)

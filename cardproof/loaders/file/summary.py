@@ -18,6 +18,12 @@ def paragraphs(documented: object) -> list[str]:
     ]
 
 
+def with_docstring(sentence: str, documented: object) -> str:
+    """Adds the first paragraph of a user's function or class."""
+    own = paragraphs(documented) if inspect.isfunction(documented) or inspect.isclass(documented) else []
+    return " ".join([sentence, *own[:1]])
+
+
 def functions_table(functions: Mapping[str, Callable[..., object]], call: Caller) -> Table:
     rows = [(name, call.place_of(each), "".join(paragraphs(each)[:1])) for name, each in functions.items()]
     return Table(("function", "where", "its docstring"), rows)

@@ -24,6 +24,10 @@ def has_own_text(kind: type) -> bool:
     return any("__str__" in vars(base) for base in kind.__mro__[:-1])
 
 
+def is_atom(value: object) -> bool:
+    return isinstance(value, Enum) or type(value) in _ATOMS
+
+
 def with_parts(value: object, changes: Mapping[str, object]) -> object:
     if isinstance(value, tuple):
         return value._replace(**changes)  # type: ignore[attr-defined]
@@ -117,7 +121,7 @@ def spell(value: object) -> str:
 
 def show(value: object) -> str:
     """A field of a state, for people to read. Brackets keep inner collections apart."""
-    if isinstance(value, Card | Enum) or type(value) in _ATOMS:
+    if isinstance(value, Card) or is_atom(value):
         return spell(value)
     if isinstance(value, Mapping):
         return " ".join(f"{_inner(key)}={_inner(item)}" for key, item in value.items())
@@ -127,4 +131,4 @@ def show(value: object) -> str:
 
 
 def _inner(value: object) -> str:
-    return show(value) if isinstance(value, Card | Enum) or type(value) in _ATOMS else f"[{show(value)}]"
+    return show(value) if isinstance(value, Card) or is_atom(value) else f"[{show(value)}]"

@@ -213,7 +213,7 @@ class BaseBoard(Generic[R, S, M, MatchT, MoveT]):
         return f"Board.from_position({'; '.join(self.position().splitlines())!r})"
 
     def _repr_html_(self) -> str:
-        return draw_position(self._BINDING.game.spec, self._state())
+        return draw_position(self._BINDING.game, self._state())
 
 
 class RoundBoard(BaseBoard[R, S, M, MatchT, MoveT]):

@@ -34,7 +34,7 @@ class _Showcase(msgspec.Struct, forbid_unknown_fields=True):
     about: str
     rules: dict[str, Listing]
     background: str = ""
-    synonyms: dict[str, str] = {}  # a word that readers search for, and the rulebook's words for it
+    synonyms: dict[str, str] = {}  # a word or phrase that readers search for, and the rulebook's words for it
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def _example(game: Game[R, S, M], state: S, moves: str, wrong: str, only: Sequen
         return [row for row in scene.values() if not only or row.cards is None or row.name in only]
 
     spec, written, at_work = game.spec, list[str](), set(game.coverage.rules_shown(state))
-    start = dict(scene_of(spec, state))
+    start = dict(scene_of(game, state))
     before = dict(in_use(start))
     for text in _texts(game, moves):
         move = spec.read_move(text, state)
@@ -135,7 +135,7 @@ def _example(game: Game[R, S, M], state: S, moves: str, wrong: str, only: Sequen
             return Illustration(drawn(before), written, (), str(doubt))
         at_work.update(game.coverage.rules_at_work(state, move, after))
         state = after
-    end = scene_of(spec, state)
+    end = scene_of(game, state)
     if wrong:
         objection = _contradiction(spec.write_state(state), wrong)
         return Illustration(drawn(before), written, (), objection, is_wrong_result=True)

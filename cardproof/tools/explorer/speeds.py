@@ -41,6 +41,7 @@ def speed_figures() -> list[Figure]:
             in_percent=False,
             logarithmic=True,
             line=("as fast as the baseline", 1),
+            rows_are="work",
         ),
         "OpenSpiel and RLCard play Dou Dizhu, the nearest game that they have. The C yardstick is a plain "
         "move generator, whose rounds have tricks only. “cardproof bench” times your machine.",

@@ -7,7 +7,7 @@ from typing import Any
 from cardproof.base.values import fields_of
 from cardproof.core.game import Game
 from cardproof.core.parts import M, R, S
-from cardproof.pages.scenes import Row, Story, row_of, still, story_of
+from cardproof.pages.scenes import Row, Story, row_of, sample_story, still, story_of
 from cardproof_proofs.answers import Answer
 
 Witness = Mapping[str, Any]  # JSON, whose fields differ from question to question
@@ -15,8 +15,10 @@ Witness = Mapping[str, Any]  # JSON, whose fields differ from question to questi
 
 def stories_of(game: Game[R, S, M], answer: Answer) -> list[Story]:
     rules = game.rules() if answer.state is None else game.spec.rules_of(answer.state)
+    if sample := answer.sample:
+        return [sample_story(game, "The witness", answer.state, sample)]
     if not answer.witness and answer.state is not None:
-        return [story_of(game, "The witness", answer.state, marked=answer.marked)]
+        return [story_of(game, "The witness", answer.state, pinned=answer.marked)]
     return list(_stories(game, rules, "The witness", answer.witness or {}, answer))
 
 
@@ -25,9 +27,9 @@ def _stories(game: Game[R, S, M], rules: R, title: str, witness: Witness, answer
         start, moves = _start(game, rules, witness), witness.get("moves", ())
         if under := _switches_named(answer.sentence, game.spec.rules_of(start)):
             title, remarks = f"{title}, played {under}", {len(moves): f"is legal {under}"}
-            yield story_of(game, title, start, moves, marked=answer.marked, remarks=remarks, under=under)
+            yield story_of(game, title, start, moves, pinned=answer.marked, remarks=remarks, under=under)
         else:
-            yield story_of(game, title, start, moves, marked=answer.marked)
+            yield story_of(game, title, start, moves, pinned=answer.marked)
         return
     if rows := list(_loose_cards(game, witness)):
         yield still(title, rows)

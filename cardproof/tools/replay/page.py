@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from cardproof.base.figures import Figure, Table
 from cardproof.core.game import SomeGame
 from cardproof.pages.results import result_page
-from cardproof.pages.scenes import Story, story_of
+from cardproof.pages.scenes import Stop, Story, story_of
 from cardproof.tools.replay.report import MOST_KEPT, Played, ReplayReport
 
 
 def replay_page(report: ReplayReport, summary: list[str], games: Mapping[str, SomeGame]) -> str:
     figures: list[Figure] = [*summary]
-    problems = [(p.place, ": ".join(filter(None, [p.rule, p.message]))) for p in report.problems]
+    problems = [(each.place, each.reason) for each in report.problems]
     for heading, rows, total in (
         ("problem", problems, report.problem_count),
         ("incomplete round", [(r.place, r.message) for r in report.incomplete_rounds], report.incomplete),
@@ -32,6 +32,10 @@ def replay_page(report: ReplayReport, summary: list[str], games: Mapping[str, So
 
 
 def _story(game: SomeGame, played: Played) -> Story:
-    problem = played.problem
-    title = str(problem) if problem else played.file + (f", round {played.round}" if played.round else "")
-    return story_of(game, title, game.spec.read_state(played.start), played.moves, at_end=bool(problem))
+    problem, refused, stop = played.problem, played.refused, None
+    if problem and refused:
+        stop = Stop(problem.reason, f"{refused.move} is illegal", refused.cards)
+    elif problem:
+        stop = Stop(problem.reason)
+    title = problem.place if problem else played.file + (f", round {played.round}" if played.round else "")
+    return story_of(game, title, game.spec.read_state(played.start), played.moves, stop=stop)

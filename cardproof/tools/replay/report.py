@@ -27,8 +27,12 @@ class Problem:
     def place(self) -> str:
         return _place(self.file, self.line, self.round)
 
+    @property
+    def reason(self) -> str:
+        return ": ".join(filter(None, [self.rule, self.message]))
+
     def __str__(self) -> str:
-        return ": ".join(filter(None, [self.place, self.rule, self.message]))
+        return ": ".join(filter(None, [self.place, self.reason]))
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,12 @@ from dataclasses import replace
 from functools import partial
 from typing import TypedDict
 
-from cardproof.base.figures import Figure, Table
+from cardproof.base.figures import Figure, Table, Terms
 from cardproof.base.intervals import Estimate, contrast, mean
 from cardproof.base.text import count
+from cardproof.core.game import SomeGame
 from cardproof.loaders.file.measures import LARGEST
-from cardproof.tools.study import ranges, wins, wins_figures
+from cardproof.tools.study import glossary, ranges, wins, wins_figures
 from cardproof.tools.study.match import UNIT, Match, MatchTerms, PlayedDeals
 from cardproof.tools.study.measures import label_in
 from cardproof.tools.study.pairs import signed
@@ -148,7 +149,7 @@ def planned(side: Side, match: Match, compiles: bool) -> Study[BreakdownResult]:
         {**terms.identity, "breakdown": 1},
         [task],
         summarise,
-        partial(_figures, replace(terms, game=side.space.game.name)),
+        partial(_figures, replace(terms, game=side.space.game.name), side.space.game),
     )
 
 
@@ -160,12 +161,15 @@ def _cell(change: Estimate | None, is_share: bool) -> str:
     return signed(change, "%" * is_share) + ("" if change.low <= 0 <= change.high else " *")
 
 
-def _figures(terms: MatchTerms, result: BreakdownResult, seed: int) -> Iterator[Figure]:
+def _figures(terms: MatchTerms, game: SomeGame, result: BreakdownResult, seed: int) -> Iterator[Figure]:
     yield from wins_figures.figures(terms, result, seed)
     rows, unit = result["breakdown"], result["unit"]
     if not rows:
         yield f"No {unit} finished, so there is no breakdown."
         return
+    kinds = {row["name"] for row in rows if row["feature"] == KIND}
+    yield Terms({**{str(rule): rule.text for rule in game.spec.Rule if rule in kinds}, **glossary.BREAKDOWN})
+    yield Terms({"cards and seats": game.rulings.KEY} if terms.declares_teams else {}, are_all_shown=True)
     has_scores = any(row["score"] for row in rows)
     differences = sum(bool(row["wins"]) + bool(row["score"]) for row in rows)
     yield (

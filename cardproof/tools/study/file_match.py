@@ -1,13 +1,15 @@
 """The match of a user's game: its policies, outcomes and measures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import cast
 
+from cardproof.base.values import fields_of
 from cardproof.core.policy import Lineup, Policy
 from cardproof.loaders.file import measures as own_measures
 from cardproof.loaders.file.definition import SCORES, Definition
 from cardproof.loaders.file.space import FileSpace
+from cardproof.loaders.file.summary import with_docstring
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.policies import find_policy
 from cardproof.tools.study.file_play import POLICY_PARAMETERS
@@ -25,13 +27,26 @@ def _own_policy(definition: Definition, text: str) -> Policy[object, object]:
     if tidy(text) == "random" and not definition.takes("random", POLICY_PARAMETERS):
         return Policy("random")
     name = definition.adopt(text, POLICY_PARAMETERS)
-    return Policy(name, function=name)
+    kind = f"The function `{name}` in the game's file. It is given the whole state, hidden cards included."
+    return Policy(name, function=name, meaning=with_docstring(kind, definition.functions[name]))
 
 
 def _policy(definition: Definition, text: str) -> Policy[object, object]:
     """A function of the file comes before a general policy of the same name."""
     find_own = partial(_own_policy, definition)
     return find_own(text) if definition.takes(tidy(text), POLICY_PARAMETERS) else find_policy(text, find_own)
+
+
+def _meanings(definition: Definition, rules: Rules, labels: Mapping[str, str]) -> dict[str, str]:
+    found = dict.fromkeys(fields_of(rules), "A setting: a field of `Rules` in the game's file.")
+    for name, each in definition.variants.items():
+        found[name] = f"A variant in the game's file: `{definition.write_rules(each)}`."
+    found["players"] = "The number of seats."
+    for name, label in labels.items():
+        source = "`scores()`" if name == SCORES else "this entry of `MEASURES`"
+        kind = f"The mean of what {source} in the game's file gives at the end."
+        found[label] = with_docstring(kind, definition.functions[name])
+    return found
 
 
 class FileMatch:
@@ -71,6 +86,7 @@ class FileMatch:
             scores=own_measures.rows_of(label, rules[0].players)[1:] if label else (),
             totals={"moves": (0, definition.most_moves)},
             measures={label: definition.ranges.get(label) for label in self._labels.values()},
+            meanings=_meanings(definition, rules[0], self._labels),
         )
 
     def _rules(self) -> list[Rules]:

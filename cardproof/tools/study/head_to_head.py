@@ -1,18 +1,19 @@
 """A match between two policies, in which each deal is played from every side."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
 from typing import TypedDict
 
-from cardproof.base.figures import Figure, Plot, Table
+from cardproof.base.figures import Figure, Plot, Table, Terms
 from cardproof.base.intervals import Estimate, difference, mean
 from cardproof.base.text import count
+from cardproof.core.policy import Policy
 from cardproof.core.scores import seats_named
 from cardproof.loaders.file.measures import LARGEST
-from cardproof.tools.study import ranges, seats, sides
+from cardproof.tools.study import glossary, ranges, seats, sides
 from cardproof.tools.study.match import UNIT, MakeMatch, Match, MatchOptions
 from cardproof.tools.study.pairs import signed
 from cardproof.tools.study.plan import Study, Totals
@@ -148,7 +149,7 @@ def planned(
         "teams": [list(team) for team in teams],
     }
     name = side.space.game.name
-    return Study(name, identity, [task], summarise, partial(_figures, name))
+    return Study(name, identity, [task], summarise, partial(_figures, name, policies, terms[0].meanings))
 
 
 def _row(counts: Counter[str], measure: str, values: ranges.Range, leads: ranges.Range) -> LeadRow:
@@ -168,7 +169,13 @@ def _row(counts: Counter[str], measure: str, values: ranges.Range, leads: ranges
     return LeadRow(measure=measure, a=a, b=b, lead=lead)
 
 
-def _figures(game: str, result: LeadResult, seed: int) -> Iterator[Figure]:
+def _figures(
+    game: str,
+    policies: Sequence[Policy[object, object]],
+    meanings: Mapping[str, str],
+    result: LeadResult,
+    seed: int,
+) -> Iterator[Figure]:
     teams, unit = result["teams"], result["unit"]
     scope = f" Each is one {unit}." if unit != "game" else ""
     yield f"{game}: a match on {count(result['deals'], 'deal')} with seed {seed}.{scope} Intervals are 95%."
@@ -189,8 +196,15 @@ def _figures(game: str, result: LeadResult, seed: int) -> Iterator[Figure]:
     if 0 < (scored := result["scored_deals"]) < result["deals"]:
         yield f"The scores are those of the {count(scored, 'deal')} in which every {unit} has one."
     yield from filter(None, [*result["remarks"], result["handed_back"]])
+    yield glossary.policy_terms(policies, f"{result['a']},{result['b']}")
+    yield Terms({**meanings, **glossary.ESTIMATES, **glossary.MATCH})
     wins = result["rows"][0]
-    yield Plot("Wins", f"share of the {unit}s", {"A": {"wins": wins["a"]}, "B": {"wins": wins["b"]}})
+    yield Plot(
+        "Wins",
+        f"share of the {unit}s",
+        {"A": {"wins": wins["a"]}, "B": {"wins": wins["b"]}},
+        rows_are="policy",
+    )
 
 
 def _cells(row: LeadRow, unit: str) -> tuple[str, ...]:

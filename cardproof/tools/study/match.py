@@ -79,6 +79,7 @@ class MatchTerms:
     counts_cut_off: bool = False  # the totals include games that were cut off
     compares_moves: bool = False
     measures: Mapping[str, Range | None] = field(default_factory=dict)  # by label, with any declared range
+    meanings: Mapping[str, str] = field(default_factory=dict)  # of the game's own words
 
 
 class Match(Protocol):

@@ -115,6 +115,7 @@ class SpecMatch:
             | dict.fromkeys(["moves", *(name for name, _ in preset.tallies)], (0, most_moves)),
             counts_cut_off=True,
             compares_moves=len(sides) == 2,
+            meanings=preset.meanings,
         )
 
     def play(self, compiles: bool, seed: int, start: int, stop: int) -> Iterator[Sequence[PlayedDeals]]:

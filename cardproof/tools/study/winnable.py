@@ -6,13 +6,14 @@ from functools import lru_cache, partial
 from random import Random
 from threading import get_ident
 
-from cardproof.base.figures import Figure, Plot, Table
+from cardproof.base.figures import Figure, Plot, Table, Terms
 from cardproof.base.intervals import estimates_in, share
 from cardproof.base.text import count
 from cardproof.search.playouts import any_order
 from cardproof.search.searcher import Limits, Searcher
 from cardproof.search.solver import solve, solver_for
 from cardproof.search.winnable import DEAD, UNKNOWN, WINNABLE
+from cardproof.tools.study import glossary
 from cardproof.tools.study.pairs import OutcomeRow, add, cells, change_of_share
 from cardproof.tools.study.plan import Study, Totals
 from cardproof.tools.study.sides import (
@@ -136,5 +137,6 @@ def _figures(game: str, result: WinnableResult, seed: int) -> Iterator[Figure]:
     shares = {
         row["measure"]: {n: estimates_in(row).get(c) for n, c in series.items()} for row in result["rows"]
     }
-    yield Plot("Verdicts", "share of the deals", shares)
+    yield Terms({**glossary.ESTIMATES, **glossary.SIDES, **glossary.WINNABLE})
+    yield Plot("Verdicts", "share of the deals", shares, rows_are="verdict")
     yield from filter(None, [result["handed_back"]])

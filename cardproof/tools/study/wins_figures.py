@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
-from cardproof.base.figures import Figure, Plot, Table
+from cardproof.base.figures import Figure, Plot, Table, Terms
 from cardproof.base.intervals import Estimate, estimates_in
 from cardproof.base.text import count
-from cardproof.tools.study import ranges, sides
+from cardproof.tools.study import glossary, ranges, sides
 from cardproof.tools.study.match import MatchTerms
 from cardproof.tools.study.pairs import OutcomeRow, cells
 
@@ -42,7 +42,7 @@ def opening(terms: MatchTerms, result: PlayResult, seed: int) -> str:
     return " ".join(filter(None, parts))
 
 
-def closing(terms: MatchTerms, result: PlayResult, has_unfinished: bool) -> Iterator[str]:
+def closing(terms: MatchTerms, result: PlayResult, has_unfinished: bool) -> Iterator[Figure]:
     if has_unfinished:
         means = "count it up to there" if terms.counts_cut_off else "leave it out"
         yield (
@@ -51,6 +51,8 @@ def closing(terms: MatchTerms, result: PlayResult, has_unfinished: bool) -> Iter
         )
     yield from result["remarks"]
     yield from filter(None, [result["handed_back"]])
+    yield glossary.lineup_terms(terms.lineup, result["policy"] or "")
+    yield Terms({**glossary.ESTIMATES, **glossary.SIDES, **glossary.WINS, **terms.meanings})
 
 
 def figures(terms: MatchTerms, result: WinsResult, seed: int) -> Iterator[Figure]:

@@ -165,7 +165,8 @@ class Rule(Rulebook):
     # These three come into play only through a switch.
     ATTACK_TWO_CARDS = (
         "attack.two-cards",
-        "Under `two_card_attack`, two cards that fit its condition remove a head. They never beat the guard.",
+        "Under `two_card_attack`, two cards that fit its condition remove a head. They never beat the guard. "
+        "In a sum the Ace counts 1, the Jack 11, the Queen 12 and the King 13.",
     )
     DISCARD = (
         "discard",

@@ -39,7 +39,9 @@ def test_the_hunt_climbs_to_a_hole_that_random_games_miss(cli, tmp_path, monkeyp
     found = checked(cli, file, "--seed", 2, "--hunt", 30_000, "--html", tmp_path / "hole.html")
     [hole] = found["failures"]
     assert hole["place"] == line_with("assert len", file)
-    assert f"{hole['moves'][-1]} fails" in (tmp_path / "hole.html").read_text()
+    assert (
+        "seat {}: {} fails".format(*hole["moves"][-1].split(" ", 1)) in (tmp_path / "hole.html").read_text()
+    )
     assert cli("check", file, "--replay", hole["record"]).code == 1
 
 

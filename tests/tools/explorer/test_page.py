@@ -16,7 +16,7 @@ from cardproof_proofs.answers import Answer
 from tests.pages.browser import DESK, PHONE, is_in_view
 from tests.tables import ROOT
 
-ASKED = ("tichu.score-range", "tichu.switch.chaos", "teech.fewest-plays")
+ASKED = ("tichu.score-range", "tichu.switch.chaos", "teech.fewest-plays", "tower-siege.dead-deal")
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +67,7 @@ def test_it_has_every_rule_question_and_plot(visit, report):
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 5
     assert page.locator(".plot table").count() == 5
     race = json.loads((ROOT / "cardproof/tools/explorer/speeds.json").read_text())["races"][0]
-    label, figures = page.locator(".plot table").last.locator("td").all_text_contents()[:2]
+    label, figures = page.locator(".plot table").last.locator("tbody :is(th, td)").all_text_contents()[:2]
     assert label == f"{race['work']}, beside {race['baseline']}"
     spread = [median(race["ratios"]), min(race["ratios"]), max(race["ratios"])]
     assert [float(number) for number in re.findall(r"[\d.]+", figures)] == pytest.approx(spread, abs=0.06)
@@ -101,7 +101,7 @@ def test_the_finding_comes_first_with_the_words_that_it_needs(page):
     assert is_in_view(first.get_by_text(re.compile("^Too close to call: .* every seat has the same chance")))
     rows = {row.split()[0]: row for row in first.locator("tbody tr").all_inner_texts()}
     assert rows.keys() == {*GAMES["tower-siege"].spec.VARIANTS, *glossary.POLICIES}
-    assert rows["add-up-7"].endswith("As add-up, with hands of seven.")
+    assert rows["add-up-7"].endswith("seven. The Ace counts 1, the Jack 11, the Queen 12 and the King 13.")
     assert first.locator("td").last.bounding_box()["width"] > 300
 
 
@@ -109,6 +109,11 @@ def test_search_takes_a_readers_words_and_shows_the_best_hit(page):
     best = page.locator("article:visible").first
     for words, wanted in {
         "unwinnable": "ask-tower-siege.dead-deal",
+        "winnable": "ask-tower-siege.dead-deal",
+        "cannot be won": "ask-tower-siege.dead-deal",
+        "can\u2019t win": "ask-tower-siege.dead-deal",
+        "bomb out of turn": "rule-tichu.bomb.any-time",
+        "Can I bomb when it isn't my turn?": "rule-tichu.bomb.any-time",
         "mahjong": "rule-tichu.lead.first",
         "wishes bombs": "rule-tichu.wish.bomb",
         "Can the Dog be bombed?": "rule-tichu.dog.lead",
@@ -142,11 +147,31 @@ def test_back_and_reload_keep_the_search(page):
 def test_a_switchs_witness_says_that_the_switch_is_off(page):
     story = by_id(page, "ask-tichu.switch.chaos").locator(".story")
     assert story.locator("figcaption").text_content() == "The witness, played with the switch chaos off"
-    assert story.locator("li").last.text_content() == "2 decline is legal with the switch chaos off"
+    assert story.locator("li").last.text_content() == "seat 2: decline is legal with the switch chaos off"
     witness = {"position": "hand 0: 2j 3j 4j 5j PHX; hand 1: 6j; hand 3: 7j", "moves": ["2 3 4 5 PHX=1"]}
     answer = Answer("yes", "witness", "Here phoenix_as_one allows it.", witness=witness)
     [allowed] = stories_of(GAMES["tichu"], answer)
-    assert "is illegal with the switch phoenix_as_one off: phoenix.wild" in allowed.captions[-1]
+    assert "is illegal with the switch phoenix_as_one off: phoenix.wild" in allowed.endings[-1].sentence
+
+
+def test_a_dead_deal_can_be_stepped_through_under_the_navigation_bar(page):
+    story = by_id(page, "ask-tower-siege.dead-deal").locator(".story")
+    pinned = story.locator(".line:visible .pinned")
+    at_first = pinned.all_text_contents()
+    story.get_by_role("slider").press("End")
+    assert story.locator("output").text_content().startswith("12 of 12: seat ")
+    assert (pinned.all_text_contents(), len(at_first)) == (at_first, 4)
+    assert "locked since the start" in story.locator(".ending:visible").inner_text()
+    story.evaluate("story => { story.scrollIntoView(); scrollBy(0, 250) }")
+    assert [is_in_view(button) for button in story.get_by_role("button").all()] == [True] * 2
+
+
+def test_the_figures_of_every_plot_fit_a_desk(page):
+    page.set_viewport_size(DESK)
+    for plot in page.locator(".plot").all():
+        plot.locator("summary").click()
+        assert plot.locator(".scroll").evaluate("box => box.firstChild.offsetWidth <= box.clientWidth")
+        plot.locator("summary").click()
 
 
 def test_nothing_is_told_by_colour_alone(page):

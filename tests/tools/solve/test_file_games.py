@@ -109,7 +109,7 @@ def test_a_win_replays_and_a_dead_deal_says_what_mattered(cli, tmp_path):
     deal = cli("deal", BLACK_HOLE, "--seed", 32).out
     won = cli("solve", BLACK_HOLE, "--deal", deal.upper(), "--json", "--html", tmp_path / "won.html").json
     assert (won["verdict"], len(won["moves"])) == ("winnable", 51)
-    assert f"{won['moves'][-1]}" in (tmp_path / "won.html").read_text()
+    assert f"seat 0: {won['moves'][-1][2:]}" in (tmp_path / "won.html").read_text()
     (position := tmp_path / "end.txt").write_text(f"deal: {won['deal']}\nmoves: {', '.join(won['moves'])}")
     assert find_game(str(BLACK_HOLE)).spec.read_state(position.read_text()).winners == (0,)
     dead = cli("solve", BLACK_HOLE, "--seed", 19)

@@ -11,7 +11,7 @@ from cardproof_proofs.solver import Formula, Trail, example, holds, prove
 from cardproof_proofs.tower_siege.model.deals import Deal
 from cardproof_proofs.tower_siege.model.layout import Layout, Transition, exactly
 from cardproof_proofs.tower_siege.model.silence import lays_unprovoked, silent
-from cardproof_proofs.tower_siege.witnesses import random_states, witness_of
+from cardproof_proofs.tower_siege.witnesses import dead_game, random_states, witness_of
 from cardproof_spec import tower_siege as spec
 from cardproof_spec.tower_siege.attacks import attacks
 from cardproof_spec.tower_siege.rules import Discarding, Rules
@@ -84,4 +84,5 @@ def nobody_plays(rules: Rules) -> Answer:
         if any(any(attacks(state, seat)) for state in random_states(start, 10) for seat in spec.seats(state)):
             raise ProofFault("the spec found an attack")
     sentence = "No card that can ever be a head can be removed by any hand that a player can ever hold."
-    return Answer("yes", "proof", sentence, tuple(trail.steps), witness_of(cards, rules), start)
+    witness = witness_of(cards, rules)
+    return Answer("yes", "proof", sentence, tuple(trail.steps), witness, start, sample=dead_game(start))
