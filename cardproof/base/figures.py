@@ -45,11 +45,11 @@ class Plot:
 
 
 @dataclass(frozen=True)
-class Terms:
+class Definitions:
     """What words mean. A web page explains those that its other figures use, and a terminal none."""
 
     meanings: Mapping[str, str]
     are_all_shown: bool = False  # even those that the other figures do not use
 
 
-Figure = str | Table | Plot | Terms
+Figure = str | Table | Plot | Definitions

@@ -11,7 +11,7 @@ from cardproof.core.node import Node, Step
 from cardproof.core.records import Record, save
 from cardproof.core.violations import Fault, Violation
 from cardproof.pages.results import result_page
-from cardproof.pages.scenes import Stop, Story
+from cardproof.pages.scenes import Closing, Story
 from cardproof.search.space import SomeSpace
 
 _MOST_MOVES_SHOWN = 60
@@ -51,7 +51,7 @@ def violation_title(violation: Fault) -> str:
 def violation_story(space: SomeSpace, title: str, violation: Violation[Node, Step]) -> Story:
     end, failing = violation.history.start, violation.history.offer
     move = f"{end.write(failing)} fails" if failing else ""
-    return space.story(title, end, Stop(violation.message, move))
+    return space.story(title, end, Closing(violation.message, move))
 
 
 def write_games(path: Path | None, title: str, sentences: Sequence[str], games: Iterable[Story]) -> None:

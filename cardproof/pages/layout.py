@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from cardproof.base.figures import Figure, Plot, Table, Terms
+from cardproof.base.figures import Definitions, Figure, Plot, Table
 
 _PIECE = re.compile(r"(?P<word>\S+)(?: (?P<interval>\([-+\d][^()]{0,30}\))(?!\S))?")
 
 
 def in_page_order(figures: Sequence[Figure]) -> list[Figure]:
     """Plots at the very end move up to follow the opening sentence."""
-    shown: list[Figure] = [each for each in figures if not isinstance(each, Terms)]
+    shown: list[Figure] = [each for each in figures if not isinstance(each, Definitions)]
     cut = len(shown) - len(list(takewhile(_is_plot, reversed(shown))))
     return [*shown[:cut][:1], *shown[cut:], *shown[1:cut]]
 
@@ -25,7 +25,7 @@ def terms_used(figures: Sequence[Figure]) -> dict[str, str]:
     text = "\n".join(text for each in in_page_order(figures) for text in _texts(each))
     always: dict[str, str] = {}
     others: dict[str, str] = {}
-    for terms in (each for each in figures if isinstance(each, Terms)):
+    for terms in (each for each in figures if isinstance(each, Definitions)):
         (always if terms.are_all_shown else others).update(terms.meanings)
     places = {
         term: use.start() for term in others if term not in always and (use := _use_of(term).search(text))

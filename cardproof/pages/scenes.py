@@ -108,7 +108,7 @@ class Stretch(NamedTuple):
     row: Row
 
 
-class Ending(NamedTuple):
+class Announcement(NamedTuple):
     """What is said at a step that ends a deal, the game or the story."""
 
     step: int
@@ -117,7 +117,7 @@ class Ending(NamedTuple):
     is_fault: bool = False
 
 
-class Stop(NamedTuple):
+class Closing(NamedTuple):
     """Why a story goes no further. A `move` that was not made gets a last step of its own."""
 
     sentence: str
@@ -135,7 +135,7 @@ class Story:
     stretches: Sequence[Stretch]
     opens_at: int = 0
     key: str = ""
-    endings: Sequence[Ending] = ()
+    endings: Sequence[Announcement] = ()
 
     @classmethod
     def of(cls, title: str, frames: Sequence[tuple[str, Scene]]) -> "Story":
@@ -182,7 +182,7 @@ def story_through(
     game: Game[R, S, M],
     title: str,
     steps: Sequence[tuple[str, S]],
-    stop: Stop | None = None,
+    stop: Closing | None = None,
     pinned: Iterable[object] = (),
 ) -> Story:
     """Each state comes with the text of the move that made it. A story with a fault opens there."""
@@ -198,12 +198,12 @@ def story_through(
         tried = {name: row.pinning(stop.cards if name == hand else names) for name, row in scenes[-1].items()}
         frames.append((readable(stop.move), tried))
     last = len(frames) - 1
-    endings += [Ending(last, stop.sentence, is_fault=stop.is_fault)] if stop else []
+    endings += [Announcement(last, stop.sentence, is_fault=stop.is_fault)] if stop else []
     opens_at = last if stop and stop.is_fault else 0
     return replace(Story.of(title, frames), opens_at=opens_at, key=game.rulings.KEY, endings=endings)
 
 
-def _endings(game: Game[R, S, M], states: Sequence[S], says_who_is_next: bool) -> Iterator[Ending]:
+def _endings(game: Game[R, S, M], states: Sequence[S], says_who_is_next: bool) -> Iterator[Announcement]:
     for step, state in enumerate(states):
         is_due = says_who_is_next and 0 < step == len(states) - 1
         with suppress(Fault):  # a user's rules may fail on the state
@@ -211,9 +211,9 @@ def _endings(game: Game[R, S, M], states: Sequence[S], says_who_is_next: bool) -
                 standing = Standing.after(game, states[max(step - 1, 0) : step + 1])
                 if standing.is_an_end and game.spec.to_act(state) is None:
                     score = standing.score.table if standing.score and standing.score.settled else None
-                    yield Ending(step, with_scores(standing.sentence, game.final_scores(state)), score)
+                    yield Announcement(step, with_scores(standing.sentence, game.final_scores(state)), score)
                 elif is_due:
-                    yield Ending(step, f"The game is not over. {standing.sentence}")
+                    yield Announcement(step, f"The game is not over. {standing.sentence}")
 
 
 def story_of(
@@ -224,7 +224,7 @@ def story_of(
     *,
     pinned: Iterable[object] = (),
     remarks: Mapping[int, str] = {},
-    stop: Stop | None = None,
+    stop: Closing | None = None,
     at_end: bool = False,
     under: str = "under these rules",
 ) -> Story:
@@ -243,7 +243,7 @@ def story_of(
             if number < len(moves):
                 raise
             cards = [str(card) for card in spec.cards_of(move)]
-            stop = Stop(f"This move is illegal {under}: {refusal}", f"{text} is illegal", cards)
+            stop = Closing(f"This move is illegal {under}: {refusal}", f"{text} is illegal", cards)
         else:
             steps.append((f"{text} {remarks.get(number, '')}".strip(), state))
     story = story_through(game, title, steps, stop, pinned)
@@ -251,5 +251,5 @@ def story_of(
 
 
 def sample_story(game: Game[R, S, M], title: str, start: S, sample: Sample) -> Story:
-    title, stop = f"{title}, and one way in which play can go", Stop(sample.ending, is_fault=False)
+    title, stop = f"{title}, and one way in which play can go", Closing(sample.ending, is_fault=False)
     return story_of(game, title, start, sample.moves, pinned=sample.marked, remarks=sample.remarks, stop=stop)

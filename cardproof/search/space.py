@@ -13,7 +13,7 @@ from cardproof.core.node import Node, Order, Step
 from cardproof.core.parts import M, R, S
 from cardproof.core.players import PlayerFactory
 from cardproof.core.violations import Fault
-from cardproof.pages.scenes import Stop, Story
+from cardproof.pages.scenes import Closing, Story
 from cardproof.search.equilibrium.extensive_form import Expander, FormNode
 from cardproof.search.node_tree import N, NodeTree
 from cardproof.search.playouts import played_out
@@ -224,7 +224,7 @@ class StateSpace(ABC, Generic[R, S, M, N]):
         return Observer()
 
     @abstractmethod
-    def story(self, title: str, end: N, stop: Stop | None = None) -> Story:
+    def story(self, title: str, end: N, stop: Closing | None = None) -> Story:
         """The game up to `end`, to step through."""
 
 

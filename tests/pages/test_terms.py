@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from cardproof.base.figures import Table, Terms
+from cardproof.base.figures import Definitions, Table
 from cardproof.base.intervals import Estimate
 from cardproof.base.values import fields_of
 from cardproof.games import ENTRIES
@@ -55,7 +55,7 @@ def test_policies_and_terms_are_explained_and_every_column_has_a_heading(
 
 
 def test_only_whole_words_bring_a_term_in():
-    terms = Terms(dict.fromkeys(["dead", "add-up", "cut off", "fair", "A"], "It is."))
+    terms = Definitions(dict.fromkeys(["dead", "add-up", "cut off", "fair", "A"], "It is."))
     figures = ["Dead deals, as a rule, under add-up-7 are unfair.", Table(["cut off"], []), terms]
     assert list(terms_used(figures)) == ["dead", "cut off"]
 

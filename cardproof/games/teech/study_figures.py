@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NotRequired, TypedDict
 
-from cardproof.base.figures import Figure, Plot, Table, Terms
+from cardproof.base.figures import Definitions, Figure, Plot, Table
 from cardproof.base.intervals import Estimate, estimates_in
 from cardproof.base.text import count
 from cardproof.games.teech.glossary import STUDY
@@ -71,7 +71,7 @@ def figures(result: TeechResult, seed: int) -> Iterator[Figure]:
         for game in result["games"]
     ]
     yield Table(("to", "lead goes to", *_GAME_FIGURES.values()), games, naming=2)
-    yield Terms(ESTIMATES | STUDY)
+    yield Definitions(ESTIMATES | STUDY)
     yield "The designer's claims, as far as open cards can tell:"
     for number, finding in enumerate(_findings({row["measure"]: row["share"] for row in result["rows"]}), 1):
         yield f"{number}. {finding}"

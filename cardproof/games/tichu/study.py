@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 from typing import TypedDict
 
-from cardproof.base.figures import Figure, Plot, Table, Terms
+from cardproof.base.figures import Definitions, Figure, Plot, Table
 from cardproof.base.intervals import Estimate
 from cardproof.base.text import count
 from cardproof.games.tichu import chaos_study, passing_study
@@ -90,7 +90,7 @@ def figures(result: TichuResult, seed: int) -> Iterator[Figure]:
         ],
         naming=2,
     )
-    yield Terms(ESTIMATES | POLICIES | RULES | STUDY)
+    yield Definitions(ESTIMATES | POLICIES | RULES | STUDY)
     yield (
         "Every seat plays the policy, and calls only when forced. The plain policy leads its longest play, "
         "covers as low as it can, and makes way for a partner who has called."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cardproof.base.figures import Figure, Plot, Table, Terms
+from cardproof.base.figures import Definitions, Figure, Plot, Table
 from cardproof.base.intervals import Estimate
 from cardproof.games.tower_siege.findings import POLICY, PolicyRow, SiegeResult, VariantRow, ranked
 from cardproof.games.tower_siege.glossary import POLICIES, STUDY, SWITCHES, TALLIES, VARIANTS
@@ -64,13 +64,13 @@ def overview(result: SiegeResult, seed: int) -> Iterator[Figure]:
     )
     policies = result["rows"][0]["policies"]
     yield Table(["policy", "how it plays"], [[name, POLICIES[name]] for name in policies])
-    yield Terms(_TERMS)
+    yield Definitions(_TERMS)
 
 
 def details(result: SiegeResult) -> Iterator[Figure]:
     yield from _plots(result["rows"])
     yield from result["findings"][1:]
-    yield Terms(_TERMS)
+    yield Definitions(_TERMS)
 
 
 def _cells(games: PolicyRow) -> list[str]:

@@ -20,7 +20,7 @@ from cardproof.loaders.builtin.goals import Goal, find_goal
 from cardproof.loaders.builtin.node import SpecNode
 from cardproof.loaders.builtin.seat_tree import SpecSeatTree
 from cardproof.loaders.file.source import Source
-from cardproof.pages.scenes import Stop, Story, story_of
+from cardproof.pages.scenes import Closing, Story, story_of
 from cardproof.search.ismcts.player import SearchPlayers
 from cardproof.search.ismcts.preparation import ALGORITHMS
 from cardproof.search.node_tree import NoArena, NodeTree
@@ -207,7 +207,7 @@ class SpecSpace(StateSpace[R, S, M, SpecNode[R, S, M]]):
         """Without the goals, which are the user's functions."""
         return type(self), (self.game, self.read_cards, self.late, self.plays_of, self.preset, self.compiled)
 
-    def story(self, title: str, end: SpecNode[R, S, M], stop: Stop | None = None) -> Story:
+    def story(self, title: str, end: SpecNode[R, S, M], stop: Closing | None = None) -> Story:
         moves = list(map(end.move_for, end.history))
         try:
             return story_of(self.game, title, end.restart().state, moves, stop=stop)

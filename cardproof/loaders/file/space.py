@@ -24,7 +24,7 @@ from cardproof.loaders.file.tree import FileTree
 from cardproof.loaders.file.values import cards_within
 from cardproof.loaders.file.variants import Rules
 from cardproof.loaders.file.watch import Watch
-from cardproof.pages.scenes import Stop, Story, story_through
+from cardproof.pages.scenes import Closing, Story, story_through
 from cardproof.search.equilibrium.extensive_form import Expander, FormNode
 from cardproof.search.ismcts.player import SearchPlayers
 from cardproof.search.ismcts.preparation import ALGORITHMS
@@ -154,7 +154,7 @@ class FileSpace(StateSpace[Rules, Position, Step, Position]):
     def observer(self) -> FileObserver:
         return FileObserver(self.definition)
 
-    def story(self, title: str, end: Position, stop: Stop | None = None) -> Story:
+    def story(self, title: str, end: Position, stop: Closing | None = None) -> Story:
         """The states are shown as they were, since faulty rules may not give them again."""
         first, *later = list(end.line())[:_MOST_SCENES][::-1]
         opening = f"The position after move {first.depth:,}" if first.depth else "The start"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from cardproof.base.figures import Figure, Table
 from cardproof.core.game import SomeGame
 from cardproof.pages.results import result_page
-from cardproof.pages.scenes import Stop, Story, story_of
+from cardproof.pages.scenes import Closing, Story, story_of
 from cardproof.tools.replay.report import MOST_KEPT, Played, ReplayReport
 
 
@@ -34,8 +34,8 @@ def replay_page(report: ReplayReport, summary: list[str], games: Mapping[str, So
 def _story(game: SomeGame, played: Played) -> Story:
     problem, refused, stop = played.problem, played.refused, None
     if problem and refused:
-        stop = Stop(problem.reason, f"{refused.move} is illegal", refused.cards)
+        stop = Closing(problem.reason, f"{refused.move} is illegal", refused.cards)
     elif problem:
-        stop = Stop(problem.reason)
+        stop = Closing(problem.reason)
     title = problem.place if problem else played.file + (f", round {played.round}" if played.round else "")
     return story_of(game, title, game.spec.read_state(played.start), played.moves, stop=stop)

@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypedDict
 
-from cardproof.base.figures import Figure, Table, Terms
+from cardproof.base.figures import Definitions, Figure, Table
 from cardproof.base.intervals import Estimate, contrast, mean
 from cardproof.base.text import count
 from cardproof.core.game import SomeGame
@@ -168,8 +168,12 @@ def _figures(terms: MatchTerms, game: SomeGame, result: BreakdownResult, seed: i
         yield f"No {unit} finished, so there is no breakdown."
         return
     kinds = {row["name"] for row in rows if row["feature"] == KIND}
-    yield Terms({**{str(rule): rule.text for rule in game.spec.Rule if rule in kinds}, **glossary.BREAKDOWN})
-    yield Terms({"cards and seats": game.rulings.KEY} if terms.declares_teams else {}, are_all_shown=True)
+    yield Definitions(
+        {**{str(rule): rule.text for rule in game.spec.Rule if rule in kinds}, **glossary.BREAKDOWN}
+    )
+    yield Definitions(
+        {"cards and seats": game.rulings.KEY} if terms.declares_teams else {}, are_all_shown=True
+    )
     has_scores = any(row["score"] for row in rows)
     differences = sum(bool(row["wins"]) + bool(row["score"]) for row in rows)
     yield (

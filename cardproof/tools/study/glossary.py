@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from cardproof.base.figures import Terms
+from cardproof.base.figures import Definitions
 from cardproof.core.policy import Lineup, Policy
 
 ESTIMATES = {
@@ -65,20 +65,20 @@ WINNABLE = {
 }
 
 
-def policy_terms(policies: Iterable[Policy[object, object]], shown: str) -> Terms:
+def policy_terms(policies: Iterable[Policy[object, object]], shown: str) -> Definitions:
     """`shown` has their names as the result gives them, in which `search` has its budget."""
     meanings = {}
     for policy in policies:
         full = re.search(rf"(?<![^=, ]){re.escape(policy.name)}:\d+", shown)
         meanings[full[0] if full else policy.name] = policy.meaning
-    return Terms(meanings, are_all_shown=True)
+    return Definitions(meanings, are_all_shown=True)
 
 
-def lineup_terms(lineup: Lineup[object, object], shown: str) -> Terms:
+def lineup_terms(lineup: Lineup[object, object], shown: str) -> Definitions:
     """Of the policies, and of the text that gives seats their own."""
     meanings = policy_terms(lineup.policies, shown).meanings
     if own := re.findall(r"(?:^|,)(\d+)=([^,]+)", shown):
         seated = " ".join(f"Seat {seat} plays by `{name}`." for seat, name in own)
         others = lineup.by_seat.get(None, lineup.default)
         meanings = {shown: f"{seated} Any other seat plays by `{others.name}`.", **meanings}
-    return Terms(meanings, are_all_shown=True)
+    return Definitions(meanings, are_all_shown=True)

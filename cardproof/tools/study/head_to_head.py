@@ -7,7 +7,7 @@ from functools import partial
 from statistics import fmean
 from typing import TypedDict
 
-from cardproof.base.figures import Figure, Plot, Table, Terms
+from cardproof.base.figures import Definitions, Figure, Plot, Table
 from cardproof.base.intervals import Estimate, difference, mean
 from cardproof.base.text import count
 from cardproof.core.policy import Policy
@@ -197,7 +197,7 @@ def _figures(
         yield f"The scores are those of the {count(scored, 'deal')} in which every {unit} has one."
     yield from filter(None, [*result["remarks"], result["handed_back"]])
     yield glossary.policy_terms(policies, f"{result['a']},{result['b']}")
-    yield Terms({**meanings, **glossary.ESTIMATES, **glossary.MATCH})
+    yield Definitions({**meanings, **glossary.ESTIMATES, **glossary.MATCH})
     wins = result["rows"][0]
     yield Plot(
         "Wins",

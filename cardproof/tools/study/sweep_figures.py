@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TypedDict
 
-from cardproof.base.figures import Figure, Plot, Table, Terms
+from cardproof.base.figures import Definitions, Figure, Plot, Table
 from cardproof.base.intervals import Estimate
 from cardproof.tools.study import glossary, ranges, wins_figures
 from cardproof.tools.study.match import MatchTerms
@@ -87,7 +87,7 @@ def figures(terms: MatchTerms, result: SweepResult, seed: int) -> Iterator[Figur
     yield from wins_figures.closing(terms, result, happens("unfinished"))
     seats = [name for name in outcomes if name not in wins_figures.SELDOM]
     wins = {setting: {name: estimates(name).get(setting) for name in seats} for setting in settings}
-    yield Terms(glossary.SWEEP)
+    yield Definitions(glossary.SWEEP)
     yield Plot("Wins", "share of the deals", wins, rows_are="setting")
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from random import Random
 from threading import get_ident
 
-from cardproof.base.figures import Figure, Plot, Table, Terms
+from cardproof.base.figures import Definitions, Figure, Plot, Table
 from cardproof.base.intervals import estimates_in, share
 from cardproof.base.text import count
 from cardproof.search.playouts import any_order
@@ -137,6 +137,6 @@ def _figures(game: str, result: WinnableResult, seed: int) -> Iterator[Figure]:
     shares = {
         row["measure"]: {n: estimates_in(row).get(c) for n, c in series.items()} for row in result["rows"]
     }
-    yield Terms({**glossary.ESTIMATES, **glossary.SIDES, **glossary.WINNABLE})
+    yield Definitions({**glossary.ESTIMATES, **glossary.SIDES, **glossary.WINNABLE})
     yield Plot("Verdicts", "share of the deals", shares, rows_are="verdict")
     yield from filter(None, [result["handed_back"]])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
-from cardproof.base.figures import Figure, Plot, Table, Terms
+from cardproof.base.figures import Definitions, Figure, Plot, Table
 from cardproof.base.intervals import Estimate, estimates_in
 from cardproof.base.text import count
 from cardproof.tools.study import glossary, ranges, sides
@@ -52,7 +52,7 @@ def closing(terms: MatchTerms, result: PlayResult, has_unfinished: bool) -> Iter
     yield from result["remarks"]
     yield from filter(None, [result["handed_back"]])
     yield glossary.lineup_terms(terms.lineup, result["policy"] or "")
-    yield Terms({**glossary.ESTIMATES, **glossary.SIDES, **glossary.WINS, **terms.meanings})
+    yield Definitions({**glossary.ESTIMATES, **glossary.SIDES, **glossary.WINS, **terms.meanings})
 
 
 def figures(terms: MatchTerms, result: WinsResult, seed: int) -> Iterator[Figure]:
