@@ -4,7 +4,7 @@ RULES = {
     "standard": "The usual rules.",
     "chaos": "Tichu Chaos, in which each team has to call a Grand Tichu in every round.",
     "wish_binds_bombs": "On turn, a wish that can be granted rules out other bombs.",
-    "wish_frees_bomb_lead": "Any bomb may be led in spite of the wish.",
+    "wish_frees_bomb_lead": "Every bomb may be led in spite of the wish.",
     "bomb_on_empty_table": "A bomb may steal the lead.",
     "wish_on_single_only": "The Mah Jong brings no wish in a straight.",
     "flush_as_straight": "A straight in one suit need not count as a bomb.",

@@ -10,7 +10,7 @@ from cardproof_spec.tower_siege.state import Assault, Attack, Discard, Move, Pic
 
 
 def preference(state: State, move: Move, policy: str) -> tuple[int, ...]:
-    """A sort key. Announcement the turn is (0,), so a move that ranks lower is never chosen."""
+    """A sort key. Ending the turn is (0,), so a move that ranks lower is never chosen."""
     hand, spent = state.hands[state.turn], cards_of(move)
     winning = {card for card in hand if state.guard and beats_guard(card, state.guard, state.rules)}
     if policy == "keeper" and winning and winning.issubset(spent):

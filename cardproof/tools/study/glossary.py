@@ -12,7 +12,7 @@ ESTIMATES = {
     "seed": "The number from which the deals and all other chance are drawn. The same seed gives the same "
     "result.",
 }
-_SETTINGS = "The settings that the game is played with, each as `NAME=VALUE`. Any other has its default."
+_SETTINGS = "The settings that the game is played with, each as `NAME=VALUE`. The others have their defaults."
 SIDES = {
     "rules": _SETTINGS,
     "B - A": "What changes from the rules A to the rules B, taken deal by deal. An interval that leaves "
@@ -80,5 +80,5 @@ def lineup_terms(lineup: Lineup[object, object], shown: str) -> Definitions:
     if own := re.findall(r"(?:^|,)(\d+)=([^,]+)", shown):
         seated = " ".join(f"Seat {seat} plays by `{name}`." for seat, name in own)
         others = lineup.by_seat.get(None, lineup.default)
-        meanings = {shown: f"{seated} Any other seat plays by `{others.name}`.", **meanings}
+        meanings = {shown: f"{seated} Every other seat plays by `{others.name}`.", **meanings}
     return Definitions(meanings, are_all_shown=True)
