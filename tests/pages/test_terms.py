@@ -24,7 +24,7 @@ BOT = 'def bold(view, moves, rng):\n    """Takes the <b>first</b> move."""\n    
         (
             "study kuhn.py --policy 0=search:30",
             {
-                "0=search:30": "Seat 0 plays by search:30. Every other seat plays by random.",
+                "0=search:30": "Seat 0 plays by search:30. A seat that is not named plays by random.",
                 "search:30": "how many games it plays out",
                 "random": "legal moves",
                 "bet": "a field of Rules",

@@ -25,6 +25,6 @@ STUDY = {
     "first leader wins": "The leader of the first hand wins the game.",
     "goes the distance": "The loser of the game is one point short.",
     "shutout": "The loser of the game wins no hand.",
-    "won from 0-1": "The first leader wins the first hand, and then this often loses the game.",
+    "won from 0-1": "The loser of the first hand wins the game.",
     "full sweeps": "A sweep solves every position that one deal can lead to, with either player leading.",
 }

@@ -80,5 +80,5 @@ def lineup_terms(lineup: Lineup[object, object], shown: str) -> Definitions:
     if own := re.findall(r"(?:^|,)(\d+)=([^,]+)", shown):
         seated = " ".join(f"Seat {seat} plays by `{name}`." for seat, name in own)
         others = lineup.by_seat.get(None, lineup.default)
-        meanings = {shown: f"{seated} Every other seat plays by `{others.name}`.", **meanings}
+        meanings = {shown: f"{seated} A seat that is not named plays by `{others.name}`.", **meanings}
     return Definitions(meanings, are_all_shown=True)

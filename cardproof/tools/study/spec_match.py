@@ -61,6 +61,15 @@ def _differences(sides: Sequence[Side]) -> set[str]:
     return {name for other in others for name, _ in first ^ other}
 
 
+def _house_rules(sides: Sequence[Side]) -> dict[str, str]:
+    """The name of each game that has one, and its meaning."""
+    return {
+        space.game.name: f"The game with a house rule, whose file replaces `{'`, `'.join(space.hooks)}`."
+        for space in map(_space, sides)
+        if space.hooks
+    }
+
+
 class SpecMatch:
     """A long study compiles the spec, which gives the very same games."""
 
@@ -115,7 +124,7 @@ class SpecMatch:
             | dict.fromkeys(["moves", *(name for name, _ in preset.tallies)], (0, most_moves)),
             counts_cut_off=True,
             compares_moves=len(sides) == 2,
-            meanings=preset.meanings,
+            meanings={**preset.meanings, **_house_rules(sides)},
         )
 
     def play(self, compiles: bool, seed: int, start: int, stop: int) -> Iterator[Sequence[PlayedDeals]]:
