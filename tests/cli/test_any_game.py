@@ -126,7 +126,7 @@ def test_a_report_on_a_house_rule(cli, tmp_path):
     assert cli("report", JACK, "--output", "page.html", "--games", 1, "--deals", 2, "--jobs", 1).code == 0
     page = (tmp_path / "page.html").read_text()
     assert ("A Jack removes any head." in page, "B - A" in page) == (True, True)
-    assert "a house rule, whose file replaces <code>is_attack</code>" in page
+    assert "a house rule, whose file replaces <code>removes</code>" in page
 
 
 @pytest.mark.parametrize(
