@@ -100,6 +100,7 @@ def test_the_moves_are_links_and_the_buttons_stay_on_a_phones_screen(viewed, gam
     assert page.locator("output").text_content() == "20 of 22: seat 0: 9"
 
 
+@pytest.mark.slow
 def test_each_violation_of_a_check_is_marked_at_its_last_step(viewed, game):
     first = "    assert len(state.hole) != 1 or number % 2, '<i>even</i>'\n"
     second = "    if number == 3:\n        return State(put(state.fans, 3, ()), state.hole)\n"
