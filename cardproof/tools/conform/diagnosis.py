@@ -78,9 +78,7 @@ def diagnose(
         else set()
     )
     known.apply(report, carried, {name for name, case, _ in results.failed if case.edition > 1}, suspected)
-    if unshrunk := sum(
-        not cause.shrunk and cause.repeats and cause.example.check != "trouble" for cause in causes
-    ):
+    if unshrunk := sum(each.is_untraced for failure in report.failures for each in failure.examples):
         report.notes.append(
             f"The limit on shrinking was reached, so {count(unshrunk, 'example')} may be long, or cover "
             "more than one cause. `--case` shrinks one by itself."

@@ -51,6 +51,11 @@ class Example:
     also_breaks: list[str] = field(default_factory=list)  # rules
     repeats: bool = True  # false if the engine answered differently when asked again
 
+    @property
+    def is_untraced(self) -> bool:
+        """The budget ran out before it was shrunk."""
+        return self.repeats and not self.shrunk and self.check != "trouble"
+
 
 @dataclass(frozen=True)
 class BestFit:
@@ -180,8 +185,7 @@ def fit_summary(fit: BestFit) -> str:
     return (
         f"The best fit has {', '.join(fit.changes)}. Of {count(fit.asked, 'case')} asked both ways, "
         f"{fit.failed_after:,} failed with that and {fit.failed_before:,} without. If that is intended, "
-        "reply to "
-        "hello with:"
+        "reply to hello with:"
     )
 
 
@@ -206,7 +210,9 @@ def _outcome(report: Report) -> str:
         return f"Failed: {why}."
     passed = sum(tally.passed for tally in report.levels.values())
     asked = report.checked + sum(tally.unanswered for tally in report.levels.values())
-    broken = f"{count(report.causes, 'cause')}, under {count(len(report.failures), 'rule')}"
+    untraced = sum(example.is_untraced for failure in report.failures for example in failure.examples)
+    causes = [count(report.causes - untraced, "cause"), *[count(untraced, "untraced group")] * bool(untraced)]
+    broken = f"{' and '.join(causes)}, under {count(len(report.failures), 'rule')}"
     return f"Failed: {broken}{known}. {passed:,} of {count(asked, 'case')} passed."
 
 
@@ -215,7 +221,8 @@ def failure_lines(failure: Failure) -> Iterator[str]:
     yield _wrapped(failure.rule_text, "  rule: ")
     for number, example in enumerate(failure.examples, start=1):
         if len(failure.examples) > 1 and example.cases:
-            yield f"  cause {number} of {len(failure.examples)} ({count(len(example.cases), 'case')})"
+            sort = "group" if example.is_untraced else "cause"
+            yield f"  {sort} {number} of {len(failure.examples)} ({count(len(example.cases), 'case')})"
         yield from _example_lines(example)
 
 
@@ -232,7 +239,7 @@ def _example_lines(example: Example) -> Iterator[str]:
         yield _wrapped("; ".join(example.in_common), "      in common: ")
     if example.also_breaks:
         yield _wrapped(", ".join(example.also_breaks), "      also breaks: ")
-    if example.repeats and example.cases and not example.shrunk and example.check != "trouble":
+    if example.is_untraced:
         yield "      not shrunk: these cases look alike, but were not traced to a cause"
     if not example.repeats:
         yield "      asked again, it answered differently: it remembers earlier requests, or uses randomness"

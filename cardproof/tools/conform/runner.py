@@ -26,7 +26,8 @@ from cardproof_spec.errors import BadInput
 
 # Restarts after which the rest of a family is skipped. A level is skipped only if it never got an answer.
 RESTARTS_IN_A_ROW, RESTARTS_IN_A_FAMILY = 4, 12
-_FOR_CHECKING = 0.7  # share of the time budget, if there are failures to explain
+# Shares of the time budget that are kept for explaining failures: for each sort of failure, and in all.
+_FOR_A_SORT, _LEAST_FOR_EXPLAINING, _MOST_FOR_EXPLAINING = 0.06, 0.3, 0.6
 _MOST_KEPT = 200_000  # passing cases kept for comparison with the failures
 _TELL_EVERY = 0.2  # seconds
 _UNTOLD = "The house rule was not tested: the usual rules pass every case that the engine was asked."
@@ -88,6 +89,7 @@ class _Run(Generic[R, S, M]):
         self._started, self._told = started, -inf
         self._restarts, self._in_a_row = Counter[str](), Counter[str]()  # by family
         self._given_up: set[str] = set()  # families and levels
+        self._sorts: set[tuple[str, str | None]] = set()  # of failure
         self._places: dict[str, int] = {}  # by id, in the order taken
 
     def all_levels(self, connections: Sequence[Connection]) -> None:
@@ -139,7 +141,8 @@ class _Run(Generic[R, S, M]):
         )
 
         def has_time() -> bool:
-            return monotonic() - self._started < seconds * (_FOR_CHECKING if self.results.failed else 1)
+            kept = min(max(_FOR_A_SORT * len(self._sorts), _LEAST_FOR_EXPLAINING), _MOST_FOR_EXPLAINING)
+            return monotonic() - self._started < seconds * (1 - kept if self._sorts else 1)
 
         for case in budget.cases(has_time):
             self._show(f"{monotonic() - self._started:.0f} of {seconds:g} s: {len(self._places):,} cases")
@@ -172,6 +175,7 @@ class _Run(Generic[R, S, M]):
         self._count(name, case, verdict)
         if findings:
             self.results.failed += [(name, case, finding) for finding in findings]
+            self._sorts.update((finding.check, finding.rule) for finding in findings)
         elif len(self.results.passed) < _MOST_KEPT:
             self.results.passed.append((name, case))
         if all(trouble.rule in IN_STEP for trouble in troubles):
