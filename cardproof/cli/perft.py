@@ -195,6 +195,7 @@ def _follow(
             if failed
             else f"All {lists:,} of its lists agree."
         )
-        unasked = f" It declined, or its conventions ruled out, {not_asked:,} more." if not_asked else ""
+        others = count(not_asked, "other list")
+        unasked = f" It declined, or its conventions ruled out, {others}." if not_asked else ""
         say_wrapped(f"{verdict}{unasked} The spec applied each move, and supplied the moves that lists omit.")
     return Exit.FOUND_WRONG if failed else Exit.FINE

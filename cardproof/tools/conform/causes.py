@@ -1,7 +1,8 @@
 """Groups many differences into a few causes, each with a shrunk example.
 
 The grouping rests on experiments. Failures that look alike form a batch, and some of each batch are shrunk
-and traced to their roots. Those that end in examples with the same gist have one cause.
+and traced to their roots. Those that end in examples with the same gist have one cause. What the budget did
+not reach stays apart, in untraced groups.
 """
 
 from collections import Counter, defaultdict
@@ -21,6 +22,7 @@ from cardproof.tools.conform.errors import IN_STEP, ErrorKind
 from cardproof.tools.conform.follow_up import Asking
 from cardproof.tools.conform.profiles import Index, Traits, bits_of
 from cardproof.tools.conform.shrinker import Spent, error_signature, is_same, shrink
+from cardproof_spec.cards import Card
 from cardproof_spec.errors import IllegalMove
 
 _REQUESTS_EACH = 2_500
@@ -39,7 +41,7 @@ class Cause(Generic[S, M]):
     shrunk: bool  # fully shrunk
     repeats: bool = True  # false if a rerun gave a different result
     members: list[int] = field(default_factory=list)  # indexes of its failures
-    broken: set[str] = field(default_factory=set)  # the rules of the failures that were traced to it
+    broken: set[str] = field(default_factory=set)  # by failures that were traced to it on their own cards
     in_common: list[str] = field(default_factory=list)  # traits that set its direct members apart
 
 
@@ -65,7 +67,9 @@ class CauseFinder(Generic[R, S, M]):
         self._traits = [self._traits_of(finding) for finding in self._findings]
         self._symptoms = [self._symptom(finding) for finding in self._findings]
         self._by_gist: dict[Hashable, Cause[S, M]] = {}
+        self._untraced: dict[Hashable, Cause[S, M]] = {}  # by gist too
         self._traced: dict[int, Cause[S, M]] = {}
+        self._finished: set[int] = set()  # the first failure of each batch that was traced enough
 
     def causes(self, tell: Callable[[str], None]) -> list[Cause[S, M]]:
         batches = self._batches()
@@ -74,7 +78,7 @@ class CauseFinder(Generic[R, S, M]):
             tell(f"Shrinking: {len(self._by_gist):,} causes so far, from {len(self._traced):,} failures")
         for batch in batches:
             self._assign(batch)
-        causes = [cause for cause in self._by_gist.values() if cause.members]
+        causes = [cause for cause in (*self._by_gist.values(), *self._untraced.values()) if cause.members]
         tell("Comparing the failures with what passed")
         passed = Index(profiles.passed_moves(self._conformance, self._results, self._has_time))
         if self._has_time():  # else the sample is incomplete, and would make any trait look telling
@@ -116,8 +120,9 @@ class CauseFinder(Generic[R, S, M]):
             del likeness[place]
             enough = len(batch).bit_length() // 2 + 3 * (len(found) - 1)
             if not likeness or done >= enough or self._findings[place].check in _UNRULED:
-                return
+                break
             likeness = {other: max(most, self._likeness(place, other)) for other, most in likeness.items()}
+        self._finished.add(batch[0])
 
     def _likeness(self, one: int, other: int) -> float:
         return len(self._traits[one] & self._traits[other]) / (
@@ -125,31 +130,41 @@ class CauseFinder(Generic[R, S, M]):
         )
 
     def _trace(self, place: int) -> Cause[S, M] | None:
-        """None if the budget ran out before it could begin."""
+        """None if the budget ran out first."""
         if self._asking.is_spent:
             return None
         finding = self._findings[place]
         new = self._shrunk(self._results.failed[place][0], finding)
+        if self._asking.is_spent and not new.shrunk:
+            self._untraced.setdefault(self._gist(finding), new)
+            return None
         gist = new.rule if new.rule == ErrorKind.CUT_SHORT else self._gist(new.example)
         self._traced[place] = cause = self._by_gist.setdefault(gist, new)
         if new.shrunk and not cause.shrunk:
             cause.name, cause.example, cause.rule = new.name, new.example, new.rule
             cause.shrunk = cause.repeats = True
-        if new.shrunk and finding.rule:
-            cause.broken.add(str(finding.rule))
+        if new is not cause:
+            cause.broken |= new.broken
         return cause
 
     def _assign(self, batch: Sequence[int]) -> None:
-        """A failure goes with the likest one of its batch that was traced. Batches are never guessed at."""
+        """A failure goes with the likest one of its batch that was traced, if enough of them were."""
         traced = [place for place in batch if place in self._traced]
-        if not traced:
-            name, _, finding = self._results.failed[batch[0]]
-            unshrunk = Cause(name, finding, self._conformance.cases.suspects(finding)[0], shrunk=False)
-            self._by_gist.setdefault(self._gist(finding), unshrunk).members += batch
-            return
         for place in batch:
-            likest = place if place in self._traced else max(traced, key=partial(self._likeness, place))
-            self._traced[likest].members.append(place)
+            if place in self._traced:
+                cause = self._traced[place]
+            elif batch[0] in self._finished:
+                cause = self._traced[max(traced, key=partial(self._likeness, place))]
+            else:
+                cause = self._untraced_group(place)
+            cause.members.append(place)
+
+    def _untraced_group(self, place: int) -> Cause[S, M]:
+        name, _, finding = self._results.failed[place]
+        if (gist := self._gist(finding)) not in self._untraced:
+            rule = self._conformance.cases.suspects(finding)[0]
+            self._untraced[gist] = Cause(name, finding, rule, shrunk=False)
+        return self._untraced[gist]
 
     def _join(self, causes: list[Cause[S, M]], passed: Index) -> None:
         """Merges two causes under one rule if the engine is hardly ever right on their shared traits."""
@@ -162,7 +177,7 @@ class CauseFinder(Generic[R, S, M]):
                 right = self._comparable(one, passed)
                 against = (passed.having(profiles.at_any_level(shared)) & right).bit_count()
                 if right.bit_count() >= _WELL_SAMPLED and profiles.is_rare(against, *map(len, each)):
-                    one.members, one.broken = one.members + other.members, one.broken | other.broken
+                    one.members += other.members
                     causes.remove(other)
 
     def _in_common(self, cause: Cause[S, M], failed: Index, passed: Index) -> list[str]:
@@ -202,6 +217,7 @@ class CauseFinder(Generic[R, S, M]):
 
     def _shrunk(self, name: str, finding: Finding[S, M]) -> Cause[S, M]:
         conformance, fully, repeats = self._conformance, False, True
+        steps: list[Finding[S, M]] = []
         attempt = partial(self._asking.attempt, conformance)
         if finding.check != "trouble" or finding.rule in (*IN_STEP, ErrorKind.DIED):
             self._asking.allow(_REQUESTS_EACH)
@@ -209,9 +225,16 @@ class CauseFinder(Generic[R, S, M]):
                 if repeats := any(is_same(finding, again) for again in attempt(finding.case) or ()):
                     for simpler in self._ever_simpler(finding):
                         finding, fully = simpler
+                        steps.append(finding)
         cut_short = fully and is_cut_short(conformance, finding)
         rule = ErrorKind.CUT_SHORT if cut_short else conformance.cases.suspects(finding)[0]
-        return Cause(name, finding, rule, fully, repeats)
+        # A root with other cards is only an analogy, and may fail through another bug.
+        disputed = set(conformance.spec.cards_of(finding.move)) if finding.move else set()
+        broken = {str(each.rule) for each in steps if fully and each.rule and disputed <= self._cards(each)}
+        return Cause(name, finding, rule, fully, repeats, broken=broken)
+
+    def _cards(self, finding: Finding[S, M]) -> set[Card]:
+        return {card for zone in self._conformance.spec.zones(finding.before) for card in zone.cards}
 
     def _ever_simpler(self, finding: Finding[S, M]) -> Iterator[tuple[Finding[S, M], bool]]:
         """The failure and then each root, shrunk, and whether fully."""

@@ -78,10 +78,10 @@ def diagnose(
         else set()
     )
     known.apply(report, carried, {name for name, case, _ in results.failed if case.edition > 1}, suspected)
-    if unshrunk := sum(each.is_untraced for failure in report.failures for each in failure.examples):
+    if report.untraced:
         report.notes.append(
-            f"The limit on shrinking was reached, so {count(unshrunk, 'example')} may be long, or cover "
-            "more than one cause. `--case` shrinks one by itself."
+            f"The limit on shrinking was reached, so {count(report.untraced, 'example')} may be long, or "
+            "cover more than one cause. `--case` shrinks one by itself."
         )
 
 

@@ -89,7 +89,8 @@ class Failure:
     def to_json(self) -> Message:
         first = self.examples[0]
         lead = {"message": first.message, "switch": self.switch, "reproduce": first.reproduce}
-        return {**asdict(self), "count": len(self.cases), **lead}
+        examples = [asdict(each) | {"untraced": each.is_untraced} for each in self.examples]
+        return {**asdict(self), "examples": examples, "count": len(self.cases), **lead}
 
 
 @dataclass
@@ -120,6 +121,11 @@ class Report:
     @property
     def causes(self) -> int:
         return sum(len(failure.examples) for failure in self.failures)
+
+    @property
+    def untraced(self) -> int:
+        """Of the `causes`, those that are only groups of similar failures."""
+        return sum(example.is_untraced for failure in self.failures for example in failure.examples)
 
     @property
     def ok(self) -> bool:
@@ -210,9 +216,9 @@ def _outcome(report: Report) -> str:
         return f"Failed: {why}."
     passed = sum(tally.passed for tally in report.levels.values())
     asked = report.checked + sum(tally.unanswered for tally in report.levels.values())
-    untraced = sum(example.is_untraced for failure in report.failures for example in failure.examples)
-    causes = [count(report.causes - untraced, "cause"), *[count(untraced, "untraced group")] * bool(untraced)]
-    broken = f"{' and '.join(causes)}, under {count(len(report.failures), 'rule')}"
+    sorts = {"cause": report.causes - report.untraced, "untraced group": report.untraced}
+    causes = " and ".join(count(number, sort) for sort, number in sorts.items() if number)
+    broken = f"{causes}, under {count(len(report.failures), 'rule')}"
     return f"Failed: {broken}{known}. {passed:,} of {count(asked, 'case')} passed."
 
 

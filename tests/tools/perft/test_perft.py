@@ -151,7 +151,7 @@ def test_mistakes_that_cancel_are_found(counted):
 
 def test_lists_that_were_not_asked_are_said(cli):
     ran = cli("perft", "tichu", "--name", "bomb-ladder", "--depth", 1, *asking("OnTurnOnly"))
-    assert (ran.code, "ruled out, 3 more" in " ".join(ran.out.split())) == (0, True)
+    assert (ran.code, "ruled out, 3 other lists" in " ".join(ran.out.split())) == (0, True)
 
 
 @pytest.mark.parametrize("name", ["teech", "tower-siege"])

@@ -162,7 +162,9 @@ def _with_a_plain_card(finding: _Finding, move: Play) -> Iterator[_Case]:
     if finding.case.level == "round" and not finding.rule and MAH_JONG in move.cards:
         alone = Play(move.seat, (MAH_JONG,), wish=move.wish)
         yield replace(finding.case, moves=(*finding.case.moves[:-1], alone))
-    for special in (card for card in move.cards if card == PHOENIX or (card in SPECIALS and finding.rule)):
+    specials = [card for card in move.cards if card == PHOENIX or (card in SPECIALS and finding.rule)]
+    # The Phoenix goes first, or a bug of its own could make any replacement for another card fail too.
+    for special in sorted(specials, key=lambda card: card != PHOENIX):
         rest = [card for card in move.cards if card != special]
         spare = {card.rank: card for card in SUITED if card not in rest}
         ranks = [move.phoenix] if special == PHOENIX and move.phoenix else sorted(spare)
