@@ -116,7 +116,8 @@ class FileSpec:
         listed = position.moves.get(key) or position.moves.get(_plain_cards(key))
         if listed and listed.seat == seat:
             return listed
-        spelling = {tidy(card.name): card.name for card in self.deck(position.rules)}
+        typed = [word for word in text.split() if word.isascii() and word.isalnum()]
+        spelling = {tidy(word): word for word in (*typed, *(card.name for card in self.deck(position.rules)))}
         return Move(seat, key, " ".join(spelling.get(word, word) for word in key.split()))
 
     def read_cards(self, text: str, rules: Rules) -> tuple[Card, ...]:

@@ -12,6 +12,7 @@ from cardproof.core.game import Game
 from cardproof.core.node import Move, Step
 from cardproof.loaders.file.calls import GameFault
 from cardproof.loaders.file.position import Position
+from cardproof.loaders.file.spec import Rule
 from cardproof.loaders.file.variants import Rules
 from cardproof.tools.conform import file_cases, plain
 from cardproof.tools.conform.cases import Finding, legal_steps
@@ -122,6 +123,8 @@ def _gist(finding: Finding[Position, Step], direction: str, rule: str) -> Hashab
     """A combination that is misread or misranked errs both ways, and may go by another name."""
     if not (move := finding.move) or direction == "differs":
         return direction, finding.fields
+    if rule == Rule.TURN:
+        return direction, rule
     cards = _named_cards(finding.before, move)
     if len(cards) < 2:
         return direction, rule, "" if kind_of(move) in cards else kind_of(move)

@@ -51,8 +51,10 @@ def culprits(report, bugs):
 if __name__ == "__main__":
     for seed in map(int, sys.argv[1:] or range(4)):
         bugs = crowd(seed)
-        found = list(culprits(check("tichu", engine_with(bugs)), bugs))
+        report = check("tichu", engine_with(bugs))
+        found = list(culprits(report, bugs))
         for rule, example, failing in found:
             print(f"  {rule} ({len(example.cases)}): {'; '.join(failing) or 'only several bugs together'}")
         unshown = [bug for bug in bugs if not any(bug in failing for _, _, failing in found)]
-        print(f"{len(found)} causes for {len(bugs)} bugs. Without an example: {unshown}", flush=True)
+        print(f"{len(found)} causes ({report.untraced} untraced) for {len(bugs)} bugs.")
+        print(f"Without an example: {unshown}", flush=True)

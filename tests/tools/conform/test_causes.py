@@ -6,7 +6,9 @@ from cardproof.conform import check
 from cardproof.games import ENTRIES, GAMES
 from cardproof.tools.conform import diagnosis
 from cardproof.tools.conform.known import known_text
+from cardproof.tools.conform.page import conformance_page
 from cardproof.tools.conform.schedule import cases_of
+from tests.tools.conform.crowds import crowd, culprits, engine_with
 from tests.tools.conform.planting import planted, with_bug
 
 
@@ -114,6 +116,49 @@ def test_failures_that_could_not_be_shrunk_are_kept_and_said_to_be_so(monkeypatc
         len({name for failure in report.failures for name in failure.cases}) == report.levels["name"].failed
     )
     assert "may be long, or cover more than one cause" in " ".join(report.notes)
+    assert f"Failed: {report.causes} untraced groups" in str(report)
+    page = conformance_page(GAMES["tichu"], GAMES["tichu"].rules(), report.to_json(), "")
+    assert page.count("were not traced to a cause") == page.count("This group has") == report.causes
+
+
+@pytest.mark.parametrize("requests", [40, pytest.param(80, marks=pytest.mark.slow)])
+def test_a_cause_has_no_failures_that_the_budget_did_not_reach(monkeypatch, requests):
+    """The two bugs give failures that look alike."""
+    monkeypatch.setattr(diagnosis, "_FOR_SHRINKING", requests)
+    bugs = ["phoenix fills any gap", "straight with a pair"]
+    both, *alone = (
+        check("tichu", with_bug(*some), levels=["name"], examples=6) for some in (bugs, bugs[:1], bugs[1:])
+    )
+    failing = [{name for failure in report.failures for name in failure.cases} for report in alone]
+    assert 0 < both.untraced < both.causes
+    for _, example in causes(both):
+        assert example.is_untraced or any(each.issuperset(example.cases) for each in failing)
+
+
+@pytest.mark.slow
+def test_a_wrong_full_house_is_one_cause():
+    engine = engine_with(["full house ranked by its top card"])
+    [(rule, example)] = causes(check("tichu", engine, levels=["name", "judge", "list"], examples=3))
+    assert (rule, "beat.same-shape" in example.also_breaks) == ("full-house", True)
+
+
+def test_a_rule_that_only_another_bug_breaks_is_not_claimed():
+    report = check(
+        "tichu", with_bug("dragon straight", "phoenix fills any gap"), levels=["name"], examples=10
+    )
+    assert [(rule, example.also_breaks) for rule, example in causes(report)] == [
+        ("play.no-combination", []),
+        ("special.alone", []),
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 3])
+def test_many_bugs_give_at_most_three_causes_for_every_two(seed):
+    bugs = crowd(seed)
+    found = list(culprits(check("tichu", engine_with(bugs)), bugs))
+    assert len(found) <= 1.5 * len(bugs)
+    assert {bug for _, _, failing in found for bug in failing} == set(bugs)
 
 
 def test_an_older_known_file_covers_added_cases_of_its_causes_only(tmp_path):

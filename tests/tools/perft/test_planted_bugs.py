@@ -1,7 +1,6 @@
 """Tichu's suite catches each planted bug that changes a move list."""
 
 from functools import cache
-from itertools import accumulate
 
 import pytest
 
@@ -31,7 +30,7 @@ def starts():
     """Smallest first, and no deeper than a default run goes."""
     suite = sorted(read_suite(ENTRIES["tichu"].perft).values(), key=lambda each: each.nodes[0])
     return [
-        (SPEC.read_state(each.position), 1 + sum(total <= 250 for total in accumulate(each.nodes[:1])))
+        (SPEC.read_state(each.position), 2 if each.nodes[0] <= 250 else 1)
         for each in suite
         if "rules:" not in each.position
     ]
