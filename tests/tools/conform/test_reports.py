@@ -36,7 +36,7 @@ def test_an_engine_that_accepts_everything_fails():
 
 def test_the_verdict_says_how_many_cases_passed():
     levels = {"judge": Tally(True, passed=1250, failed=3, unanswered=1)}
-    example = Example("a", "judge", "accepts", "")
+    example = Example("a", "judge", "accepts", "", shrunk=True)
     report = Report(
         "tichu", levels=levels, failures=[Failure("dog.lead", "", ["a", "b", "c"], [example] * 2)]
     )
