@@ -150,6 +150,8 @@ def test_a_rule_that_only_another_bug_breaks_is_not_claimed():
         ("play.no-combination", []),
         ("special.alone", []),
     ]
+    [alone] = check("tichu", with_bug("dragon straight"), levels=["name"], examples=10).failures
+    assert len(report.failures[1].cases) > len(alone.cases) / 2
 
 
 @pytest.mark.slow
