@@ -165,6 +165,15 @@ def test_the_model_plays_rare_endings_as_the_spec_does(position):
         walk(spec.read_state(position), Random(seed))
 
 
+@pytest.mark.parametrize(("rules", "receivers"), [("", [1, 3]), ("rules: dragon_to_active; ", [3])])
+def test_the_model_gives_the_dragons_trick_to_the_specs_receivers(rules, receivers):
+    state = spec.read_state(f"{rules}hand 0: 4j; hand 2: 3j; hand 3: 2j; table: DRG; played by: 0; turn: 0")
+    gifts = [real.Take(0, seat) for seat in (1, 2, 3)]
+    allowed = [gift for gift in gifts if trick.is_legal(Round.known(state), in_model(state, gift))]
+    assert allowed == [gift for gift in gifts if is_legal(state, gift)]
+    assert [gift.give_to for gift in allowed] == receivers
+
+
 def test_a_model_with_a_wrong_rule_is_caught(monkeypatch):
     state = spec.read_state("hand 0: DOG 2j; hand 1: 3j; hand 2: 4j; hand 3: 5j")
     assert_same_step(state, real.Play(0, tuple(sorted(state.hands[0]))[:1], combinations.Kind.DOG))
