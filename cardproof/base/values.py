@@ -1,13 +1,16 @@
 """Helpers for frozen values of an unknown class."""
 
+from collections.abc import Iterable
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from typing import Self, TypeVar
+from typing import Self, TypeVar, cast
 
 T = TypeVar("T")
+
+ATOMS = frozenset({int, bool, str, float, type(None)})
 
 
 def fields_of(value: object) -> dict[str, object]:
@@ -30,6 +33,27 @@ def parts(value: object) -> dict[str, object]:
     if (names := _field_names(kind)) is not None:
         return {name: getattr(value, name) for name in names}
     return {} if isinstance(value, Enum) or callable(value) else getattr(value, "__dict__", {})
+
+
+def is_frozen(value: object, atoms: frozenset[type]) -> bool:
+    """Whether no part of it can be changed. Instances of `atoms` are known to be so."""
+    kind: type = type(value)
+    if kind is not tuple and kind is not frozenset:
+        if kind in atoms:
+            return True
+        if not _is_frozen_record(kind):
+            return isinstance(value, Enum)
+        value = value if isinstance(value, tuple) else parts(value).values()
+    items = cast(Iterable[object], value)
+    return atoms.issuperset(map(type, items)) or all(is_frozen(item, atoms) for item in items)
+
+
+@cache
+def _is_frozen_record(kind: type) -> bool:
+    """Whether its instances can be given no new attributes or items."""
+    if issubclass(kind, tuple):
+        return not kind.__dictoffset__
+    return bool(getattr(vars(kind).get("__dataclass_params__"), "frozen", False))
 
 
 def changed(value: T, /, **changes: object) -> T:

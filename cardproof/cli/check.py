@@ -1,7 +1,6 @@
 """`cardproof check`."""
 
 import random
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -13,8 +12,8 @@ from cardproof.cli.command import refuse_flags
 from cardproof.cli.game_output import (
     game_fields,
     saved,
+    say_failing_game,
     say_fallback,
-    say_game,
     say_history,
     violation_story,
     violation_title,
@@ -178,7 +177,5 @@ def _say_reveal(reveal: Reveal) -> None:
 def _say_violation(violation: NodeViolation, game: str, path: Path | None) -> None:
     say(f"{violation.place}: {violation.check}")
     say_wrapped(violation.problem, "  ")
-    say_game(violation.history.start, violation.history.offer)
-    if path:
-        say(f"  again: {shlex.join(['cardproof', 'check', game, '--replay', str(path)])}")
+    say_failing_game(violation, game, path)
     say()

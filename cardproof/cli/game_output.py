@@ -1,5 +1,6 @@
 """Showing a game that a check or a search has played."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from textwrap import shorten
@@ -41,6 +42,12 @@ def say_game(end: Node, failing: Step | None = None) -> None:
         say("  state before the last move:" if failing else "  state:")
     for name, value in state.items():
         say_wrapped(shorten(value or "-", _LONGEST_FIELD, placeholder=" ..."), "    ", f"{name}: ")
+
+
+def say_failing_game(violation: Violation[Node, Step], game: str, record: Path | None) -> None:
+    say_game(violation.history.start, violation.history.offer)
+    if record:
+        say(f"  again: {shlex.join(['cardproof', 'check', game, '--replay', str(record)])}")
 
 
 def violation_title(violation: Fault) -> str:

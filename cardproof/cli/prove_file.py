@@ -1,6 +1,5 @@
 """`cardproof prove FILE.py`."""
 
-import shlex
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import NamedTuple, cast
 
 from cardproof.base.output_file import write_whole
 from cardproof.base.text import count
-from cardproof.cli.game_output import game_fields, saved, say_game, violation_story, write_games
+from cardproof.cli.game_output import game_fields, saved, say_failing_game, violation_story, write_games
 from cardproof.cli.output import Exit, progress, say, say_wrapped, write_json
 from cardproof.entry import SomeEntry
 from cardproof.tools.check.records import record_of
@@ -85,11 +84,9 @@ def prove_file(
     else:
         say_wrapped(inquiry.rules_text, label="rules: ")
         for each in conclusions:
-            _say(each, inquiry.statements, witnesses.get(each.name))
-            if record := records.get(each.name):
-                say(
-                    f"  again: {shlex.join(['cardproof', 'check', str(entry.file), '--replay', str(record)])}"
-                )
+            _say(each, inquiry.statements)
+            if each.name in witnesses:
+                say_failing_game(witnesses[each.name], str(entry.file), records.get(each.name))
         say_wrapped(summary)
         _say_opinion(opinion)
     if is_disputed:
@@ -112,14 +109,12 @@ def _sentence(conclusion: Conclusion, statements: Mapping[str, str]) -> str:
     return f"{claim} {_why(conclusion)}." if conclusion.reason else claim
 
 
-def _say(conclusion: Conclusion, statements: Mapping[str, str], witness: NodeViolation | None) -> None:
+def _say(conclusion: Conclusion, statements: Mapping[str, str]) -> None:
     say_wrapped(
         f"{conclusion.name}: {statements[conclusion.name]}", label=conclusion.result.ljust(len(_INDENT))
     )
     if conclusion.reason:
-        say_wrapped(_why(conclusion), "  " if witness else _INDENT)
-    if witness:
-        say_game(witness.history.start, witness.history.offer)
+        say_wrapped(_why(conclusion), "  " if conclusion.result == "refuted" else _INDENT)
 
 
 def _say_opinion(opinion: Opinion | None) -> None:

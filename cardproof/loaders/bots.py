@@ -4,11 +4,9 @@ import random
 from collections.abc import Callable, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass
-from enum import Enum
-from functools import cache
 from typing import TypeVar
 
-from cardproof.base.values import parts
+from cardproof.base.values import ATOMS, is_frozen
 from cardproof.core.node import Move
 from cardproof.core.seat_view import SeatView
 from cardproof.loaders.file.calls import GameFault
@@ -28,7 +26,7 @@ T = TypeVar("T")
 
 _PARAMETERS = "view, moves, rng"
 _WANTED = f"function {{0}}({_PARAMETERS}), nor class {{0}} with a method choose(self, {_PARAMETERS})"
-_ATOMS = frozenset({int, bool, str, float, type(None), Card, cards.Card})
+_FROZEN = ATOMS | {Card, cards.Card}
 _MOVES_SHOWN = 8
 _MOST_SECONDS = 120  # in one call, which may have to compile the engine or load a model
 
@@ -156,18 +154,4 @@ def _meant(text: str, texts: Sequence[str], seat: int) -> list[int]:
 
 def _detached(value: T) -> T:
     """A value through which nothing of the game can be changed."""
-    return value if _is_frozen(value) else deepcopy(value)
-
-
-@cache
-def _is_frozen_class(kind: type) -> bool:
-    return bool(getattr(getattr(kind, "__dataclass_params__", None), "frozen", False))
-
-
-def _is_frozen(value: object) -> bool:
-    kind: type = type(value)
-    if kind in _ATOMS or isinstance(value, Enum):
-        return True
-    if isinstance(value, tuple | frozenset):
-        return all(map(_is_frozen, value))
-    return _is_frozen_class(kind) and all(map(_is_frozen, parts(value).values()))
+    return value if is_frozen(value, _FROZEN) else deepcopy(value)

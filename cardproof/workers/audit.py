@@ -26,6 +26,11 @@ class Audit:
         """A count of deals, by default at most all of them."""
         return self.within(name, max(least, 0), self.deals if most is None else most)
 
+    def notes(self, *prefixes: str, most: int) -> None:
+        """The counts whose names carry a text after one of these prefixes."""
+        for name in [name for name in self.counts if name.startswith(prefixes)]:
+            self.tally(name, most)
+
     def split(self, names: Iterable[str]) -> list[int]:
         """Counts that partition the deals."""
         found = {name: self.tally(name) for name in names}

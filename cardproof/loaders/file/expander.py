@@ -6,13 +6,11 @@ A `Position` costs several times as much as most games' own rules. So this calls
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from enum import Enum
-from functools import cache
 from itertools import islice
 from random import Random
 from typing import NoReturn, cast
 
-from cardproof.base.values import parts
+from cardproof.base.values import ATOMS, is_frozen
 from cardproof.core.node import Move, Order, Shuffle
 from cardproof.loaders.file import laws, measures
 from cardproof.loaders.file.calls import GameFault
@@ -33,7 +31,7 @@ from cardproof_spec.cards import names
 from cardproof_spec.errors import BadInput
 from cardproof_spec.zones import View
 
-_FROZEN = frozenset({int, bool, str, float, type(None), Card, Undrawn})
+_FROZEN = ATOMS | {Card, Undrawn}
 _Draws = tuple[Draw, ...]
 _Step = tuple[str, object, str]  # the game's function, its argument or the number of a `Draw`, and a key
 
@@ -83,7 +81,8 @@ class FileExpander:
                 f"the game is too large to solve: play can last {node.depth:,} steps, and perhaps for ever. "
                 "Limit its repeats and rerolls"
             )
-        key = self._key(node) if self._definition.outside.may_thaw or not _is_frozen(node.state) else None
+        may_change = self._definition.outside.may_thaw or not is_frozen(node.state, _FROZEN)
+        key = self._key(node) if may_change else None  # comparing keys is much slower
         if node.to_shuffle:
             found = self._merged(self._shuffles(node, node.to_shuffle))
             self._require_unchanged(node, key)
@@ -333,27 +332,6 @@ class FileExpander:
 
     def described(self, sight: int) -> Mapping[str, str]:
         return self._sights.described(sight)
-
-
-def _is_frozen(value: object) -> bool:
-    """Much quicker than comparing a state's keys before and after."""
-    kind: type = type(value)
-    if kind is not tuple:
-        if kind in _FROZEN:
-            return True
-        if not _is_plain_record(kind):
-            return isinstance(value, Enum)
-        value = value if isinstance(value, tuple) else parts(value).values()
-    items = cast(Iterable[object], value)
-    return _FROZEN.issuperset(map(type, items)) or all(map(_is_frozen, items))
-
-
-@cache
-def _is_plain_record(kind: type) -> bool:
-    """Whether its instances can be given no new attributes or items."""
-    if issubclass(kind, tuple):
-        return not kind.__dictoffset__
-    return bool(getattr(vars(kind).get("__dataclass_params__"), "frozen", False))
 
 
 def _read_cards(values: Sequence[object]) -> None:

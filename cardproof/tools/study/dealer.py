@@ -33,7 +33,7 @@ from cardproof.search.space import SomeSpace
 from cardproof.tools.study import file_play
 from cardproof.tools.study.columns import Numbers
 from cardproof.tools.study.file_play import IS_FINISHED, MOVES, WINS, PlayTerms, row_width
-from cardproof.tools.study.keyed_random import key_at
+from cardproof.tools.study.keyed_random import key_at, seed_key
 from cardproof.tools.study.match import NumberGroup, PlayedDeals
 from cardproof.tools.study.seats import SideSeats
 from cardproof.tools.study.traces import Feature, SeatTraces
@@ -45,7 +45,7 @@ _WATCHED_FALLBACKS = 20
 
 class FileStudyTree(FileTree):
     def rng_key(self, key: int, index: int) -> int:
-        return splitmix.word(key, index) & splitmix.KEY_MASK
+        return key_at(key, index)
 
     def rng_below(self, key: int, index: int, limit: int) -> int:
         return splitmix.below(key, index, limit)
@@ -55,10 +55,6 @@ class FileStudyTree(FileTree):
         halves = [half for word in words for half in (word & 0xFFFFFFFF, word >> 32)]
         rng.setstate((rng.VERSION, (*halves, WORDS), None))
         return rng
-
-
-def seed_key(seed: int) -> int:
-    return Random(str(seed)).getrandbits(64) & splitmix.KEY_MASK
 
 
 @lru_cache(maxsize=16)

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
+from random import Random
 from typing import TypeVar, cast
 
 from cardproof.native.runtime import splitmix
@@ -12,6 +13,10 @@ from cardproof_spec.cards import Card
 T = TypeVar("T")
 
 _BITS, _BASE = 51, 1021  # of a digest, and its multiplier, so that their product fits in compiled code
+
+
+def seed_key(seed: int) -> int:
+    return Random(str(seed)).getrandbits(64) & splitmix.KEY_MASK
 
 
 def key_at(key: int, index: int) -> int:
@@ -28,8 +33,8 @@ def extended(digest: int, part: int) -> int:
     return (digest * _BASE + part) & ((1 << _BITS) - 1)
 
 
-def digest_of(value: object) -> int:
-    """Of a move: a dataclass whose fields are atoms, such as cards, or tuples of them."""
+def move_digest(value: object) -> int:
+    """Of a dataclass of atoms and tuples of them. The games that a seed gives depend on it."""
     found = digest_of_atom(cast(Hashable, type(value)))
     for name in getattr(value, "__match_args__"):  # noqa: B009
         field = getattr(value, name)
@@ -44,7 +49,7 @@ class KeyedStream:
 
     def pick(self, options: Iterable[T], purpose: str = "") -> T:
         key = key_at(self.key, digest_of_atom(purpose))
-        return min(options, key=lambda option: key_at(key, digest_of(option)))
+        return min(options, key=lambda option: key_at(key, move_digest(option)))
 
     def coin(self, name: str) -> bool:
         return key_at(self.key, digest_of_atom(name)) & 1 == 1

@@ -1,13 +1,12 @@
 """The seats of a study that have a `Player`, and what the study says of them."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from threading import local
 
 from cardproof.core.players import PlayerFactory
 from cardproof.core.policy import Lineup, Policy
 from cardproof.core.seating import Seating
-from cardproof.tools.study.sides import Side
-from cardproof.workers.audit import Audit
+from cardproof.tools.study.sides import Side, notes_in
 
 SomeLineup = Lineup[object, object]
 SomeSeating = Seating[object, object, object]
@@ -16,6 +15,7 @@ _SLOW_DEALS, _FEWEST_DEALS = 100, 20  # by default, where a move may take a tent
 _PIECE = 10  # deals
 _PIECES = 1000  # of a study with slow players, if that keeps them below `_PIECE`
 _NAME, _REMARK = "player: ", "player's remark: "  # a worker returns only counts, so these go in counts' names
+PLAYER_NOTES = _NAME, _REMARK
 _MOST_KEPT = 40  # two policies under each value of the longest sweep
 
 _made = local()  # a thread makes each factory once for all its pieces of a study
@@ -54,25 +54,16 @@ class SideSeats:
         return found | {f"{_NAME}{typed}\n{full}" for typed, full in names if typed != full}
 
 
-def _after(prefix: str, counts: Mapping[str, int]) -> Iterator[str]:
-    return (name.removeprefix(prefix) for name in sorted(counts) if name.startswith(prefix))
-
-
 def names_in(counts: Mapping[str, int]) -> dict[str, str]:
     """Each policy's name with the budget that it played with, which may differ between the sides."""
     found: dict[str, str] = {}
-    for typed, _, full in (each.partition("\n") for each in _after(_NAME, counts)):
+    for typed, _, full in (each.partition("\n") for each in notes_in(_NAME, counts)):
         found[typed] = f"{found[typed]} or {full}" if typed in found else full
     return found
 
 
 def remarks_in(counts: Mapping[str, int]) -> list[str]:
-    return list(_after(_REMARK, counts))
-
-
-def audit_notes(audit: Audit) -> None:
-    for name in [name for name in audit.counts if name.startswith((_NAME, _REMARK))]:
-        audit.tally(name, 1)
+    return notes_in(_REMARK, counts)
 
 
 def identity_of_players(lineups: Sequence[SomeLineup]) -> dict[str, object]:

@@ -75,10 +75,13 @@ def remark_key(remark: str | None) -> list[str]:
     return [_REMARK + remark] if remark else []
 
 
+def notes_in(prefix: str, counts: Mapping[str, int]) -> list[str]:
+    return [name.removeprefix(prefix) for name in sorted(counts) if name.startswith(prefix)]
+
+
 def remark_in(counts: Mapping[str, int]) -> str | None:
-    return min((name.removeprefix(_REMARK) for name in counts if name.startswith(_REMARK)), default=None)
+    return min(notes_in(_REMARK, counts), default=None)
 
 
 def audit_remarks(audit: Audit) -> None:
-    for name in [name for name in audit.counts if name.startswith(_REMARK)]:
-        audit.tally(name, 2 * audit.deals)
+    audit.notes(_REMARK, most=2 * audit.deals)

@@ -11,6 +11,7 @@ from cardproof.core.policy import Lineup
 from cardproof.core.scores import winning
 from cardproof.loaders.builtin.space import SomeSpecSpace
 from cardproof.loaders.policies import SEARCH, find_policy
+from cardproof.tools.study.keyed_random import seed_key
 from cardproof.tools.study.match import MatchOptions, MatchTerms, PlayedDeal, PlayedDeals
 from cardproof.tools.study.seats import SideSeats, identity_of_players, paced
 from cardproof.tools.study.sides import Side, described
@@ -129,7 +130,6 @@ class SpecMatch:
 
     def play(self, compiles: bool, seed: int, start: int, stop: int) -> Iterator[Sequence[PlayedDeals]]:
         from cardproof.tools.study.columns import in_columns
-        from cardproof.tools.study.dealer import seed_key
 
         policies = map(self._lineup.of, range(_players(self._sides)))
         choosers = tuple((each.choose, each.interrupt) for each in policies)

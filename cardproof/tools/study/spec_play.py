@@ -7,7 +7,7 @@ from cardproof.core.policy import KeyedRandom, Moves
 from cardproof.core.seating import Seating
 from cardproof.jit.codegen.operands import Static
 from cardproof.loaders.builtin.space import SomeSpecSpace
-from cardproof.tools.study.keyed_random import KeyedStream, digest_of, extended, key_at
+from cardproof.tools.study.keyed_random import KeyedStream, extended, key_at, move_digest
 
 Choose = Callable[[object, int, Moves[object], KeyedRandom], object]
 Choosers = tuple[Choose | None, Choose | None]  # a seat's, on turn and out of turn
@@ -51,7 +51,7 @@ def play_deal(
         if (seat := setup.spec.to_act(state)) is not None:
             made, steps, before = made + 1, steps + 1, state
             move = next_move(setup, state, seat, policies, KeyedStream(key_at(stream, steps)), seating)
-            state, digest = setup.spec.apply(state, move), extended(digest, digest_of(move))
+            state, digest = setup.spec.apply(state, move), extended(digest, move_digest(move))
             for index, is_one in enumerate(setup.tallies):
                 tallies[index] += is_one(before, move, state)
         elif setup.is_whole and (cards := setup.spec.to_shuffle(state)):

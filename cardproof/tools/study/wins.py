@@ -120,7 +120,7 @@ def audit_notes(audit: Audit) -> None:
     """Of what a task counts beside what it is given to add."""
     ranges.audit_extremes(audit)
     audit_remarks(audit)
-    seats.audit_notes(audit)
+    audit.notes(*seats.PLAYER_NOTES, most=1)
 
 
 def audit_sides(terms: MatchTerms, audit: Audit) -> None:

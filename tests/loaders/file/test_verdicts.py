@@ -12,7 +12,7 @@ from cardproof.loaders.file import calls
 from tests.sampling import some_in_each_run
 from tests.tables import ROOT
 
-FAULTS, FREECELL = ROOT / "tests/data/faults", ROOT / "tests/data/freecell.py"
+FAULTS, FREECELL = ROOT / "tests/data/faults", ROOT / "examples/freecell.py"
 
 
 @pytest.fixture(autouse=True)
