@@ -18,6 +18,7 @@ from cardproof.tools.study.match import UNIT, MakeMatch, Match, MatchOptions
 from cardproof.tools.study.pairs import signed
 from cardproof.tools.study.plan import Study, Totals
 from cardproof.tools.study.teams import SCORE, WINS, Teams, results_by_seat
+from cardproof.tools.study.wins import audit_notes
 from cardproof.workers.audit import Audit
 from cardproof.workers.tasks import Task
 
@@ -88,9 +89,7 @@ class _Rotations:
         return fmean(own), fmean(map(fmean, by_team))
 
     def audit(self, audit: Audit) -> None:
-        ranges.audit_extremes(audit)
-        sides.audit_remarks(audit)
-        seats.audit_notes(audit)
+        audit_notes(audit)
         audit.tally("unfinished", len(self.matches) * audit.deals)
         for measure, most in _MOST.items():
             deals = audit.tally(f"{measure} deals", least=audit.deals * (measure == WINS))
@@ -195,7 +194,7 @@ def _figures(
         yield f"{count(cut, unit)} did not finish, and count as won by nobody."
     if 0 < (scored := result["scored_deals"]) < result["deals"]:
         yield f"The scores are those of the {count(scored, 'deal')} in which every {unit} has one."
-    yield from filter(None, [*result["remarks"], result["handed_back"]])
+    yield from sides.remarks(*result["remarks"], result["handed_back"])
     yield glossary.policy_terms(policies, f"{result['a']},{result['b']}")
     yield Definitions({**meanings, **glossary.ESTIMATES, **glossary.MATCH})
     wins = result["rows"][0]
