@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from cardproof.base.intervals import Estimate
 
 
+class Prose(str):
+    """A sentence of ours, in which backticks mark code. A page shows any other sentence as it is."""
+
+
 @dataclass(frozen=True)
 class Table:
     header: Sequence[str]

@@ -10,7 +10,7 @@ from typing import Self, TypeVar, cast
 
 T = TypeVar("T")
 
-ATOMS = frozenset({int, bool, str, float, type(None)})
+ATOMS: frozenset[type] = frozenset({int, bool, str, float, type(None)})
 
 
 def fields_of(value: object) -> dict[str, object]:

@@ -20,10 +20,10 @@ _READ = {"check", "checkpoint", "compare", "known", "position", "record"}
 class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if not ctx.resilient_parsing:
-            self._refuse_repeats(ctx, args)
+            self.check_words(ctx, args)
         return super().parse_args(ctx, args)
 
-    def _refuse_repeats(self, context: typer.Context, words: list[str]) -> None:
+    def check_words(self, context: typer.Context, words: list[str]) -> None:
         """Rejects an option given two different values. The parser would silently keep the last."""
         parser = self.make_parser(context)
         for parameter, times in Counter(parser.parse_args([*words])[2]).items():

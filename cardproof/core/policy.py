@@ -58,6 +58,7 @@ class Lineup(Generic[S, M]):
 
     by_seat: Mapping[int | None, Policy[S, M]]  # under None, for all other seats
     default: Policy[S, M]
+    seats: int
 
     @classmethod
     def read(
@@ -74,14 +75,20 @@ class Lineup(Generic[S, M]):
                 raise BadInput(
                     f"{whom} has a --policy already, so leave out {quote(text)}, or write SEAT=NAME"
                 )
-        return cls(found, default)
+        return cls(found, default, players)
 
     def of(self, seat: int) -> Policy[S, M]:
         return self.by_seat.get(seat) or self.by_seat.get(None) or self.default
 
     @property
+    def of_others(self) -> Policy[S, M] | None:
+        """The policy of the seats that are not named, if there are any."""
+        return next((self.of(seat) for seat in range(self.seats) if seat not in self.by_seat), None)
+
+    @property
     def policies(self) -> list[Policy[S, M]]:
-        return [*self.by_seat.values(), *([] if None in self.by_seat else [self.default])]
+        """Those that were named, and the default if a seat plays by it."""
+        return [*self.by_seat.values(), *[self.default] * (None not in self.by_seat and bool(self.of_others))]
 
     @property
     def has_players(self) -> bool:

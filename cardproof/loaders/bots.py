@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 _PARAMETERS = "view, moves, rng"
 _WANTED = f"function {{0}}({_PARAMETERS}), nor class {{0}} with a method choose(self, {_PARAMETERS})"
-_FROZEN = ATOMS | {Card, cards.Card}
+_FROZEN: frozenset[type] = ATOMS | {Card, cards.Card}
 _MOVES_SHOWN = 8
 _MOST_SECONDS = 120  # in one call, which may have to compile the engine or load a model
 

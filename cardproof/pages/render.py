@@ -1,6 +1,7 @@
 """Rendering templates. Every value is escaped, and a page may load nothing and run only its own script."""
 
 import hashlib
+import re
 from base64 import b64encode
 from functools import cache
 from importlib.metadata import version
@@ -10,13 +11,14 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from cardproof.base.escape import printable
-from cardproof.base.figures import Plot, Table
+from cardproof.base.figures import Plot, Prose, Table
 from cardproof.pages.layout import grid, in_page_order, is_glossary, pieces, terms_used
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 TEMPLATES = Path(__file__).with_name("templates")
+_CODE = re.compile(r"(?<![\w`])`([^`]+)`(?![\w`])")
 
 
 def _asset(name: str) -> Markup:
@@ -34,8 +36,8 @@ def _picture(plot: Plot) -> str:
 
 
 def _prose(text: str) -> Markup:
-    """Our own sentences mark code with backticks."""
-    parts = enumerate(text.split("`"))
+    """A pair of backticks marks code. Any other, as in a user's file name or docstring, stays."""
+    parts = enumerate(_CODE.split(printable(text)))
     return Markup().join(Markup("<code>{}</code>").format(part) if odd % 2 else part for odd, part in parts)
 
 
@@ -60,6 +62,7 @@ def _templates(folder: Path) -> "Environment":
     templates.filters.update(grid=grid, pieces=pieces, is_glossary=is_glossary)
     templates.filters.update(in_page_order=in_page_order, terms_used=terms_used)
     templates.tests.update(table=lambda item: isinstance(item, Table))
+    templates.tests.update(prose=lambda item: isinstance(item, Prose))
     return templates
 
 

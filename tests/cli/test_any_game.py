@@ -157,3 +157,18 @@ def test_the_examples_are_copied_and_nothing_is_overwritten(cli, tmp_path):
         False,
     )
     assert cli("examples", "mine/hearts.py").code == 2
+
+
+@pytest.mark.parametrize(
+    ("command", "wanted"),
+    [
+        ("solve teech --equilibrium", "teech is too large to solve for an equilibrium"),
+        ("solve tower-siege --payoff wins", "--payoff is only for a game in a file"),
+        ("study tichu --solve", "tichu is built in, and `study` has other flags for it"),
+        ("solve teech --equilibrum", "No such option"),
+        ("solve teech --deal", "requires an argument"),
+    ],
+)
+def test_a_flag_for_files_is_refused_with_a_reason(cli, command, wanted):
+    ran = cli(*command.split())
+    assert (ran.code, wanted in ran.err) == (2, True), ran.err

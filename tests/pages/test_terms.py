@@ -54,6 +54,19 @@ def test_policies_and_terms_are_explained_and_every_column_has_a_heading(
     assert "" not in page.locator("thead th").all_text_contents()
 
 
+def test_our_code_is_shown_as_code_and_no_unused_policy_is_explained(viewed, tmp_path):
+    (bots := tmp_path / "`b`.py").write_text(BOT.replace("Takes", "It`s `<i>`, and takes"))
+    policies = "--policy", "0=equilibrium", "--policy", f"1={bots}"
+    _, page = viewed(
+        "study", ROOT / "examples/kuhn.py", *policies, "--deals", 4, "--jobs", 1, "--using", "spec"
+    )
+    assert page.locator("main p code").all_text_contents() == ["equilibrium"]
+    assert "/`b`.py:bold on 4 deals" in page.locator("main p").first.text_content()
+    terms = dict(zip(*(page.locator(tag).all_text_contents() for tag in ("dt", "dd")), strict=True))
+    assert "It`s <i>, and takes" in terms[f"{bots}:bold"]
+    assert [term for term, meaning in terms.items() if "random" in f"{term} {meaning}"] == []
+
+
 def test_only_whole_words_bring_a_term_in():
     terms = Definitions(dict.fromkeys(["dead", "add-up", "cut off", "fair", "A"], "It is."))
     figures = ["Dead deals, as a rule, under add-up-7 are unfair.", Table(["cut off"], []), terms]

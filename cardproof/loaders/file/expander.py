@@ -31,7 +31,7 @@ from cardproof_spec.cards import names
 from cardproof_spec.errors import BadInput
 from cardproof_spec.zones import View
 
-_FROZEN = ATOMS | {Card, Undrawn}
+_FROZEN: frozenset[type] = ATOMS | {Card, Undrawn}
 _Draws = tuple[Draw, ...]
 _Step = tuple[str, object, str]  # the game's function, its argument or the number of a `Draw`, and a key
 

@@ -78,7 +78,8 @@ def lineup_terms(lineup: Lineup[object, object], shown: str) -> Definitions:
     """Of the policies, and of the text that gives seats their own."""
     meanings = policy_terms(lineup.policies, shown).meanings
     if own := re.findall(r"(?:^|,)(\d+)=([^,]+)", shown):
-        seated = " ".join(f"Seat {seat} plays by `{name}`." for seat, name in own)
-        others = lineup.by_seat.get(None, lineup.default)
-        meanings = {shown: f"{seated} A seat that is not named plays by `{others.name}`.", **meanings}
+        seated = [f"Seat {seat} plays by `{name}`." for seat, name in own]
+        if others := lineup.of_others:
+            seated.append(f"A seat that is not named plays by `{others.name}`.")
+        meanings = {shown: " ".join(seated), **meanings}
     return Definitions(meanings, are_all_shown=True)

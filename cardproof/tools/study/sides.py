@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
+from cardproof.base.figures import Prose
 from cardproof.search.space import SomeSpace
 from cardproof.workers.audit import Audit
 
@@ -81,6 +82,10 @@ def notes_in(prefix: str, counts: Mapping[str, int]) -> list[str]:
 
 def remark_in(counts: Mapping[str, int]) -> str | None:
     return min(notes_in(_REMARK, counts), default=None)
+
+
+def remarks(*texts: str | None) -> list[Prose]:
+    return [Prose(text) for text in texts if text]
 
 
 def audit_remarks(audit: Audit) -> None:

@@ -25,6 +25,7 @@ from cardproof.tools.study.sides import (
     identity_of,
     remark_in,
     remark_key,
+    remarks,
     sentences,
 )
 from cardproof.workers.audit import Audit
@@ -139,4 +140,4 @@ def _figures(game: str, result: WinnableResult, seed: int) -> Iterator[Figure]:
     }
     yield Definitions({**glossary.ESTIMATES, **glossary.SIDES, **glossary.WINNABLE})
     yield Plot("Verdicts", "share of the deals", shares, rows_are="verdict")
-    yield from filter(None, [result["handed_back"]])
+    yield from remarks(result["handed_back"])

@@ -49,8 +49,7 @@ def closing(terms: MatchTerms, result: PlayResult, has_unfinished: bool) -> Iter
             f"A {result['unit']} that reached {count(result['most_moves'], 'move')} is unfinished. The "
             f"intervals of the shares allow for any end to it, and the means {means}."
         )
-    yield from result["remarks"]
-    yield from filter(None, [result["handed_back"]])
+    yield from sides.remarks(*result["remarks"], result["handed_back"])
     yield glossary.lineup_terms(terms.lineup, result["policy"] or "")
     yield Definitions({**glossary.ESTIMATES, **glossary.SIDES, **glossary.WINS, **terms.meanings})
 

@@ -8,7 +8,8 @@ import pytest
 
 from cardproof.native.runtime import splitmix
 from cardproof.tools.study import columns, file_play
-from cardproof.tools.study.dealer import FileStudyTree, seed_key
+from cardproof.tools.study.dealer import FileStudyTree
+from cardproof.tools.study.keyed_random import seed_key
 
 MEASURED = """
 scores = lambda state: {seat: -len(hand) / 3 for seat, hand in enumerate(state.hands)}

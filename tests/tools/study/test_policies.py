@@ -3,8 +3,9 @@ from statistics import mean
 import pytest
 
 from cardproof.games import find_game
-from cardproof.tools.study.dealer import FileStudyTree, seed_key
+from cardproof.tools.study.dealer import FileStudyTree
 from cardproof.tools.study.file_play import PlayTerms, play_deal
+from cardproof.tools.study.keyed_random import seed_key
 from cardproof.workers.tasks import Piece, Task
 from tests.native.games import edited
 
