@@ -36,7 +36,7 @@ def _picture(plot: Plot) -> str:
 
 
 def _prose(text: str) -> Markup:
-    """A pair of backticks marks code. Any other, as in a user's file name or docstring, stays."""
+    """A pair of backticks marks code. A stray one, as in a user's docstring, stays."""
     parts = enumerate(_CODE.split(printable(text)))
     return Markup().join(Markup("<code>{}</code>").format(part) if odd % 2 else part for odd, part in parts)
 
