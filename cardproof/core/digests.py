@@ -73,6 +73,13 @@ def digest_of(value: object, path: int = 0, found: dict[int, int] | None = None)
     return digest
 
 
+def numbers_digest(value: Hashable, but: str) -> int:
+    """Of a dataclass's name, and its fields that hold an integer, but for one."""
+    digest, names = class_digest(cast(Hashable, type(value)))
+    numbers = [each for name in names if name != but and type(each := getattr(value, name)) is int]
+    return mixed(digest, digest_of(numbers))
+
+
 PURE_FUNCTIONS = text_digest, atom_digest, class_digest  # which compiled code leaves to Python
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 from functools import lru_cache
 from typing import Generic, Protocol, cast
 
-from cardproof.core.digests import class_digest, digest_of, mixed
+from cardproof.core.digests import class_digest, digest_of, numbers_digest
 from cardproof.core.node import Order
 from cardproof.core.parts import M, R, S
 from cardproof.core.tree import CHANCE, Arena
@@ -22,9 +22,8 @@ class _State(Protocol):
 
 @lru_cache(maxsize=1 << 16)
 def _described(move: object, cards: Order) -> Description:
-    verb, names = class_digest(cast(Hashable, type(move)))
-    numbers = [value for name in names if name != "seat" and type(value := getattr(move, name)) is int]
-    return description(digest_of(move), verb, cards, mixed(verb, digest_of(numbers)))
+    verb, _ = class_digest(cast(Hashable, type(move)))
+    return description(digest_of(move), verb, cards, numbers_digest(move, "seat"))
 
 
 class SpecSeatTree(Static, Generic[R, S, M]):

@@ -10,7 +10,7 @@ from cardproof.core.parts import M, S
 from cardproof.search.ismcts.tree import Description, Parts, Pile, SeatTree, sight_digest
 from cardproof_spec.cards import Card
 
-FEATURES = 1 << 17
+FEATURES, VERBS = 1 << 17, 251  # the first features are those of the verbs
 ONE = 1 << 12  # a logit or a probability of 1
 POINT = 1000  # the payoff of one point, or of a win in a game without scores
 
@@ -41,6 +41,7 @@ class Model(NamedTuple):
 
 class Preferences(NamedTuple):
     features: list[list[int]]  # by move
+    learnt: list[int]  # the part of each logit that comes from training
     logits: list[int]
     weights: list[int]
 
@@ -48,7 +49,11 @@ class Preferences(NamedTuple):
 def _features(move: Description, hand: Sequence[Card], context: int, names_cards: bool) -> list[int]:
     digest, verb, cards, groups, _ = move
     left = len(hand) - len(cards)
-    found = [digest ^ context, (verb ^ context) + 1 + 8 * min(len(cards), 7) + min(max(0, left), 7)]
+    found = [
+        verb % VERBS,
+        digest ^ context,
+        (verb ^ context) + 1 + 8 * min(len(cards), 7) + min(max(0, left), 7),
+    ]
     for group, number, rank, suit in groups:
         of_rank = min(3, max(0, len([card for card in hand if card.rank == rank]) - number))
         found += [(group ^ context) + of_rank, (verb ^ context) + 100 + 4 * min(number, 7) + of_rank]
@@ -110,13 +115,9 @@ def preferences_of(
     for _, verb, cards, _, _ in described:
         verbs, names_cards = verbs | 1 << (verb & 31), names_cards or len(cards) > 0
     context = mixed(verbs, 0)
-    features, alike = (
-        [_features(each, hand, context, names_cards) for each in described],
-        [e[1] for e in described],
-    )
-    logits = [
-        -_LOG[min(alike.count(verb), MOST_COMPARED)] for verb in alike
-    ]  # each verb is as likely at first
+    features = [_features(each, hand, context, names_cards) for each in described]
+    alike = [verb for _, verb, _, _, _ in described]
+    logits = [-_LOG[min(alike.count(verb), MOST_COMPARED)] for verb in alike]  # all verbs start out equal
     sight = tree.sight(state, seat)
     table = _table_features(sight[0], hand)
     for index, each in enumerate(described):
@@ -125,9 +126,9 @@ def preferences_of(
         parts: Parts = {}
         sight_digest(sight, seat, parts)
         _add_risks(features, logits, described, model, seat, parts, hand)
-    for index, own in enumerate(features):
-        logits[index] += sum([model.weights[each & (FEATURES - 1)] for each in own])
-    return Preferences(features, logits, softmax(logits))
+    learnt = [sum([model.weights[each & (FEATURES - 1)] for each in own]) for own in features]
+    logits = [logit + learnt[index] for index, logit in enumerate(logits)]
+    return Preferences(features, learnt, logits, softmax(logits))
 
 
 def softmax(logits: Sequence[int]) -> list[int]:
