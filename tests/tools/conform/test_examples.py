@@ -60,7 +60,9 @@ def test_an_error_shows_the_request_that_raised_it():
         ("wish never ends", "round", {}),
         ("last player keeps tricks", "score", {}),
         pytest.param("wish never ends", "round", {"loads": False}, marks=pytest.mark.slow),
-        pytest.param("round hangs", "round", {"loads": False, "skips_opening": True}, marks=pytest.mark.slow),
+        pytest.param(
+            "wish never ends", "round", {"loads": False, "skips_opening": True}, marks=pytest.mark.slow
+        ),
     ],
 )
 def test_an_example_runs_again_without_making_any_case(monkeypatch, bug, level, ways):

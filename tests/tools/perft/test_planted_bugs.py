@@ -18,6 +18,7 @@ SPEC = PLAN.game.spec
 # Only making or judging a move shows these.
 NOT_IN_LISTS = {
     *(bug for bug, (level, _, _) in BUGS.items() if level in ("round", "score")),
+    "dragon straight",  # the engine lists its plays without trying the Dragon in one
     "phoenix of any rank",
     "one card twice",
     "a bomb out of turn need not be held",
