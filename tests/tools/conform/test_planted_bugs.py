@@ -39,8 +39,9 @@ def test_it_is_caught_under_its_rule_and_no_other(bug):
     "bug", some_in_each_run([bug for bug in SEEN_IN_PUBLIC_ENGINES if BUGS[bug][0] == "round"], 5)
 )
 def test_it_is_caught_in_an_engine_that_only_plays_from_a_deal(bug):
-    (_, rule, changes), causes = BUGS[bug], 1 + (bug == "no wish on the mah jong")
-    assert rules_blamed(planted(*changes, loads=False, levels=["round"]), "round") == [rule] * causes
+    _, rule, changes = BUGS[bug]
+    blamed = rules_blamed(planted(*changes, loads=False, levels=["round"]), "round")
+    assert blamed == sorted([rule, *ALSO_BLAMED.get(bug, ())])
 
 
 @pytest.mark.slow
