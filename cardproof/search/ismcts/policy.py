@@ -165,5 +165,6 @@ def payoffs(tree: SeatTree[S, M], model: Model, state: S, since: S, steps: int) 
         return [model.cut_off] * tree.seats()
     if (scores := tree.scores(state, since)) is not None:
         return [int(model.sign * POINT * each) for each in scores]
-    win = POINT - POINT * steps // (4 * model.most_steps)
-    return [win if seat in winners else 0 for seat in range(tree.seats())]
+    length = POINT * steps // (4 * model.most_steps)
+    loss = length if tree.seats() == 1 else 0  # in a patience, getting further leads to the rare win
+    return [POINT - length if seat in winners else loss for seat in range(tree.seats())]
