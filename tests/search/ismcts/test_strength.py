@@ -58,7 +58,8 @@ def test_it_learns_to_win_a_game_that_random_play_hardly_ever_wins(cli):
         sum(rows[f"seat {seat} wins"]["value"] for seat in (0, 1))
         for rows, _ in (studied(cli, "tower-siege", *flags, policy) for policy in ("random", "search:30"))
     ]
-    assert wins[0] < 0.1 and wins[1] > 0.5
+    assert wins[0] < 0.1
+    assert wins[1] > 0.5
 
 
 @pytest.mark.slow
