@@ -1,4 +1,5 @@
 import json
+import signal
 from dataclasses import dataclass
 
 import hypothesis
@@ -23,6 +24,8 @@ hypothesis.settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # A background job ignores Ctrl-C, and the tests that send it would wait for ever.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if config.getoption("hypothesis_seed") and not config.getoption("hypothesis_profile"):
         hypothesis.settings.register_profile("reseeded", hypothesis.settings(), derandomize=False)
         hypothesis.settings.load_profile("reseeded")
