@@ -37,7 +37,7 @@ FAULTS = [
     (flow.rounds_end, flow, "after", keeping_the_turn),
     (flow.dog_passes_lead, flow, "after", keeping_the_turn),
     (flow.dragon_is_given, trick, "DRAGON", DOG),
-    (flow.someone_can_move, flow, "DRAGON", PHOENIX),
+    (flow.someone_can_move, rounds.Round, "is_double_win", False),  # both opponents may then be out
     (flow.leader_has_cards, rounds.Round, "is_orderly", lambda state: True),
     (flow.hundred_points, rounds.Round, "cards_won", lambda state, team: state.tricks[team]),
     (score_range.score_range, score_range, "_ends", lambda rules: (-420, 400)),

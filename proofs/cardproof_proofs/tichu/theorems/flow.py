@@ -87,11 +87,8 @@ def someone_can_move(rules: Rules) -> Answer:
     state, holds = any_state()
     playing = both(holds, no(state.is_over))
     with trail.step("a seat that has won the trick can take it, or give it away"):
-        taker = [
-            choice(state.table.cards[DRAGON], *pair)
-            for pair in zip(shifted(state.turn, 1), state.turn, strict=True)
-        ]
-        prove(both(playing, state.is_won), is_legal(state, Move(state.turn, trick_to=taker)))
+        takes = [Move(state.turn, trick_to=shifted(state.turn, steps)) for steps in range(4)]
+        prove(both(playing, state.is_won), some(is_legal(state, take) for take in takes))
     with trail.step("a seat that follows, and is not bound by the wish, can pass"):
         follows = both(state.table.cards.any, no(state.is_won))
         prove(both(playing, follows, no(state.must_grant)), is_legal(state, Move(state.turn)))
