@@ -46,6 +46,8 @@ class Race:
         target: str = "",
         label: str = "",
     ) -> None:
+        if label:
+            ours()  # the plot shows the slowest turn too, so no turn may include compiling
         pairs = [(ours(), theirs() if theirs else 0.0) for _ in range(self.turns)]
         our_time, their_time = map(median, zip(*pairs, strict=True))
         if label:
