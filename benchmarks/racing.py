@@ -46,8 +46,7 @@ class Race:
         target: str = "",
         label: str = "",
     ) -> None:
-        if label:
-            ours()  # the plot shows the slowest turn too, so no turn may include compiling
+        ours()  # so that no turn includes compiling or imports
         pairs = [(ours(), theirs() if theirs else 0.0) for _ in range(self.turns)]
         our_time, their_time = map(median, zip(*pairs, strict=True))
         if label:

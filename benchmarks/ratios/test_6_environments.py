@@ -14,7 +14,6 @@ each_game = pytest.mark.parametrize("name", ["tichu", "teech", "tower-siege"])
 
 
 def ours(name):
-    episodes.cost_of_a_step(name)  # it may have to compile
     return f"A step and an observation in the `{name}` environment", partial(episodes.cost_of_a_step, name)
 
 

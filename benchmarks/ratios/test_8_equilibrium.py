@@ -38,5 +38,4 @@ def test_beside_cfr_plus(race, report):
             counter.evaluate_and_update_policy()
         iterations += 5
     report(f"CFR+ needs {iterations} iterations on Leduc")
-    ours()  # imports SciPy
     race("Solving `leduc.py`", cost_of(ours), "OpenSpiel's CFR+", theirs, "10")

@@ -26,7 +26,6 @@ def test_beside_bench(race, report, file, deals, target):
     def piece():
         return task.work(next(seeds), deals, 2 * deals)["0 end finished"]
 
-    piece()
     work, bench = f"A deal of a study of `{entry.game.name}.py`", compiled(entry.game, deals, report)
     race(work, cost_of(piece), "A game of `bench`", bench, target)
 
@@ -41,6 +40,5 @@ def test_a_house_rule_beside_python(race):
         start = next(numbers)
         return len(next(match.play(compiles, 0, start, start + number))[0].games)
 
-    deals(True, 500)
     compiled, plain = cost_of(lambda: deals(True, 500)), cost_of(lambda: deals(False, 20))
     race("A deal of a study of `phoenix_bombs.py`", compiled, "The spec in Python", plain, "10")
