@@ -23,7 +23,8 @@ from cardproof.search.ismcts.worlds import Saved
 from cardproof.search.runner import Runner
 from cardproof_spec.zones import View
 
-_STALLS, _FAILURES = 4, 10  # runs that add no step to a world, before it is begun again; and how often
+_STALLS = 4  # runs that add no step to a world, before it is begun again
+_RESTARTS = 100  # for one choice. A seat that needs more gives up for that game, since restarts are slow.
 
 _LOW_WINS = "`search` plays for a low score, since that is what wins this game."
 _UNLEARNT = "In self-play, no choice changed a result, so `search` learnt nothing and may play badly."
@@ -56,7 +57,8 @@ class SearchPlayer(Generic[S, M]):
         self._players, self._seat, self._key = players, seat, seed % (1 << 40)
         self._history: list[Observation] = []
         self._world: Saved = [], [], []
-        self._move, self._failures = 0, 0  # the digest of its move, until it sees the result
+        self._move = 0  # the digest of its move, until it sees the result
+        self._is_lost = False
 
     def see(self, view: View, turn: int | None) -> None:
         sight, parts = self._players.tree.sight_of(view), cast(Parts, {})
@@ -95,8 +97,8 @@ class SearchPlayer(Generic[S, M]):
 
     def _has_world(self, key: int) -> bool:
         """Brings its world up to date."""
-        stalls = 0
-        while self._failures < _FAILURES:
+        stalls, restarts = 0, 0
+        while not self._is_lost:
             done, key = len(self._world[2]), mixed(key, stalls)
             self._world = self._players.prepared.run(
                 extended, self._seat, self._observed(done - 1), self._world, key
@@ -105,5 +107,6 @@ class SearchPlayer(Generic[S, M]):
                 return True
             stalls = 0 if len(self._world[2]) > done else stalls + 1
             if stalls == _STALLS:
-                self._world, self._failures, stalls = ([], [], []), self._failures + 1, 0
+                self._world, restarts, stalls = ([], [], []), restarts + 1, 0
+                self._is_lost = restarts == _RESTARTS
         return False

@@ -8,7 +8,8 @@ import pytest
 from cardproof.core.digests import Stream
 from cardproof.core.seating import Seating
 from cardproof.games import find_entry
-from cardproof.search.ismcts.repair import restored
+from cardproof.search.ismcts.player import _RESTARTS, _STALLS
+from cardproof.search.ismcts.repair import extended, restored
 from cardproof.search.ismcts.sampling import sampled
 from cardproof.search.ismcts.worlds import Seen
 from tests.tables import ROOT
@@ -123,3 +124,20 @@ def test_two_games_that_a_seat_cannot_tell_apart_get_the_same_move():
     assert chosen == list(choices(twin))
     assert table.tree.hand(table.state, 1) != hand_of_1
     assert len(set(chosen)) > 1  # so the worlds matter
+
+
+@pytest.mark.parametrize(("restarts", "is_lost"), [(_RESTARTS - 1, False), (_RESTARTS, True)])
+def test_restarts_are_counted_for_each_choice(monkeypatch, restarts, is_lost):
+    """Restarts that ended in a world must not bring a later choice nearer to moving at random."""
+    table = Table("tests/data/games/hanabi.py")
+    table.deal(shuffled_deck(table, Random(2)))
+    run, stalls = table.players.prepared.run, []
+
+    def stalling(function, *arguments):
+        return stalls.pop() if function is extended and stalls else run(function, *arguments)
+
+    monkeypatch.setattr(table.players.prepared, "run", stalling)
+    for _ in range(2):
+        stalls[:] = [([], [], [])] * (restarts * _STALLS)
+        table.seating.ask(table.state, SEAT)
+    assert any("at random" in each for each in table.players.remarks) == is_lost
